@@ -1,0 +1,39 @@
+// Builds `dist/`. With `programs` or `web` as its argument, builds that half alone.
+import { existsSync } from 'node:fs';
+import { chmod, rm } from 'node:fs/promises';
+import { type BuildOptions, build } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+
+/** Programs that the server starts. Each is one file, so that it can be mounted into a sandbox. */
+const CHILD_PROGRAMS = ['worker', 'supervisor', 'proxy'];
+
+// Bundling is what keeps start-up short. Only native modules, the package's `dependencies`, stay outside.
+const shared: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+  outdir: 'dist',
+  external: [...Object.keys(manifest.dependencies), 'pg-native'],
+  banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+  logLevel: 'warning',
+};
+
+async function buildPrograms(): Promise<void> {
+  const children = CHILD_PROGRAMS.map((name) => ({ in: `src/${name}/main.ts`, out: name }));
+  await Promise.all([
+    build({ ...shared, entryPoints: { aether: 'src/cli/main.ts' }, splitting: true }),
+    build({ ...shared, entryPoints: children.filter((child) => existsSync(child.in)) }),
+  ]);
+  await chmod('dist/aether.js', 0o755);
+}
+
+async function buildWeb(): Promise<void> {
+  const vite = await import('vite');
+  await vite.build({ logLevel: 'warn' });
+}
+
+const only = process.argv[2];
+if (!only) await rm('dist', { recursive: true, force: true });
+if (only !== 'web') await buildPrograms();
+if (only !== 'programs') await buildWeb();

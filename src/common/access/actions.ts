@@ -1,0 +1,69 @@
+/** Stored entries hold actions as bits in this order, so a new action goes at the end. */
+export const ACTIONS = [
+  'view',
+  'edit',
+  'run',
+  'use',
+  'share',
+  'delete',
+  'launch',
+  'steer',
+  'push',
+  'manage',
+] as const;
+
+export type Action = (typeof ACTIONS)[number];
+
+/** Actions that open the owner's home. Only the owner grants them; neither a parent nor admin mode does. */
+export const PERSONAL_ACTIONS: readonly Action[] = ['steer'];
+
+export const RESOURCE_TYPES = [
+  'folder',
+  'notebook',
+  'document',
+  'table',
+  'connector',
+  'workspace',
+  'agent',
+  'run',
+] as const;
+
+export type ResourceType = (typeof RESOURCE_TYPES)[number];
+
+/** What the Library lists, and so what can be moved between folders. */
+export const LIBRARY_TYPES: readonly ResourceType[] = ['folder', 'notebook', 'document'];
+
+export interface Preset {
+  label: string;
+  actions: readonly Action[];
+}
+
+const viewer: Preset = { label: 'Can view', actions: ['view'] };
+const editor: Preset = { label: 'Can edit', actions: ['view', 'edit'] };
+const user: Preset = { label: 'Can use', actions: ['view', 'use'] };
+const runningEditor: Preset = { label: 'Can edit', actions: ['view', 'edit', 'run'] };
+
+function full(...actions: Action[]): Preset {
+  return { label: 'Full access', actions: ['view', ...actions, 'share', 'delete'] };
+}
+
+/** The levels that the share dialog offers for each type, narrowest first. The last holds every action. */
+export const PRESETS: Record<ResourceType, readonly Preset[]> = {
+  folder: [viewer, runningEditor, full('edit', 'run')],
+  notebook: [viewer, { label: 'Can run', actions: ['view', 'run'] }, runningEditor, full('edit', 'run')],
+  document: [viewer, editor, full('edit')],
+  table: [viewer, editor, full('edit')],
+  connector: [viewer, user, full('edit', 'use')],
+  workspace: [
+    { label: 'Viewer', actions: ['view'] },
+    { label: 'Collaborator', actions: ['view', 'launch', 'push'] },
+    { ...full('launch', 'push', 'manage'), label: 'Admin' },
+  ],
+  agent: [viewer, user, full('edit', 'use')],
+  run: [viewer, { label: 'Can steer', actions: ['view', 'steer'] }, full('steer', 'manage')],
+};
+
+/** The actions that mean something for a type. */
+export function actionsOfType(type: ResourceType): readonly Action[] {
+  return PRESETS[type].at(-1)?.actions ?? [];
+}

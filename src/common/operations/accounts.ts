@@ -1,0 +1,262 @@
+import * as z from 'zod';
+import { noun } from './contract.ts';
+import { done, id, idOf, listOf, name, noInput, pageFields, pageOf, person, timestamp } from './fields.ts';
+
+export const email = z.string().trim().toLowerCase().max(254).pipe(z.email('must be an email address'));
+export const newPassword = z.string().min(8, 'must have at least 8 characters').max(1024);
+const role = z.enum(['admin', 'member']);
+export type Role = z.infer<typeof role>;
+
+const me = person.extend({
+  role,
+  platformAdmin: z.boolean(),
+  adminMode: z.boolean(),
+  homeFolderId: id,
+  org: z.object({ id, name: z.string() }),
+});
+export type Me = z.infer<typeof me>;
+
+const credentials = {
+  email,
+  password: z.string().max(1024),
+  orgId: id.optional().describe('For someone in several orgs; the one joined last unless given'),
+};
+
+const token = z.object({
+  id,
+  name: z.string(),
+  createdAt: timestamp,
+  lastUsedAt: timestamp.nullable(),
+  expiresAt: timestamp.nullable(),
+});
+export type Token = z.infer<typeof token>;
+const newToken = token.extend({ token: z.string().describe('Shown only this once') });
+
+const auth = noun('auth', {
+  status: {
+    route: 'GET /auth/status',
+    summary: 'Say whether the first admin is still to be created, and which release the server runs',
+    input: noInput,
+    output: z.object({ setupNeeded: z.boolean(), version: z.string() }),
+  },
+  signIn: {
+    route: 'POST /auth/sign-in',
+    summary: 'Sign a browser in with a password',
+    input: z.object(credentials),
+    output: me,
+    cli: false,
+  },
+  createToken: {
+    route: 'POST /auth/token',
+    summary: 'Exchange a password for a personal token',
+    input: z.object({ ...credentials, name }),
+    output: newToken,
+    cli: false,
+  },
+  signOut: {
+    route: 'POST /auth/sign-out',
+    summary: 'End the sign-in or token that makes this call',
+    input: noInput,
+    output: done,
+    cli: false,
+  },
+  me: { route: 'GET /auth/me', summary: 'Show who you are signed in as', input: noInput, output: me },
+  setAdminMode: {
+    route: 'PUT /auth/admin-mode',
+    summary: 'Turn admin mode on for an hour, or off: it opens every resource of the org, and is audited',
+    input: z.object({ on: z.boolean() }),
+    output: me,
+  },
+});
+
+const invite = z.object({
+  id,
+  role,
+  email: z.string().nullable(),
+  uses: z.int(),
+  maxUses: z.int(),
+  createdAt: timestamp,
+  expiresAt: timestamp,
+});
+export type Invite = z.infer<typeof invite>;
+const link = z.string().describe('Shown only this once. The secret is the part after `#`');
+const secret = z.string().min(1).max(200).describe('The part of the link after `#`');
+
+const invites = noun('invites', {
+  create: {
+    route: 'POST /invites',
+    summary: 'Make a link that lets someone join the org',
+    input: z.object({
+      role: role.default('member'),
+      email: email.optional().describe('Let only this address use the link'),
+      maxUses: z.int().min(1).max(1000).default(1),
+      expiresInDays: z.int().min(1).max(90).default(7),
+    }),
+    output: invite.extend({ link }),
+  },
+  list: { route: 'GET /invites', summary: 'List open invite links', input: noInput, output: listOf(invite) },
+  revoke: {
+    route: 'DELETE /invites/{id}',
+    summary: 'Revoke an invite link',
+    input: z.object({ id }),
+    output: done,
+  },
+  inspect: {
+    route: 'POST /invites/inspect',
+    summary: 'Show what a link invites to',
+    input: z.object({ secret }),
+    output: z.object({
+      orgName: z.string().nullable().describe('Null for the link that creates the first admin'),
+      role,
+      email: z.string().nullable(),
+    }),
+    cli: false,
+  },
+  accept: {
+    route: 'POST /invites/accept',
+    summary: 'Join by a link and sign in. Someone who has an account gives its password',
+    input: z.object({
+      secret,
+      name,
+      email,
+      password: newPassword,
+      orgName: name.optional().describe('Required with the link that creates the first admin'),
+    }),
+    output: me,
+    cli: false,
+  },
+});
+
+const orgs = noun('orgs', {
+  create: {
+    route: 'POST /orgs',
+    summary: 'Create another org, and the link that its first admin joins by',
+    input: z.object({ name }),
+    output: z.object({ id, name: z.string(), link }),
+    cli: { args: ['name'] },
+  },
+  rename: {
+    route: 'PATCH /org',
+    summary: 'Rename your org',
+    input: z.object({ name }),
+    output: done,
+    cli: { args: ['name'] },
+  },
+});
+
+const member = person.extend({ role, joinedAt: timestamp });
+export type Member = z.infer<typeof member>;
+
+const members = noun('members', {
+  list: {
+    route: 'GET /members',
+    summary: 'List the members of the org',
+    input: noInput,
+    output: listOf(member),
+  },
+  setRole: {
+    route: 'PUT /members/{id}/role',
+    summary: "Change a member's role",
+    input: z.object({ id: idOf('member'), role }),
+    output: done,
+    cli: { args: ['role'] },
+  },
+  remove: {
+    route: 'DELETE /members/{id}',
+    summary: 'Remove a member and end their sign-ins and tokens. What they own stays',
+    input: z.object({ id: idOf('member') }),
+    output: done,
+  },
+});
+
+const tokens = noun('tokens', {
+  create: {
+    route: 'POST /tokens',
+    summary: 'Make a personal token, which acts as you',
+    input: z.object({ name, expiresInDays: z.int().min(1).max(3650).optional() }),
+    output: newToken,
+    cli: { args: ['name'] },
+  },
+  list: { route: 'GET /tokens', summary: 'List your personal tokens', input: noInput, output: listOf(token) },
+  revoke: {
+    route: 'DELETE /tokens/{id}',
+    summary: 'Revoke a personal token',
+    input: z.object({ id: idOf('token') }),
+    output: done,
+  },
+});
+
+const group = z.object({
+  id,
+  name: z.string(),
+  source: z.enum(['manual', 'system']).describe('The system group, Everyone, holds every member'),
+  memberIds: z.array(id),
+});
+export type Group = z.infer<typeof group>;
+const membership = z.object({ id: idOf('group'), memberId: idOf('member') });
+
+const groups = noun('groups', {
+  list: { route: 'GET /groups', summary: 'List groups', input: noInput, output: listOf(group) },
+  create: {
+    route: 'POST /groups',
+    summary: 'Create a group',
+    input: z.object({ name }),
+    output: group,
+    cli: { args: ['name'] },
+  },
+  rename: {
+    route: 'PATCH /groups/{id}',
+    summary: 'Rename a group',
+    input: z.object({ id: idOf('group'), name }),
+    output: done,
+    cli: { args: ['name'] },
+  },
+  delete: {
+    route: 'DELETE /groups/{id}',
+    summary: 'Delete a group, and every entry that names it',
+    input: z.object({ id: idOf('group') }),
+    output: done,
+  },
+  addMember: {
+    route: 'PUT /groups/{id}/members/{memberId}',
+    summary: 'Add a member to a group',
+    input: membership,
+    output: done,
+  },
+  removeMember: {
+    route: 'DELETE /groups/{id}/members/{memberId}',
+    summary: 'Take a member out of a group',
+    input: membership,
+    output: done,
+  },
+});
+
+const auditEntry = z.object({
+  id,
+  at: timestamp,
+  actor: person.nullable(),
+  operation: z.string(),
+  outcome: z.enum(['done', 'refused', 'failed']),
+  targetId: z.string().nullable(),
+  targetName: z.string().nullable(),
+  adminMode: z.boolean(),
+  details: z.record(z.string(), z.unknown()),
+});
+export type AuditEntry = z.infer<typeof auditEntry>;
+
+const audit = noun('audit', {
+  list: {
+    route: 'GET /audit',
+    summary: 'List who did what, newest first',
+    input: z.object({
+      actorId: idOf('member').optional(),
+      targetId: idOf('resource').optional(),
+      operation: z.string().max(100).optional(),
+      ...pageFields,
+    }),
+    output: pageOf(auditEntry),
+    cli: { columns: ['at', 'actor', 'operation', 'outcome', 'targetName'] },
+  },
+});
+
+export const accountOperations = { auth, invites, orgs, members, tokens, groups, audit };

@@ -1,0 +1,24 @@
+import { accountOperations } from './accounts.ts';
+import { documentOperations } from './documents.ts';
+import { inboxOperations } from './inbox.ts';
+import { notebookOperations } from './notebooks.ts';
+import { queryOperations } from './queries.ts';
+import { resourceOperations } from './resources.ts';
+import { runOperations } from './runs.ts';
+import { sampleOperations } from './samples.ts';
+import { workspaceOperations } from './workspaces.ts';
+
+/** Every operation's contract, by noun and verb. */
+export const operations = {
+  ...accountOperations,
+  ...resourceOperations,
+  ...inboxOperations,
+  ...queryOperations,
+  ...notebookOperations,
+  ...documentOperations,
+  ...workspaceOperations,
+  ...runOperations,
+  ...sampleOperations,
+};
+
+export type Operations = typeof operations;

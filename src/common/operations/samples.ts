@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { noun } from './contract.ts';
+import { id, noInput } from './fields.ts';
+
+const samples = noun('samples', {
+  create: {
+    route: 'POST /samples',
+    summary: 'Add sample sales data, a notebook, a plan, and a repository with a scripted agent',
+    input: noInput,
+    output: z.object({
+      id: id.describe("The sample's folder"),
+      notebookId: id,
+      documentId: id,
+      workspaceId: id,
+      agentId: id,
+    }),
+  },
+});
+
+export const sampleOperations = { samples };
