@@ -1,1 +1,173 @@
-export const runOperations = {};
+import * as z from 'zod';
+import { diff, diffStats } from '../runs/diff.ts';
+import { RUN_MODES, RUN_STATES } from '../runs/states.ts';
+import { noun } from './contract.ts';
+import { id, idOf, name, pageFields, pageOf, timestamp } from './fields.ts';
+import { resource } from './resources.ts';
+
+export const MAX_TASK_LENGTH = 500_000;
+
+function hasNoNul(text: string): boolean {
+  return !text.includes('\0');
+}
+
+const command = z
+  .array(z.string().max(32_000).refine(hasNoNul, 'must not hold a NUL character'))
+  .min(1, 'must name a program')
+  .max(200)
+  .refine(([program]) => program?.trim() !== '', 'must start with a program')
+  .refine(([program]) => !program?.includes('{task}'), 'must start with a program, not with the task');
+
+const PLACEHOLDERS = '`{task}` stands for the task, and `{taskFile}` for a file that holds it';
+const headless = command.describe(`The program and arguments of a run that nobody attends; ${PLACEHOLDERS}`);
+const interactive = command.describe(`The program and arguments of a run that you type in; ${PLACEHOLDERS}`);
+const description = z.string().trim().max(500);
+
+const agent = resource.extend({
+  description: z.string(),
+  headless: z.array(z.string()).nullable(),
+  interactive: z.array(z.string()).nullable(),
+});
+export type Agent = z.infer<typeof agent>;
+
+const agents = noun('agents', {
+  create: {
+    route: 'POST /agents',
+    summary: 'Define an agent by its command line, for either mode or both',
+    input: z.object({
+      name,
+      description: description.default(''),
+      headless: headless.optional(),
+      interactive: interactive.optional(),
+    }),
+    output: agent,
+    cli: { args: ['name'] },
+  },
+  list: {
+    route: 'GET /agents',
+    summary: 'List the agents that you may view',
+    input: z.object(pageFields),
+    output: pageOf(agent),
+    cli: { columns: ['id', 'name', 'owner', 'description'] },
+  },
+  get: {
+    route: 'GET /agents/{id}',
+    summary: 'Show an agent',
+    input: z.object({ id: idOf('agent') }),
+    output: agent,
+  },
+  update: {
+    route: 'PATCH /agents/{id}',
+    summary: 'Change an agent for later runs; null removes a mode',
+    input: z.object({
+      id: idOf('agent'),
+      description: description.optional(),
+      headless: headless.nullable().optional(),
+      interactive: interactive.nullable().optional(),
+    }),
+    output: agent,
+  },
+});
+
+/** A run's `name` is its title: the first line of its task. */
+const runSummary = resource.extend({
+  workspace: z.object({ id, name: z.string() }),
+  agent: z.object({ id, name: z.string() }).describe('As it was named at launch'),
+  mode: z.enum(RUN_MODES),
+  state: z.enum(RUN_STATES),
+  ending: z.boolean().describe('Whether it is being stopped and published right now'),
+  problem: z
+    .object({ message: z.string(), remedy: z.string().nullable() })
+    .nullable()
+    .describe('Why it failed, was interrupted or needs attention'),
+  branch: z.string(),
+  baseBranch: z.string(),
+  baseCommit: z.string(),
+  commit: z.string().nullable().describe('What was published to the branch; null until then'),
+  stats: diffStats.nullable().describe('Of what was published'),
+  unpublished: z.boolean().describe('Whether publishing failed. The checkout is kept; closing tries again'),
+  exitCode: z.int().nullable().describe('If the agent exited by itself'),
+  startedAt: timestamp.nullable(),
+  endedAt: timestamp.nullable(),
+});
+export type RunSummary = z.infer<typeof runSummary>;
+
+const run = runSummary.extend({
+  task: z.string(),
+  notices: z.array(z.string()).describe('What the checkout or the commit lacks, such as submodules'),
+});
+export type Run = z.infer<typeof run>;
+
+const target = z.object({ id: idOf('run') });
+
+const runs = noun('runs', {
+  create: {
+    route: 'POST /runs',
+    summary: 'Launch an agent on a task, in a sandbox with its own checkout and branch',
+    input: z.object({
+      workspaceId: idOf('workspace'),
+      agentId: idOf('agent'),
+      task: z
+        .string()
+        .max(MAX_TASK_LENGTH)
+        .refine((text) => text.trim() !== '', 'must not be empty')
+        .refine(hasNoNul, 'must not hold a NUL character'),
+      mode: z.enum(RUN_MODES).optional().describe('Interactive unless the agent is only headless'),
+      base: z.string().min(1).max(255).optional().describe("A branch; the workspace's own unless given"),
+      idempotencyKey: z
+        .string()
+        .min(1)
+        .max(200)
+        .optional()
+        .describe('Launching again with the same key answers with the same run'),
+    }),
+    output: run,
+    maxBodyBytes: 4 * 1024 * 1024,
+    cli: false,
+  },
+  list: {
+    route: 'GET /runs',
+    summary: 'List the runs that you may view, newest first',
+    input: z.object({
+      workspaceId: idOf('workspace').optional(),
+      states: z.array(z.enum(RUN_STATES)).optional(),
+      ...pageFields,
+    }),
+    output: pageOf(runSummary),
+    cli: { columns: ['id', 'state', 'name', 'branch', 'owner', 'createdAt'] },
+  },
+  get: {
+    route: 'GET /runs/{id}',
+    summary: 'Show a run',
+    input: target,
+    output: run,
+  },
+  diff: {
+    route: 'GET /runs/{id}/diff',
+    summary: 'Show what a run has changed since its base, committed or not',
+    input: target,
+    output: diff,
+  },
+  logs: {
+    route: 'GET /runs/{id}/logs',
+    summary: "Download the recording of a run's terminal",
+    input: target.extend({
+      format: z.enum(['text', 'raw']).default('text').describe('`raw` keeps colours and cursor movement'),
+    }),
+    output: 'file',
+  },
+  close: {
+    route: 'POST /runs/{id}/close',
+    summary: 'Stop the agent and publish its checkout to the branch. Answers once the run has ended',
+    input: target,
+    output: run,
+  },
+  kill: {
+    route: 'POST /runs/{id}/kill',
+    summary: 'Stop the sandbox at once and publish its checkout as unfinished. Answers once it has ended',
+    input: target,
+    output: run,
+  },
+});
+
+export const runOperations = { agents, runs };

@@ -1,0 +1,19 @@
+export const RUN_MODES = ['interactive', 'headless'] as const;
+export type RunMode = (typeof RUN_MODES)[number];
+
+/** States in which a run has a sandbox, or is about to. */
+export const LIVE_STATES = ['queued', 'provisioning', 'running', 'needs-attention'] as const;
+
+export const RUN_STATES = [
+  ...LIVE_STATES,
+  'completed',
+  'failed',
+  'interrupted',
+  'merged',
+  'abandoned',
+] as const;
+export type RunState = (typeof RUN_STATES)[number];
+
+export function isLive(state: RunState): boolean {
+  return (LIVE_STATES as readonly RunState[]).includes(state);
+}
