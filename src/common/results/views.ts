@@ -1,0 +1,71 @@
+// The ways to look at a stored result. Each works on all of its rows.
+import * as z from 'zod';
+
+export const columnRef = z
+  .union([z.int().min(0), z.string().max(1000)])
+  .describe("A column's position from 0, or its name");
+export type ColumnRef = z.infer<typeof columnRef>;
+
+export const FILTER_OPERATORS = [
+  'eq',
+  'ne',
+  'lt',
+  'lte',
+  'gt',
+  'gte',
+  'contains',
+  'null',
+  'not_null',
+] as const;
+
+export const filter = z.object({
+  column: columnRef,
+  op: z.enum(FILTER_OPERATORS).describe('`contains` ignores case; `ne` keeps rows with no value'),
+  value: z.string().max(10_000).optional().describe("Read as the column's type"),
+});
+export type Filter = z.infer<typeof filter>;
+
+export const sortKey = z.object({ column: columnRef, descending: z.boolean().optional() });
+export type SortKey = z.infer<typeof sortKey>;
+
+export const selection = z.object({
+  filters: z.array(filter).max(50).optional().describe('Only rows that pass all of these'),
+  search: z.string().max(1000).optional().describe('Only rows with this text in some column, in any case'),
+});
+export type Selection = z.infer<typeof selection>;
+
+export const view = selection.extend({
+  sort: z.array(sortKey).max(20).optional().describe("Nulls go last, and ties keep the result's order"),
+});
+export type View = z.infer<typeof view>;
+
+export const TIME_BUCKETS = ['minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'] as const;
+export type TimeBucket = (typeof TIME_BUCKETS)[number];
+
+export const MEASURE_FUNCTIONS = ['count', 'count_distinct', 'sum', 'avg', 'min', 'max'] as const;
+
+export const measure = z.object({
+  fn: z.enum(MEASURE_FUNCTIONS),
+  column: columnRef.optional().describe('Needed by all but `count`'),
+});
+export type Measure = z.infer<typeof measure>;
+
+export const aggregation = selection.extend({
+  x: columnRef.optional().describe('What to group by; without it, the whole result is one group'),
+  bucket: z
+    .enum(TIME_BUCKETS)
+    .optional()
+    .describe('Rounds a date or timestamp `x` down; weeks start on Monday'),
+  series: columnRef.optional().describe('A second column to group by'),
+  measures: z.array(measure).min(1).max(20),
+  order: z
+    .enum(['x', 'value', 'source'])
+    .default('x')
+    .describe('By `x` rising, by the first measure falling, or as each `x` first appears in the result'),
+  limit: z.int().min(1).max(10_000).default(1000).describe('The most values of `x`'),
+  seriesLimit: z.int().min(1).max(100).default(20).describe('The most series; the largest are kept'),
+});
+export type Aggregation = z.infer<typeof aggregation>;
+
+export const EXPORT_FORMATS = ['csv', 'json', 'parquet', 'xlsx'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];

@@ -1,0 +1,57 @@
+import type { Result, Table } from '../../common/operations/queries.ts';
+import type { Column, Row } from '../../common/results/columns.ts';
+import type { Parameters } from '../../common/sql/parameter.ts';
+
+export interface FirstPage {
+  columns: Column[];
+  rows: Row[];
+}
+
+export interface Execution {
+  /** One or more statements. The result is that of the last. */
+  sql: string;
+  /** Needs `use`. Without one, the built-in DuckDB runs the SQL. */
+  connectorId?: string;
+  params?: Parameters;
+  /**
+   * What DuckDB may read: table ids and result ids, by their name in the SQL. Offer all that is in scope;
+   * only those that the SQL names are checked for access, opened and recorded. A result hides a table of its name.
+   */
+  tables?: Record<string, string>;
+  results?: Record<string, string>;
+  limit?: number;
+  readOnly?: boolean;
+  /**
+   * The resource whose viewers may read the result, and with which it is purged. Checking that the caller may
+   * run there is up to the feature. Without one, the result is the caller's alone and expires in a day.
+   */
+  resourceId?: string;
+  /** Aborting it stops the query, on the database too, and `execute` throws `cancelled`. */
+  signal: AbortSignal;
+  /** Called at most once, as soon as there are rows to show. The query can still fail afterwards. */
+  onFirstPage?(page: FirstPage): void;
+}
+
+/** What the query engine offers to features. */
+export interface Queries<Caller, Tx> {
+  /**
+   * Runs SQL with the caller's rights, stores the result, and audits the attempt however it ends.
+   * A `query_failed` error has `details.position`, an offset into `sql`, where the database gives one.
+   *
+   * A new result expires in a day, so that a crash leaves nothing behind: `keep` it in the transaction that refers to it.
+   */
+  execute(caller: Caller, execution: Execution): Promise<FirstPage & { result: Result }>;
+  /** Keeps a result until it is released or its resource is purged. */
+  keep(tx: Tx, resultId: string): Promise<void>;
+  /** Lets superseded results be collected, after a few minutes in which open grids can still read them. */
+  release(tx: Tx, resultIds: string[]): Promise<void>;
+  /** Describes results, leaving out those that are gone. Checks no access. */
+  describe(resultIds: string[]): Promise<Result[]>;
+  /** The tables directly inside a resource that the caller may view. */
+  tablesIn(caller: Caller, parentId: string): Promise<Table[]>;
+  /** Makes a table from a file's bytes, as `tables.upload` does. The caller needs `edit` on the parent. */
+  createTable(
+    caller: Caller,
+    file: { name: string; parentId?: string; bytes: AsyncIterable<Uint8Array> },
+  ): Promise<Table>;
+}
