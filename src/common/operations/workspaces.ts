@@ -1,1 +1,96 @@
-export const workspaceOperations = {};
+import * as z from 'zod';
+import { isBranchName } from '../repositories/refs.ts';
+import { noun } from './contract.ts';
+import { idOf, name, pageFields, pageOf, timestamp } from './fields.ts';
+import { resource } from './resources.ts';
+
+const branchName = z.string().max(255).refine(isBranchName, 'must be a valid git branch name');
+
+const remoteUrl = z
+  .string()
+  .trim()
+  .min(1)
+  .max(2000)
+  .describe('An http or https address to copy the repository from; it may hold credentials');
+
+export const workspace = resource.extend({
+  state: z.enum(['importing', 'ready', 'failed']),
+  failure: z.object({ message: z.string(), remedy: z.string().optional() }).nullable(),
+  remoteUrl: z.string().nullable().describe('Where it was copied from, without credentials'),
+  baseBranch: z.string().describe('The branch that runs start from'),
+  empty: z.boolean().describe('Whether the base branch has no commit yet'),
+  clonePath: z.string().describe("What follows the server's address in `git clone`"),
+});
+export type Workspace = z.infer<typeof workspace>;
+
+const commit = z.object({
+  id: z.string(),
+  subject: z.string(),
+  author: z.string(),
+  committedAt: timestamp,
+});
+export type Commit = z.infer<typeof commit>;
+
+const branch = z.object({
+  name: z.string(),
+  kind: z.enum(['base', 'run', 'other']),
+  commit,
+});
+export type Branch = z.infer<typeof branch>;
+
+const target = z.object({ id: idOf('workspace') });
+
+const workspaces = noun('workspaces', {
+  create: {
+    route: 'POST /workspaces',
+    summary: 'Create a workspace: an empty repository to push to, or a copy of a remote one',
+    input: z.object({ name, url: remoteUrl.optional() }),
+    output: workspace,
+    cli: { args: ['name'] },
+  },
+  list: {
+    route: 'GET /workspaces',
+    summary: 'List the workspaces that you may view',
+    input: z.object(pageFields),
+    output: pageOf(workspace),
+    cli: { columns: ['id', 'name', 'state', 'baseBranch', 'owner'] },
+  },
+  get: {
+    route: 'GET /workspaces/{id}',
+    summary: 'Show a workspace',
+    input: target,
+    output: workspace,
+  },
+  update: {
+    route: 'PATCH /workspaces/{id}',
+    summary: 'Choose the branch that runs start from',
+    input: target.extend({ baseBranch: branchName }),
+    output: workspace,
+  },
+  retry: {
+    route: 'POST /workspaces/{id}/retry',
+    summary: 'Try a failed import again, from a corrected address',
+    input: target.extend({ url: remoteUrl }),
+    output: workspace,
+    cli: { args: ['url'] },
+  },
+  branches: {
+    route: 'GET /workspaces/{id}/branches',
+    summary: 'List branches: the base first, then the most recently changed',
+    input: target.extend(pageFields),
+    output: pageOf(branch),
+    cli: { columns: ['name', 'kind'] },
+  },
+  commits: {
+    route: 'GET /workspaces/{id}/commits',
+    summary: 'List the commits of a branch, newest first',
+    input: target.extend({
+      branch: branchName.optional().describe('The base branch unless given'),
+      ...pageFields,
+    }),
+    output: pageOf(commit),
+    cli: { columns: ['id', 'subject', 'author', 'committedAt'] },
+  },
+});
+
+export const workspaceOperations = { workspaces };

@@ -1,0 +1,23 @@
+/** Branches under this name belong to runs. Only their run moves them, and nobody can push to them. */
+export const RUN_BRANCH_PREFIX = 'aether/';
+
+export const DEFAULT_BRANCH = 'main';
+
+export const COMMIT_PATTERN = /^[0-9a-f]{40}$/;
+
+/** Whether a name is in the runs' namespace, or is the one name that git cannot keep beside it. */
+export function isReservedBranch(branch: string): boolean {
+  return `${branch}/`.startsWith(RUN_BRANCH_PREFIX);
+}
+
+/** The rules of `git check-ref-format --branch`. */
+export function isBranchName(name: string): boolean {
+  const forbidden = /[\p{Cc} ~^:?*[\\]|\.\.|@\{|^-|\.$|^(HEAD|@)$/u;
+  const isPart = (part: string): boolean => part !== '' && !part.startsWith('.') && !part.endsWith('.lock');
+  return !forbidden.test(name) && name.split('/').every(isPart);
+}
+
+/** Where a workspace's repository is served, for `git clone` and `git push`. */
+export function gitPathOf(workspaceId: string): string {
+  return `/git/${workspaceId}.git`;
+}

@@ -1,0 +1,152 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { AetherError } from '../../common/errors.ts';
+import { DIFF_OPTIONS, parseDiff } from '../../common/repositories/parse-diff.ts';
+import {
+  COMMIT_PATTERN,
+  DEFAULT_BRANCH,
+  isBranchName,
+  RUN_BRANCH_PREFIX,
+} from '../../common/repositories/refs.ts';
+import { DIFF_LIMITS, type Diff } from '../../common/runs/diff.ts';
+import { type Bytes, git, startGit } from './git.ts';
+import { FLUSH, NO_COMMIT, packetLine } from './packet-lines.ts';
+
+/** Refs that keep objects alive. Clients neither see nor push them. */
+export const HIDDEN_REFS = 'refs/aether';
+
+export const MAX_PACK_BYTES = 2 * 1024 ** 3;
+
+export interface IncomingWork {
+  /** A run's branch, under `RUN_BRANCH_PREFIX`. */
+  branch: string;
+  /** What the branch is to point at. It need not descend from the branch's last commit. */
+  commit: string;
+  /** The output of `git pack-objects --revs --thin --stdout` given `<commit>` and `^<base>`. */
+  pack: Uint8Array | Bytes;
+  maxBytes?: number;
+  signal?: AbortSignal;
+}
+
+/** A bare repository on the host. No agent ever writes to it, so running git in it is safe. */
+export class Repository {
+  readonly dir: string;
+  /** What a sandbox mounts read-only and names in `objects/info/alternates`. Every user can read it. */
+  readonly objectsDir: string;
+
+  constructor(dir: string) {
+    this.dir = dir;
+    this.objectsDir = join(dir, 'objects');
+  }
+
+  /** Creates the repository. Doing so again changes nothing. */
+  async init(): Promise<void> {
+    await mkdir(this.dir, { recursive: true });
+    const options = ['--bare', '--quiet', '--template=', '--shared=0644', '--object-format=sha1'];
+    await git(this.dir, ['init', ...options, `--initial-branch=${DEFAULT_BRANCH}`]);
+  }
+
+  /** The commit at the tip of a branch, or null if there is no such branch. */
+  async resolveBranch(branch: string): Promise<string | null> {
+    const ref = refOf(branch);
+    const listing = await git(this.dir, [
+      'for-each-ref',
+      '--count=1',
+      '--format=%(objectname) %(refname)',
+      ref,
+    ]);
+    const [commit = null, found] = listing.slice(0, -1).split(' ');
+    return found === ref ? commit : null;
+  }
+
+  /** Keeps a commit and all that it reaches, whatever is pushed later, until `release(holder)`. */
+  async hold(holder: string, commit: string): Promise<void> {
+    await git(this.dir, ['update-ref', holdOf(holder), checked(commit)]);
+  }
+
+  /** Releasing what is not held changes nothing. */
+  async release(holder: string): Promise<void> {
+    await git(this.dir, ['update-ref', '-d', holdOf(holder)]);
+  }
+
+  /**
+   * Takes an untrusted pack and moves one run branch. The objects wait in quarantine until they have passed
+   * fsck and the commit's history is whole, so a refusal (`git_failed`, `too_large`) leaves nothing behind.
+   */
+  async acceptPack({ branch, commit, pack, maxBytes = MAX_PACK_BYTES, signal }: IncomingWork): Promise<void> {
+    const ref = runRefOf(branch);
+    const before = (await this.resolveBranch(branch)) ?? NO_COMMIT;
+    const command = packetLine(`${before} ${checked(commit)} ${ref}\0report-status side-band-64k`) + FLUSH;
+    async function* request(): Bytes {
+      yield Buffer.from(command);
+      yield* pack instanceof Uint8Array ? [pack] : pack;
+    }
+    const report = await git(this.dir, ['receive-pack', '--stateless-rpc', this.dir], {
+      input: request(),
+      config: [
+        ['receive.maxInputSize', String(maxBytes)],
+        ['receive.denyNonFastForwards', 'false'],
+        ['receive.autogc', 'false'],
+      ],
+      signal,
+    });
+    // The report also quotes names from the pack, so only the ref itself is believed.
+    if ((await this.resolveBranch(branch)) !== commit) throw refusalOf(report, maxBytes);
+  }
+
+  /** Removing a branch that does not exist changes nothing. */
+  async removeRunBranch(branch: string): Promise<void> {
+    await git(this.dir, ['update-ref', '-d', runRefOf(branch)]);
+  }
+
+  /** What changed between two commits, file by file. */
+  async diff(from: string, to: string, signal?: AbortSignal): Promise<Diff> {
+    const running = startGit(this.dir, ['diff', ...DIFF_OPTIONS, checked(from), checked(to), '--'], {
+      signal,
+    });
+    const chunks: Buffer[] = [];
+    let size = 0;
+    running.output.on('data', (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > DIFF_LIMITS.totalBytes) running.stop();
+    });
+    await running.finished.catch((error: unknown) => {
+      if (size <= DIFF_LIMITS.totalBytes) throw error;
+    });
+    return parseDiff(Buffer.concat(chunks).toString(), size > DIFF_LIMITS.totalBytes);
+  }
+}
+
+export function refOf(branch: string): string {
+  if (!isBranchName(branch))
+    throw new AetherError('invalid_input', `"${branch}" is not a valid branch name.`);
+  return `refs/heads/${branch}`;
+}
+
+function runRefOf(branch: string): string {
+  if (branch.startsWith(RUN_BRANCH_PREFIX)) return refOf(branch);
+  throw new AetherError(
+    'invalid_input',
+    `A run's branch starts with ${RUN_BRANCH_PREFIX}, unlike "${branch}".`,
+  );
+}
+
+function holdOf(holder: string): string {
+  return `${HIDDEN_REFS}/holds/${holder}`;
+}
+
+function checked(commit: string): string {
+  if (COMMIT_PATTERN.test(commit) && commit !== NO_COMMIT) return commit;
+  throw new AetherError('invalid_input', 'A commit must be given as its 40 hex digits.');
+}
+
+function refusalOf(report: string, maxBytes: number): AetherError {
+  if (report.includes('pack exceeds maximum allowed size')) {
+    return new AetherError('too_large', `The run's changes are larger than ${maxBytes} bytes.`, {
+      remedy: 'Remove or ignore the largest new files, then try again.',
+    });
+  }
+  const reason = report.match(/(?:error|fatal): (.+)/)?.[1] ?? report.match(/ng \S+ (.+)/)?.[1];
+  return new AetherError('git_failed', `Git refused the run's changes: ${reason ?? 'they are incomplete'}.`);
+}
