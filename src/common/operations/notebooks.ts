@@ -1,1 +1,131 @@
-export const notebookOperations = {};
+import * as z from 'zod';
+import { ERROR_STATUS, type ErrorCode } from '../errors.ts';
+import { cell, cellContent } from '../notebooks/cell.ts';
+import { MAX_CELLS } from '../notebooks/limits.ts';
+import { column, value } from '../results/columns.ts';
+import { noun } from './contract.ts';
+import { done, id, idOf, listOf, name, person, timestamp } from './fields.ts';
+import { result } from './queries.ts';
+import { folderField, resource } from './resources.ts';
+
+const MAX_BODY_BYTES = 16 * 1024 ** 2;
+
+export const notebook = resource.extend({ cells: z.array(cell) });
+export type Notebook = z.infer<typeof notebook>;
+
+const cellQuery = cellContent.pick({ source: true, connectorId: true, rowLimit: true });
+export type CellQuery = z.infer<typeof cellQuery>;
+
+const failure = z.object({
+  code: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]),
+  message: z.string(),
+  remedy: z.string().optional(),
+  details: z.record(z.string(), z.unknown()).optional(),
+});
+
+const cellOutput = z.object({
+  cellId: id,
+  state: z.enum(['queued', 'running', 'succeeded', 'failed', 'cancelled', 'skipped']),
+  runBy: person,
+  since: timestamp.describe('When it came into this state'),
+  result: result.nullable().describe('The last one. A failure removes it; cancelling and skipping do not'),
+  query: cellQuery.nullable().describe('What gave the result, or failed'),
+  stale: z.boolean().describe('Whether the cell, or something it reads, has changed since the result'),
+  error: failure.nullable().describe('Why it failed or was skipped'),
+  preview: z
+    .object({ columns: z.array(column), rows: z.array(z.array(value)) })
+    .nullable()
+    .describe('The first rows of a query that is still running'),
+});
+export type CellOutput = z.infer<typeof cellOutput>;
+
+const target = z.object({ id: idOf('notebook') });
+const cellId = id.describe("The cell's id or name");
+const cellTarget = target.extend({ cellId });
+const index = z.int().min(0).describe('Its place among the cells, from 0');
+const cellIds = z.array(cellId).min(1).max(MAX_CELLS).optional();
+
+const notebooks = noun('notebooks', {
+  create: {
+    route: 'POST /notebooks',
+    summary: 'Create a notebook',
+    input: z.object({
+      name,
+      folderId: folderField,
+      cells: z.array(cellContent.partial()).max(MAX_CELLS).optional().describe('None unless given'),
+    }),
+    output: notebook,
+    maxBodyBytes: MAX_BODY_BYTES,
+    cli: { args: ['name'] },
+  },
+  get: {
+    route: 'GET /notebooks/{id}',
+    summary: 'Show a notebook and its cells',
+    input: target,
+    output: notebook,
+  },
+  run: {
+    route: 'POST /notebooks/{id}/run',
+    summary:
+      'Run cells on the server, each after those that it reads. Closing the request does not stop them',
+    input: target.extend({
+      cellIds: cellIds.describe('All unless given. Cells that they read are run too, if they have no result'),
+      seen: z
+        .array(cellQuery.extend({ id }))
+        .max(MAX_CELLS)
+        .optional()
+        .describe(
+          'Cells as you saw them, to be run so even if they differ by now. A difference needs `edit`',
+        ),
+      wait: z.boolean().default(true).describe('Answer when they have ended, not when they are queued'),
+    }),
+    output: listOf(cellOutput),
+    maxBodyBytes: MAX_BODY_BYTES,
+    cli: false,
+  },
+  cancel: {
+    route: 'POST /notebooks/{id}/cancel',
+    summary: 'Stop cells that are running or queued',
+    input: target.extend({ cellIds: cellIds.describe('All unless given') }),
+    output: done,
+  },
+  outputs: {
+    route: 'GET /notebooks/{id}/outputs',
+    summary: 'Show the state and current result of each cell that has been run',
+    input: target,
+    output: listOf(cellOutput),
+    cli: { columns: ['cellId', 'state', 'stale', 'runBy', 'since'] },
+  },
+});
+
+const cells = noun('cells', {
+  add: {
+    route: 'POST /notebooks/{id}/cells',
+    summary: 'Add a cell to a notebook, at the end unless told where',
+    input: target.extend({ ...cellContent.partial().shape, index: index.optional() }),
+    output: cell,
+    maxBodyBytes: MAX_BODY_BYTES,
+  },
+  update: {
+    route: 'PATCH /notebooks/{id}/cells/{cellId}',
+    summary: "Change a cell's text or settings",
+    input: cellTarget.extend(cellContent.partial().shape),
+    output: cell,
+    maxBodyBytes: MAX_BODY_BYTES,
+  },
+  move: {
+    route: 'POST /notebooks/{id}/cells/{cellId}/move',
+    summary: 'Move a cell',
+    input: cellTarget.extend({ index }),
+    output: done,
+    cli: { args: ['index'] },
+  },
+  delete: {
+    route: 'DELETE /notebooks/{id}/cells/{cellId}',
+    summary: 'Delete a cell',
+    input: cellTarget,
+    output: done,
+  },
+});
+
+export const notebookOperations = { notebooks, cells };

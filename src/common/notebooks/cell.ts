@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import { chartSettings } from '../charts/settings.ts';
+import { id, idOf } from '../operations/fields.ts';
+import { CELL_NAME_PATTERN, CELL_NAME_RULE, MAX_CELL_NAME_LENGTH, MAX_SOURCE_LENGTH } from './limits.ts';
+
+/** Everything about a cell apart from its text and its place. */
+export const cellSettings = z.object({
+  kind: z.enum(['sql', 'markdown']),
+  name: z
+    .string()
+    .max(MAX_CELL_NAME_LENGTH)
+    .regex(CELL_NAME_PATTERN, CELL_NAME_RULE)
+    .nullable()
+    .describe('DuckDB cells read the result as a table of this name'),
+  connectorId: idOf('connector').nullable().describe('The connector; null for the built-in DuckDB'),
+  rowLimit: z.int().min(1).nullable().describe('The most rows kept; null for no limit'),
+  chart: chartSettings.nullable(),
+  view: z.enum(['table', 'chart']).describe('How the result is shown at first'),
+});
+export type CellSettings = z.output<typeof cellSettings>;
+
+export const cellContent = cellSettings.extend({
+  source: z.string().max(MAX_SOURCE_LENGTH).describe('SQL or Markdown'),
+});
+export type CellContent = z.output<typeof cellContent>;
+
+export const cell = z.object({ id, ...cellContent.shape });
+export type Cell = z.output<typeof cell>;
