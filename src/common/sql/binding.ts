@@ -1,0 +1,116 @@
+import { AetherError } from '../errors.ts';
+import { type Dialect, type Token, tokenize } from './lexer.ts';
+import type { Parameter, Parameters, ParameterType } from './parameter.ts';
+
+export interface BoundSql {
+  sql: string;
+  /** The parameters that the SQL uses. */
+  used: Parameters;
+  /** Where an offset into the bound SQL lies in the SQL as it was written. */
+  sourceOffset(offset: number): number;
+}
+
+/** The names of a script's `{{placeholders}}`, each once. Those in comments and strings are plain text. */
+export function placeholdersIn(sql: string, dialect: Dialect): string[] {
+  const placeholders = tokenize(sql, dialect).filter((token) => token.kind === 'placeholder');
+  return [...new Set(placeholders.map(placeholderName))];
+}
+
+function placeholderName(token: Token): string {
+  return token.text.slice(2, -2).trim();
+}
+
+/** Puts a literal in the place of each placeholder. */
+export function bindParameters(source: string, dialect: Dialect, parameters: Parameters): BoundSql {
+  const used = new Map<string, Parameter>();
+  const replaced: { token: Token; start: number; end: number }[] = [];
+  let sql = '';
+  for (const token of tokenize(source, dialect)) {
+    if (token.kind !== 'placeholder') {
+      sql += token.text;
+      continue;
+    }
+    const name = placeholderName(token);
+    const parameter = Object.hasOwn(parameters, name) ? parameters[name] : undefined;
+    if (!parameter) throw missingValue(name, token.start);
+    used.set(name, parameter);
+    const start = sql.length;
+    // Spaces keep the literal from fusing with a neighbour, as with the `e` of an escape string.
+    sql += gapBeside(source[token.start - 1]) + literalsOf(name, parameter, dialect);
+    sql += gapBeside(source[token.start + token.text.length]);
+    replaced.push({ token, start, end: sql.length });
+  }
+
+  function sourceOffset(offset: number): number {
+    const before = replaced.findLast((entry) => entry.start <= offset);
+    if (!before) return offset;
+    const { token, end } = before;
+    return offset < end ? token.start : token.start + token.text.length + offset - end;
+  }
+  return { sql, used: Object.fromEntries(used), sourceOffset };
+}
+
+function gapBeside(neighbour: string | undefined): string {
+  return neighbour === undefined || ' \n(),;'.includes(neighbour) ? '' : ' ';
+}
+
+function missingValue(name: string, position: number): AetherError {
+  return new AetherError('invalid_input', `The SQL uses {{${name}}}, which has no value.`, {
+    remedy: `Give a value for the parameter ${name}.`,
+    details: { parameter: name, position },
+  });
+}
+
+export function quoteText(text: string, dialect: Dialect): string {
+  const quoted = `'${text.replaceAll("'", "''")}'`;
+  // A PostgreSQL setting decides what a backslash means in a plain string, but not in an escape string.
+  return dialect === 'postgres' && text.includes('\\') ? `E${quoted.replaceAll('\\', '\\\\')}` : quoted;
+}
+
+export const NUMBER_PATTERN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const TIMESTAMP_PATTERN =
+  /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
+
+const EXPECTED: Record<ParameterType, string> = {
+  text: 'text without a NUL character',
+  number: 'a number, such as 7 or -1.5',
+  boolean: 'true or false',
+  date: 'a date, such as 2024-03-01',
+  timestamp: 'a timestamp, such as 2024-03-01 14:30:00',
+};
+
+function literalsOf(name: string, { type, value }: Parameter, dialect: Dialect): string {
+  const literals = [value ?? []].flat().map((text) => {
+    const literal = literalOf(type, text, dialect);
+    if (literal !== undefined) return literal;
+    const shown = JSON.stringify(text.slice(0, 100));
+    throw new AetherError('invalid_input', `The parameter ${name} must be ${EXPECTED[type]}, not ${shown}.`, {
+      details: { parameter: name },
+    });
+  });
+  return literals.join(', ') || 'NULL';
+}
+
+function literalOf(type: ParameterType, text: string, dialect: Dialect): string | undefined {
+  switch (type) {
+    case 'text':
+      return text.includes('\0') ? undefined : quoteText(text, dialect);
+    case 'number':
+      if (!NUMBER_PATTERN.test(text)) return undefined;
+      return /^[+-]/.test(text) ? `(${text})` : text;
+    case 'boolean':
+      return /^(true|false)$/i.test(text) ? text.toUpperCase() : undefined;
+    case 'date':
+      return /^\d{4}-\d\d-\d\d$/.test(text) && isRealDay(text) ? `DATE '${text}'` : undefined;
+    case 'timestamp': {
+      const match = TIMESTAMP_PATTERN.exec(text);
+      if (!match || !isRealDay(text.slice(0, 10))) return undefined;
+      const withSeconds = text.replace(/^(.{11}\d\d:\d\d)(?!:)/, '$1:00');
+      return `${match[1] ? 'TIMESTAMPTZ' : 'TIMESTAMP'} '${withSeconds}'`;
+    }
+  }
+}
+
+function isRealDay(day: string): boolean {
+  return new Date(day).toJSON()?.startsWith(day) ?? false;
+}
