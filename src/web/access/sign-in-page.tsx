@@ -1,0 +1,41 @@
+import type { ReactElement } from 'react';
+import { api, useAction, useApi } from '../api/index.ts';
+import { CopyField, Field, Input } from '../ui/index.ts';
+import { beginSession } from './account.ts';
+import { EntryCard, EntryForm } from './entry-card.tsx';
+
+export function SignInPage(): ReactElement | null {
+  const status = useApi(api.auth.status, {});
+  const signIn = useAction(api.auth.signIn, { invalidates: [], inlineError: true, onSuccess: beginSession });
+  if (status.isPending) return null;
+  if (status.data?.setupNeeded) return <SetupNeeded />;
+  return (
+    <EntryCard title="Sign in to Aether" footer="No account yet? Ask an admin for an invite link.">
+      <EntryForm
+        submitLabel="Sign in"
+        action={signIn}
+        onSubmit={(field) => signIn.mutate({ email: field('email'), password: field('password') })}
+      >
+        <Field label="Email">
+          <Input name="email" type="email" autoComplete="username" required autoFocus />
+        </Field>
+        <Field label="Password">
+          <Input name="password" type="password" autoComplete="current-password" required />
+        </Field>
+      </EntryForm>
+    </EntryCard>
+  );
+}
+
+function SetupNeeded(): ReactElement {
+  return (
+    <EntryCard title="Finish setting up Aether" description="This server has no accounts yet.">
+      <p>
+        Open the one-time link that the server printed in its terminal when it started. It creates the first
+        admin, and looks like <code>{location.origin}/join#…</code>
+      </p>
+      <p>If you have lost the link, restart the server. Or create the admin on its machine:</p>
+      <CopyField label="command" value="aether init --org NAME --email EMAIL --password-stdin" />
+    </EntryCard>
+  );
+}

@@ -1,0 +1,76 @@
+import { useEffect, useEffectEvent } from 'react';
+import { API_PREFIX } from '../../common/operations/contract.ts';
+
+/** The server closes with 4000 plus an HTTP status. After a 4xx, trying again would get the same answer. */
+function isRefusal(closeCode: number): boolean {
+  return closeCode >= 4400 && closeCode < 4500;
+}
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 5000;
+
+/** The address of a socket, from its path under `/api/v1/socket`. */
+export function socketUrl(path: `/${string}`): string {
+  return `${location.origin.replace(/^http/, 'ws')}${API_PREFIX}/socket${path}`;
+}
+
+const watches = new Map<string, Watch>();
+
+/** The one socket that all watchers of a resource share. */
+class Watch {
+  readonly listeners = new Set<() => void>();
+  private socket: WebSocket | undefined;
+  private retry: number | undefined;
+  private delay = FIRST_RETRY_MS;
+
+  constructor(private readonly id: string) {
+    watches.set(id, this);
+    this.connect();
+  }
+
+  private connect(): void {
+    this.socket = new WebSocket(socketUrl(`/resources/${encodeURIComponent(this.id)}`));
+    this.socket.onmessage = () => {
+      this.delay = FIRST_RETRY_MS;
+      this.notify();
+    };
+    this.socket.onclose = ({ code }) => {
+      if (isRefusal(code)) {
+        this.close();
+        this.notify();
+      } else {
+        this.retry = window.setTimeout(() => this.connect(), this.delay * (0.5 + Math.random()));
+        this.delay = Math.min(this.delay * 2, LONGEST_RETRY_MS);
+      }
+    };
+  }
+
+  private notify(): void {
+    for (const listener of this.listeners) listener();
+  }
+
+  close(): void {
+    if (watches.get(this.id) === this) watches.delete(this.id);
+    clearTimeout(this.retry);
+    if (this.socket) this.socket.onclose = null;
+    this.socket?.close();
+  }
+}
+
+/**
+ * Calls `onChange` when the resource is touched, when access to it is lost, and on each connection, since a
+ * change may have come before it.
+ */
+export function useWatch(resourceId: string | undefined, onChange: () => unknown): void {
+  const changed = useEffectEvent(onChange);
+  useEffect(() => {
+    if (!resourceId) return;
+    const watch = watches.get(resourceId) ?? new Watch(resourceId);
+    const listener = (): unknown => changed();
+    watch.listeners.add(listener);
+    return () => {
+      watch.listeners.delete(listener);
+      if (watch.listeners.size === 0) watch.close();
+    };
+  }, [resourceId]);
+}

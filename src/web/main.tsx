@@ -1,0 +1,13 @@
+import './ui/base.css';
+import { createRoot } from 'react-dom/client';
+import { documents } from './documents/feature.ts';
+import { notebooks } from './notebooks/feature.ts';
+import { queries } from './queries/feature.ts';
+import { repositories } from './repositories/feature.ts';
+import { runs } from './runs/feature.ts';
+import { createApp } from './shell/app.tsx';
+import { startTheme } from './ui/index.ts';
+
+startTheme();
+const app = createApp([notebooks, documents, queries, repositories, runs]);
+createRoot(document.getElementById('root') as HTMLElement).render(app);

@@ -1,0 +1,60 @@
+import type { LucideIcon } from 'lucide-react';
+import { type ComponentType, createContext } from 'react';
+import type { Resource } from '../../common/operations/resources.ts';
+
+export type ResourceRef = Pick<Resource, 'id' | 'type'>;
+
+/**
+ * What a feature folder adds to the app, from its `feature.ts`:
+ *
+ *   export const documents: Feature = {
+ *     routes: [{ path: '/documents/$id', load: async () => (await import('./document-page.tsx')).DocumentPage }],
+ *     creators: [{ label: 'Document', icon: FileText, create: (folderId) => api.documents.create({ folderId }) }],
+ *     importers: [{
+ *       label: 'Markdown',
+ *       extensions: ['.md'],
+ *       importFile: (file, folderId, signal) =>
+ *         api.documents.import({ name: file.name, folderId }, { body: file, signal }),
+ *     }],
+ *     commands: [{ label: 'New run', icon: Play, run: (go) => go('/runs?new=true') }],
+ *   };
+ */
+export interface Feature {
+  routes: FeatureRoute[];
+  creators?: Creator[];
+  importers?: Importer[];
+  commands?: Command[];
+}
+
+export interface FeatureRoute {
+  path: string;
+  /** The page gets the path's `$id` as a prop, and is mounted afresh when that changes. */
+  load(): Promise<ComponentType<{ id: string }>>;
+  /** Shown without a sign-in or the sidebar. */
+  public?: boolean;
+}
+
+/** An item of the Library's New menu, and a "New ..." command. The shell opens what it makes. */
+export interface Creator {
+  label: string;
+  icon: LucideIcon;
+  create(folderId: string): Promise<ResourceRef>;
+}
+
+/** Takes files dropped on the Library. The shell shows progress and errors, and opens what it makes. */
+export interface Importer {
+  label: string;
+  /** In lower case, with the dot. */
+  extensions: readonly string[];
+  importFile(file: File, folderId: string, signal: AbortSignal): Promise<ResourceRef>;
+}
+
+/** An entry of the Ctrl/Cmd-K palette. */
+export interface Command {
+  label: string;
+  icon: LucideIcon;
+  keywords?: string[];
+  run(go: (href: string) => void): unknown;
+}
+
+export const Features = createContext<readonly Feature[]>([]);

@@ -1,0 +1,21 @@
+/**
+ * What feature pages use of the shell. A feature gives its routes and contributions as a `Feature`.
+ *
+ * A list is a `Page` from the design system, with `<ResourceMenuItems>` in each row's menu. One resource is:
+ *
+ *   export function NotebookPage({ id }: { id: string }): ReactElement {
+ *     return (
+ *       <ResourcePage id={id} menuItems={<MenuItem icon={Download} onSelect={...}>Export</MenuItem>}>
+ *         {(resource) => <Notebook id={id} mayRun={resource.actions.includes('run')} />}
+ *       </ResourcePage>
+ *     );
+ *   }
+ *
+ * Anything in the body can add to the header: `<HeaderControls><Presence /></HeaderControls>`.
+ * Link and navigate with `@tanstack/react-router`: `<Link to={hrefOf(resource)}>`, `useNavigate()`, and
+ * `useSearch({ strict: false })` for the query string.
+ */
+export type { Command, Creator, Feature, Importer, ResourceRef } from './feature.ts';
+export { ResourceMenuItems, shareResource } from './resource-actions.tsx';
+export { HeaderControls, ResourcePage } from './resource-page.tsx';
+export { hrefOf, nameOf, ResourceIcon, TYPE_VIEWS } from './resource-types.tsx';

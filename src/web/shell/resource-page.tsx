@@ -1,0 +1,108 @@
+import { useNavigate } from '@tanstack/react-router';
+import { Ellipsis, Users } from 'lucide-react';
+import { createContext, type ReactElement, type ReactNode, use, useState } from 'react';
+import { createPortal } from 'react-dom';
+import { hasCode } from '../../common/errors.ts';
+import type { Resource } from '../../common/operations/resources.ts';
+import { RequestAccess } from '../access/index.ts';
+import { api, invalidate, useApi, useMe, useWatch } from '../api/index.ts';
+import {
+  Button,
+  Callout,
+  ErrorState,
+  IconButton,
+  Menu,
+  MenuSeparator,
+  Page,
+  type PageProps,
+  SkeletonRows,
+} from '../ui/index.ts';
+import { Breadcrumb, placesAbove } from './breadcrumb.tsx';
+import { ResourceMenuItems, restoreResource, shareResource } from './resource-actions.tsx';
+import styles from './resource-page.module.css';
+import { nameOf } from './resource-types.tsx';
+
+type Slot = ReactNode | ((resource: Resource) => ReactNode);
+
+interface ResourcePageProps {
+  id: string;
+  /** `fill` unless given. */
+  layout?: PageProps['layout'];
+  /** Goes in the header, before Share. */
+  controls?: Slot;
+  /** `MenuItem`s, which go above the common ones. */
+  menuItems?: Slot;
+  /** Rendered only once the member is known to have access. */
+  children: Slot;
+}
+
+const ControlsTarget = createContext<HTMLElement | null>(null);
+
+/** Puts its children in the header of the `ResourcePage` around it, for controls that need the body's state. */
+export function HeaderControls({ children }: { children: ReactNode }): ReactNode {
+  const target = use(ControlsTarget);
+  return target && createPortal(children, target);
+}
+
+/** The frame of every page that shows one resource. */
+export function ResourcePage(props: ResourcePageProps): ReactElement {
+  const { data, error, refetch } = useApi(api.resources.get, { id: props.id });
+  if (hasCode(error, 'not_found', 'invalid_input')) return <RequestAccess id={props.id} />;
+  if (data) return <OpenResource {...props} resource={data} path={data.path} />;
+  return (
+    <Page title={error ? 'Something went wrong' : 'Loading'} heading={error ? undefined : <span />}>
+      {error ? <ErrorState error={error} onRetry={refetch} /> : <SkeletonRows />}
+    </Page>
+  );
+}
+
+function OpenResource(props: ResourcePageProps & { resource: Resource; path: Resource[] }): ReactElement {
+  const { id, resource, path, layout = 'fill' } = props;
+  const me = useMe();
+  const navigate = useNavigate();
+  const [controlsTarget, setControlsTarget] = useState<HTMLElement | null>(null);
+  useWatch(id, () => invalidate(api.resources.get, { id }));
+
+  const fill = (slot: Slot): ReactNode => (typeof slot === 'function' ? slot(resource) : slot);
+  const places = placesAbove(resource, path, me.id);
+  const actions = (
+    <>
+      <div ref={setControlsTarget} className={styles.controls} />
+      {fill(props.controls)}
+      {resource.actions.includes('share') && !resource.trashedAt && (
+        <Button icon={Users} aria-label="Share" onClick={() => shareResource(resource)}>
+          <span className={styles.wideOnly}>Share</span>
+        </Button>
+      )}
+      <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
+        {fill(props.menuItems)}
+        <MenuSeparator />
+        <ResourceMenuItems resource={resource} onTrashed={() => navigate({ to: places.at(-1)?.href })} />
+      </Menu>
+    </>
+  );
+  return (
+    <Page
+      title={nameOf(resource, me.id)}
+      heading={<Breadcrumb resource={resource} places={places} />}
+      actions={actions}
+      banner={resource.trashedAt && <TrashBanner resource={resource} />}
+      layout={layout}
+    >
+      <ControlsTarget value={controlsTarget}>{fill(props.children)}</ControlsTarget>
+    </Page>
+  );
+}
+
+function TrashBanner({ resource }: { resource: Resource }): ReactElement {
+  const restore = resource.actions.includes('delete') && (
+    <Button size="sm" onClick={() => restoreResource(resource)}>
+      Restore
+    </Button>
+  );
+  return (
+    <Callout tone="warning" className={styles.banner} action={restore}>
+      This {resource.type} is in the trash, which keeps it for 30 days.
+    </Callout>
+  );
+}

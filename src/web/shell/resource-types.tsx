@@ -1,0 +1,68 @@
+import {
+  Bot,
+  Database,
+  FileText,
+  Folder,
+  FolderGit2,
+  type LucideIcon,
+  NotebookText,
+  SquareTerminal,
+  Table2,
+} from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { ResourceType } from '../../common/access/actions.ts';
+import type { Resource } from '../../common/operations/resources.ts';
+import type { ResourceRef } from './feature.ts';
+
+export interface Place {
+  label: string;
+  href: string;
+}
+
+interface TypeView {
+  label: string;
+  icon: LucideIcon;
+  /** The page that lists things of this type. */
+  section: Place;
+  /** Where each has a page of its own, the path before its id. */
+  base?: string;
+}
+
+const library: Place = { label: 'Library', href: '/library' };
+
+export const TYPE_VIEWS: Record<ResourceType, TypeView> = {
+  folder: { label: 'Folder', icon: Folder, section: library, base: '/folders' },
+  notebook: { label: 'Notebook', icon: NotebookText, section: library, base: '/notebooks' },
+  document: { label: 'Document', icon: FileText, section: library, base: '/documents' },
+  table: { label: 'Table', icon: Table2, section: library },
+  connector: {
+    label: 'Connector',
+    icon: Database,
+    section: { label: 'Connectors', href: '/connectors' },
+    base: '/connectors',
+  },
+  workspace: {
+    label: 'Workspace',
+    icon: FolderGit2,
+    section: { label: 'Workspaces', href: '/workspaces' },
+    base: '/workspaces',
+  },
+  agent: { label: 'Agent', icon: Bot, section: { label: 'Agents', href: '/agents' } },
+  run: { label: 'Run', icon: SquareTerminal, section: { label: 'Runs', href: '/runs' }, base: '/runs' },
+};
+
+export function hrefOf({ id, type }: ResourceRef): string {
+  const { base, section } = TYPE_VIEWS[type];
+  return base ? `${base}/${id}` : section.href;
+}
+
+/** A home folder is called by whose it is. */
+export function nameOf(resource: Resource, myId: string): string {
+  if (!resource.isHome) return resource.name;
+  return resource.owner.id === myId ? 'My folder' : `${resource.owner.name}’s folder`;
+}
+
+export function ResourceIcon({ type }: { type: ResourceType }): ReactElement {
+  const Icon = TYPE_VIEWS[type].icon;
+  return <Icon />;
+}

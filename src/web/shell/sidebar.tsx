@@ -1,0 +1,92 @@
+import { Link, useLocation } from '@tanstack/react-router';
+import { BookOpen, ChevronsUpDown, LogOut } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useSignOut } from '../access/index.ts';
+import { api, useApi, useMe } from '../api/index.ts';
+import {
+  Avatar,
+  chooseTheme,
+  Logo,
+  Menu,
+  MenuItem,
+  MenuLabel,
+  MenuSeparator,
+  THEME_CHOICES,
+  useThemeChoice,
+  VisuallyHidden,
+} from '../ui/index.ts';
+import { SECTIONS } from './sections.ts';
+import styles from './sidebar.module.css';
+
+const INBOX_POLL_MS = 10_000;
+
+export function Sidebar({ onNavigate }: { onNavigate?(): void }): ReactElement {
+  const { org } = useMe();
+  const pathname = useLocation({ select: (location) => location.pathname });
+  return (
+    <nav className={styles.sidebar} aria-label="Main">
+      <div className={styles.org}>
+        <Logo size={20} />
+        <span className={styles.text}>{org.name}</span>
+      </div>
+      <div className={styles.links}>
+        {SECTIONS.map(({ label, href, icon: Icon, alsoAt = [] }) => (
+          <Link
+            key={href}
+            to={href}
+            className={styles.row}
+            data-current={[href, ...alsoAt].some((path) => pathname.startsWith(path))}
+            onClick={onNavigate}
+          >
+            <Icon />
+            <span className={styles.text}>{label}</span>
+            {href === '/inbox' && <UnreadCount />}
+          </Link>
+        ))}
+      </div>
+      <AccountMenu />
+    </nav>
+  );
+}
+
+function UnreadCount(): ReactElement | null {
+  const unread = useApi(api.inbox.list, { limit: 1 }, { refetchInterval: INBOX_POLL_MS }).data?.unread;
+  if (!unread) return null;
+  return (
+    <span className={styles.count}>
+      {unread > 99 ? '99+' : unread}
+      <VisuallyHidden> unread</VisuallyHidden>
+    </span>
+  );
+}
+
+function AccountMenu(): ReactElement {
+  const me = useMe();
+  const theme = useThemeChoice();
+  const signOut = useSignOut();
+  const trigger = (
+    <button type="button" className={styles.row} aria-label={`Account: ${me.name}`}>
+      <Avatar person={me} size={20} />
+      <span className={styles.text}>{me.name}</span>
+      <ChevronsUpDown size={14} />
+    </button>
+  );
+  return (
+    <Menu trigger={trigger} side="top" align="start" className={styles.accountMenu}>
+      <MenuLabel>{me.email}</MenuLabel>
+      <MenuSeparator />
+      {THEME_CHOICES.map(({ value, label, icon }) => (
+        <MenuItem key={value} icon={icon} checked={theme === value} onSelect={() => chooseTheme(value)}>
+          {label}
+        </MenuItem>
+      ))}
+      <MenuSeparator />
+      <MenuItem icon={BookOpen} onSelect={() => open('/docs')}>
+        API reference
+      </MenuItem>
+      <MenuItem icon={LogOut} onSelect={() => signOut.mutate()}>
+        Sign out
+      </MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,116 @@
+import { X } from 'lucide-react';
+import { Dialog as Primitive } from 'radix-ui';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { Button } from './button.tsx';
+import { cx } from './class-names.ts';
+import styles from './dialog.module.css';
+import { ErrorCallout } from './states.tsx';
+
+interface ModalProps {
+  onClose(): void;
+  className?: string;
+  /** Must hold a `ModalTitle`. */
+  children: ReactNode;
+}
+
+/** What had the focus. A menu item is about to vanish, so its menu's button stands for it. */
+function opener(): HTMLElement | null {
+  const focused = document.activeElement as HTMLElement | null;
+  const menuButtonId = focused?.closest('[role=menu]')?.getAttribute('aria-labelledby');
+  return menuButtonId ? document.getElementById(menuButtonId) : focused;
+}
+
+/** A bare modal surface, open while it is rendered. It gives the focus back when it closes. */
+export function Modal({ onClose, className, children }: ModalProps): ReactElement {
+  const [returnTo] = useState(opener);
+  return (
+    <Primitive.Root open onOpenChange={onClose}>
+      <Primitive.Portal>
+        <Primitive.Overlay className={styles.backdrop}>
+          <Primitive.Content
+            className={cx(styles.modal, className)}
+            aria-describedby={undefined}
+            onCloseAutoFocus={() => document.activeElement === document.body && returnTo?.focus()}
+          >
+            {children}
+          </Primitive.Content>
+        </Primitive.Overlay>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
+
+export const ModalTitle = Primitive.Title;
+
+export interface DialogProps {
+  title: string;
+  description?: ReactNode;
+  size?: 'sm' | 'md' | 'lg';
+  onClose(): void;
+  /** Buttons, the main one last. */
+  footer?: ReactNode;
+  children?: ReactNode;
+}
+
+/** Open while it is rendered: `{open && <Dialog onClose={...} />}`. */
+export function Dialog(props: DialogProps & { onSubmit?(): void }): ReactElement {
+  const { title, description, size = 'md', onClose, onSubmit, footer, children } = props;
+  const Frame = onSubmit ? 'form' : 'div';
+  return (
+    <Modal onClose={onClose} className={styles[size]}>
+      <Frame
+        className={styles.frame}
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          onSubmit?.();
+        }}
+      >
+        <div className={styles.header}>
+          <ModalTitle>{title}</ModalTitle>
+          {description && <p>{description}</p>}
+        </div>
+        {children && <div className={styles.body}>{children}</div>}
+        {footer && <div className={styles.footer}>{footer}</div>}
+      </Frame>
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={X}
+        aria-label="Close"
+        className={styles.close}
+        onClick={onClose}
+      />
+    </Modal>
+  );
+}
+
+interface FormDialogProps extends DialogProps {
+  submitLabel: string;
+  onSubmit(): void;
+  pending?: boolean;
+  disabled?: boolean;
+  danger?: boolean;
+  /** Why the last submission failed. */
+  error?: unknown;
+}
+
+/** A dialog whose fields Enter submits. Its `footer` goes before Cancel and the submit button. */
+export function FormDialog(props: FormDialogProps): ReactElement {
+  const { submitLabel, pending, disabled, danger, error, footer, children, ...rest } = props;
+  const buttons = (
+    <>
+      {footer}
+      <Button onClick={rest.onClose}>Cancel</Button>
+      <Button type="submit" variant={danger ? 'danger' : 'primary'} loading={pending} disabled={disabled}>
+        {submitLabel}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog {...rest} footer={buttons}>
+      {children}
+      {Boolean(error) && <ErrorCallout error={error} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,45 @@
+/**
+ * The design system. Features import from here, take icons from `lucide-react` (16 px unless given a
+ * `size`), and style themselves with CSS modules that use the tokens of `tokens.css`, never a colour literal.
+ * A feature's `className` always beats a primitive's own styles. The phone breakpoint is `max-width: 720px`.
+ *
+ *   <Page title="Connectors" actions={<Button variant="primary" icon={Plus}>New connector</Button>}>
+ *     <Loaded query={connectors}>{({ items }) => <Table label="Connectors" rows={items} columns={...} />}</Loaded>
+ *   </Page>
+ *   <Menu trigger={<IconButton icon={Ellipsis} label="More" />}><MenuItem onSelect={...}>Run</MenuItem></Menu>
+ *   openDialog((close) => <FormDialog title="..." submitLabel="Add" onSubmit={...} onClose={close}>...</FormDialog>)
+ *   if (await askToConfirm({ title, description, confirmLabel: 'Delete' })) ...
+ *   toast('Cell deleted', { action: { label: 'Undo', run: undo } })
+ *   const theme = useTheme(); useEffect(() => paint(readColor('--chart-1')), [theme])
+ */
+export { Button, IconButton } from './button.tsx';
+export { cx } from './class-names.ts';
+export { CopyButton, CopyField, copyText } from './copy.tsx';
+export { Dialog, FormDialog, Modal, ModalTitle } from './dialog.tsx';
+export { askToConfirm, closeDialogs, DialogHost, openDialog } from './dialog-host.tsx';
+export { DropZone } from './drop-zone.tsx';
+export { Checkbox, Field, Input, SearchInput, Select, Switch, Textarea } from './field.tsx';
+export { download, pickFiles } from './files.ts';
+export { Skeleton, SkeletonRows, Spinner } from './loading.tsx';
+export { Logo } from './logo.tsx';
+export { Menu, MenuItem, MenuLabel, MenuSeparator } from './menu.tsx';
+export { NameDialog } from './name-dialog.tsx';
+export { HeaderStart, Page, type PageProps, Section, useDocumentTitle } from './page.tsx';
+export { Popover } from './popover.tsx';
+export { RelativeTime } from './relative-time.tsx';
+export { Callout, EmptyState, ErrorCallout, ErrorState, explain, Loaded } from './states.tsx';
+export { createStore, useStore } from './store.ts';
+export { type Column, Item, List, ListRow, LoadMore, Table } from './table.tsx';
+export { SegmentedControl, TabLinks, TabPanel, Tabs } from './tabs.tsx';
+export { Avatar, Badge, Kbd, Muted, type Tone, VisuallyHidden } from './text.tsx';
+export {
+  chooseTheme,
+  presenceToken,
+  readColor,
+  startTheme,
+  THEME_CHOICES,
+  useTheme,
+  useThemeChoice,
+} from './theme.ts';
+export { Toaster, toast, toastError } from './toast.tsx';
+export { Tooltip } from './tooltip.tsx';
