@@ -1,0 +1,19 @@
+/** Where things are inside every sandbox, whatever its runtime. */
+export const INSIDE = {
+  /** These three are the sandbox's own files, which outlast its processes. */
+  checkout: '/workspace',
+  tmp: '/tmp',
+  state: '/aether/state',
+  home: '/home/agent',
+  /** The workspace's git objects, read-only. */
+  objects: '/aether/objects',
+  /** Holds the outbound proxy's socket, read-only. */
+  proxy: '/aether/proxy',
+} as const;
+
+export const TASK_FILE = `${INSIDE.state}/task.md`;
+
+export const PROXY_SOCKET = 'proxy.sock';
+
+/** The supervisor inherits its listening socket, whose name is therefore out of the agent's reach. */
+export const LISTENING_FD = 3;

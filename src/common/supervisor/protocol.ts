@@ -1,0 +1,98 @@
+// One connection carries one request. The supervisor answers with any number of byte frames and then a
+// reply; only `attach` goes on in both directions. A supervisor may be older than the server that asks
+// it, so requests and answers only ever gain optional fields.
+import * as z from 'zod';
+import { COMMIT_PATTERN } from '../repositories/refs.ts';
+import { type TerminalSize, terminalSize, type Viewer, viewer } from '../runs/terminal.ts';
+
+export interface Author {
+  name: string;
+  email: string;
+}
+
+export interface Launch {
+  command: string[];
+  /** Written to the task file. */
+  task: string;
+  /** What the agent reads in place of the terminal. */
+  stdin: string | null;
+  env: Record<string, string>;
+  size: TerminalSize;
+  scrollback: number;
+}
+
+export interface Commit {
+  base: string;
+  branch: string;
+  author: Author;
+  message: string;
+  /** Given, so that trying again after a crash makes the same commit. */
+  date: string;
+  /** Whether the agent's own commits stay in the history. If not, its `.git` objects are not even read. */
+  keepHistory: boolean;
+}
+
+export interface Requests {
+  checkout: { base: string; baseBranch: string; branch: string; author: Author };
+  /** Starts the agent. Asking again changes nothing. */
+  start: Launch;
+  /** Answers when the agent has exited and all its output is recorded. */
+  wait: object;
+  /** Asks the agent to exit, and answers when it has or when the time is up. */
+  stop: { graceMs: number };
+  /** Streams what `git diff` prints for the checkout as it is. */
+  diff: { base: string; options: readonly string[]; maxBytes: number };
+  /** Commits the checkout as it is. */
+  commit: Commit;
+  /** Streams a thin pack of what `commit` made. */
+  pack: { base: string; commit: string };
+  /** Streams the recording, whether this supervisor made it or an earlier one. */
+  recording: { format: 'raw' | 'text' };
+  /** How the agent ended and what it last showed, whether under this supervisor or an earlier one. */
+  outcome: { size: TerminalSize; scrollback: number };
+  attach: { viewer: Viewer };
+}
+
+export type Request = { [Type in keyof Requests]: { type: Type } & Requests[Type] }[keyof Requests];
+
+const MAX_VIEWERS = 500;
+
+const exitCode = z.int().min(0).max(255);
+const notices = z.array(z.string().max(1000)).max(10);
+const nothing = z.null();
+
+export const screen = terminalSize.extend({ data: z.string() });
+export type Screen = z.infer<typeof screen>;
+
+/** An agent can take over its supervisor, so the server parses all that a supervisor says. */
+export const answers = {
+  checkout: z.object({ notices }),
+  start: nothing,
+  wait: z.object({ exitCode }),
+  stop: nothing,
+  diff: z.object({ cut: z.boolean() }),
+  commit: z.object({ commit: z.string().regex(COMMIT_PATTERN), notices }),
+  pack: nothing,
+  recording: nothing,
+  outcome: z.object({ exitCode: exitCode.nullable(), screen }),
+};
+export type Answers = { [Type in keyof typeof answers]: z.infer<(typeof answers)[Type]> };
+
+export const reply = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('done'), answer: z.unknown() }),
+  z.object({ type: z.literal('failed'), message: z.string().max(2000) }),
+]);
+export type Reply = z.infer<typeof reply>;
+
+/** What an attached viewer is told, beside the output's bytes. It sends the terminal socket's own messages. */
+export const terminalEvent = z.discriminatedUnion('type', [
+  screen.extend({ type: z.literal('snapshot') }),
+  terminalSize.extend({ type: z.literal('size') }),
+  z.object({
+    type: z.literal('control'),
+    controllerId: viewer.shape.id.nullable(),
+    viewers: z.array(viewer).max(MAX_VIEWERS),
+  }),
+  z.object({ type: z.literal('exit'), exitCode }),
+]);
+export type TerminalEvent = z.infer<typeof terminalEvent>;

@@ -1,0 +1,65 @@
+// Whether this host can start sandboxes, and what to do if it cannot.
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+import { AetherError, messageOf } from '../../../common/errors.ts';
+import { commandLine, type Programs } from './command.ts';
+import { type Mount, NODE } from './mounts.ts';
+
+export const runProgram = promisify(execFile);
+
+const PROBE_TIMEOUT_MS = 30_000;
+
+const REMEDIES: [symptom: RegExp, remedy: string][] = [
+  [
+    /uid map|RTM_NEWADDR/,
+    'AppArmor keeps bubblewrap from using user namespaces. Allow it with `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`, or with an AppArmor profile for bwrap that has `userns,`.',
+  ],
+  [
+    /namespace|mount|pivot_root|slave|setres[ug]id/i,
+    'Allow user namespaces: `sudo sysctl -w user.max_user_namespaces=15000` and, on Debian, `kernel.unprivileged_userns_clone=1`. A container needs `--privileged`.',
+  ],
+  [/git.*not found/, `Install git among the system's programs: ${installing('git')}.`],
+];
+const OTHER_REMEDY = 'Check that every user may read and run Node and the installed Aether package.';
+
+export function findPrograms(searchPath: string): Programs {
+  if (process.platform !== 'linux') {
+    throw unavailable(
+      'bubblewrap works only on Linux',
+      'Run the server on Linux, or in a Linux virtual machine.',
+    );
+  }
+  const find = (program: string, inPackage: string): string => {
+    const candidates = searchPath.split(delimiter).map((folder) => join(folder, program));
+    const found = candidates.find((path) => path.startsWith('/') && existsSync(path));
+    if (found) return found;
+    throw unavailable(`${program} is not installed`, `Install it on the server: ${installing(inPackage)}.`);
+  };
+  const bwrap = find('bwrap', 'bubblewrap');
+  return { bwrap, setpriv: process.getuid?.() === 0 ? find('setpriv', 'util-linux') : null };
+}
+
+/** Starts a real sandbox, and tries in it what a supervisor needs. */
+export async function probe(programs: Programs, mounts: Mount[]): Promise<void> {
+  const command = ['/bin/sh', '-c', `git --version && ${NODE} --version && cat /aether/lib/*.mjs >/dev/null`];
+  const [program = '', ...args] = commandLine(programs, { label: 'probe', mounts, command });
+  try {
+    await runProgram(program, args, { cwd: '/', env: {}, timeout: PROBE_TIMEOUT_MS });
+  } catch (error) {
+    const complaint = (error as { stderr?: string }).stderr?.trim() || messageOf(error).slice(0, 200);
+    const remedy = REMEDIES.find(([symptom]) => symptom.test(complaint))?.[1] ?? OTHER_REMEDY;
+    throw unavailable(complaint.replace(/\.$/, ''), remedy);
+  }
+}
+
+function installing(name: string): string {
+  return `\`sudo apt-get install ${name}\` on Debian or Ubuntu, \`sudo dnf install ${name}\` on Fedora`;
+}
+
+function unavailable(cause: string, remedy: string): AetherError {
+  return new AetherError('unavailable', `Runs need a sandbox, and this server cannot start one: ${cause}.`, {
+    remedy,
+  });
+}

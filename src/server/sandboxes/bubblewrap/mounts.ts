@@ -1,0 +1,85 @@
+// What every sandbox sees of the host.
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join, relative } from 'node:path';
+
+export type Mount =
+  | { kind: 'read' | 'write'; source: string; target: string }
+  | { kind: 'link'; to: string; target: string }
+  | { kind: 'empty'; target: string };
+
+export const NODE_DIR = '/aether/node';
+export const NODE = `${NODE_DIR}/bin/node`;
+export const SUPERVISOR = '/aether/lib/supervisor.mjs';
+
+const SYSTEM_FOLDERS = [
+  '/usr',
+  '/bin',
+  '/sbin',
+  '/lib',
+  '/lib32',
+  '/lib64',
+  '/opt',
+  '/home/linuxbrew/.linuxbrew',
+];
+
+/** Only what programs need in order to run. The rest of /etc may hold secrets that the server's user can read. */
+const ETC_FILES =
+  /^(alternatives|bash\.bashrc|ca-certificates|crypto-policies|debian_version|fonts|inputrc|java.*|ld\.so\..*|localtime|magic|mime\.types|os-release|perl|protocols|python.*|services|shells|terminfo|timezone|vim)$/;
+const ETC_TRUST = [
+  'ssl/certs',
+  'ssl/cert.pem',
+  'ssl/openssl.cnf',
+  'pki/ca-trust',
+  'pki/tls/certs',
+  'pki/tls/cert.pem',
+];
+
+export function systemMounts(): Mount[] {
+  const etc = [...readdirSync('/etc').filter((name) => ETC_FILES.test(name)), ...ETC_TRUST];
+  return [...SYSTEM_FOLDERS, ...etc.map((name) => `/etc/${name}`)]
+    .filter((path) => existsSync(path))
+    .map((target) =>
+      lstatSync(target).isSymbolicLink()
+        ? { kind: 'link', to: readlinkSync(target), target }
+        : { kind: 'read', source: target, target },
+    );
+}
+
+/** The server's own Node. An installation such as nvm's or conda's comes with its libraries and npm. */
+export function nodeMounts(nodePath: string): Mount[] {
+  const node = realpathSync(nodePath);
+  const prefix = dirname(dirname(node));
+  const isInstallation = node.endsWith('/bin/node') && existsSync(join(prefix, 'include/node'));
+  if (!isInstallation) return [{ kind: 'read', source: node, target: NODE }];
+  // The system's own stays where it is: it may have been built to look for its files there.
+  if (prefix === '/usr') return [{ kind: 'link', to: node, target: NODE }];
+  return ['bin', 'lib', 'include']
+    .map((folder) => join(prefix, folder))
+    .filter((source) => existsSync(source))
+    .map((source) => ({ kind: 'read', source, target: `${NODE_DIR}/${basename(source)}` }));
+}
+
+/** The supervisor and its one native module, from wherever the package manager put that. */
+export function supervisorMounts(distDir: string): Mount[] {
+  const source = join(distDir, 'supervisor.js');
+  const native = `@lydell/node-pty-linux-${process.arch}/pty.node`;
+  const nodePty = createRequire(source).resolve('@lydell/node-pty');
+  return [
+    { kind: 'read', source, target: SUPERVISOR },
+    {
+      kind: 'read',
+      source: createRequire(nodePty).resolve(native),
+      target: `/aether/lib/node_modules/${native}`,
+    },
+  ];
+}
+
+/** Covers the data directory wherever one of these mounts would show it, as under /opt or /usr/local. */
+export function hiding(dataDir: string, mounts: Mount[]): Mount[] {
+  return mounts.flatMap((mount): Mount[] =>
+    mount.kind === 'read' && dataDir.startsWith(`${mount.source}/`)
+      ? [mount, { kind: 'empty', target: join(mount.target, relative(mount.source, dataDir)) }]
+      : [mount],
+  );
+}

@@ -1,0 +1,52 @@
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { INSIDE } from '../../common/supervisor/layout.ts';
+import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
+import { AGENT_GIT_DIR, describePaths, entriesOf, git, submodulesOf } from './git.ts';
+
+/** Makes an empty repository that borrows the workspace's objects. This is all that `git init` needs to leave. */
+export function createRepository(dir: string, files: Record<string, string> = {}): void {
+  const all = {
+    HEAD: 'ref: refs/heads/main\n',
+    config: '[core]\n\trepositoryformatversion = 0\n\tbare = false\n',
+    'objects/info/alternates': `${INSIDE.objects}\n`,
+    'info/exclude': '',
+    ...files,
+  };
+  for (const folder of ['refs/heads', 'hooks']) mkdirSync(`${dir}/${folder}`, { recursive: true });
+  for (const [path, content] of Object.entries(all)) {
+    mkdirSync(dirname(`${dir}/${path}`), { recursive: true });
+    writeFileSync(`${dir}/${path}`, content);
+  }
+}
+
+/** Makes the agent's checkout: the run's branch at its base, beside the base branch to compare with. */
+export async function checkOut(request: Requests['checkout']): Promise<Answers['checkout']> {
+  const { base, baseBranch, branch, author } = request;
+  createRepository(AGENT_GIT_DIR, {
+    HEAD: `ref: refs/heads/${branch}\n`,
+    [`refs/heads/${branch}`]: `${base}\n`,
+    [`refs/heads/${baseBranch}`]: `${base}\n`,
+    [`refs/remotes/origin/${baseBranch}`]: `${base}\n`,
+  });
+  const identity = `[user]\n\tname = ${quoted(author.name)}\n\temail = ${quoted(author.email)}\n`;
+  appendFileSync(`${AGENT_GIT_DIR}/config`, identity);
+  await git(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', base]);
+  return { notices: await findUnfetched() };
+}
+
+function quoted(value: string): string {
+  return `"${value.replace(/["\\]/g, '\\$&').replace(/\p{Cc}/gu, ' ')}"`;
+}
+
+async function findUnfetched(): Promise<string[]> {
+  const listing = await git(['ls-files', '--stage', '-z']);
+  const submodules = submodulesOf(listing);
+  const hasAttributes = listing.includes('.gitattributes\0');
+  const pointers = hasAttributes ? entriesOf(await git(['ls-files', '-z', ':(attr:filter=lfs)'])) : [];
+  return [
+    submodules.length > 0 && `Submodules were not fetched, so they are empty: ${describePaths(submodules)}.`,
+    pointers.length > 0 &&
+      `Git LFS files were not fetched, so they are pointers: ${describePaths(pointers)}.`,
+  ].filter((notice) => notice !== false);
+}

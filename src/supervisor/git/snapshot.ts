@@ -1,0 +1,102 @@
+// Reads the checkout through a repository of the supervisor's own. So the agent's HEAD, hooks, filters,
+// configuration and index flags decide nothing, and none of them is changed.
+import { mkdtempSync, statSync } from 'node:fs';
+import { INSIDE } from '../../common/supervisor/layout.ts';
+import { createRepository } from './checkout.ts';
+import { AGENT_GIT_DIR, entriesOf, git, inputOf, tryGit } from './git.ts';
+
+const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
+
+let gitDir: string | undefined;
+
+/** The variables that point git at the supervisor's repository. */
+export function ownRepository(): Record<string, string> {
+  if (!gitDir) {
+    gitDir = mkdtempSync(`${INSIDE.state}/git-`);
+    createRepository(gitDir);
+  }
+  const excludes = `${AGENT_GIT_DIR}/info/exclude`;
+  return {
+    GIT_DIR: gitDir,
+    GIT_WORK_TREE: INSIDE.checkout,
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: 'core.excludesFile',
+    GIT_CONFIG_VALUE_0: isFile(excludes) ? excludes : '/dev/null',
+  };
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    // The agent may have put anything, or nothing, in place of `.git`.
+    return false;
+  }
+}
+
+export interface Snapshot {
+  tree: string;
+  /** Git's words, if it had to leave out something that is not ignored. */
+  skipped: string | null;
+}
+
+/** The tree of all that is in the checkout, apart from what is ignored and was not added by force. */
+export async function snapshot(base: string): Promise<Snapshot> {
+  const env = ownRepository();
+  // This keeps what git knows of unchanged files, so only the first snapshot reads them all.
+  await git(['read-tree', '--reset', base], { env });
+  await followAgentOnIgnoredFiles(env);
+  await openNestedRepositories(env);
+  const { ok, complaint } = await tryGit(['add', '--all', '--ignore-errors'], { env });
+  // For a folder that it cannot read, git only warns.
+  const isWhole = ok && !complaint.includes('Permission denied');
+  return { tree: await git(['write-tree'], { env }), skipped: isWhole ? null : complaint };
+}
+
+/** An ignored file belongs to the work exactly if the agent's index has it. */
+async function followAgentOnIgnoredFiles(env: Record<string, string>): Promise<void> {
+  const agentIndex = `${AGENT_GIT_DIR}/index`;
+  if (!isFile(agentIndex)) return;
+  const listIgnored = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
+  const [ours, theirs] = await Promise.all([
+    git(listIgnored, { env }),
+    tryGit(listIgnored, { env: { ...env, GIT_INDEX_FILE: agentIndex } }),
+  ]);
+  if (!theirs.ok || theirs.output === ours) return;
+
+  const wanted = new Set(entriesOf(theirs.output));
+  const dropped = entriesOf(ours).filter((path) => !wanted.has(path));
+  await git(['update-index', '--force-remove', '-z', '--stdin'], { env, input: inputOf(dropped) });
+  const present = new Set(entriesOf(ours));
+  await markAsTracked(
+    [...wanted].filter((path) => !present.has(path)),
+    env,
+  );
+}
+
+/**
+ * Git would record a repository inside the checkout as a bare pointer, and its files would be lost. It does
+ * look into a folder in which it already tracks something, so each gets a path that is then found missing.
+ */
+async function openNestedRepositories(env: Record<string, string>): Promise<void> {
+  const declared = await tryGit(['config', '-z', '--file', '.gitmodules', '--get-regexp', '\\.path$'], {
+    env,
+  });
+  const seen = new Set(entriesOf(declared.output).map((entry) => `${entry.slice(entry.indexOf('\n') + 1)}/`));
+  for (;;) {
+    const untracked = entriesOf(await git(['ls-files', '-z', '--others', '--exclude-standard'], { env }));
+    const nested = untracked.filter((path) => path.endsWith('/') && !seen.has(path));
+    if (nested.length === 0) return;
+    for (const folder of nested) seen.add(folder);
+    await markAsTracked(
+      nested.map((folder) => `${folder}.aether-placeholder`),
+      env,
+    );
+  }
+}
+
+/** `git add --all` then reads each of these paths, or drops it if it is not there. */
+async function markAsTracked(paths: string[], env: Record<string, string>): Promise<void> {
+  const input = inputOf(paths.map((path) => `100644 ${EMPTY_BLOB}\t${path}`));
+  await git(['update-index', '--add', '--replace', '-z', '--index-info'], { env, input });
+}

@@ -1,0 +1,18 @@
+// The program inside every sandbox. It serves the server's requests, and outlives the server.
+import { statSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { INSIDE, LISTENING_FD } from '../common/supervisor/layout.ts';
+import { serve } from './requests.ts';
+
+const ORPHAN_CHECK_MS = 10_000;
+
+// Node starts a debugger on this signal, and an agent may well send it to every process named node.
+process.on('SIGUSR1', () => {});
+process.title = 'aether-supervisor';
+
+createServer((socket) => void serve(socket)).listen({ fd: LISTENING_FD });
+
+// Once the data directory is deleted, no server will ever come to stop this sandbox.
+setInterval(() => {
+  if (statSync(INSIDE.state).nlink === 0) process.exit();
+}, ORPHAN_CHECK_MS);

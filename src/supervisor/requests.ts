@@ -1,0 +1,73 @@
+import type { Socket } from 'node:net';
+import { messageOf } from '../common/errors.ts';
+import { bytesFrame, jsonFrame, readFrames } from '../common/supervisor/frames.ts';
+import type { Answers, Reply, Request } from '../common/supervisor/protocol.ts';
+import { checkOut } from './git/checkout.ts';
+import { commitCheckout, sendPack } from './git/commit.ts';
+import { sendDiff } from './git/diff.ts';
+import type { Send } from './git/git.ts';
+import { Agent } from './terminal/agent.ts';
+import { readOutcome } from './terminal/outcome.ts';
+import { plainText, readRecording } from './terminal/recording.ts';
+
+const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
+const MAX_MESSAGE_LENGTH = 2000;
+
+let agent: Agent | undefined;
+
+export async function serve(socket: Socket): Promise<void> {
+  // The server may be killed at any moment, which ends this connection and nothing else.
+  socket.on('error', () => socket.destroy());
+  const frames = readFrames(socket, MAX_REQUEST_BYTES);
+  const send: Send = (bytes) =>
+    new Promise((resolve, reject) => {
+      socket.write(bytesFrame(bytes), (error) => (error ? reject(error) : resolve()));
+    });
+
+  let reply: Reply;
+  try {
+    const { value: first } = await frames.next();
+    if (first?.kind !== 'json') throw new Error('A connection starts with a request.');
+    const request = first.value as Request;
+    if (request.type === 'attach') return await startedAgent().viewers.attach(request.viewer, socket, frames);
+    reply = { type: 'done', answer: await answer(request, send) };
+  } catch (error) {
+    reply = { type: 'failed', message: messageOf(error).slice(0, MAX_MESSAGE_LENGTH) };
+  }
+  socket.end(jsonFrame(reply), () => socket.destroy());
+}
+
+async function answer(
+  request: Exclude<Request, { type: 'attach' }>,
+  send: Send,
+): Promise<Answers[keyof Answers]> {
+  switch (request.type) {
+    case 'checkout':
+      return checkOut(request);
+    case 'start':
+      agent ??= new Agent(request);
+      return null;
+    case 'wait':
+      return { exitCode: await startedAgent().exited };
+    case 'stop':
+      await agent?.stop(request.graceMs);
+      return null;
+    case 'diff':
+      return sendDiff(request, send);
+    case 'commit':
+      return commitCheckout(request);
+    case 'pack':
+      await sendPack(request, send);
+      return null;
+    case 'recording':
+      await send(Buffer.from(request.format === 'text' ? plainText(readRecording()) : readRecording()));
+      return null;
+    case 'outcome':
+      return readOutcome(request);
+  }
+}
+
+function startedAgent(): Agent {
+  if (!agent) throw new Error('The agent has not started.');
+  return agent;
+}

@@ -1,0 +1,170 @@
+// What every runtime must do, tried on the real thing.
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { newId } from '../../src/common/ids.ts';
+import { hiding } from '../../src/server/sandboxes/bubblewrap/mounts.ts';
+import { BubblewrapRuntime, Supervisor } from '../../src/server/sandboxes/index.ts';
+import { findLabelled, labelOf } from '../../src/server/sandboxes/labels.ts';
+import { createRig, DIST_DIR, soon, temporaryDir } from './rig.ts';
+
+/** The host's view of the processes that have this argument. */
+function processesWith(argument: string) {
+  return findLabelled(argument).map((pid) => readFileSync(`/proc/${pid}/status`, 'utf8'));
+}
+
+/** A length of sleep that no other process on the host has. */
+const uniqueSeconds = () => `600.${Math.floor(Math.random() * 1e12)}`;
+
+describe('a sandbox', () => {
+  test('is not root on the host, and has no capability', async () => {
+    const seconds = uniqueSeconds();
+    await (await createRig()).launch(`sleep ${seconds}`);
+    const [status] = await vi.waitUntil(
+      () => processesWith(seconds).length > 0 && processesWith(seconds),
+      20_000,
+    );
+    expect(status).toMatch(/^Uid:(\t[1-9]\d*){4}$/m);
+    expect(status).toMatch(/^Gid:(\t[1-9]\d*){4}$/m);
+    expect(status).toMatch(/^CapEff:\t0+$/m);
+    expect(status).toMatch(/^NoNewPrivs:\t1$/m);
+  });
+
+  test("sees neither the data directory, the server's environment nor the host's /tmp", async () => {
+    vi.stubEnv('AETHER_TEST_SECRET', 'do-not-show');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const rig = await createRig();
+    const agent = await rig.launch(`
+      test -e ${rig.dataDir} || echo no data
+      echo "tmp: $(ls -A /tmp)."
+      cat /proc/*/environ | grep -c do-not-show
+      test -e /etc/shadow || echo no shadow
+      echo "$(whoami) $HOME $PWD"
+      readlink /proc/$$/fd/* | grep -v -e /dev/pts/ -e /dev/null -e pipe:`);
+    expect(await agent.output()).toBe('no data\ntmp: .\n0\nno shadow\nagent /home/agent /workspace\n');
+  });
+
+  test('writes only to its checkout, home, /tmp and state', async () => {
+    const folders =
+      '/ /usr /etc /aether /aether/objects /aether/lib /workspace /home/agent /tmp /aether/state';
+    const agent = await (await createRig()).launch(
+      `for d in ${folders}; do touch $d/x 2>/dev/null && echo $d; done`,
+    );
+    expect(await agent.output()).toBe('/workspace\n/home/agent\n/tmp\n/aether/state\n');
+  });
+
+  test('has no network but its own loopback', async () => {
+    const agent = await (await createRig()).launch(`node -p 'Object.keys(os.networkInterfaces()).join()'`);
+    expect(await agent.output()).toBe('lo\n');
+  });
+
+  test("keeps a member's home from run to run, and from other members", async () => {
+    const rig = await createRig();
+    await (await rig.launch('echo kept > ~/login; echo mine > /tmp/note')).exited();
+    expect(await (await rig.launch('cat ~/login; ls /tmp')).output()).toBe('kept\n');
+    expect(await (await rig.launch('ls -A ~', { homeOf: 'second' })).output()).toBe('');
+  });
+
+  test('reaps the processes that the agent abandons', async () => {
+    const agent = await (await createRig()).launch(`
+      pid=$(sleep 0.1 >/dev/null & echo $!)
+      while test -e /proc/$pid; do sleep 0.05; done; echo reaped`);
+    expect(await agent.output()).toBe('reaped\n');
+  });
+
+  test('works under a data directory whose path is too long for a socket', async () => {
+    const dataDir = join(temporaryDir(), 'a very long name '.repeat(10), 'données');
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    expect(await (await (await createRig({ dataDir })).launch('cat readme.txt')).output()).toBe('one\n');
+  });
+});
+
+describe('a runtime', () => {
+  test('reaches the sandboxes of an earlier one, and starts no agent twice', async () => {
+    const rig = await createRig();
+    const agent = await rig.launch('echo started >> log; cat log; exit 7');
+    const later = new BubblewrapRuntime({ dataDir: rig.dataDir, distDir: DIST_DIR });
+    expect(later.id).toBe(rig.runtime.id);
+    expect(await later.list()).toEqual([agent.id]);
+    const supervisor = new Supervisor(later, agent.id);
+    await agent.exited();
+    await supervisor.ask('start', agent.start, soon());
+    expect(await supervisor.ask('wait', {}, soon())).toEqual({ exitCode: 7 });
+    expect(await agent.recording()).toBe('started\n');
+  });
+
+  test("stops every process, keeps the files, and leaves another server's sandbox of the same id alone", async () => {
+    const [rig, other] = [await createRig(), await createRig()];
+    const seconds = uniqueSeconds();
+    const agent = await rig.launch(`echo work > new.txt; trap '' HUP TERM; setsid sleep ${seconds} & wait`);
+    await other.runtime.start({ ...agent.spec, objectsDir: other.repository.objectsDir });
+    await vi.waitUntil(() => processesWith(seconds).length > 0, 20_000);
+
+    await rig.runtime.stop(agent.id);
+    expect(processesWith(seconds)).toEqual([]);
+    expect(findLabelled(labelOf(realpathSync(rig.dataDir), agent.id))).toEqual([]);
+    expect(await rig.runtime.connect(agent.id)).toBeNull();
+    expect((await other.runtime.connect(agent.id))?.destroy()).toBeTruthy();
+    await agent.publish();
+    expect(rig.git('show', 'aether/work:new.txt')).toBe('work');
+  });
+
+  test('says that a sandbox is not running once its supervisor has died, whatever else lives on', async () => {
+    const rig = await createRig();
+    const agent = await rig.launch("trap '' HUP; sleep 0.3; kill -9 $PPID; sleep 600");
+    await expect(agent.exited()).rejects.toMatchObject({ code: 'unavailable' });
+    await vi.waitUntil(async () => !(await rig.runtime.connect(agent.id))?.destroy(), 20_000);
+    expect(await rig.runtime.connect(newId())).toBeNull();
+  });
+
+  test('removes read-only and very deep leftovers, and follows no link', async () => {
+    const rig = await createRig();
+    const outside = temporaryDir();
+    writeFileSync(join(outside, 'precious'), '');
+    const agent = await rig.launch(`
+      ln -s ${outside} link; mkdir -p locked/in; touch locked/in/file; chmod 000 locked/in/file locked/in locked
+      mkdir -p $(printf 'folder/%.0s' {1..900}); chmod 500 . /tmp`);
+    expect(await agent.exited()).toBe(0);
+    await rig.runtime.remove(agent.id);
+    expect(await rig.runtime.list()).toEqual([]);
+    expect(existsSync(join(rig.dataDir, 'sandboxes', agent.id))).toBe(false);
+    expect(readdirSync(outside)).toEqual(['precious']);
+  });
+});
+
+describe('bubblewrap', () => {
+  test('says how to install it when it is missing', async () => {
+    const runtime = new BubblewrapRuntime({
+      dataDir: temporaryDir(),
+      distDir: DIST_DIR,
+      searchPath: temporaryDir(),
+    });
+    await expect(runtime.check()).rejects.toMatchObject({
+      code: 'unavailable',
+      remedy: expect.stringContaining('sudo apt-get install bubblewrap'),
+    });
+  });
+
+  test.each([
+    ['setting up uid map: Permission denied', 'apparmor_restrict_unprivileged_userns'],
+    ['No permissions to create new namespace', 'max_user_namespaces'],
+  ])('gives the remedy for "%s"', async (complaint, remedy) => {
+    const folder = temporaryDir();
+    writeFileSync(join(folder, 'bwrap'), `#!/bin/sh\necho 'bwrap: ${complaint}' >&2; exit 1`, {
+      mode: 0o755,
+    });
+    const searchPath = `${folder}:${process.env.PATH}`;
+    await expect(
+      new BubblewrapRuntime({ dataDir: folder, distDir: DIST_DIR, searchPath }).check(),
+    ).rejects.toMatchObject({
+      message: expect.stringContaining(complaint),
+      remedy: expect.stringContaining(remedy),
+    });
+  });
+
+  test('covers a data directory that lies in a system folder', () => {
+    const opt = { kind: 'read', source: '/opt', target: '/opt' } as const;
+    expect(hiding('/opt/aether/data', [opt])).toEqual([opt, { kind: 'empty', target: '/opt/aether/data' }]);
+    expect(hiding('/optional', [opt])).toEqual([opt]);
+  });
+});
