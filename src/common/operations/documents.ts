@@ -1,1 +1,49 @@
-export const documentOperations = {};
+import * as z from 'zod';
+import { MAX_DOCUMENT_BYTES } from '../documents/limits.ts';
+import { noun } from './contract.ts';
+import { idOf, name } from './fields.ts';
+import { folderField, resource } from './resources.ts';
+
+const target = z.object({ id: idOf('document') });
+
+const documents = noun('documents', {
+  create: {
+    route: 'POST /documents',
+    summary: 'Create a document, empty or from Markdown text',
+    input: z.object({
+      name: name.default('Untitled'),
+      folderId: folderField,
+      markdown: z.string().optional().describe('Its content, up to 2 MB'),
+    }),
+    output: resource,
+    // JSON may spell a character in six bytes.
+    maxBodyBytes: 6 * MAX_DOCUMENT_BYTES + 4096,
+  },
+  import: {
+    route: 'POST /documents/import',
+    summary: 'Create a document from a Markdown file, in UTF-8 and up to 2 MB',
+    input: z.object({
+      name: name.default('Untitled').describe("The document's name; an ending such as .md is dropped"),
+      folderId: folderField,
+    }),
+    output: resource,
+    upload: true,
+    maxBodyBytes: MAX_DOCUMENT_BYTES,
+  },
+  get: {
+    route: 'GET /documents/{id}',
+    summary: 'Show a document, with its text as Markdown',
+    input: target,
+    output: resource.extend({ markdown: z.string().describe('What an export would hold') }),
+  },
+  export: {
+    route: 'GET /documents/{id}/export',
+    summary: 'Download a document as Markdown, with unedited blocks exactly as they were imported',
+    input: target.extend({
+      canonical: z.boolean().default(false).describe("Write every block in Aether's own form"),
+    }),
+    output: 'file',
+  },
+});
+
+export const documentOperations = { documents };

@@ -1,0 +1,89 @@
+// A document in Yjs, laid out as y-prosemirror lays it out: an XmlElement for each node, and an XmlText for each
+// run of text, with marks as its formats. y-prosemirror's own reader edits what it reads, so this one replaces it.
+import type { Attrs, Node } from '@tiptap/pm/model';
+import * as Y from 'yjs';
+import { CONTENT, schema } from './schema.ts';
+import type { Steps } from './steps.ts';
+
+export type SharedNode = Y.XmlElement | Y.XmlText;
+
+interface Run {
+  insert: string;
+  attributes?: Record<string, Attrs>;
+}
+
+/** Always 1, and a table has many cells. */
+const UNSTORED_ATTRIBUTES = ['colspan', 'rowspan'];
+
+export function contentOf(doc: Y.Doc): Y.XmlFragment {
+  return doc.getXmlFragment(CONTENT);
+}
+
+export function childrenOf(parent: Y.XmlFragment): SharedNode[] {
+  return parent.toArray() as SharedNode[];
+}
+
+/** The top-level blocks. Reading changes nothing. */
+export function readBlocks(doc: Y.Doc): Node[] {
+  return childrenOf(contentOf(doc)).flatMap(readNodes);
+}
+
+function readNodes(shared: SharedNode): Node[] {
+  if (shared instanceof Y.XmlText) return (shared.toDelta() as Run[]).map(readRun);
+  const type = schema.nodes[shared.nodeName];
+  if (!type) throw new Error(`A stored document holds an unknown node, "${shared.nodeName}".`);
+  return [type.create(shared.getAttributes(), childrenOf(shared).flatMap(readNodes))];
+}
+
+function readRun({ insert, attributes = {} }: Run): Node {
+  const marks = Object.entries(attributes).map(([name, attrs]) => schema.mark(name, attrs));
+  return schema.text(insert, marks);
+}
+
+/** A node that is ready to be inserted into a document. */
+export function toShared(node: Node): Y.XmlElement {
+  const element = emptyElement(node);
+  element.insert(0, node.inlineContent ? inlineToShared(node) : node.children.map(toShared));
+  return element;
+}
+
+/** Fills an empty document or element, one text block at a step, so that a huge list is no huge step. */
+export function* writeBlocks(parent: Y.XmlFragment, blocks: readonly Node[]): Steps<void> {
+  let last: Y.XmlElement | null = null;
+  for (const block of blocks) {
+    const element = block.inlineContent ? toShared(block) : emptyElement(block);
+    parent.insertAfter(last, [element]);
+    last = element;
+    if (block.inlineContent || block.isLeaf) yield;
+    else yield* writeBlocks(element, block.children);
+  }
+}
+
+function emptyElement(node: Node): Y.XmlElement {
+  const element = new Y.XmlElement(node.type.name);
+  for (const [name, value] of Object.entries(node.attrs)) {
+    if (value !== null && !UNSTORED_ATTRIBUTES.includes(name)) element.setAttribute(name, value);
+  }
+  return element;
+}
+
+function inlineToShared(parent: Node): SharedNode[] {
+  const parts: (Run[] | Node)[] = [];
+  for (const child of parent.children) {
+    const last = parts.at(-1);
+    if (!child.isText) parts.push(child);
+    else if (Array.isArray(last)) last.push(toRun(child));
+    else parts.push([toRun(child)]);
+  }
+  return parts.map((part) => {
+    if (!Array.isArray(part)) return toShared(part);
+    const text = new Y.XmlText();
+    text.applyDelta(part);
+    return text;
+  });
+}
+
+function toRun(text: Node): Run {
+  const formats = text.marks.map((mark) => [mark.type.name, { ...mark.attrs }]);
+  return { insert: text.textContent, attributes: Object.fromEntries(formats) };
+}
