@@ -1,13 +1,29 @@
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
+import { access } from './access/feature.ts';
+import { apiDocs } from './api-docs/feature.ts';
 import { documents } from './documents/feature.ts';
+import { inbox } from './inbox/feature.ts';
+import { library } from './library/feature.ts';
 import { notebooks } from './notebooks/feature.ts';
 import { queries } from './queries/feature.ts';
 import { repositories } from './repositories/feature.ts';
 import { runs } from './runs/feature.ts';
+import { settings } from './settings/feature.ts';
 import { createApp } from './shell/app.tsx';
 import { startTheme } from './ui/index.ts';
 
 startTheme();
-const app = createApp([notebooks, documents, queries, repositories, runs]);
+const app = createApp([
+  notebooks,
+  documents,
+  queries,
+  repositories,
+  runs,
+  library,
+  inbox,
+  settings,
+  access,
+  apiDocs,
+]);
 createRoot(document.getElementById('root') as HTMLElement).render(app);

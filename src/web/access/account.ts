@@ -4,7 +4,7 @@ import { api, queryClient, sessionQuery, useAction } from '../api/index.ts';
 
 /** Enters the app as `me`, with none of the answers that were cached for whoever came before. */
 export function beginSession(me: Me): void {
-  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'auth' });
+  queryClient.removeQueries({ type: 'inactive' });
   queryClient.setQueryData(sessionQuery.queryKey, me);
 }
 

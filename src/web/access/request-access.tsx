@@ -1,17 +1,14 @@
 import { Link } from '@tanstack/react-router';
 import { LockKeyhole, MailCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, useAction, useApi, useMe } from '../api/index.ts';
+import { api, useAction, useMe } from '../api/index.ts';
 import { Button, EmptyState, Page, Textarea } from '../ui/index.ts';
-
-const RECHECK_MS = 5000;
 
 /** Shown for a 404. Nothing here depends on whether the resource exists. */
 export function RequestAccess({ id }: { id: string }): ReactElement {
   const me = useMe();
   const [note, setNote] = useState('');
   const request = useAction(api.inbox.requestAccess);
-  useApi(api.resources.get, { id }, { enabled: request.isSuccess, refetchInterval: RECHECK_MS });
   const back = (
     <Button asChild>
       <Link to="/library">Go to the Library</Link>

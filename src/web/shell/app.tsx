@@ -6,6 +6,7 @@ import {
   createRouter,
   lazyRouteComponent,
   RouterProvider,
+  redirect,
   useParams,
 } from '@tanstack/react-router';
 import { Tooltip } from 'radix-ui';
@@ -37,6 +38,11 @@ export function createApp(features: readonly Feature[]): ReactElement {
     ...routes.filter((route) => route.public).map((route) => toRoute(route, root)),
     signedIn.addChildren([
       ...routes.filter((route) => !route.public).map((route) => toRoute(route, signedIn)),
+      createRoute({
+        getParentRoute: () => signedIn,
+        path: '/',
+        beforeLoad: () => redirect({ to: '/library', throw: true }),
+      }),
       createRoute({ getParentRoute: () => signedIn, path: '$', component: NotFoundPage }),
     ]),
   ]);

@@ -54,6 +54,7 @@ export interface Command {
   label: string;
   icon: LucideIcon;
   keywords?: string[];
+  adminOnly?: boolean;
   run(go: (href: string) => void): unknown;
 }
 

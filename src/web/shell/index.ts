@@ -15,7 +15,16 @@
  * Link and navigate with `@tanstack/react-router`: `<Link to={hrefOf(resource)}>`, `useNavigate()`, and
  * `useSearch({ strict: false })` for the query string.
  */
-export type { Command, Creator, Feature, Importer, ResourceRef } from './feature.ts';
-export { ResourceMenuItems, shareResource } from './resource-actions.tsx';
+export { useCreate } from './creating.ts';
+export {
+  type Command,
+  type Creator,
+  type Feature,
+  type FeatureRoute,
+  Features,
+  type Importer,
+  type ResourceRef,
+} from './feature.ts';
+export { ResourceMenuItems, restoreResource, shareResource } from './resource-actions.tsx';
 export { HeaderControls, ResourcePage } from './resource-page.tsx';
 export { hrefOf, nameOf, ResourceIcon, TYPE_VIEWS } from './resource-types.tsx';

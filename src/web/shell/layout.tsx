@@ -15,6 +15,7 @@ import {
   VisuallyHidden,
 } from '../ui/index.ts';
 import styles from './layout.module.css';
+import { PaletteHost } from './palette.tsx';
 import { Sidebar } from './sidebar.tsx';
 
 /** Signing in happens in place, so that the address someone was sent is the page they arrive at. */
@@ -26,6 +27,7 @@ export function SignedInLayout(): ReactNode {
     <Session value={me}>
       <Frame />
       <DialogHost />
+      <PaletteHost />
     </Session>
   );
 }

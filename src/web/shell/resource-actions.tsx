@@ -1,13 +1,16 @@
 import { FolderInput, Link2, Pencil, Trash2, Users } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { actionsOfType, LIBRARY_TYPES } from '../../common/access/actions.ts';
+import type { Person } from '../../common/operations/fields.ts';
 import type { Resource } from '../../common/operations/resources.ts';
+import { copyLink, ShareDialog } from '../access/index.ts';
 import { api, queryClient } from '../api/index.ts';
-import { copyText, MenuItem, MenuSeparator, NameDialog, openDialog, toast, toastError } from '../ui/index.ts';
+import { MenuItem, MenuSeparator, NameDialog, openDialog, toast, toastError } from '../ui/index.ts';
 import type { ResourceRef } from './feature.ts';
+import { MoveDialog } from './move-dialog.tsx';
 import { hrefOf } from './resource-types.tsx';
 
-/** Any feature's list may show a resource, so a change to one makes every query stale. */
+/** Any feature's list may show a resource, so all is refetched except answers that never go stale. */
 export function refreshLists(): Promise<void> {
   return queryClient.invalidateQueries({ predicate: (query) => query.isStale() });
 }
@@ -21,7 +24,12 @@ function linkTo(resource: ResourceRef): string {
   return location.origin + hrefOf(resource);
 }
 
-export function shareResource(_resource: Resource): void {}
+/** Opens the share dialog, with `person` filled in if given. */
+export function shareResource(resource: Resource, person?: Person): void {
+  openDialog((close) => (
+    <ShareDialog resource={resource} link={linkTo(resource)} person={person} onClose={close} />
+  ));
+}
 
 function renameResource({ id, type, name }: Resource): void {
   const save = (next: string): Promise<void> => api.resources.rename({ id, name: next }).then(refreshLists);
@@ -30,7 +38,9 @@ function renameResource({ id, type, name }: Resource): void {
   ));
 }
 
-function moveResource(_resource: Resource): void {}
+function moveResource(resource: Resource): void {
+  openDialog((close) => <MoveDialog resource={resource} onClose={close} />);
+}
 
 export async function restoreResource({ id, name }: Resource): Promise<void> {
   try {
@@ -65,7 +75,6 @@ export function ResourceMenuItems({ resource, onTrashed }: ResourceMenuItemsProp
   const mayShare = resource.actions.includes('share') && !resource.trashedAt;
   const mayMove = mayShare && !resource.isHome && LIBRARY_TYPES.includes(resource.type);
   const mayTrash = resource.actions.includes('delete') && !resource.isHome && !resource.trashedAt;
-  const copyLink = (): unknown => copyText(linkTo(resource)).then(() => toast('Link copied'), toastError);
   return (
     <>
       {mayShare && (
@@ -73,7 +82,7 @@ export function ResourceMenuItems({ resource, onTrashed }: ResourceMenuItemsProp
           Share…
         </MenuItem>
       )}
-      <MenuItem icon={Link2} onSelect={copyLink}>
+      <MenuItem icon={Link2} onSelect={() => copyLink(linkTo(resource))}>
         Copy link
       </MenuItem>
       {mayRename(resource) && (

@@ -1,11 +1,13 @@
 import { Link, useLocation } from '@tanstack/react-router';
-import { BookOpen, ChevronsUpDown, LogOut } from 'lucide-react';
+import { BookOpen, ChevronsUpDown, LogOut, Search } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useSignOut } from '../access/index.ts';
 import { api, useApi, useMe } from '../api/index.ts';
 import {
   Avatar,
   chooseTheme,
+  cx,
+  Kbd,
   Logo,
   Menu,
   MenuItem,
@@ -15,6 +17,7 @@ import {
   useThemeChoice,
   VisuallyHidden,
 } from '../ui/index.ts';
+import { togglePalette } from './palette.tsx';
 import { SECTIONS } from './sections.ts';
 import styles from './sidebar.module.css';
 
@@ -23,12 +26,21 @@ const INBOX_POLL_MS = 10_000;
 export function Sidebar({ onNavigate }: { onNavigate?(): void }): ReactElement {
   const { org } = useMe();
   const pathname = useLocation({ select: (location) => location.pathname });
+  const search = (): void => {
+    onNavigate?.();
+    togglePalette();
+  };
   return (
     <nav className={styles.sidebar} aria-label="Main">
       <div className={styles.org}>
         <Logo size={20} />
         <span className={styles.text}>{org.name}</span>
       </div>
+      <button type="button" className={cx(styles.row, styles.search)} onClick={search}>
+        <Search />
+        <span className={styles.text}>Search</span>
+        <Kbd keys="Mod+K" />
+      </button>
       <div className={styles.links}>
         {SECTIONS.map(({ label, href, icon: Icon, alsoAt = [] }) => (
           <Link

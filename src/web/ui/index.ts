@@ -25,6 +25,7 @@ export { Logo } from './logo.tsx';
 export { Menu, MenuItem, MenuLabel, MenuSeparator } from './menu.tsx';
 export { NameDialog } from './name-dialog.tsx';
 export { HeaderStart, Page, type PageProps, Section, useDocumentTitle } from './page.tsx';
+export { matchesWords, Picker } from './picker.tsx';
 export { Popover } from './popover.tsx';
 export { RelativeTime } from './relative-time.tsx';
 export { Callout, EmptyState, ErrorCallout, ErrorState, explain, Loaded } from './states.tsx';
@@ -43,3 +44,4 @@ export {
 } from './theme.ts';
 export { Toaster, toast, toastError } from './toast.tsx';
 export { Tooltip } from './tooltip.tsx';
+export { useDebounced } from './use-debounced.ts';

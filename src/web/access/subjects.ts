@@ -1,0 +1,29 @@
+import type { Group } from '../../common/operations/accounts.ts';
+import type { Person } from '../../common/operations/fields.ts';
+import type { Subject } from '../../common/operations/resources.ts';
+import { api, useApi } from '../api/index.ts';
+
+export interface DescribedSubject extends Subject {
+  description: string;
+}
+
+export function memberSubject({ id, name, email }: Person): DescribedSubject {
+  return { id, name, kind: 'member', description: email };
+}
+
+export function groupSubject({ id, name, source, memberIds }: Group): DescribedSubject {
+  if (source === 'system') return { id, name, kind: 'everyone', description: 'Every member of the org' };
+  return {
+    id,
+    name,
+    kind: 'group',
+    description: `${memberIds.length} ${memberIds.length === 1 ? 'member' : 'members'}`,
+  };
+}
+
+/** Every group and member that something can be shared with. */
+export function useSubjects(): DescribedSubject[] {
+  const groups = useApi(api.groups.list, {}).data?.items ?? [];
+  const members = useApi(api.members.list, {}).data?.items ?? [];
+  return [...groups.map(groupSubject), ...members.map(memberSubject)];
+}

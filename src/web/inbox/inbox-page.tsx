@@ -1,0 +1,119 @@
+import { Link } from '@tanstack/react-router';
+import { Check, CheckCheck, CircleCheck, CircleX, Inbox } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import type { InboxItem } from '../../common/operations/inbox.ts';
+import { api, useAction, usePagedApi } from '../api/index.ts';
+import { hrefOf, shareResource } from '../shell/index.ts';
+import {
+  Avatar,
+  Button,
+  EmptyState,
+  IconButton,
+  Loaded,
+  LoadMore,
+  Page,
+  RelativeTime,
+  VisuallyHidden,
+} from '../ui/index.ts';
+import styles from './inbox-page.module.css';
+
+const POLL_MS = 10_000;
+
+export function InboxPage(): ReactElement {
+  const inbox = usePagedApi(api.inbox.list, {}, { refetchInterval: POLL_MS });
+  const markRead = useAction(api.inbox.markRead);
+  const markAll = inbox.data?.some(({ read }) => !read) && (
+    <Button icon={CheckCheck} loading={markRead.isPending} onClick={() => markRead.mutate({})}>
+      Mark all as read
+    </Button>
+  );
+  return (
+    <Page title="Inbox" layout="narrow" actions={markAll}>
+      <Loaded query={inbox}>
+        {(items) =>
+          items.length === 0 ? (
+            <EmptyState
+              icon={Inbox}
+              title="Nothing needs you"
+              description="What is shared with you, requests for access and finished runs arrive here."
+            />
+          ) : (
+            <ul className={styles.items} aria-label="Inbox">
+              {items.map((item) => (
+                <InboxRow key={item.id} item={item} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      <LoadMore query={inbox} />
+    </Page>
+  );
+}
+
+function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
+  const who = <strong>{actor?.name ?? 'Someone'}</strong>;
+  const what = <strong>{resource.name}</strong>;
+  switch (kind) {
+    case 'shared':
+      return (
+        <>
+          {who} shared the {resource.type} {what} with you
+        </>
+      );
+    case 'access_requested':
+      return (
+        <>
+          {who} asks for access to {what}
+        </>
+      );
+    case 'run_finished':
+      return <>The run {what} finished</>;
+    case 'run_failed':
+      return <>The run {what} failed</>;
+  }
+}
+
+function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {
+  if (actor && !kind.startsWith('run_')) return <Avatar person={actor} size={28} />;
+  const icons = { run_finished: CircleCheck, run_failed: CircleX, shared: Inbox, access_requested: Inbox };
+  const Icon = icons[kind];
+  return (
+    <span className={styles.emblem} data-kind={kind}>
+      <Icon />
+    </span>
+  );
+}
+
+function InboxRow({ item }: { item: InboxItem }): ReactElement {
+  const markRead = useAction(api.inbox.markRead);
+  const markThis = (): unknown => item.read || markRead.mutate({ ids: [item.id] });
+  const review = useAction(() => api.resources.get({ id: item.resource.id }), {
+    onSuccess: (resource) => {
+      shareResource(resource, item.actor ?? undefined);
+      markThis();
+    },
+  });
+  return (
+    <li className={styles.item} data-unread={!item.read}>
+      <Emblem item={item} />
+      <div className={styles.text}>
+        {!item.read && <VisuallyHidden>Unread: </VisuallyHidden>}
+        {item.kind === 'access_requested' ? (
+          <button type="button" className={styles.open} onClick={() => review.mutate()}>
+            {sentenceOf(item)}
+          </button>
+        ) : (
+          <Link to={hrefOf(item.resource)} className={styles.open} onClick={markThis}>
+            {sentenceOf(item)}
+          </Link>
+        )}
+        {item.note && <p>{item.note}</p>}
+      </div>
+      {!item.read && (
+        <IconButton size="sm" icon={Check} label="Mark as read" className={styles.mark} onClick={markThis} />
+      )}
+      <RelativeTime at={item.createdAt} />
+    </li>
+  );
+}

@@ -1,0 +1,121 @@
+import { Link2, X } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import type { Invite, Role } from '../../common/operations/accounts.ts';
+import { api, useAction, useApi } from '../api/index.ts';
+import {
+  type Column,
+  ErrorCallout,
+  Field,
+  FormDialog,
+  IconButton,
+  Input,
+  Item,
+  RelativeTime,
+  Section,
+  Select,
+  Table,
+  toast,
+} from '../ui/index.ts';
+import { ROLE_NAMES, RoleOptions } from './roles.tsx';
+import { SecretDialog } from './secret-dialog.tsx';
+import styles from './settings.module.css';
+
+export function InviteDialog({ onClose }: { onClose(): void }): ReactElement {
+  const [form, setForm] = useState({ email: '', role: 'member' as Role, maxUses: 1, expiresInDays: 7 });
+  const change = (fields: Partial<typeof form>): void => setForm({ ...form, ...fields });
+  const create = useAction(api.invites.create, { inlineError: true });
+  const email = form.email.trim() || undefined;
+  const maxUses = email ? 1 : form.maxUses;
+  if (create.data) {
+    return (
+      <SecretDialog label="invite link" secret={create.data.link} onClose={onClose}>
+        Send it to {email ?? (maxUses === 1 ? 'the person you are inviting' : `up to ${maxUses} people`)}{' '}
+        yourself; Aether sends no email.
+      </SecretDialog>
+    );
+  }
+  return (
+    <FormDialog
+      title="Invite people"
+      submitLabel="Create link"
+      onSubmit={() => create.mutate({ ...form, email, maxUses })}
+      pending={create.isPending}
+      error={create.error}
+      onClose={onClose}
+    >
+      <Field label="Email" hint="Leave it empty to let anyone with the link join.">
+        <Input type="email" value={form.email} onChange={(event) => change({ email: event.target.value })} />
+      </Field>
+      <div className={styles.trio}>
+        <Field label="Role">
+          <Select value={form.role} onChange={(event) => change({ role: event.target.value as Role })}>
+            <RoleOptions />
+          </Select>
+        </Field>
+        <Field label="Works for">
+          <Select
+            value={maxUses}
+            disabled={Boolean(email)}
+            onChange={(event) => change({ maxUses: Number(event.target.value) })}
+          >
+            <CountOptions counts={[1, 10, 100]} one="person" many="people" />
+          </Select>
+        </Field>
+        <Field label="Expires in">
+          <Select
+            value={form.expiresInDays}
+            onChange={(event) => change({ expiresInDays: Number(event.target.value) })}
+          >
+            <CountOptions counts={[1, 7, 30]} one="day" many="days" />
+          </Select>
+        </Field>
+      </div>
+    </FormDialog>
+  );
+}
+
+function CountOptions({
+  counts,
+  one,
+  many,
+}: {
+  counts: number[];
+  one: string;
+  many: string;
+}): ReactElement[] {
+  return counts.map((count) => (
+    <option key={count} value={count}>
+      {count} {count === 1 ? one : many}
+    </option>
+  ));
+}
+
+const COLUMNS: Column<Invite>[] = [
+  {
+    header: 'For',
+    cell: ({ email, uses, maxUses }) => (
+      <Item
+        leading={<Link2 />}
+        title={email ?? 'Anyone with the link'}
+        description={maxUses > 1 && `Used ${uses} of ${maxUses} times`}
+      />
+    ),
+  },
+  { header: 'Role', width: 120, secondary: true, cell: ({ role }) => ROLE_NAMES[role] },
+  { header: 'Expires', width: 110, cell: ({ expiresAt }) => <RelativeTime at={expiresAt} /> },
+];
+
+export function OpenInvites(): ReactNode {
+  const { data, error } = useApi(api.invites.list, {});
+  const revoke = useAction(api.invites.revoke, { onSuccess: () => toast('Invite link revoked') });
+  if (error) return <ErrorCallout error={error} />;
+  if (!data?.items.length) return null;
+  const revokeButton = ({ id }: Invite): ReactElement => (
+    <IconButton icon={X} label="Revoke link" onClick={() => revoke.mutate({ id })} />
+  );
+  return (
+    <Section title="Open invite links">
+      <Table label="Open invite links" rows={data.items} columns={COLUMNS} actions={revokeButton} />
+    </Section>
+  );
+}

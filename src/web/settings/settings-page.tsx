@@ -1,0 +1,46 @@
+import { Link } from '@tanstack/react-router';
+import { Compass } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useMe } from '../api/index.ts';
+import { EmptyState, Page, TabLinks } from '../ui/index.ts';
+import { Audit } from './audit.tsx';
+import { Groups } from './groups.tsx';
+import { Members } from './members.tsx';
+import { Org } from './org.tsx';
+import { Profile } from './profile.tsx';
+import { Tokens } from './tokens.tsx';
+
+const TABS = [
+  { href: '/settings', label: 'Profile', Body: Profile },
+  { href: '/settings/tokens', label: 'Tokens', Body: Tokens },
+  { href: '/settings/members', label: 'Members', Body: Members },
+  { href: '/settings/groups', label: 'Groups', Body: Groups },
+  { href: '/settings/org', label: 'Org', Body: Org, adminOnly: true },
+  { href: '/settings/audit', label: 'Audit', Body: Audit, adminOnly: true },
+];
+
+export function SettingsPage({ id }: { id?: string }): ReactElement {
+  const { role } = useMe();
+  const tabs = TABS.filter(({ adminOnly }) => !adminOnly || role === 'admin');
+  const current = tabs.find(({ href }) => href === (id ? `/settings/${id}` : '/settings'));
+  return (
+    <Page title="Settings" layout="narrow">
+      <TabLinks label="Settings">
+        {tabs.map(({ href, label }) => (
+          <Link key={href} to={href} activeOptions={{ exact: true }}>
+            {label}
+          </Link>
+        ))}
+      </TabLinks>
+      {current ? (
+        <current.Body />
+      ) : (
+        <EmptyState
+          icon={Compass}
+          title="These settings are not available to you"
+          description="Choose one of the tabs above, or ask an admin."
+        />
+      )}
+    </Page>
+  );
+}

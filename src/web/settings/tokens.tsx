@@ -1,0 +1,133 @@
+import { KeyRound, Plus, X } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { Token } from '../../common/operations/accounts.ts';
+import { api, useAction, useApi } from '../api/index.ts';
+import {
+  askToConfirm,
+  Button,
+  type Column,
+  CopyField,
+  EmptyState,
+  Field,
+  FormDialog,
+  IconButton,
+  Input,
+  Item,
+  Loaded,
+  openDialog,
+  RelativeTime,
+  Section,
+  Select,
+  Table,
+} from '../ui/index.ts';
+import { SecretDialog } from './secret-dialog.tsx';
+
+const COLUMNS: Column<Token>[] = [
+  { header: 'Name', cell: ({ name }) => <Item leading={<KeyRound />} title={name} /> },
+  {
+    header: 'Last used',
+    width: 110,
+    cell: ({ lastUsedAt }) => (lastUsedAt ? <RelativeTime at={lastUsedAt} /> : 'Never'),
+  },
+  {
+    header: 'Expires',
+    width: 120,
+    secondary: true,
+    cell: ({ expiresAt }) => (expiresAt ? <RelativeTime at={expiresAt} /> : 'Never'),
+  },
+];
+
+export function Tokens(): ReactElement {
+  const tokens = useApi(api.tokens.list, {});
+  const create = (
+    <Button
+      variant="primary"
+      icon={Plus}
+      onClick={() => openDialog((close) => <TokenDialog onClose={close} />)}
+    >
+      New token
+    </Button>
+  );
+  const description = (
+    <>
+      A token lets a script or the command line act as you, through the <a href="/docs">API</a>.
+    </>
+  );
+  return (
+    <>
+      <Section title="Personal tokens" description={description} actions={create}>
+        <Loaded query={tokens}>
+          {({ items }) =>
+            items.length === 0 ? (
+              <EmptyState
+                icon={KeyRound}
+                title="No tokens yet"
+                description="Make one here, or sign in from a terminal."
+              />
+            ) : (
+              <Table
+                label="Personal tokens"
+                rows={items}
+                columns={COLUMNS}
+                actions={(token) => <RevokeButton token={token} />}
+              />
+            )
+          }
+        </Loaded>
+      </Section>
+      <Section title="Command line" description="This signs in from a terminal, and makes a token for it.">
+        <CopyField label="command" value={`aether login ${location.origin}`} />
+      </Section>
+    </>
+  );
+}
+
+function RevokeButton({ token }: { token: Token }): ReactElement {
+  const revoke = useAction(api.tokens.revoke);
+
+  async function askAndRevoke(): Promise<void> {
+    const description = 'Whatever uses it stops working at once. This cannot be undone.';
+    if (await askToConfirm({ title: `Revoke “${token.name}”?`, description, confirmLabel: 'Revoke' }))
+      revoke.mutate({ id: token.id });
+  }
+
+  return <IconButton icon={X} label={`Revoke ${token.name}`} onClick={askAndRevoke} />;
+}
+
+function TokenDialog({ onClose }: { onClose(): void }): ReactElement {
+  const [name, setName] = useState('');
+  const [days, setDays] = useState('90');
+  const create = useAction(api.tokens.create, { inlineError: true });
+  if (create.data) {
+    return (
+      <SecretDialog label="token" secret={create.data.token} onClose={onClose}>
+        Set it as <code>AETHER_TOKEN</code>, or send it as <code>Authorization: Bearer</code>.
+      </SecretDialog>
+    );
+  }
+  const submit = (): void => create.mutate({ name, expiresInDays: days ? Number(days) : undefined });
+  return (
+    <FormDialog
+      size="sm"
+      title="New token"
+      submitLabel="Create"
+      onSubmit={submit}
+      disabled={!name.trim()}
+      pending={create.isPending}
+      error={create.error}
+      onClose={onClose}
+    >
+      <Field label="Name" hint="What will use it.">
+        <Input value={name} maxLength={200} onChange={(event) => setName(event.target.value)} />
+      </Field>
+      <Field label="Expires">
+        <Select value={days} onChange={(event) => setDays(event.target.value)}>
+          <option value="30">In 30 days</option>
+          <option value="90">In 90 days</option>
+          <option value="365">In a year</option>
+          <option value="">Never</option>
+        </Select>
+      </Field>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,147 @@
+import { useNavigate } from '@tanstack/react-router';
+import { Command } from 'cmdk';
+import { type LucideIcon, Search } from 'lucide-react';
+import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import { api, useApi, useMe } from '../api/index.ts';
+import {
+  createStore,
+  explain,
+  Item,
+  Kbd,
+  Modal,
+  ModalTitle,
+  Muted,
+  matchesWords,
+  toastError,
+  useDebounced,
+  useStore,
+  VisuallyHidden,
+} from '../ui/index.ts';
+import { useCommands } from './commands.ts';
+import styles from './palette.module.css';
+import { hrefOf, nameOf, TYPE_VIEWS } from './resource-types.tsx';
+
+const isOpen = createStore(false);
+
+export function togglePalette(): void {
+  isOpen.set(!isOpen.get());
+}
+
+/** An editor that uses the shortcut itself, to make a link, keeps it by preventing the default. */
+function toggleOnShortcut(event: KeyboardEvent): void {
+  const plain = !event.shiftKey && !event.altKey && !event.defaultPrevented;
+  if (event.key !== 'k' || !(event.metaKey || event.ctrlKey) || !plain) return;
+  event.preventDefault();
+  togglePalette();
+}
+
+export function PaletteHost(): ReactNode {
+  useEffect(() => {
+    addEventListener('keydown', toggleOnShortcut);
+    return () => removeEventListener('keydown', toggleOnShortcut);
+  }, []);
+  return useStore(isOpen) && <Palette />;
+}
+
+interface Entry {
+  id: string;
+  label: string;
+  icon: LucideIcon;
+  note?: string;
+  run(go: (href: string) => void): unknown;
+}
+
+function useResourceEntries(search: string): { entries: Entry[]; status: string } {
+  const me = useMe();
+  const settled = useDebounced(search);
+  const input = settled ? { search: settled, limit: 20 } : { view: 'recent' as const, limit: 5 };
+  const found = useApi(api.resources.list, input, { keepPrevious: true });
+  // The last answer is narrowed at once, so that Enter never opens what no longer matches.
+  const entries = (found.data?.items ?? [])
+    .filter(({ name, type, isHome }) => type !== 'table' && !isHome && matchesWords(name, search))
+    .map((resource): Entry => {
+      const { icon, label } = TYPE_VIEWS[resource.type];
+      return {
+        id: resource.id,
+        label: nameOf(resource, me.id),
+        icon,
+        note: label,
+        run: (go) => go(hrefOf(resource)),
+      };
+    });
+  if (found.error) return { entries, status: explain(found.error).message };
+  return {
+    entries,
+    status: found.isFetching || settled !== search ? 'Searching…' : `Nothing matches “${search}”`,
+  };
+}
+
+function Palette(): ReactElement {
+  const [search, setSearch] = useState('');
+  const [highlighted, setHighlighted] = useState('');
+  const resources = useResourceEntries(search.trim());
+  const commands = useCommands()
+    .filter(({ label, keywords = [] }) => matchesWords([label, ...keywords].join(' '), search))
+    .map((command) => ({ ...command, id: command.label }));
+  const commandGroup = <Group key="commands" heading="Commands" entries={commands} />;
+  const resourceGroup = (
+    <Group key="resources" heading={search ? 'Results' : 'Recent'} entries={resources.entries} />
+  );
+  // Results arrive late, so during a search they go last, where they move nothing.
+  const all = search ? [...commands, ...resources.entries] : [...resources.entries, ...commands];
+  const current = all.find(({ id }) => id === highlighted) ?? all[0];
+  return (
+    <Modal onClose={togglePalette} className={styles.palette}>
+      <VisuallyHidden>
+        <ModalTitle>Search and commands</ModalTitle>
+      </VisuallyHidden>
+      <Command
+        label="Search or type a command"
+        shouldFilter={false}
+        loop
+        vimBindings={false}
+        value={current?.id ?? ''}
+        onValueChange={setHighlighted}
+      >
+        <div className={styles.search}>
+          <Search />
+          <Command.Input
+            placeholder="Search or type a command"
+            maxLength={200}
+            value={search}
+            onValueChange={setSearch}
+          />
+          <Kbd keys="Esc" />
+        </div>
+        <Command.List className={styles.list} hidden={!current}>
+          {search ? [commandGroup, resourceGroup] : [resourceGroup, commandGroup]}
+        </Command.List>
+        {!current && (
+          <p className={styles.status} role="status">
+            {resources.status}
+          </p>
+        )}
+      </Command>
+    </Modal>
+  );
+}
+
+function Group({ heading, entries }: { heading: string; entries: Entry[] }): ReactNode {
+  const navigate = useNavigate();
+  if (entries.length === 0) return null;
+
+  async function choose(entry: Entry): Promise<void> {
+    togglePalette();
+    await entry.run((href) => navigate({ href }));
+  }
+
+  return (
+    <Command.Group heading={heading}>
+      {entries.map((entry) => (
+        <Command.Item key={entry.id} value={entry.id} onSelect={() => choose(entry).catch(toastError)}>
+          <Item leading={<entry.icon />} title={entry.label} trailing={<Muted>{entry.note}</Muted>} />
+        </Command.Item>
+      ))}
+    </Command.Group>
+  );
+}
