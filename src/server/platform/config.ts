@@ -1,0 +1,83 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import * as z from 'zod';
+import { AetherError } from '../../common/errors.ts';
+
+const port = z
+  .string()
+  .refine((text) => /^\d+$/.test(text) && Number(text) <= 65535, 'must be a port number, from 0 to 65535')
+  .transform(Number);
+
+const byteCount = z
+  .string()
+  .regex(/^\d{1,15}$/, 'must be a number of bytes')
+  .transform(Number);
+
+const commaList = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+
+function url(protocol: RegExp, example: string): z.ZodURL {
+  return z.url({ protocol, error: `must be a URL such as ${example}` });
+}
+
+const origin = url(/^https?$/, 'https://aether.example.com')
+  .pipe(z.string().refine((text) => new URL(text).pathname === '/', 'must not have a path'))
+  .transform((text) => new URL(text).origin);
+
+const settings = z.object({
+  dataDir: z
+    .string()
+    .prefault(() => join(homedir(), '.local', 'share', 'aether'))
+    .transform((path) => resolve(path)),
+  host: z.string().default('127.0.0.1'),
+  port: port.default(8088),
+  publicUrl: origin.optional(),
+  databaseUrl: url(/^postgres(ql)?$/, 'postgres://user:password@host/database').optional(),
+  redisUrl: url(/^rediss?$/, 'redis://host:6379').optional(),
+  masterKey: z.string().min(32, 'must have at least 32 characters').optional(),
+  allowedHosts: commaList.default([]),
+  outputLimitsMaxBytes: byteCount.default(2 ** 30),
+  runtime: z
+    .enum(['bubblewrap'], 'must be bubblewrap, the only runtime of this release')
+    .default('bubblewrap'),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+});
+
+export type Config = z.output<typeof settings>;
+type Setting = keyof Config;
+
+/** Command-line options, which override the environment. */
+export interface ConfigOptions {
+  data?: string;
+  host?: string;
+  port?: string;
+}
+
+const OPTION_OF: Partial<Record<Setting, keyof ConfigOptions>> = {
+  dataDir: 'data',
+  host: 'host',
+  port: 'port',
+};
+
+const SETTINGS = Object.keys(settings.shape) as Setting[];
+
+function variableOf(setting: Setting): string {
+  return `AETHER_${setting.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+}
+
+export const VARIABLES = SETTINGS.map(variableOf);
+
+/** Reads the settings. A bad value is named, but never repeated: it may hold a password. */
+export function loadConfig(env: NodeJS.ProcessEnv, options: ConfigOptions = {}): Config {
+  const sources = SETTINGS.map((setting) => {
+    const option = OPTION_OF[setting];
+    return option && options[option]
+      ? { setting, label: `--${option}`, text: options[option] }
+      : { setting, label: variableOf(setting), text: env[variableOf(setting)] || undefined };
+  });
+  const parsed = settings.safeParse(Object.fromEntries(sources.map(({ setting, text }) => [setting, text])));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(
+    (issue) => `${sources.find(({ setting }) => setting === issue.path[0])?.label}: ${issue.message}`,
+  );
+  throw new AetherError('bad_config', `${faults.join('; ')}.`, { remedy: 'Correct it, or leave it unset.' });
+}

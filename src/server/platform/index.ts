@@ -1,0 +1,46 @@
+export type { Blobs } from './blobs.ts';
+export { type Config, type ConfigOptions, loadConfig } from './config.ts';
+export { publicError } from './failures.ts';
+export { createApp } from './http/app.ts';
+export { limitedBody } from './http/body.ts';
+export { secretOf } from './http/credentials.ts';
+export type { HttpEnv } from './http/rest.ts';
+export type { Job, Jobs } from './jobs.ts';
+export type { Lease, Leases } from './leases.ts';
+export type { Log } from './log.ts';
+export type { Module } from './module.ts';
+export {
+  ACCESS_TOPIC,
+  type AuditRecord,
+  type Caller,
+  type Gate,
+  MEMBER,
+  may,
+  type Need,
+  ORG_ADMIN,
+  PLATFORM_ADMIN,
+  type ResourceNeed,
+  type Standing,
+} from './operations/gate.ts';
+export {
+  type Call,
+  type FileAnswer,
+  type Handler,
+  implement,
+  implementPublic,
+  type PublicCall,
+} from './operations/handler.ts';
+export { parseInput } from './operations/input.ts';
+export { Registry } from './operations/registry.ts';
+export type { OutboundGuard } from './outbound-guard.ts';
+export { openPlatform, type Platform, type PlatformOptions } from './platform.ts';
+export { digestOf, newSecret, type Secrets } from './secrets.ts';
+export { type RateLimit, spend } from './shared-state/rate-limit.ts';
+export type { Bus } from './shared-state/shared-state.ts';
+export type { Channel, Connection, Session } from './socket/channel.ts';
+export { serveSockets } from './socket/sockets.ts';
+export { type Migration, ownedBy, primary, required } from './store/migrations.ts';
+export { newestFirst, type Page, type PageOrder, type PageRequest, readPage } from './store/paging.ts';
+export { afterCommit, isDuplicate, type Store, type Transactor } from './store/store.ts';
+export type { Db, Tables, Tx } from './store/tables.ts';
+export { type Clock, DAY, HOUR, iso, MINUTE } from './time.ts';

@@ -1,0 +1,159 @@
+import { type Selectable, sql } from 'kysely';
+import { messageOf } from '../../common/errors.ts';
+import { newId } from '../../common/ids.ts';
+import type { Lease, Leases } from './leases.ts';
+import type { Log } from './log.ts';
+import { afterCommit, type Store } from './store/store.ts';
+import type { Tables, Tx } from './store/tables.ts';
+import { type Clock, HOUR } from './time.ts';
+
+/** Work that is done at least once, through crashes and failures. So doing it twice must be harmless. */
+export interface Job<Payload = never> {
+  /** Stored with each queued job, as is the payload's JSON, so both must keep their meaning across releases. */
+  kind: string;
+  /** Makes the job recur, with no payload: at the first start, then this long after each success. */
+  everyMs?: number;
+  run(payload: Payload, signal: AbortSignal): Promise<void>;
+}
+
+type JobRow = Selectable<Tables['jobs']>;
+
+const POLL_MS = 1000;
+const MAX_RUNNING = 8;
+
+export class Jobs {
+  readonly #parts: { store: Store; leases: Leases; now: Clock; log: Log };
+  readonly #kinds = new Map<string, Job>();
+  readonly #running = new Set<Promise<void>>();
+  readonly #stopping = new AbortController();
+  #polling: Promise<void> = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(parts: { store: Store; leases: Leases; now: Clock; log: Log }) {
+    this.#parts = parts;
+  }
+
+  /** Queues a job as part of `tx`. */
+  async enqueue<Payload>(tx: Tx, job: Job<Payload>, payload: Payload, delayMs = 0): Promise<void> {
+    await tx
+      .insertInto('jobs')
+      .values({
+        id: newId(),
+        kind: job.kind,
+        payload: JSON.stringify(payload ?? null),
+        run_at: this.#parts.now() + delayMs,
+        attempts: 0,
+      })
+      .execute();
+    if (delayMs === 0) afterCommit(tx, () => this.#poll());
+  }
+
+  async start(jobs: Job[]): Promise<void> {
+    const { store, now } = this.#parts;
+    for (const job of jobs) this.#kinds.set(job.kind, job);
+    const recurring = jobs
+      .filter((job) => job.everyMs)
+      .map(({ kind }) => ({ id: kind, kind, payload: 'null', run_at: now(), attempts: 0 }));
+    if (recurring.length > 0) {
+      await store.db
+        .insertInto('jobs')
+        .values(recurring)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    }
+    this.#timer = setInterval(() => this.#poll(), POLL_MS).unref();
+    this.#poll();
+  }
+
+  /** Runs what is due, and resolves when this server has no job running. */
+  async drain(): Promise<void> {
+    this.#poll();
+    await this.#polling;
+    while (this.#running.size > 0) {
+      await Promise.all(this.#running);
+      await this.#polling;
+    }
+  }
+
+  /** Aborts running jobs and waits for them. They stay queued. */
+  async stop(): Promise<void> {
+    clearInterval(this.#timer);
+    this.#stopping.abort();
+    await this.drain();
+  }
+
+  #poll(): void {
+    this.#polling = this.#polling
+      .then(() => this.#startDue())
+      .catch((err: unknown) => this.#parts.log.warn({ err }, 'could not look for jobs'));
+  }
+
+  async #startDue(): Promise<void> {
+    const { store, now } = this.#parts;
+    const room = MAX_RUNNING - this.#running.size;
+    if (room === 0 || this.#kinds.size === 0 || this.#stopping.signal.aborted) return;
+    const due = await store.db
+      .selectFrom('jobs')
+      .leftJoin('leases', (join) =>
+        join.on('leases.name', '=', sql`'job:' || jobs.id`).on('leases.expires_at', '>', now()),
+      )
+      .select('jobs.id')
+      .where('run_at', '<=', now())
+      .where('kind', 'in', [...this.#kinds.keys()])
+      .where('leases.name', 'is', null)
+      .orderBy('run_at')
+      .limit(room)
+      .execute();
+    for (const { id } of due) {
+      const claim = await store.transact((tx) => this.#claim(tx, id));
+      if (claim) this.#track(this.#run(claim.row, claim.lease));
+    }
+  }
+
+  async #claim(tx: Tx, id: string): Promise<{ row: JobRow; lease: Lease } | undefined> {
+    const lease = await this.#parts.leases.take(tx, `job:${id}`);
+    if (!lease) return undefined;
+    // Another server may have finished the job between our look and our lease.
+    const row = await tx
+      .selectFrom('jobs')
+      .selectAll()
+      .where('id', '=', id)
+      .where('run_at', '<=', this.#parts.now())
+      .executeTakeFirst();
+    if (!row) await lease.release(tx);
+    return row && { row, lease };
+  }
+
+  #track(run: Promise<void>): void {
+    const tracked = run
+      .catch((err: unknown) => this.#parts.log.warn({ err }, "could not record a job's end"))
+      .finally(() => {
+        this.#running.delete(tracked);
+        this.#poll();
+      });
+    this.#running.add(tracked);
+  }
+
+  async #run(row: JobRow, lease: Lease): Promise<void> {
+    const { store, now, log } = this.#parts;
+    const job = this.#kinds.get(row.kind) as Job<unknown>;
+    let next: Partial<JobRow> | undefined;
+    try {
+      await job.run(JSON.parse(row.payload), AbortSignal.any([lease.signal, this.#stopping.signal]));
+      if (job.everyMs) next = { run_at: now() + job.everyMs, attempts: 0, last_error: null };
+    } catch (err) {
+      log.warn({ err, job: row.kind, attempt: row.attempts + 1 }, 'a job failed and will be retried');
+      const backoffMs = Math.min(1000 * 2 ** row.attempts, HOUR);
+      next = {
+        run_at: now() + backoffMs,
+        attempts: row.attempts + 1,
+        last_error: messageOf(err).replaceAll('\0', ''),
+      };
+    }
+    await store.transact(async (tx) => {
+      if (!(await lease.release(tx))) return;
+      if (next) await tx.updateTable('jobs').set(next).where('id', '=', row.id).execute();
+      else await tx.deleteFrom('jobs').where('id', '=', row.id).execute();
+    });
+  }
+}

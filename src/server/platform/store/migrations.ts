@@ -1,0 +1,48 @@
+import type { ColumnDefinitionBuilder } from 'kysely';
+import { AetherError } from '../../../common/errors.ts';
+import type { Store } from './store.ts';
+import type { Tx } from './tables.ts';
+
+export interface Migration {
+  /** `<folder>/<number>-<what>`. Once released, neither the name nor the step may change. */
+  name: string;
+  up(tx: Tx): Promise<void>;
+}
+
+type Column = ColumnDefinitionBuilder;
+
+export const required = (column: Column): Column => column.notNull();
+export const primary = (column: Column): Column => column.notNull().primaryKey();
+
+/** A required reference, whose row is deleted with the one that it points at. Give it an index. */
+export function ownedBy(target: `${string}.${string}`): (column: Column) => Column {
+  return (column) => column.notNull().references(target).onDelete('cascade');
+}
+
+/** Applies the migrations that the store lacks, in order, all or none, and once however many servers start. */
+export async function migrate(store: Store, migrations: Migration[], now: number): Promise<void> {
+  await store.transact(async (tx) => {
+    await store.lock(tx, 'migrations');
+    await tx.schema
+      .createTable('migrations')
+      .ifNotExists()
+      .addColumn('name', 'text', primary)
+      .addColumn('applied_at', 'bigint', required)
+      .execute();
+    const applied = (await tx.selectFrom('migrations').select('name').execute()).map((row) => row.name);
+    refuseNewerData(applied, migrations);
+    for (const { name, up } of migrations.filter((migration) => !applied.includes(migration.name))) {
+      await up(tx);
+      await tx.insertInto('migrations').values({ name, applied_at: now }).execute();
+    }
+  });
+}
+
+function refuseNewerData(applied: string[], known: Migration[]): void {
+  const unknown = applied.find((name) => !known.some((migration) => migration.name === name));
+  if (unknown) {
+    throw new AetherError('bad_config', `This data was written by a newer release (migration ${unknown}).`, {
+      remedy: 'Upgrade Aether. Nothing was changed.',
+    });
+  }
+}
