@@ -1,0 +1,66 @@
+import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { AetherError } from '../../../common/errors.ts';
+import { HOUR, MINUTE, type Platform, type RateLimit, spend } from '../../platform/index.ts';
+
+/** About 32 MiB and a fifth of a second for each guess. A hash records its cost, so this can rise. */
+const COST = { N: 2 ** 15, r: 8, p: 3 };
+
+function derive(password: string, salt: Buffer, cost: typeof COST): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const options = { ...cost, maxmem: 256 * cost.N * cost.r };
+    scrypt(password.normalize('NFKC'), salt, 32, options, (error, key) =>
+      error ? reject(error) : resolve(key),
+    );
+  });
+}
+
+export async function hashPassword(password: string): Promise<string> {
+  const salt = randomBytes(16);
+  const key = await derive(password, salt, COST);
+  return ['scrypt', COST.N, COST.r, COST.p, salt.toString('base64url'), key.toString('base64url')].join('$');
+}
+
+async function matches(password: string, hash: string | null | undefined): Promise<boolean> {
+  // With no account the same work is done, so that timing does not tell who has one.
+  if (!hash) return hashPassword(password).then(() => false);
+  const [, N, r, p, salt = '', key = ''] = hash.split('$');
+  const derived = await derive(password, Buffer.from(salt, 'base64url'), {
+    N: Number(N),
+    r: Number(r),
+    p: Number(p),
+  });
+  return timingSafeEqual(derived, Buffer.from(key, 'base64url'));
+}
+
+interface Attempt {
+  email: string;
+  password: string;
+  address: string;
+}
+
+/** The narrowest comes first, so that one guesser locks out neither the account's owner nor their neighbours. */
+function limitsOn({ email, address }: Attempt): RateLimit[] {
+  const of = 'failed sign-ins';
+  return [
+    { key: `sign-in:${address}:${email}`, most: 10, windowMs: 15 * MINUTE, of },
+    { key: `sign-in-from:${address}`, most: 100, windowMs: 15 * MINUTE, of },
+    { key: `sign-in-as:${email}`, most: 100, windowMs: HOUR, of },
+  ];
+}
+
+/** The id of the user with this email and password. Failures are rate-limited. */
+export async function checkPassword({ store, counters }: Platform, attempt: Attempt): Promise<string> {
+  // Counted before the check and refunded after it, so that guesses sent all at once are counted too.
+  const limits = limitsOn(attempt);
+  for (const limit of limits) await spend(counters, limit);
+  const user = await store.db
+    .selectFrom('users')
+    .select(['id', 'password_hash'])
+    .where('email', '=', attempt.email)
+    .executeTakeFirst();
+  if (!(await matches(attempt.password, user?.password_hash)) || !user) {
+    throw new AetherError('invalid_credentials', 'The email or password is wrong.');
+  }
+  for (const limit of limits) await counters.add(limit.key, -1, limit.windowMs);
+  return user.id;
+}

@@ -1,0 +1,71 @@
+import { DAY, type Gate, type Job, type Module, type Platform } from '../platform/index.ts';
+import { groupHandlers } from './accounts/groups.ts';
+import { inviteHandlers } from './accounts/invites.ts';
+import { memberHandlers } from './accounts/members.ts';
+import { orgHandlers } from './accounts/orgs.ts';
+import { sessionHandlers } from './accounts/sessions.ts';
+import { tokenHandlers } from './accounts/tokens.ts';
+import { auditHandlers } from './audit.ts';
+import { createGate } from './gate.ts';
+import { libraryHandlers } from './resources/library.ts';
+import { Resources } from './resources/resources.ts';
+import { sharingHandlers } from './resources/sharing.ts';
+import { createTrash } from './resources/trash.ts';
+import { watchChannel } from './resources/watching.ts';
+
+export { callerFor } from './accounts/credentials.ts';
+export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/setup.ts';
+export { accessMigrations } from './migrations.ts';
+export { BY_NAME, type ResourceRow, resourceOf, selectVisible } from './resources/listing.ts';
+export { mayCreateIn, type Resources, topicOfResource } from './resources/resources.ts';
+export { permits, type Viewer } from './rule.ts';
+
+export interface Access {
+  gate: Gate;
+  resources: Resources;
+  module: Module;
+}
+
+export function createAccess(platform: Platform): Access {
+  const resources = new Resources(platform);
+  const trash = createTrash(platform, resources);
+  const handlers = [
+    ...[
+      sessionHandlers,
+      inviteHandlers,
+      orgHandlers,
+      memberHandlers,
+      tokenHandlers,
+      groupHandlers,
+      auditHandlers,
+    ].flatMap((create) => create(platform)),
+    ...libraryHandlers(platform, resources),
+    ...sharingHandlers(platform, resources),
+    ...(trash.handlers ?? []),
+  ];
+  return {
+    gate: createGate(platform),
+    resources,
+    module: {
+      handlers,
+      channels: [watchChannel(platform)],
+      jobs: [...(trash.jobs ?? []), expiryJob(platform)],
+    },
+  };
+}
+
+function expiryJob({ store, now }: Platform): Job {
+  return {
+    kind: 'access.remove-expired',
+    everyMs: DAY,
+    run: () =>
+      store.transact(async (tx) => {
+        await tx
+          .deleteFrom('credentials')
+          .where('kind', '=', 'session')
+          .where('expires_at', '<', now())
+          .execute();
+        await tx.deleteFrom('invites').where('expires_at', '<', now()).execute();
+      }),
+  };
+}

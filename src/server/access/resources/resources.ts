@@ -1,0 +1,118 @@
+import type { ResourceType } from '../../../common/access/actions.ts';
+import { notFound } from '../../../common/errors.ts';
+import type { Resource } from '../../../common/operations/resources.ts';
+import {
+  afterCommit,
+  type Caller,
+  type Db,
+  may,
+  type Need,
+  type Platform,
+  type Tx,
+} from '../../platform/index.ts';
+import type { Viewer } from '../rule.ts';
+import { resourceOf, selectVisible } from './listing.ts';
+import { insertResource, lockTree, type NewResource } from './tree.ts';
+
+/** What a feature does when its resources change state. Each hook runs in that transaction, and may throw to refuse. */
+export interface LifecycleHooks {
+  /** Before they go in the trash, alone or along with their parent. */
+  trashing?(tx: Tx, ids: string[]): Promise<void>;
+  /** Before they and the rows that they own are deleted. Queue a job here for what lives outside the store. */
+  purging?(tx: Tx, ids: string[]): Promise<void>;
+}
+
+/** Runs in the transaction in which `by` named these members, and so gave them more than they had. */
+export type SharedHook = (
+  tx: Tx,
+  share: { resourceId: string; by: Caller; memberIds: string[] },
+) => Promise<void>;
+
+const HOOK_BATCH = 500;
+
+export function topicOfResource(id: string): string {
+  return `resource:${id}`;
+}
+
+/** The need for creating something in a folder, which is the caller's home folder unless given. */
+export function mayCreateIn({ folderId }: { folderId?: string | undefined }, caller: Caller): Need {
+  return may('edit', 'folder', folderId ?? caller.homeFolderId);
+}
+
+/** How features create, read and signal their resources. */
+export class Resources {
+  readonly #platform: Platform;
+  readonly #lifecycle: { type: ResourceType; hooks: LifecycleHooks }[] = [];
+  readonly #sharedHooks: SharedHook[] = [];
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+  }
+
+  /** Creates a resource owned by the caller. The operation's `needs` must have covered the parent. */
+  async create(tx: Tx, owner: Viewer, resource: NewResource): Promise<Resource> {
+    await lockTree(this.#platform.store, tx, owner.orgId);
+    const id = await insertResource(tx, owner, resource, this.#platform.now());
+    if (resource.parentId) await this.signal(tx, resource.parentId);
+    return this.get(tx, owner, id);
+  }
+
+  /** Throws `not_found` unless the viewer may view it. */
+  async get(db: Db, viewer: Viewer, id: string): Promise<Resource> {
+    return resourceOf(
+      await selectVisible(db, viewer)
+        .where('resources.id', '=', id)
+        .executeTakeFirstOrThrow(() => notFound('resource')),
+    );
+  }
+
+  /** Records a change, and has every browser that watches the resource fetch it again. */
+  async touch(tx: Tx, id: string): Promise<void> {
+    await this.markEdited(tx, id);
+    await this.signal(tx, id);
+  }
+
+  /** Moves the resource up the list of recent ones, and tells nobody. */
+  async markEdited(tx: Tx, id: string): Promise<void> {
+    await tx
+      .updateTable('resources')
+      .set({ updated_at: this.#platform.now() })
+      .where('id', '=', id)
+      .execute();
+  }
+
+  /** Has watchers fetch again, without counting as a change to the resource itself. */
+  async signal(tx: Tx, id: string): Promise<void> {
+    await tx
+      .updateTable('resources')
+      .set((column) => ({ version: column('version', '+', 1) }))
+      .where('id', '=', id)
+      .execute();
+    afterCommit(tx, () => this.#platform.bus.publish(topicOfResource(id)));
+  }
+
+  on(type: ResourceType, hooks: LifecycleHooks): void {
+    this.#lifecycle.push({ type, hooks });
+  }
+
+  onShared(hook: SharedHook): void {
+    this.#sharedHooks.push(hook);
+  }
+
+  async runHooks(
+    tx: Tx,
+    event: keyof LifecycleHooks,
+    affected: { id: string; type: ResourceType }[],
+  ): Promise<void> {
+    for (const { type, hooks } of this.#lifecycle) {
+      const ids = affected.filter((resource) => resource.type === type).map((resource) => resource.id);
+      for (let start = 0; start < ids.length; start += HOOK_BATCH) {
+        await hooks[event]?.(tx, ids.slice(start, start + HOOK_BATCH));
+      }
+    }
+  }
+
+  async runSharedHooks(...[tx, share]: Parameters<SharedHook>): Promise<void> {
+    for (const hook of this.#sharedHooks) await hook(tx, share);
+  }
+}

@@ -1,0 +1,76 @@
+// The permission rule, as one SQL expression. Checks, lists and the share dialog all evaluate this.
+import { type Expression, type RawBuilder, type SqlBool, sql } from 'kysely';
+import {
+  ACTIONS,
+  type Action,
+  actionsOfType,
+  PERSONAL_ACTIONS,
+  type ResourceType,
+} from '../../common/access/actions.ts';
+import type { Caller } from '../platform/index.ts';
+
+/** Whose access is asked about. */
+export type Viewer = Pick<Caller, 'userId' | 'orgId' | 'adminMode'>;
+
+/** Within one level the lowest wins. */
+export const PRECEDENCE = { member: 0, group: 1, everyone: 2 } as const;
+
+export function bitsOf(actions: readonly Action[]): number {
+  return actions.reduce((bits, action) => bits | (1 << ACTIONS.indexOf(action)), 0);
+}
+
+/** The actions among `bits` that mean something for a type. */
+export function actionsOf(bits: number, type: ResourceType): Action[] {
+  return actionsOfType(type).filter((action) => bits & bitsOf([action]));
+}
+
+/** Wider than today's actions, so that an owner's stored entry also covers those of later releases. */
+export const EVERY_ACTION = 2 ** 30 - 1;
+const IMPERSONAL = sql.lit(EVERY_ACTION & ~bitsOf(PERSONAL_ACTIONS));
+
+/** Whether a row of `grants` is for this user, or for a group of theirs. */
+export function entryNames(userId: Expression<string>): RawBuilder<SqlBool> {
+  return sql`(grants.subject_id = ${userId}
+    or grants.subject_id in (select group_id from group_members where group_members.user_id = ${userId}))`;
+}
+
+/** Selects from the entries that decide: on the nearest level that has any for the user, the most specific kind. */
+function fromDecidingEntries(
+  selection: Expression<number>,
+  userId: Expression<string>,
+): RawBuilder<number | null> {
+  // CROSS JOIN fixes SQLite's order: from the few ancestors to their entries, never from all of a user's entries.
+  return sql`(
+    select ${selection}
+    from resource_ancestors level cross join grants
+    where level.resource_id = resources.id and grants.resource_id = level.ancestor_id and ${entryNames(userId)}
+    group by level.depth, grants.precedence
+    order by level.depth, grants.precedence
+    limit 1)`;
+}
+
+/** What a user holds on the row of `resources`, outside admin mode. */
+export function heldByUser(userId: Expression<string>): RawBuilder<number> {
+  const added = sql<number>`bit_or(case when level.depth = 0 then grants.actions else grants.actions & ${IMPERSONAL} end)`;
+  return sql`(case when resources.owner_id = ${userId} then ${sql.lit(EVERY_ACTION)}
+    else coalesce(${fromDecidingEntries(added, userId)}, 0) end)`;
+}
+
+/** Where the entries that decide for a user are: how far up from the resource, or of which precedence. */
+export function deciding(
+  column: 'level.depth' | 'grants.precedence',
+  userId: Expression<string>,
+): RawBuilder<number | null> {
+  return fromDecidingEntries(sql.ref(column), userId);
+}
+
+/** What a viewer holds on the row of `resources`, which must be of their org. */
+export function heldBy(viewer: Viewer): RawBuilder<number> {
+  const own = heldByUser(sql.val(viewer.userId));
+  return viewer.adminMode ? sql`(${own} | ${IMPERSONAL})` : own;
+}
+
+/** Whether a viewer may do an action to the row of `resources`. Says nothing about the trash. */
+export function permits(viewer: Viewer, action: Action): RawBuilder<SqlBool> {
+  return sql`(resources.org_id = ${viewer.orgId} and (${heldBy(viewer)} & ${sql.lit(bitsOf([action]))}) <> 0)`;
+}

@@ -1,0 +1,80 @@
+import type { ResourceType } from '../../common/access/actions.ts';
+import type { AuditEntry, Group, Role } from '../../common/operations/accounts.ts';
+
+declare module '../platform/index.ts' {
+  interface Tables {
+    orgs: { id: string; name: string; created_at: number };
+    users: {
+      id: string;
+      email: string;
+      name: string;
+      password_hash: string | null;
+      platform_admin: number;
+      created_at: number;
+    };
+    members: { org_id: string; user_id: string; role: Role; home_folder_id: string; joined_at: number };
+    credentials: {
+      id: string;
+      kind: 'session' | 'token';
+      secret_digest: string;
+      org_id: string;
+      user_id: string;
+      name: string;
+      created_at: number;
+      last_used_at: number | null;
+      expires_at: number | null;
+      admin_mode_until: number;
+    };
+    /** The link that creates the first admin has no org. */
+    invites: {
+      id: string;
+      secret_digest: string;
+      org_id: string | null;
+      role: Role;
+      email: string | null;
+      uses: number;
+      max_uses: number;
+      created_by: string | null;
+      created_at: number;
+      expires_at: number;
+    };
+    /** Everyone is a group like any other, whose members are kept equal to the org's. */
+    groups: { id: string; org_id: string; name: string; name_key: string; source: Group['source'] };
+    group_members: { group_id: string; user_id: string };
+    resources: {
+      id: string;
+      org_id: string;
+      type: ResourceType;
+      parent_id: string | null;
+      name: string;
+      /** The name as it is searched and compared. */
+      name_key: string;
+      /** 0 for a folder and 1 for the rest, which is how lists are ordered. */
+      tier: number;
+      owner_id: string;
+      is_home: number;
+      version: number;
+      created_at: number;
+      updated_at: number;
+      trashed_at: number | null;
+      /** The resource whose trashing took this one along: itself, or something that it is inside. */
+      trashed_with: string | null;
+    };
+    /** A row for each resource and each thing that it is inside, and one at depth 0 for itself. */
+    resource_ancestors: { resource_id: string; ancestor_id: string; depth: number };
+    /** Sharing entries. `precedence` is 0 for a member, 1 for a group and 2 for Everyone. */
+    grants: { resource_id: string; subject_id: string; precedence: number; actions: number };
+    audit_entries: {
+      id: string;
+      org_id: string;
+      at: number;
+      actor_id: string;
+      admin_mode: number;
+      operation: string;
+      outcome: AuditEntry['outcome'];
+      target_id: string | null;
+      target_name: string | null;
+      details: string;
+    };
+  }
+}
