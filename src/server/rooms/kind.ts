@@ -1,0 +1,18 @@
+import type * as Y from 'yjs';
+import type { ResourceType } from '../../common/access/actions.ts';
+
+/** What a feature says about the Yjs documents of its resources. */
+export interface RoomKind {
+  type: ResourceType;
+  /** A client that states another is sent away to reload, since it could drop what it does not know. */
+  schemaVersion: number;
+  /** Called before a copy is first made: the place to load a heavy library. */
+  load?(): Promise<void>;
+  /** Called on each empty copy. Get the root types here, so that `inspect` sees them as what they are. */
+  open?(doc: Y.Doc): void;
+  /**
+   * Called once `transaction` has been applied, with the edits of one sender or of several. Look only at
+   * what it touched. Throw an AetherError to refuse it; edit `doc` to repair what merging left over.
+   */
+  inspect(doc: Y.Doc, transaction: Y.Transaction): void;
+}
