@@ -1,0 +1,60 @@
+import { hostname } from 'node:os';
+import type { Command } from 'commander';
+import { hasCode } from '../../common/errors.ts';
+import { apiOf } from '../connection.ts';
+import { ask, readStdin } from '../input.ts';
+import { printAnswer, printable, say, wantsJson } from '../output.ts';
+import { forgetLogin, savedLogin, saveLogin, serverUrl } from '../saved-login.ts';
+
+interface LoginOptions {
+  email?: string;
+  passwordStdin?: true;
+  tokenStdin?: true;
+}
+
+export function addLoginCommands(program: Command): void {
+  program
+    .command('login')
+    .description('Sign in to a server, and save the login')
+    .argument('[url]', 'the server (default: the last one, or the one on this machine)')
+    .option('--email <email>', 'your email address')
+    .option('--password-stdin', 'read the password from the standard input')
+    .option('--token-stdin', 'save the personal token on the standard input, and ask nothing')
+    .action(login);
+
+  program.command('logout').description('Revoke the saved login and forget it').action(logout);
+}
+
+async function login(givenUrl: string | undefined, options: LoginOptions, command: Command): Promise<void> {
+  const url = await serverUrl(givenUrl);
+  const token = options.tokenStdin
+    ? (await readStdin()).trim()
+    : await tokenByPassword(url, options, command);
+  const me = await (await apiOf({ url, token })).auth.me({});
+  await saveLogin({ url, token });
+  if (wantsJson(command)) printAnswer(command, me);
+  else say(printable(`Logged in to ${url} as ${me.email}, in ${me.org.name}.`));
+}
+
+async function tokenByPassword(url: string, options: LoginOptions, command: Command): Promise<string> {
+  if (!process.stdin.isTTY && !(options.email && options.passwordStdin)) {
+    command.error('error: with no terminal to ask at, give --email and --password-stdin, or --token-stdin');
+  }
+  const api = await apiOf({ url });
+  // A wrong address should show before anyone types a password for it.
+  await api.auth.status({});
+  const email = options.email ?? (await ask('Email: '));
+  const password = options.passwordStdin ? await readStdin() : await ask('Password: ', { secret: true });
+  return (await api.auth.createToken({ email, password, name: `aether login on ${hostname()}` })).token;
+}
+
+async function logout(): Promise<void> {
+  const saved = await savedLogin();
+  if (!saved) return say('There is no saved login.');
+  await (await apiOf(saved)).auth.signOut({}).catch((error: unknown) => {
+    if (!hasCode(error, 'unauthenticated', 'unavailable')) throw error;
+    if (error.code === 'unavailable') say(`${error.message} Revoke the token in Settings when it is back.`);
+  });
+  await forgetLogin();
+  say(`Logged out of ${saved.url}.`);
+}

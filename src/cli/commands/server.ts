@@ -1,0 +1,69 @@
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Command } from 'commander';
+import type { ConfigOptions, RunningServer } from '../../server/index.ts';
+import { readStdin } from '../input.ts';
+import { print, say, wantsJson } from '../output.ts';
+
+/** Every chunk of the build lies beside the other programs and the web app. */
+const distDir = dirname(fileURLToPath(import.meta.url));
+
+const STOP_PATIENCE_MS = 10_000;
+const DATA_HELP = 'the data directory (default: ~/.local/share/aether)';
+
+interface InitOptions extends ConfigOptions {
+  org: string;
+  email: string;
+  name?: string;
+}
+
+export function addServerCommands(program: Command): void {
+  program
+    .command('serve')
+    .description('Run the server')
+    .option('--data <dir>', DATA_HELP)
+    .option('--port <port>', 'the port to listen on (default: 8088)')
+    .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+    .action(serve);
+
+  program
+    .command('init')
+    .description('Create the first admin without a browser, and print a token of theirs')
+    .option('--data <dir>', DATA_HELP)
+    .requiredOption('--org <name>', "the org's name")
+    .requiredOption('--email <email>', "the admin's email address")
+    .option('--name <name>', "the admin's name (default: the address up to its @)")
+    .requiredOption('--password-stdin', 'read the password from the standard input')
+    .action(init);
+}
+
+async function serve(options: ConfigOptions): Promise<void> {
+  const { loadConfig, startServer } = await import('../../server/index.ts');
+  const config = loadConfig(process.env, options);
+  const server = await startServer({ config, distDir });
+  // Work that nobody awaits has no caller to tell. It must not take everyone's connections down with it.
+  process.on('unhandledRejection', (err) => server.platform.log.error({ err }, 'unhandled rejection'));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop(server));
+
+  print(`Aether is running at ${server.url}\nData is kept in ${config.dataDir}`);
+  if (server.setupLink)
+    print(`\nOpen this one-time link to create the first admin:\n\n  ${server.setupLink}\n`);
+}
+
+let stopping: Promise<void> | undefined;
+
+/** Nothing is lost by an abrupt end, so a tidy one is given only so long. */
+async function stop(server: RunningServer): Promise<void> {
+  setTimeout(() => process.exit(1), STOP_PATIENCE_MS);
+  stopping ??= server.stop();
+  await stopping;
+  process.exit(0);
+}
+
+async function init({ org, email, name, data }: InitOptions, command: Command): Promise<void> {
+  const { initialize, loadConfig } = await import('../../server/index.ts');
+  const config = loadConfig(process.env, { data });
+  if (process.stdin.isTTY) say('Type the password, then Enter and Ctrl-D.');
+  const token = await initialize({ config, distDir }, { org, email, name, password: await readStdin() });
+  print(wantsJson(command) ? JSON.stringify({ token }) : token);
+}

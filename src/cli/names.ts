@@ -1,0 +1,77 @@
+import { AetherError } from '../common/errors.ts';
+import { ID_PATTERN } from '../common/ids.ts';
+import type { Api } from '../common/operations/client.ts';
+import type { Referent } from '../common/operations/fields.ts';
+
+interface Candidate {
+  id: string;
+  name: string;
+  /** What tells it from another of the same name. */
+  note: string;
+}
+
+/** The id that a name stands for; an id stands for itself. A name that several things have is an error. */
+export async function resolveId(
+  api: Api,
+  referent: Referent,
+  text: string,
+  view: 'all' | 'trash' = 'all',
+): Promise<string> {
+  if (ID_PATTERN.test(text)) return text;
+  const candidates = await candidatesFor(api, referent, text, view);
+  const exact = candidates.filter((candidate) => candidate.name === text);
+  const [only, ...others] = exact.length > 0 ? exact : candidates;
+  const what = referent === 'subject' ? 'member or group' : referent;
+  if (!only) {
+    throw new AetherError(
+      'not_found',
+      `No ${what} that you can see ${view === 'trash' ? 'in the trash ' : ''}is named "${text}".`,
+      {
+        remedy: 'Check the name, or give an id.',
+      },
+    );
+  }
+  if (others.length === 0) return only.id;
+  const choices = [only, ...others].map(({ id, note }) => `\n  ${id}  ${note}`).join('');
+  throw new AetherError('conflict', `More than one ${what} is named "${text}":${choices}`, {
+    remedy: 'Give the id.',
+  });
+}
+
+async function candidatesFor(
+  api: Api,
+  referent: Referent,
+  text: string,
+  view: 'all' | 'trash',
+): Promise<Candidate[]> {
+  const is = (name: string): boolean => name.toLowerCase() === text.toLowerCase();
+  switch (referent) {
+    case 'member': {
+      const { items } = await api.members.list({});
+      return items
+        .filter(({ name, email }) => is(name) || is(email))
+        .map((member) => ({ ...member, note: member.email }));
+    }
+    case 'group':
+    case 'token': {
+      const { items } = await (referent === 'group' ? api.groups : api.tokens).list({});
+      return items.filter(({ name }) => is(name)).map((item) => ({ ...item, note: referent }));
+    }
+    case 'subject':
+      return [
+        ...(await candidatesFor(api, 'member', text, view)),
+        ...(await candidatesFor(api, 'group', text, view)),
+      ];
+    default: {
+      const { items } = await api.resources.list({
+        view,
+        name: text,
+        types: referent === 'resource' ? undefined : [referent],
+      });
+      return items.map((item) => ({
+        ...item,
+        note: `${item.type} of ${item.owner.name}, created ${item.createdAt}`,
+      }));
+    }
+  }
+}

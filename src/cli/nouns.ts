@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import type { Operations } from '../common/operations/index.ts';
+
+export type Noun = keyof Operations;
+
+const NOUNS: Record<Noun, string> = {
+  notebooks: 'SQL notebooks',
+  cells: 'The cells of a notebook',
+  connectors: 'Databases that queries can use',
+  tables: 'Uploaded files, as tables',
+  queries: 'Queries in flight',
+  results: 'Stored query results',
+  documents: 'Shared documents',
+  workspaces: 'Git repositories that agents work on',
+  agents: 'Coding programs that runs can start',
+  runs: 'Agents at work in sandboxes',
+  resources: 'Find, rename, move and delete anything',
+  folders: 'Folders of the Library',
+  sharing: 'Who may do what',
+  inbox: 'What needs you',
+  samples: 'Sample data to try Aether on',
+  auth: 'Who you are, and admin mode',
+  tokens: 'Your personal tokens',
+  members: 'The people in your org',
+  invites: 'Links to join your org',
+  groups: 'Groups of members',
+  orgs: 'Orgs on this server',
+  audit: 'Who did what',
+};
+
+export function isNoun(word: string | undefined): word is Noun {
+  return word !== undefined && Object.hasOwn(NOUNS, word);
+}
+
+export function addNouns(program: Command): void {
+  for (const [noun, description] of Object.entries(NOUNS)) {
+    program
+      .command(noun)
+      .description(description)
+      .helpGroup('Commands with verbs (see aether <noun> --help):');
+  }
+}
+
+/** The `aether <noun>` command, to add a hand-written verb to. That verb then replaces a derived one of its name. */
+export function nounCommand(program: Command, noun: Noun): Command {
+  return program.commands.find((command) => command.name() === noun) as Command;
+}

@@ -1,0 +1,103 @@
+// Data goes to stdout; progress and messages go to stderr.
+import { createWriteStream } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { AetherError, messageOf } from '../common/errors.ts';
+
+type Fields = Record<string, unknown>;
+
+export function say(message: string): void {
+  process.stderr.write(`${message}\n`);
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function wantsJson(command: Command): boolean {
+  return command.optsWithGlobals().json === true;
+}
+
+/** Other people's text, made unable to drive the terminal or to break a row. */
+export function printable(text: string): string {
+  return text.replace(/[\r\n\t]+/g, ' ').replace(/\p{Cc}/gu, '\ufffd');
+}
+
+/** Prints an operation's answer: as JSON under `--json`, else a list as a table and a thing as its fields. */
+export function printAnswer(command: Command, answer: unknown, columns?: readonly string[]): void {
+  const { items, nextCursor, ok } = answer as { items?: Fields[]; nextCursor?: string; ok?: true };
+  if (wantsJson(command)) print(JSON.stringify(answer, null, 2));
+  else if (items) printList(items, columns, nextCursor);
+  else if (ok && Object.keys(answer as Fields).length === 1) say('Done.');
+  else printFields(answer as Fields);
+}
+
+function printList(items: Fields[], columns: readonly string[] | undefined, nextCursor?: string): void {
+  const shown = columns ?? Object.keys(items[0] ?? {});
+  if (items.length === 0) say('None.');
+  else
+    print(
+      aligned([
+        shown.map((column) => labelOf(column).toUpperCase()),
+        ...items.map((item) => shown.map((column) => cellOf(item[column]))),
+      ]),
+    );
+  if (nextCursor) say(`There are more: add --cursor ${nextCursor}`);
+}
+
+function printFields(fields: Fields): void {
+  const isTable = (value: unknown): value is Fields[] =>
+    Array.isArray(value) && typeof value[0] === 'object' && !Array.isArray(value[0]);
+  const entries = Object.entries(fields).filter(([, value]) => cellOf(value) !== '');
+  const plain = entries.filter(([, value]) => !isTable(value));
+  if (plain.length > 0) print(aligned(plain.map(([field, value]) => [labelOf(field), cellOf(value)])));
+  for (const [field, value] of entries) {
+    if (!isTable(value)) continue;
+    print(`\n${labelOf(field)}:`);
+    printList(value, undefined);
+  }
+}
+
+function labelOf(field: string): string {
+  return field.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
+function cellOf(value: unknown): string {
+  if (value === null || value === undefined) return '';
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (Array.isArray(value)) return value.map(cellOf).join(', ');
+  if (typeof value !== 'object') return printable(String(value));
+  return 'name' in value ? cellOf(value.name) : printable(JSON.stringify(value));
+}
+
+export function aligned(rows: string[][]): string {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+/** Streams a file answer to stdout, or to a path, which is replaced only once the whole of it has arrived. */
+export async function deliverFile(response: Response, path?: string): Promise<void> {
+  const bytes = Readable.from((response.body ?? []) as AsyncIterable<Uint8Array>);
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    await (path
+      ? pipeline(bytes, createWriteStream(partial))
+      : pipeline(bytes, process.stdout, { end: false }));
+    if (path) await rename(partial, path);
+  } catch (cause) {
+    if (path) await rm(partial, { force: true });
+    const reason = messageOf(cause).replace(partial, path ?? '');
+    throw new AetherError('unavailable', `Could not write ${path ?? 'the output'} whole: ${reason}.`, {
+      cause,
+    });
+  }
+}

@@ -1,0 +1,36 @@
+import { Command } from 'commander';
+import { VERSION } from '../common/version.ts';
+import { addLoginCommands } from './commands/login.ts';
+import { addServerCommands } from './commands/server.ts';
+import { addSharingCommands } from './commands/sharing.ts';
+import { addNouns, isNoun } from './nouns.ts';
+
+/** The command tree, as far as these words can reach: the operations' schemas load only for the noun that is named. */
+export async function createProgram(words: string[]): Promise<Command> {
+  const program = new Command('aether')
+    .description('Go from a question to shipped code, with your team and its agents.')
+    .version(VERSION)
+    .option('--json', "print the API's answer as JSON")
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+
+  addServerCommands(program);
+  addLoginCommands(program);
+  addNouns(program);
+  addSharingCommands(program);
+  // queries
+
+  // notebooks
+
+  // documents
+
+  // workspaces and runs
+
+  const noun = words.find((word) => !word.startsWith('-') && word !== 'help');
+  if (isNoun(noun)) {
+    const { addDerivedCommands } = await import('./derived.ts');
+    addDerivedCommands(program, noun);
+  }
+  return program;
+}

@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { AetherError, messageOf } from '../common/errors.ts';
+import { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './access/index.ts';
+import { compose, migrations } from './modules.ts';
+import {
+  type Config,
+  createApp,
+  HOUR,
+  openPlatform,
+  type Platform,
+  type PlatformOptions,
+  serveSockets,
+} from './platform/index.ts';
+
+export { type ConfigOptions, loadConfig } from './platform/index.ts';
+
+export interface RunningServer {
+  url: string;
+  /** The one-time link that creates the first admin, while there is none. */
+  setupLink: string | undefined;
+  platform: Platform;
+  stop(): Promise<void>;
+}
+
+/** Migrates, reconciles and then listens: once this resolves, and not before, `/healthz` answers. */
+export async function startServer(options: PlatformOptions): Promise<RunningServer> {
+  const platform = await openPlatform(options, migrations, 'server');
+  const stoppers: (() => void | Promise<void>)[] = [platform.close];
+  const stop = async (): Promise<void> => {
+    for (const stopper of stoppers.splice(0).reverse()) await stopper();
+  };
+
+  try {
+    const { gate, registry, modules } = compose(platform);
+    for (const module of modules) {
+      await module.start?.();
+      stoppers.push(() => module.stop?.());
+    }
+    await platform.jobs.start(modules.flatMap((module) => module.jobs ?? []));
+    stoppers.push(() => platform.jobs.stop());
+
+    const app = createApp({
+      ...platform,
+      gate,
+      registry,
+      routes: modules.flatMap((module) => module.routes ?? []),
+    });
+    // The default of five minutes would cut a large upload short.
+    const server = createServer({ requestTimeout: HOUR }, getRequestListener(app.fetch));
+    stoppers.push(
+      serveSockets(server, {
+        ...platform,
+        gate,
+        channels: modules.flatMap((module) => module.channels ?? []),
+      }),
+    );
+    const url = await listen(server, platform.config);
+    stoppers.push(() => server.close().closeAllConnections());
+    return { url, setupLink: await createSetupLink(platform, url), platform, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** Creates the first admin without a server, or beside a running one. Returns a personal token of theirs. */
+export async function initialize(options: PlatformOptions, admin: FirstAdmin): Promise<string> {
+  const platform = await openPlatform(options, migrations, 'command');
+  return setUpFirstAdmin(platform, admin).finally(platform.close);
+}
+
+async function listen(server: Server, { host, port, publicUrl }: Config): Promise<string> {
+  await once(server.listen(port, host), 'listening').catch((cause: unknown) => {
+    throw new AetherError('bad_config', `Cannot listen on port ${port} of ${host}: ${messageOf(cause)}.`, {
+      remedy: 'Stop what is using it, or choose another with --port or --host.',
+    });
+  });
+  const bound = server.address() as AddressInfo;
+  const isEverywhere = bound.address === '0.0.0.0' || bound.address === '::';
+  const name = isEverywhere ? 'localhost' : host.includes(':') ? `[${host}]` : host;
+  return publicUrl ?? `http://${name}:${bound.port}`;
+}

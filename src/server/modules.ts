@@ -1,0 +1,48 @@
+// The composition root: which folders make up the server, and what each is given. Lowest first.
+import { accessMigrations, createAccess } from './access/index.ts';
+import { createInbox, inboxMigrations } from './inbox/index.ts';
+import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
+import { Rooms, roomMigrations } from './rooms/index.ts';
+
+export const migrations: Migration[] = [
+  ...accessMigrations,
+  ...roomMigrations,
+  ...inboxMigrations,
+  // queries
+
+  // repositories
+
+  // notebooks
+
+  // documents
+
+  // runs
+];
+
+export interface Composition {
+  gate: Gate;
+  registry: Registry;
+  modules: Module[];
+}
+
+export function compose(platform: Platform): Composition {
+  const { gate, resources, module: access } = createAccess(platform);
+  const base = { platform, gate, resources };
+  const registry = new Registry(platform.store, gate);
+
+  const rooms = new Rooms(base);
+  const modules = [access, rooms.module, createInbox(base)];
+
+  // queries
+
+  // repositories
+
+  // notebooks
+
+  // documents
+
+  // runs
+
+  for (const handler of modules.flatMap((module) => module.handlers ?? [])) registry.add(handler);
+  return { gate, registry, modules };
+}
