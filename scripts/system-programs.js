@@ -1,0 +1,72 @@
+// The system programs that Aether and its tests use, and how to find them. Plain JavaScript: set-up runs it
+// before anything is installed.
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+/** @typedef {'git' | 'bubblewrap' | 'chromium' | 'postgres' | 'redis'} ProgramName */
+
+/**
+ * @typedef {object} Program
+ * @property {string[]} commands Any one of these will do.
+ * @property {string} usedFor
+ * @property {boolean} testsOnly
+ * @property {{ apt: string, dnf: string, pacman: string, brew?: string }} packages
+ */
+
+/** @type {Record<ProgramName, Program>} */
+export const PROGRAMS = {
+  git: {
+    commands: ['git'],
+    usedFor: 'workspaces',
+    testsOnly: false,
+    packages: { apt: 'git', dnf: 'git', pacman: 'git', brew: 'git' },
+  },
+  bubblewrap: {
+    commands: ['bwrap'],
+    usedFor: 'runs',
+    testsOnly: false,
+    packages: { apt: 'bubblewrap', dnf: 'bubblewrap', pacman: 'bubblewrap' },
+  },
+  chromium: {
+    commands: ['chromium', 'chromium-browser', 'google-chrome'],
+    usedFor: 'browser tests',
+    testsOnly: true,
+    packages: { apt: 'chromium', dnf: 'chromium', pacman: 'chromium', brew: 'chromium' },
+  },
+  postgres: {
+    commands: ['initdb'],
+    usedFor: 'tests of the PostgreSQL store and connector',
+    testsOnly: true,
+    packages: { apt: 'postgresql', dnf: 'postgresql-server', pacman: 'postgresql', brew: 'postgresql' },
+  },
+  redis: {
+    commands: ['redis-server', 'valkey-server'],
+    usedFor: 'tests of several servers',
+    testsOnly: true,
+    packages: { apt: 'redis-server', dnf: 'valkey', pacman: 'valkey', brew: 'redis' },
+  },
+};
+
+/** Debian keeps PostgreSQL's server programs off the PATH. */
+const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+
+/**
+ * @param {string} command
+ * @returns {string | undefined}
+ */
+export function findCommand(command) {
+  const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES).reverse() : [];
+  const folders = [
+    ...(process.env.PATH ?? '').split(delimiter),
+    ...versions.map((version) => join(DEBIAN_POSTGRES, version, 'bin')),
+  ];
+  return folders.map((folder) => join(folder, command)).find(existsSync);
+}
+
+/**
+ * @param {ProgramName} name
+ * @returns {string | undefined}
+ */
+export function findProgram(name) {
+  return PROGRAMS[name].commands.map(findCommand).find(Boolean);
+}

@@ -1,0 +1,21 @@
+import { describe } from 'vitest';
+import type { ProgramName } from '../../scripts/system-programs.js';
+import { lackOf } from './programs.ts';
+import type { StoreKind } from './servers.ts';
+
+/** A suite that needs system programs. Without them it is skipped, and its name says why. */
+export function describeWith(needs: ProgramName[], name: string, body: () => void) {
+  const lack = lackOf(...needs);
+  if (lack) describe.skip(`${name} (${lack})`, body);
+  else describe(name, body);
+}
+
+/** Runs a suite once on SQLite and once on a real PostgreSQL. */
+export function describeOnEachStore(
+  name: string,
+  body: (store: StoreKind) => void,
+  needs: ProgramName[] = [],
+) {
+  describeWith(needs, `${name}, on SQLite`, () => body('sqlite'));
+  describeWith([...needs, 'postgres'], `${name}, on PostgreSQL`, () => body('postgres'));
+}
