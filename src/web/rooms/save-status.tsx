@@ -1,0 +1,68 @@
+import { Check, CloudOff, Eye, type LucideIcon, RefreshCw } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import type { RoomClient, RoomState } from '../../common/rooms/client.ts';
+import { Tooltip } from '../ui/index.ts';
+import styles from './room.module.css';
+import { useRoomState } from './use-room.ts';
+
+/** "Saving" stays this long after the acknowledgement, or it would flicker with every key. */
+const SETTLE_MS = 400;
+
+interface Status {
+  label: string;
+  icon: LucideIcon;
+  detail: string;
+  warns?: true;
+}
+
+function statusOf({
+  connection,
+  saved,
+  canEdit,
+}: Pick<RoomState, 'connection' | 'saved' | 'canEdit'>): Status {
+  if (connection !== 'online') {
+    return saved
+      ? {
+          label: 'Offline',
+          icon: CloudOff,
+          detail: 'The server cannot be reached. Everything so far is saved.',
+        }
+      : {
+          label: 'Unsaved',
+          icon: CloudOff,
+          detail: 'Your edits are kept in this browser until the server is back.',
+          warns: true,
+        };
+  }
+  if (!saved) return { label: 'Saving…', icon: RefreshCw, detail: 'Your latest edits are on their way.' };
+  return canEdit
+    ? { label: 'Saved', icon: Check, detail: 'The server has stored every edit.' }
+    : { label: 'View only', icon: Eye, detail: 'Ask the owner if you need to edit.' };
+}
+
+export function SaveStatus({ client }: { client: RoomClient }): ReactElement {
+  const connection = useRoomState(client, 'connection');
+  const canEdit = useRoomState(client, 'canEdit');
+  const saved = useRoomState(client, 'saved');
+  const [isSettled, setSettled] = useState(true);
+  useEffect(() => {
+    if (!saved) return setSettled(false);
+    const timer = setTimeout(() => setSettled(true), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [saved]);
+
+  const { label, icon: Icon, detail, warns } = statusOf({ connection, canEdit, saved: saved && isSettled });
+  return (
+    <Tooltip label={detail}>
+      <output
+        className={styles.status}
+        aria-label="Save status"
+        aria-live={warns ? 'polite' : 'off'}
+        data-warns={warns}
+      >
+        <Icon size={14} />
+        <span>{label}</span>
+      </output>
+    </Tooltip>
+  );
+}
