@@ -28,7 +28,9 @@ export async function checkedAddress(
   resolve: Resolver,
 ): Promise<string> {
   const name = host.replace(/^\[(.*)\]$/, '$1').toLowerCase();
-  const addresses = (ipaddr.isValid(name) ? [name] : await lookUp(name, resolve)).map(ipaddr.process);
+  const addresses = (ipaddr.isValid(name) ? [name] : await lookUp(name, resolve)).map((text) =>
+    ipaddr.process(text),
+  );
   for (const address of addresses) refuseIfClosed(name, address, policy);
   // Servers on "localhost" commonly listen on IPv4 alone.
   const chosen = addresses.find((address) => address.kind() === 'ipv4') ?? addresses[0];
