@@ -1,6 +1,17 @@
+import { FolderGit2 } from 'lucide-react';
 import type { Feature } from '../shell/index.ts';
 
-/** Gives /workspaces and /workspaces/$id. See `Feature`; this file loads with the shell, so it imports pages lazily. */
 export const repositories: Feature = {
-  routes: [],
+  routes: [
+    { path: '/workspaces', load: async () => (await import('./workspaces-page.tsx')).WorkspacesPage },
+    { path: '/workspaces/$id', load: async () => (await import('./workspace-page.tsx')).WorkspacePage },
+  ],
+  commands: [
+    {
+      label: 'Add a workspace',
+      icon: FolderGit2,
+      keywords: ['new', 'repository', 'git'],
+      run: async () => (await import('./add-dialog.tsx')).addWorkspace(),
+    },
+  ],
 };

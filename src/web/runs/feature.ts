@@ -1,6 +1,23 @@
+import { Bot, Play } from 'lucide-react';
 import type { Feature } from '../shell/index.ts';
 
-/** Gives /runs, /runs/$id and /agents. See `Feature`; this file loads with the shell, so it imports pages lazily. */
 export const runs: Feature = {
-  routes: [],
+  routes: [
+    { path: '/runs', load: async () => (await import('./runs-page.tsx')).RunsPage },
+    { path: '/runs/$id', load: async () => (await import('./run-page.tsx')).RunPage },
+    { path: '/agents', load: async () => (await import('./agents-page.tsx')).AgentsPage },
+  ],
+  commands: [
+    {
+      label: 'Launch a run',
+      icon: Play,
+      keywords: ['new', 'agent', 'task'],
+      run: async () => (await import('./launch-dialog.tsx')).launchRun(),
+    },
+    {
+      label: 'New agent',
+      icon: Bot,
+      run: async () => (await import('./agent-dialog.tsx')).editAgent(),
+    },
+  ],
 };

@@ -1,0 +1,75 @@
+import { useNavigate } from '@tanstack/react-router';
+import { Globe, Laptop } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api, useAction } from '../api/index.ts';
+import { hrefOf } from '../shell/index.ts';
+import { Field, FormDialog, Input, openDialog, SegmentedControl } from '../ui/index.ts';
+
+const SOURCES = [
+  { value: 'remote', label: 'From a URL', icon: Globe },
+  { value: 'empty', label: 'From my computer', icon: Laptop },
+] as const;
+
+export function addWorkspace(): void {
+  openDialog((close) => <AddDialog onClose={close} />);
+}
+
+/** The last part of the path, which is never where a password goes. */
+function nameIn(url: string): string {
+  const path = URL.parse(url.trim())?.pathname ?? url.trim();
+  return /([^/]+?)(\/?\.git)?\/*$/.exec(path)?.[1] ?? '';
+}
+
+function AddDialog({ onClose }: { onClose(): void }): ReactElement {
+  const navigate = useNavigate();
+  const [source, setSource] = useState('remote');
+  const [url, setUrl] = useState('');
+  const [typedName, setTypedName] = useState<string>();
+  const isRemote = source === 'remote';
+  const name = typedName ?? (isRemote ? nameIn(url) : '');
+  const create = useAction(api.workspaces.create, {
+    inlineError: true,
+    onSuccess: (workspace) => navigate({ to: hrefOf(workspace) }),
+  });
+  return (
+    <FormDialog
+      title="Add a workspace"
+      description="Aether keeps its own copy of the repository. Runs start from it, and publish their branches to it."
+      submitLabel="Add workspace"
+      onClose={onClose}
+      onSubmit={() => create.mutate({ name, url: isRemote ? url : undefined })}
+      disabled={!name.trim() || (isRemote && !url.trim())}
+      pending={create.isPending}
+      error={create.error}
+    >
+      <SegmentedControl label="Source" options={SOURCES} value={source} onChange={setSource} />
+      {isRemote && <UrlField value={url} onChange={setUrl} />}
+      <Field
+        label="Name"
+        hint={isRemote ? undefined : 'It starts empty. The next page shows how to push to it.'}
+      >
+        <Input value={name} onChange={(event) => setTypedName(event.target.value)} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+export function UrlField({ value, onChange }: { value: string; onChange(url: string): void }): ReactElement {
+  return (
+    <Field
+      label="Repository URL"
+      hint="For a private one, write https://user:token@host/path. The token is used once, and not kept."
+    >
+      <Input
+        mono
+        autoFocus
+        inputMode="url"
+        spellCheck={false}
+        autoCapitalize="off"
+        placeholder="https://git.example.com/team/project.git"
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </Field>
+  );
+}

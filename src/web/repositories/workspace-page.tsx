@@ -1,0 +1,98 @@
+import { useNavigate, useSearch } from '@tanstack/react-router';
+import { GitBranch, GitCommitHorizontal, Play, SquareTerminal } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Workspace } from '../../common/operations/workspaces.ts';
+import { api, useApi } from '../api/index.ts';
+import { launchRun, RunList } from '../runs/index.ts';
+import { HeaderControls, ResourcePage } from '../shell/index.ts';
+import { Button, CopyField, EmptyState, Loaded, TabPanel, Tabs } from '../ui/index.ts';
+import { Branches, Commits } from './history.tsx';
+import { cloneUrlOf, FailedImport, Importing, PushInstructions, TokenHint } from './set-up.tsx';
+import styles from './workspace.module.css';
+
+const VIEWS = [
+  { value: 'runs', label: 'Runs', icon: SquareTerminal },
+  { value: 'branches', label: 'Branches', icon: GitBranch },
+  { value: 'commits', label: 'Commits', icon: GitCommitHorizontal },
+] as const;
+
+interface Search {
+  view?: string;
+  branch?: string;
+}
+
+export function WorkspacePage({ id }: { id: string }): ReactElement {
+  const workspace = useApi(api.workspaces.get, { id }, { watch: id });
+  return (
+    <ResourcePage id={id} layout="wide">
+      <Loaded query={workspace}>{bodyOf}</Loaded>
+    </ResourcePage>
+  );
+}
+
+function bodyOf(workspace: Workspace): ReactElement {
+  if (workspace.state === 'importing') return <Importing workspace={workspace} />;
+  if (workspace.state === 'failed') return <FailedImport workspace={workspace} />;
+  return workspace.empty ? <PushInstructions workspace={workspace} /> : <Overview workspace={workspace} />;
+}
+
+function Overview({ workspace }: { workspace: Workspace }): ReactElement {
+  const navigate = useNavigate();
+  const search: Search = useSearch({ strict: false });
+  const view = VIEWS.find(({ value }) => value === search.view)?.value ?? 'runs';
+  const show = (next: Search): unknown => navigate({ to: '.', search: next });
+  const showCommits = (branch: string): unknown => show({ view: 'commits', branch });
+
+  const launch = workspace.actions.includes('launch') && !workspace.trashedAt && (
+    <Button
+      variant="primary"
+      icon={Play}
+      aria-label="Launch a run"
+      onClick={() => launchRun({ workspaceId: workspace.id })}
+    >
+      Launch
+    </Button>
+  );
+  const noRuns = (
+    <EmptyState
+      icon={SquareTerminal}
+      title="No runs yet"
+      description={`A run starts from ${workspace.baseBranch}, and publishes its work to a branch of its own.`}
+    >
+      {launch}
+    </EmptyState>
+  );
+  return (
+    <>
+      <HeaderControls>{launch}</HeaderControls>
+      <div className={styles.clone}>
+        <CopyField
+          label="clone command"
+          value={`git clone ${cloneUrlOf(workspace)} ${folderOf(workspace)}`}
+        />
+        <TokenHint />
+      </div>
+      <Tabs label="Workspace" options={VIEWS} value={view} onChange={(next) => show({ view: next })}>
+        <TabPanel value="runs" className={styles.panel}>
+          <RunList workspaceId={workspace.id} empty={noRuns} />
+        </TabPanel>
+        <TabPanel value="branches" className={styles.panel}>
+          <Branches workspace={workspace} />
+        </TabPanel>
+        <TabPanel value="commits" className={styles.panel}>
+          <Commits
+            workspace={workspace}
+            branch={String(search.branch ?? workspace.baseBranch)}
+            onPick={showCommits}
+          />
+        </TabPanel>
+      </Tabs>
+    </>
+  );
+}
+
+/** The name as a folder's, with nothing that a shell would act on. */
+function folderOf({ name }: Workspace): string {
+  const words = name.toLowerCase().match(/[\p{L}\p{N}_]+/gu);
+  return words?.join('-') ?? 'workspace';
+}

@@ -1,0 +1,94 @@
+import { Link } from '@tanstack/react-router';
+import { Ellipsis, FolderGit2, Play, Plus } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Workspace } from '../../common/operations/workspaces.ts';
+import { api, usePagedApi } from '../api/index.ts';
+import { launchRun } from '../runs/index.ts';
+import { hrefOf, ResourceMenuItems } from '../shell/index.ts';
+import {
+  Badge,
+  Button,
+  type Column,
+  EmptyState,
+  IconButton,
+  Item,
+  Loaded,
+  LoadMore,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  Page,
+  RelativeTime,
+  Table,
+} from '../ui/index.ts';
+import { addWorkspace } from './add-dialog.tsx';
+
+const COLUMNS: Column<Workspace>[] = [
+  {
+    header: 'Name',
+    cell: (workspace) => (
+      <Item
+        leading={<FolderGit2 />}
+        title={<Link to={hrefOf(workspace)}>{workspace.name}</Link>}
+        description={workspace.remoteUrl}
+      />
+    ),
+  },
+  { header: 'Base branch', width: 130, cell: baseOf },
+  { header: 'Owner', width: 160, secondary: true, cell: (workspace) => workspace.owner.name },
+  {
+    header: 'Updated',
+    width: 110,
+    secondary: true,
+    cell: ({ updatedAt }) => <RelativeTime at={updatedAt} />,
+  },
+];
+
+export function WorkspacesPage(): ReactElement {
+  const workspaces = usePagedApi(api.workspaces.list, {}, { refetchInterval: 5000 });
+  const add = (
+    <Button variant="primary" icon={Plus} onClick={addWorkspace}>
+      Add workspace
+    </Button>
+  );
+  return (
+    <Page title="Workspaces" actions={add}>
+      <Loaded query={workspaces}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Table label="Workspaces" rows={rows} columns={COLUMNS} actions={menuOf} />
+          ) : (
+            <EmptyState
+              icon={FolderGit2}
+              title="No workspaces yet"
+              description="A workspace is a git repository that agents work on, each run on a branch of its own."
+            >
+              {add}
+            </EmptyState>
+          )
+        }
+      </Loaded>
+      <LoadMore query={workspaces} />
+    </Page>
+  );
+}
+
+function baseOf(workspace: Workspace): ReactElement {
+  if (workspace.state === 'importing') return <Badge tone="accent">Importing</Badge>;
+  if (workspace.state === 'failed') return <Badge tone="danger">Import failed</Badge>;
+  return workspace.empty ? <Badge>Empty</Badge> : <code>{workspace.baseBranch}</code>;
+}
+
+function menuOf(workspace: Workspace): ReactElement {
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${workspace.name}`} />}>
+      {workspace.actions.includes('launch') && !workspace.empty && (
+        <MenuItem icon={Play} onSelect={() => launchRun({ workspaceId: workspace.id })}>
+          Launch a run…
+        </MenuItem>
+      )}
+      <MenuSeparator />
+      <ResourceMenuItems resource={workspace} />
+    </Menu>
+  );
+}

@@ -1,0 +1,108 @@
+import { Bot, Ellipsis, Play, Plus, SquarePen } from 'lucide-react';
+import { Fragment, type ReactElement } from 'react';
+import type { Agent } from '../../common/operations/runs.ts';
+import { RUN_MODES } from '../../common/runs/states.ts';
+import { api, usePagedApi } from '../api/index.ts';
+import { ResourceMenuItems } from '../shell/index.ts';
+import {
+  Button,
+  type Column,
+  EmptyState,
+  IconButton,
+  Item,
+  Loaded,
+  LoadMore,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  Page,
+  Table,
+} from '../ui/index.ts';
+import { editAgent } from './agent-dialog.tsx';
+import styles from './agents.module.css';
+import { joinCommand } from './command-line.ts';
+import { launchRun } from './launch-dialog.tsx';
+import { MODE_VIEWS } from './modes.ts';
+
+const COLUMNS: Column<Agent>[] = [
+  { header: 'Name', cell: (agent) => <AgentName agent={agent} /> },
+  { header: 'Commands', secondary: true, cell: (agent) => <Commands agent={agent} /> },
+  { header: 'Owner', width: 150, secondary: true, cell: (agent) => agent.owner.name },
+];
+
+export function AgentsPage(): ReactElement {
+  const agents = usePagedApi(api.agents.list, {});
+  const create = (
+    <Button variant="primary" icon={Plus} onClick={() => editAgent()}>
+      New agent
+    </Button>
+  );
+  return (
+    <Page title="Agents" actions={create}>
+      <Loaded query={agents}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Table label="Agents" rows={rows} columns={COLUMNS} actions={menuOf} />
+          ) : (
+            <EmptyState
+              icon={Bot}
+              title="No agents yet"
+              description="An agent is a coding program, defined by the command line that starts it in a sandbox."
+            >
+              {create}
+            </EmptyState>
+          )
+        }
+      </Loaded>
+      <LoadMore query={agents} />
+    </Page>
+  );
+}
+
+function AgentName({ agent }: { agent: Agent }): ReactElement {
+  const title = agent.actions.includes('edit') ? (
+    <button type="button" className={styles.name} onClick={() => editAgent(agent)}>
+      {agent.name}
+    </button>
+  ) : (
+    agent.name
+  );
+  return <Item leading={<Bot />} title={title} description={agent.description} />;
+}
+
+function Commands({ agent }: { agent: Agent }): ReactElement {
+  return (
+    <dl className={styles.commands}>
+      {RUN_MODES.filter((mode) => agent[mode]).map((mode) => {
+        const line = joinCommand(agent[mode] ?? []);
+        return (
+          <Fragment key={mode}>
+            <dt>{MODE_VIEWS[mode].label}</dt>
+            <dd title={line}>
+              <code>{line}</code>
+            </dd>
+          </Fragment>
+        );
+      })}
+    </dl>
+  );
+}
+
+function menuOf(agent: Agent): ReactElement {
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${agent.name}`} />}>
+      {agent.actions.includes('use') && (
+        <MenuItem icon={Play} onSelect={() => launchRun({ agentId: agent.id })}>
+          Launch a run…
+        </MenuItem>
+      )}
+      {agent.actions.includes('edit') && (
+        <MenuItem icon={SquarePen} onSelect={() => editAgent(agent)}>
+          Edit…
+        </MenuItem>
+      )}
+      <MenuSeparator />
+      <ResourceMenuItems resource={agent} />
+    </Menu>
+  );
+}

@@ -1,0 +1,119 @@
+// Turns a hunk into the rows that the Changes view draws.
+import { common, createLowlight } from 'lowlight';
+import type { DiffHunk } from '../../common/runs/diff.ts';
+
+export interface Span {
+  text: string;
+  /** highlight.js's name for the kind of token, such as `keyword`. */
+  token?: string;
+  /** Whether this is the part that differs from the line that it replaces. */
+  changed?: boolean;
+}
+
+export interface DiffRow {
+  kind: 'added' | 'removed' | 'context' | 'note';
+  oldNumber: number | null;
+  newNumber: number | null;
+  spans: Span[];
+}
+
+type Highlighted = ReturnType<typeof lowlight.highlight>['children'][number];
+
+const lowlight = createLowlight(common);
+const KINDS: Record<string, DiffRow['kind']> = { '+': 'added', '-': 'removed', ' ': 'context' };
+
+/** Longer text is generated or minified, and would only keep the page busy. */
+const MAX_HIGHLIGHTED_LENGTH = 100_000;
+const MAX_HIGHLIGHTED_LINE = 2000;
+
+export function rowsOf(hunk: DiffHunk, path: string): DiffRow[] {
+  const language = path.toLowerCase().split(/[./]/).at(-1) ?? '';
+  // Each side is highlighted whole, so that a comment or string may span lines.
+  const sideOf = (sign: string): Span[][] => {
+    const lines = hunk.lines.filter((line) => line[0] === sign || line[0] === ' ');
+    return highlight(
+      lines.map((line) => line.slice(1)),
+      language,
+    );
+  };
+  const [before, after] = [sideOf('-'), sideOf('+')];
+  let [oldIndex, newIndex] = [0, 0];
+
+  const rows = hunk.lines.map((line): DiffRow => {
+    const kind = KINDS[line.charAt(0)] ?? 'note';
+    if (kind === 'note') return { kind, oldNumber: null, newNumber: null, spans: [{ text: line.slice(2) }] };
+    const spans = (kind === 'removed' ? before[oldIndex] : after[newIndex]) ?? [];
+    const oldNumber = kind === 'added' ? null : hunk.oldStart + oldIndex++;
+    const newNumber = kind === 'removed' ? null : hunk.newStart + newIndex++;
+    return { kind, oldNumber, newNumber, spans };
+  });
+  markReplacements(rows);
+  return rows;
+}
+
+function highlight(lines: string[], language: string): Span[][] {
+  const text = lines.join('\n');
+  const tooLong = text.length > MAX_HIGHLIGHTED_LENGTH || lines.some((l) => l.length > MAX_HIGHLIGHTED_LINE);
+  if (tooLong || !lowlight.registered(language)) return lines.map((line) => [{ text: line }]);
+
+  const result: Span[][] = [[]];
+  const visit = (node: Highlighted, token?: string): void => {
+    if (node.type === 'element') {
+      const own = /hljs-([\w-]+)/.exec(String(node.properties.className))?.[1];
+      for (const child of node.children) visit(child, own ?? token);
+    } else if (node.type === 'text') {
+      node.value.split('\n').forEach((part, index) => {
+        if (index > 0) result.push([]);
+        if (part) result.at(-1)?.push({ text: part, token });
+      });
+    }
+  };
+  for (const node of lowlight.highlight(language, text).children) visit(node);
+  return result;
+}
+
+/** Where some lines are replaced by as many others, marks what differs within each pair. */
+function markReplacements(rows: DiffRow[]): void {
+  const signs = rows.map((row) => row.kind.charAt(0)).join('');
+  for (const { index, 1: removed = '', 2: added = '' } of signs.matchAll(/(r+)(a*)/g)) {
+    if (removed.length !== added.length) continue;
+    for (let offset = index; offset < index + removed.length; offset++) {
+      const [before, after] = [rows[offset], rows[offset + removed.length]];
+      if (before && after) markPair(before, after);
+    }
+  }
+}
+
+function markPair(before: DiffRow, after: DiffRow): void {
+  const [left, right] = [wordsOf(before), wordsOf(after)];
+  const head = sharedStart(left, right);
+  const tail = sharedStart(left.slice(head.length).reverse(), right.slice(head.length).reverse());
+  const [start, kept] = [head.join('').length, tail.join('').length];
+  if ([...head, ...tail].join('').trim() === '') return;
+  before.spans = marked(before.spans, start, left.join('').length - kept);
+  after.spans = marked(after.spans, start, right.join('').length - kept);
+}
+
+function wordsOf(row: DiffRow): string[] {
+  const text = row.spans.map((span) => span.text).join('');
+  return text.match(/[\p{L}\p{N}\p{M}_]+|./gsu) ?? [];
+}
+
+function sharedStart(left: string[], right: string[]): string[] {
+  const end = left.findIndex((word, index) => word !== right[index]);
+  return end === -1 ? left : left.slice(0, end);
+}
+
+function marked(spans: Span[], from: number, to: number): Span[] {
+  let offset = 0;
+  return spans.flatMap((span) => {
+    const [start, end] = [Math.max(from - offset, 0), Math.max(to - offset, 0)];
+    offset += span.text.length;
+    const parts = [
+      { ...span, text: span.text.slice(0, start) },
+      { ...span, text: span.text.slice(start, end), changed: true },
+      { ...span, text: span.text.slice(end) },
+    ];
+    return parts.filter((part) => part.text !== '');
+  });
+}

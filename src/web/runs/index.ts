@@ -1,0 +1,2 @@
+export { launchRun } from './launch-dialog.tsx';
+export { RunList } from './run-list.tsx';

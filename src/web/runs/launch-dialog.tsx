@@ -1,0 +1,210 @@
+import { Link, useNavigate } from '@tanstack/react-router';
+import { type KeyboardEvent, type ReactElement, useMemo, useState } from 'react';
+import { newId } from '../../common/ids.ts';
+import type { Agent } from '../../common/operations/runs.ts';
+import type { Workspace } from '../../common/operations/workspaces.ts';
+import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
+import { api, useAction, useApi } from '../api/index.ts';
+import { hrefOf } from '../shell/index.ts';
+import {
+  Button,
+  Callout,
+  Dialog,
+  Field,
+  FormDialog,
+  Kbd,
+  Loaded,
+  openDialog,
+  Select,
+  Textarea,
+} from '../ui/index.ts';
+import { editAgent } from './agent-dialog.tsx';
+import styles from './launch-dialog.module.css';
+import { MODE_VIEWS } from './modes.ts';
+
+export interface LaunchDraft {
+  workspaceId?: string;
+  agentId?: string;
+  mode?: RunMode;
+  base?: string;
+  task?: string;
+}
+
+const TITLE = 'Launch a run';
+const LAST_LAUNCH = 'aether.lastLaunch';
+const ALL = { limit: 500 };
+
+export function launchRun(draft: LaunchDraft = {}): void {
+  const last = JSON.parse(localStorage.getItem(LAST_LAUNCH) ?? '{}') as LaunchDraft;
+  openDialog((close) => <LaunchDialog initial={{ ...last, ...draft }} onClose={close} />);
+}
+
+export function useLaunchableWorkspaces(): {
+  data: Workspace[] | undefined;
+  error: unknown;
+  refetch(): unknown;
+} {
+  const { data, error, refetch } = useApi(api.workspaces.list, ALL);
+  return {
+    data: data?.items.filter((item) => item.actions.includes('launch') && !item.empty),
+    error,
+    refetch,
+  };
+}
+
+interface LaunchProps {
+  initial: LaunchDraft;
+  onClose(): void;
+}
+
+function LaunchDialog(props: LaunchProps): ReactElement {
+  const workspaces = useLaunchableWorkspaces();
+  const agents = useApi(api.agents.list, ALL);
+  const usable = agents.data?.items.filter((agent) => agent.actions.includes('use'));
+  if (workspaces.data?.length && usable?.length) {
+    return <LaunchForm {...props} workspaces={workspaces.data} agents={usable} />;
+  }
+  const toWorkspaces = (
+    <Button size="sm" asChild onClick={props.onClose}>
+      <Link to="/workspaces">Workspaces</Link>
+    </Button>
+  );
+  const newAgent = (
+    <Button size="sm" onClick={() => editAgent()}>
+      New agent
+    </Button>
+  );
+  return (
+    <Dialog title={TITLE} onClose={props.onClose}>
+      <Loaded query={workspaces}>
+        {({ length }) =>
+          length === 0 && (
+            <Callout title="A run needs a workspace" action={toWorkspaces}>
+              Add a repository, or ask to collaborate on one.
+            </Callout>
+          )
+        }
+      </Loaded>
+      <Loaded query={agents}>
+        {() =>
+          usable?.length === 0 && (
+            <Callout title="A run needs an agent" action={newAgent}>
+              Define a coding program by its command line.
+            </Callout>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function chosen<Item extends { id: string }>(items: Item[], id: string | undefined): Item {
+  return items.find((item) => item.id === id) ?? (items[0] as Item);
+}
+
+function submitOnModEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) event.currentTarget.form?.requestSubmit();
+}
+
+function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agent[] }): ReactElement {
+  const { workspaces, agents, onClose } = props;
+  const navigate = useNavigate();
+  const [draft, setDraft] = useState(props.initial);
+  const change = (fields: LaunchDraft): void => setDraft({ ...draft, ...fields });
+  // Sending the same form again, after an answer was lost, must not start a second run.
+  const keyed = useMemo(() => ({ ...draft, idempotencyKey: newId() }), [draft]);
+
+  const workspace = chosen(workspaces, draft.workspaceId);
+  const agent = chosen(agents, draft.agentId);
+  const modes = RUN_MODES.filter((offered) => agent[offered]);
+  const mode = modes.find((offered) => offered === draft.mode) ?? modes[0] ?? 'interactive';
+  const choices = { workspaceId: workspace.id, agentId: agent.id, mode };
+  const task = draft.task ?? '';
+
+  const launch = useAction(api.runs.create, {
+    inlineError: true,
+    onSuccess(run) {
+      localStorage.setItem(LAST_LAUNCH, JSON.stringify(choices));
+      return navigate({ to: hrefOf(run) });
+    },
+  });
+  return (
+    <FormDialog
+      title={TITLE}
+      submitLabel="Launch"
+      onClose={onClose}
+      onSubmit={() => task.trim() && launch.mutate({ ...keyed, ...choices, task })}
+      disabled={!task.trim()}
+      pending={launch.isPending}
+      error={launch.error}
+      footer={
+        <span className={styles.shortcut}>
+          <Kbd keys="Mod+Enter" /> to launch
+        </span>
+      }
+    >
+      <Field label="Task">
+        <Textarea
+          autoFocus
+          rows={6}
+          placeholder="What should the agent do? The first line names the run."
+          value={task}
+          onChange={(event) => change({ task: event.target.value })}
+          onKeyDown={submitOnModEnter}
+        />
+      </Field>
+      <div className={styles.choices}>
+        <Choice
+          label="Workspace"
+          items={workspaces}
+          value={workspace.id}
+          onChange={(workspaceId) => change({ workspaceId, base: undefined })}
+        />
+        <BaseChoice workspace={workspace} value={draft.base} onChange={(base) => change({ base })} />
+        <Choice label="Agent" items={agents} value={agent.id} onChange={(agentId) => change({ agentId })} />
+        <Choice
+          label="Mode"
+          hint={MODE_VIEWS[mode].description}
+          items={modes.map((id) => ({ id, name: MODE_VIEWS[id].label }))}
+          value={mode}
+          onChange={(next) => change({ mode: next as RunMode })}
+        />
+      </div>
+    </FormDialog>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  hint?: string;
+  items: { id: string; name: string }[];
+  value: string;
+  onChange(id: string): void;
+}
+
+function Choice({ label, hint, items, value, onChange }: ChoiceProps): ReactElement {
+  return (
+    <Field label={label} hint={hint}>
+      <Select value={value} onChange={(event) => onChange(event.target.value)}>
+        {items.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  );
+}
+
+interface BaseChoiceProps {
+  workspace: Workspace;
+  value: string | undefined;
+  onChange(branch: string): void;
+}
+
+function BaseChoice({ workspace, value = workspace.baseBranch, onChange }: BaseChoiceProps): ReactElement {
+  const branches = useApi(api.workspaces.branches, { id: workspace.id, ...ALL });
+  const names = new Set([...(branches.data?.items.map((branch) => branch.name) ?? []), value]);
+  const items = [...names].map((name) => ({ id: name, name }));
+  return <Choice label="Start from" items={items} value={value} onChange={onChange} />;
+}

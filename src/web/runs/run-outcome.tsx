@@ -1,0 +1,40 @@
+import { GitBranch } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Run } from '../../common/operations/runs.ts';
+import { isLive } from '../../common/runs/states.ts';
+import { Callout, CopyField, Item } from '../ui/index.ts';
+import styles from './run-page.module.css';
+import { countFiles } from './run-state.tsx';
+
+/** What went wrong, and once the run has ended, where its work is. */
+export function RunOutcome({ run }: { run: Run }): ReactElement {
+  const tone = run.state === 'failed' || run.unpublished ? 'danger' : 'warning';
+  return (
+    <div className={styles.outcome}>
+      {run.problem && (
+        <Callout tone={tone} title={run.problem.message}>
+          {run.problem.remedy}
+        </Callout>
+      )}
+      {run.notices.map((notice) => (
+        <Callout key={notice}>{notice}</Callout>
+      ))}
+      {run.commit && !isLive(run.state) && <Published run={run} />}
+    </div>
+  );
+}
+
+function Published({ run }: { run: Run }): ReactElement {
+  const files = run.stats?.files ?? 0;
+  const changed = files > 0 ? `${countFiles(files)} changed` : 'Nothing changed';
+  return (
+    <section className={styles.published} aria-label="Published branch">
+      <Item
+        leading={<GitBranch />}
+        title={<code>{run.branch}</code>}
+        description={`${changed} since ${run.baseBranch}. Fetch the branch from your clone.`}
+      />
+      <CopyField label="pull command" value={`aether pull ${run.id}`} />
+    </section>
+  );
+}

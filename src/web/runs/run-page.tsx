@@ -1,0 +1,72 @@
+import { useNavigate, useSearch } from '@tanstack/react-router';
+import { FileDiff, SquareTerminal } from 'lucide-react';
+import { lazy, type ReactElement, Suspense } from 'react';
+import type { Run } from '../../common/operations/runs.ts';
+import { isLive } from '../../common/runs/states.ts';
+import { api, useApi } from '../api/index.ts';
+import { HeaderControls, ResourcePage } from '../shell/index.ts';
+import { Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
+import { CloseButton, RunMenuItems } from './run-actions.tsx';
+import { RunDetails } from './run-details.tsx';
+import { RunOutcome } from './run-outcome.tsx';
+import styles from './run-page.module.css';
+import { LineCounts, RunStateBadge } from './run-state.tsx';
+
+const RunTerminal = lazy(async () => ({ default: (await import('./run-terminal.tsx')).RunTerminal }));
+const Changes = lazy(async () => ({ default: (await import('./changes.tsx')).Changes }));
+
+type View = 'terminal' | 'changes';
+
+export function RunPage({ id }: { id: string }): ReactElement {
+  const run = useApi(api.runs.get, { id }, { watch: id });
+  return (
+    <ResourcePage id={id} menuItems={run.data && <RunMenuItems run={run.data} />}>
+      <Loaded query={run}>{(loaded) => <OpenRun run={loaded} />}</Loaded>
+    </ResourcePage>
+  );
+}
+
+function OpenRun({ run }: { run: Run }): ReactElement {
+  const navigate = useNavigate();
+  const search: { view?: string } = useSearch({ strict: false });
+  const view: View = search.view === 'changes' ? 'changes' : 'terminal';
+  const show = (next: View): unknown =>
+    navigate({ to: '.', search: next === 'terminal' ? {} : { view: next }, replace: true });
+  const diff = useApi(api.runs.diff, { id: run.id }, { watch: run.id });
+  const stats = diff.data?.stats ?? run.stats;
+  const changes = <>Changes {stats && <LineCounts {...stats} />}</>;
+
+  return (
+    <>
+      <HeaderControls>
+        <RunStateBadge run={run} />
+        <CloseButton run={run} />
+      </HeaderControls>
+      <RunOutcome run={run} />
+      <Tabs<View>
+        label="Run"
+        className={styles.tabs}
+        value={view}
+        onChange={show}
+        options={[
+          { value: 'terminal', label: 'Terminal', icon: SquareTerminal },
+          { value: 'changes', label: changes, icon: FileDiff },
+        ]}
+      >
+        <TabPanel value="terminal" forceMount tabIndex={-1} className={styles.overview}>
+          <div className={styles.terminal}>
+            <Suspense>
+              <RunTerminal run={run} />
+            </Suspense>
+          </div>
+          <RunDetails run={run} />
+        </TabPanel>
+        <TabPanel value="changes" tabIndex={-1} className={styles.changes}>
+          <Suspense fallback={<SkeletonRows />}>
+            <Loaded query={diff}>{(loaded) => <Changes diff={loaded} live={isLive(run.state)} />}</Loaded>
+          </Suspense>
+        </TabPanel>
+      </Tabs>
+    </>
+  );
+}
