@@ -2,6 +2,7 @@
 import { accessMigrations, createAccess } from './access/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
+import { createRepositories, repositoryMigrations } from './repositories/index.ts';
 import { Rooms, roomMigrations } from './rooms/index.ts';
 
 export const migrations: Migration[] = [
@@ -10,7 +11,7 @@ export const migrations: Migration[] = [
   ...inboxMigrations,
   // queries
 
-  // repositories
+  ...repositoryMigrations,
 
   // notebooks
 
@@ -35,7 +36,8 @@ export function compose(platform: Platform): Composition {
 
   // queries
 
-  // repositories
+  const workspaces = createRepositories(base);
+  modules.push(workspaces.module);
 
   // notebooks
 

@@ -1,9 +1,10 @@
 // Real git, as a member would run it on their own machine.
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import type { Person } from '../support/people.ts';
+import { scratchDir as newDir } from '../support/processes.ts';
 
 export const GIT_ENV = {
   PATH: process.env.PATH,
@@ -20,7 +21,7 @@ export const GIT_ENV = {
 const scratchDirs: string[] = [];
 
 export function scratchDir() {
-  const dir = mkdtempSync(join(tmpdir(), 'aether-git-'));
+  const dir = newDir('git');
   scratchDirs.push(dir);
   return dir;
 }
@@ -78,4 +79,22 @@ export class Clone {
     const revisions = base ? `${commit}\n^${base}\n` : `${commit}\n`;
     return this.bytes(['pack-objects', '--revs', '--thin', '--stdout', '--quiet'], revisions);
   }
+}
+
+/** A workspace's address, with the member's token where git would otherwise ask for it. */
+export function gitUrl(person: Pick<Person, 'url' | 'token'>, workspace: { clonePath: string }) {
+  return person.url.replace('//', `//member:${person.token}@`) + workspace.clonePath;
+}
+
+/** A workspace with one commit on `main`, and the clone that pushed it. */
+export async function pushedWorkspace(
+  owner: Person,
+  name: string,
+  files: Record<string, string | Buffer> = { 'README.md': '# Example\n' },
+) {
+  const workspace = await owner.api.workspaces.create({ name });
+  const clone = await Clone.withFiles(files);
+  const url = gitUrl(owner, workspace);
+  await clone.git('push', url, 'main');
+  return { id: workspace.id, workspace, clone, url };
 }

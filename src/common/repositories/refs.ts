@@ -1,6 +1,14 @@
 /** Branches under this name belong to runs. Only their run moves them, and nobody can push to them. */
 export const RUN_BRANCH_PREFIX = 'aether/';
 
+/** Every branch and tag of a repository, but for the branches that only runs may have. */
+export const OWN_REFSPECS = [
+  'refs/heads/*:refs/heads/*',
+  'refs/tags/*:refs/tags/*',
+  `^refs/heads/${RUN_BRANCH_PREFIX}*`,
+  `^refs/heads/${RUN_BRANCH_PREFIX.slice(0, -1)}`,
+];
+
 export const DEFAULT_BRANCH = 'main';
 
 export const COMMIT_PATTERN = /^[0-9a-f]{40}$/;

@@ -1,4 +1,56 @@
-// The module's `Repositories` service gives `repositories.of(workspaceId): Repository`, and
-// `repositories.get(workspaceId): Promise<{ state, baseBranch }>`. A launch resolves `baseBranch` with
-// `resolveBranch`, then holds that commit under the run's id.
-export { type IncomingWork, MAX_PACK_BYTES, Repository } from './repository.ts';
+import type { Resources } from '../access/index.ts';
+import { DAY, type Gate, type Job, type Module, type Platform } from '../platform/index.ts';
+import { workspaceHandlers } from './handlers.ts';
+import { Imports } from './imports.ts';
+import { Repositories } from './repositories.ts';
+import { gitRoutes } from './smart-http.ts';
+
+export type { SeedFile } from './first-commit.ts';
+export type { Repositories } from './repositories.ts';
+export { MAX_PACK_BYTES, Repository } from './repository.ts';
+export { repositoryMigrations } from './tables.ts';
+
+interface Parts {
+  platform: Platform;
+  gate: Gate;
+  resources: Resources;
+}
+
+export function createRepositories(parts: Parts): { repositories: Repositories; module: Module } {
+  const { platform, resources } = parts;
+  const repositories = new Repositories(platform, resources);
+  const imports = new Imports(platform, repositories);
+
+  const removal: Job<{ id: string }> = {
+    kind: 'repositories.remove',
+    run: ({ id }) => repositories.of(id).remove(),
+  };
+  resources.on('workspace', {
+    async purging(tx, ids): Promise<void> {
+      for (const id of ids) await platform.jobs.enqueue(tx, removal, { id });
+    },
+  });
+
+  const module: Module = {
+    handlers: workspaceHandlers(platform, repositories, imports),
+    routes: gitRoutes({ ...parts, repositories }),
+    jobs: [imports.job, removal, compaction(platform, repositories)],
+    start: () => repositories.reconcile(),
+  };
+  return { repositories, module };
+}
+
+function compaction({ store, log }: Platform, repositories: Repositories): Job {
+  return {
+    kind: 'repositories.compact',
+    everyMs: DAY,
+    async run(_, signal): Promise<void> {
+      const rows = await store.db.selectFrom('workspaces').select('id').where('is_empty', '=', 0).execute();
+      for (const { id } of rows) {
+        signal.throwIfAborted();
+        const compacted = repositories.of(id).compact(signal);
+        await compacted.catch((err: unknown) => log.warn({ err, id }, 'could not compact a repository'));
+      }
+    },
+  };
+}

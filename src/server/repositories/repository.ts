@@ -1,6 +1,9 @@
-import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { appendFile, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { formatBytes } from '../../common/bytes.ts';
 import { AetherError } from '../../common/errors.ts';
+import { newId } from '../../common/ids.ts';
 import { DIFF_OPTIONS, parseDiff } from '../../common/repositories/parse-diff.ts';
 import {
   COMMIT_PATTERN,
@@ -39,11 +42,44 @@ export class Repository {
     this.objectsDir = join(dir, 'objects');
   }
 
-  /** Creates the repository. Doing so again changes nothing. */
+  exists(): boolean {
+    return existsSync(this.dir);
+  }
+
+  /** Creates the repository, whole or not at all. If it exists, or another call wins, that one stays. */
   async init(): Promise<void> {
-    await mkdir(this.dir, { recursive: true });
-    const options = ['--bare', '--quiet', '--template=', '--shared=0644', '--object-format=sha1'];
-    await git(this.dir, ['init', ...options, `--initial-branch=${DEFAULT_BRANCH}`]);
+    await mkdir(dirname(this.dir), { recursive: true });
+    const draft = await mkdtemp(`${this.dir}.`);
+    try {
+      const options = ['--bare', '--quiet', '--template=', '--shared=0644', '--object-format=sha1'];
+      await git(draft, ['init', ...options, `--initial-branch=${DEFAULT_BRANCH}`]);
+      // Git syncs objects and refs, but not these, and without them it would not know the folder.
+      for (const name of ['HEAD', 'config']) await appendFile(join(draft, name), '', { flush: true });
+      await rename(draft, this.dir);
+    } catch (error) {
+      await rm(draft, { recursive: true, force: true });
+      if (!this.exists()) throw error;
+    }
+  }
+
+  remove(): Promise<void> {
+    return rm(this.dir, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** Packs loose objects, if git finds that worth while. */
+  async compact(signal: AbortSignal): Promise<void> {
+    await git(this.dir, ['gc', '--auto', '--quiet'], { signal });
+  }
+
+  /** HEAD is what a clone checks out, and what git refuses to let a push delete. */
+  async pointHeadAt(branch: string): Promise<void> {
+    const ref = refOf(branch);
+    const head = await readFile(join(this.dir, 'HEAD'), 'utf8');
+    if (head === `ref: ${ref}\n`) return;
+    // `git symbolic-ref` neither syncs nor waits for another writer's lock.
+    const draft = join(this.dir, `HEAD.${newId()}`);
+    await writeFile(draft, `ref: ${ref}\n`, { flush: true });
+    await rename(draft, join(this.dir, 'HEAD'));
   }
 
   /** The commit at the tip of a branch, or null if there is no such branch. */
@@ -64,9 +100,9 @@ export class Repository {
     await git(this.dir, ['update-ref', holdOf(holder), checked(commit)]);
   }
 
-  /** Releasing what is not held changes nothing. */
+  /** Releasing what is not held, or in a repository that has been purged, changes nothing. */
   async release(holder: string): Promise<void> {
-    await git(this.dir, ['update-ref', '-d', holdOf(holder)]);
+    if (this.exists()) await git(this.dir, ['update-ref', '-d', holdOf(holder)]);
   }
 
   /**
@@ -96,7 +132,7 @@ export class Repository {
 
   /** Removing a branch that does not exist changes nothing. */
   async removeRunBranch(branch: string): Promise<void> {
-    await git(this.dir, ['update-ref', '-d', runRefOf(branch)]);
+    if (this.exists()) await git(this.dir, ['update-ref', '-d', runRefOf(branch)]);
   }
 
   /** What changed between two commits, file by file. */
@@ -118,7 +154,7 @@ export class Repository {
   }
 }
 
-export function refOf(branch: string): string {
+function refOf(branch: string): string {
   if (!isBranchName(branch))
     throw new AetherError('invalid_input', `"${branch}" is not a valid branch name.`);
   return `refs/heads/${branch}`;
@@ -143,7 +179,7 @@ function checked(commit: string): string {
 
 function refusalOf(report: string, maxBytes: number): AetherError {
   if (report.includes('pack exceeds maximum allowed size')) {
-    return new AetherError('too_large', `The run's changes are larger than ${maxBytes} bytes.`, {
+    return new AetherError('too_large', `The run's changes are larger than ${formatBytes(maxBytes)}.`, {
       remedy: 'Remove or ignore the largest new files, then try again.',
     });
   }

@@ -1,0 +1,162 @@
+import { AetherError } from '../../common/errors.ts';
+import { operations } from '../../common/operations/index.ts';
+import type { Branch } from '../../common/operations/workspaces.ts';
+import { isReservedBranch } from '../../common/repositories/refs.ts';
+import { selectVisible } from '../access/index.ts';
+import {
+  type Caller,
+  type Handler,
+  implement,
+  MEMBER,
+  may,
+  type Page,
+  type PageRequest,
+  type Platform,
+  type Tx,
+} from '../platform/index.ts';
+import { branchesOf, commitsOf } from './history.ts';
+import type { Imports } from './imports.ts';
+import type { Repositories } from './repositories.ts';
+
+const { workspaces } = operations;
+
+export function workspaceHandlers(
+  { store }: Platform,
+  repositories: Repositories,
+  imports: Imports,
+): Handler[] {
+  return [
+    implement(workspaces.create, {
+      effect: 'write',
+      needs: () => MEMBER,
+      async run({ input, caller, transact, audit }) {
+        const remote = input.url === undefined ? undefined : await imports.check(input.url, caller);
+        if (remote) audit({ remote: remote.location });
+        return transact(async (tx) => {
+          const id = await repositories.insert(tx, caller, input.name);
+          await refuseSecondOfName(tx, caller, id);
+          if (remote) await imports.begin(tx, id, remote, caller);
+          return repositories.show(tx, caller, id);
+        });
+      },
+    }),
+
+    implement(workspaces.list, {
+      effect: 'read',
+      needs: () => MEMBER,
+      run: ({ input, caller }) => repositories.list(caller, input),
+    }),
+
+    implement(workspaces.get, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'workspace', id),
+      run: ({ input, caller }) => repositories.show(store.db, caller, input.id),
+    }),
+
+    implement(workspaces.update, {
+      effect: 'write',
+      needs: ({ id }) => may('manage', 'workspace', id),
+      async run({ input: { id, baseBranch }, caller, transact, audit }) {
+        if (isReservedBranch(baseBranch)) {
+          throw new AetherError('invalid_input', "A run's branch cannot be the base branch.", {
+            remedy: 'Merge it into another branch, and push that.',
+          });
+        }
+        await tipOf(repositories, id, baseBranch);
+        audit({ baseBranch });
+        await transact((tx) => repositories.change(tx, id, { base_branch: baseBranch }));
+        await repositories.open(id);
+        return repositories.show(store.db, caller, id);
+      },
+    }),
+
+    implement(workspaces.retry, {
+      effect: 'write',
+      needs: ({ id }) => may('manage', 'workspace', id),
+      async run({ input: { id, url }, caller, transact, audit }) {
+        const remote = await imports.check(url, caller);
+        audit({ remote: remote.location });
+        return transact(async (tx) => {
+          await store.lock(tx, `workspace:${id}`);
+          if ((await repositories.get(id, tx)).state !== 'failed') {
+            throw new AetherError('conflict', 'Only an import that has failed can be tried again.');
+          }
+          await imports.begin(tx, id, remote, caller);
+          return repositories.show(tx, caller, id);
+        });
+      },
+    }),
+
+    ...historyHandlers(repositories),
+  ];
+}
+
+function historyHandlers(repositories: Repositories): Handler[] {
+  return [
+    implement(workspaces.branches, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'workspace', id),
+      async run({ input }) {
+        const skip = offsetOf(input);
+        const { empty, baseBranch } = await repositories.get(input.id);
+        const tips = empty ? [] : await branchesOf(repositories.of(input.id));
+        const branches = tips
+          .map((tip): Branch => ({ ...tip, kind: kindOf(tip.name, baseBranch) }))
+          .sort((a, b) => Number(b.kind === 'base') - Number(a.kind === 'base'));
+        return pageFrom(branches.slice(skip), input);
+      },
+    }),
+
+    implement(workspaces.commits, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'workspace', id),
+      async run({ input }) {
+        const range = { skip: offsetOf(input), count: input.limit + 1 };
+        const { empty, baseBranch } = await repositories.get(input.id);
+        if (empty && input.branch === undefined) return pageFrom([], input);
+        const tip = await tipOf(repositories, input.id, input.branch ?? baseBranch);
+        return pageFrom(await commitsOf(repositories.of(input.id), tip, range), input);
+      },
+    }),
+  ];
+}
+
+/** Commands take a name in place of an id, which two of one owner's workspaces would make ambiguous. */
+async function refuseSecondOfName(tx: Tx, caller: Caller, id: string): Promise<void> {
+  const namesake = await selectVisible(tx, caller)
+    .where('resources.type', '=', 'workspace')
+    .where('resources.owner_id', '=', caller.userId)
+    .where('resources.id', '<>', id)
+    .where('resources.name_key', '=', tx.selectFrom('resources').select('name_key').where('id', '=', id))
+    .executeTakeFirst();
+  if (!namesake) return;
+  throw new AetherError('conflict', `You already have a workspace named "${namesake.name}".`, {
+    remedy: 'Choose another name, or push to that one.',
+  });
+}
+
+async function tipOf(repositories: Repositories, id: string, branch: string): Promise<string> {
+  const { empty } = await repositories.get(id);
+  const tip = empty ? null : await repositories.of(id).resolveBranch(branch);
+  if (tip) return tip;
+  throw new AetherError('not_found', `The workspace has no branch named "${branch}".`, {
+    remedy: 'Check the name, or push the branch first.',
+  });
+}
+
+function kindOf(name: string, baseBranch: string): Branch['kind'] {
+  if (name === baseBranch) return 'base';
+  return isReservedBranch(name) ? 'run' : 'other';
+}
+
+function offsetOf({ cursor = '0' }: PageRequest): number {
+  if (/^\d{1,9}$/.test(cursor)) return Number(cursor);
+  throw new AetherError('invalid_input', 'cursor: not one that this list gave out.');
+}
+
+/** `items` start at the request's cursor. */
+function pageFrom<Item>(items: Item[], request: PageRequest): Page<Item> {
+  const { limit } = request;
+  const nextCursor = items.length > limit ? String(offsetOf(request) + limit) : null;
+  return { items: items.slice(0, limit), nextCursor };
+}

@@ -1,0 +1,94 @@
+// The two services of git's smart protocol, apart from HTTP and from who may use them.
+import { isReservedBranch, RUN_BRANCH_PREFIX } from '../../common/repositories/refs.ts';
+import { type Bytes, type GitConfig, type GitOptions, startGit } from './git.ts';
+import { FLUSH, notGit, packetLine, peekSection } from './packet-lines.ts';
+import { HIDDEN_REFS, MAX_PACK_BYTES, type Repository } from './repository.ts';
+
+export type Service = 'upload-pack' | 'receive-pack';
+
+export interface Session {
+  repository: Repository;
+  /** Whether the client asked for version 2 of the protocol, which only fetches have. */
+  version2: boolean;
+  signal: AbortSignal;
+}
+
+export interface RefUpdate {
+  ref: string;
+  from: string;
+  to: string;
+}
+
+export interface Push {
+  updates: RefUpdate[];
+  /** Hands the push to git, and gives git's answer. */
+  apply(): Bytes;
+}
+
+const COMMAND = /^(?<from>[0-9a-f]{40}) (?<to>[0-9a-f]{40}) (?<ref>[^\0\n]+)/;
+const RESERVED_NOTICE = `Branches under ${RUN_BRANCH_PREFIX} belong to runs. Push your work under another name.\n`;
+
+export async function* advertise(service: Service, session: Session): Bytes {
+  if (service === 'receive-pack' || !session.version2) {
+    yield Buffer.from(packetLine(`# service=git-${service}\n`) + FLUSH);
+  }
+  yield* serve([service, '--advertise-refs'], session, {});
+}
+
+export function uploadPack(request: Uint8Array, session: Session): Bytes {
+  return serve(['upload-pack'], session, { input: request, config: [['uploadpack.allowFilter', 'true']] });
+}
+
+/** Reads what a push asks for, and changes nothing yet. */
+export async function readPush(request: Bytes, session: Session): Promise<Push> {
+  const { lines, whole } = await peekSection(request);
+  const commands = lines.filter((line) => !line.startsWith('shallow '));
+  const updates = commands.map(updateOf);
+  const reserved = updates.filter((update) => isReserved(update.ref));
+
+  // Run branches are advertised, so that `git push --all` passes over an unchanged copy of one.
+  // Hiding them only now makes git refuse each of them, and apply the rest.
+  const config: GitConfig = [
+    ...reserved.map(({ ref }): GitConfig[number] => ['receive.hideRefs', ref]),
+    ['receive.hideRefs', `refs/heads/${RUN_BRANCH_PREFIX}`],
+    ['receive.maxInputSize', String(MAX_PACK_BYTES)],
+    ['receive.denyNonFastForwards', 'false'],
+    ['receive.autogc', 'false'],
+  ];
+  async function* apply(): Bytes {
+    const hasSideBand = commands[0]?.split('\0')[1]?.includes('side-band-64k');
+    if (hasSideBand && reserved.length > 0) yield Buffer.from(packetLine(`\x02${RESERVED_NOTICE}`));
+    yield* serve(['receive-pack'], session, { input: whole, config });
+  }
+  return { updates, apply };
+}
+
+function updateOf(command: string): RefUpdate {
+  const { from, to, ref } = COMMAND.exec(command)?.groups ?? {};
+  if (!from || !to || !ref) throw notGit('a line is not a ref update');
+  return { ref, from, to };
+}
+
+/** In any case of letters, since refs are files, and some file systems ignore case. */
+function isReserved(ref: string): boolean {
+  const name = ref.toLowerCase();
+  return `${name}/`.startsWith(`${HIDDEN_REFS}/`) || isReservedBranch(name.replace(/^refs\/heads\//, ''));
+}
+
+async function* serve(command: string[], session: Session, options: GitOptions): Bytes {
+  const { dir } = session.repository;
+  const running = startGit(dir, [...command, '--stateless-rpc', dir], {
+    input: options.input,
+    config: [['transfer.hideRefs', HIDDEN_REFS], ...(options.config ?? [])],
+    env: session.version2 ? { GIT_PROTOCOL: 'version=2' } : {},
+    signal: session.signal,
+  });
+  const outcome = Promise.allSettled([running.finished]);
+  try {
+    yield* running.output;
+    await running.finished;
+  } finally {
+    running.stop();
+    await outcome;
+  }
+}
