@@ -45,9 +45,10 @@ async function serve(options: ConfigOptions): Promise<void> {
   process.on('unhandledRejection', (err) => server.platform.log.error({ err }, 'unhandled rejection'));
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop(server));
 
-  print(`Aether is running at ${server.url}\nData is kept in ${config.dataDir}`);
-  if (server.setupLink)
-    print(`\nOpen this one-time link to create the first admin:\n\n  ${server.setupLink}\n`);
+  // One write, so that whatever reads this output and sees the address also has the link.
+  const setup =
+    server.setupLink && `\n\nOpen this one-time link to create the first admin:\n\n  ${server.setupLink}\n`;
+  print(`Aether is running at ${server.url}\nData is kept in ${config.dataDir}${setup ?? ''}`);
 }
 
 let stopping: Promise<void> | undefined;
