@@ -4,6 +4,7 @@ import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
 import { createRepositories, repositoryMigrations } from './repositories/index.ts';
 import { Rooms, roomMigrations } from './rooms/index.ts';
+import { createRuns, runMigrations } from './runs/index.ts';
 
 export const migrations: Migration[] = [
   ...accessMigrations,
@@ -17,7 +18,7 @@ export const migrations: Migration[] = [
 
   // documents
 
-  // runs
+  ...runMigrations,
 ];
 
 export interface Composition {
@@ -43,7 +44,7 @@ export function compose(platform: Platform): Composition {
 
   // documents
 
-  // runs
+  modules.push(createRuns({ ...base, repositories: workspaces.repositories }));
 
   for (const handler of modules.flatMap((module) => module.handlers ?? [])) registry.add(handler);
   return { gate, registry, modules };

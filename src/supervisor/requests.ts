@@ -14,6 +14,11 @@ const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
 const MAX_MESSAGE_LENGTH = 2000;
 
 let agent: Agent | undefined;
+let onStart: (started: Agent) => void;
+/** A viewer may arrive a moment before the agent starts. */
+const started = new Promise<Agent>((resolve) => {
+  onStart = resolve;
+});
 
 export async function serve(socket: Socket): Promise<void> {
   // The server may be killed at any moment, which ends this connection and nothing else.
@@ -29,7 +34,8 @@ export async function serve(socket: Socket): Promise<void> {
     const { value: first } = await frames.next();
     if (first?.kind !== 'json') throw new Error('A connection starts with a request.');
     const request = first.value as Request;
-    if (request.type === 'attach') return await startedAgent().viewers.attach(request.viewer, socket, frames);
+    if (request.type === 'attach')
+      return await (await started).viewers.attach(request.viewer, socket, frames);
     reply = { type: 'done', answer: await answer(request, send) };
   } catch (error) {
     reply = { type: 'failed', message: messageOf(error).slice(0, MAX_MESSAGE_LENGTH) };
@@ -46,13 +52,16 @@ async function answer(
       return checkOut(request);
     case 'start':
       agent ??= new Agent(request);
+      onStart(agent);
       return null;
     case 'wait':
-      return { exitCode: await startedAgent().exited };
+      return { exitCode: await (await started).exited };
     case 'stop':
       await agent?.stop(request.graceMs);
       return null;
     case 'diff':
+      // A supervisor that is only there to commit must have the index to itself.
+      await started;
       return sendDiff(request, send);
     case 'commit':
       return commitCheckout(request);
@@ -65,9 +74,4 @@ async function answer(
     case 'outcome':
       return readOutcome(request);
   }
-}
-
-function startedAgent(): Agent {
-  if (!agent) throw new Error('The agent has not started.');
-  return agent;
 }

@@ -165,7 +165,9 @@ const runs = noun('runs', {
   kill: {
     route: 'POST /runs/{id}/kill',
     summary: 'Stop the sandbox at once and publish its checkout as unfinished. Answers once it has ended',
-    input: target,
+    input: target.extend({
+      discard: z.boolean().optional().describe('Delete the checkout instead, as when it cannot be published'),
+    }),
     output: run,
   },
 });

@@ -16,8 +16,9 @@ const MAX_UNSHOWN_LENGTH = 256 * 1024;
 /** A program that asks without ever reading gets no more answers than this. */
 const MAX_UNREAD_ANSWERS = 1000;
 
-/** The system's folders are read-only, so what an agent installs goes to its home, and lasts. */
-const HOME_PROGRAMS = {
+const PROGRAM_ENV = {
+  SHELL: existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh',
+  // The system's folders are read-only, so what an agent installs goes to its home, and lasts.
   PATH: `${INSIDE.home}/.local/bin:${process.env.PATH}`,
   NPM_CONFIG_PREFIX: `${INSIDE.home}/.local`,
 };
@@ -46,7 +47,7 @@ export class Agent {
     this.#pty = new Pty({
       file: '/bin/sh',
       args: ['-c', script, 'aether', ...launch.command],
-      env: { ...process.env, ...HOME_PROGRAMS, ...(existsSync(INSIDE.proxy) && relayProxy()), ...launch.env },
+      env: { ...process.env, ...PROGRAM_ENV, ...(existsSync(INSIDE.proxy) && relayProxy()), ...launch.env },
       cwd: INSIDE.checkout,
       size: launch.size,
       onOutput: (bytes) => this.#show(bytes),

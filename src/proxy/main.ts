@@ -1,0 +1,37 @@
+// The process through which HTTP and HTTPS leave every sandbox of one data directory. It outlives the
+// server, so that agents keep their connections through a restart.
+import { lookup } from 'node:dns/promises';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { ID_PATTERN } from '../common/ids.ts';
+import { checkedAddress } from '../common/outbound.ts';
+import { LISTENING_FD } from '../common/supervisor/layout.ts';
+import { createProxy } from './proxy.ts';
+
+const IDLE_CHECK_MS = 30_000;
+
+const [policyPath = '', sandboxesDir = ''] = process.argv.slice(2);
+
+async function resolve(host: string): Promise<string[]> {
+  return (await lookup(host, { all: true })).map((found) => found.address);
+}
+
+/** The policy is read each time, so that a restarted server's settings apply at once. */
+async function addressOf(host: string): Promise<string> {
+  const { allowedHosts } = JSON.parse(readFileSync(policyPath, 'utf8')) as { allowedHosts: string[] };
+  return checkedAddress(host, { mayReachPrivate: false, allowedHosts }, resolve);
+}
+
+let wasUsed = false;
+createProxy(addressOf)
+  .on('connection', () => {
+    wasUsed = true;
+  })
+  .listen({ fd: LISTENING_FD });
+
+// The server connects before it starts a sandbox, so the proxy never leaves just as one arrives.
+setInterval(() => {
+  const hasSandboxes =
+    existsSync(sandboxesDir) && readdirSync(sandboxesDir).some((name) => ID_PATTERN.test(name));
+  if (!hasSandboxes && !wasUsed) process.exit();
+  wasUsed = false;
+}, IDLE_CHECK_MS);

@@ -1,0 +1,118 @@
+// Each live run has one driver, under a lease. It reads what the store says to do next, does it, and
+// records what came of it. So picking up after a crash is no different from carrying on.
+import { setTimeout as delay } from 'node:timers/promises';
+import { LIVE_STATES } from '../../common/runs/states.ts';
+import { afterCommit, type Lease, type Tx } from '../platform/index.ts';
+import type { Parts } from './parts.ts';
+import { publish } from './publishing.ts';
+import { nextStep, readRun, record, UNDRIVEN_TOPIC } from './records.ts';
+import { attend, provision } from './steps.ts';
+
+const SWEEP_MS = 5000;
+const RETRY_MS = 1000;
+
+const STEPS = { provision, attend, publish };
+
+export class Drivers {
+  readonly #parts: Parts;
+  readonly #driving = new Map<string, Promise<void>>();
+  readonly #stopping = new AbortController();
+  #sweeping: Promise<void> = Promise.resolve();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  start(): void {
+    const timer = setInterval(() => this.#sweepSoon(), SWEEP_MS).unref();
+    const unsubscribe = this.#parts.platform.bus.subscribe(UNDRIVEN_TOPIC, (id) => {
+      // The run's last driver may still be on its way out.
+      void Promise.resolve(this.#driving.get(id)).then(() => this.#sweepSoon());
+    });
+    this.#stopping.signal.addEventListener('abort', () => {
+      clearInterval(timer);
+      unsubscribe();
+    });
+    this.#sweepSoon();
+  }
+
+  /** Sandboxes are left running, for the next server to pick up. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await this.#sweeping;
+    await Promise.all(this.#driving.values());
+  }
+
+  /** Drives a run from when `tx` commits, unless someone already does. */
+  async claim(tx: Tx, id: string): Promise<void> {
+    const { leases, log } = this.#parts.platform;
+    const lease = await leases.take(tx, `run:${id}`);
+    if (!lease) return;
+    afterCommit(tx, () => {
+      const driving = this.#drive(id, lease)
+        .catch((err: unknown) => log.warn({ err, run: id }, 'could not let go of a run'))
+        .finally(() => this.#driving.delete(id));
+      this.#driving.set(id, driving);
+    });
+  }
+
+  #sweepSoon(): void {
+    this.#sweeping = this.#sweeping
+      .then(() => this.#sweep())
+      .catch((err: unknown) => this.#parts.platform.log.warn({ err }, 'could not look for runs to pick up'));
+  }
+
+  /** Claims every live run that has no driver, and every sandbox that no run needs any more. */
+  async #sweep(): Promise<void> {
+    if (this.#stopping.signal.aborted) return;
+    const { platform, runtime, proxy } = this.#parts;
+    const sandboxes = await runtime.list();
+    const runs = await platform.store.db
+      .selectFrom('runs')
+      .select(['id', 'unpublished'])
+      .where('runtime_id', '=', runtime.id)
+      .where((where) =>
+        where.or([where('state', 'in', LIVE_STATES), where.and({ state: 'failed', unpublished: 1 })]),
+      )
+      .execute();
+    const ids = new Set([...runs.map((run) => run.id), ...sandboxes]);
+    for (const run of runs) if (run.unpublished) ids.delete(run.id);
+    for (const id of ids)
+      if (!this.#driving.has(id)) await platform.store.transact((tx) => this.claim(tx, id));
+    if (runs.some((run) => !run.unpublished)) await proxy.ensure();
+  }
+
+  async #drive(id: string, lease: Lease): Promise<void> {
+    const { store, log } = this.#parts.platform;
+    const signal = AbortSignal.any([lease.signal, this.#stopping.signal]);
+    while (!signal.aborted) {
+      try {
+        if (await this.#takeStep(id, signal)) continue;
+        await store.transact((tx) => lease.release(tx));
+        return;
+      } catch (err) {
+        if (!signal.aborted) log.warn({ err, run: id }, "a run's step failed and will be retried");
+        await Promise.allSettled([delay(RETRY_MS, undefined, { signal })]);
+      }
+    }
+  }
+
+  /** False once nothing is left to do. */
+  async #takeStep(id: string, signal: AbortSignal): Promise<boolean> {
+    const { platform, runtime, repositories } = this.#parts;
+    const run = await readRun(platform.store.db, id);
+    const step = nextStep(run);
+    if (run && step !== 'none') {
+      const change = await STEPS[step](this.#parts, run, signal);
+      signal.throwIfAborted();
+      if (change) await platform.store.transact((tx) => record(this.#parts, tx, id, change));
+      return true;
+    }
+    if (run?.unpublished) return false;
+    // From here the branch keeps the base. The sandbox goes last: while it is there, a sweep comes back.
+    await runtime.stop(id);
+    if (run) await repositories.of(run.workspace_id).release(id);
+    await runtime.remove(id);
+    return false;
+  }
+}

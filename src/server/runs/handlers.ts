@@ -1,0 +1,72 @@
+import { operations } from '../../common/operations/index.ts';
+import type { Run } from '../../common/operations/runs.ts';
+import { type Call, type Handler, implement, MEMBER, may } from '../platform/index.ts';
+import type { Drivers } from './drivers.ts';
+import { readDiff, readLogs, untilEnded } from './inspection.ts';
+import { launch } from './launch.ts';
+import type { RunEvent } from './lifecycle.ts';
+import { getRun, listRuns } from './listing.ts';
+import type { Parts } from './parts.ts';
+import { record } from './records.ts';
+
+export function runHandlers(parts: Parts, drivers: Drivers): Handler[] {
+  const { db } = parts.platform.store;
+
+  /** The request goes through the store, so it reaches the run's driver on any server, and survives a crash. */
+  async function stop(
+    { input: { id }, caller, transact, signal }: Call<{ id: string }>,
+    event: RunEvent,
+  ): Promise<Run> {
+    await transact((tx) => record(parts, tx, id, { event, also: { stopped_by: caller.userId } }));
+    await untilEnded(parts, id, signal);
+    return getRun(db, caller, id);
+  }
+
+  return [
+    implement(operations.runs.create, {
+      effect: 'write',
+      needs: ({ workspaceId, agentId }) => [
+        may('launch', 'workspace', workspaceId),
+        may('use', 'agent', agentId),
+      ],
+      run: (call) => launch(parts, drivers, call),
+    }),
+
+    implement(operations.runs.list, {
+      effect: 'read',
+      needs: () => MEMBER,
+      run: ({ input, caller }) => listRuns(db, caller, input),
+    }),
+
+    implement(operations.runs.get, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'run', id),
+      run: ({ input, caller }) => getRun(db, caller, input.id),
+    }),
+
+    implement(operations.runs.diff, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'run', id),
+      run: ({ input, signal }) => readDiff(parts, input.id, signal),
+    }),
+
+    implement(operations.runs.logs, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'run', id),
+      run: ({ input, signal }) => readLogs(parts, input.id, input.format, signal),
+    }),
+
+    implement(operations.runs.close, {
+      effect: 'write',
+      needs: ({ id }) => may(['steer', 'manage'], 'run', id),
+      run: (call) => stop(call, { type: 'stop-requested', how: 'closed' }),
+    }),
+
+    implement(operations.runs.kill, {
+      effect: ({ discard }) => (discard ? 'destroy' : 'write'),
+      needs: ({ id, discard }) => may(discard ? 'delete' : ['steer', 'manage'], 'run', id),
+      run: (call) =>
+        stop(call, call.input.discard ? { type: 'discarded' } : { type: 'stop-requested', how: 'killed' }),
+    }),
+  ];
+}

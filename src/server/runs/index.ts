@@ -1,0 +1,25 @@
+import type { Module } from '../platform/index.ts';
+import { BubblewrapRuntime, OutboundProxy } from '../sandboxes/index.ts';
+import { agentHandlers } from './agents.ts';
+import { Drivers } from './drivers.ts';
+import { runHandlers } from './handlers.ts';
+import type { Parts } from './parts.ts';
+import { terminalChannel } from './terminal.ts';
+import { watchTrash } from './trash.ts';
+
+export { runMigrations } from './tables.ts';
+
+export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'repositories'>): Module {
+  const { config, distDir } = given.platform;
+  const runtime = new BubblewrapRuntime({ dataDir: config.dataDir, distDir });
+  const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
+  const parts = { ...given, runtime, proxy };
+  const drivers = new Drivers(parts);
+  return {
+    handlers: [...agentHandlers(parts), ...runHandlers(parts, drivers)],
+    channels: [terminalChannel(parts)],
+    jobs: [watchTrash(parts)],
+    start: async () => drivers.start(),
+    stop: () => drivers.stop(),
+  };
+}

@@ -1,0 +1,96 @@
+// A run's diff and logs: from its sandbox while it lives, and from what was published once it has ended.
+import { AetherError, notFound } from '../../common/errors.ts';
+import { DIFF_OPTIONS, parseDiff } from '../../common/repositories/parse-diff.ts';
+import { DIFF_LIMITS, type Diff, diff, EMPTY_DIFF } from '../../common/runs/diff.ts';
+import { type FileAnswer, MINUTE } from '../platform/index.ts';
+import { Supervisor } from '../sandboxes/index.ts';
+import { within } from './deadlines.ts';
+import type { Parts } from './parts.ts';
+import { type LogFormat, liveRecording, storedRecording } from './recordings.ts';
+import { nextStep, type RunRow, readRun, untilStep } from './records.ts';
+
+const ANSWER_MS = MINUTE;
+/** How long a driver may take to notice that a sandbox has failed. */
+const NOTICE_MS = 2000;
+
+interface Sources<Answer> {
+  beforeStart: Answer;
+  live(run: RunRow, signal: AbortSignal): Promise<Answer>;
+  ended(run: RunRow): Promise<Answer>;
+}
+
+export function readDiff(parts: Parts, id: string, signal: AbortSignal): Promise<Diff> {
+  return inspect(parts, id, signal, {
+    beforeStart: EMPTY_DIFF,
+    async live(run, limit) {
+      const request = { base: run.base_commit, options: DIFF_OPTIONS, maxBytes: DIFF_LIMITS.totalBytes };
+      const { bytes, answer } = await new Supervisor(parts.runtime, id).read(
+        'diff',
+        request,
+        request.maxBytes,
+        limit,
+      );
+      const parsed = diff.safeParse(parseDiff(bytes.toString(), answer.cut));
+      if (parsed.success) return parsed.data;
+      throw new AetherError('unavailable', 'The sandbox answered with something that is not a diff.');
+    },
+    async ended(run) {
+      if (run.unpublished)
+        throw new AetherError('conflict', run.problem ?? '', { remedy: run.remedy ?? undefined });
+      if (!run.published_commit) return EMPTY_DIFF;
+      return parts.repositories.of(run.workspace_id).diff(run.base_commit, run.published_commit, signal);
+    },
+  });
+}
+
+export async function readLogs(
+  parts: Parts,
+  id: string,
+  format: LogFormat,
+  signal: AbortSignal,
+): Promise<FileAnswer> {
+  const body = await inspect<FileAnswer['body']>(parts, id, signal, {
+    beforeStart: '',
+    live: (_, limit) => liveRecording(parts, id, format, limit),
+    ended: (run) => storedRecording(parts, run, format),
+  });
+  return { body, contentType: 'text/plain; charset=utf-8', filename: `run-${id}.log` };
+}
+
+async function inspect<Answer>(
+  parts: Parts,
+  id: string,
+  signal: AbortSignal,
+  sources: Sources<Answer>,
+): Promise<Answer> {
+  let run = await readRun(parts.platform.store.db, id);
+  if (nextStep(run) === 'provision') return sources.beforeStart;
+  if (run && nextStep(run) === 'attend') {
+    const attended = run;
+    refuseIfElsewhere(parts, run);
+    try {
+      return await within(ANSWER_MS, signal, (limit) => sources.live(attended, limit));
+    } catch (error) {
+      // The run may have come to its end meanwhile.
+      run = await within(NOTICE_MS, signal, (limit) => untilStep(parts, id, ['publish', 'none'], limit));
+      if (nextStep(run) === 'attend') throw error;
+    }
+  }
+  return sources.ended(await untilEnded(parts, id, signal));
+}
+
+export async function untilEnded(parts: Parts, id: string, signal: AbortSignal): Promise<RunRow> {
+  const run = await within(ANSWER_MS, signal, (limit) => untilStep(parts, id, ['none'], limit));
+  if (!run) throw notFound('run');
+  if (nextStep(run) === 'none') return run;
+  throw new AetherError('timed_out', 'The run is still being stopped and published.', {
+    remedy: 'That goes on by itself. Wait for the run to end.',
+  });
+}
+
+export function refuseIfElsewhere({ runtime }: Parts, run: RunRow): void {
+  if (run.runtime_id === runtime.id) return;
+  throw new AetherError('conflict', "This run's sandbox is on another server.", {
+    remedy: 'Open the run on the server that launched it.',
+  });
+}

@@ -1,0 +1,74 @@
+// Runs as the API shows them to one viewer.
+import type { SelectQueryBuilder } from 'kysely';
+import { notFound } from '../../common/errors.ts';
+import type { Run, RunSummary } from '../../common/operations/runs.ts';
+import { isLive, type RunState } from '../../common/runs/states.ts';
+import { type ResourceRow, resourceOf, selectVisible, type Viewer } from '../access/index.ts';
+import {
+  type Db,
+  iso,
+  newestFirst,
+  type Page,
+  type PageRequest,
+  readPage,
+  type Tables,
+} from '../platform/index.ts';
+import { progressOf, type RunRow, readLaunch } from './records.ts';
+
+type ListedRow = ResourceRow & RunRow & { workspace_name: string };
+
+function selectRuns(
+  db: Db,
+  viewer: Viewer,
+): SelectQueryBuilder<Tables, 'resources' | 'users' | 'runs', ListedRow> {
+  return selectVisible(db, viewer)
+    .innerJoin('runs', 'runs.id', 'resources.id')
+    .selectAll('runs')
+    .select((select) =>
+      select
+        .selectFrom('resources as workspace')
+        .select('workspace.name')
+        .whereRef('workspace.id', '=', 'runs.workspace_id')
+        .$asScalar()
+        .$notNull()
+        .as('workspace_name'),
+    );
+}
+
+function summaryOf(row: ListedRow): RunSummary {
+  const { ending, ...progress } = progressOf(row);
+  return {
+    ...resourceOf(row),
+    ...progress,
+    workspace: { id: row.workspace_id, name: row.workspace_name },
+    agent: { id: row.agent_id, name: row.agent_name },
+    mode: row.mode,
+    ending: ending !== null && isLive(row.state),
+    branch: row.branch,
+    baseBranch: row.base_branch,
+    baseCommit: row.base_commit,
+    commit: row.published_commit,
+    stats: JSON.parse(row.stats ?? 'null'),
+    startedAt: iso(row.started_at),
+    endedAt: iso(row.ended_at),
+  };
+}
+
+export async function getRun(db: Db, viewer: Viewer, id: string): Promise<Run> {
+  const row = await selectRuns(db, viewer)
+    .where('runs.id', '=', id)
+    .executeTakeFirstOrThrow(() => notFound('run'));
+  return { ...summaryOf(row), task: (await readLaunch(db, id)).task, notices: JSON.parse(row.notices) };
+}
+
+export async function listRuns(
+  db: Db,
+  viewer: Viewer,
+  filter: PageRequest & { workspaceId?: string; states?: RunState[] },
+): Promise<Page<RunSummary>> {
+  let query = selectRuns(db, viewer);
+  if (filter.workspaceId) query = query.where('runs.workspace_id', '=', filter.workspaceId);
+  if (filter.states?.length) query = query.where('runs.state', 'in', [...new Set(filter.states)]);
+  const page = await readPage(query, newestFirst('runs'), filter);
+  return { ...page, items: page.items.map(summaryOf) };
+}

@@ -1,0 +1,54 @@
+import { newId } from '../../../src/common/ids.ts';
+import { operations } from '../../../src/common/operations/index.ts';
+import { createWorkspace, launchScript } from '../../runs/launching.ts';
+import { example, type World } from '../example.ts';
+
+const { agents, runs } = operations;
+
+function createAgent({ admin }: World) {
+  return admin.api.agents.create({ name: `Echo ${newId()}`, headless: ['echo', '{task}'] });
+}
+
+async function launch({ admin }: World) {
+  return launchScript(admin, (await createWorkspace(admin)).id, 'echo work > work.txt');
+}
+
+export const examples = [
+  example(agents.create, async () => ({
+    input: { name: `Shell ${newId()}`, interactive: ['bash'] },
+    allowed: 'member',
+  })),
+  example(agents.list, async () => ({ input: {}, allowed: 'member' })),
+  example(agents.get, async (world) => {
+    const { id } = await createAgent(world);
+    return { input: { id }, allowed: [{ id, actions: ['view'] }] };
+  }),
+  example(agents.update, async (world) => {
+    const { id } = await createAgent(world);
+    return { input: { id, interactive: ['bash'] }, allowed: [{ id, actions: ['view', 'edit'] }] };
+  }),
+
+  example(runs.create, async (world) => {
+    const [workspace, agent] = [await createWorkspace(world.admin), await createAgent(world)];
+    return {
+      input: { workspaceId: workspace.id, agentId: agent.id, task: 'Say hello' },
+      allowed: [
+        { id: workspace.id, actions: ['view', 'launch'] },
+        { id: agent.id, actions: ['view', 'use'] },
+      ],
+    };
+  }),
+  example(runs.list, async () => ({ input: {}, allowed: 'member' })),
+  ...[runs.get, runs.diff, runs.logs].map((operation) =>
+    example(operation, async (world) => {
+      const { id } = await launch(world);
+      return { input: { id }, allowed: [{ id, actions: ['view'] }] };
+    }),
+  ),
+  ...[runs.close, runs.kill].map((operation) =>
+    example(operation, async (world) => {
+      const { id } = await launch(world);
+      return { input: { id }, allowed: [{ id, actions: ['view', 'steer'] }] };
+    }),
+  ),
+];
