@@ -1,5 +1,6 @@
 // The composition root: which folders make up the server, and what each is given. Lowest first.
 import { accessMigrations, createAccess } from './access/index.ts';
+import { createDocuments, documentMigrations } from './documents/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
 import { createRepositories, repositoryMigrations } from './repositories/index.ts';
@@ -17,6 +18,7 @@ export const migrations: Migration[] = [
   // notebooks
 
   // documents
+  ...documentMigrations,
 
   ...runMigrations,
 ];
@@ -43,6 +45,7 @@ export function compose(platform: Platform): Composition {
   // notebooks
 
   // documents
+  modules.push(createDocuments({ ...base, rooms }));
 
   modules.push(createRuns({ ...base, repositories: workspaces.repositories }));
 

@@ -17,11 +17,12 @@ function merge(markdown, ...writers) {
     return Y.encodeStateAsUpdate(copy, Y.encodeStateVector(doc));
   });
   for (const update of updates) {
-    doc.transact((transaction) => {
+    const applied = doc.transact((transaction) => {
       Y.applyUpdate(doc, update);
-      checkUpdate(doc, transaction);
-      repair(doc, transaction);
+      return transaction;
     });
+    checkUpdate(doc, applied);
+    repair(doc, applied);
   }
   const blocks = readBlocks(doc);
   schema.topNodeType.create(null, blocks).check();

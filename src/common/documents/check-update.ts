@@ -3,7 +3,7 @@ import * as Y from 'yjs';
 import { AetherError } from '../errors.ts';
 import { MAX_DEPTH } from './limits.ts';
 import { allowsAttributes, schema } from './schema.ts';
-import { contentOf } from './shared-tree.ts';
+import { addedItems, contentOf } from './shared-tree.ts';
 
 type Parent = Y.Item['parent'];
 
@@ -13,14 +13,7 @@ type Parent = Y.Item['parent'];
  */
 export function checkUpdate(doc: Y.Doc, transaction: Y.Transaction): void {
   const root = contentOf(doc);
-  for (const [client, structs] of doc.store.clients) {
-    const knownUntil = transaction.beforeState.get(client) ?? 0;
-    for (let index = structs.length - 1; index >= 0; index--) {
-      const struct = structs[index];
-      if (!struct || struct.id.clock + struct.length <= knownUntil) break;
-      if (struct instanceof Y.Item && !struct.deleted) checkItem(struct, root);
-    }
-  }
+  for (const item of addedItems(doc, transaction)) checkItem(item, root);
 }
 
 function checkItem(item: Y.Item, root: Y.XmlFragment): void {

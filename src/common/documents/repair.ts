@@ -1,6 +1,6 @@
 import * as Y from 'yjs';
 import { newBlockId, schema } from './schema.ts';
-import { childrenOf, contentOf, toShared } from './shared-tree.ts';
+import { addedItems, childrenOf, contentOf, toShared } from './shared-tree.ts';
 
 /**
  * Mends what merging two valid edits can leave: a list whose items were all deleted, a row that lacks a column
@@ -10,10 +10,13 @@ import { childrenOf, contentOf, toShared } from './shared-tree.ts';
 export function repair(doc: Y.Doc, transaction: Y.Transaction): void {
   const root = contentOf(doc);
   const tables = new Set<Y.XmlElement>();
-  let blocksChanged = false;
-  for (const [shared, keys] of [...transaction.changed]) {
-    if ((shared as unknown) === root || keys.has('id')) blocksChanged = true;
-    if (!(shared instanceof Y.XmlElement) || !keys.has(null)) continue;
+  const changed = [...transaction.changed];
+  const added = [...addedItems(doc, transaction)].map(
+    ({ content }) => content instanceof Y.ContentType && content.type,
+  );
+  let blocksChanged = changed.some(([shared, keys]) => (shared as unknown) === root || keys.has('id'));
+  for (const shared of [...changed.map(([type]) => type), ...added]) {
+    if (!(shared instanceof Y.XmlElement)) continue;
     if (shared.nodeName === 'table') tables.add(shared);
     if (shared.nodeName === 'tableRow') tables.add(shared.parent as Y.XmlElement);
     if (mendIfEmpty(shared)) blocksChanged = true;

@@ -1,10 +1,6 @@
 import { type AttributeSpec, type MarkSpec, type Node, type NodeSpec, Schema } from '@tiptap/pm/model';
 
-/** Raise this with any change to the specs below: an editor drops what its schema does not know. */
-export const SCHEMA_VERSION = 1;
-
-/** The name of the one shared type in a document's Y.Doc. */
-export const CONTENT = 'content';
+// Any change to the specs in this file needs a new SCHEMA_VERSION.
 
 export interface Link {
   href: string;

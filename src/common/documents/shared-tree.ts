@@ -2,7 +2,8 @@
 // run of text, with marks as its formats. y-prosemirror's own reader edits what it reads, so this one replaces it.
 import type { Attrs, Node } from '@tiptap/pm/model';
 import * as Y from 'yjs';
-import { CONTENT, schema } from './schema.ts';
+import { CONTENT } from './format.ts';
+import { schema } from './schema.ts';
 import type { Steps } from './steps.ts';
 
 export type SharedNode = Y.XmlElement | Y.XmlText;
@@ -21,6 +22,18 @@ export function contentOf(doc: Y.Doc): Y.XmlFragment {
 
 export function childrenOf(parent: Y.XmlFragment): SharedNode[] {
   return parent.toArray() as SharedNode[];
+}
+
+/** What a transaction added and did not delete again. */
+export function* addedItems(doc: Y.Doc, transaction: Y.Transaction): Generator<Y.Item> {
+  for (const [client, structs] of doc.store.clients) {
+    const knownUntil = transaction.beforeState.get(client) ?? 0;
+    for (let index = structs.length - 1; index >= 0; index--) {
+      const struct = structs[index];
+      if (!struct || struct.id.clock + struct.length <= knownUntil) break;
+      if (struct instanceof Y.Item && !struct.deleted) yield struct;
+    }
+  }
 }
 
 /** The top-level blocks. Reading changes nothing. */

@@ -23,7 +23,8 @@ const documents = noun('documents', {
     route: 'POST /documents/import',
     summary: 'Create a document from a Markdown file, in UTF-8 and up to 2 MB',
     input: z.object({
-      name: name.default('Untitled').describe("The document's name; an ending such as .md is dropped"),
+      filename: z.string().max(1000).optional().describe("The file's name"),
+      name: name.optional().describe("The file's name without its ending, unless given"),
       folderId: folderField,
     }),
     output: resource,

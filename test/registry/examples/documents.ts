@@ -1,0 +1,21 @@
+import { operations } from '../../../src/common/operations/index.ts';
+import { example } from '../example.ts';
+
+const { documents } = operations;
+
+async function inFolder({ admin }) {
+  const { id } = await admin.api.folders.create({ name: 'Plans' });
+  return { input: { folderId: id }, allowed: [{ id, actions: ['view', 'edit'] }] };
+}
+
+async function onDocument({ admin }) {
+  const { id } = await admin.api.documents.create({ name: 'Plan', markdown: '# Plan\n' });
+  return { input: { id }, allowed: [{ id, actions: ['view'] }] };
+}
+
+export const examples = [
+  example(documents.create, inFolder),
+  example(documents.import, async (world) => ({ ...(await inFolder(world)), body: '# Plan\n' })),
+  example(documents.get, onDocument),
+  example(documents.export, onDocument),
+];
