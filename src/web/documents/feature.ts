@@ -1,6 +1,16 @@
+import { FileText } from 'lucide-react';
+import { api } from '../api/index.ts';
 import type { Feature } from '../shell/index.ts';
 
-/** Gives /documents/$id. See `Feature`; this file loads with the shell, so it imports pages lazily. */
 export const documents: Feature = {
-  routes: [],
+  routes: [{ path: '/documents/$id', load: async () => (await import('./document-page.tsx')).DocumentPage }],
+  creators: [{ label: 'Document', icon: FileText, create: (folderId) => api.documents.create({ folderId }) }],
+  importers: [
+    {
+      label: 'Markdown',
+      extensions: ['.md', '.markdown'],
+      importFile: (file, folderId, signal) =>
+        api.documents.import({ filename: file.name, folderId }, { body: file, signal }),
+    },
+  ],
 };

@@ -1,0 +1,53 @@
+import { Download, FileDown } from 'lucide-react';
+import { type ReactElement, useRef } from 'react';
+import { SCHEMA_VERSION } from '../../common/documents/format.ts';
+import type { Resource } from '../../common/operations/resources.ts';
+import { api, useAction } from '../api/index.ts';
+import { type OpenRoom, Room } from '../rooms/index.ts';
+import { ResourcePage } from '../shell/index.ts';
+import { download, MenuItem, toast } from '../ui/index.ts';
+import { Sheet } from './sheet.tsx';
+
+/** How long an export waits for unsaved edits before it says so. */
+const QUIET_WAIT_MS = 1000;
+
+export function DocumentPage({ id }: { id: string }): ReactElement {
+  const room = useRef<OpenRoom>(undefined);
+  const exporting = useAction(async ({ name, canonical }: { name: string; canonical: boolean }) => {
+    const notice = setTimeout(() => toast('The export will start once your edits are saved.'), QUIET_WAIT_MS);
+    await Promise.resolve(room.current?.whenSaved()).finally(() => clearTimeout(notice));
+    const response = await api.documents.export({ id, canonical });
+    download(await response.blob(), `${name}.md`);
+  });
+  const menuItems = ({ name }: Resource): ReactElement => (
+    <>
+      <MenuItem icon={Download} onSelect={() => exporting.mutate({ name, canonical: false })}>
+        Export Markdown
+      </MenuItem>
+      <MenuItem icon={FileDown} onSelect={() => exporting.mutate({ name, canonical: true })}>
+        Export Markdown, reformatted
+      </MenuItem>
+    </>
+  );
+  return (
+    <ResourcePage id={id} menuItems={menuItems}>
+      {(resource) => (
+        <Room id={id} schemaVersion={SCHEMA_VERSION}>
+          {(open) => {
+            room.current = open;
+            const { doc, awareness, canEdit } = open;
+            return (
+              <Sheet
+                key={String(canEdit)}
+                resource={resource}
+                doc={doc}
+                awareness={awareness}
+                editable={canEdit}
+              />
+            );
+          }}
+        </Room>
+      )}
+    </ResourcePage>
+  );
+}

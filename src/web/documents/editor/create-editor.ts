@@ -1,0 +1,98 @@
+import { type AnyExtension, Editor, Extension, Mark, Node } from '@tiptap/core';
+import { dropCursor } from '@tiptap/pm/dropcursor';
+import { gapCursor } from '@tiptap/pm/gapcursor';
+import type { NodeSpec } from '@tiptap/pm/model';
+import type { Awareness } from 'y-protocols/awareness';
+import type * as Y from 'yjs';
+import { type MarkName, markSpecs, type NodeName, nodeSpecs } from '../../../common/documents/schema.ts';
+import { clipboard } from './clipboard.ts';
+import { ownRule } from './clipboard-html.ts';
+import { collaboration } from './collaboration.ts';
+import { highlighting } from './highlighting.ts';
+import { MARK_HTML, NODE_HTML } from './html.ts';
+import { inputRules } from './input-rules.ts';
+import { shortcuts } from './keys.ts';
+import { linkClicks } from './links.ts';
+import { NODE_VIEWS } from './node-views.ts';
+import { placeholder } from './placeholder.ts';
+import { blockIds, depthLimit, tables } from './validity.ts';
+
+export interface EditorSetup {
+  doc: Y.Doc;
+  awareness: Awareness;
+  editable: boolean;
+}
+
+/** Tiptap wants an extension for each node and mark. Their structure comes from the shared specs alone. */
+function schemaExtensions(): AnyExtension[] {
+  const nodes = Object.entries<NodeSpec>(nodeSpecs).map(([name, { group }]) =>
+    Node.create({
+      name,
+      group,
+      topNode: name === 'doc',
+      addNodeView: () => NODE_VIEWS[name as NodeName] ?? null,
+    }),
+  );
+  const marks = Object.keys(markSpecs).map((name) =>
+    Mark.create({ name, keepOnSplit: ['bold', 'italic'].includes(name), exitable: name === 'code' }),
+  );
+  const html = Extension.create({
+    name: 'html',
+    extendNodeSchema({ name }) {
+      const spec: NodeSpec = nodeSpecs[name as NodeName];
+      const { toDOM, parseDOM = [] } = NODE_HTML[name as NodeName];
+      return toDOM ? { toDOM, parseDOM: [ownRule(name, spec), ...parseDOM], tableRole: spec.tableRole } : {};
+    },
+    extendMarkSchema({ name }) {
+      const { toDOM, parseDOM = [] } = MARK_HTML[name as MarkName];
+      return { toDOM, parseDOM: [ownRule(name, markSpecs[name as MarkName]), ...parseDOM] };
+    },
+  });
+  return [...nodes, ...marks, html];
+}
+
+export function createEditor(element: HTMLElement, { doc, awareness, editable }: EditorSetup): Editor {
+  const reading = Extension.create({
+    name: 'reading',
+    addProseMirrorPlugins: () => [
+      ...collaboration(doc, awareness),
+      highlighting(),
+      linkClicks(),
+      placeholder(editable),
+    ],
+  });
+  const writing = Extension.create({
+    name: 'writing',
+    addInputRules() {
+      return inputRules(this.editor.schema);
+    },
+    addKeyboardShortcuts() {
+      return shortcuts(this.editor);
+    },
+    addProseMirrorPlugins: () => [
+      blockIds(),
+      depthLimit(),
+      tables(),
+      gapCursor(),
+      dropCursor({ color: 'var(--accent)' }),
+    ],
+  });
+  const copying = Extension.create({
+    name: 'copying',
+    addProseMirrorPlugins() {
+      return [clipboard(this.editor.schema)];
+    },
+  });
+  return new Editor({
+    element,
+    editable,
+    schemaSpec: { nodes: nodeSpecs, marks: markSpecs },
+    extensions: [...schemaExtensions(), reading, ...(editable ? [writing] : []), copying],
+    enableCoreExtensions: { clipboardTextSerializer: false, delete: false },
+    editorProps: {
+      attributes: { 'aria-label': 'Document', 'aria-multiline': 'true', 'aria-readonly': String(!editable) },
+      scrollMargin: 64,
+      scrollThreshold: 32,
+    },
+  });
+}
