@@ -1,9 +1,11 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import type { Me } from '../../common/operations/accounts.ts';
 import { api, queryClient, sessionQuery, useAction } from '../api/index.ts';
+import { closeDialogs } from '../ui/index.ts';
 
 /** Enters the app as `me`, with none of the answers that were cached for whoever came before. */
 export function beginSession(me: Me): void {
+  closeDialogs();
   queryClient.removeQueries({ type: 'inactive' });
   queryClient.setQueryData(sessionQuery.queryKey, me);
 }

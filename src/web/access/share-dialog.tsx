@@ -30,6 +30,8 @@ export function ShareDialog({ resource, link, person, onClose }: ShareDialogProp
   const sharing = useApi(api.sharing.get, { id }, { watch: id });
   const [chosen, setChosen] = useState<DescribedSubject | undefined>(person && memberSubject(person));
   const editor = useSharingChange(id, () => setChosen(undefined));
+  const current = useApi(api.resources.get, { id }, { watch: id });
+  const lostShare = hasCode(current.error, 'not_found') || current.data?.actions.includes('share') === false;
   const footer = (
     <>
       <Button variant="ghost" icon={Link2} className={styles.copy} onClick={() => copyLink(link)}>
@@ -40,7 +42,7 @@ export function ShareDialog({ resource, link, person, onClose }: ShareDialogProp
   );
   return (
     <Dialog title={`Share “${resource.name}”`} onClose={onClose} footer={footer}>
-      {hasCode(sharing.error, 'forbidden', 'not_found') ? (
+      {lostShare ? (
         <Callout>You can no longer change who has access to this {type}.</Callout>
       ) : (
         <div className={styles.content}>

@@ -15,9 +15,9 @@ export function refreshLists(): Promise<void> {
   return queryClient.invalidateQueries({ predicate: (query) => query.isStale() });
 }
 
-export function mayRename({ type, actions, isHome, trashedAt }: Resource): boolean {
+export function mayRename({ type, actions, isHome }: Resource): boolean {
   const needed = actionsOfType(type).includes('edit') ? 'edit' : 'manage';
-  return actions.includes(needed) && !isHome && !trashedAt;
+  return actions.includes(needed) && !isHome;
 }
 
 function linkTo(resource: ResourceRef): string {
@@ -72,9 +72,9 @@ interface ResourceMenuItemsProps {
 
 /** Share, copy link, rename, move and trash, as far as the member may. Goes inside a `Menu`. */
 export function ResourceMenuItems({ resource, onTrashed }: ResourceMenuItemsProps): ReactElement {
-  const mayShare = resource.actions.includes('share') && !resource.trashedAt;
+  const mayShare = resource.actions.includes('share');
   const mayMove = mayShare && !resource.isHome && LIBRARY_TYPES.includes(resource.type);
-  const mayTrash = resource.actions.includes('delete') && !resource.isHome && !resource.trashedAt;
+  const mayTrash = resource.actions.includes('delete') && !resource.isHome;
   return (
     <>
       {mayShare && (

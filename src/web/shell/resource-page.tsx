@@ -8,7 +8,6 @@ import { RequestAccess } from '../access/index.ts';
 import { api, invalidate, useApi, useMe, useWatch } from '../api/index.ts';
 import {
   Button,
-  Callout,
   ErrorState,
   IconButton,
   Menu,
@@ -18,7 +17,7 @@ import {
   SkeletonRows,
 } from '../ui/index.ts';
 import { Breadcrumb, placesAbove } from './breadcrumb.tsx';
-import { ResourceMenuItems, restoreResource, shareResource } from './resource-actions.tsx';
+import { ResourceMenuItems, shareResource } from './resource-actions.tsx';
 import styles from './resource-page.module.css';
 import { nameOf } from './resource-types.tsx';
 
@@ -79,7 +78,7 @@ function OpenResource(props: ResourcePageProps & { resource: Resource; path: Res
     <>
       <div ref={setControlsTarget} className={styles.controls} />
       {fill(props.controls)}
-      {resource.actions.includes('share') && !resource.trashedAt && (
+      {resource.actions.includes('share') && (
         <Button icon={Users} aria-label="Share" onClick={() => shareResource(resource)}>
           <span className={styles.wideOnly}>Share</span>
         </Button>
@@ -96,23 +95,9 @@ function OpenResource(props: ResourcePageProps & { resource: Resource; path: Res
       title={nameOf(resource, me.id)}
       heading={<Breadcrumb resource={resource} places={places} />}
       actions={actions}
-      banner={resource.trashedAt && <TrashBanner resource={resource} />}
       layout={layout}
     >
       <ControlsTarget value={controlsTarget}>{fill(props.children)}</ControlsTarget>
     </Page>
-  );
-}
-
-function TrashBanner({ resource }: { resource: Resource }): ReactElement {
-  const restore = resource.actions.includes('delete') && (
-    <Button size="sm" onClick={() => restoreResource(resource)}>
-      Restore
-    </Button>
-  );
-  return (
-    <Callout tone="warning" className={styles.banner} action={restore}>
-      This {resource.type} is in the trash, which keeps it for 30 days.
-    </Callout>
   );
 }
