@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import { VERSION } from '../common/version.ts';
 import { addLoginCommands } from './commands/login.ts';
+import { addRunCommands } from './commands/runs.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSharingCommands } from './commands/sharing.ts';
+import { addWorkspaceCommands } from './commands/workspaces.ts';
 import { addNouns, isNoun } from './nouns.ts';
 
 /** The command tree, as far as these words can reach: the operations' schemas load only for the noun that is named. */
@@ -25,7 +27,8 @@ export async function createProgram(words: string[]): Promise<Command> {
 
   // documents
 
-  // workspaces and runs
+  addWorkspaceCommands(program);
+  addRunCommands(program);
 
   const noun = words.find((word) => !word.startsWith('-') && word !== 'help');
   if (isNoun(noun)) {

@@ -1,0 +1,180 @@
+import type { Command } from 'commander';
+import { AetherError } from '../../common/errors.ts';
+import type { Run } from '../../common/operations/runs.ts';
+import { gitPathOf } from '../../common/repositories/refs.ts';
+import { isLive } from '../../common/runs/states.ts';
+import { type Connection, connect } from '../connection.ts';
+import { readStdin } from '../input.ts';
+import { LocalGit } from '../local-git.ts';
+import { resolveId } from '../names.ts';
+import { nounCommand } from '../nouns.ts';
+import { deliverFile, print, printAnswer, printable, say, wantsJson } from '../output.ts';
+import { pollUntil } from '../polling.ts';
+import { announce } from './workspaces.ts';
+
+/** What a command on one run works with. */
+interface Target extends Connection {
+  id: string;
+  command: Command;
+}
+
+interface LaunchOptions {
+  workspace: string;
+  agent: string;
+  headless?: true;
+  base?: string;
+}
+
+export function addRunCommands(program: Command): void {
+  program
+    .command('run')
+    .description('Launch an agent on a task, in a sandbox with its own branch')
+    .argument('<task>', 'what the agent is to do; - for the standard input')
+    .requiredOption('--workspace <name>', 'name or id')
+    .requiredOption('--agent <name>', 'name or id')
+    .option('--headless', 'let it work alone, and publish its branch when it exits')
+    .option('--base <branch>', "the branch to start from; the workspace's base unless given")
+    // So that a task may start with a dash, as a Markdown list does.
+    .allowUnknownOption()
+    .action(launch);
+
+  const onRun = (name: string, description: string, act: (target: Target) => Promise<void>): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<run>', 'its id, or its name')
+      .action(async (run: string, _options: unknown, command: Command) => {
+        const connection = await connect();
+        await act({ ...connection, command, id: await resolveId(connection.api, 'run', run) });
+      });
+
+  onRun('attach', "Watch and type in a run's terminal; Ctrl-] detaches", attach)
+    .option('--watch', 'never type or take control')
+    .option('--take', 'take control from whoever has it');
+  onRun('logs', "Print what a run's terminal has shown", logs).option(
+    '--raw',
+    'keep colours and cursor movement',
+  );
+  onRun('wait', 'Wait for a run: exit 0 if it completes, 1 if it fails, 3 if it needs a person', wait);
+  onRun('close', "Stop a run's agent, and publish its checkout to its branch", close);
+  onRun('kill', 'Stop a run at once, and publish its checkout as unfinished', kill);
+  onRun('pull', "Fetch a run's branch into this clone", pull);
+  listByDefault(nounCommand(program, 'runs'));
+}
+
+/** `aether runs`, with any options, is `aether runs list`. */
+function listByDefault(runs: Command): void {
+  runs
+    .command('*', { isDefault: true, hidden: true })
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(async (_options: unknown, { args }: Command) => {
+      if (args[0]?.startsWith('-') === false) runs.error(`error: unknown command '${args[0]}'`);
+      await runs.commands.find((verb) => verb.name() === 'list')?.parseAsync(args, { from: 'user' });
+    });
+}
+
+async function launch(text: string, options: LaunchOptions, command: Command): Promise<void> {
+  if (/^--?\w\S*$/.test(text) && !process.argv.includes('--'))
+    command.error(`error: unknown option '${text}'`);
+  const { api, url } = await connect();
+  const [workspaceId, agentId, task] = await Promise.all([
+    resolveId(api, 'workspace', options.workspace),
+    resolveId(api, 'agent', options.agent),
+    text === '-' ? readStdin() : text,
+  ]);
+  const mode = options.headless && 'headless';
+  const run = await api.runs.create({ workspaceId, agentId, task, mode, base: options.base });
+  const next = run.mode === 'headless' ? 'wait' : 'attach';
+  announce(
+    command,
+    run,
+    `Launched on ${run.branch}: ${url}/runs/${run.id}`,
+    `Next: aether ${next} ${run.id}`,
+  );
+}
+
+async function attach({ api, id, command, ...login }: Target): Promise<void> {
+  const [{ attachTerminal }, me] = await Promise.all([
+    import('./runs-terminal.ts'),
+    api.auth.me({}),
+    api.runs.get({ id }),
+  ]);
+  const outcome = await attachTerminal(login, { ...command.opts(), runId: id, memberId: me.id });
+  if (outcome === 'detached') say('Detached. The run goes on.');
+  else describe(await untilSettled({ api, id }));
+}
+
+async function logs({ api, id, command }: Target): Promise<void> {
+  const response = await api.runs.logs({ id, format: command.opts().raw ? 'raw' : 'text' });
+  if (wantsJson(command)) printAnswer(command, { id, text: await response.text() });
+  else await deliverFile(response);
+}
+
+async function wait(target: Target): Promise<void> {
+  const run = await untilSettled(target);
+  report(target.command, run);
+  if (run.state === 'needs-attention') process.exitCode = 3;
+  else if (run.state !== 'completed' && run.state !== 'merged') process.exitCode = 1;
+}
+
+async function close({ api, id, command }: Target): Promise<void> {
+  report(command, await api.runs.close({ id }));
+}
+
+async function kill({ api, id, command }: Target): Promise<void> {
+  report(command, await api.runs.kill({ id }));
+}
+
+function untilSettled({ api, id }: Pick<Target, 'api' | 'id'>): Promise<Run> {
+  const isSettled = ({ state }: Run): boolean => state === 'needs-attention' || !isLive(state);
+  return pollUntil(() => api.runs.get({ id }), isSettled);
+}
+
+function report(command: Command, run: Run): void {
+  describe(run);
+  if (wantsJson(command)) printAnswer(command, run);
+  else print(run.state);
+  if (run.unpublished) process.exitCode = 1;
+}
+
+function describe({ id, problem, notices, commit, stats, branch }: Run): void {
+  const lines = [problem?.message, problem?.remedy, ...notices];
+  if (commit && stats) {
+    const files = `${stats.files} ${stats.files === 1 ? 'file' : 'files'}`;
+    lines.push(
+      `${branch}: ${files} changed, +${stats.additions} -${stats.deletions}`,
+      `Next: aether pull ${id}`,
+    );
+  }
+  for (const line of lines) if (line) say(printable(line));
+}
+
+async function pull({ api, id, command, ...login }: Target): Promise<void> {
+  const clone = new LocalGit(process.cwd());
+  await clone.check("Run this inside your clone of the workspace's repository.");
+  const run = await api.runs.get({ id });
+  if (!run.commit) throw nothingPublished(run);
+  const ref = `refs/heads/${run.branch}`;
+  if ((await clone.ask('merge-base', '--is-ancestor', run.commit, ref)) === undefined) {
+    const failure = new AetherError('git_failed', `Git could not fetch ${run.branch}.`, {
+      remedy: 'If you have a different branch of that name, rename it first.',
+    });
+    const source = login.url + gitPathOf(run.workspace.id);
+    await clone.transfer(
+      login,
+      ['fetch', '--no-tags', '--no-recurse-submodules', source, `${ref}:${ref}`],
+      failure,
+    );
+  }
+  say(`This clone has ${run.branch}. To review it: git diff ${run.baseCommit.slice(0, 12)} ${run.branch}`);
+  if (wantsJson(command)) printAnswer(command, run);
+  else print(run.branch);
+}
+
+function nothingPublished({ id, state, problem }: Run): AetherError {
+  const remedy = isLive(state)
+    ? `A branch is published when its run ends: \`aether wait ${id}\` or \`aether close ${id}\`.`
+    : printable([problem?.message, problem?.remedy].filter(Boolean).join(' '));
+  return new AetherError('conflict', `The run has published nothing; its state is ${state}.`, { remedy });
+}
