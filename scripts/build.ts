@@ -1,8 +1,10 @@
 // Builds `dist/`. With `programs` or `web` as its argument, builds that half alone.
 import { existsSync } from 'node:fs';
-import { chmod, rm } from 'node:fs/promises';
+import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { BUILD_STAMP, digestOf, record } from './stamps.js';
 
 /** Programs that the server starts. Each is one file, so that it can be mounted into a sandbox. */
 const CHILD_PROGRAMS = ['worker', 'supervisor', 'proxy'];
@@ -31,9 +33,15 @@ async function buildPrograms(): Promise<void> {
 async function buildWeb(): Promise<void> {
   const vite = await import('vite');
   await vite.build({ logLevel: 'warn' });
+  for (const name of await readdir('dist/web/assets')) {
+    const path = `dist/web/assets/${name}`;
+    if (/\.(js|css)$/.test(name)) await writeFile(`${path}.gz`, gzipSync(await readFile(path)));
+  }
 }
 
 const only = process.argv[2];
+const digest = digestOf(BUILD_STAMP);
 if (!only) await rm('dist', { recursive: true, force: true });
 if (only !== 'web') await buildPrograms();
 if (only !== 'programs') await buildWeb();
+if (!only) record(BUILD_STAMP, digest);

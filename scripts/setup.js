@@ -1,0 +1,135 @@
+// Makes a checkout ready: system programs, npm packages, and a fresh build. Plain JavaScript, since it runs
+// before anything is installed. With --tests it also gets what only the tests need; with --prepare, as npm
+// calls it when packing or installing from git, it only builds.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { BUILD_STAMP, digestOf, INSTALL_STAMP, isFresh, record } from './stamps.js';
+import { findCommand, findProgram, PROGRAMS } from './system-programs.js';
+
+/** @import { ProgramName } from './system-programs.js' */
+
+const INSTALL_COMMANDS = /** @type {const} */ ([
+  ['apt', 'sudo apt-get install'],
+  ['dnf', 'sudo dnf install'],
+  ['pacman', 'sudo pacman -S'],
+  ['brew', 'brew install'],
+]);
+
+/**
+ * @param {string} message
+ * @returns {void}
+ */
+function say(message) {
+  console.error(`aether: ${message}`);
+}
+
+/**
+ * Runs a command with its output on stderr, which leaves stdout to whatever follows set-up.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {Record<string, string>} [env]
+ * @returns {boolean}
+ */
+function run(command, args, env) {
+  return spawnSync(command, args, { stdio: ['ignore', 2, 2], env: { ...process.env, ...env } }).status === 0;
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+function fail(message) {
+  say(message);
+  process.exit(1);
+}
+
+/**
+ * @param {boolean} forTests
+ * @returns {void}
+ */
+function installSystemPrograms(forTests) {
+  const names = /** @type {ProgramName[]} */ (Object.keys(PROGRAMS));
+  const missing = names.filter((name) => (forTests || !PROGRAMS[name].testsOnly) && !findProgram(name));
+  if (missing.length > 0 && process.getuid?.() === 0 && findCommand('apt-get')) {
+    const packages = missing.map((name) => PROGRAMS[name].packages.apt);
+    say(`installing ${packages.join(', ')} with apt-get.`);
+    run('apt-get', ['update', '-qq']);
+    // One at a time, so that a package that this distribution lacks does not hold the others back.
+    for (const name of packages) {
+      run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', name], {
+        DEBIAN_FRONTEND: 'noninteractive',
+      });
+    }
+  }
+  for (const name of missing.filter((name) => !findProgram(name))) explainMissing(name);
+}
+
+/**
+ * @param {ProgramName} name
+ * @returns {void}
+ */
+function explainMissing(name) {
+  const { usedFor, packages } = PROGRAMS[name];
+  const [manager, command] =
+    INSTALL_COMMANDS.find(([program]) => findCommand(program)) ?? INSTALL_COMMANDS[0];
+  const remedy = packages[manager]
+    ? `To get it, run: ${command} ${packages[manager]}`
+    : 'It exists only on Linux.';
+  say(`${name} is missing, so ${usedFor} will not work; everything else will. ${remedy}`);
+}
+
+/**
+ * @param {string[]} args
+ * @returns {void}
+ */
+function npm(args) {
+  // `npm install -g` from git passes its own settings down to this script.
+  const isInstalled = run('npm', [
+    ...args,
+    '--include=dev',
+    '--global=false',
+    '--location=project',
+    '--prefix=.',
+  ]);
+  if (!isInstalled)
+    fail(`npm ${args[0]} failed. If it could not compile better-sqlite3, install python3, make and g++.`);
+}
+
+/** @returns {boolean} */
+function nativeModulesLoad() {
+  return spawnSync(process.execPath, ['-e', "require('better-sqlite3')(':memory:')"]).status === 0;
+}
+
+/** @returns {void} */
+function installPackages() {
+  if (!isFresh(INSTALL_STAMP)) {
+    say('installing npm packages. The first time, this can take a few minutes.');
+    npm(existsSync('node_modules') ? ['install', '--no-save'] : ['ci']);
+    record(INSTALL_STAMP, digestOf(INSTALL_STAMP));
+  }
+  if (!nativeModulesLoad()) {
+    say('rebuilding better-sqlite3 for this version of Node.');
+    npm(['rebuild', 'better-sqlite3']);
+  }
+}
+
+/** @returns {void} */
+function build() {
+  if (isFresh(BUILD_STAMP)) return;
+  say('building.');
+  if (!run(process.execPath, ['--import', 'tsx', 'scripts/build.ts'])) fail('the build failed.');
+}
+
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+if (major < 20 || (major === 20 && minor < 19))
+  fail(`Node 20.19 or newer is needed, and this is ${process.version}.`);
+process.chdir(join(import.meta.dirname, '..'));
+
+if (!process.argv.includes('--prepare')) {
+  installSystemPrograms(process.argv.includes('--tests'));
+  installPackages();
+} else if (!existsSync('node_modules/tsx')) {
+  npm(['install', '--no-save', '--ignore-scripts']);
+}
+build();
