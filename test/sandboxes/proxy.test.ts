@@ -10,6 +10,7 @@ import { createProxy } from '../../src/proxy/proxy.ts';
 import { OutboundProxy } from '../../src/server/sandboxes/index.ts';
 import { findLabelled, labelOf } from '../../src/server/sandboxes/labels.ts';
 import { stopProxy } from '../../src/server/sandboxes/proxy.ts';
+import { describeWith } from '../support/suites.ts';
 import { createRig, DIST_DIR, git, temporaryDir } from './rig.ts';
 
 /** A server of the test's own, which says what it was asked, or serves the files of a folder. */
@@ -76,25 +77,27 @@ describe('the proxy', () => {
   });
 });
 
-test('git in a sandbox clones through the proxy, which is started once and can be replaced', async () => {
-  const rig = await createRig();
-  git(rig.repository.dir, 'update-server-info');
-  const origin = await startOrigin(rig.repository.dir);
-  const options = { dataDir: rig.dataDir, distDir: DIST_DIR, allowedHosts: ['127.0.0.1'] };
-  const proxies = () => findLabelled(labelOf(realpathSync(rig.dataDir), 'proxy'));
-  await new OutboundProxy(options).ensure();
-  const first = proxies();
-  await new OutboundProxy(options).ensure();
-  expect([first.length, proxies()]).toEqual([1, first]);
+describeWith(['bubblewrap'], 'a sandbox', () => {
+  test('git in a sandbox clones through the proxy, which is started once and can be replaced', async () => {
+    const rig = await createRig();
+    git(rig.repository.dir, 'update-server-info');
+    const origin = await startOrigin(rig.repository.dir);
+    const options = { dataDir: rig.dataDir, distDir: DIST_DIR, allowedHosts: ['127.0.0.1'] };
+    const proxies = () => findLabelled(labelOf(realpathSync(rig.dataDir), 'proxy'));
+    await new OutboundProxy(options).ensure();
+    const first = proxies();
+    await new OutboundProxy(options).ensure();
+    expect([first.length, proxies()]).toEqual([1, first]);
 
-  const clone = `git clone -q http://127.0.0.1:${origin.port}/ /tmp/copy`;
-  const agent = await rig.launch(
-    `${clone} 2>/dev/null || echo no direct way
+    const clone = `git clone -q http://127.0.0.1:${origin.port}/ /tmp/copy`;
+    const agent = await rig.launch(
+      `${clone} 2>/dev/null || echo no direct way
     export no_proxy= NO_PROXY=; until test -e ~/go; do sleep 0.05; done; ${clone}; cat /tmp/copy/readme.txt`,
-    { outbound: true },
-  );
-  await stopProxy(rig.dataDir);
-  await new OutboundProxy(options).ensure();
-  await (await rig.launch('touch ~/go')).exited();
-  expect(await agent.output()).toBe('no direct way\none\n');
+      { outbound: true },
+    );
+    await stopProxy(rig.dataDir);
+    await new OutboundProxy(options).ensure();
+    await (await rig.launch('touch ~/go')).exited();
+    expect(await agent.output()).toBe('no direct way\none\n');
+  });
 });

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFi
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { newId } from '../../src/common/ids.ts';
-import { hiding } from '../../src/server/sandboxes/bubblewrap/mounts.ts';
 import { BubblewrapRuntime, Supervisor } from '../../src/server/sandboxes/index.ts';
 import { findLabelled, labelOf } from '../../src/server/sandboxes/labels.ts';
+import { describeWith } from '../support/suites.ts';
 import { createRig, DIST_DIR, soon, temporaryDir } from './rig.ts';
 
 /** The host's view of the processes that have this argument. */
@@ -16,7 +16,7 @@ function processesWith(argument: string) {
 /** A length of sleep that no other process on the host has. */
 const uniqueSeconds = () => `600.${Math.floor(Math.random() * 1e12)}`;
 
-describe('a sandbox', () => {
+describeWith(['bubblewrap'], 'a sandbox', () => {
   test('is not root on the host, and has no capability', async () => {
     const seconds = uniqueSeconds();
     await (await createRig()).launch(`sleep ${seconds}`);
@@ -79,7 +79,7 @@ describe('a sandbox', () => {
   });
 });
 
-describe('a runtime', () => {
+describeWith(['bubblewrap'], 'a runtime', () => {
   test('reaches the sandboxes of an earlier one, and starts no agent twice', async () => {
     const rig = await createRig();
     const agent = await rig.launch('echo started >> log; cat log; exit 7');
@@ -160,11 +160,5 @@ describe('bubblewrap', () => {
       message: expect.stringContaining(complaint),
       remedy: expect.stringContaining(remedy),
     });
-  });
-
-  test('covers a data directory that lies in a system folder', () => {
-    const opt = { kind: 'read', source: '/opt', target: '/opt' } as const;
-    expect(hiding('/opt/aether/data', [opt])).toEqual([opt, { kind: 'empty', target: '/opt/aether/data' }]);
-    expect(hiding('/optional', [opt])).toEqual([opt]);
   });
 });

@@ -6,6 +6,8 @@ import { createRepository } from './checkout.ts';
 import { AGENT_GIT_DIR, entriesOf, git, inputOf, tryGit } from './git.ts';
 
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
+/** In git's raw diff, a plain file of unchanged mode: that mode, its old blob and its one-line path. */
+const MODIFIED_FILE = /:(100\d{3}) \1 (\w+) \w+ M\0([^\0\r\n]+)\0/g;
 
 let gitDir: string | undefined;
 
@@ -43,11 +45,12 @@ export interface Snapshot {
 /** The tree of all that is in the checkout, apart from what is ignored and was not added by force. */
 export async function snapshot(base: string): Promise<Snapshot> {
   const env = ownRepository();
-  // This keeps what git knows of unchanged files, so only the first snapshot reads them all.
-  await git(['read-tree', '--reset', base], { env });
+  // The index is kept, so a later snapshot reads only the files that have changed since the one before.
+  if (!isFile(`${env.GIT_DIR}/index`)) await git(['read-tree', base], { env });
   await followAgentOnIgnoredFiles(env);
   await openNestedRepositories(env);
   const { ok, complaint } = await tryGit(['add', '--all', '--ignore-errors'], { env });
+  await restoreUntouched(base, env);
   // For a folder that it cannot read, git only warns.
   const isWhole = ok && !complaint.includes('Permission denied');
   return { tree: await git(['write-tree'], { env }), skipped: isWhole ? null : complaint };
@@ -95,8 +98,33 @@ async function openNestedRepositories(env: Record<string, string>): Promise<void
   }
 }
 
+/**
+ * Many repositories hold files with line endings that their `.gitattributes` forbid. Git converts those as
+ * it reads them, and they would appear as the agent's changes.
+ */
+async function restoreUntouched(base: string, env: Record<string, string>): Promise<void> {
+  const listing = await git(['diff-index', '--cached', '-z', '--diff-filter=M', base], { env });
+  const modified = [...listing.matchAll(MODIFIED_FILE)].map(([, mode, blob, path]) => ({ mode, blob, path }));
+  if (modified.length === 0) return;
+  const input = Buffer.from(modified.map(({ path }) => `./${path}\n`).join(''), 'latin1');
+  const { output } = await tryGit(['hash-object', '--no-filters', '--stdin-paths'], { env, input });
+  const asOnDisk = output.split('\n');
+  const untouched = modified.filter(({ blob }, index) => blob === asOnDisk[index]);
+  await setEntries(
+    untouched.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}`),
+    env,
+  );
+}
+
 /** `git add --all` then reads each of these paths, or drops it if it is not there. */
-async function markAsTracked(paths: string[], env: Record<string, string>): Promise<void> {
-  const input = inputOf(paths.map((path) => `100644 ${EMPTY_BLOB}\t${path}`));
-  await git(['update-index', '--add', '--replace', '-z', '--index-info'], { env, input });
+function markAsTracked(paths: string[], env: Record<string, string>): Promise<void> {
+  return setEntries(
+    paths.map((path) => `100644 ${EMPTY_BLOB}\t${path}`),
+    env,
+  );
+}
+
+async function setEntries(entries: string[], env: Record<string, string>): Promise<void> {
+  if (entries.length === 0) return;
+  await git(['update-index', '--add', '--replace', '-z', '--index-info'], { env, input: inputOf(entries) });
 }

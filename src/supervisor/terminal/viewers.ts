@@ -6,6 +6,8 @@ import type { Screen, TerminalEvent } from '../../common/supervisor/protocol.ts'
 /** A viewer with more than this waiting for it is sent no more output, and a snapshot once it has caught up. */
 const MAX_WAITING_BYTES = 4 * 1024 * 1024;
 
+const MAX_LISTED_VIEWERS = 100;
+
 interface Terminal {
   snapshot(): Screen;
   type(bytes: Buffer): Promise<void>;
@@ -92,7 +94,7 @@ export class Viewers {
 
   #giveControl(seat: Seat | undefined): void {
     this.#controller = seat;
-    const viewers = [...this.#seats].map(({ viewer }) => viewer);
+    const viewers = [...this.#seats].slice(0, MAX_LISTED_VIEWERS).map(({ viewer }) => viewer);
     this.sendEvent({ type: 'control', controllerId: seat?.viewer.id ?? null, viewers });
     if (seat?.wantedSize) this.#terminal.resize(seat.wantedSize);
   }

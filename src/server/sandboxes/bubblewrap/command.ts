@@ -42,9 +42,10 @@ export function commandLine({ bwrap, setpriv }: Programs, confinement: Confineme
   // folder such as /root. So an outer bubblewrap first gathers them where that user can.
   const gathering: string[] = [];
   const mounts = confinement.mounts.map((mount, index): Mount => {
-    if (!('source' in mount) || mount.source === mount.target) return mount;
-    gathering.push('--bind', mount.source, `/tmp/${index}`);
-    return { ...mount, source: `/tmp/${index}` };
+    if (!('source' in mount) || mount.source.startsWith('/etc/')) return mount;
+    const gathered = `/tmp/${index}`;
+    gathering.push(...mountArguments({ ...mount, target: gathered }));
+    return { kind: mount.kind, source: gathered, target: mount.target };
   });
   return [
     ...[bwrap, '--dev-bind', '/', '/', '--tmpfs', '/tmp', ...gathering],
@@ -62,7 +63,7 @@ function sandboxArguments({ label, mounts, command }: Confinement): string[] {
     ...variables.flatMap((variable) => ['--setenv', ...variable]),
     // Only the command line carries the label.
     ...['--unsetenv', 'AETHER_SANDBOX'],
-    ...['--proc', '/proc', '--dev', '/dev'],
+    ...['--proc', '/proc', '--dev', '/dev', '--symlink', INSIDE.tmp, '/var/tmp'],
     ...mounts.flatMap(mountArguments),
     ...['--remount-ro', '/', '--chdir', '/', '--', ...command],
   ];
@@ -71,7 +72,12 @@ function sandboxArguments({ label, mounts, command }: Confinement): string[] {
 function mountArguments(mount: Mount): string[] {
   switch (mount.kind) {
     case 'read':
-      return ['--ro-bind', mount.source, mount.target];
+      return [
+        '--ro-bind',
+        mount.source,
+        mount.target,
+        ...(mount.covered ? ['--tmpfs', `${mount.target}/${mount.covered}`] : []),
+      ];
     case 'write':
       return ['--bind', mount.source, mount.target];
     case 'link':

@@ -3,8 +3,9 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from '
 import { createRequire } from 'node:module';
 import { basename, dirname, join, relative } from 'node:path';
 
+/** `covered` is a folder within the source that is shown empty. */
 export type Mount =
-  | { kind: 'read' | 'write'; source: string; target: string }
+  | { kind: 'read' | 'write'; source: string; target: string; covered?: string }
   | { kind: 'link'; to: string; target: string }
   | { kind: 'empty'; target: string };
 
@@ -77,9 +78,9 @@ export function supervisorMounts(distDir: string): Mount[] {
 
 /** Covers the data directory wherever one of these mounts would show it, as under /opt or /usr/local. */
 export function hiding(dataDir: string, mounts: Mount[]): Mount[] {
-  return mounts.flatMap((mount): Mount[] =>
+  return mounts.map((mount) =>
     mount.kind === 'read' && dataDir.startsWith(`${mount.source}/`)
-      ? [mount, { kind: 'empty', target: join(mount.target, relative(mount.source, dataDir)) }]
-      : [mount],
+      ? { ...mount, covered: relative(mount.source, dataDir) }
+      : mount,
   );
 }
