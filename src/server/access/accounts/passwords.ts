@@ -1,17 +1,20 @@
-import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { randomBytes, type ScryptOptions, scrypt, timingSafeEqual } from 'node:crypto';
+import { promisify } from 'node:util';
 import { AetherError } from '../../../common/errors.ts';
 import { HOUR, MINUTE, type Platform, type RateLimit, spend } from '../../platform/index.ts';
 
 /** About 32 MiB and a fifth of a second for each guess. A hash records its cost, so this can rise. */
 const COST = { N: 2 ** 15, r: 8, p: 3 };
 
+const scryptAsync = promisify<string, Buffer, number, ScryptOptions, Buffer>(scrypt);
+let lastDerivation: Promise<unknown> = Promise.resolve();
+
+/** One at a time: a burst of sign-ins would otherwise take every thread that files and the store also need. */
 function derive(password: string, salt: Buffer, cost: typeof COST): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const options = { ...cost, maxmem: 256 * cost.N * cost.r };
-    scrypt(password.normalize('NFKC'), salt, 32, options, (error, key) =>
-      error ? reject(error) : resolve(key),
-    );
-  });
+  const options = { ...cost, maxmem: 256 * cost.N * cost.r };
+  const key = lastDerivation.then(() => scryptAsync(password.normalize('NFKC'), salt, 32, options));
+  lastDerivation = Promise.allSettled([key]);
+  return key;
 }
 
 export async function hashPassword(password: string): Promise<string> {
