@@ -32,7 +32,11 @@ function OpenRun({ run }: { run: Run }): ReactElement {
   const view: View = search.view === 'changes' ? 'changes' : 'terminal';
   const show = (next: View): unknown =>
     navigate({ to: '.', search: next === 'terminal' ? {} : { view: next }, replace: true });
-  const diff = useApi(api.runs.diff, { id: run.id }, { watch: run.id });
+  const diff = useApi(
+    api.runs.diff,
+    { id: run.id },
+    { watch: run.id, refetchInterval: isLive(run.state) && 2000 },
+  );
   const stats = diff.data?.stats ?? run.stats;
   const changes = <>Changes {stats && <LineCounts {...stats} />}</>;
 
