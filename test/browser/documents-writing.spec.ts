@@ -1,5 +1,5 @@
 import { canonical, EVERYTHING, parse } from '../documents/drafts.ts';
-import { clickAfter, editorOf, expectMarkdown, paste, press, settle, start } from './documents.ts';
+import { clickAfter, editorOf, expectMarkdown, paste, press, settle, start, write } from './documents.ts';
 import { expect, expectAccessible, photograph, test } from './fixtures.ts';
 
 test('a new document is named, and written with Markdown shortcuts', async ({ admin }) => {
@@ -14,13 +14,11 @@ test('a new document is named, and written with Markdown shortcuts', async ({ ad
   await press(page, 'Enter');
   await expect(page).toHaveTitle(/Launch plan/);
 
-  await page.keyboard.type('## Goals\nBe **bold**, *slanted*, ~~gone~~ and `a *b* c` in snake_case.\n');
-  await page.keyboard.type(
-    'See [docs](https://example.com) or https://example.com/a_b, today\n- one\n\ttwo\n\n\n',
-  );
-  await page.keyboard.type('[] open\nnext');
+  await write(page, '## Goals\nBe **bold**, *slanted*, ~~gone~~ and `a *b* c` in snake_case.\n');
+  await write(page, 'See [docs](https://example.com) or https://example.com/a_b, today\n- one\n\ttwo\n\n\n');
+  await write(page, '[] open\nnext');
   await press(page, 'ControlOrMeta+Enter');
-  await page.keyboard.type('\n\n1. first\nsecond\n\n> quoted\n\n---```sql\nselect\n\t1,\n2\n\n\nThe end');
+  await write(page, '\n\n1. first\nsecond\n\n> quoted\n\n---```sql\nselect\n\t1,\n2\n\n\nThe end');
   await expectMarkdown(admin, id).toBe(`## Goals
 
 Be **bold**, *slanted*, ~~gone~~ and \`a *b* c\` in snake_case.
@@ -29,8 +27,9 @@ See [docs](https://example.com) or https://example.com/a_b, today
 
 - one
   - two
-- [ ] open
-- [x] next
+
+* [ ] open
+* [x] next
 
 1. first
 2. second
@@ -65,16 +64,16 @@ test('the slash menu makes a table, whose rows and columns have controls', async
   const { page } = admin;
   const id = await start('Intro\n', admin);
   await clickAfter(page, 'Intro');
-  await page.keyboard.type(' and/or\n/');
+  await write(page, ' and/or\n/');
   await expect(page.getByRole('option').first()).toHaveText(/Heading 1/);
   await photograph(page, 'document-slash');
   await expectAccessible(page);
-  await page.keyboard.type('tab');
+  await write(page, 'tab');
   await expect(page.getByRole('option')).toHaveText(['Table']);
-  await page.keyboard.type('\nName\tNotes\tCount\ta\tone');
+  await write(page, '\nName\tNotes\tCount\ta\tone');
   await press(page, 'Shift+Enter');
   await paste(page, { 'text/plain': '- two\n- three | four' });
-  await page.keyboard.type('\t1\tb');
+  await write(page, '\t1\tb');
 
   const choose = async (menu, item) => {
     await page.getByRole('button', { name: menu }).click();
@@ -82,7 +81,7 @@ test('the slash menu makes a table, whose rows and columns have controls', async
     await expect(editorOf(page)).toBeFocused();
   };
   await choose('Row actions', 'Insert row above');
-  await page.keyboard.type('between');
+  await write(page, 'between');
   await choose('Row actions', 'Move row down');
   await editorOf(page).getByText('Count').click();
   await settle(page);

@@ -35,6 +35,12 @@ export async function press(page: Page, ...keys: string[]) {
   }
 }
 
+/** Types text in which `\n` is Enter and `\t` is Tab. */
+export async function write(page: Page, text: string) {
+  for (const part of text.split(/(\t)/))
+    await (part === '\t' ? press(page, 'Tab') : page.keyboard.type(part));
+}
+
 /** Puts the caret at the end of the line that holds some text. */
 export async function clickAfter(page: Page, text: string) {
   await editorOf(page).getByText(text).click();

@@ -58,10 +58,17 @@ export function insertLine(axis: Axis, side: 'before' | 'after'): Command {
 
 export function moveLine(axis: Axis, by: -1 | 1): Command {
   return (state, dispatch) => {
-    const { top, left, map } = selectedRect(state);
-    const [from, count, move] =
-      axis === 'row' ? [top, map.height, moveTableRow] : [left, map.width, moveTableColumn];
-    return from + by >= 0 && from + by < count && move({ from, to: from + by })(state, dispatch);
+    const rect = selectedRect(state);
+    const [row, column] = axis === 'row' ? [rect.top + by, rect.left] : [rect.top, rect.left + by];
+    if (row < 0 || row >= rect.map.height || column < 0 || column >= rect.map.width) return false;
+    const move =
+      axis === 'row'
+        ? moveTableRow({ from: rect.top, to: row })
+        : moveTableColumn({ from: rect.left, to: column });
+    return move(state, (tr) => {
+      goTo(tr, rect, row, column);
+      dispatch?.(tr);
+    });
   };
 }
 
