@@ -1,0 +1,99 @@
+// What the server asks of a worker, and what comes back.
+import type { ErrorBody } from '../errors.ts';
+import type { Connection, CutReason, SchemaTable } from '../operations/queries.ts';
+import type { Column, Row } from './columns.ts';
+import type { FileNote, FileSettings } from './file-settings.ts';
+import type { Aggregation, ExportFormat, View } from './views.ts';
+
+/** A column of a result's Parquet file, in which it is named by position: `c0`, `c1`, ... This is stored. */
+export interface StoredColumn extends Column {
+  /** Its DuckDB type in the file. `VARCHAR` holds the source's text where no type is sure to give it back. */
+  storage: string;
+  /** The DuckDB type that such text stands for. */
+  readAs?: string;
+  /** Some of the text does not fit `readAs`, which then serves only to sort and chart it. */
+  approximate?: boolean;
+  /** For approximate numbers, the most digits after the point. */
+  scale?: number;
+}
+
+export interface ResultFile {
+  id: string;
+  path: string;
+  columns: StoredColumn[];
+  rowCount: number;
+}
+
+/** Where a query's rows go, and how many of them. */
+export interface Destination {
+  path: string;
+  limit?: number;
+  maxBytes: number;
+  /** Whether someone waits to show the first rows before the rest are stored. */
+  wantsEarlyPage: boolean;
+}
+
+export interface Page {
+  columns: Column[];
+  rows: Row[];
+}
+
+export interface Stored {
+  /** Empty, and no file is written, for a statement that returns no rows. */
+  columns: StoredColumn[];
+  rowCount: number;
+  byteSize: number;
+  cut: CutReason | null;
+  command: string | null;
+  rows: Row[];
+}
+
+export interface PostgresSource extends Connection {
+  /** The address that the outbound guard checked. `host` serves only to verify the certificate. */
+  address: string;
+  password: string;
+}
+
+interface Signature<Input, Output> {
+  input: Input;
+  output: Output;
+}
+
+export interface Tasks {
+  duckdb: Signature<{ sql: string; inputs: { name: string; file: ResultFile }[]; to: Destination }, Stored>;
+  postgres: Signature<{ sql: string; source: PostgresSource; to: Destination }, Stored>;
+  probe: Signature<{ source: PostgresSource }, { version: string; user: string; durationMs: number }>;
+  schema: Signature<{ source: PostgresSource }, { items: SchemaTable[]; truncated: boolean }>;
+  import: Signature<
+    { path: string; settings: FileSettings; toPath: string },
+    { stored: Stored; detected: FileSettings; notes: FileNote[] }
+  >;
+  rows: Signature<
+    { file: ResultFile; view: View; offset: number; limit: number },
+    { rows: Row[]; total: number }
+  >;
+  aggregate: Signature<{ file: ResultFile; aggregation: Aggregation }, Page & { truncated: boolean }>;
+  export: Signature<
+    { file: ResultFile; view: View; format: ExportFormat; raw: boolean; isCut: boolean; toPath: string },
+    null
+  >;
+}
+
+export type TaskName = keyof Tasks;
+export type TaskInput<Name extends TaskName> = Tasks[Name]['input'];
+export type TaskOutput<Name extends TaskName> = Tasks[Name]['output'];
+
+/** A worker has one task at a time, so no message needs to say which it is about. */
+export type ToWorker = { type: 'task'; name: TaskName; input: unknown } | { type: 'cancel' };
+
+export type FromWorker =
+  | { type: 'page'; page: Page }
+  | { type: 'done'; output: unknown }
+  | { type: 'failed'; error: ErrorBody }
+  | { type: 'out_of_memory' };
+
+export interface WorkerSettings {
+  /** A directory of the worker's own, which the server removes when it ends. */
+  directory: string;
+  memoryBytes: number;
+}

@@ -1,0 +1,123 @@
+import type { FileNote, FileSettings } from '../../common/results/file-settings.ts';
+import { DateReading } from './dates.ts';
+import { type DecimalMark, NumberReading } from './numbers.ts';
+import type { ColumnProfile } from './profile.ts';
+import type { Reading } from './reading.ts';
+
+/** Text that follows fewer typed values than this is no surprise worth a note. */
+const SURPRISE_AFTER = 2;
+
+/** How a column is read; as text if there is no reading. */
+export interface Choice {
+  reading?: Reading;
+  notes: FileNote[];
+}
+
+export interface FileEvidence {
+  settings: FileSettings;
+  separator: string;
+  /** The decimal mark of the columns that leave no doubt, if they agree. */
+  mark: DecimalMark | undefined;
+}
+
+export function provenMark(profiles: ColumnProfile[]): DecimalMark | undefined {
+  const marks = new Set(
+    profiles.flatMap(({ readings: [only, rival] }) =>
+      only instanceof NumberReading && !rival && only.telling ? [only.mark] : [],
+    ),
+  );
+  return marks.size === 1 ? [...marks][0] : undefined;
+}
+
+function shown(text: string): string {
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}
+
+function keptAsText(column: string, reason: string, setting?: FileNote['setting']): Choice {
+  return { notes: [{ column, setting, message: `Column ${shown(column)} is kept as text: ${reason}` }] };
+}
+
+export function chooseReading(column: string, profile: ColumnProfile, file: FileEvidence): Choice {
+  const { readings, spoiler, valueCount, noValueWord } = profile;
+  if (spoiler && valueCount > SURPRISE_AFTER) {
+    return keptAsText(
+      column,
+      `line ${spoiler.line} has ${shown(spoiler.text)}, which cannot be read like the values above it.`,
+    );
+  }
+  const [first, rival] = readings;
+  if (!first || valueCount === 0) return { notes: [] };
+
+  let choice: Choice = { reading: first, notes: [] };
+  if (first instanceof NumberReading) choice = chooseNumber(column, first, rival, file);
+  if (first instanceof DateReading) choice = chooseDate(column, first, rival, file);
+  if (!choice.reading) return choice;
+  if (!choice.reading.type()) {
+    const reason =
+      first instanceof DateReading
+        ? 'some of its times have a time zone and some have none.'
+        : 'no numeric type is sure to keep all of its values.';
+    return keptAsText(column, reason);
+  }
+  if (noValueWord)
+    choice.notes.push({
+      column,
+      message: `In column ${shown(column)}, ${shown(noValueWord)} is read as no value.`,
+    });
+  return choice;
+}
+
+function chooseNumber(
+  column: string,
+  first: NumberReading,
+  rival: Reading | undefined,
+  file: FileEvidence,
+): Choice {
+  let reading = first;
+  const commaSeparated = file.separator === ',' || file.separator === '';
+  if (rival instanceof NumberReading && first.telling) {
+    // Whoever separates fields with commas writes 1.234 for one and a bit.
+    const mark = file.mark ?? (commaSeparated && !first.telling.includes(',') ? '.' : undefined);
+    if (!mark) {
+      const both = `${first.read(first.telling)} or ${rival.read(first.telling)}`;
+      return keptAsText(
+        column,
+        `${shown(first.telling)} could be ${both}. Set the decimal mark to "." or "," to choose.`,
+        'decimal',
+      );
+    }
+    if (mark === rival.mark) reading = rival;
+  }
+  const notes: FileNote[] = [];
+  if (reading.currency)
+    notes.push({
+      column,
+      message: `Column ${shown(column)} is read as numbers, without its ${reading.currency} sign.`,
+    });
+  if (reading.mark === ',' && reading.telling && commaSeparated && !file.settings.decimal) {
+    const message = `In column ${shown(column)}, ${shown(reading.telling)} is read as ${reading.read(reading.telling)}.`;
+    notes.push({ column, setting: 'decimal', message });
+  }
+  return { reading, notes };
+}
+
+function chooseDate(
+  column: string,
+  first: DateReading,
+  rival: Reading | undefined,
+  file: FileEvidence,
+): Choice {
+  if (rival && first.telling && !first.isDotted) {
+    const both = `${first.read(first.telling)} (day first) or ${rival.read(first.telling)} (month first)`;
+    return keptAsText(
+      column,
+      `${shown(first.telling)} could be ${both}. Set the date order to dmy or mdy to choose.`,
+      'dateOrder',
+    );
+  }
+  if (first.shortYear && !file.settings.dateOrder) {
+    const remedy = 'Set the date order to read two-digit years as 1969 to 2068.';
+    return keptAsText(column, `${shown(first.shortYear)} does not say its century. ${remedy}`, 'dateOrder');
+  }
+  return { reading: first, notes: [] };
+}

@@ -1,0 +1,163 @@
+// Finds the table in the start of a file: its separator, the rows above it, and whether it has a header.
+import type { FileSettings } from '../../common/results/file-settings.ts';
+import { classOf } from './profile.ts';
+import { type Fields, isFilled, RecordSplitter, type Syntax, unreadable } from './records.ts';
+
+/** Earlier ones win a tie, because later ones are more likely to occur inside values. */
+const SEPARATORS = ['\t', ';', '|', ','];
+const SAMPLE_RECORDS = 500;
+const MAX_TITLE_ROWS = 50;
+const MAX_COLUMNS = 2000;
+
+export interface Layout extends Syntax {
+  /** Records above the header, empty ones included. */
+  skipRows: number;
+  /** The first record of the table, which is its header if it has one. */
+  first: Fields;
+  hasHeader: boolean;
+  width: number;
+  /** Whether the writer quotes every field, so that `""` means no more than an empty one. */
+  quotesAll: boolean;
+}
+
+export interface Head {
+  text: string;
+  isWhole: boolean;
+}
+
+function sample(head: Head, syntax: Syntax): Fields[] {
+  const records: Fields[] = [];
+  const splitter = new RecordSplitter(syntax, (fields) => records.push(fields));
+  const step = 16_384;
+  for (let at = 0; at < head.text.length && records.length < SAMPLE_RECORDS; at += step) {
+    splitter.push(head.text.slice(at, at + step), head.isWhole && at + step >= head.text.length);
+  }
+  return records;
+}
+
+function filledCount(fields: Fields): number {
+  return fields.filter(isFilled).length;
+}
+
+/** The most common number of fields above one, and the share of the records that have it. */
+function usualWidth(records: Fields[]): { width: number; share: number } {
+  const counts = new Map<number, number>();
+  const used = records.filter((fields) => filledCount(fields) > 0);
+  for (const { length } of used) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
+  const [width, count] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [1, 0];
+  return { width, share: count / Math.max(used.length, 1) };
+}
+
+function looksLikeHeader(fields: Fields): boolean {
+  return fields.filter(isFilled).every((field) => classOf(field) === 'text');
+}
+
+/** Whether a separator explains the file better than its being one column of values that sometimes hold that mark. */
+function isTable(records: Fields[], separator: string): boolean {
+  const { width, share } = usualWidth(records);
+  const start = records.findIndex((fields) => fields.length > 1);
+  const first = records[start];
+  if (!first) return false;
+  const above = records.slice(0, start);
+  if (above.every((fields) => filledCount(fields) === 0)) return true;
+  const isSetApart = filledCount(above.at(-1) ?? []) === 0;
+  const isProse = separator === ',' && first.slice(1).every((field) => field?.startsWith(' '));
+  const nextIsRow = records[start + 1]?.length === width;
+  if (separator !== ',') return share > 0.5 || nextIsRow;
+  return isSetApart
+    ? nextIsRow
+    : (share > 0.5 || nextIsRow) && looksLikeHeader(first) && (!isProse || width > 2);
+}
+
+function findSeparator(head: Head, skipRows: number): string {
+  const declared = /^"?sep=(.)"?[\r\n]/i.exec(head.text)?.[1];
+  if (declared && SEPARATORS.includes(declared)) return declared;
+  let best = { separator: '', share: 0 };
+  let failure: unknown;
+  for (const separator of SEPARATORS) {
+    try {
+      const records = sample(head, { separator, spaced: true }).slice(skipRows);
+      const { share } = usualWidth(records);
+      if (share > best.share && isTable(records, separator)) best = { separator, share };
+    } catch (error) {
+      // Under the wrong separator, quotes need not pair up.
+      failure = error;
+    }
+  }
+  if (failure && !best.separator) throw failure;
+  return best.separator;
+}
+
+function countTitleRows(records: Fields[]): number {
+  const { width } = usualWidth(records);
+  const firstUsed = Math.max(
+    0,
+    records.findIndex((fields) => filledCount(fields) > 0),
+  );
+  if (width === 1) return firstUsed;
+  for (const [index, fields] of records.slice(0, MAX_TITLE_ROWS).entries()) {
+    const filled = filledCount(fields);
+    const next = records[index + 1];
+    const isShort =
+      fields.length < width &&
+      (filled <= width / 2 || (next && filledCount(next) === 0) || /^#|:/.test(fields[0] ?? ''));
+    const isPadded = filled <= width / 2 && !isFilled(fields.at(-1));
+    if (filled === 0 || isShort || isPadded) continue;
+    // Full-width rows with few values are a title only above a header. Otherwise they are rows with gaps.
+    const sparse = records
+      .slice(0, index)
+      .findIndex((above) => above.length === width && filledCount(above) > 0);
+    return sparse < 0 || hasHeader(records.slice(index), true) ? index : sparse;
+  }
+  return firstUsed;
+}
+
+/** A first row is data if it has numbers or dates, and has them wherever the rows below do. */
+function hasHeader([first = [], ...body]: Fields[], needsProof = false): boolean {
+  let agrees = false;
+  for (const [index, field] of first.entries()) {
+    if (!isFilled(field)) continue;
+    const below = body
+      .map((fields) => fields[index])
+      .filter(isFilled)
+      .slice(0, 20);
+    const classes = below.map(classOf);
+    const own = classOf(field);
+    const typedBelow = classes.filter((kind) => kind !== 'text').length > below.length / 2;
+    if (typedBelow && !classes.includes(own) && !/^(NULL|NA|N\/A)$/i.test(field)) return true;
+    const isYearHeading = isYear(field) && !below.some(isYear);
+    agrees ||= own !== 'text' && !isYearHeading && (typedBelow || below.length === 0);
+  }
+  return !agrees && (!needsProof || looksLikeHeader(first));
+}
+
+function isYear(text: string): boolean {
+  return /^(19|20)\d\d$/.test(text.trim());
+}
+
+export function findLayout(head: Head, settings: FileSettings): Layout {
+  const chosen = settings.separator === 'tab' ? '\t' : settings.separator;
+  const separator = chosen ?? findSeparator(head, settings.skipRows ?? 0);
+  const tight = sample(head, { separator, spaced: false });
+  const loose = sample(head, { separator, spaced: true });
+  const skipRows = settings.skipRows ?? countTitleRows(loose);
+  const afterFirst = tight[skipRows]?.slice(1).filter(isFilled) ?? [];
+  const spaced = afterFirst.length > 0 && afterFirst.every((field) => field.startsWith(' '));
+  const table = (spaced ? loose : tight).slice(skipRows).filter((fields) => filledCount(fields) > 0);
+  const [first] = table;
+  if (!first)
+    throw unreadable(
+      'The file has no rows.',
+      'Check that it is the right file, and that it was saved whole.',
+    );
+  if (first.length > MAX_COLUMNS) {
+    throw unreadable(
+      `The file has ${first.length} columns, and a table can have ${MAX_COLUMNS}.`,
+      'Check its separator and line breaks.',
+    );
+  }
+  const header = settings.header ?? hasHeader(table);
+  const quotesAll = head.text.includes(first.map((field) => `"${field ?? ''}"`).join(separator));
+  const width = header ? first.length : Math.max(first.length, usualWidth(table).width);
+  return { separator, spaced, skipRows, first, hasHeader: header, width, quotesAll };
+}

@@ -1,0 +1,107 @@
+import type { ColumnType, Reading } from './reading.ts';
+
+export type DecimalMark = '.' | ',';
+
+const BIGINT_DIGITS = 18;
+const DECIMAL_DIGITS = 38;
+const DOUBLE_DIGITS = 15;
+/** Past this many decimals, numbers are a program's floats rather than amounts. */
+const AMOUNT_SCALE = 12;
+/** A plus sign before this many digits starts a telephone number. */
+const TELEPHONE_DIGITS = 7;
+
+const PLAIN = { '.': /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/, ',': /^-?(?:0|[1-9]\d*)$/ };
+const NOT_FINITE = /^(?:nan|[+-]?inf(?:inity)?)$/i;
+const CURRENCY = /^([-+−(]?)(\p{Sc})\s?|\s?(\p{Sc})(\)?)$/u;
+
+/** No pattern takes a leading zero: `00417` is a code, and would lose digits as a number. */
+function spelled(mark: string, group: string): RegExp {
+  const grouped = `[1-9]\\d{0,2}(?:[${group}\\s'’]\\d{3})+|[1-9]\\d?(?:${group}\\d\\d)+${group}\\d{3}`;
+  return new RegExp(`^([-+−]?)(0|[1-9]\\d*|${grouped}|(?=${mark}))(?:${mark}(\\d+))?([eE][-+]?\\d{1,3})?$`);
+}
+
+const SPELLED = { '.': spelled('\\.', ','), ',': spelled(',', '\\.') };
+
+export class NumberReading implements Reading {
+  telling: string | undefined;
+  /** The one currency sign that the values carry. */
+  currency: string | undefined;
+  private wholeDigits = 1;
+  private scale = 0;
+  private isFloat = false;
+  private fitsDouble = true;
+  /** Whether some value is beyond doubt a number: `12E3` alone could be a seat, and `Nan` a name. */
+  private isCertain = false;
+
+  constructor(readonly mark: DecimalMark) {}
+
+  read(text: string): string | undefined {
+    if (PLAIN[this.mark].test(text)) {
+      this.measure(text);
+      if (this.scale > 0) this.telling ??= text;
+      return text;
+    }
+    if (NOT_FINITE.test(text)) {
+      this.isFloat = true;
+      return text;
+    }
+    const number = this.readSpelled(text);
+    if (number !== undefined && /[.,]/.test(text)) this.telling ??= text;
+    return number;
+  }
+
+  private readSpelled(text: string): string | undefined {
+    const currency = CURRENCY.exec(text);
+    const sign = currency?.[2] ?? currency?.[3];
+    if (sign && sign !== (this.currency ?? sign)) return undefined;
+    this.currency ??= sign;
+    // Accountants write a negative amount as (4.50) or 4.50-.
+    const bare = text.replace(CURRENCY, '$1$4').replace(/^\((\d.*[.,].*)\)$|^(\d.*[.,].*)-$/, '-$1$2');
+    const match = SPELLED[this.mark].exec(bare);
+    if (!match) return undefined;
+    const [, plusOrMinus = '', grouped = '', fraction, exponent] = match;
+    const whole = grouped.replace(/\D/g, '') || '0';
+    if (plusOrMinus === '+' && !fraction && whole.length >= TELEPHONE_DIGITS) return undefined;
+    const number = `${/[-−]/.test(plusOrMinus) ? '-' : ''}${whole}${fraction ? `.${fraction}` : ''}`;
+    if (!exponent) {
+      this.measure(number);
+      return number;
+    }
+    this.isFloat = true;
+    this.isCertain ||= fraction !== undefined || /[-+]/.test(exponent);
+    return Number.isFinite(Number(number + exponent)) ? number + exponent : undefined;
+  }
+
+  private measure(number: string): void {
+    const point = number.indexOf('.');
+    const whole = (point < 0 ? number.length : point) - (number.startsWith('-') ? 1 : 0);
+    const scale = point < 0 ? 0 : number.length - point - 1;
+    if (whole > this.wholeDigits) this.wholeDigits = whole;
+    if (scale > this.scale) this.scale = scale;
+    this.isCertain = true;
+    if (this.fitsDouble && whole + scale > DOUBLE_DIGITS) {
+      const digits = number.replace(/^[-0.]+|\./g, '').length;
+      const isPrintedFloat = scale > 0 && digits <= DOUBLE_DIGITS + 2 && whole < DOUBLE_DIGITS;
+      this.fitsDouble = digits <= DOUBLE_DIGITS || (isPrintedFloat && isExactDouble(number, digits));
+    }
+  }
+
+  type(): ColumnType | undefined {
+    if (!this.isCertain) return undefined;
+    if (this.fitsDouble && (this.isFloat || this.scale > AMOUNT_SCALE))
+      return { kind: 'float', storage: 'DOUBLE' };
+    const digits = this.wholeDigits + this.scale;
+    if (this.isFloat || digits > DECIMAL_DIGITS) return undefined;
+    if (this.scale === 0 && digits <= BIGINT_DIGITS) return { kind: 'integer', storage: 'BIGINT' };
+    const storage = `DECIMAL(${digits <= BIGINT_DIGITS ? BIGINT_DIGITS : DECIMAL_DIGITS},${this.scale})`;
+    return { kind: this.scale === 0 ? 'integer' : 'decimal', storage };
+  }
+}
+
+/** Whether the nearest double prints as these same digits. */
+function isExactDouble(number: string, digits: number): boolean {
+  const double = Number(number);
+  if (String(double) === number) return true;
+  const significant = (text: string): string => text.replace(/^[-0.]+|\.|e.*/g, '');
+  return significant(double.toPrecision(digits)) === significant(number);
+}

@@ -1,0 +1,71 @@
+import type { FileSettings } from '../../common/results/file-settings.ts';
+import { DateReading } from './dates.ts';
+import { NumberReading } from './numbers.ts';
+import { BooleanReading, type Reading } from './reading.ts';
+
+const NO_VALUE = new Set(['NULL', 'null', 'NA', 'N/A', 'n/a', '#N/A', 'None', '\\N', '-', '–', '—']);
+const LONGEST_NO_VALUE = 4;
+
+/** Whether text stands for "no value". It does so only among numbers, dates or booleans: `NA` is also Namibia. */
+export function meansNoValue(text: string): boolean {
+  return text.length <= LONGEST_NO_VALUE && NO_VALUE.has(text);
+}
+
+/** What every value of a column allows it to be. */
+export class ColumnProfile {
+  /** The readings that fit all values so far. None means text. */
+  readings: Reading[];
+  valueCount = 0;
+  /** The first word that stood for no value. */
+  noValueWord: string | undefined;
+  /** The value that made the column text, after others had not. */
+  spoiler: { text: string; line: number } | undefined;
+  /** The readings for which some value has to be rewritten before DuckDB reads it. */
+  private readonly rewriting = new Set<Reading>();
+  private hasPadding = false;
+
+  constructor({ decimal, dateOrder }: FileSettings) {
+    const marks = decimal ? [decimal] : (['.', ','] as const);
+    const orders = dateOrder ? [dateOrder] : (['dmy', 'mdy'] as const);
+    this.readings = [
+      ...marks.map((mark) => new NumberReading(mark)),
+      ...orders.map((order) => new DateReading(order)),
+      new BooleanReading(),
+    ];
+  }
+
+  add(field: string, line: number): void {
+    if (this.readings.length === 0) return;
+    const text = field.trim();
+    if (text !== field) this.hasPadding = true;
+    if (text === '') return;
+    if (meansNoValue(text)) {
+      this.noValueWord ??= text;
+      return;
+    }
+    for (const reading of this.readings) {
+      const value = reading.read(text);
+      if (value === undefined) this.readings = this.readings.filter((other) => other !== reading);
+      else if (value !== text) this.rewriting.add(reading);
+    }
+    if (this.readings.length === 0 && this.valueCount > 0) this.spoiler = { text, line };
+    this.valueCount += 1;
+  }
+
+  needsRewriting(reading: Reading): boolean {
+    return this.hasPadding || this.noValueWord !== undefined || this.rewriting.has(reading);
+  }
+}
+
+export type ValueClass = 'number' | 'date' | 'boolean' | 'text';
+
+/** What a single value looks like. A code with leading zeros looks like a number. */
+export function classOf(text: string): ValueClass {
+  if (/^\d+$/.test(text.trim())) return 'number';
+  const profile = new ColumnProfile({});
+  profile.add(text, 0);
+  const reading = profile.readings.find((candidate) => candidate.type());
+  if (!reading || profile.valueCount === 0) return 'text';
+  if (reading instanceof NumberReading) return 'number';
+  return reading instanceof DateReading ? 'date' : 'boolean';
+}

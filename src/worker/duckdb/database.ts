@@ -1,0 +1,61 @@
+import { createRequire } from 'node:module';
+import type * as DuckDb from '@duckdb/node-api';
+import { quoteText } from '../../common/sql/binding.ts';
+
+/** Required, because importing this CommonJS package makes Node parse all of its files twice. */
+export const duckdb: typeof DuckDb = createRequire(import.meta.url)('@duckdb/node-api');
+
+const WITHOUT_EXTENSIONS = {
+  autoinstall_known_extensions: 'false',
+  autoload_known_extensions: 'false',
+  allow_community_extensions: 'false',
+  allow_persistent_secrets: 'false',
+  enable_external_file_cache: 'false',
+};
+
+export type TextRow = (string | null)[];
+
+export function literal(text: string): string {
+  return quoteText(text, 'duckdb');
+}
+
+/** One DuckDB instance in memory, with one connection. */
+export class Database {
+  private constructor(
+    private readonly instance: DuckDb.DuckDBInstance,
+    readonly connection: DuckDb.DuckDBConnection,
+  ) {}
+
+  static async open(settings: Record<string, string>): Promise<Database> {
+    const instance = await duckdb.DuckDBInstance.create(':memory:', { ...WITHOUT_EXTENSIONS, ...settings });
+    const database = new Database(instance, await instance.connect());
+    await database.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+    return database;
+  }
+
+  /** Gives the number of rows written. */
+  async run(sql: string): Promise<number> {
+    const result = await this.connection.run(sql);
+    result.closeSync();
+    return result.rowsChanged;
+  }
+
+  async firstRow(sql: string): Promise<DuckDb.DuckDBValue[]> {
+    return (await this.connection.runAndReadAll(sql)).getRows()[0] ?? [];
+  }
+
+  /** Streams, in batches, the rows of a query whose columns are all text. */
+  async *textRows(sql: string): AsyncGenerator<TextRow[]> {
+    const result = await this.connection.stream(sql);
+    try {
+      for await (const chunk of result) yield chunk.getRows() as TextRow[];
+    } finally {
+      result.closeSync();
+    }
+  }
+
+  close(): void {
+    this.connection.closeSync();
+    this.instance.closeSync();
+  }
+}

@@ -1,0 +1,89 @@
+import { constants, mkdirSync } from 'node:fs';
+import { copyFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ResultFile, TaskInput, WorkerSettings } from '../../common/results/tasks.ts';
+import { quoteName } from '../../common/sql/names.ts';
+import { parquetSource, typedSql } from '../results/expressions.ts';
+import { Database, literal } from './database.ts';
+
+const KEPT_COPIES = 8;
+
+async function stampOf(path: string): Promise<string> {
+  const { ino, size, ctimeNs } = await stat(path, { bigint: true });
+  return `${ino} ${size} ${ctimeNs}`;
+}
+
+/** Makes the DuckDB instances that run a member's SQL: a new one for each query, which can open its inputs alone. */
+export class Sandboxes {
+  private spare: Promise<Database> | undefined;
+  /** The stamp of each copy by its path, least recently used first. */
+  private readonly copies = new Map<string, string>();
+  private readonly inputs: string;
+
+  constructor(private readonly settings: WorkerSettings) {
+    this.inputs = join(settings.directory, 'inputs');
+    mkdirSync(this.inputs, { recursive: true });
+  }
+
+  async open(inputs: TaskInput<'duckdb'>['inputs'], spillPath: string): Promise<Database> {
+    const paths: string[] = [];
+    const views: string[] = [];
+    for (const { name, file } of inputs) {
+      const path = await this.copyOf(file);
+      const columns = file.columns.map(
+        (column, index) => `${typedSql(column, index)} AS ${quoteName(column.name || `column_${index + 1}`)}`,
+      );
+      paths.push(literal(path));
+      views.push(
+        `CREATE VIEW ${quoteName(name)} AS SELECT ${columns.join(', ')} FROM ${parquetSource(path)};`,
+      );
+    }
+    await this.dropOldCopies(Math.max(KEPT_COPIES, inputs.length));
+    const opening = this.spare ?? this.create();
+    this.spare = undefined;
+    const database = await opening;
+    await database.run(`
+      SET temp_directory = ${literal(spillPath)};
+      SET allowed_paths = [${paths.join(', ')}];
+      SET allowed_configs = ['TimeZone', 'integer_division', 'default_null_order', 'default_collation'];
+      SET enable_external_access = false;
+      ${views.join('\n')}
+      SET errors_as_json = true;
+      SET lock_configuration = true`);
+    return database;
+  }
+
+  /** Closes an instance and readies the next, once the answer is on its way. */
+  retire(database: Database): void {
+    setImmediate(() => {
+      database.close();
+      this.spare ??= this.create();
+    });
+  }
+
+  private create(): Promise<Database> {
+    return Database.open({
+      memory_limit: `${Math.floor(this.settings.memoryBytes / 2)}B`,
+      max_temp_directory_size: '16GiB',
+    });
+  }
+
+  /** DuckDB lets SQL write wherever it may read, so it is given a copy, which is reused only while untouched. */
+  private async copyOf(file: ResultFile): Promise<string> {
+    const path = join(this.inputs, `${file.id}.parquet`);
+    const stamp = this.copies.get(path);
+    this.copies.delete(path);
+    if (stamp === undefined || stamp !== (await stampOf(path))) {
+      await copyFile(file.path, path, constants.COPYFILE_FICLONE);
+    }
+    this.copies.set(path, await stampOf(path));
+    return path;
+  }
+
+  private async dropOldCopies(kept: number): Promise<void> {
+    for (const path of [...this.copies.keys()].slice(0, -kept)) {
+      this.copies.delete(path);
+      await rm(path, { force: true });
+    }
+  }
+}

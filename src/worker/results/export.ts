@@ -1,0 +1,76 @@
+import { isNumeric, isTemporal } from '../../common/results/columns.ts';
+import type { StoredColumn, TaskInput } from '../../common/results/tasks.ts';
+import { quoteName } from '../../common/sql/names.ts';
+import type { TaskContext } from '../context.ts';
+import { literal } from '../duckdb/database.ts';
+import { isSmallInteger, textSql, typedSql } from './expressions.ts';
+import { orderSql, selectionSql } from './view.ts';
+import { writeXlsx } from './xlsx.ts';
+
+/** Text that a spreadsheet would take for a formula. Written so that both JavaScript and DuckDB read it. */
+const FORMULA_START = '^(?:[\\t\\r]|[ \\n]*[=+@-])';
+
+interface Export extends TaskInput<'export'> {
+  /** The clauses that follow the list of columns. */
+  from: string;
+}
+
+export async function exportRows(input: TaskInput<'export'>, { database }: TaskContext): Promise<null> {
+  const { file, view, format } = input;
+  const from = `${await selectionSql(database, file, view)} ${orderSql(file.columns, view.sort)}`;
+  if (format === 'xlsx') {
+    const batches = database.textRows(`SELECT ${file.columns.map(textSql).join(', ')} ${from}`);
+    await writeXlsx(input.toPath, input.isCut ? 'Result (cut short)' : 'Result', file.columns, batches);
+  } else {
+    await database.run({ csv: csvSql, json: jsonSql, parquet: parquetSql }[format]({ ...input, from }));
+  }
+  return null;
+}
+
+function csvSql({ file, raw, from, toPath }: Export): string {
+  const fields = file.columns.map((column, index) => {
+    const text = textSql(column, index);
+    if (raw || isNumeric(column.kind) || isTemporal(column.kind)) return text;
+    return `CASE WHEN regexp_matches(${text}, '${FORMULA_START}') THEN '''' || ${text} ELSE ${text} END`;
+  });
+  // DuckDB's own header would rename columns that share a name.
+  const header = file.columns.map(({ name }) => {
+    const guarded = !raw && new RegExp(FORMULA_START).test(name) ? `'${name}` : name;
+    return /^$|[",\r\n]/.test(guarded) ? quoteName(guarded) : guarded;
+  });
+  // Lines are put together here, so that the header can be one of them.
+  const quoted = fields.map(
+    (_, index) => `CASE WHEN f${index} IS NULL THEN ''
+    WHEN f${index} = '' OR regexp_matches(f${index}, '[",\\r\\n]') THEN '"' || replace(f${index}, '"', '""') || '"'
+    ELSE f${index} END`,
+  );
+  const rows = `SELECT ${fields.map((field, index) => `${field} AS f${index}`).join(', ')} ${from}`;
+  const lines = `SELECT ${literal(header.join(','))} UNION ALL SELECT concat_ws(',', ${quoted.join(', ')}) FROM (${rows})`;
+  return `COPY (${lines}) TO ${literal(toPath)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE '\\r\\n')`;
+}
+
+function jsonValueSql(column: StoredColumn, index: number): string {
+  const text = textSql(column, index);
+  if (column.kind === 'boolean' || isSmallInteger(column)) return text;
+  const string = `CAST(to_json(${text}) AS VARCHAR)`;
+  return column.kind === 'float' ? `CASE WHEN isfinite(c${index}) THEN ${text} ELSE ${string} END` : string;
+}
+
+function jsonSql({ file, isCut, from, toPath }: Export): string {
+  const values = file.columns.map((column, index) => `coalesce(${jsonValueSql(column, index)}, 'null')`);
+  const prefix = `{"columns":${JSON.stringify(file.columns.map(({ name, type }) => ({ name, type })))},"rows":[\n`;
+  const suffix = `\n],"truncated":${isCut}}\n`;
+  return `COPY (SELECT '[' || concat_ws(',', ${values.join(', ')}) || ']' ${from}) TO ${literal(toPath)}
+    (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE ',\n', PREFIX ${literal(prefix)}, SUFFIX ${literal(suffix)})`;
+}
+
+function parquetSql({ file, isCut, from, toPath }: Export): string {
+  const fields = file.columns.map((column, index) => {
+    const survives = /^(DECIMAL\(\d+,\d+\)|JSON|UUID|BLOB|TIME|DATE|TIMESTAMP(TZ|_S|_MS)?)$/.test(
+      column.readAs ?? '',
+    );
+    return `${survives ? typedSql(column, index) : `c${index}`} AS ${quoteName(column.name || `column_${index + 1}`)}`;
+  });
+  return `COPY (SELECT * FROM (SELECT ${fields.join(', ')} FROM (SELECT * ${from}))) TO ${literal(toPath)}
+    (FORMAT parquet, KV_METADATA {truncated: '${isCut}'})`;
+}
