@@ -35,6 +35,11 @@ export const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 export type Value = z.infer<typeof value>;
 export type Row = Value[];
 
+/** A column without what only its storage needs. */
+export function publicColumn({ name, type, kind }: Column): Column {
+  return { name, type, kind };
+}
+
 export function isNumeric(kind: ColumnKind): boolean {
   return kind === 'integer' || kind === 'decimal' || kind === 'float';
 }

@@ -1,10 +1,15 @@
 import type { Result, Table } from '../../common/operations/queries.ts';
 import type { Column, Row } from '../../common/results/columns.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
+import type { Caller, Tx } from '../platform/index.ts';
 
 export interface FirstPage {
   columns: Column[];
   rows: Row[];
+}
+
+export interface Executed extends FirstPage {
+  result: Result;
 }
 
 export interface Execution {
@@ -28,19 +33,19 @@ export interface Execution {
   resourceId?: string;
   /** Aborting it stops the query, on the database too, and `execute` throws `cancelled`. */
   signal: AbortSignal;
-  /** Called at most once, as soon as there are rows to show. The query can still fail afterwards. */
+  /** Called once a page of rows has come and more may follow; not for a shorter result. The query can still fail afterwards. */
   onFirstPage?(page: FirstPage): void;
 }
 
 /** What the query engine offers to features. */
-export interface Queries<Caller, Tx> {
+export interface Queries {
   /**
    * Runs SQL with the caller's rights, stores the result, and audits the attempt however it ends.
    * A `query_failed` error has `details.position`, an offset into `sql`, where the database gives one.
    *
    * A new result expires in a day, so that a crash leaves nothing behind: `keep` it in the transaction that refers to it.
    */
-  execute(caller: Caller, execution: Execution): Promise<FirstPage & { result: Result }>;
+  execute(caller: Caller, execution: Execution): Promise<Executed>;
   /** Keeps a result until it is released or its resource is purged. */
   keep(tx: Tx, resultId: string): Promise<void>;
   /** Lets superseded results be collected, after a few minutes in which open grids can still read them. */

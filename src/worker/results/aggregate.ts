@@ -1,10 +1,10 @@
 import { AetherError } from '../../common/errors.ts';
-import { isNumeric, isTemporal } from '../../common/results/columns.ts';
+import { isNumeric, isTemporal, publicColumn } from '../../common/results/columns.ts';
 import type { StoredColumn, TaskInput, TaskOutput } from '../../common/results/tasks.ts';
 import type { Aggregation, ColumnRef, Measure, TimeBucket } from '../../common/results/views.ts';
 import type { TaskContext } from '../context.ts';
 import { columnOf } from '../duckdb/types.ts';
-import { approximateSql, findColumn, publicColumn, typedSql } from './expressions.ts';
+import { approximateSql, findColumn, typedSql } from './expressions.ts';
 import { readValues } from './rows.ts';
 import { selectionSql } from './view.ts';
 

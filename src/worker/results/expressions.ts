@@ -1,16 +1,12 @@
 // SQL over a result's file: each column as text, as its type, and in order.
 import { AetherError } from '../../common/errors.ts';
-import { type Column, isNumeric, isTemporal, type Value } from '../../common/results/columns.ts';
+import { isNumeric, isTemporal, type Value } from '../../common/results/columns.ts';
 import type { StoredColumn } from '../../common/results/tasks.ts';
 import type { ColumnRef } from '../../common/results/views.ts';
 import { literal } from '../duckdb/database.ts';
 
 export function parquetSource(path: string): string {
   return `read_parquet(${literal(path)}, hive_partitioning = false)`;
-}
-
-export function publicColumn({ name, type, kind }: Column): Column {
-  return { name, type, kind };
 }
 
 export function findColumn(columns: StoredColumn[], ref: ColumnRef): [StoredColumn, number] {

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { type CutReason, FIRST_PAGE_ROWS } from '../../common/operations/queries.ts';
-import { isNumeric } from '../../common/results/columns.ts';
+import { isNumeric, publicColumn } from '../../common/results/columns.ts';
 import type { Destination, Stored, StoredColumn } from '../../common/results/tasks.ts';
 import type { TaskContext } from '../context.ts';
 import { type Database, literal } from '../duckdb/database.ts';
 import { decimalType } from '../duckdb/types.ts';
-import { parquetSource, parseSql, publicColumn } from './expressions.ts';
+import { parquetSource, parseSql } from './expressions.ts';
 import { readValues } from './rows.ts';
 
 /** How far rows are read, uncompressed, beyond the size cap in the hope that they fit once compressed. */

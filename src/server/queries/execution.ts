@@ -1,0 +1,171 @@
+import { AetherError, hasCode } from '../../common/errors.ts';
+import { operations } from '../../common/operations/index.ts';
+import type { Result } from '../../common/operations/queries.ts';
+import type { Destination, Stored } from '../../common/results/tasks.ts';
+import { type BoundSql, bindParameters } from '../../common/sql/binding.ts';
+import { tableNamesIn } from '../../common/sql/names.ts';
+import { splitStatements } from '../../common/sql/statements.ts';
+import { type Caller, may, type Transactor } from '../platform/index.ts';
+import { getTable } from './file-tables.ts';
+import { resolveIdentity } from './identity.ts';
+import type { Executed, Execution } from './interface.ts';
+import type { Parts } from './parts.ts';
+import {
+  fileOf,
+  findResult,
+  needToRead,
+  type ResultRow,
+  recordResult,
+  resultOf,
+  withScratch,
+} from './results.ts';
+
+const OPERATION = operations.queries.execute.name;
+const MAX_AUDITED_SQL = 10_000;
+
+interface Ran extends Pick<Result, 'identity' | 'inputs'> {
+  stored: Stored;
+}
+
+/** Parameter values are left out: they are more often personal than the SQL is. */
+export function auditDetails({
+  sql,
+  connectorId,
+  resourceId,
+}: Omit<Execution, 'signal'>): { targetId?: string } & Record<string, unknown> {
+  return { targetId: connectorId ?? resourceId, resourceId, sql: sql.slice(0, MAX_AUDITED_SQL) };
+}
+
+/** Runs SQL for a feature, with the checks and the audit entry that the registry gives the operation. */
+export async function executeAudited(parts: Parts, caller: Caller, execution: Execution): Promise<Executed> {
+  const { gate, platform } = parts;
+  if (execution.connectorId)
+    await gate.authorize(caller, [may('use', 'connector', execution.connectorId)], OPERATION);
+  const { targetId, ...details } = auditDetails(execution);
+  const entry = { actor: caller, operation: OPERATION, targetId };
+  const transact: Transactor['transact'] = (work) =>
+    platform.store.transact(async (tx) => {
+      await gate.audit(tx, { ...entry, outcome: 'done', details });
+      return work(tx);
+    });
+  try {
+    return await execute(parts, caller, execution, { transact });
+  } catch (error) {
+    const code = error instanceof AetherError ? error.code : 'internal';
+    await platform.store.transact((tx) =>
+      gate.audit(tx, { ...entry, outcome: 'failed', details: { ...details, error: code } }),
+    );
+    throw error;
+  }
+}
+
+/** The caller's right to use the connector must have been checked. Their right to each input is checked here. */
+export async function execute(
+  parts: Parts,
+  caller: Caller,
+  execution: Execution,
+  transactor: Transactor,
+): Promise<Executed> {
+  const { platform } = parts;
+  const { connectorId, resourceId, limit, onFirstPage } = execution;
+  const dialect = connectorId ? 'postgres' : 'duckdb';
+  const bound = bindParameters(execution.sql, dialect, execution.params ?? {});
+  if (bound.sql.includes('\0')) throw new AetherError('invalid_input', 'The SQL has a NUL character.');
+  if (splitStatements(bound.sql, dialect).length === 0)
+    throw new AetherError('invalid_input', 'The SQL has no statement to run.');
+
+  return withScratch(platform, async (path) => {
+    const maxBytes = platform.config.outputLimitsMaxBytes || Number.MAX_SAFE_INTEGER;
+    const to: Destination = { path, limit, maxBytes, wantsEarlyPage: onFirstPage !== undefined };
+    const sent = { ...execution, sql: bound.sql };
+    const startedAt = performance.now();
+    const running = connectorId
+      ? runOnConnector(parts, caller, { ...sent, connectorId }, to)
+      : runInDuckDb(parts, caller, sent, to);
+    const { stored, identity, inputs } = await running.catch((error: unknown) => {
+      throw atWrittenPosition(error, bound);
+    });
+    const durationMs = Math.round(performance.now() - startedAt);
+    const origin = {
+      sql: bound.sql,
+      params: bound.used,
+      connectorId: connectorId ?? null,
+      identity,
+      inputs,
+      command: stored.command,
+      durationMs,
+    };
+    const result = resultOf(
+      await recordResult(platform, transactor, caller, { stored, origin, resourceId, rowsPath: path }),
+    );
+    return { result, columns: result.columns, rows: stored.rows };
+  });
+}
+
+function atWrittenPosition(error: unknown, bound: BoundSql): unknown {
+  if (!hasCode(error, 'query_failed') || typeof error.details?.position !== 'number') return error;
+  return AetherError.fromBody({
+    ...error.toJSON(),
+    details: { ...error.details, position: bound.sourceOffset(error.details.position) },
+  });
+}
+
+async function runOnConnector(
+  { platform, pool }: Parts,
+  caller: Caller,
+  execution: Execution & { connectorId: string },
+  to: Destination,
+): Promise<Ran> {
+  const { sql, signal, onFirstPage: onPage } = execution;
+  const saved = await resolveIdentity(platform, caller, execution.connectorId);
+  const source = { ...saved, readOnly: saved.readOnly || execution.readOnly === true };
+  const stored = await pool.run(
+    caller,
+    'postgres',
+    { sql, source, to },
+    { signal, onPage, timeoutSeconds: source.timeoutSeconds },
+  );
+  return { stored, identity: source.user, inputs: [] };
+}
+
+/** Nothing done in the built-in DuckDB outlasts the query, so it is read-only whatever was asked. */
+async function runInDuckDb(
+  parts: Parts,
+  caller: Caller,
+  execution: Execution,
+  to: Destination,
+): Promise<Ran> {
+  const { sql, signal, onFirstPage: onPage } = execution;
+  const named = await namedInputs(parts, caller, execution);
+  const inputs = await Promise.all(
+    named.map(async ({ name, row }) => ({ name, file: await fileOf(parts.platform, row) })),
+  );
+  const stored = await parts.pool.run(caller, 'duckdb', { sql, inputs, to }, { signal, onPage });
+  const cut = stored.cut ?? (named.some(({ row }) => row.cut) ? 'input' : null);
+  return {
+    stored: { ...stored, cut },
+    identity: null,
+    inputs: named.map(({ name, row }) => ({ name, resultId: row.id })),
+  };
+}
+
+async function namedInputs(
+  { platform, gate }: Parts,
+  caller: Caller,
+  { sql, tables = {}, results = {} }: Execution,
+): Promise<{ name: string; row: ResultRow }[]> {
+  const wanted = tableNamesIn(sql, 'duckdb');
+  const inputs: { name: string; row: ResultRow }[] = [];
+  const offered = [
+    ...Object.entries(results).map(([name, id]) => ({ name, id, isTable: false })),
+    ...Object.entries(tables).map(([name, id]) => ({ name, id, isTable: true })),
+  ];
+  for (const { name, id, isTable } of offered) {
+    if (!wanted.delete(name.toLowerCase())) continue;
+    const resultId = isTable ? (await getTable(platform.store.db, caller, id)).resultId : id;
+    const row = await findResult(platform, caller, resultId);
+    await gate.authorize(caller, [needToRead(row)], OPERATION);
+    inputs.push({ name, row });
+  }
+  return inputs;
+}

@@ -1,0 +1,247 @@
+// Tables made from files. Each is a resource that owns one result, beside which the original file is kept.
+import { createReadStream } from 'node:fs';
+import type { Selectable, SelectQueryBuilder } from 'kysely';
+import { AetherError, notFound } from '../../common/errors.ts';
+import { operations } from '../../common/operations/index.ts';
+import type { Table } from '../../common/operations/queries.ts';
+import { publicColumn } from '../../common/results/columns.ts';
+import { sqlNameOf } from '../../common/sql/names.ts';
+import { BY_NAME, type ResourceRow, resourceOf, selectVisible } from '../access/index.ts';
+import {
+  type Call,
+  type Caller,
+  type Db,
+  type Handler,
+  implement,
+  MEMBER,
+  may,
+  type Need,
+  readPage,
+  type Tables,
+  type Tx,
+} from '../platform/index.ts';
+import { type Imported, importUpload, type Upload } from './importing.ts';
+import type { Parts } from './parts.ts';
+import { streamOf } from './result-handlers.ts';
+import { columnsOf, originalKey, type ResultRow, releaseResults } from './results.ts';
+
+const PARENT_TYPES = new Set(['notebook', 'folder']);
+
+type FileFields = Omit<Selectable<Tables['file_tables']>, 'id'>;
+type TableRow = ResourceRow & FileFields & Pick<ResultRow, 'columns' | 'row_count'>;
+type Acting = Pick<Call, 'caller' | 'signal' | 'transact'>;
+
+function selectTables(
+  db: Db,
+  caller: Caller,
+): SelectQueryBuilder<Tables, 'resources' | 'users' | 'file_tables' | 'results', TableRow> {
+  return selectVisible(db, caller)
+    .innerJoin('file_tables', 'file_tables.id', 'resources.id')
+    .innerJoin('results', 'results.id', 'file_tables.result_id')
+    .select(['result_id', 'file_name', 'file_size', 'settings', 'detected', 'notes', 'columns', 'row_count']);
+}
+
+function tableOf(row: TableRow): Table {
+  return {
+    ...resourceOf(row),
+    sqlName: sqlNameOf(row.name),
+    fileName: row.file_name,
+    fileSize: row.file_size,
+    resultId: row.result_id,
+    columns: columnsOf(row).map(publicColumn),
+    rowCount: row.row_count,
+    settings: JSON.parse(row.settings),
+    detected: JSON.parse(row.detected),
+    notes: JSON.parse(row.notes),
+  };
+}
+
+export async function getTable(db: Db, caller: Caller, id: string): Promise<Table> {
+  return tableOf(
+    await selectTables(db, caller)
+      .where('resources.id', '=', id)
+      .executeTakeFirstOrThrow(() => notFound('table')),
+  );
+}
+
+export async function tablesIn(db: Db, caller: Caller, parentId: string): Promise<Table[]> {
+  return (
+    await selectTables(db, caller)
+      .where('resources.parent_id', '=', parentId)
+      .orderBy('resources.id')
+      .execute()
+  ).map(tableOf);
+}
+
+export function needToCreateTable(parentId: string | undefined): Need {
+  return parentId ? may('edit', 'resource', parentId) : MEMBER;
+}
+
+/** `sales`, or `sales_2` if the parent has a table of that name. Tables without a parent are set apart by owner. */
+async function freeName(
+  tx: Tx,
+  caller: Caller,
+  wanted: string,
+  parentId: string | undefined,
+): Promise<string> {
+  const siblings = await tx
+    .selectFrom('resources')
+    .select('name')
+    .where('type', '=', 'table')
+    .where('trashed_at', 'is', null)
+    .where((where) =>
+      where.and(parentId ? { parent_id: parentId } : { parent_id: null, owner_id: caller.userId }),
+    )
+    .execute();
+  const taken = new Set(siblings.map(({ name }) => sqlNameOf(name)));
+  const base = sqlNameOf(wanted);
+  let name = base;
+  for (let copy = 2; taken.has(name); copy += 1) name = `${base}_${copy}`;
+  return name;
+}
+
+/** Makes an imported result the table's, and gives the table's fields for it. */
+async function attach(tx: Tx, id: string, fileName: string, imported: Imported): Promise<FileFields> {
+  const { row, fileSize, settings, detected, notes } = imported;
+  await tx
+    .updateTable('results')
+    .set({ audience: 'resource', resource_id: id, expires_at: null })
+    .where('id', '=', row.id)
+    .execute();
+  return {
+    result_id: row.id,
+    file_name: fileName,
+    file_size: fileSize,
+    settings: JSON.stringify(settings),
+    detected: JSON.stringify(detected),
+    notes: JSON.stringify(notes),
+  };
+}
+
+export async function createTable(
+  parts: Parts,
+  acting: Acting,
+  {
+    name,
+    parentId,
+    ...upload
+  }: Omit<Upload, 'keepsOriginal'> & { name: string; parentId?: string | undefined },
+): Promise<Table> {
+  const { platform, gate, resources } = parts;
+  const { caller } = acting;
+  if (parentId && !PARENT_TYPES.has((await gate.standing(caller, 'resource', parentId)).type)) {
+    throw new AetherError('invalid_input', 'parentId: a table can be put only in a notebook or a folder.');
+  }
+  const imported = await importUpload(parts, acting, { ...upload, keepsOriginal: true });
+  return acting.transact(async (tx) => {
+    await platform.store.lock(tx, `tables:${parentId ?? caller.userId}`);
+    const free = await freeName(tx, caller, name, parentId);
+    const { id } = await resources.create(tx, caller, { type: 'table', name: free, parentId });
+    await tx
+      .insertInto('file_tables')
+      .values({ id, ...(await attach(tx, id, name, imported)) })
+      .execute();
+    return getTable(tx, caller, id);
+  });
+}
+
+async function readAnew(
+  parts: Parts,
+  acting: Acting,
+  table: Table,
+  upload: Omit<Upload, 'keepsOriginal'>,
+): Promise<Table> {
+  const { id, resultId, parentId, fileName } = table;
+  const imported = await importUpload(parts, acting, { ...upload, keepsOriginal: true });
+  return acting.transact(async (tx) => {
+    const { numUpdatedRows } = await tx
+      .updateTable('file_tables')
+      .set(await attach(tx, id, fileName, imported))
+      .where((where) => where.and({ id, result_id: resultId }))
+      .executeTakeFirst();
+    if (numUpdatedRows === 0n) {
+      throw new AetherError('conflict', 'Someone else changed this table meanwhile.', {
+        remedy: 'Look at it, then try again.',
+      });
+    }
+    await releaseResults(tx, [resultId], parts.platform.now());
+    await parts.resources.touch(tx, id);
+    if (parentId) await parts.resources.signal(tx, parentId);
+    return getTable(tx, acting.caller, id);
+  });
+}
+
+export function tableHandlers(parts: Parts): Handler[] {
+  const { store, blobs } = parts.platform;
+  const { tables } = operations;
+  const mayView = ({ id }: { id: string }): Need => may('view', 'table', id);
+  const mayEdit = ({ id }: { id: string }): Need => may('edit', 'table', id);
+
+  return [
+    implement(tables.upload, {
+      effect: 'write',
+      needs: ({ parentId }) => needToCreateTable(parentId),
+      run(call) {
+        const { name, parentId, ...settings } = call.input;
+        return createTable(parts, call, { name, parentId, settings, bytes: call.upload });
+      },
+    }),
+
+    implement(tables.list, {
+      effect: 'read',
+      needs: ({ parentId }) => (parentId ? may('view', 'resource', parentId) : MEMBER),
+      async run({ input, caller }) {
+        const all = selectTables(store.db, caller);
+        const page = await readPage(
+          input.parentId ? all.where('resources.parent_id', '=', input.parentId) : all,
+          BY_NAME,
+          input,
+        );
+        return { ...page, items: page.items.map(tableOf) };
+      },
+    }),
+
+    implement(tables.get, {
+      effect: 'read',
+      needs: mayView,
+      run: ({ input, caller }) => getTable(store.db, caller, input.id),
+    }),
+
+    implement(tables.replace, {
+      effect: 'write',
+      needs: mayEdit,
+      async run(call) {
+        const table = await getTable(store.db, call.caller, call.input.id);
+        const fileName = call.input.fileName ?? table.fileName;
+        return readAnew(
+          parts,
+          call,
+          { ...table, fileName },
+          { bytes: call.upload, settings: table.settings },
+        );
+      },
+    }),
+
+    implement(tables.configure, {
+      effect: 'write',
+      needs: mayEdit,
+      async run(call) {
+        const { id, ...settings } = call.input;
+        const table = await getTable(store.db, call.caller, id);
+        const bytes = createReadStream(await blobs.localPath(originalKey(table.resultId)));
+        return readAnew(parts, call, table, { bytes, settings });
+      },
+    }),
+
+    implement(tables.download, {
+      effect: 'read',
+      needs: mayView,
+      async run({ input, caller, audit }) {
+        const { resultId, fileName } = await getTable(store.db, caller, input.id);
+        audit({ fileName });
+        const stream = await streamOf(await blobs.localPath(originalKey(resultId)));
+        return { ...stream, contentType: 'application/octet-stream', filename: fileName };
+      },
+    }),
+  ];
+}

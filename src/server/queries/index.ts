@@ -1,0 +1,44 @@
+import { operations } from '../../common/operations/index.ts';
+import type { Module } from '../platform/index.ts';
+import { catalogHandlers, connectorHandlers } from './connectors.ts';
+import { executeAudited } from './execution.ts';
+import { createTable, needToCreateTable, tableHandlers, tablesIn } from './file-tables.ts';
+import type { Queries } from './interface.ts';
+import type { Parts } from './parts.ts';
+import { Pool } from './pool.ts';
+import { queryHandlers } from './query-handlers.ts';
+import { resultHandlers } from './result-handlers.ts';
+import { collectionJobs, describeResults, keepResult, releaseResults } from './results.ts';
+
+export type { Executed, Execution, FirstPage, Queries } from './interface.ts';
+export { queryMigrations } from './tables.ts';
+
+export function createQueries(given: Omit<Parts, 'pool'>): Queries & { module: Module } {
+  const { platform, gate, resources } = given;
+  const { store } = platform;
+  const parts = { platform, gate, resources, pool: new Pool(platform) };
+  const collection = collectionJobs(platform);
+  for (const type of ['notebook', 'table'] as const) {
+    resources.on(type, { purging: (tx) => platform.jobs.enqueue(tx, collection.onPurge, null) });
+  }
+
+  return {
+    execute: (caller, execution) => executeAudited(parts, caller, execution),
+    keep: keepResult,
+    release: (tx, ids) => releaseResults(tx, ids, platform.now()),
+    describe: (ids) => describeResults(store.db, ids),
+    tablesIn: (caller, parentId) => tablesIn(store.db, caller, parentId),
+    async createTable(caller, file) {
+      await gate.authorize(caller, [needToCreateTable(file.parentId)], operations.tables.upload.name);
+      const acting = { caller, signal: new AbortController().signal, transact: store.transact };
+      return createTable(parts, acting, { ...file, settings: {} });
+    },
+    module: {
+      handlers: [queryHandlers, resultHandlers, tableHandlers, connectorHandlers, catalogHandlers].flatMap(
+        (create) => create(parts),
+      ),
+      jobs: [collection.recurring, collection.onPurge],
+      stop: () => parts.pool.stop(),
+    },
+  };
+}

@@ -1,0 +1,11 @@
+import type { Resources } from '../access/index.ts';
+import type { Gate, Platform } from '../platform/index.ts';
+import type { Pool } from './pool.ts';
+
+/** What the files of this folder are built from. */
+export interface Parts {
+  platform: Platform;
+  gate: Gate;
+  resources: Resources;
+  pool: Pool;
+}
