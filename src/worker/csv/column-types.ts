@@ -4,9 +4,6 @@ import { type DecimalMark, NumberReading } from './numbers.ts';
 import type { ColumnProfile } from './profile.ts';
 import type { Reading } from './reading.ts';
 
-/** Text that follows fewer typed values than this is no surprise worth a note. */
-const SURPRISE_AFTER = 2;
-
 /** How a column is read; as text if there is no reading. */
 export interface Choice {
   reading?: Reading;
@@ -38,11 +35,12 @@ function keptAsText(column: string, reason: string, setting?: FileNote['setting'
 }
 
 export function chooseReading(column: string, profile: ColumnProfile, file: FileEvidence): Choice {
-  const { readings, spoiler, valueCount, noValueWord } = profile;
-  if (spoiler && valueCount > SURPRISE_AFTER) {
+  const { readings, valueCount, noValueWord } = profile;
+  const odd = profile.oddValue();
+  if (odd) {
     return keptAsText(
       column,
-      `line ${spoiler.line} has ${shown(spoiler.text)}, which cannot be read like the values above it.`,
+      `line ${odd.line} has ${shown(odd.text)}, which cannot be read like its other values.`,
     );
   }
   const [first, rival] = readings;

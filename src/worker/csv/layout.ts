@@ -53,7 +53,7 @@ function looksLikeHeader(fields: Fields): boolean {
 }
 
 /** Whether a separator explains the file better than its being one column of values that sometimes hold that mark. */
-function isTable(records: Fields[], separator: string): boolean {
+function isTable(head: Head, records: Fields[], separator: string): boolean {
   const { width, share } = usualWidth(records);
   const start = records.findIndex((fields) => fields.length > 1);
   const first = records[start];
@@ -61,7 +61,7 @@ function isTable(records: Fields[], separator: string): boolean {
   const above = records.slice(0, start);
   if (above.every((fields) => filledCount(fields) === 0)) return true;
   const isSetApart = filledCount(above.at(-1) ?? []) === 0;
-  const isProse = separator === ',' && first.slice(1).every((field) => field?.startsWith(' '));
+  const isProse = head.text.includes(first.join(', '));
   const nextIsRow = records[start + 1]?.length === width;
   if (separator !== ',') return share > 0.5 || nextIsRow;
   return isSetApart
@@ -78,7 +78,7 @@ function findSeparator(head: Head, skipRows: number): string {
     try {
       const records = sample(head, { separator, spaced: true }).slice(skipRows);
       const { share } = usualWidth(records);
-      if (share > best.share && isTable(records, separator)) best = { separator, share };
+      if (share > best.share && isTable(head, records, separator)) best = { separator, share };
     } catch (error) {
       // Under the wrong separator, quotes need not pair up.
       failure = error;

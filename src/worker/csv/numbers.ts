@@ -12,6 +12,7 @@ const TELEPHONE_DIGITS = 7;
 
 const PLAIN = { '.': /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/, ',': /^-?(?:0|[1-9]\d*)$/ };
 const NOT_FINITE = /^(?:nan|[+-]?inf(?:inity)?)$/i;
+const FULL_WIDTH = /[\uff01-\uff5e]/g;
 const CURRENCY = /^([-+−(]?)(\p{Sc})\s?|\s?(\p{Sc})(\)?)$/u;
 
 /** No pattern takes a leading zero: `00417` is a code, and would lose digits as a number. */
@@ -38,6 +39,7 @@ export class NumberReading implements Reading {
   read(text: string): string | undefined {
     if (PLAIN[this.mark].test(text)) {
       this.measure(text);
+      this.isCertain = true;
       if (this.scale > 0) this.telling ??= text;
       return text;
     }
@@ -45,7 +47,7 @@ export class NumberReading implements Reading {
       this.isFloat = true;
       return text;
     }
-    const number = this.readSpelled(text);
+    const number = this.readSpelled(text.replace(FULL_WIDTH, (character) => character.normalize('NFKC')));
     if (number !== undefined && /[.,]/.test(text)) this.telling ??= text;
     return number;
   }
@@ -63,13 +65,15 @@ export class NumberReading implements Reading {
     const whole = grouped.replace(/\D/g, '') || '0';
     if (plusOrMinus === '+' && !fraction && whole.length >= TELEPHONE_DIGITS) return undefined;
     const number = `${/[-−]/.test(plusOrMinus) ? '-' : ''}${whole}${fraction ? `.${fraction}` : ''}`;
-    if (!exponent) {
-      this.measure(number);
-      return number;
+    this.isCertain ||= !exponent || fraction !== undefined || /[-+]/.test(exponent);
+    const shift = Number(exponent?.slice(1) ?? 0);
+    if (Math.abs(shift) > DOUBLE_DIGITS) {
+      this.isFloat = true;
+      return Number.isFinite(Number(number + exponent)) ? number + exponent : undefined;
     }
-    this.isFloat = true;
-    this.isCertain ||= fraction !== undefined || /[-+]/.test(exponent);
-    return Number.isFinite(Number(number + exponent)) ? number + exponent : undefined;
+    const plain = exponent ? movePoint(number, shift) : number;
+    this.measure(plain);
+    return plain;
   }
 
   private measure(number: string): void {
@@ -78,7 +82,6 @@ export class NumberReading implements Reading {
     const scale = point < 0 ? 0 : number.length - point - 1;
     if (whole > this.wholeDigits) this.wholeDigits = whole;
     if (scale > this.scale) this.scale = scale;
-    this.isCertain = true;
     if (this.fitsDouble && whole + scale > DOUBLE_DIGITS) {
       const digits = number.replace(/^[-0.]+|\./g, '').length;
       const isPrintedFloat = scale > 0 && digits <= DOUBLE_DIGITS + 2 && whole < DOUBLE_DIGITS;
@@ -96,6 +99,15 @@ export class NumberReading implements Reading {
     const storage = `DECIMAL(${digits <= BIGINT_DIGITS ? BIGINT_DIGITS : DECIMAL_DIGITS},${this.scale})`;
     return { kind: this.scale === 0 ? 'integer' : 'decimal', storage };
   }
+}
+
+/** Multiplies by a power of ten, on the digits, so that nothing is rounded. */
+function movePoint(number: string, shift: number): string {
+  const [whole = '', fraction = ''] = number.replace('-', '').split('.');
+  const point = Math.max(whole.length + shift, 1);
+  const digits = ('0'.repeat(point - whole.length - shift) + whole + fraction).padEnd(point, '0');
+  const moved = `${digits.slice(0, point)}.${digits.slice(point)}`.replace(/^0+(?=\d)|\.$/g, '');
+  return number.startsWith('-') ? `-${moved}` : moved;
 }
 
 /** Whether the nearest double prints as these same digits. */

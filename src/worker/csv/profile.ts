@@ -4,6 +4,7 @@ import { NumberReading } from './numbers.ts';
 import { BooleanReading, type Reading } from './reading.ts';
 
 const NO_VALUE = new Set(['NULL', 'null', 'NA', 'N/A', 'n/a', '#N/A', 'None', '\\N', '-', '–', '—']);
+const FIRST_VALUES = 20;
 const LONGEST_NO_VALUE = 4;
 
 /** Whether text stands for "no value". It does so only among numbers, dates or booleans: `NA` is also Namibia. */
@@ -18,8 +19,9 @@ export class ColumnProfile {
   valueCount = 0;
   /** The first word that stood for no value. */
   noValueWord: string | undefined;
-  /** The value that made the column text, after others had not. */
-  spoiler: { text: string; line: number } | undefined;
+  /** The value that ruled out the last reading. */
+  private spoiler: { text: string; line: number } | undefined;
+  private readonly firstValues: { text: string; line: number }[] = [];
   /** The readings for which some value has to be rewritten before DuckDB reads it. */
   private readonly rewriting = new Set<Reading>();
   private hasPadding = false;
@@ -35,6 +37,7 @@ export class ColumnProfile {
   }
 
   add(field: string, line: number): void {
+    if (this.firstValues.length < FIRST_VALUES) this.firstValues.push({ text: field, line });
     if (this.readings.length === 0) return;
     const text = field.trim();
     if (text !== field) this.hasPadding = true;
@@ -48,8 +51,16 @@ export class ColumnProfile {
       if (value === undefined) this.readings = this.readings.filter((other) => other !== reading);
       else if (value !== text) this.rewriting.add(reading);
     }
-    if (this.readings.length === 0 && this.valueCount > 0) this.spoiler = { text, line };
+    if (this.readings.length === 0) this.spoiler = { text, line };
     this.valueCount += 1;
+  }
+
+  /** The value that keeps the column text, if the others are mostly numbers, dates or booleans. */
+  oddValue(): { text: string; line: number } | undefined {
+    if (!this.spoiler || this.valueCount > FIRST_VALUES) return this.spoiler;
+    const typed = this.firstValues.filter(({ text }) => !/^0\d+$/.test(text) && classOf(text) !== 'text');
+    const isCode = this.valueCount === 1 && /^0\d+$/.test(this.spoiler.text);
+    return typed.length > this.firstValues.length / 2 && !isCode ? this.spoiler : undefined;
   }
 
   needsRewriting(reading: Reading): boolean {

@@ -4,6 +4,8 @@ import type { FileSettings } from '../../common/results/file-settings.ts';
 
 const CHUNK_BYTES = 1024 ** 2;
 const MAX_RECORD_CHARACTERS = 16 * 1024 ** 2;
+const ENCODING_REMEDY =
+  'Save it as CSV UTF-8, or set its encoding: older Excel writes windows-1252, and "Unicode Text" is utf-16le.';
 const [LF, CR, SPACE, QUOTE] = [10, 13, 32, 34];
 
 /** An empty field is null, and `""` is the empty string. */
@@ -21,18 +23,17 @@ export async function* textOf(path: string, encoding: string): AsyncGenerator<st
   const decoder = new TextDecoder(encoding, { fatal: true });
   function decode(bytes?: Buffer): string {
     try {
-      const text = decoder.decode(bytes, { stream: bytes !== undefined });
-      if (text.includes('\0')) throw new Error('Text holds no NUL.');
-      return text;
+      return decoder.decode(bytes, { stream: bytes !== undefined });
     } catch {
-      throw unreadable(
-        `The file is not ${encoding.toUpperCase()} text.`,
-        'Save it as CSV UTF-8, or set its encoding: older Excel writes windows-1252, and "Unicode Text" is utf-16le.',
-        'encoding',
-      );
+      throw unreadable(`The file is not ${encoding.toUpperCase()} text.`, ENCODING_REMEDY, 'encoding');
     }
   }
-  for await (const bytes of createReadStream(path, { highWaterMark: CHUNK_BYTES })) yield decode(bytes);
+  for await (const bytes of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
+    const text = decode(bytes);
+    if (text.includes('\0'))
+      throw unreadable('The file has a NUL character, which CSV text does not.', ENCODING_REMEDY, 'encoding');
+    yield text;
+  }
   yield decode();
 }
 
