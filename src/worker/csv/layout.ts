@@ -102,7 +102,7 @@ function countTitleRows(records: Fields[]): number {
       fields.length < width &&
       (filled <= width / 2 || (next && filledCount(next) === 0) || /^#|:/.test(fields[0] ?? ''));
     const isPadded = filled <= width / 2 && !isFilled(fields.at(-1));
-    if (filled === 0 || isShort || isPadded) continue;
+    if (filled === 0 || isShort || isPadded || groupsColumns(records, index)) continue;
     // Full-width rows with few values are a title only above a header. Otherwise they are rows with gaps.
     const sparse = records
       .slice(0, index)
@@ -110,6 +110,13 @@ function countTitleRows(records: Fields[]): number {
     return sparse < 0 || hasHeader(records.slice(index), true) ? index : sparse;
   }
   return firstUsed;
+}
+
+/** Whether a row is the upper of two header rows, whose merged cells leave gaps above the columns' names. */
+function groupsColumns(records: Fields[], index: number): boolean {
+  const [upper = [], lower = [], firstRow = []] = records.slice(index, index + 3);
+  const hasGaps = filledCount(upper) < lower.length - 1 && filledCount(lower) === lower.length;
+  return hasGaps && looksLikeHeader(upper) && looksLikeHeader(lower) && !looksLikeHeader(firstRow);
 }
 
 /** A first row is data if it has numbers or dates, and has them wherever the rows below do. */
