@@ -1,0 +1,29 @@
+import { type Column, isNumeric, type Row } from '../../common/results/columns.ts';
+import { printable } from '../output.ts';
+
+/** A longer value is printed whole, but does not widen its column. */
+const MAX_WIDTH = 60;
+
+/** Rows as aligned text, page by page. The first page sets the widths, which later ones can only add to. */
+export async function* tableLines(columns: Column[], pages: AsyncIterable<Row[]>): AsyncGenerator<Uint8Array> {
+  const names = columns.map(({ name }) => printable(name));
+  const widths = names.map((name) => name.length);
+  function lineOf(cells: string[]): string {
+    const padded = columns.map(({ kind }, index) => {
+      const [cell = '', width = 0] = [cells[index], widths[index]];
+      return isNumeric(kind) ? cell.padStart(width) : cell.padEnd(index < columns.length - 1 ? width : 0);
+    });
+    return `${padded.join('  ')}\n`;
+  }
+
+  let isFirst = true;
+  for await (const page of pages) {
+    const rows = page.map((row) => row.map((value) => (value === null ? 'NULL' : printable(String(value)))));
+    for (const cells of rows) {
+      for (const [index, cell] of cells.entries()) widths[index] = Math.max(widths[index] ?? 0, Math.min(cell.length, MAX_WIDTH));
+    }
+    const heading = isFirst ? [names, widths.map((width) => '-'.repeat(width))] : [];
+    isFirst = false;
+    yield Buffer.from([...heading, ...rows].map(lineOf).join(''));
+  }
+}

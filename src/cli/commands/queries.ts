@@ -1,0 +1,77 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { FileSettings } from '../../common/results/file-settings.ts';
+import type { ExportFormat } from '../../common/results/views.ts';
+import type { Parameter } from '../../common/sql/parameter.ts';
+
+export type Format = 'table' | ExportFormat;
+
+export interface QueryOptions extends FileSettings {
+  connector?: string;
+  file?: [table: string | undefined, path: string][];
+  table?: string[];
+  param?: [name: string, value: Parameter][];
+  limit?: number;
+  format?: Format;
+  output?: string;
+  raw?: boolean;
+  readOnly?: boolean;
+}
+
+// Spelled out, because the schemas that list them would slow `--help` down.
+export const FORMATS: Format[] = ['table', 'csv', 'json', 'parquet', 'xlsx'];
+const PARAMETER_TYPES: Parameter['type'][] = ['text', 'number', 'boolean', 'date', 'timestamp'];
+
+export function addQueryCommands(program: Command): void {
+  const choice = (flags: string, help: string, choices: string[]): Option => new Option(flags, help).choices(choices);
+  program
+    .command('query')
+    .description('Run SQL on files or on a database')
+    .argument('<sql>', 'one or more statements; - for the standard input')
+    .addOption(new Option('--connector <name>', 'the database to ask; the built-in DuckDB unless given').conflicts(['file', 'table']))
+    .option('--file <table=path>', 'a CSV or TSV file, as a table for this query alone', collecting(parseFile))
+    .option('--table <name>', 'a table that was uploaded before', collecting(String))
+    .option('--param <name=value>', 'a value for {{name}}: text, unless typed as in n:number=7', collecting(parseParam))
+    .option('--limit <n>', 'the most rows to give; all unless given', wholeNumber(1))
+    .addOption(choice('--format <format>', "table, unless the output's extension says otherwise", FORMATS))
+    .option('-o, --output <path>', 'write to a file, not to the standard output')
+    .option('--raw', "in CSV, put no ' before text that a spreadsheet would run")
+    .option('--read-only', 'refuse anything that writes to the database')
+    .optionsGroup('Reading files (each is worked out from the file unless given):')
+    .addOption(choice('--separator <mark>', 'what stands between fields', [',', ';', 'tab', '|']))
+    .option('--header', 'the first row names the columns')
+    .option('--no-header', 'the first row is data')
+    .option('--skip-rows <n>', 'rows above the table to leave out', wholeNumber(0))
+    .addOption(choice('--decimal <mark>', 'the decimal mark', ['.', ',']))
+    .addOption(choice('--date-order <order>', 'whether 03/04/2024 has the day or the month first', ['dmy', 'mdy']))
+    .addOption(choice('--encoding <name>', 'utf-8 unless given', ['utf-8', 'utf-16le', 'utf-16be', 'windows-1252']))
+    .action(async (sql: string, options: QueryOptions, command: Command) => {
+      const { runQuery } = await import('./queries-run.ts');
+      await runQuery(command, sql, options);
+    });
+}
+
+function collecting<Item>(parse: (text: string) => Item): (text: string, earlier?: Item[]) => Item[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
+function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`);
+  };
+}
+
+/** A path alone is named after its file. */
+function parseFile(text: string): [string | undefined, string] {
+  const [, table, path] = /^(?:([^=/]*)=)?(.*)$/s.exec(text) ?? [];
+  if (table === '' || !path) throw new InvalidArgumentError('Write it as TABLE=PATH.');
+  return [table, path];
+}
+
+function parseParam(text: string): [string, Parameter] {
+  const [, name, typeName = 'text', value] = /^([^:=]+)(?::([^=]*))?=(.*)$/s.exec(text) ?? [];
+  if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE or NAME:TYPE=VALUE.');
+  const type = PARAMETER_TYPES.find((known) => known === typeName);
+  if (!type) throw new InvalidArgumentError(`The type must be one of ${PARAMETER_TYPES.join(', ')}.`);
+  return [name, { type, value }];
+}
