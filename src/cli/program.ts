@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../common/version.ts';
 import { addLoginCommands } from './commands/login.ts';
+import { addQueryCommands } from './commands/queries.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSharingCommands } from './commands/sharing.ts';
@@ -21,7 +22,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addLoginCommands(program);
   addNouns(program);
   addSharingCommands(program);
-  // queries
+  addQueryCommands(program);
 
   // notebooks
 

@@ -3,6 +3,7 @@ import { accessMigrations, createAccess } from './access/index.ts';
 import { createDocuments, documentMigrations } from './documents/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
+import { createQueries, queryMigrations } from './queries/index.ts';
 import { createRepositories, repositoryMigrations } from './repositories/index.ts';
 import { Rooms, roomMigrations } from './rooms/index.ts';
 import { createRuns, runMigrations } from './runs/index.ts';
@@ -11,7 +12,7 @@ export const migrations: Migration[] = [
   ...accessMigrations,
   ...roomMigrations,
   ...inboxMigrations,
-  // queries
+  ...queryMigrations,
 
   ...repositoryMigrations,
 
@@ -37,7 +38,8 @@ export function compose(platform: Platform): Composition {
   const rooms = new Rooms(base);
   const modules = [access, rooms.module, createInbox(base)];
 
-  // queries
+  const queries = createQueries(base);
+  modules.push(queries.module);
 
   const workspaces = createRepositories(base);
   modules.push(workspaces.module);

@@ -2,7 +2,8 @@ import type { Person } from '../support/people.ts';
 
 /** Runs SQL as a person, with `defaults` such as a connector. */
 export function asker(person: Person, defaults = {}) {
-  const run = (sql: string, more = {}, options = {}) => person.api.queries.execute({ sql, ...defaults, ...more }, options);
+  const run = (sql: string, more = {}, options = {}) =>
+    person.api.queries.execute({ sql, ...defaults, ...more }, options);
   return {
     run,
     rows: async (sql: string, more = {}) => (await run(sql, more)).rows,

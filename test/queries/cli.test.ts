@@ -43,14 +43,20 @@ test('takes file settings and typed parameters', async () => {
 
 test('prints every row of a long table', async () => {
   const { stdout } = await query('from range(25000)');
-  expect(stdout.trim().split('\n').slice(2).map(Number)).toEqual(Array.from({ length: 25_000 }, (_, index) => index));
+  expect(stdout.trim().split('\n').slice(2).map(Number)).toEqual(
+    Array.from({ length: 25_000 }, (_, index) => index),
+  );
 });
 
 test("writes the format of the output's extension, with real names and types", async () => {
   await query('select sum(9007199254740993) as total, 1 as a, 2 as a', '--output', 'out.parquet');
   const connection = await (await DuckDBInstance.create()).connect();
-  const read = await connection.runAndReadAll(`select *, typeof(total) as type from '${join(cwd, 'out.parquet')}'`);
-  expect(read.getRowObjectsJson()).toEqual([{ total: '9007199254740993', a: 1, a_1: 2, type: 'DECIMAL(38,0)' }]);
+  const read = await connection.runAndReadAll(
+    `select *, typeof(total) as type from '${join(cwd, 'out.parquet')}'`,
+  );
+  expect(read.getRowObjectsJson()).toEqual([
+    { total: '9007199254740993', a: 1, a_1: 2, type: 'DECIMAL(38,0)' },
+  ]);
 });
 
 test('exits 3 when the size cap cuts the result', async () => {
@@ -72,9 +78,18 @@ test.each([
 
 describeWith(['postgres'], 'with a database', () => {
   test('adds a connector and queries it by name', async () => {
-    const created = await aether(['connectors', 'create', 'Shop', '--url', await createDatabase()], { as: admin });
+    const created = await aether(['connectors', 'create', 'Shop', '--url', await createDatabase()], {
+      as: admin,
+    });
     expect([created.code, created.stdout.includes('test-password')]).toEqual([0, false]);
-    const { stdout } = await query("select '=1' as a, null as b, '' as c", '--connector', 'shop', '--format', 'csv', '--raw');
+    const { stdout } = await query(
+      "select '=1' as a, null as b, '' as c",
+      '--connector',
+      'shop',
+      '--format',
+      'csv',
+      '--raw',
+    );
     expect(stdout).toBe('a,b,c\r\n=1,,""\r\n');
   });
 });

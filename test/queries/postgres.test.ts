@@ -30,7 +30,7 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     url = await createDatabase();
     await runSql(url, 'create table notes (id int, body text); create view bodies as select body from notes');
     connectorId = (await admin.api.connectors.create({ name: 'Warehouse', url })).id;
-    await share(admin, connectorId, member.user, ['view', 'use']);
+    await share(admin, connectorId, member, ['view', 'use']);
     ask = asker(admin, { connectorId });
   });
   afterAll(() => server.stop());
@@ -48,10 +48,18 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     [{ database: 'absent' }, /"absent" does not exist/],
     [{ tls: 'require' }, /does not support SSL/],
   ])('says why %j cannot connect', async (change, message) => {
-    await expect(admin.api.connectors.test({ url, ...change })).rejects.toMatchObject({ code: 'connection_failed', message: expect.stringMatching(message) });
+    await expect(admin.api.connectors.test({ url, ...change })).rejects.toMatchObject({
+      code: 'connection_failed',
+      message: expect.stringMatching(message),
+    });
   });
 
-  test.each(['mysql://u:hunter2@h/d', 'postgres://u:hunter2#1@h/d', 'postgres://u:hunter2%@h/d', 'postgres://u:hunter2@h/d?options=x'])('refuses %s without repeating it', async (bad) => {
+  test.each([
+    'mysql://u:hunter2@h/d',
+    'postgres://u:hunter2#1@h/d',
+    'postgres://u:hunter2%@h/d',
+    'postgres://u:hunter2@h/d?options=x',
+  ])('refuses %s without repeating it', async (bad) => {
     const error = await admin.api.connectors.create({ name: 'Bad', url: bad }).catch((caught) => caught);
     expect(error.code).toBe('invalid_input');
     expect(JSON.stringify(error)).not.toContain('hunter2');
@@ -62,32 +70,61 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     expect(JSON.stringify(shown)).not.toContain('test-password');
     expect(readFileSync(join(server.dataDir, 'aether.db-wal')).includes('test-password')).toBe(false);
     for (const change of [{ host: 'db.test' }, { user: 'other' }, { tls: 'disable' as const }]) {
-      await expect(admin.api.connectors.update({ id: connectorId, ...change })).rejects.toThrow(/password: must be given again/);
-      await expect(admin.api.connectors.test({ id: connectorId, ...change })).rejects.toThrow(/password: must be given again/);
+      await expect(admin.api.connectors.update({ id: connectorId, ...change })).rejects.toThrow(
+        /password: must be given again/,
+      );
+      await expect(admin.api.connectors.test({ id: connectorId, ...change })).rejects.toThrow(
+        /password: must be given again/,
+      );
     }
-    expect(await admin.api.connectors.update({ id: connectorId, timeoutSeconds: 200 })).toMatchObject({ hasPassword: true });
+    expect(await admin.api.connectors.update({ id: connectorId, timeoutSeconds: 200 })).toMatchObject({
+      hasPassword: true,
+    });
   });
 
   test('passes the outbound guard when it is saved and on every use', async () => {
     const named = url.replace('127.0.0.1', 'db.test');
-    await expect(member.api.connectors.create({ name: 'Mine', url: named })).rejects.toMatchObject({ code: 'address_refused' });
+    await expect(member.api.connectors.create({ name: 'Mine', url: named })).rejects.toMatchObject({
+      code: 'address_refused',
+    });
     const { id } = await admin.api.connectors.create({ name: 'By name', url: named });
-    await share(admin, id, member.user, ['view', 'use', 'edit']);
+    await share(admin, id, member, ['view', 'use', 'edit']);
     // Only the guard's resolver knows this name, so the worker must be using the address that was checked.
     expect(await asker(member, { connectorId: id }).rows('select 1')).toEqual([[1]]);
-    await expect(member.api.connectors.update({ id, database: 'postgres', password: 'x' })).rejects.toMatchObject({ code: 'address_refused' });
+    await expect(
+      member.api.connectors.update({ id, database: 'postgres', password: 'x' }),
+    ).rejects.toMatchObject({ code: 'address_refused' });
 
-    await server.platform.store.db.updateTable('connectors').set({ set_by_platform_admin: 0 }).where('id', '=', id).execute();
-    await expect(asker(admin, { connectorId: id }).run('select 1')).rejects.toMatchObject({ code: 'address_refused' });
+    await server.platform.store.db
+      .updateTable('connectors')
+      .set({ set_by_platform_admin: 0 })
+      .where('id', '=', id)
+      .execute();
+    await expect(asker(admin, { connectorId: id }).run('select 1')).rejects.toMatchObject({
+      code: 'address_refused',
+    });
   });
 
   test('splits a script as the database does', async () => {
-    const { result, rows } = await ask.run(`do $b$ begin perform $$;$$; end $b$; /* ; /* ; */ ; */ select 'a;b' as "x;y";`);
+    const { result, rows } = await ask.run(
+      `do $b$ begin perform $$;$$; end $b$; /* ; /* ; */ ; */ select 'a;b' as "x;y";`,
+    );
     expect([result.columns[0].name, rows]).toEqual(['x;y', [['a;b']]]);
   });
 
   test.each([
-    ['numeric', ['-Infinity', `-${'9'.repeat(45)}`, '-0.5', '0.333333333333333333333', '0.333333333333333333334', '10', 'NaN']],
+    [
+      'numeric',
+      [
+        '-Infinity',
+        `-${'9'.repeat(45)}`,
+        '-0.5',
+        '0.333333333333333333333',
+        '0.333333333333333333334',
+        '10',
+        'NaN',
+      ],
+    ],
     ['numeric', ['-2.5', '9', '10.125']],
     ['numeric(12,2)', ['2.00', '10.50', 'NaN']],
     ['date', ['0100-01-01 BC', '0044-03-15 BC', '0001-01-01', '2024-03-01']],
@@ -99,31 +136,42 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     const view = async (input) => (await admin.api.results.rows({ id, ...input })).rows.flat();
     expect(await view({ sort: [{ column: 0 }] })).toEqual([...values, null]);
     expect(await view({ sort: [{ column: 0, descending: true }] })).toEqual([...values.toReversed(), null]);
-    expect(await view({ filters: [{ column: 0, op: 'lte', value: values[1] }] })).toEqual([values[1], values[0]]);
+    expect(await view({ filters: [{ column: 0, op: 'lte', value: values[1] }] })).toEqual([
+      values[1],
+      values[0],
+    ]);
   });
 
   test('hands an unconstrained numeric to later queries as an exact number', async () => {
     const id = await ask.id('select 1 / 3.0 as third, array[1, null] as list');
-    expect(await asker(admin).rows('select third + third, list from r', { results: { r: id } })).toEqual([['0.66666666666666666666', '{1,NULL}']]);
+    expect(await asker(admin).rows('select third + third, list from r', { results: { r: id } })).toEqual([
+      ['0.66666666666666666666', '{1,NULL}'],
+    ]);
   });
 
   test('is not misled by settings that change how values print', async () => {
     const settings = "set timezone = 'Asia/Tokyo'; set datestyle = 'German'; set extra_float_digits = -10";
-    const rows = await ask.rows(`${settings}; select date '2024-03-01', timestamptz '2024-03-01 09:00', pi()`);
+    const rows = await ask.rows(
+      `${settings}; select date '2024-03-01', timestamptz '2024-03-01 09:00', pi()`,
+    );
     expect(rows).toEqual([['2024-03-01', '2024-03-01 00:00:00+00', Math.PI]]);
   });
 
   test('runs what COPY cannot wrap, and finishes a write whose rows pass the limit', async () => {
     expect(await ask.rows('show standard_conforming_strings')).toEqual([['on']]);
     const insert = "insert into notes select g, '' from generate_series(1, 300) g returning *";
-    expect(await ask.run(insert, { limit: 1 })).toMatchObject({ rows: [[1, '']], result: { cut: 'row_limit' } });
+    expect(await ask.run(insert, { limit: 1 })).toMatchObject({
+      rows: [[1, '']],
+      result: { cut: 'row_limit' },
+    });
     expect((await ask.run('delete from notes')).result.command).toBe('DELETE 300');
     await expect(ask.run('copy notes from stdin')).rejects.toThrow(/COPY cannot run/);
   });
 
   test('carries no session state to the next query or person', async () => {
-    await ask.run("set search_path = elsewhere; set role pg_monitor; select pg_advisory_lock(7)");
-    const state = "select current_setting('search_path'), current_user::text, (select count(*)::int from pg_locks where locktype = 'advisory' and objid = 7)";
+    await ask.run('set search_path = elsewhere; set role pg_monitor; select pg_advisory_lock(7)');
+    const state =
+      "select current_setting('search_path'), current_user::text, (select count(*)::int from pg_locks where locktype = 'advisory' and objid = 7)";
     for (const person of [admin, member]) {
       expect(await asker(person, { connectorId }).rows(state)).toEqual([['"$user", public', 'postgres', 0]]);
     }
@@ -148,12 +196,16 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
 
   test('a read-only connector stays so whatever a query asks', async () => {
     const { id } = await admin.api.connectors.create({ name: 'Reader', url, readOnly: true });
-    await expect(asker(admin, { connectorId: id }).run('delete from notes', { readOnly: false })).rejects.toThrow(/read-only/);
+    await expect(
+      asker(admin, { connectorId: id }).run('delete from notes', { readOnly: false }),
+    ).rejects.toThrow(/read-only/);
   });
 
   test.each(['by id', 'by hanging up'])('a query cancelled %s stops on the database', async (how) => {
     const request = new AbortController();
-    const outcome = ask.run('select pg_sleep(60)', { queryId: how }, { signal: request.signal }).catch((error) => error);
+    const outcome = ask
+      .run('select pg_sleep(60)', { queryId: how }, { signal: request.signal })
+      .catch((error) => error);
     await expect.poll(sleepers, SOON).toBe(1);
     await member.api.queries.cancel({ queryId: how });
     expect(await sleepers()).toBe(1);
@@ -167,10 +219,14 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
 
   test('stops a query at the time limit, and audits the failure', async () => {
     const { id } = await admin.api.connectors.create({ name: 'Hasty', url, timeoutSeconds: 1 });
-    await expect(asker(admin, { connectorId: id }).run('select pg_sleep(60)')).rejects.toMatchObject({ code: 'timed_out' });
+    await expect(asker(admin, { connectorId: id }).run('select pg_sleep(60)')).rejects.toMatchObject({
+      code: 'timed_out',
+    });
     await expect.poll(sleepers, SOON).toBe(0);
     const { items } = await admin.api.audit.list({ targetId: id, operation: 'queries.execute' });
-    expect(items).toMatchObject([{ outcome: 'failed', details: { sql: 'select pg_sleep(60)', error: 'timed_out' } }]);
+    expect(items).toMatchObject([
+      { outcome: 'failed', details: { sql: 'select pg_sleep(60)', error: 'timed_out' } },
+    ]);
   });
 
   test('connects anew after the database drops an idle connection', async () => {
@@ -183,7 +239,9 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     const doomed = await spawnServer();
     const owner = await firstAdmin(doomed);
     const { id } = await owner.api.connectors.create({ name: 'Warehouse', url });
-    const outcome = asker(owner, { connectorId: id }).run('select pg_sleep(60)').catch((error) => error);
+    const outcome = asker(owner, { connectorId: id })
+      .run('select pg_sleep(60)')
+      .catch((error) => error);
     await expect.poll(sleepers, SOON).toBe(1);
     await doomed.kill();
     await expect.poll(sleepers, SOON).toBe(0);

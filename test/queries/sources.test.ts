@@ -20,12 +20,17 @@ for (const source of ['DuckDB', 'PostgreSQL']) {
   describeWith(source === 'DuckDB' ? [] : ['postgres'], source, () => {
     let ask: Asker;
     beforeAll(async () => {
-      const connector = source === 'DuckDB' ? undefined : await admin.api.connectors.create({ name: source, url: await createDatabase() });
+      const connector =
+        source === 'DuckDB'
+          ? undefined
+          : await admin.api.connectors.create({ name: source, url: await createDatabase() });
       ask = asker(admin, { connectorId: connector?.id });
     });
 
     test('keeps wide integers exact, and sorts them as numbers', async () => {
-      const id = await ask.id('select x from (values (9007199254740993::bigint), (10), (9007199254740992), (9)) t(x)');
+      const id = await ask.id(
+        'select x from (values (9007199254740993::bigint), (10), (9007199254740992), (9)) t(x)',
+      );
       const { rows } = await admin.api.results.rows({ id, sort: [{ column: 'x' }] });
       expect(rows.flat()).toEqual(['9', '10', '9007199254740992', '9007199254740993']);
     });
@@ -57,7 +62,11 @@ for (const source of ['DuckDB', 'PostgreSQL']) {
       const expected = [cases.map(([, value]) => value)];
       expect(rows).toEqual(expected);
       const exported = await (await admin.api.results.export({ id: result.id, format: 'json' })).json();
-      expect(exported).toEqual({ columns: result.columns.map(({ type }) => ({ name: 'same', type })), rows: expected, truncated: false });
+      expect(exported).toEqual({
+        columns: result.columns.map(({ type }) => ({ name: 'same', type })),
+        rows: expected,
+        truncated: false,
+      });
       expect(await asker(admin).rows('select * from r', { results: { r: result.id } })).toEqual(expected);
     });
 
@@ -67,19 +76,29 @@ for (const source of ['DuckDB', 'PostgreSQL']) {
     });
 
     test('marks a result as cut only if the limit left rows out', async () => {
-      const series = (count) => `select g::int as credit_limit from generate_series(1, ${count}) t(g) -- check`;
+      const series = (count) =>
+        `select g::int as credit_limit from generate_series(1, ${count}) t(g) -- check`;
       const cut = await ask.run(series(50), { limit: 10 });
       expect(cut.rows.flat()).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
       expect(cut.result.cut).toBe('row_limit');
       expect((await ask.run(series(10), { limit: 10 })).result.cut).toBeNull();
-      expect((await ask.run(series(5000), { limit: 2048 })).result).toMatchObject({ rowCount: 2048, cut: 'row_limit' });
+      expect((await ask.run(series(5000), { limit: 2048 })).result).toMatchObject({
+        rowCount: 2048,
+        cut: 'row_limit',
+      });
 
       const derived = await asker(admin).run('select count(*) from r', { results: { r: cut.result.id } });
-      expect(derived.result).toMatchObject({ cut: 'input', inputs: [{ name: 'r', resultId: cut.result.id }] });
+      expect(derived.result).toMatchObject({
+        cut: 'input',
+        inputs: [{ name: 'r', resultId: cut.result.id }],
+      });
     });
 
     test('cuts an endless result at the size cap', async () => {
-      const endless = source === 'DuckDB' ? 'range(1, 100000000000) t(g)' : '(select generate_series(1, 100000000000) as g) t';
+      const endless =
+        source === 'DuckDB'
+          ? 'range(1, 100000000000) t(g)'
+          : '(select generate_series(1, 100000000000) as g) t';
       const { result } = await ask.run(`select g, md5(g::text) from ${endless}`);
       expect(result.cut).toBe('size_limit');
       expect(result.byteSize).toBeLessThanOrEqual(2_000_000);
@@ -89,13 +108,18 @@ for (const source of ['DuckDB', 'PostgreSQL']) {
 
     test('gives parameter text back unchanged', async () => {
       for (const who of ["O'Neil & Sons\\", '{{who}}', '$$; --']) {
-        expect(await ask.rows("select '--' as s, {{who}} -- {{old}}", { params: { who: text(who) } })).toEqual([['--', who]]);
+        expect(
+          await ask.rows("select '--' as s, {{who}} -- {{old}}", { params: { who: text(who) } }),
+        ).toEqual([['--', who]]);
       }
     });
 
     test('runs several statements, and reports one that gives no rows', async () => {
       const script = 'create temp table t (a int); insert into t values (1), (2)';
-      expect((await ask.run(script)).result).toMatchObject({ columns: [], command: expect.stringMatching(/^INSERT.* 2$/) });
+      expect((await ask.run(script)).result).toMatchObject({
+        columns: [],
+        command: expect.stringMatching(/^INSERT.* 2$/),
+      });
       expect(await ask.rows(`${script}; delete from t where a = 2 returning a;`)).toEqual([[2]]);
       await expect(ask.run('select * from t')).rejects.toMatchObject({ code: 'query_failed' });
     });
@@ -110,7 +134,9 @@ for (const source of ['DuckDB', 'PostgreSQL']) {
 
     test('gives an error, not a result, when a late row fails', async () => {
       const divide = source === 'DuckDB' ? '//' : '/';
-      await expect(ask.run(`select 1 ${divide} (2500000 - g) from generate_series(1, 2600000) t(g) where g % 100 = 0`)).rejects.toThrow(/division by zero/i);
+      await expect(
+        ask.run(`select 1 ${divide} (2500000 - g) from generate_series(1, 2600000) t(g) where g % 100 = 0`),
+      ).rejects.toThrow(/division by zero/i);
     });
 
     test('exports every row, not the first page', async () => {
@@ -122,16 +148,22 @@ for (const source of ['DuckDB', 'PostgreSQL']) {
 
     test('exports no formula', async () => {
       const sql = `select '=2+3' as "@note", -4.50 as delta, 9007199254740993 as id`;
-      expect(await (await ask.exported(sql, {})).text()).toBe("'@note,delta,id\r\n'=2+3,-4.50,9007199254740993\r\n");
+      expect(await (await ask.exported(sql, {})).text()).toBe(
+        "'@note,delta,id\r\n'=2+3,-4.50,9007199254740993\r\n",
+      );
       expect(await (await ask.exported(sql, { raw: true })).text()).toContain('\r\n=2+3,');
-      const workbook = unzipSync(new Uint8Array(await (await ask.exported(sql, { format: 'xlsx' })).arrayBuffer()));
+      const workbook = unzipSync(
+        new Uint8Array(await (await ask.exported(sql, { format: 'xlsx' })).arrayBuffer()),
+      );
       const sheet = strFromU8(workbook['xl/worksheets/sheet1.xml']);
       expect(sheet).toMatch(/inlineStr.*>=2\+3<\/t>.*<v>-4.50<\/v>.*>9007199254740993<\/t>/);
     });
 
     test('exports a result with no rows', async () => {
       expect(await (await ask.exported('select 1 as a where false', {})).text()).toBe('a\r\n');
-      expect(await (await ask.exported('select 1 as a where false', { format: 'json' })).json()).toMatchObject({ rows: [] });
+      expect(
+        await (await ask.exported('select 1 as a where false', { format: 'json' })).json(),
+      ).toMatchObject({ rows: [] });
     });
   });
 }

@@ -19,20 +19,32 @@ describeOnEachStore('tables and results', (store) => {
   });
   afterEach(() => server.stop());
 
-  const upload = (input = {}, body = SALES) => admin.api.tables.upload({ name: 'Sales 2024.csv', ...input }, { body });
+  const upload = (input = {}, body = SALES) =>
+    admin.api.tables.upload({ name: 'Sales 2024.csv', ...input }, { body });
   const rowsOf = async (table) => (await admin.api.results.rows({ id: table.resultId })).rows;
   const blobs = () =>
-    ['results', 'uploads'].map((name) => join(server.dataDir, 'blobs', name)).flatMap((path) => (existsSync(path) ? readdirSync(path) : []));
+    ['results', 'uploads']
+      .map((name) => join(server.dataDir, 'blobs', name))
+      .flatMap((path) => (existsSync(path) ? readdirSync(path) : []));
 
   test('a table keeps its file, and its settings when the file is replaced', async () => {
     const { id, ...table } = await upload();
-    expect(table).toMatchObject({ sqlName: 'sales_2024', rowCount: 1, detected: { separator: ';', decimal: ',' }, notes: [{ setting: 'dateOrder' }] });
-    expect(await rowsOf(await admin.api.tables.configure({ id, dateOrder: 'dmy' }))).toEqual([['2024-04-03', '1.50']]);
+    expect(table).toMatchObject({
+      sqlName: 'sales_2024',
+      rowCount: 1,
+      detected: { separator: ';', decimal: ',' },
+      notes: [{ setting: 'dateOrder' }],
+    });
+    expect(await rowsOf(await admin.api.tables.configure({ id, dateOrder: 'dmy' }))).toEqual([
+      ['2024-04-03', '1.50'],
+    ]);
     expect(await (await admin.api.tables.download({ id })).text()).toBe(SALES);
 
     const replaced = await admin.api.tables.replace({ id }, { body: 'day,amount\n05/06/2024,2\n' });
     expect(await rowsOf(replaced)).toEqual([['2024-06-05', '2']]);
-    await expect(admin.api.tables.replace({ id }, { body: '' })).rejects.toMatchObject({ code: 'unreadable_file' });
+    await expect(admin.api.tables.replace({ id }, { body: '' })).rejects.toMatchObject({
+      code: 'unreadable_file',
+    });
     expect(await admin.api.tables.get({ id })).toEqual(replaced);
 
     await server.advance(HOUR);
@@ -49,10 +61,10 @@ describeOnEachStore('tables and results', (store) => {
       asker(member).rows('select amount from t', { results: { t: table.resultId } }),
     ];
 
-    await share(admin, parentId, member.user, ['view']);
+    await share(admin, parentId, member, ['view']);
     expect((await member.api.tables.list({ parentId })).items).toHaveLength(2);
     expect(await Promise.all(attempts())).toEqual([[['1.50']], [['1.50']]]);
-    await share(admin, parentId, member.user, null);
+    await share(admin, parentId, member, null);
     const refusal = { reason: { code: 'not_found' } };
     expect(await Promise.allSettled(attempts())).toMatchObject([refusal, refusal]);
 

@@ -41,33 +41,78 @@ test.each([
   [{ filters: [{ column: 'amount', op: 'eq', value: 'ten' }] }, /"ten" cannot be compared with amount/],
   [{ filters: [{ column: 'day', op: 'eq' }] }, /needs a value/],
 ])('the view %j is refused', (view, message) =>
-  expect(admin.api.results.rows({ id, ...view })).rejects.toMatchObject({ code: 'invalid_input', message: expect.stringMatching(message) }),
+  expect(admin.api.results.rows({ id, ...view })).rejects.toMatchObject({
+    code: 'invalid_input',
+    message: expect.stringMatching(message),
+  }),
 );
 
 const sum = [{ fn: 'sum', column: 'amount' }];
 
 test.each([
-  [{ measures: [{ fn: 'count' }, { fn: 'count_distinct', column: 1 }, { fn: 'max', column: 'day' }] }, [['5', '3', '2024-02-29']], false],
-  [{ x: 'day', bucket: 'month', measures: sum }, [['2024-01-01', '10.50'], ['2024-02-01', '33.25'], [null, null]], false],
-  [{ x: 'region', measures: sum, order: 'value', limit: 2 }, [['east 100%', '30.00'], ['north', '11.50']], true],
-  [{ x: 'region', measures: sum, order: 'source', limit: 2 }, [['north', '11.50'], ['South', '2.25']], true],
-  [{ x: 'day', bucket: 'year', series: 'region', seriesLimit: 2, measures: sum }, [['2024-01-01', 'east 100%', '30.00'], ['2024-01-01', 'north', '11.50']], true],
+  [
+    { measures: [{ fn: 'count' }, { fn: 'count_distinct', column: 1 }, { fn: 'max', column: 'day' }] },
+    [['5', '3', '2024-02-29']],
+    false,
+  ],
+  [
+    { x: 'day', bucket: 'month', measures: sum },
+    [
+      ['2024-01-01', '10.50'],
+      ['2024-02-01', '33.25'],
+      [null, null],
+    ],
+    false,
+  ],
+  [
+    { x: 'region', measures: sum, order: 'value', limit: 2 },
+    [
+      ['east 100%', '30.00'],
+      ['north', '11.50'],
+    ],
+    true,
+  ],
+  [
+    { x: 'region', measures: sum, order: 'source', limit: 2 },
+    [
+      ['north', '11.50'],
+      ['South', '2.25'],
+    ],
+    true,
+  ],
+  [
+    { x: 'day', bucket: 'year', series: 'region', seriesLimit: 2, measures: sum },
+    [
+      ['2024-01-01', 'east 100%', '30.00'],
+      ['2024-01-01', 'north', '11.50'],
+    ],
+    true,
+  ],
   [{ x: 'region', measures: sum, search: 'nowhere' }, [], false],
 ])('the aggregate %j', async (aggregation, rows, truncated) => {
   expect(await admin.api.results.aggregate({ id, ...aggregation })).toMatchObject({ rows, truncated });
 });
 
 test('text has no sum and no time bucket', async () => {
-  await expect(admin.api.results.aggregate({ id, measures: [{ fn: 'sum', column: 1 }] })).rejects.toThrow(/holds no numbers/);
-  await expect(admin.api.results.aggregate({ id, x: 1, bucket: 'day', measures: sum })).rejects.toThrow(/holds no dates/);
+  await expect(admin.api.results.aggregate({ id, measures: [{ fn: 'sum', column: 1 }] })).rejects.toThrow(
+    /holds no numbers/,
+  );
+  await expect(admin.api.results.aggregate({ id, x: 1, bucket: 'day', measures: sum })).rejects.toThrow(
+    /holds no dates/,
+  );
 });
 
 test('views and exports cover a large result, in order', async () => {
-  const large = await asker(admin).id('select range::int as n, (range % 7)::int as bucket from range(300000)');
+  const large = await asker(admin).id(
+    'select range::int as n, (range % 7)::int as bucket from range(300000)',
+  );
   expect((await admin.api.results.rows({ id: large, offset: 299_999 })).rows).toEqual([[299_999, 0]]);
   const sort = [{ column: 'bucket', descending: true }];
-  expect((await admin.api.results.rows({ id: large, sort, offset: 40_000, limit: 1 })).rows).toEqual([[280_006, 6]]);
-  const lines = async (view) => (await (await admin.api.results.export({ id: large, ...view })).text()).trim().split('\r\n');
+  expect((await admin.api.results.rows({ id: large, sort, offset: 40_000, limit: 1 })).rows).toEqual([
+    [280_006, 6],
+  ]);
+  const lines = async (view) =>
+    (await (await admin.api.results.export({ id: large, ...view })).text()).trim().split('\r\n');
   expect((await lines({})).slice(1).every((line, index) => line === `${index},${index % 7}`)).toBe(true);
   const sorted = await lines({ sort });
   expect([sorted[0], sorted[40_001], sorted.length]).toEqual(['n,bucket', '280006,6', 300_001]);

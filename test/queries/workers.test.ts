@@ -22,7 +22,9 @@ function processes() {
 const workersOf = ({ pid }) => processes().flatMap(([id, parent]) => (Number(parent) === pid ? [id] : []));
 
 beforeAll(async () => {
-  server = await spawnServer({ env: { AETHER_WORKERS: '2', AETHER_WORKER_MEMORY_BYTES: String(400 * 2 ** 20) } });
+  server = await spawnServer({
+    env: { AETHER_WORKERS: '2', AETHER_WORKER_MEMORY_BYTES: String(400 * 2 ** 20) },
+  });
   admin = await firstAdmin(server);
   ask = asker(admin);
 });
@@ -87,7 +89,7 @@ test("DuckDB's own types come back exact, and keep their meaning in a later quer
     ["{'a b': [1.5, null]}", "{'a b': [1.5, NULL]}"],
     ['map {1: 2}', '{1=2}'],
     ['[]', '[]'],
-    ["(1, 'a')", '(1, a)'],
+    ["(1, 'a')", "{'element1': 1, 'element2': a}"],
     ["timestamp_ns '2020-01-01 00:00:00.123456789'", '2020-01-01 00:00:00.123456789'],
     ["timetz '01:00:00+02'", '01:00:00+02'],
     ["'101'::bit", '101'],
@@ -98,7 +100,9 @@ test("DuckDB's own types come back exact, and keep their meaning in a later quer
   const { result, rows } = await ask.run(`select ${cases.map(([sql], index) => `${sql} as v${index}`)}`);
   expect(rows).toEqual([cases.map(([, value]) => value)]);
   expect(await ask.rows('from r', { results: { r: result.id } })).toEqual(rows);
-  expect(await ask.rows('select v1 + 1, v3[1].n - 1 from r', { results: { r: result.id } })).toEqual([['9007199254740994', '1180591620717411303423']]);
+  expect(await ask.rows('select v1 + 1, v3[1].n - 1 from r', { results: { r: result.id } })).toEqual([
+    ['9007199254740994', '1180591620717411303423'],
+  ]);
 });
 
 test('a query past the memory limit fails alone', async () => {

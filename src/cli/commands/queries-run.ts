@@ -1,4 +1,5 @@
 import { basename, extname } from 'node:path';
+import { Readable } from 'node:stream';
 import type { Command } from 'commander';
 import { AetherError, hasCode } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
@@ -9,7 +10,7 @@ import { connect } from '../connection.ts';
 import { readStdin, uploadOf } from '../input.ts';
 import { resolveId } from '../names.ts';
 import { deliverFile, printable, say, wantsJson } from '../output.ts';
-import { FORMATS, type Format, type QueryOptions } from './queries.ts';
+import { FORMATS, type Format, type QueryOptions } from './queries-options.ts';
 import { tableLines } from './queries-table.ts';
 
 const EXIT_CUT = 3;
@@ -63,12 +64,19 @@ function namedFiles(command: Command, sql: string, { file = [] }: QueryOptions):
   return files;
 }
 
-async function execute(session: Session, sql: string, files: [string, string][], options: QueryOptions): Promise<{ result: Result; rows: Row[] }> {
+async function execute(
+  session: Session,
+  sql: string,
+  files: [string, string][],
+  options: QueryOptions,
+): Promise<{ result: Result; rows: Row[] }> {
   const { api, signal } = session;
   const { connector, limit, readOnly } = options;
   const results: [string, string][] = [];
   for (const [table, path] of files) results.push([table, await uploadFile(session, path, options)]);
-  const tables = await Promise.all((options.table ?? []).map(async (name) => [sqlNameOf(name), await resolveId(api, 'table', name)]));
+  const tables = await Promise.all(
+    (options.table ?? []).map(async (name) => [sqlNameOf(name), await resolveId(api, 'table', name)]),
+  );
   const input = {
     sql,
     limit,
@@ -87,21 +95,33 @@ function flagFor(setting: unknown): string {
   return typeof setting === 'string' ? ` See --${setting.replace(/[A-Z]/g, '-$&').toLowerCase()}.` : '';
 }
 
-async function uploadFile({ api, signal, temporary }: Session, path: string, options: QueryOptions): Promise<string> {
+async function uploadFile(
+  { api, signal, temporary }: Session,
+  path: string,
+  options: QueryOptions,
+): Promise<string> {
   const { separator, header, skipRows, decimal, dateOrder, encoding } = options;
   const settings = { separator, header, skipRows, decimal, dateOrder, encoding };
-  const { result, notes } = await api.results.upload(settings, { body: await uploadOf(path), signal }).catch((error: unknown) => {
-    if (!hasCode(error, 'unreadable_file', 'too_large')) throw error;
-    const remedy = `${error.remedy ?? ''}${flagFor(error.details?.setting)}`;
-    throw new AetherError(error.code, `${path}: ${error.message}`, { remedy });
-  });
+  const { result, notes } = await api.results
+    .upload(settings, { body: await uploadOf(path), signal })
+    .catch((error: unknown) => {
+      if (!hasCode(error, 'unreadable_file', 'too_large')) throw error;
+      const remedy = `${error.remedy ?? ''}${flagFor(error.details?.setting)}`;
+      throw new AetherError(error.code, `${path}: ${error.message}`, { remedy });
+    });
   temporary.push(result.id);
   for (const { message, setting } of notes) say(printable(`${path}: ${message}${flagFor(setting)}`));
   return result.id;
 }
 
 /** Tidies up before it gives the output, if it can: a reader such as `head` ends this process without warning. */
-async function render(session: Session, result: Result, firstRows: Row[], format: Format, { raw }: QueryOptions): Promise<Response> {
+async function render(
+  session: Session,
+  result: Result,
+  firstRows: Row[],
+  format: Format,
+  { raw }: QueryOptions,
+): Promise<Response> {
   const { api, signal } = session;
   if (format !== 'table') {
     const response = await api.results.export({ id: result.id, format, raw }, { signal });
@@ -118,7 +138,7 @@ async function render(session: Session, result: Result, firstRows: Row[], format
       yield rows;
     }
   }
-  return new Response(tableLines(result.columns, pages()));
+  return new Response(Readable.toWeb(Readable.from(tableLines(result.columns, pages()))) as ReadableStream);
 }
 
 /** What cannot be deleted now expires by itself, and is no reason to fail. */
@@ -131,13 +151,20 @@ async function discard(session: Session, except?: string): Promise<void> {
 function reportCut({ cut, rowCount }: Result): void {
   if (cut === 'row_limit') say(`Stopped at the limit of ${rowCount}. There are more rows.`);
   if (cut !== 'size_limit') return;
-  say(`The result is cut short after ${rowCount} rows, at the server's size cap (AETHER_OUTPUT_LIMITS_MAX_BYTES).`);
+  say(
+    `The result is cut short after ${rowCount} rows, at the server's size cap (AETHER_OUTPUT_LIMITS_MAX_BYTES).`,
+  );
   process.exitCode = EXIT_CUT;
 }
 
 /** Adds the line of SQL that an error is about, with a caret under the spot. */
 function withPlace(error: unknown, sql: string): unknown {
-  if (!(error instanceof AetherError) || typeof error.details?.position !== 'number' || error.details.position === 0) return error;
+  if (
+    !(error instanceof AetherError) ||
+    typeof error.details?.position !== 'number' ||
+    error.details.position === 0
+  )
+    return error;
   const above = sql.slice(0, error.details.position).split('\n');
   const before = printable(`Line ${above.length}: ${above.at(-1)?.slice(-60)}`);
   const [after = ''] = sql.slice(error.details.position).split('\n', 1);

@@ -5,7 +5,10 @@ import { printable } from '../output.ts';
 const MAX_WIDTH = 60;
 
 /** Rows as aligned text, page by page. The first page sets the widths, which later ones can only add to. */
-export async function* tableLines(columns: Column[], pages: AsyncIterable<Row[]>): AsyncGenerator<Uint8Array> {
+export async function* tableLines(
+  columns: Column[],
+  pages: AsyncIterable<Row[]>,
+): AsyncGenerator<Uint8Array> {
   const names = columns.map(({ name }) => printable(name));
   const widths = names.map((name) => name.length);
   function lineOf(cells: string[]): string {
@@ -20,7 +23,8 @@ export async function* tableLines(columns: Column[], pages: AsyncIterable<Row[]>
   for await (const page of pages) {
     const rows = page.map((row) => row.map((value) => (value === null ? 'NULL' : printable(String(value)))));
     for (const cells of rows) {
-      for (const [index, cell] of cells.entries()) widths[index] = Math.max(widths[index] ?? 0, Math.min(cell.length, MAX_WIDTH));
+      for (const [index, cell] of cells.entries())
+        widths[index] = Math.max(widths[index] ?? 0, Math.min(cell.length, MAX_WIDTH));
     }
     const heading = isFirst ? [names, widths.map((width) => '-'.repeat(width))] : [];
     isFirst = false;

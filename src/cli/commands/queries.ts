@@ -1,36 +1,31 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { FileSettings } from '../../common/results/file-settings.ts';
-import type { ExportFormat } from '../../common/results/views.ts';
 import type { Parameter } from '../../common/sql/parameter.ts';
-
-export type Format = 'table' | ExportFormat;
-
-export interface QueryOptions extends FileSettings {
-  connector?: string;
-  file?: [table: string | undefined, path: string][];
-  table?: string[];
-  param?: [name: string, value: Parameter][];
-  limit?: number;
-  format?: Format;
-  output?: string;
-  raw?: boolean;
-  readOnly?: boolean;
-}
-
-// Spelled out, because the schemas that list them would slow `--help` down.
-export const FORMATS: Format[] = ['table', 'csv', 'json', 'parquet', 'xlsx'];
-const PARAMETER_TYPES: Parameter['type'][] = ['text', 'number', 'boolean', 'date', 'timestamp'];
+import { FORMATS, PARAMETER_TYPES, type QueryOptions } from './queries-options.ts';
 
 export function addQueryCommands(program: Command): void {
-  const choice = (flags: string, help: string, choices: string[]): Option => new Option(flags, help).choices(choices);
+  const choice = (flags: string, help: string, choices: string[]): Option =>
+    new Option(flags, help).choices(choices);
   program
     .command('query')
     .description('Run SQL on files or on a database')
     .argument('<sql>', 'one or more statements; - for the standard input')
-    .addOption(new Option('--connector <name>', 'the database to ask; the built-in DuckDB unless given').conflicts(['file', 'table']))
-    .option('--file <table=path>', 'a CSV or TSV file, as a table for this query alone', collecting(parseFile))
+    .addOption(
+      new Option('--connector <name>', 'the database to ask; the built-in DuckDB unless given').conflicts([
+        'file',
+        'table',
+      ]),
+    )
+    .option(
+      '--file <table=path>',
+      'a CSV or TSV file, as a table for this query alone',
+      collecting(parseFile),
+    )
     .option('--table <name>', 'a table that was uploaded before', collecting(String))
-    .option('--param <name=value>', 'a value for {{name}}: text, unless typed as in n:number=7', collecting(parseParam))
+    .option(
+      '--param <name=value>',
+      'a value for {{name}}: text, unless typed as in n:number=7',
+      collecting(parseParam),
+    )
     .option('--limit <n>', 'the most rows to give; all unless given', wholeNumber(1))
     .addOption(choice('--format <format>', "table, unless the output's extension says otherwise", FORMATS))
     .option('-o, --output <path>', 'write to a file, not to the standard output')
@@ -42,8 +37,12 @@ export function addQueryCommands(program: Command): void {
     .option('--no-header', 'the first row is data')
     .option('--skip-rows <n>', 'rows above the table to leave out', wholeNumber(0))
     .addOption(choice('--decimal <mark>', 'the decimal mark', ['.', ',']))
-    .addOption(choice('--date-order <order>', 'whether 03/04/2024 has the day or the month first', ['dmy', 'mdy']))
-    .addOption(choice('--encoding <name>', 'utf-8 unless given', ['utf-8', 'utf-16le', 'utf-16be', 'windows-1252']))
+    .addOption(
+      choice('--date-order <order>', 'whether 03/04/2024 has the day or the month first', ['dmy', 'mdy']),
+    )
+    .addOption(
+      choice('--encoding <name>', 'utf-8 unless given', ['utf-8', 'utf-16le', 'utf-16be', 'windows-1252']),
+    )
     .action(async (sql: string, options: QueryOptions, command: Command) => {
       const { runQuery } = await import('./queries-run.ts');
       await runQuery(command, sql, options);
@@ -70,7 +69,8 @@ function parseFile(text: string): [string | undefined, string] {
 
 function parseParam(text: string): [string, Parameter] {
   const [, name, typeName = 'text', value] = /^([^:=]+)(?::([^=]*))?=(.*)$/s.exec(text) ?? [];
-  if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE or NAME:TYPE=VALUE.');
+  if (name === undefined || value === undefined)
+    throw new InvalidArgumentError('Write it as NAME=VALUE or NAME:TYPE=VALUE.');
   const type = PARAMETER_TYPES.find((known) => known === typeName);
   if (!type) throw new InvalidArgumentError(`The type must be one of ${PARAMETER_TYPES.join(', ')}.`);
   return [name, { type, value }];

@@ -13,6 +13,11 @@ const byteCount = z
   .regex(/^\d{1,15}$/, 'must be a number of bytes')
   .transform(Number);
 
+function wholeNumber(least: number, most: number): z.ZodType<number, string> {
+  const fits = (text: string): boolean => /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most;
+  return z.string().refine(fits, `must be a whole number, from ${least} to ${most}`).transform(Number);
+}
+
 const commaList = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
 
 function url(protocol: RegExp, example: string): z.ZodURL {
@@ -36,6 +41,9 @@ const settings = z.object({
   masterKey: z.string().min(32, 'must have at least 32 characters').optional(),
   allowedHosts: commaList.default([]),
   outputLimitsMaxBytes: byteCount.default(2 ** 30),
+  workers: wholeNumber(2, 256).default(8),
+  workerMemoryBytes: wholeNumber(2 ** 28, 2 ** 40).default(2 ** 31),
+  queryTimeoutSeconds: wholeNumber(1, 86_400).default(300),
   runtime: z
     .enum(['bubblewrap'], 'must be bubblewrap, the only runtime of this release')
     .default('bubblewrap'),

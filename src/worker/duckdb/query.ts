@@ -58,7 +58,7 @@ async function runStatement(
   try {
     if (to && result.returnType === duckdb.ResultReturnType.QUERY_RESULT)
       return await store(result, to, context);
-    while (await result.fetchChunk()) context.signal.throwIfAborted();
+    while ((await result.fetchChunk())?.rowCount) context.signal.throwIfAborted();
     const changedRows = result.returnType === duckdb.ResultReturnType.CHANGED_ROWS;
     return commandOnly(changedRows ? `${verb} ${result.rowsChanged}` : verb);
   } finally {
