@@ -16,7 +16,7 @@ export const CELLS = 'cells';
 export type CellMap = Y.Map<unknown>;
 
 /** What a field is while it is absent, which lets a later release add one without a migration. */
-const DEFAULTS: CellSettings = {
+export const CELL_DEFAULTS: CellSettings = {
   kind: 'sql',
   name: null,
   connectorId: null,
@@ -35,7 +35,7 @@ export function sourceOf(fields: CellMap): Y.Text {
 
 export function cellOf(id: string, fields: CellMap): Cell {
   const { position: _position, ...content } = fields.toJSON();
-  return { id, ...DEFAULTS, ...content } as Cell;
+  return { id, ...CELL_DEFAULTS, ...content } as Cell;
 }
 
 export function readCell(doc: Y.Doc, id: string): Cell | undefined {

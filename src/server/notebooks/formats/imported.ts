@@ -1,0 +1,44 @@
+import type * as z from 'zod';
+import { AetherError, messageOf } from '../../../common/errors.ts';
+import type { Cell, CellContent } from '../../../common/notebooks/cell.ts';
+import { CELL_DEFAULTS } from '../../../common/notebooks/model.ts';
+
+/** A notebook as a file gives it. */
+export interface Imported {
+  name?: string;
+  cells: Partial<CellContent>[];
+  /** What did not carry over as it was. */
+  notes: string[];
+}
+
+export function unreadable(message: string): AetherError {
+  return new AetherError('unreadable_file', message, {
+    remedy: 'Import a Jupyter notebook (.ipynb, format 4) or a Markdown file.',
+  });
+}
+
+export function parseJson<Shape extends z.ZodType>(text: string, shape: Shape, what: string): z.output<Shape> {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw unreadable(`${what} is not valid JSON: ${messageOf(error)}.`);
+  }
+  const parsed = shape.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw unreadable(`${what} has a fault at ${issue?.path.join('.') || 'its top'}: ${issue?.message}.`);
+}
+
+/** The settings of a cell that differ from the defaults, always in one order. */
+export function settingsOf(cell: Cell): Record<string, unknown> {
+  const keys = Object.keys(CELL_DEFAULTS) as (keyof typeof CELL_DEFAULTS)[];
+  return Object.fromEntries(keys.filter((key) => cell[key] !== CELL_DEFAULTS[key]).map((key) => [key, cell[key]]));
+}
+
+/** A Markdown code block whose fence is longer than any run of backticks inside it. */
+export function fenced(language: string, code: string): string {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${code}\n${fence}`;
+}

@@ -1,0 +1,83 @@
+import * as z from 'zod';
+import { type Cell, type CellContent, cellSettings } from '../../../common/notebooks/cell.ts';
+import { withPlainLineEnds } from '../../../common/notebooks/model.ts';
+import { fenced, type Imported, parseJson, settingsOf } from './imported.ts';
+
+const language = z.object({ language: z.string().optional(), name: z.string().optional() }).optional();
+
+const ipynb = z.object({
+  nbformat: z.literal(4, 'only format 4 can be read; open and save the file in a current Jupyter'),
+  metadata: z.object({ title: z.string().optional(), kernelspec: language, language_info: language }).default({}),
+  cells: z.array(
+    z.object({
+      cell_type: z.enum(['code', 'markdown', 'raw']),
+      source: z.union([z.string(), z.array(z.string()).transform((lines) => lines.join(''))]),
+      metadata: z.object({ aether: cellSettings.partial().optional() }).default({}),
+      attachments: z.record(z.string(), z.unknown()).optional(),
+    }),
+  ),
+});
+
+export function readIpynb(text: string): Imported {
+  const file = parseJson(text, ipynb, 'The notebook');
+  const { kernelspec, language_info, title } = file.metadata;
+  const kernel = (language_info?.name ?? kernelspec?.language ?? 'python').toLowerCase();
+  let keptAsText = 0;
+  const cells = file.cells.map(({ cell_type, metadata, source: raw }): Partial<CellContent> => {
+    const source = withPlainLineEnds(raw);
+    if (cell_type === 'markdown') return { ...metadata.aether, kind: 'markdown', source };
+    const query = cell_type === 'code' && (magicQuery(source) ?? (kernel.endsWith('sql') && { source }));
+    if (query) return { ...query, ...metadata.aether, kind: 'sql' };
+    if (source.trim() === '') return {};
+    keptAsText++;
+    return { kind: 'markdown', source: fenced(cell_type === 'code' ? kernel.replace(/\W/g, '') : '', source) };
+  });
+  const attached = file.cells.filter((cell) => Object.keys(cell.attachments ?? {}).length > 0).length;
+  const notes = [
+    keptAsText > 0 && `Cells that are not SQL were kept as text, and do not run (${keptAsText}).`,
+    attached > 0 && `Images attached to cells were left out (${attached}).`,
+  ];
+  return { name: title, cells, notes: notes.filter((note) => note !== false) };
+}
+
+/** What JupySQL and ipython-sql take before the SQL: options, a connection, and `variable <<`. */
+const MAGIC_ARGUMENT =
+  /^[ \t]*(?:(?:--save|-S)[ =](?<saved>\w+)|(?:--(?:with|alias|section)|-[wAs])[ =]\S+|--no-execute|(?<assigned>\w+)[ \t]*=?[ \t]*<<|[\w+]+:\/\/\S*|\$\S+|\w+@\w+)/;
+
+/** The query of a `%%sql` cell, or of a cell that is one `%sql` line with a query on it. */
+function magicQuery(source: string): Pick<CellContent, 'source' | 'name'> | undefined {
+  const [, percents, rest = '', body = ''] = /^\s*(%%?)sql(?![^\s])(.*)(?:\n([^]*))?$/.exec(source) ?? [];
+  if (!percents) return undefined;
+  let line = rest;
+  let name: string | undefined;
+  for (let match = MAGIC_ARGUMENT.exec(line); match; match = MAGIC_ARGUMENT.exec(line)) {
+    name ??= match.groups?.saved ?? match.groups?.assigned;
+    line = line.slice(match[0].length);
+  }
+  line = line.trim();
+  if (percents === '%' && (body.trim() !== '' || !/^[a-z]+\s+[^-]/i.test(line))) return undefined;
+  return {
+    source: line === '' ? body : `${line}\n${body}`.trimEnd(),
+    name: cellSettings.shape.name.safeParse(name).data ?? null,
+  };
+}
+
+export function writeIpynb(name: string, cells: Cell[]): string {
+  const file = {
+    cells: cells.map((cell) => {
+      const { kind: _kind, ...aether } = settingsOf(cell);
+      const common = { id: cell.id, metadata: Object.keys(aether).length > 0 ? { aether } : {} };
+      if (cell.kind === 'markdown') return { cell_type: 'markdown', ...common, source: linesOf(cell.source) };
+      const source = linesOf(`%%sql\n${cell.source}`);
+      return { cell_type: 'code', ...common, execution_count: null, outputs: [], source };
+    }),
+    metadata: { kernelspec: { display_name: 'Python 3', language: 'python', name: 'python3' }, title: name },
+    nbformat: 4,
+    nbformat_minor: 5,
+  };
+  return `${JSON.stringify(file, null, 1)}\n`;
+}
+
+function linesOf(text: string): string[] {
+  return text.split(/(?<=\n)/);
+}

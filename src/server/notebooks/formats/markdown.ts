@@ -1,0 +1,68 @@
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import * as z from 'zod';
+import { type Cell, type CellContent, cellSettings } from '../../../common/notebooks/cell.ts';
+import { withPlainLineEnds } from '../../../common/notebooks/model.ts';
+import { fenced, type Imported, parseJson, settingsOf, unreadable } from './imported.ts';
+
+/*
+ * Each cell follows a comment, `<!-- cell {settings} -->`, which no Markdown viewer shows.
+ * A line of a cell's own that looks like one is written with a backslash before it.
+ */
+const TITLE = /^\s*<!-- notebook (\{[^\n]*\}) -->[ \t]*(?:\n|$)/;
+const MARKER = /(?<=^|\n)<!-- cell (\{[^\n]*\} )?-->[ \t]*(?:\n|$)/;
+const LOOKS_MARKED = /(?<=^|\n)(?=\\*<!-- cell )/g;
+const ESCAPE = /(?<=^|\n)\\(?=\\*<!-- cell )/g;
+
+export function writeMarkdown(name: string, cells: Cell[]): string {
+  const blocks = cells.map((cell) => {
+    const source = cell.source.replace(LOOKS_MARKED, '\\');
+    return `${comment('cell', settingsOf(cell))}\n${cell.kind === 'sql' ? fenced('sql', source) : source}\n`;
+  });
+  return [`${comment('notebook', { name })}\n`, ...blocks].join('\n');
+}
+
+function comment(label: string, fields: Record<string, unknown>): string {
+  const json = JSON.stringify(fields).replaceAll('>', '\\u003e');
+  return json === '{}' ? `<!-- ${label} -->` : `<!-- ${label} ${json} -->`;
+}
+
+export function readMarkdown(file: string): Imported {
+  const text = withPlainLineEnds(file);
+  const [titleLine = '', title = '{}'] = TITLE.exec(text) ?? [];
+  const { name } = parseJson(title, z.object({ name: z.string().optional() }), "The notebook's comment");
+  const [unmarked = '', ...parts] = text.slice(titleLine.length).split(MARKER);
+  const cells = splitAtQueries(unmarked);
+  for (let index = 0; index < parts.length; index += 2) {
+    const what = `Cell ${cells.length + 1}`;
+    const settings = parseJson(parts[index] ?? '{}', cellSettings.partial(), `${what}'s comment`);
+    const body = (parts[index + 1] ?? '').replace(ESCAPE, '');
+    if (settings.kind !== 'markdown') cells.push(...markedQuery(body, settings, what));
+    else cells.push({ ...settings, source: body.replace(index + 2 < parts.length ? /\n\n?$/ : /\n$/, '') });
+  }
+  return { name, cells, notes: [] };
+}
+
+/** Text that someone has added below the code block becomes cells of its own. */
+function markedQuery(body: string, settings: Partial<CellContent>, what: string): Partial<CellContent>[] {
+  const [block, , source = ''] = /^\s*(`{3,})sql[ \t]*\n(?:([^]*?)\n)?\1[ \t]*(?:\n|$)/.exec(body) ?? [];
+  if (!block) throw unreadable(`${what} is a SQL cell, but no complete \`\`\`sql block follows its comment.`);
+  return [{ ...settings, source }, ...splitAtQueries(body.slice(block.length))];
+}
+
+/** Ordinary Markdown: each `sql` code block becomes a SQL cell, and the text between them Markdown cells. */
+function splitAtQueries(text: string): Partial<CellContent>[] {
+  const cells: Partial<CellContent>[] = [];
+  let from = 0;
+  const addText = (to: number | undefined): void => {
+    const source = text.slice(from, to).replace(/^\s*\n/, '').trimEnd();
+    if (source !== '') cells.push({ kind: 'markdown', source });
+  };
+  for (const node of fromMarkdown(text).children) {
+    if (node.type !== 'code' || node.lang?.toLowerCase() !== 'sql') continue;
+    addText(node.position?.start.offset);
+    cells.push({ kind: 'sql', source: node.value });
+    from = node.position?.end.offset ?? from;
+  }
+  addText(text.length);
+  return cells;
+}
