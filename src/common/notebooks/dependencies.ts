@@ -1,0 +1,94 @@
+import { isCode, keywordOf, type Token, tokenize } from '../sql/lexer.ts';
+import { tableNamesIn } from '../sql/names.ts';
+import type { Cell } from './cell.ts';
+
+/** One cell of a run. */
+export interface Step {
+  cell: Cell;
+  /** The cells whose results it reads. */
+  reads: Cell[];
+  /** The names along a cycle that it lies on, starting and ending with its own. */
+  cycle?: string[];
+}
+
+export function isRunnable(cell: Cell): boolean {
+  return cell.kind === 'sql' && tokenize(cell.source, 'duckdb').some(isCode);
+}
+
+/** The SQL cells that have a name, by that name in lower case. */
+export function namedCells(cells: Cell[]): Map<string, Cell> {
+  return new Map(cells.flatMap((cell) => (cell.kind === 'sql' && cell.name ? [[cell.name.toLowerCase(), cell]] : [])));
+}
+
+/**
+ * The steps that run `wanted`, and whatever they read that has no result, each after the cells it reads
+ * and otherwise from top to bottom.
+ */
+export function planRun(cells: Cell[], wanted: Cell[], hasResult: (cell: Cell) => boolean): Step[] {
+  const named = namedCells(cells);
+  const known = new Map<Cell, Cell[]>();
+  const reads = (cell: Cell): Cell[] => {
+    const found = known.get(cell) ?? cellsReadBy(cell, named);
+    known.set(cell, found);
+    return found;
+  };
+  const needed = new Set(wanted.filter(isRunnable));
+  for (const cell of needed) {
+    for (const input of reads(cell)) if (!hasResult(input) && isRunnable(input)) needed.add(input);
+  }
+
+  const waiting = cells
+    .filter((cell) => needed.has(cell))
+    .map((cell): Step => ({ cell, reads: reads(cell), cycle: cycleThrough(cell, reads) }));
+  const steps: Step[] = [];
+  while (waiting.length > 0) {
+    const ready = waiting.findIndex((step) => step.cycle || !step.reads.some((input) => needed.has(input)));
+    for (const step of waiting.splice(ready, 1)) {
+      steps.push(step);
+      needed.delete(step.cell);
+    }
+  }
+  return steps;
+}
+
+/** A cell's own name, in its own SQL, can only mean an uploaded table. */
+function cellsReadBy(cell: Cell, named: Map<string, Cell>): Cell[] {
+  if (cell.connectorId !== null) return [];
+  return [...tableNamesIn(cell.source, 'duckdb')].flatMap((name) => {
+    const input = named.get(name);
+    return input && input !== cell && !isOwnExpression(cell.source, name) ? [input] : [];
+  });
+}
+
+/** Whether a `with name as (...)` at the top of the only statement is all that the name can mean. */
+function isOwnExpression(sql: string, name: string): boolean {
+  const tokens = tokenize(sql, 'duckdb').filter(isCode);
+  const words = tokens.map(keywordOf);
+  if (words[0] !== 'with' || words.slice(0, -1).includes(';')) return false;
+  const isDefinition = (at: number): boolean =>
+    words[at] === name && ['with', ',', 'recursive'].includes(words[at - 1] ?? '') && words[at + 1] === 'as';
+  let depth = 0;
+  let isInside = false;
+  for (const [at, word] of words.entries()) {
+    if (depth === 0 && isDefinition(at)) isInside = true;
+    if (word === '(') depth++;
+    if (word === ')' && --depth === 0 && isInside) {
+      return words[1] === 'recursive' || !tableNamesIn(sql.slice(0, (tokens[at] as Token).start), 'duckdb').has(name);
+    }
+  }
+  return false;
+}
+
+/** The shortest way from a cell, through what it reads, back to itself. */
+function cycleThrough(start: Cell, reads: (cell: Cell) => Cell[]): string[] | undefined {
+  const reachedFrom = new Map<Cell, Cell | undefined>([[start, undefined]]);
+  for (const cell of reachedFrom.keys()) {
+    if (reads(cell).includes(start)) {
+      const path = [start];
+      for (let step: Cell | undefined = cell; step; step = reachedFrom.get(step)) path.unshift(step);
+      return path.map(({ name }) => name ?? '');
+    }
+    for (const input of reads(cell)) if (!reachedFrom.has(input)) reachedFrom.set(input, cell);
+  }
+  return undefined;
+}
