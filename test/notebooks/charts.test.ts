@@ -27,7 +27,11 @@ test.each([
   [
     'five years of orders',
     412,
-    [column('InvoiceId', 'integer', 412), column('at', 'timestamp', 354, 1825 * DAY), column('total', 'decimal', 23)],
+    [
+      column('InvoiceId', 'integer', 412),
+      column('at', 'timestamp', 354, 1825 * DAY),
+      column('total', 'decimal', 23),
+    ],
     { type: 'line', x: 'at', bucket: 'month', y: sum('total') },
   ],
   [
@@ -83,8 +87,15 @@ test.each([
 
 describe.each(['America/Los_Angeles', 'Asia/Tokyo'])('in %s', (zone) => {
   const theme = { palette: ['blue'], text: 'black', line: 'grey', surface: 'white', font: 'sans-serif' };
-  const points = ['2024-03-10 02:00:00', '2024-03-10 02:30:00.123456', '2024-03-10 03:00:00'].map((x) => [x, 1]);
-  const plot = { settings: { type: 'line', y: sum('n') }, x: column('at', 'timestamp'), series: [{ name: 'n', points }] };
+  const points = ['2024-03-10 02:00:00', '2024-03-10 02:30:00.123456', '2024-03-10 03:00:00'].map((x) => [
+    x,
+    1,
+  ]);
+  const plot = {
+    settings: { type: 'line', y: sum('n') },
+    x: column('at', 'timestamp'),
+    series: [{ name: 'n', points }],
+  };
 
   test('times are drawn and told as the data has them', () => {
     vi.stubEnv('TZ', zone);

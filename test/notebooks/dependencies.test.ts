@@ -88,7 +88,9 @@ describe('a result is stale', () => {
     ['when its file is replaced', {}, 'file2', { a: 'input', b: 'input' }],
     ['when its input is renamed', { name: 'other' }, 'file1', { b: 'input' }],
   ])('%s', (_, change, resultId, expected) => {
-    const stale = staleCells([{ ...cells[0], ...change }, cells[1]], outputs, [{ sqlName: 'sales', resultId }]);
+    const stale = staleCells([{ ...cells[0], ...change }, cells[1]], outputs, [
+      { sqlName: 'sales', resultId },
+    ]);
     expect(Object.fromEntries(stale)).toEqual(expected);
   });
 });

@@ -56,7 +56,9 @@ describe('a Jupyter notebook', () => {
   );
 
   test('with a SQL kernel has a query in every code cell', () => {
-    expect(code('select 1', { language_info: { name: 'SQL' } }).cells).toEqual([{ kind: 'sql', source: 'select 1' }]);
+    expect(code('select 1', { language_info: { name: 'SQL' } }).cells).toEqual([
+      { kind: 'sql', source: 'select 1' },
+    ]);
   });
 
   test.each([
@@ -70,7 +72,9 @@ describe('a Jupyter notebook', () => {
 
 describe('a Markdown file', () => {
   test('without comments is split at its SQL blocks', () => {
-    expect(readMarkdown('# Title\r\n\r\n```SQL\r\nselect 1\r\n```\r\n\r\n```js\r\nx\r\n```\r\n').cells).toEqual([
+    expect(
+      readMarkdown('# Title\r\n\r\n```SQL\r\nselect 1\r\n```\r\n\r\n```js\r\nx\r\n```\r\n').cells,
+    ).toEqual([
       { kind: 'markdown', source: '# Title' },
       { kind: 'sql', source: 'select 1' },
       { kind: 'markdown', source: '```js\nx\n```' },

@@ -45,7 +45,9 @@ test.each([
   [{ key: 'a', ctrlKey: true }, [0, 1000], [0, 4]],
 ])('%j selects rows %j and columns %j', (key, rows, columns) => {
   const place = { row: 5, column: 1 };
-  expect(spansOf(afterKey({ anchor: place, head: place }, key, { rows: 1000, columns: 4, rowsInView: 10 }))).toEqual({
+  expect(
+    spansOf(afterKey({ anchor: place, head: place }, key, { rows: 1000, columns: 4, rowsInView: 10 })),
+  ).toEqual({
     rows: { start: rows[0], end: rows[1] },
     columns: { start: columns[0], end: columns[1] },
   });

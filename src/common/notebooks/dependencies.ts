@@ -17,7 +17,9 @@ export function isRunnable(cell: Cell): boolean {
 
 /** The SQL cells that have a name, by that name in lower case. */
 export function namedCells(cells: Cell[]): Map<string, Cell> {
-  return new Map(cells.flatMap((cell) => (cell.kind === 'sql' && cell.name ? [[cell.name.toLowerCase(), cell]] : [])));
+  return new Map(
+    cells.flatMap((cell) => (cell.kind === 'sql' && cell.name ? [[cell.name.toLowerCase(), cell]] : [])),
+  );
 }
 
 /**
@@ -73,7 +75,10 @@ function isOwnExpression(sql: string, name: string): boolean {
     if (depth === 0 && isDefinition(at)) isInside = true;
     if (word === '(') depth++;
     if (word === ')' && --depth === 0 && isInside) {
-      return words[1] === 'recursive' || !tableNamesIn(sql.slice(0, (tokens[at] as Token).start), 'duckdb').has(name);
+      return (
+        words[1] === 'recursive' ||
+        !tableNamesIn(sql.slice(0, (tokens[at] as Token).start), 'duckdb').has(name)
+      );
     }
   }
   return false;

@@ -1,6 +1,14 @@
 import type { Feature } from '../shell/index.ts';
 
-/** Gives /connectors and /connectors/$id. See `Feature`; this file loads with the shell, so it imports pages lazily. */
 export const queries: Feature = {
-  routes: [],
+  routes: [
+    {
+      path: '/connectors',
+      load: async () => (await import('./connectors/connectors-page.tsx')).ConnectorsPage,
+    },
+    {
+      path: '/connectors/$id',
+      load: async () => (await import('./connectors/connector-page.tsx')).ConnectorPage,
+    },
+  ],
 };

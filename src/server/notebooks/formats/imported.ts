@@ -17,7 +17,11 @@ export function unreadable(message: string): AetherError {
   });
 }
 
-export function parseJson<Shape extends z.ZodType>(text: string, shape: Shape, what: string): z.output<Shape> {
+export function parseJson<Shape extends z.ZodType>(
+  text: string,
+  shape: Shape,
+  what: string,
+): z.output<Shape> {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -33,7 +37,9 @@ export function parseJson<Shape extends z.ZodType>(text: string, shape: Shape, w
 /** The settings of a cell that differ from the defaults, always in one order. */
 export function settingsOf(cell: Cell): Record<string, unknown> {
   const keys = Object.keys(CELL_DEFAULTS) as (keyof typeof CELL_DEFAULTS)[];
-  return Object.fromEntries(keys.filter((key) => cell[key] !== CELL_DEFAULTS[key]).map((key) => [key, cell[key]]));
+  return Object.fromEntries(
+    keys.filter((key) => cell[key] !== CELL_DEFAULTS[key]).map((key) => [key, cell[key]]),
+  );
 }
 
 /** A Markdown code block whose fence is longer than any run of backticks inside it. */

@@ -7,7 +7,9 @@ const language = z.object({ language: z.string().optional(), name: z.string().op
 
 const ipynb = z.object({
   nbformat: z.literal(4, 'only format 4 can be read; open and save the file in a current Jupyter'),
-  metadata: z.object({ title: z.string().optional(), kernelspec: language, language_info: language }).default({}),
+  metadata: z
+    .object({ title: z.string().optional(), kernelspec: language, language_info: language })
+    .default({}),
   cells: z.array(
     z.object({
       cell_type: z.enum(['code', 'markdown', 'raw']),
@@ -30,7 +32,10 @@ export function readIpynb(text: string): Imported {
     if (query) return { ...query, ...metadata.aether, kind: 'sql' };
     if (source.trim() === '') return {};
     keptAsText++;
-    return { kind: 'markdown', source: fenced(cell_type === 'code' ? kernel.replace(/\W/g, '') : '', source) };
+    return {
+      kind: 'markdown',
+      source: fenced(cell_type === 'code' ? kernel.replace(/\W/g, '') : '', source),
+    };
   });
   const attached = file.cells.filter((cell) => Object.keys(cell.attachments ?? {}).length > 0).length;
   const notes = [
@@ -46,7 +51,7 @@ const MAGIC_ARGUMENT =
 
 /** The query of a `%%sql` cell, or of a cell that is one `%sql` line with a query on it. */
 function magicQuery(source: string): Pick<CellContent, 'source' | 'name'> | undefined {
-  const [, percents, rest = '', body = ''] = /^\s*(%%?)sql(?![^\s])(.*)(?:\n([^]*))?$/.exec(source) ?? [];
+  const [, percents, rest = '', body = ''] = /^\s*(%%?)sql(?![^\s])(.*)(?:\n([\s\S]*))?$/.exec(source) ?? [];
   if (!percents) return undefined;
   let line = rest;
   let name: string | undefined;

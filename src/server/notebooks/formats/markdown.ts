@@ -44,7 +44,7 @@ export function readMarkdown(file: string): Imported {
 
 /** Text that someone has added below the code block becomes cells of its own. */
 function markedQuery(body: string, settings: Partial<CellContent>, what: string): Partial<CellContent>[] {
-  const [block, , source = ''] = /^\s*(`{3,})sql[ \t]*\n(?:([^]*?)\n)?\1[ \t]*(?:\n|$)/.exec(body) ?? [];
+  const [block, , source = ''] = /^\s*(`{3,})sql[ \t]*\n(?:([\s\S]*?)\n)?\1[ \t]*(?:\n|$)/.exec(body) ?? [];
   if (!block) throw unreadable(`${what} is a SQL cell, but no complete \`\`\`sql block follows its comment.`);
   return [{ ...settings, source }, ...splitAtQueries(body.slice(block.length))];
 }
@@ -54,7 +54,10 @@ function splitAtQueries(text: string): Partial<CellContent>[] {
   const cells: Partial<CellContent>[] = [];
   let from = 0;
   const addText = (to: number | undefined): void => {
-    const source = text.slice(from, to).replace(/^\s*\n/, '').trimEnd();
+    const source = text
+      .slice(from, to)
+      .replace(/^\s*\n/, '')
+      .trimEnd();
     if (source !== '') cells.push({ kind: 'markdown', source });
   };
   for (const node of fromMarkdown(text).children) {

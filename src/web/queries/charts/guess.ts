@@ -38,15 +38,21 @@ export function guessChart(columns: ColumnProfile[], rowCount: number): ChartSet
   if (time) return { type: 'line', x: time.name, bucket: bucketFor(time), y, series: seriesBeside(time) };
 
   const label = bestLabel(labels, rowCount);
-  if (label) return { type: 'bar', x: label.name, y, series: seriesBeside(label), ...orderFor(label, rowCount) };
+  if (label)
+    return { type: 'bar', x: label.name, y, series: seriesBeside(label), ...orderFor(label, rowCount) };
   if (!amount || !otherAmount) return { type: 'number', y };
   const isOneRowEach = amount.kind === 'integer' && amount.distinct === rowCount && rowCount <= MOST_POINTS;
-  return { type: isOneRowEach ? 'line' : 'scatter', x: amount.name, y: [{ fn: 'sum', column: otherAmount.name }] };
+  return {
+    type: isOneRowEach ? 'line' : 'scatter',
+    x: amount.name,
+    y: [{ fn: 'sum', column: otherAmount.name }],
+  };
 }
 
 /** Numbers that name or date a thing are not worth adding up. */
 export function isAmount({ name, kind }: Column): boolean {
-  const isLabel = /(^|[_ ])(id|key|code|zip|year|quarter|month|week|day|hour)$/i.test(name) || /[a-z]I[dD]$/.test(name);
+  const isLabel =
+    /(^|[_ ])(id|key|code|zip|year|quarter|month|week|day|hour)$/i.test(name) || /[a-z]I[dD]$/.test(name);
   return isNumeric(kind) && !isLabel;
 }
 

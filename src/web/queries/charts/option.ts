@@ -32,7 +32,11 @@ type Scale = 'category' | 'time' | 'value';
 type Hit = { seriesIndex?: number; dataIndex: number; color?: unknown };
 
 /** ECharts takes a string from a formatter as HTML, so `draw` must build the tooltip from text nodes. */
-export function optionOf(plot: Plot, theme: ChartTheme, draw: (tooltip: Tooltip) => HTMLElement): ChartOption {
+export function optionOf(
+  plot: Plot,
+  theme: ChartTheme,
+  draw: (tooltip: Tooltip) => HTMLElement,
+): ChartOption {
   const { type } = plot.settings;
   return {
     useUTC: true,
@@ -71,7 +75,10 @@ export function tooltipOf({ settings, series }: Plot, hits: Hit[]): Tooltip {
     const [x = null, y = null] = points[dataIndex] ?? [];
     return y === null ? [] : [{ x, line: { colour: String(color), name, value: amountOf(y) } }];
   });
-  return { title: found[0] ? labelOf(found[0].x, settings.bucket) : '', lines: found.map(({ line }) => line) };
+  return {
+    title: found[0] ? labelOf(found[0].x, settings.bucket) : '',
+    lines: found.map(({ line }) => line),
+  };
 }
 
 function pie({ series, settings }: Plot, theme: ChartTheme): ChartOption {
@@ -92,7 +99,11 @@ function pie({ series, settings }: Plot, theme: ChartTheme): ChartOption {
 function cartesian(plot: Plot, theme: ChartTheme): ChartOption {
   const { settings, series } = plot;
   const scale = scaleOf(plot);
-  const style = { axisTick: { show: false }, nameTextStyle: { color: theme.text }, nameLocation: 'middle' as const };
+  const style = {
+    axisTick: { show: false },
+    nameTextStyle: { color: theme.text },
+    nameLocation: 'middle' as const,
+  };
   const label = { color: theme.text, hideOverlap: true };
   const along = {
     ...style,
@@ -123,9 +134,15 @@ function cartesian(plot: Plot, theme: ChartTheme): ChartOption {
 function alongAxis({ series, settings, x }: Plot, scale: Scale, label: object): object {
   if (scale === 'value') {
     const isWhole = x?.kind === 'integer';
-    return { type: scale, scale: true, minInterval: Number(isWhole), axisLabel: { ...label, formatter: isWhole ? String : tickOf } };
+    return {
+      type: scale,
+      scale: true,
+      minInterval: Number(isWhole),
+      axisLabel: { ...label, formatter: isWhole ? String : tickOf },
+    };
   }
-  if (scale === 'time') return { type: scale, minInterval: x?.kind === 'date' ? 86_400_000 : 0, axisLabel: label };
+  if (scale === 'time')
+    return { type: scale, minInterval: x?.kind === 'date' ? 86_400_000 : 0, axisLabel: label };
   const data = categoriesOf(series).map((value) => labelOf(value, settings.bucket));
   const isCrowded = x?.kind === 'text' && !settings.horizontal && data.join('').length > 70;
   const crowded = isCrowded && { rotate: 40, interval: data.length <= 40 ? 0 : 'auto' };
@@ -152,14 +169,24 @@ function seriesOption(
 ): BarSeriesOption | LineSeriesOption | ScatterSeriesOption {
   const categories = new Map(scale === 'category' ? categoriesOf(series).map((x, index) => [x, index]) : []);
   const data = points.map(([x, y]) => {
-    const along = scale === 'category' ? (categories.get(x) ?? Number.NaN) : scale === 'time' ? momentOf(x) : numberOf(x);
+    const along =
+      scale === 'category' ? (categories.get(x) ?? Number.NaN) : scale === 'time' ? momentOf(x) : numberOf(x);
     return settings.horizontal ? [numberOf(y), along] : [along, numberOf(y)];
   });
   const stack = settings.stacked ? 'all' : undefined;
   if (settings.type === 'bar') {
-    return { type: 'bar', name, data, stack, barMaxWidth: 48, barGap: '8%', itemStyle: { borderRadius: stack ? 0 : 2 } };
+    return {
+      type: 'bar',
+      name,
+      data,
+      stack,
+      barMaxWidth: 48,
+      barGap: '8%',
+      itemStyle: { borderRadius: stack ? 0 : 2 },
+    };
   }
-  if (settings.type === 'scatter') return { type: 'scatter', name, data, symbolSize: 6, itemStyle: { opacity: 0.65 } };
+  if (settings.type === 'scatter')
+    return { type: 'scatter', name, data, symbolSize: 6, itemStyle: { opacity: 0.65 } };
   return {
     type: 'line',
     name,

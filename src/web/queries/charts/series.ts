@@ -44,7 +44,8 @@ export function effective(settings: ChartSettings, columns: Column[]): ChartSett
     y: type === 'pie' || series !== undefined ? settings.y.slice(0, 1) : settings.y,
     series,
     bucket: x && isTemporal(x.kind) && type !== 'scatter' ? settings.bucket : undefined,
-    sort: x && isContinuous(x) && type !== 'pie' ? 'x' : (settings.sort ?? (type === 'pie' ? 'value' : 'source')),
+    sort:
+      x && isContinuous(x) && type !== 'pie' ? 'x' : (settings.sort ?? (type === 'pie' ? 'value' : 'source')),
     stacked: (type === 'bar' || type === 'area') && settings.stacked,
     horizontal: type === 'bar' && settings.horizontal,
   };
@@ -56,7 +57,8 @@ export function isContinuous({ kind }: Column): boolean {
 
 /** Why these settings cannot be drawn from these columns, if they cannot. */
 export function problemWith(settings: ChartSettings, columns: Column[]): string | undefined {
-  const find = (name: string | undefined): Column | undefined => columns.find((column) => column.name === name);
+  const find = (name: string | undefined): Column | undefined =>
+    columns.find((column) => column.name === name);
   const named = [settings.x, settings.series, ...settings.y.map(({ column }) => column)];
   const missing = named.find((name) => name !== undefined && !find(name));
   if (missing !== undefined) return `The result has no column “${missing}”.`;
@@ -72,7 +74,15 @@ export function problemWith(settings: ChartSettings, columns: Column[]): string 
 
 export function aggregationOf(settings: ChartSettings): Aggregation {
   const { x, bucket, series, y, sort = 'x' } = settings;
-  return { x, bucket, series, measures: y, order: sort, limit: mostValues(settings), seriesLimit: MOST_SERIES };
+  return {
+    x,
+    bucket,
+    series,
+    measures: y,
+    order: sort,
+    limit: mostValues(settings),
+    seriesLimit: MOST_SERIES,
+  };
 }
 
 /** Series from the server's groups, whose rows hold `x` and `series`, if asked for, and then the measures. */
@@ -104,7 +114,10 @@ export function seriesOfRows(settings: ChartSettings, columns: Column[], rows: R
   const groups = [...splitBy(rows, indexOf(settings.series))].sort(([, a], [, b]) => b.length - a.length);
   const others = groups.splice(MOST_SERIES).flatMap(([, group]) => group);
   if (others.length > 0) groups.push(['All others', others]);
-  return groups.map(([name, group]) => ({ name: labelOf(name), points: pointsOf(group, settings.y[0]?.column) }));
+  return groups.map(([name, group]) => ({
+    name: labelOf(name),
+    points: pointsOf(group, settings.y[0]?.column),
+  }));
 }
 
 function splitBy(rows: Row[], index: number): Map<Value, Row[]> {

@@ -1,0 +1,91 @@
+import type { Definition, Nodes, Root, Table } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { gfm } from 'micromark-extension-gfm';
+import { createElement, Fragment, memo, type ReactElement, type ReactNode } from 'react';
+import styles from './markdown.module.css';
+
+const TAGS = {
+  root: Fragment,
+  paragraph: 'p',
+  blockquote: 'blockquote',
+  strong: 'strong',
+  emphasis: 'em',
+  delete: 'del',
+} as const;
+
+/** Markdown as React elements. HTML in it stays text, and an image is a link, so nothing is run or fetched. */
+export const Markdown = memo(function Markdown({ source }: { source: string }): ReactElement {
+  return <div className={styles.markdown}>{renderSource(source)}</div>;
+});
+
+function renderSource(source: string): ReactNode {
+  try {
+    const root = fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+    return render(root, root);
+  } catch (error) {
+    // Thousands of nested quotes overflow the stack, and one cell must not take the page down.
+    if (error instanceof RangeError) return <pre>{source}</pre>;
+    throw error;
+  }
+}
+
+function render(node: Nodes, root: Root): ReactNode {
+  const children = 'children' in node ? node.children.map((child) => render(child, root)) : [];
+  switch (node.type) {
+    case 'text':
+    case 'html':
+      return node.value;
+    case 'heading':
+      return createElement(`h${Math.min(node.depth + 1, 6)}`, null, ...children);
+    case 'inlineCode':
+      return <code>{node.value}</code>;
+    case 'code':
+      return <pre>{node.value}</pre>;
+    case 'break':
+      return <br />;
+    case 'thematicBreak':
+      return <hr />;
+    case 'list':
+      return createElement(node.ordered ? 'ol' : 'ul', { start: node.start ?? undefined }, ...children);
+    case 'listItem':
+      return createElement('li', { 'data-checked': node.checked ?? undefined }, ...children);
+    case 'link':
+      return link(node.url, children);
+    case 'image':
+      return link(node.url, [node.alt || 'Image']);
+    case 'linkReference':
+      return link(definedUrl(root, node.identifier), children);
+    case 'imageReference':
+      return link(definedUrl(root, node.identifier), [node.alt || 'Image']);
+    case 'footnoteReference':
+      return <sup>{node.label}</sup>;
+    case 'footnoteDefinition':
+      return createElement('aside', null, <sup>{node.label}</sup>, ...children);
+    case 'table':
+      return table(node, root);
+    default:
+      return node.type in TAGS && createElement(TAGS[node.type as keyof typeof TAGS], null, ...children);
+  }
+}
+
+function definedUrl(root: Root, identifier: string): string {
+  const isIt = (node: Nodes): node is Definition => node.type === 'definition' && node.identifier === identifier;
+  return root.children.find(isIt)?.url ?? '';
+}
+
+function link(url: string, children: ReactNode[]): ReactNode {
+  if (!/^(https?:|mailto:|\/)/i.test(url)) return createElement(Fragment, null, ...children);
+  return createElement('a', { href: url, target: '_blank', rel: 'noopener noreferrer' }, ...children);
+}
+
+function table({ children: rows, align }: Table, root: Root): ReactNode {
+  const [head, ...body] = rows.map((row, rowIndex) => {
+    const cells = row.children.map(({ children }, index) => {
+      const style = { textAlign: align?.[index] ?? 'left' };
+      return createElement(rowIndex === 0 ? 'th' : 'td', { style }, ...children.map((child) => render(child, root)));
+    });
+    return createElement('tr', null, ...cells);
+  });
+  return createElement('table', null, <thead>{head}</thead>, createElement('tbody', null, ...body));
+}

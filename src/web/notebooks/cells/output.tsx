@@ -1,0 +1,76 @@
+import { CircleAlert, CircleSlash } from 'lucide-react';
+import { type ReactElement, useMemo } from 'react';
+import type { Cell } from '../../../common/notebooks/cell.ts';
+import type { Staleness } from '../../../common/notebooks/staleness.ts';
+import type { CellOutput } from '../../../common/operations/notebooks.ts';
+import { DataGrid, sourceOfRows } from '../../queries/index.ts';
+import { FileNotes } from '../data/file-notes.tsx';
+import styles from './output.module.css';
+import { GRID_ROWS, ResultView } from './result-view.tsx';
+
+interface OutputProps {
+  cell: Cell;
+  output: CellOutput;
+  stale: Staleness | undefined;
+  isNear: boolean;
+}
+
+/** Where in its SQL a failed query went wrong, if the database said. */
+export function faultOffset({ state, error }: CellOutput): number | undefined {
+  const position = error?.details?.position;
+  return state === 'failed' && typeof position === 'number' ? position : undefined;
+}
+
+export function Output({ cell, output, stale, isNear }: OutputProps): ReactElement {
+  const { state, result, preview, error } = output;
+  if (preview) return <Preview preview={preview} />;
+  return (
+    <>
+      {state === 'failed' && <Failure output={output} />}
+      {(state === 'cancelled' || state === 'skipped') && (
+        <p className={styles.remark}>
+          <CircleSlash size={14} />
+          {error?.message ?? 'Stopped.'} {result && 'The result below is from an earlier run.'}
+        </p>
+      )}
+      {result && (
+        <>
+          <FileNotes result={result} />
+          <ResultView
+            // Sorting and column widths last from one run to the next, while the columns stay the same.
+            key={JSON.stringify(result.columns)}
+            cell={cell}
+            result={result}
+            stale={stale}
+            isNear={isNear}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+function Failure({ output }: { output: CellOutput }): ReactElement {
+  const offset = faultOffset(output);
+  const line = offset === undefined ? undefined : output.query?.source.slice(0, offset).split('\n').length;
+  return (
+    <div role="alert" className={styles.failure}>
+      <CircleAlert size={14} />
+      <div>
+        <pre>{output.error?.message}</pre>
+        {output.error?.remedy && <p>{output.error.remedy}</p>}
+      </div>
+      {line && <span>Line {line}</span>}
+    </div>
+  );
+}
+
+function Preview({ preview }: { preview: NonNullable<CellOutput['preview']> }): ReactElement {
+  const source = useMemo(() => sourceOfRows(preview.columns, preview.rows), [preview]);
+  return (
+    <>
+      <div className={styles.bar}>The first rows. More are on their way.</div>
+      <DataGrid label="First rows" source={source} maxRows={GRID_ROWS} />
+    </>
+  );
+}

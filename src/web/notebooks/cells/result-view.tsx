@@ -1,0 +1,156 @@
+import { ChartColumn, ChevronsDownUp, ChevronsUpDown, History, Search, SlidersHorizontal, Table2, WandSparkles } from 'lucide-react';
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
+import type { Cell } from '../../../common/notebooks/cell.ts';
+import type { Staleness } from '../../../common/notebooks/staleness.ts';
+import type { Result } from '../../../common/operations/queries.ts';
+import type { View } from '../../../common/results/views.ts';
+import {
+  ChartEditor,
+  ChartMessage,
+  CutMark,
+  countOf,
+  durationOf,
+  ExportMenu,
+  gridHeight,
+  ResultChart,
+  ResultGrid,
+  useGuess,
+} from '../../queries/index.ts';
+import { Badge, Button, explain, IconButton, RelativeTime, SearchInput, SegmentedControl, Tooltip } from '../../ui/index.ts';
+import { useSession } from '../session.ts';
+import styles from './output.module.css';
+
+export const GRID_ROWS = 10;
+const TALL_GRID_ROWS = 24;
+const SEARCH_DELAY_MS = 200;
+
+const VIEWS = [
+  { value: 'table', label: 'Table', icon: Table2 },
+  { value: 'chart', label: 'Chart', icon: ChartColumn },
+] as const;
+
+const STALE_REASONS: Record<Staleness, string> = {
+  edited: 'The cell has changed since this result was made.',
+  input: 'A cell or file that this one reads has changed.',
+};
+
+interface ResultViewProps {
+  cell: Cell;
+  result: Result;
+  stale: Staleness | undefined;
+  isNear: boolean;
+}
+
+export function ResultView({ cell, result, stale, isNear }: ResultViewProps): ReactElement {
+  const { name, mayEdit, commands } = useSession();
+  // An editor chooses for everyone. Anyone else chooses for themselves.
+  const [ownChoice, setOwnChoice] = useState<Cell['view']>();
+  const [view, setView] = useState<View>({});
+  const [isTall, setTall] = useState(false);
+  const [isEditingChart, setEditingChart] = useState(false);
+  const shown = (mayEdit ? undefined : ownChoice) ?? cell.view;
+  const maxRows = isTall ? TALL_GRID_ROWS : GRID_ROWS;
+
+  function show(choice: Cell['view']): void {
+    if (mayEdit) commands.update(cell.id, { view: choice });
+    else setOwnChoice(choice);
+    setEditingChart(cell.chart === null);
+    setView({ sort: view.sort });
+  }
+
+  const summary = <Summary result={result} stale={stale} />;
+  if (result.columns.length === 0) return <div className={styles.bar}>{summary}</div>;
+  return (
+    <>
+      <div className={styles.bar}>
+        <SegmentedControl label="Show as" className={styles.views} options={VIEWS} value={shown} onChange={show} />
+        {summary}
+        {shown === 'table' && <RowSearch onSearch={(search) => setView({ ...view, search })} />}
+        {shown === 'table' && result.rowCount > GRID_ROWS && (
+          <IconButton
+            size="sm"
+            icon={isTall ? ChevronsDownUp : ChevronsUpDown}
+            label={isTall ? 'Show fewer rows' : 'Show more rows'}
+            onClick={() => setTall(!isTall)}
+          />
+        )}
+        {shown === 'chart' && mayEdit && (
+          <IconButton size="sm" icon={SlidersHorizontal} label="Edit chart" aria-pressed={isEditingChart} onClick={() => setEditingChart(!isEditingChart)} />
+        )}
+        <ExportMenu result={result} view={view} fileName={cell.name ?? name} />
+      </div>
+      <div className={styles.body}>
+        {!isNear && <div className={shown === 'chart' ? styles.chart : undefined} style={{ height: gridHeight(result.rowCount, maxRows) }} />}
+        {isNear && shown === 'table' && <ResultGrid label="Result" result={result} view={view} onViewChange={setView} maxRows={maxRows} />}
+        {isNear && shown === 'chart' && <CellChart cell={cell} result={result} isEditing={isEditingChart && mayEdit} />}
+      </div>
+    </>
+  );
+}
+
+function Summary({ result, stale }: { result: Result; stale: Staleness | undefined }): ReactElement {
+  return (
+    <div className={styles.summary}>
+      <strong>{result.columns.length > 0 ? countOf(result.rowCount, 'row') : (result.command ?? 'Done')}</strong>
+      <span className={styles.timing}>
+        {durationOf(result.durationMs)} · <RelativeTime at={result.createdAt} />
+      </span>
+      {result.cut && <CutMark cut={result.cut} />}
+      {stale && (
+        <Tooltip label={STALE_REASONS[stale]}>
+          <span>
+            <Badge tone="warning" icon={History}>
+              Stale
+            </Badge>
+          </span>
+        </Tooltip>
+      )}
+    </div>
+  );
+}
+
+function RowSearch({ onSearch }: { onSearch(search: string | undefined): void }): ReactElement {
+  const [text, setText] = useState<string>();
+  const search = useEffectEvent(onSearch);
+  useEffect(() => {
+    if (text === undefined) return;
+    const timer = setTimeout(() => search(text || undefined), text ? SEARCH_DELAY_MS : 0);
+    return () => clearTimeout(timer);
+  }, [text]);
+  if (text === undefined) return <IconButton size="sm" icon={Search} label="Search rows" onClick={() => setText('')} />;
+  return (
+    <SearchInput
+      autoFocus
+      label="Search rows"
+      className={styles.search}
+      maxLength={1000}
+      value={text}
+      onChange={(event) => setText(event.target.value)}
+      onBlur={() => text === '' && setText(undefined)}
+    />
+  );
+}
+
+/** Until someone edits the chart it is a guess, which follows the result. */
+function CellChart({ cell, result, isEditing }: { cell: Cell; result: Result; isEditing: boolean }): ReactElement {
+  const { commands } = useSession();
+  const guess = useGuess(result, cell.chart === null);
+  const settings = cell.chart ?? guess.data;
+  return (
+    <div className={styles.charting}>
+      <div className={styles.chart} data-type={settings?.type}>
+        {settings ? <ResultChart result={result} settings={settings} /> : <ChartMessage>{guess.error ? explain(guess.error).message : undefined}</ChartMessage>}
+      </div>
+      {isEditing && settings && (
+        <div className={styles.chartEditor}>
+          <ChartEditor columns={result.columns} settings={settings} onChange={(chart) => commands.update(cell.id, { chart })} />
+          {cell.chart && (
+            <Button size="sm" variant="ghost" icon={WandSparkles} onClick={() => commands.update(cell.id, { chart: null })}>
+              Go back to the suggestion
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

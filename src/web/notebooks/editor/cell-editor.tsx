@@ -1,0 +1,46 @@
+import { EditorView } from '@codemirror/view';
+import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
+import type { Cell } from '../../../common/notebooks/cell.ts';
+import { cellsOf, sourceOf } from '../../../common/notebooks/model.ts';
+import type { Cursor } from '../cell-commands.ts';
+import styles from '../cells/cell.module.css';
+import { useSession } from '../session.ts';
+import { extensionsFor, markFault } from './extensions.ts';
+
+interface CellEditorProps {
+  cell: Cell;
+  cursor: Cursor | null;
+  /** The offset at which the database found fault. */
+  fault?: number | undefined;
+}
+
+export function CellEditor({ cell: { id, kind }, cursor, fault }: CellEditorProps): ReactElement {
+  const session = useSession();
+  const { doc, awareness, mayEdit } = session;
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const fields = cellsOf(doc).get(id);
+  const text = fields && sourceOf(fields);
+
+  useLayoutEffect(() => {
+    if (!text || !parent.current) return;
+    const editor = new EditorView({
+      parent: parent.current,
+      doc: text.toString(),
+      selection: { anchor: text.length },
+      extensions: extensionsFor(session, { id, kind }, text),
+    });
+    view.current = editor;
+    return () => editor.destroy();
+  }, [text, kind, awareness, mayEdit]);
+
+  useLayoutEffect(() => {
+    if (cursor?.takesFocus && cursor.mode === 'edit') view.current?.focus();
+  }, [cursor]);
+
+  useEffect(() => view.current?.dispatch({ effects: markFault.of(fault) }), [fault]);
+
+  // Someone who has only switched windows is still in the cell.
+  const hideCaret = (): void => void (document.hasFocus() && awareness.setLocalStateField('cursor', null));
+  return <div ref={parent} className={styles.source} data-editor onBlurCapture={hideCaret} />;
+}

@@ -1,0 +1,84 @@
+import {
+  acceptCompletion,
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  ifNotIn,
+  selectedCompletionIndex,
+  setSelectedCompletion,
+} from '@codemirror/autocomplete';
+import { PostgreSQL, type SQLNamespace, schemaCompletionSource } from '@codemirror/lang-sql';
+import { type Extension, Prec } from '@codemirror/state';
+import { type EditorView, keymap } from '@codemirror/view';
+import type { Column } from '../../../common/results/columns.ts';
+import { tableNamesIn } from '../../../common/sql/names.ts';
+import { spelled } from '../../queries/index.ts';
+
+/** Something that a cell's SQL can read. */
+export interface Relation {
+  schema?: string;
+  name: string;
+  /** `table`, `view` or `cell`. */
+  kind: string;
+  columns: Column[];
+}
+
+const KEYWORDS = `select distinct from where group order by having limit offset with as join left right full inner
+  cross on using and or not null is in like ilike between case when then else end union all except intersect
+  over partition filter desc asc interval true false exists`;
+const FUNCTIONS = `count sum avg min max round coalesce nullif cast extract date_trunc current_date lower upper trim
+  length substring replace concat string_agg array_agg row_number rank lag lead generate_series`;
+const WORDS: Completion[] = [
+  ...KEYWORDS.split(/\s+/).map((label) => ({ label, boost: -2 })),
+  ...FUNCTIONS.split(/\s+/).map((label) => ({ label, detail: 'function', boost: -3 })),
+];
+const NAME = /[\p{L}_][\p{L}\p{N}_]*/u;
+const NOT_CODE = ['String', 'LineComment', 'BlockComment'];
+
+/** Suggests tables, their columns and common words. Tab takes a suggestion; Enter only one that was picked. */
+export function sqlCompletion(relations: () => Promise<Relation[]>): Extension {
+  const qualified = async (context: CompletionContext): Promise<CompletionResult | null> =>
+    schemaCompletionSource({ dialect: PostgreSQL, schema: namespaceOf(await relations()), defaultSchema: 'public' })(context);
+  const bare = async (context: CompletionContext): Promise<CompletionResult | null> => bareNames(context, await relations());
+  return [
+    autocompletion({ override: [qualified, bare].map((source) => ifNotIn(NOT_CODE, source)), selectOnOpen: false, icons: false, interactionDelay: 0 }),
+    Prec.high(keymap.of([{ key: 'Tab', run: takeSuggestion }])),
+  ];
+}
+
+function takeSuggestion(view: EditorView): boolean {
+  if (selectedCompletionIndex(view.state) === null) view.dispatch({ effects: setSelectedCompletion(0) });
+  return acceptCompletion(view);
+}
+
+function completionOf(name: string, detail: string): Completion {
+  return { label: name, apply: spelled(name), detail };
+}
+
+function columnsOf({ columns }: Relation): Completion[] {
+  return columns.map(({ name, type }) => completionOf(name, type.toLowerCase()));
+}
+
+function namespaceOf(relations: Relation[]): SQLNamespace {
+  const escaped = (name: string): string => name.replaceAll('.', '\\.');
+  return Object.fromEntries(
+    relations.map((relation) => [
+      [...(relation.schema ? [relation.schema] : []), relation.name].map(escaped).join('.'),
+      { self: completionOf(relation.name, relation.kind), children: columnsOf(relation) },
+    ]),
+  );
+}
+
+/** Words, and the columns of the tables that the SQL names. Before it names any, those of a small schema. */
+function bareNames(context: CompletionContext, relations: Relation[]): CompletionResult | null {
+  const word = context.matchBefore(/[^\s!-/:-@[-^`{-~]+/);
+  const from = word?.from ?? context.pos;
+  if (word ? !NAME.test(word.text.charAt(0)) : !context.explicit) return null;
+  if (/[."]/.test(context.state.sliceDoc(from - 1, from))) return null;
+  if (/\b(from|join)\s+$/i.test(context.state.sliceDoc(Math.max(0, from - 40), from))) return null;
+  const names = tableNamesIn(context.state.doc.toString(), 'postgres');
+  const named = relations.filter(({ name }) => names.has(name.toLowerCase()));
+  const inScope = named.length === 0 && relations.length <= 20 ? relations : named;
+  return { from, options: [...inScope.flatMap(columnsOf), ...WORDS], validFor: /^[\p{L}\p{N}_]*$/u };
+}

@@ -1,0 +1,38 @@
+import { createContext, use } from 'react';
+import type { Awareness } from 'y-protocols/awareness';
+import type * as Y from 'yjs';
+import type { Cell } from '../../common/notebooks/cell.ts';
+import type { Connector } from '../../common/operations/queries.ts';
+import type { CellCommands } from './cell-commands.ts';
+import type { CellRuns } from './cell-runs.ts';
+
+/** One person's open notebook. Nothing here changes as they type. */
+export interface NotebookSession {
+  id: string;
+  name: string;
+  doc: Y.Doc;
+  awareness: Awareness;
+  mayEdit: boolean;
+  mayRun: boolean;
+  /** Those that the person may view; undefined while they load. */
+  connectors: Connector[] | undefined;
+  commands: CellCommands;
+  runs: CellRuns;
+}
+
+export const SessionContext = createContext<NotebookSession | null>(null);
+
+export function useSession(): NotebookSession {
+  const session = use(SessionContext);
+  if (!session) throw new Error('useSession was called outside a notebook.');
+  return session;
+}
+
+export function mayUse({ connectors }: NotebookSession, connectorId: string | null): boolean {
+  if (connectorId === null || !connectors) return true;
+  return connectors.some(({ id, actions }) => id === connectorId && actions.includes('use'));
+}
+
+export function mayRunCell(session: NotebookSession, cell: Cell): boolean {
+  return session.mayRun && cell.kind === 'sql' && mayUse(session, cell.connectorId);
+}

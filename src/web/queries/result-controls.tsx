@@ -1,0 +1,69 @@
+import { Download, Scissors } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { CutReason, Result } from '../../common/operations/queries.ts';
+import type { ExportFormat, View } from '../../common/results/views.ts';
+import { api } from '../api/index.ts';
+import { Badge, download, IconButton, Menu, MenuItem, MenuLabel, Tooltip } from '../ui/index.ts';
+import { countOf } from './counts.ts';
+
+const CUT_TEXTS: Record<CutReason, { label: string; detail: string }> = {
+  row_limit: {
+    label: 'Cut at the row limit',
+    detail: 'The query has more rows. Raise the limit to get them.',
+  },
+  size_limit: { label: 'Cut at the size limit', detail: 'The query has more rows than this server stores.' },
+  input: {
+    label: 'From a cut input',
+    detail: 'A result that this query read was cut, so this one may be off.',
+  },
+};
+
+/** Goes wherever a result is shown, so that a part is never taken for the whole. */
+export function CutMark({ cut }: { cut: CutReason }): ReactElement {
+  return (
+    <Tooltip label={CUT_TEXTS[cut].detail}>
+      <span>
+        <Badge tone="warning" icon={Scissors}>
+          {CUT_TEXTS[cut].label}
+        </Badge>
+      </span>
+    </Tooltip>
+  );
+}
+
+const FORMAT_NAMES: Record<ExportFormat, string> = {
+  csv: 'CSV',
+  xlsx: 'Excel',
+  json: 'JSON',
+  parquet: 'Parquet',
+};
+const MOST_SHEET_ROWS = 1_048_575;
+
+interface ExportMenuProps {
+  result: Result;
+  /** The export is sorted and searched as the grid is. */
+  view: View;
+  fileName: string;
+}
+
+export function ExportMenu({ result, view, fileName }: ExportMenuProps): ReactElement {
+  const formats = Object.keys(FORMAT_NAMES) as ExportFormat[];
+  const rows = view.search ? `rows with “${view.search}”` : countOf(result.rowCount, 'row');
+  return (
+    <Menu trigger={<IconButton size="sm" icon={Download} label="Export" />}>
+      <MenuLabel>
+        Export {rows}
+        {result.cut && ` (${CUT_TEXTS[result.cut].label.toLowerCase()})`}
+      </MenuLabel>
+      {formats.map((format) => (
+        <MenuItem
+          key={format}
+          disabled={format === 'xlsx' && !view.search && result.rowCount > MOST_SHEET_ROWS}
+          onSelect={() => download(api.results.export.url({ id: result.id, ...view, format, fileName }))}
+        >
+          {FORMAT_NAMES[format]}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}
