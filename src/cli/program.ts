@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../common/version.ts';
 import { addLoginCommands } from './commands/login.ts';
+import { addNotebookCommands } from './commands/notebooks.ts';
 import { addQueryCommands } from './commands/queries.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addServerCommands } from './commands/server.ts';
@@ -25,6 +26,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addQueryCommands(program);
 
   // notebooks
+  addNotebookCommands(program);
 
   // documents
 

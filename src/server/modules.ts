@@ -2,6 +2,7 @@
 import { accessMigrations, createAccess } from './access/index.ts';
 import { createDocuments, documentMigrations } from './documents/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
+import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
 import { createQueries, queryMigrations } from './queries/index.ts';
 import { createRepositories, repositoryMigrations } from './repositories/index.ts';
@@ -16,7 +17,7 @@ export const migrations: Migration[] = [
 
   ...repositoryMigrations,
 
-  // notebooks
+  ...notebookMigrations,
 
   // documents
   ...documentMigrations,
@@ -44,7 +45,7 @@ export function compose(platform: Platform): Composition {
   const workspaces = createRepositories(base);
   modules.push(workspaces.module);
 
-  // notebooks
+  modules.push(createNotebooks({ ...base, rooms, queries }));
 
   // documents
   modules.push(createDocuments({ ...base, rooms }));

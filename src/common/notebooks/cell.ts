@@ -12,7 +12,10 @@ export const cellSettings = z.object({
     .regex(CELL_NAME_PATTERN, CELL_NAME_RULE)
     .nullable()
     .describe('DuckDB cells read the result as a table of this name'),
-  connectorId: idOf('connector').nullable().describe('The connector; null for the built-in DuckDB'),
+  connectorId: idOf('connector')
+    .regex(/^[\w-]+$/, 'must be an id')
+    .nullable()
+    .describe('The connector; null for the built-in DuckDB'),
   rowLimit: z.int().min(1).nullable().describe('The most rows kept; null for no limit'),
   chart: chartSettings.nullable(),
   view: z.enum(['table', 'chart']).describe('How the result is shown at first'),

@@ -96,6 +96,25 @@ const notebooks = noun('notebooks', {
     output: listOf(cellOutput),
     cli: { columns: ['cellId', 'state', 'stale', 'runBy', 'since'] },
   },
+  import: {
+    route: 'POST /notebooks/import',
+    summary: 'Make a notebook from a Jupyter notebook or a Markdown file',
+    upload: true,
+    maxBodyBytes: 64 * 1024 ** 2,
+    input: z.object({
+      filename: name.default('Imported notebook').describe("The file's own name"),
+      name: name.optional().describe('Taken from the file unless given'),
+      folderId: folderField,
+      connectorId: idOf('connector').optional().describe('For cells that name none; DuckDB unless given'),
+    }),
+    output: notebook.extend({ notes: z.array(z.string()).describe('What did not carry over as it was') }),
+  },
+  export: {
+    route: 'GET /notebooks/{id}/export',
+    summary: "Download a notebook's cells, without their results",
+    input: target.extend({ format: z.enum(['ipynb', 'md']).default('ipynb') }),
+    output: 'file',
+  },
 });
 
 const cells = noun('cells', {

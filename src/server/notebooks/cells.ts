@@ -1,0 +1,145 @@
+import * as Y from 'yjs';
+import { AetherError } from '../../common/errors.ts';
+import type { Cell, CellContent } from '../../common/notebooks/cell.ts';
+import {
+  addCell,
+  deleteCell,
+  moveCell,
+  readCell,
+  readCells,
+  updateCell,
+} from '../../common/notebooks/model.ts';
+import { takenNames } from '../../common/notebooks/names.ts';
+import { DONE } from '../../common/operations/fields.ts';
+import { type Notebook, notebookOperations } from '../../common/operations/notebooks.ts';
+import { mayCreateIn } from '../access/index.ts';
+import { type Call, type Handler, implement, may, type Need } from '../platform/index.ts';
+import type { NotebookParts } from './parts.ts';
+
+const { notebooks, cells } = notebookOperations;
+
+/** A cell by its id or, failing that, its name. */
+export function findCell(all: Cell[], idOrName: string): Cell {
+  const cell =
+    all.find(({ id }) => id === idOrName) ??
+    all.find(({ name }) => name?.toLowerCase() === idOrName.toLowerCase());
+  if (cell) return cell;
+  throw new AetherError('not_found', `The notebook has no cell “${idOrName}”.`, {
+    remedy: 'Someone may have deleted it. Get the notebook to see its cells.',
+  });
+}
+
+export function maySeeConnector({
+  connectorId,
+}: {
+  connectorId?: string | null | undefined;
+}): Need | undefined {
+  return connectorId ? may('view', 'connector', connectorId) : undefined;
+}
+
+function refuseTakenName(doc: Y.Doc, name: string | null | undefined, ownId?: string): void {
+  if (name && takenNames(doc, ownId).has(name.toLowerCase())) {
+    throw new AetherError('conflict', `Another cell is named ${name}.`, { remedy: 'Choose another name.' });
+  }
+}
+
+interface NewNotebook {
+  name: string;
+  folderId?: string | undefined;
+  cells?: Partial<CellContent>[] | undefined;
+}
+
+export async function createNotebook(
+  { resources, rooms }: NotebookParts,
+  call: Call,
+  input: NewNotebook,
+): Promise<Notebook> {
+  const doc = new Y.Doc();
+  doc.transact(() => {
+    for (const cell of input.cells ?? []) {
+      refuseTakenName(doc, cell.name);
+      addCell(doc, cell);
+    }
+  });
+  const parentId = input.folderId ?? call.caller.homeFolderId;
+  return call.transact(async (tx) => {
+    const resource = await resources.create(tx, call.caller, {
+      type: 'notebook',
+      name: input.name,
+      parentId,
+    });
+    await rooms.create(tx, resource.id, doc);
+    return { ...resource, cells: readCells(doc) };
+  });
+}
+
+export function notebookHandlers(parts: NotebookParts): Handler[] {
+  const { platform, resources, rooms } = parts;
+  return [
+    implement(notebooks.create, {
+      effect: 'write',
+      needs(input, caller) {
+        const connectorIds = new Set(input.cells?.map((cell) => cell.connectorId));
+        return [
+          mayCreateIn(input, caller),
+          ...[...connectorIds].map((connectorId) => maySeeConnector({ connectorId })),
+        ];
+      },
+      run: (call) => createNotebook(parts, call, call.input),
+    }),
+    implement(notebooks.get, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'notebook', id),
+      run: async ({ input: { id }, caller }) => ({
+        ...(await resources.get(platform.store.db, caller, id)),
+        cells: await rooms.read(id, readCells),
+      }),
+    }),
+  ];
+}
+
+export function cellHandlers({ rooms }: NotebookParts): Handler[] {
+  function editCell<Result>(
+    call: Call<{ id: string; cellId: string }>,
+    change: (doc: Y.Doc, id: string) => Result,
+  ): Promise<Result> {
+    return rooms.edit(call, call.input.id, (doc) =>
+      change(doc, findCell(readCells(doc), call.input.cellId).id),
+    );
+  }
+  return [
+    implement(cells.add, {
+      effect: 'write',
+      needs: (input) => [may('edit', 'notebook', input.id), maySeeConnector(input)],
+      run(call) {
+        const { id, index, ...content } = call.input;
+        return rooms.edit(call, id, (doc) => {
+          refuseTakenName(doc, content.name);
+          return readCell(doc, addCell(doc, content, index)) as Cell;
+        });
+      },
+    }),
+    implement(cells.update, {
+      effect: 'write',
+      needs: (input) => [may('edit', 'notebook', input.id), maySeeConnector(input)],
+      run(call) {
+        const { id: _id, cellId: _cellId, ...changes } = call.input;
+        return editCell(call, (doc, id) => {
+          refuseTakenName(doc, changes.name, id);
+          updateCell(doc, id, changes);
+          return readCell(doc, id) as Cell;
+        });
+      },
+    }),
+    implement(cells.move, {
+      effect: 'write',
+      needs: ({ id }) => may('edit', 'notebook', id),
+      run: (call) => editCell(call, (doc, id) => moveCell(doc, id, call.input.index)).then(() => DONE),
+    }),
+    implement(cells.delete, {
+      effect: 'destroy',
+      needs: ({ id }) => may('edit', 'notebook', id),
+      run: (call) => editCell(call, deleteCell).then(() => DONE),
+    }),
+  ];
+}

@@ -1,0 +1,44 @@
+import { inspectNotebook } from '../../common/notebooks/inspect.ts';
+import { cellsOf, NOTEBOOK_SCHEMA_VERSION } from '../../common/notebooks/model.ts';
+import type { Module } from '../platform/index.ts';
+import { cellHandlers, notebookHandlers } from './cells.ts';
+import { fileHandlers } from './files.ts';
+import { Ledger } from './ledger.ts';
+import type { NotebookParts } from './parts.ts';
+import { Runner } from './runner.ts';
+import { runningHandlers } from './running.ts';
+
+export { notebookMigrations } from './tables.ts';
+
+export function createNotebooks(parts: NotebookParts): Module {
+  const ledger = new Ledger(parts);
+  const runner = new Runner(parts, ledger);
+  parts.rooms.define({
+    type: 'notebook',
+    schemaVersion: NOTEBOOK_SCHEMA_VERSION,
+    open: cellsOf,
+    inspect: inspectNotebook,
+  });
+  parts.resources.on('notebook', {
+    async trashing(tx, ids) {
+      const busy = await tx
+        .selectFrom('cell_runs')
+        .select('notebook_id')
+        .distinct()
+        .where('notebook_id', 'in', ids)
+        .execute();
+      for (const { notebook_id } of busy) await ledger.cancel(tx, notebook_id);
+    },
+  });
+  return {
+    handlers: [
+      ...notebookHandlers(parts),
+      ...cellHandlers(parts),
+      ...runningHandlers(parts, ledger, runner),
+      ...fileHandlers(parts),
+    ],
+    jobs: [runner.watchdog],
+    start: () => runner.recover(),
+    stop: () => runner.stop(),
+  };
+}

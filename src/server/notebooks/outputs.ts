@@ -1,0 +1,74 @@
+import { sql } from 'kysely';
+import type { Cell } from '../../common/notebooks/cell.ts';
+import { readCells } from '../../common/notebooks/model.ts';
+import { staleCells } from '../../common/notebooks/staleness.ts';
+import type { CellOutput } from '../../common/operations/notebooks.ts';
+import { type Caller, iso } from '../platform/index.ts';
+import type { NotebookParts } from './parts.ts';
+import { EVERYONE } from './tables.ts';
+
+function parsed<Value>(json: string | null | undefined): Value | null {
+  return json ? JSON.parse(json) : null;
+}
+
+/** What each SQL cell shows, from top to bottom. Cells that have never been run are left out. */
+export async function readOutputs(
+  parts: NotebookParts,
+  caller: Caller,
+  notebookId: string,
+): Promise<CellOutput[]> {
+  const { platform, rooms, queries } = parts;
+  const none = sql<string | null>`null`;
+  const key = { notebook_id: notebookId, audience: EVERYONE };
+  const common = [
+    'cell_id',
+    'since',
+    'user_id',
+    'users.name',
+    'users.email',
+    sql<string>`state`.as('state'),
+  ] as const;
+  // One statement, so that a cell that ends meanwhile is seen either running or ended.
+  const rows = await platform.store.db
+    .selectFrom('cell_results')
+    .innerJoin('users', 'users.id', 'user_id')
+    .select([...common, 'result_id', 'query', 'error', none.as('preview')])
+    .where((where) => where.and(key))
+    .unionAll((union) =>
+      union
+        .selectFrom('cell_runs')
+        .innerJoin('users', 'users.id', 'cell_runs.user_id')
+        .select([...common, none.as('result_id'), none.as('query'), none.as('error'), 'preview'])
+        .where((where) => where.and(key)),
+    )
+    .execute();
+  if (rows.length === 0) return [];
+
+  const isLive = ({ state }: { state: string }): boolean => ['queued', 'running', 'stopping'].includes(state);
+  const live = new Map(rows.filter(isLive).map((row) => [row.cell_id, row]));
+  const ended = new Map(rows.filter((row) => !isLive(row)).map((row) => [row.cell_id, row]));
+  const results = new Map(
+    (await queries.describe(rows.flatMap((row) => row.result_id ?? []))).map((result) => [result.id, result]),
+  );
+  const cells: Cell[] = await rooms.read(notebookId, readCells);
+
+  const outputs = cells.flatMap(({ id, kind }): Omit<CellOutput, 'stale'>[] => {
+    const last = ended.get(id);
+    const latest = live.get(id) ?? last;
+    if (!latest || kind !== 'sql') return [];
+    return [
+      {
+        cellId: id,
+        state: (latest.state === 'stopping' ? 'running' : latest.state) as CellOutput['state'],
+        runBy: { id: latest.user_id, name: latest.name, email: latest.email },
+        since: iso(latest.since),
+        result: results.get(last?.result_id ?? '') ?? null,
+        query: parsed(last?.query),
+        error: parsed(latest.error),
+        preview: parsed(latest.preview),
+      },
+    ];
+  });
+  const stale = staleCells(cells, outputs, await queries.tablesIn(caller, notebookId));
+  return outputs.map((output) => ({ ...output, stale: stale.has(output.cellId) }));
+}

@@ -1,0 +1,103 @@
+import type { ErrorBody } from '../../common/errors.ts';
+import { newId } from '../../common/ids.ts';
+import type { Cell } from '../../common/notebooks/cell.ts';
+import type { Step } from '../../common/notebooks/dependencies.ts';
+import type { Call, Job, Lease, Tx } from '../platform/index.ts';
+import type { Ledger } from './ledger.ts';
+import type { NotebookParts } from './parts.ts';
+import { type Run, StepRunner } from './step.ts';
+
+const CHECK_AFTER_MS = 10_000;
+
+const INTERRUPTED: ErrorBody = {
+  code: 'unavailable',
+  message: 'The server stopped before this cell had finished.',
+  remedy: 'Run it again. If it writes to a database, first check whether it did.',
+};
+
+function leaseOf(runId: string): string {
+  return `notebook-run:${runId}`;
+}
+
+/**
+ * Runs cells in the background, each run under a lease. A run whose server has died is ended, never resumed:
+ * its SQL may write, and must not run twice.
+ */
+export class Runner {
+  readonly #parts: NotebookParts;
+  readonly #ledger: Ledger;
+  readonly #running = new Set<Promise<void>>();
+  readonly #stopping = new AbortController();
+
+  constructor(parts: NotebookParts, ledger: Ledger) {
+    this.#parts = parts;
+    this.#ledger = ledger;
+  }
+
+  /** Follows each run, on whichever server is alive, until it has ended. */
+  readonly watchdog: Job<{ runId: string }> = {
+    kind: 'notebooks.check-run',
+    run: ({ runId }) =>
+      this.#parts.platform.store.transact(async (tx) => {
+        if (await this.#endIfAbandoned(tx, runId)) return;
+        await this.#parts.platform.jobs.enqueue(tx, this.watchdog, { runId }, CHECK_AFTER_MS);
+      }),
+  };
+
+  /** Resolves once the steps are queued. `cells` is all that the notebook has. */
+  async start(call: Call, notebookId: string, steps: Step[], cells: Cell[]): Promise<void> {
+    const { leases, jobs, log } = this.#parts.platform;
+    const { caller } = call;
+    const id = newId();
+    const lease = await call.transact(async (tx) => {
+      await this.#ledger.queue(
+        tx,
+        { id, notebookId, userId: caller.userId },
+        steps.map(({ cell }) => cell),
+      );
+      await this.#ledger.forgetAllBut(tx, notebookId, cells);
+      await jobs.enqueue(tx, this.watchdog, { runId: id }, CHECK_AFTER_MS);
+      return (await leases.take(tx, leaseOf(id))) as Lease;
+    });
+    const signal = AbortSignal.any([lease.signal, this.#stopping.signal]);
+    const running = this.#perform({ id, notebookId, caller, steps, signal }, lease)
+      .catch((err: unknown) => log.error({ err, notebookId }, 'a run of cells broke off'))
+      .finally(() => this.#running.delete(running));
+    this.#running.add(running);
+  }
+
+  /** Ends the runs that a server left behind. */
+  async recover(): Promise<void> {
+    const { store } = this.#parts.platform;
+    for (const { run_id } of await store.db.selectFrom('cell_runs').select('run_id').distinct().execute()) {
+      await store.transact((tx) => this.#endIfAbandoned(tx, run_id));
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await Promise.all(this.#running);
+  }
+
+  async #perform(run: Run, lease: Lease): Promise<void> {
+    try {
+      for (const step of run.steps) await new StepRunner(this.#parts, this.#ledger, run, step).perform();
+    } finally {
+      await this.#parts.platform.store.transact(async (tx) => {
+        await lease.release(tx);
+        await this.#endIfAbandoned(tx, run.id);
+      });
+    }
+  }
+
+  async #endIfAbandoned(tx: Tx, runId: string): Promise<boolean> {
+    if (await this.#parts.platform.leases.isHeld(tx, leaseOf(runId))) return false;
+    const left = await tx
+      .selectFrom('cell_runs')
+      .select(['notebook_id', 'cell_id', 'run_id'])
+      .where('run_id', '=', runId)
+      .execute();
+    for (const ticket of left) await this.#ledger.end(tx, ticket, { state: 'cancelled', error: INTERRUPTED });
+    return true;
+  }
+}

@@ -1,0 +1,85 @@
+import { AetherError } from '../../common/errors.ts';
+import type { Cell } from '../../common/notebooks/cell.ts';
+import { planRun } from '../../common/notebooks/dependencies.ts';
+import { readCells } from '../../common/notebooks/model.ts';
+import { isSameQuery } from '../../common/notebooks/staleness.ts';
+import type { ParsedInputOf } from '../../common/operations/contract.ts';
+import { DONE } from '../../common/operations/fields.ts';
+import { type CellOutput, notebookOperations } from '../../common/operations/notebooks.ts';
+import { type Call, type Handler, implement, may } from '../platform/index.ts';
+import { findCell } from './cells.ts';
+import type { Ledger } from './ledger.ts';
+import { readOutputs } from './outputs.ts';
+import type { NotebookParts } from './parts.ts';
+import type { Runner } from './runner.ts';
+import { waitUntil } from './waiting.ts';
+
+const { notebooks } = notebookOperations;
+
+type RunCall = Call<ParsedInputOf<typeof notebooks.run>>;
+
+export function runningHandlers(parts: NotebookParts, ledger: Ledger, runner: Runner): Handler[] {
+  return [
+    implement(notebooks.run, {
+      effect: 'write',
+      needs: ({ id }) => may('run', 'notebook', id),
+      run: async (call) => ({ items: await runCells(parts, ledger, runner, call) }),
+    }),
+    implement(notebooks.cancel, {
+      effect: 'write',
+      needs: ({ id }) => may('run', 'notebook', id),
+      async run({ input: { id, cellIds }, transact }) {
+        const cells = await parts.rooms.read(id, readCells);
+        const ids = cellIds?.map((cellId) => findCell(cells, cellId).id);
+        await transact((tx) => ledger.cancel(tx, id, ids));
+        return DONE;
+      },
+    }),
+    implement(notebooks.outputs, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'notebook', id),
+      run: async ({ input, caller }) => ({ items: await readOutputs(parts, caller, input.id) }),
+    }),
+  ];
+}
+
+async function runCells(
+  parts: NotebookParts,
+  ledger: Ledger,
+  runner: Runner,
+  call: RunCall,
+): Promise<CellOutput[]> {
+  const { platform, gate } = parts;
+  const { id, cellIds, wait } = call.input;
+  const cells = await cellsAsSeen(parts, call);
+  const ended = await ledger.ended(platform.store.db, id);
+  const wanted = cellIds?.map((cellId) => findCell(cells, cellId)) ?? cells;
+  const steps = planRun(cells, wanted, (cell) => Boolean(ended.get(cell.id)?.result_id));
+  if (steps.length === 0) return [];
+
+  const connectorIds = new Set(steps.flatMap(({ cell }) => cell.connectorId ?? []));
+  const needs = [...connectorIds].map((connectorId) => may('use', 'connector', connectorId));
+  await gate.authorize(call.caller, needs, notebooks.run.name);
+  await runner.start(call, id, steps, cells);
+
+  const planned = new Set(steps.map(({ cell }) => cell.id));
+  const haveEnded = async (): Promise<boolean> =>
+    !(await ledger.live(platform.store.db, id)).some((row) => planned.has(row.cell_id));
+  if (wait) await waitUntil(platform.bus, id, call.signal, haveEnded);
+  // Access may have been taken away while the cells ran.
+  await gate.standing(call.caller, 'notebook', id);
+  return (await readOutputs(parts, call.caller, id)).filter((output) => planned.has(output.cellId));
+}
+
+/** Someone who cannot edit must not be able to put the result of their own SQL in front of everyone. */
+async function cellsAsSeen({ rooms, gate }: NotebookParts, { input, caller }: RunCall): Promise<Cell[]> {
+  const stored = await rooms.read(input.id, readCells);
+  const seen = new Map(input.seen?.map((cell) => [cell.id, cell]));
+  const differs = stored.some((cell) => !isSameQuery(cell, seen.get(cell.id) ?? cell));
+  if (differs && !(await gate.standing(caller, 'notebook', input.id)).actions.includes('edit')) {
+    throw new AetherError('conflict', 'The cell has changed since you saw it, so it was not run.', {
+      remedy: 'Look at it, then run it again.',
+    });
+  }
+  return stored.map((cell) => ({ ...cell, ...seen.get(cell.id) }));
+}

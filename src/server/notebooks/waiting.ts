@@ -1,0 +1,33 @@
+import { topicOfResource } from '../access/index.ts';
+import type { Bus } from '../platform/index.ts';
+
+/** The bus is only a hint. */
+const RECHECK_MS = 500;
+
+/** Resolves true once `holds`, which is asked at each change to the notebook, or false once `signal` aborts. */
+export async function waitUntil(
+  bus: Bus,
+  notebookId: string,
+  signal: AbortSignal,
+  holds: () => Promise<boolean>,
+): Promise<boolean> {
+  let wake = (): void => {};
+  const onChange = (): void => wake();
+  const unsubscribe = bus.subscribe(topicOfResource(notebookId), onChange);
+  const timer = setInterval(onChange, RECHECK_MS);
+  signal.addEventListener('abort', onChange);
+  try {
+    while (!signal.aborted) {
+      const changed = new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+      if (await holds()) return true;
+      await changed;
+    }
+    return false;
+  } finally {
+    unsubscribe();
+    clearInterval(timer);
+    signal.removeEventListener('abort', onChange);
+  }
+}
