@@ -1,7 +1,15 @@
 import type * as Y from 'yjs';
 import type { Cell, CellContent } from '../../common/notebooks/cell.ts';
 import { MAX_CELLS } from '../../common/notebooks/limits.ts';
-import { addCell, cellIds, deleteCell, moveCell, readCell, readCells, updateCell } from '../../common/notebooks/model.ts';
+import {
+  addCell,
+  cellIds,
+  deleteCell,
+  moveCell,
+  readCell,
+  readCells,
+  updateCell,
+} from '../../common/notebooks/model.ts';
 import { freeName, takenNames } from '../../common/notebooks/names.ts';
 import { selectAllFrom } from '../queries/index.ts';
 import { createStore, toast } from '../ui/index.ts';
@@ -37,7 +45,11 @@ export class CellCommands {
   }
 
   /** Adds a cell, on the connector of the SQL cell above it unless told otherwise, and goes to it. */
-  insert(content: Partial<Cell>, index = Number.POSITIVE_INFINITY, mode: Cursor['mode'] = 'edit'): string | undefined {
+  insert(
+    content: Partial<Cell>,
+    index = Number.POSITIVE_INFINITY,
+    mode: Cursor['mode'] = 'edit',
+  ): string | undefined {
     const cells = readCells(this.#doc);
     if (cells.length >= MAX_CELLS) {
       toast(`A notebook holds at most ${MAX_CELLS} cells`, { tone: 'danger' });
@@ -63,7 +75,10 @@ export class CellCommands {
   chain(cell: Cell): void {
     const name = cell.name ?? freeName('result', takenNames(this.#doc));
     this.update(cell.id, { name });
-    this.insert({ source: selectAllFrom({ name: name.toLowerCase() }), connectorId: null }, this.indexOf(cell.id) + 1);
+    this.insert(
+      { source: selectAllFrom({ name: name.toLowerCase() }), connectorId: null },
+      this.indexOf(cell.id) + 1,
+    );
   }
 
   duplicate({ id, ...content }: Cell): void {
@@ -87,13 +102,15 @@ export class CellCommands {
     this.focus((this.neighbour(cellId, 1) ?? this.neighbour(cellId, -1))?.id, 'command');
     deleteCell(this.#doc, cellId);
     this.#deleted.push(deletion);
-    if (cell.source !== '') toast('Cell deleted', { action: { label: 'Undo', run: () => this.restore(cellId) } });
+    if (cell.source !== '')
+      toast('Cell deleted', { action: { label: 'Undo', run: () => this.restore(cellId) } });
   }
 
   /** Brings back a cell that this person deleted: the last one, unless told which. It keeps its id, and so its result. */
   restore(cellId?: string): void {
     const at = this.#deleted.findLastIndex(({ cell }) => cellId === undefined || cell.id === cellId);
     const [deletion] = at < 0 ? [] : this.#deleted.splice(at, 1);
-    if (deletion && !readCell(this.#doc, deletion.cell.id)) this.insert(deletion.cell, deletion.index, 'command');
+    if (deletion && !readCell(this.#doc, deletion.cell.id))
+      this.insert(deletion.cell, deletion.index, 'command');
   }
 }

@@ -44,7 +44,11 @@ export function CellList({ cells, outputs, stale, onUpload }: CellListProps): Re
             <Button icon={Code} aria-label="Add SQL cell" onClick={() => commands.insert({})}>
               SQL
             </Button>
-            <Button icon={Type} aria-label="Add text cell" onClick={() => commands.insert({ kind: 'markdown' })}>
+            <Button
+              icon={Type}
+              aria-label="Add text cell"
+              onClick={() => commands.insert({ kind: 'markdown' })}
+            >
               Text
             </Button>
             <Button icon={Upload} onClick={onUpload}>
@@ -64,10 +68,22 @@ const Gap = memo(function Gap({ index, isTarget }: { index: number; isTarget: bo
     <div className={styles.gap} data-target={isTarget || undefined}>
       {mayEdit && (
         <>
-          <Button size="sm" icon={Code} tabIndex={-1} aria-label="Insert SQL here" onClick={() => commands.insert({}, index)}>
+          <Button
+            size="sm"
+            icon={Code}
+            tabIndex={-1}
+            aria-label="Insert SQL here"
+            onClick={() => commands.insert({}, index)}
+          >
             SQL
           </Button>
-          <Button size="sm" icon={Type} tabIndex={-1} aria-label="Insert text here" onClick={() => commands.insert({ kind: 'markdown' }, index)}>
+          <Button
+            size="sm"
+            icon={Type}
+            tabIndex={-1}
+            aria-label="Insert text here"
+            onClick={() => commands.insert({ kind: 'markdown' }, index)}
+          >
             Text
           </Button>
         </>

@@ -1,10 +1,19 @@
 import type * as Y from 'yjs';
+import { AetherError } from '../../common/errors.ts';
 import { planRun } from '../../common/notebooks/dependencies.ts';
 import { readCells } from '../../common/notebooks/model.ts';
 import { queryOf } from '../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
 import { api, invalidate } from '../api/index.ts';
 import { createStore, toastError } from '../ui/index.ts';
+
+const PATIENCE_MS = 10_000;
+
+/** Without this, a cell that was run while offline would start by surprise, whenever the connection came back. */
+function lostPatience(): Promise<never> {
+  const error = new AetherError('unavailable', 'The cell was not run, because the server does not answer.');
+  return new Promise((_, reject) => setTimeout(reject, PATIENCE_MS, error));
+}
 
 export function isActive(output: CellOutput | undefined): boolean {
   return output?.state === 'queued' || output?.state === 'running';
@@ -36,7 +45,7 @@ export class CellRuns {
     this.starting.set([...this.starting.get(), ...cellIds]);
     await this.#send(async () => {
       // The server must know of a new cell before it can run it.
-      await this.#whenSaved();
+      await Promise.race([this.#whenSaved(), lostPatience()]);
       await api.notebooks.run({ id: this.#id, cellIds, seen, wait: false });
     });
     this.starting.set(this.starting.get().filter((id) => !cellIds.includes(id)));

@@ -35,20 +35,38 @@ function runAndInsert(session: NotebookSession, cell: Cell): void {
   insertBelow(session, cell, 'edit');
 }
 
-const goBy = (step: number): Shortcut['act'] => ({ commands }, { id }) =>
-  commands.focus(commands.neighbour(id, step)?.id, 'command');
+const goBy =
+  (step: number): Shortcut['act'] =>
+  ({ commands }, { id }) =>
+    commands.focus(commands.neighbour(id, step)?.id, 'command');
 
-const moveBy = (step: number): Shortcut['act'] => ({ commands }, { id }) =>
-  commands.move(id, commands.indexOf(id) + step);
+const moveBy =
+  (step: number): Shortcut['act'] =>
+  ({ commands }, { id }) =>
+    commands.move(id, commands.indexOf(id) + step);
 
-const turnInto = (kind: Cell['kind']): Shortcut['act'] => ({ commands }, { id }) => commands.update(id, { kind });
+const turnInto =
+  (kind: Cell['kind']): Shortcut['act'] =>
+  ({ commands }, { id }) =>
+    commands.update(id, { kind });
 
 /** Jupyter's keys. */
 export const SHORTCUTS: Shortcut[] = [
   { keys: ['Mod+Enter'], label: 'Run', whileEditing: true, act: run },
   { keys: ['Shift+Enter'], label: 'Run, and go to the next cell', whileEditing: true, act: runAndAdvance },
-  { keys: ['Alt+Enter'], label: 'Run, and add a cell', whileEditing: true, needs: 'mayEdit', act: runAndInsert },
-  { keys: ['Enter'], label: 'Edit the cell', needs: 'mayEdit', act: ({ commands }, { id }) => commands.focus(id, 'edit') },
+  {
+    keys: ['Alt+Enter'],
+    label: 'Run, and add a cell',
+    whileEditing: true,
+    needs: 'mayEdit',
+    act: runAndInsert,
+  },
+  {
+    keys: ['Enter'],
+    label: 'Edit the cell',
+    needs: 'mayEdit',
+    act: ({ commands }, { id }) => commands.focus(id, 'edit'),
+  },
   { keys: ['↑', 'K'], label: 'Go to the cell above', act: goBy(-1) },
   { keys: ['↓', 'J'], label: 'Go to the cell below', act: goBy(1) },
   {
@@ -57,13 +75,28 @@ export const SHORTCUTS: Shortcut[] = [
     needs: 'mayEdit',
     act: ({ commands }, { id }) => commands.insert({}, commands.indexOf(id), 'command'),
   },
-  { keys: ['B'], label: 'Add a cell below', needs: 'mayEdit', act: (session, cell) => insertBelow(session, cell, 'command') },
+  {
+    keys: ['B'],
+    label: 'Add a cell below',
+    needs: 'mayEdit',
+    act: (session, cell) => insertBelow(session, cell, 'command'),
+  },
   { keys: ['Mod+Shift+↑'], label: 'Move the cell up', needs: 'mayEdit', act: moveBy(-1) },
   { keys: ['Mod+Shift+↓'], label: 'Move the cell down', needs: 'mayEdit', act: moveBy(1) },
   { keys: ['M'], label: 'Turn it into text', needs: 'mayEdit', act: turnInto('markdown') },
   { keys: ['Y'], label: 'Turn it into SQL', needs: 'mayEdit', act: turnInto('sql') },
-  { keys: ['D D'], label: 'Delete the cell', needs: 'mayEdit', act: ({ commands }, { id }) => commands.remove(id) },
-  { keys: ['Z'], label: 'Bring a deleted cell back', needs: 'mayEdit', act: ({ commands }) => commands.restore() },
+  {
+    keys: ['D D'],
+    label: 'Delete the cell',
+    needs: 'mayEdit',
+    act: ({ commands }, { id }) => commands.remove(id),
+  },
+  {
+    keys: ['Z'],
+    label: 'Bring a deleted cell back',
+    needs: 'mayEdit',
+    act: ({ commands }) => commands.restore(),
+  },
   { keys: ['I I'], label: 'Stop running cells', needs: 'mayRun', act: ({ runs }) => void runs.cancel() },
 ];
 
@@ -73,7 +106,9 @@ let previous = { name: '', at: 0 };
 
 function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   const base = ARROWS[key] ?? (key.length === 1 ? key.toUpperCase() : key);
-  return [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shiftKey && 'Shift', base].filter(Boolean).join('+');
+  return [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shiftKey && 'Shift', base]
+    .filter(Boolean)
+    .join('+');
 }
 
 /** Acts on a key pressed in a cell. The cell's own frame has the focus in command mode. */
@@ -86,7 +121,9 @@ export function handleKey(event: KeyboardEvent, session: NotebookSession, cell: 
   const sequence = isSecond ? `${previous.name} ${name}` : name;
   const shortcut = SHORTCUTS.find(
     ({ keys, whileEditing, needs }) =>
-      (keys.includes(name) || keys.includes(sequence)) && (inCommandMode || whileEditing) && (!needs || session[needs]),
+      (keys.includes(name) || keys.includes(sequence)) &&
+      (inCommandMode || whileEditing) &&
+      (!needs || session[needs]),
   );
   previous = { name: shortcut || !inCommandMode ? '' : name, at: event.timeStamp };
   if (!shortcut) return;

@@ -22,7 +22,10 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
   const cells = useCells(session.doc);
   const uploads = useUploads(session);
   const [isPanelOpen, setPanelOpen] = useState(
-    () => session.mayEdit && matchMedia('(min-width: 1101px)').matches && localStorage.getItem(PANEL_KEY) !== 'closed',
+    () =>
+      session.mayEdit &&
+      matchMedia('(min-width: 1101px)').matches &&
+      localStorage.getItem(PANEL_KEY) !== 'closed',
   );
   const outputOf = useMemo(() => new Map(outputs.map((output) => [output.cellId, output])), [outputs]);
   const stale = staleCells(cells, outputs, tables);
@@ -46,7 +49,9 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
       <DropZone label="Drop a CSV file to query it" disabled={!session.mayEdit} onFiles={uploads.add}>
         <div className={styles.notebook}>
           <CellList cells={cells} outputs={outputOf} stale={stale} onUpload={uploads.pick} />
-          {isPanelOpen && <DataPanel cells={cells} outputs={outputOf} onUpload={uploads.pick} onClose={togglePanel} />}
+          {isPanelOpen && (
+            <DataPanel cells={cells} outputs={outputOf} onUpload={uploads.pick} onClose={togglePanel} />
+          )}
         </div>
         <UploadList uploads={uploads} />
       </DropZone>
@@ -66,7 +71,12 @@ function RunControls({ cells, stale, isRunning }: RunControlsProps): ReactElemen
   const staleIds = runnable.filter((id) => stale.has(id));
   if (isRunning) {
     return (
-      <Button icon={Square} aria-label="Stop all" className={styles.runAll} onClick={() => session.runs.cancel()}>
+      <Button
+        icon={Square}
+        aria-label="Stop all"
+        className={styles.runAll}
+        onClick={() => session.runs.cancel()}
+      >
         <span className={styles.wideOnly}>Stop all</span>
       </Button>
     );
@@ -74,11 +84,22 @@ function RunControls({ cells, stale, isRunning }: RunControlsProps): ReactElemen
   return (
     <>
       {staleIds.length > 0 && (
-        <Button variant="ghost" icon={History} className={styles.wideOnly} onClick={() => session.runs.run(staleIds)}>
+        <Button
+          variant="ghost"
+          icon={History}
+          className={styles.wideOnly}
+          onClick={() => session.runs.run(staleIds)}
+        >
           Run {staleIds.length} stale
         </Button>
       )}
-      <Button icon={Play} aria-label="Run all" className={styles.runAll} disabled={runnable.length === 0} onClick={() => session.runs.run(runnable)}>
+      <Button
+        icon={Play}
+        aria-label="Run all"
+        className={styles.runAll}
+        disabled={runnable.length === 0}
+        onClick={() => session.runs.run(runnable)}
+      >
         <span className={styles.wideOnly}>Run all</span>
       </Button>
     </>

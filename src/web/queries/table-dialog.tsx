@@ -11,13 +11,44 @@ import styles from './table-dialog.module.css';
 type Choice = Exclude<keyof FileSettings, 'skipRows'>;
 
 const CHOICES: { [Key in Choice]: { label: string; options: [FileSettings[Key], string][] } } = {
-  separator: { label: 'Separator', options: [[',', 'Comma'], [';', 'Semicolon'], ['tab', 'Tab'], ['|', 'Bar']] },
-  header: { label: 'First row', options: [[true, 'Column names'], [false, 'Data']] },
-  decimal: { label: 'Decimal mark', options: [['.', 'Point'], [',', 'Comma']] },
-  dateOrder: { label: 'Dates like 03/04/2024', options: [['dmy', 'Day first'], ['mdy', 'Month first']] },
+  separator: {
+    label: 'Separator',
+    options: [
+      [',', 'Comma'],
+      [';', 'Semicolon'],
+      ['tab', 'Tab'],
+      ['|', 'Bar'],
+    ],
+  },
+  header: {
+    label: 'First row',
+    options: [
+      [true, 'Column names'],
+      [false, 'Data'],
+    ],
+  },
+  decimal: {
+    label: 'Decimal mark',
+    options: [
+      ['.', 'Point'],
+      [',', 'Comma'],
+    ],
+  },
+  dateOrder: {
+    label: 'Dates like 03/04/2024',
+    options: [
+      ['dmy', 'Day first'],
+      ['mdy', 'Month first'],
+    ],
+  },
   encoding: {
     label: 'Encoding',
-    options: [['utf-8', 'UTF-8'], ['utf-16le', 'UTF-16 LE'], ['utf-16be', 'UTF-16 BE'], ['windows-1252', 'Windows-1252']],
+    options: [
+      ['utf-8', 'UTF-8'],
+      ['utf-16le', 'UTF-16 LE'],
+      ['utf-16be', 'UTF-16 BE'],
+      ['windows-1252', 'Windows-1252'],
+    ],
   },
 };
 
@@ -45,10 +76,16 @@ function TableDialog({ initial, onClose }: TableDialogProps): ReactElement {
       setView({});
     },
   });
-  const change = (changes: FileSettings): void => configure.mutate({ id: table.id, ...table.settings, ...changes });
+  const change = (changes: FileSettings): void =>
+    configure.mutate({ id: table.id, ...table.settings, ...changes });
   const { resultId, columns, rowCount } = table;
   return (
-    <Dialog size="lg" title={table.sqlName} description={`${countOf(rowCount, 'row')} from ${table.fileName}`} onClose={onClose}>
+    <Dialog
+      size="lg"
+      title={table.sqlName}
+      description={`${countOf(rowCount, 'row')} from ${table.fileName}`}
+      onClose={onClose}
+    >
       <fieldset className={styles.settings} disabled={!table.actions.includes('edit') || configure.isPending}>
         <SettingFields table={table} change={change} />
       </fieldset>
@@ -72,12 +109,19 @@ function TableDialog({ initial, onClose }: TableDialogProps): ReactElement {
   );
 }
 
-function SettingFields({ table, change }: { table: Table; change(changes: FileSettings): void }): ReactElement {
+function SettingFields({
+  table,
+  change,
+}: {
+  table: Table;
+  change(changes: FileSettings): void;
+}): ReactElement {
   return (
     <>
       {(Object.keys(CHOICES) as Choice[]).map((key) => {
         const { label, options } = CHOICES[key];
-        const found = table.settings[key] === undefined && options.find(([value]) => value === table.detected[key]);
+        const found =
+          table.settings[key] === undefined && options.find(([value]) => value === table.detected[key]);
         return (
           <Field key={key} label={label}>
             <Select

@@ -30,7 +30,8 @@ export const CellFrame = memo(function CellFrame({ number, ...props }: CellFrame
   function followFocus({ target }: FocusEvent): void {
     const mode: Cursor['mode'] = target.closest('[data-editor]') ? 'edit' : 'command';
     const current = commands.cursor.get();
-    if (current?.cellId !== cell.id || current.mode !== mode) commands.cursor.set({ cellId: cell.id, mode, takesFocus: false });
+    if (current?.cellId !== cell.id || current.mode !== mode)
+      commands.cursor.set({ cellId: cell.id, mode, takesFocus: false });
   }
 
   function leaveOnEscape(event: KeyboardEvent): void {
@@ -40,6 +41,7 @@ export const CellFrame = memo(function CellFrame({ number, ...props }: CellFrame
   return (
     <section
       ref={frame}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: in command mode the cell itself takes the keys.
       tabIndex={0}
       aria-label={`Cell ${number}`}
       data-kind={cell.kind}
@@ -49,11 +51,21 @@ export const CellFrame = memo(function CellFrame({ number, ...props }: CellFrame
       onKeyDown={leaveOnEscape}
     >
       {session.mayEdit && (
-        <div draggable aria-hidden title="Drag to move" className={styles.handle} onDragStart={(event) => startDragging(event, cell.id)}>
+        <div
+          draggable
+          aria-hidden
+          title="Drag to move"
+          className={styles.handle}
+          onDragStart={(event) => startDragging(event, cell.id)}
+        >
           <GripVertical size={14} />
         </div>
       )}
-      {cell.kind === 'sql' ? <SqlCell {...props} isNear={isNear} /> : <MarkdownCell cell={cell} cursor={cursor} />}
+      {cell.kind === 'sql' ? (
+        <SqlCell {...props} isNear={isNear} />
+      ) : (
+        <MarkdownCell cell={cell} cursor={cursor} />
+      )}
     </section>
   );
 });

@@ -10,14 +10,19 @@ export function startDragging({ dataTransfer, currentTarget }: DragEvent, cellId
 }
 
 /** For the element around the cells: the gap that a dragged cell is over, and the handlers that drop it there. */
-export function useCellDrop(commands: CellCommands): { gap: number | null; handlers: HTMLAttributes<HTMLElement> } {
+export function useCellDrop(commands: CellCommands): {
+  gap: number | null;
+  handlers: HTMLAttributes<HTMLElement>;
+} {
   const [gap, setGap] = useState<number | null>(null);
 
   function claim(event: DragEvent): number | null {
     if (!event.dataTransfer.types.includes(CELL_TYPE)) return null;
     event.preventDefault();
     event.stopPropagation();
-    const boxes = Array.from(event.currentTarget.querySelectorAll('section[data-kind]'), (cell) => cell.getBoundingClientRect());
+    const boxes = Array.from(event.currentTarget.querySelectorAll('section[data-kind]'), (cell) =>
+      cell.getBoundingClientRect(),
+    );
     return boxes.filter(({ top, height }) => top + height / 2 < event.clientY).length;
   }
 
@@ -29,6 +34,10 @@ export function useCellDrop(commands: CellCommands): { gap: number | null; handl
 
   return {
     gap,
-    handlers: { onDragOverCapture: (event) => setGap(claim(event)), onDropCapture: drop, onDragEnd: () => setGap(null) },
+    handlers: {
+      onDragOverCapture: (event) => setGap(claim(event)),
+      onDropCapture: drop,
+      onDragEnd: () => setGap(null),
+    },
   };
 }

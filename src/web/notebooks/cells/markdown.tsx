@@ -70,7 +70,8 @@ function render(node: Nodes, root: Root): ReactNode {
 }
 
 function definedUrl(root: Root, identifier: string): string {
-  const isIt = (node: Nodes): node is Definition => node.type === 'definition' && node.identifier === identifier;
+  const isIt = (node: Nodes): node is Definition =>
+    node.type === 'definition' && node.identifier === identifier;
   return root.children.find(isIt)?.url ?? '';
 }
 
@@ -83,7 +84,11 @@ function table({ children: rows, align }: Table, root: Root): ReactNode {
   const [head, ...body] = rows.map((row, rowIndex) => {
     const cells = row.children.map(({ children }, index) => {
       const style = { textAlign: align?.[index] ?? 'left' };
-      return createElement(rowIndex === 0 ? 'th' : 'td', { style }, ...children.map((child) => render(child, root)));
+      return createElement(
+        rowIndex === 0 ? 'th' : 'td',
+        { style },
+        ...children.map((child) => render(child, root)),
+      );
     });
     return createElement('tr', null, ...cells);
   });

@@ -1,4 +1,13 @@
-import { ChartColumn, ChevronsDownUp, ChevronsUpDown, History, Search, SlidersHorizontal, Table2, WandSparkles } from 'lucide-react';
+import {
+  ChartColumn,
+  ChevronsDownUp,
+  ChevronsUpDown,
+  History,
+  Search,
+  SlidersHorizontal,
+  Table2,
+  WandSparkles,
+} from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Staleness } from '../../../common/notebooks/staleness.ts';
@@ -16,7 +25,16 @@ import {
   ResultGrid,
   useGuess,
 } from '../../queries/index.ts';
-import { Badge, Button, explain, IconButton, RelativeTime, SearchInput, SegmentedControl, Tooltip } from '../../ui/index.ts';
+import {
+  Badge,
+  Button,
+  explain,
+  IconButton,
+  RelativeTime,
+  SearchInput,
+  SegmentedControl,
+  Tooltip,
+} from '../../ui/index.ts';
 import { useSession } from '../session.ts';
 import styles from './output.module.css';
 
@@ -63,7 +81,13 @@ export function ResultView({ cell, result, stale, isNear }: ResultViewProps): Re
   return (
     <>
       <div className={styles.bar}>
-        <SegmentedControl label="Show as" className={styles.views} options={VIEWS} value={shown} onChange={show} />
+        <SegmentedControl
+          label="Show as"
+          className={styles.views}
+          options={VIEWS}
+          value={shown}
+          onChange={show}
+        />
         {summary}
         {shown === 'table' && <RowSearch onSearch={(search) => setView({ ...view, search })} />}
         {shown === 'table' && result.rowCount > GRID_ROWS && (
@@ -75,14 +99,29 @@ export function ResultView({ cell, result, stale, isNear }: ResultViewProps): Re
           />
         )}
         {shown === 'chart' && mayEdit && (
-          <IconButton size="sm" icon={SlidersHorizontal} label="Edit chart" aria-pressed={isEditingChart} onClick={() => setEditingChart(!isEditingChart)} />
+          <IconButton
+            size="sm"
+            icon={SlidersHorizontal}
+            label="Edit chart"
+            aria-pressed={isEditingChart}
+            onClick={() => setEditingChart(!isEditingChart)}
+          />
         )}
         <ExportMenu result={result} view={view} fileName={cell.name ?? name} />
       </div>
       <div className={styles.body}>
-        {!isNear && <div className={shown === 'chart' ? styles.chart : undefined} style={{ height: gridHeight(result.rowCount, maxRows) }} />}
-        {isNear && shown === 'table' && <ResultGrid label="Result" result={result} view={view} onViewChange={setView} maxRows={maxRows} />}
-        {isNear && shown === 'chart' && <CellChart cell={cell} result={result} isEditing={isEditingChart && mayEdit} />}
+        {!isNear && (
+          <div
+            className={shown === 'chart' ? styles.chart : undefined}
+            style={{ height: gridHeight(result.rowCount, maxRows) }}
+          />
+        )}
+        {isNear && shown === 'table' && (
+          <ResultGrid label="Result" result={result} view={view} onViewChange={setView} maxRows={maxRows} />
+        )}
+        {isNear && shown === 'chart' && (
+          <CellChart cell={cell} result={result} isEditing={isEditingChart && mayEdit} />
+        )}
       </div>
     </>
   );
@@ -91,7 +130,9 @@ export function ResultView({ cell, result, stale, isNear }: ResultViewProps): Re
 function Summary({ result, stale }: { result: Result; stale: Staleness | undefined }): ReactElement {
   return (
     <div className={styles.summary}>
-      <strong>{result.columns.length > 0 ? countOf(result.rowCount, 'row') : (result.command ?? 'Done')}</strong>
+      <strong>
+        {result.columns.length > 0 ? countOf(result.rowCount, 'row') : (result.command ?? 'Done')}
+      </strong>
       <span className={styles.timing}>
         {durationOf(result.durationMs)} · <RelativeTime at={result.createdAt} />
       </span>
@@ -117,7 +158,8 @@ function RowSearch({ onSearch }: { onSearch(search: string | undefined): void })
     const timer = setTimeout(() => search(text || undefined), text ? SEARCH_DELAY_MS : 0);
     return () => clearTimeout(timer);
   }, [text]);
-  if (text === undefined) return <IconButton size="sm" icon={Search} label="Search rows" onClick={() => setText('')} />;
+  if (text === undefined)
+    return <IconButton size="sm" icon={Search} label="Search rows" onClick={() => setText('')} />;
   return (
     <SearchInput
       autoFocus
@@ -132,20 +174,41 @@ function RowSearch({ onSearch }: { onSearch(search: string | undefined): void })
 }
 
 /** Until someone edits the chart it is a guess, which follows the result. */
-function CellChart({ cell, result, isEditing }: { cell: Cell; result: Result; isEditing: boolean }): ReactElement {
+function CellChart({
+  cell,
+  result,
+  isEditing,
+}: {
+  cell: Cell;
+  result: Result;
+  isEditing: boolean;
+}): ReactElement {
   const { commands } = useSession();
   const guess = useGuess(result, cell.chart === null);
   const settings = cell.chart ?? guess.data;
   return (
     <div className={styles.charting}>
       <div className={styles.chart} data-type={settings?.type}>
-        {settings ? <ResultChart result={result} settings={settings} /> : <ChartMessage>{guess.error ? explain(guess.error).message : undefined}</ChartMessage>}
+        {settings ? (
+          <ResultChart result={result} settings={settings} />
+        ) : (
+          <ChartMessage>{guess.error ? explain(guess.error).message : undefined}</ChartMessage>
+        )}
       </div>
       {isEditing && settings && (
         <div className={styles.chartEditor}>
-          <ChartEditor columns={result.columns} settings={settings} onChange={(chart) => commands.update(cell.id, { chart })} />
+          <ChartEditor
+            columns={result.columns}
+            settings={settings}
+            onChange={(chart) => commands.update(cell.id, { chart })}
+          />
           {cell.chart && (
-            <Button size="sm" variant="ghost" icon={WandSparkles} onClick={() => commands.update(cell.id, { chart: null })}>
+            <Button
+              size="sm"
+              variant="ghost"
+              icon={WandSparkles}
+              onClick={() => commands.update(cell.id, { chart: null })}
+            >
               Go back to the suggestion
             </Button>
           )}

@@ -1,13 +1,28 @@
 import { ChevronDown, Database, Lock, Play, Plus, Square, Table2 } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
-import { CELL_NAME_PATTERN, DEFAULT_ROW_LIMIT, MAX_CELL_NAME_LENGTH } from '../../../common/notebooks/limits.ts';
+import {
+  CELL_NAME_PATTERN,
+  DEFAULT_ROW_LIMIT,
+  MAX_CELL_NAME_LENGTH,
+} from '../../../common/notebooks/limits.ts';
 import { takenNames } from '../../../common/notebooks/names.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
 import { sqlNameOf } from '../../../common/sql/names.ts';
 import { useMe } from '../../api/index.ts';
 import { countOf, openConnectorDialog } from '../../queries/index.ts';
-import { Button, cx, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, Spinner, Tooltip, toast } from '../../ui/index.ts';
+import {
+  Button,
+  cx,
+  IconButton,
+  Menu,
+  MenuItem,
+  MenuLabel,
+  MenuSeparator,
+  Spinner,
+  Tooltip,
+  toast,
+} from '../../ui/index.ts';
 import { mayUse, useSession } from '../session.ts';
 import styles from './cell.module.css';
 import { CellMenu } from './cell-menu.tsx';
@@ -42,9 +57,27 @@ export function SqlToolbar({ cell, output, isBusy }: SqlToolbarProps): ReactElem
 function RunButton({ cell, isBusy }: { cell: Cell; isBusy: boolean }): ReactElement {
   const session = useSession();
   const { runs } = session;
-  if (isBusy) return <IconButton size="sm" icon={Square} label="Stop" className={styles.run} onClick={() => runs.cancel([cell.id])} />;
+  if (isBusy)
+    return (
+      <IconButton
+        size="sm"
+        icon={Square}
+        label="Stop"
+        className={styles.run}
+        onClick={() => runs.cancel([cell.id])}
+      />
+    );
   if (mayUse(session, cell.connectorId)) {
-    return <IconButton size="sm" icon={Play} label="Run" shortcut="Mod+Enter" className={styles.run} onClick={() => runs.run([cell.id])} />;
+    return (
+      <IconButton
+        size="sm"
+        icon={Play}
+        label="Run"
+        shortcut="Mod+Enter"
+        className={styles.run}
+        onClick={() => runs.run([cell.id])}
+      />
+    );
   }
   const reason = 'You may not use this cell’s connector. Ask its owner to share it.';
   return (
@@ -77,7 +110,8 @@ function Progress({ output }: { output: CellOutput | undefined }): ReactElement 
 function ConnectorPicker({ cell }: { cell: Cell }): ReactElement {
   const { connectors, commands, mayEdit } = useSession();
   const choose = (connectorId: string | null): void => commands.update(cell.id, { connectorId });
-  const name = connectors?.find(({ id }) => id === cell.connectorId)?.name ?? (connectors ? 'Private connector' : '…');
+  const name =
+    connectors?.find(({ id }) => id === cell.connectorId)?.name ?? (connectors ? 'Private connector' : '…');
   const [Icon, label] = cell.connectorId === null ? [Table2, BUILT_IN] : [Database, name];
   if (!mayEdit) {
     return (
@@ -88,7 +122,13 @@ function ConnectorPicker({ cell }: { cell: Cell }): ReactElement {
     );
   }
   const trigger = (
-    <Button size="sm" variant="ghost" icon={Icon} className={styles.picker} aria-label={`Data source: ${label}`}>
+    <Button
+      size="sm"
+      variant="ghost"
+      icon={Icon}
+      className={styles.picker}
+      aria-label={`Data source: ${label}`}
+    >
       <span>{label}</span>
       <ChevronDown />
     </Button>
@@ -121,8 +161,10 @@ function NameField({ cell }: { cell: Cell }): ReactElement {
     if (draft === undefined) return;
     setDraft(undefined);
     const name = draft.trim() === '' ? null : sqlNameOf(draft);
-    if (name !== null && takenNames(doc, cell.id).has(name)) toast(`Another cell is named ${name}`, { tone: 'danger' });
-    else if (name === null || (CELL_NAME_PATTERN.test(name) && name.length <= MAX_CELL_NAME_LENGTH)) commands.update(cell.id, { name });
+    if (name !== null && takenNames(doc, cell.id).has(name))
+      toast(`Another cell is named ${name}`, { tone: 'danger' });
+    else if (name === null || (CELL_NAME_PATTERN.test(name) && name.length <= MAX_CELL_NAME_LENGTH))
+      commands.update(cell.id, { name });
     else toast('Use a shorter name, of letters, digits and underscores', { tone: 'danger' });
   }
   return (
@@ -137,10 +179,10 @@ function NameField({ cell }: { cell: Cell }): ReactElement {
       onChange={(event) => setDraft(event.target.value)}
       onBlur={finish}
       onKeyDown={(event) => {
-if (event.key !== 'Enter') return;
-event.preventDefault();
-commands.focus(cell.id, 'edit');
-}}
+        if (event.key !== 'Enter') return;
+        event.preventDefault();
+        commands.focus(cell.id, 'edit');
+      }}
     />
   );
 }
@@ -156,7 +198,11 @@ function LimitPicker({ cell }: { cell: Cell }): ReactElement {
     <Menu trigger={trigger}>
       <MenuLabel>Keep at most</MenuLabel>
       {ROW_LIMITS.map((rowLimit) => (
-        <MenuItem key={rowLimit} checked={rowLimit === cell.rowLimit} onSelect={() => commands.update(cell.id, { rowLimit })}>
+        <MenuItem
+          key={rowLimit}
+          checked={rowLimit === cell.rowLimit}
+          onSelect={() => commands.update(cell.id, { rowLimit })}
+        >
           {rowLimit === null ? 'All rows' : countOf(rowLimit, 'row')}
         </MenuItem>
       ))}

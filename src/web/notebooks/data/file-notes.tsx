@@ -22,7 +22,10 @@ export function FileNotes({ result }: { result: Result }): ReactElement[] {
   const read = useStore(dismissed);
   const session = useSession();
   const noted = use(Tables).filter(
-    ({ notes, resultId }) => notes.length > 0 && !read.includes(resultId) && result.inputs.some((input) => input.resultId === resultId),
+    ({ notes, resultId }) =>
+      notes.length > 0 &&
+      !read.includes(resultId) &&
+      result.inputs.some((input) => input.resultId === resultId),
   );
   return noted.map((table) => (
     <Callout

@@ -24,7 +24,11 @@ export interface Uploads {
 }
 
 /** Adds a cell that shows a table, and runs it. */
-export function showTable(session: NotebookSession, name: { schema?: string; name: string }, connectorId: string | null): void {
+export function showTable(
+  session: NotebookSession,
+  name: { schema?: string; name: string },
+  connectorId: string | null,
+): void {
   const cellId = session.commands.append({ source: selectAllFrom(name), connectorId });
   if (cellId && session.mayRun) void session.runs.run([cellId]);
 }
@@ -40,7 +44,9 @@ export function useUploads(session: NotebookSession): Uploads {
   async function upload(file: File): Promise<void> {
     const controller = new AbortController();
     const update = (changes: Partial<Upload>): void =>
-      setList((all) => all.map((other) => (other.controller === controller ? { ...other, ...changes } : other)));
+      setList((all) =>
+        all.map((other) => (other.controller === controller ? { ...other, ...changes } : other)),
+      );
     setList((all) => [...all, { file, controller, sent: 0 }]);
     try {
       const options = { parentId: session.id, signal: controller.signal };
@@ -62,7 +68,14 @@ export function UploadList({ uploads }: { uploads: Uploads }): ReactElement {
     <div className={styles.uploads}>
       {uploads.list.map((upload, index) => {
         const { file, sent, error } = upload;
-        const close = <IconButton size="sm" icon={X} label={error ? 'Dismiss' : 'Cancel'} onClick={() => uploads.remove(upload)} />;
+        const close = (
+          <IconButton
+            size="sm"
+            icon={X}
+            label={error ? 'Dismiss' : 'Cancel'}
+            onClick={() => uploads.remove(upload)}
+          />
+        );
         if (error) {
           const { message, remedy } = explain(error);
           return (

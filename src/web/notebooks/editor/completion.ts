@@ -39,10 +39,20 @@ const NOT_CODE = ['String', 'LineComment', 'BlockComment'];
 /** Suggests tables, their columns and common words. Tab takes a suggestion; Enter only one that was picked. */
 export function sqlCompletion(relations: () => Promise<Relation[]>): Extension {
   const qualified = async (context: CompletionContext): Promise<CompletionResult | null> =>
-    schemaCompletionSource({ dialect: PostgreSQL, schema: namespaceOf(await relations()), defaultSchema: 'public' })(context);
-  const bare = async (context: CompletionContext): Promise<CompletionResult | null> => bareNames(context, await relations());
+    schemaCompletionSource({
+      dialect: PostgreSQL,
+      schema: namespaceOf(await relations()),
+      defaultSchema: 'public',
+    })(context);
+  const bare = async (context: CompletionContext): Promise<CompletionResult | null> =>
+    bareNames(context, await relations());
   return [
-    autocompletion({ override: [qualified, bare].map((source) => ifNotIn(NOT_CODE, source)), selectOnOpen: false, icons: false, interactionDelay: 0 }),
+    autocompletion({
+      override: [qualified, bare].map((source) => ifNotIn(NOT_CODE, source)),
+      selectOnOpen: false,
+      icons: false,
+      interactionDelay: 0,
+    }),
     Prec.high(keymap.of([{ key: 'Tab', run: takeSuggestion }])),
   ];
 }

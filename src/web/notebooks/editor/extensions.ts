@@ -3,7 +3,15 @@ import { defaultKeymap, indentWithTab } from '@codemirror/commands';
 import { PostgreSQL } from '@codemirror/lang-sql';
 import { bracketMatching } from '@codemirror/language';
 import { EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
-import { type Command, Decoration, type DecorationSet, EditorView, highlightSpecialChars, keymap, placeholder } from '@codemirror/view';
+import {
+  type Command,
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  placeholder,
+} from '@codemirror/view';
 import { yCollab, ySyncAnnotation, yUndoManagerKeymap } from 'y-codemirror.next';
 import * as Y from 'yjs';
 import type { Cell } from '../../../common/notebooks/cell.ts';
@@ -17,7 +25,11 @@ import { editorTheme } from './theme.ts';
 /** These outlive editors, so that undo still works after a text cell has been shown and opened again. */
 const undoManagers = new WeakMap<Y.Text, Y.UndoManager>();
 
-export function extensionsFor(session: NotebookSession, cell: Pick<Cell, 'id' | 'kind'>, text: Y.Text): Extension {
+export function extensionsFor(
+  session: NotebookSession,
+  cell: Pick<Cell, 'id' | 'kind'>,
+  text: Y.Text,
+): Extension {
   // The editor adds itself as the only origin, so undo never takes back what someone else typed.
   const undoManager = undoManagers.get(text) ?? new Y.UndoManager(text, { trackedOrigins: new Set() });
   undoManagers.set(text, undoManager);
@@ -65,7 +77,10 @@ const lengthLimit = EditorState.changeFilter.of((transaction) => {
   const { length } = transaction.newDoc;
   const fits = length <= Math.max(MAX_SOURCE_LENGTH, transaction.startState.doc.length);
   if (fits || transaction.annotation(ySyncAnnotation)) return true;
-  toast('That is too much text for one cell', { tone: 'danger', description: 'To query data, drop it as a CSV file.' });
+  toast('That is too much text for one cell', {
+    tone: 'danger',
+    description: 'To query data, drop it as a CSV file.',
+  });
   return false;
 });
 
@@ -79,7 +94,8 @@ const faultMark = StateField.define<DecorationSet>({
     if (!effect) return docChanged ? Decoration.none : marks;
     if (effect.value === undefined || newDoc.length === 0) return Decoration.none;
     const from = Math.min(effect.value, newDoc.length - 1);
-    const [word = ' '] = /^(?:[\p{L}\p{N}_.]+|"[^"]*"|'[^']*')/u.exec(newDoc.sliceString(from, from + 200)) ?? [];
+    const [word = ' '] =
+      /^(?:[\p{L}\p{N}_.]+|"[^"]*"|'[^']*')/u.exec(newDoc.sliceString(from, from + 200)) ?? [];
     return Decoration.set(Decoration.mark({ class: 'cm-fault' }).range(from, from + word.length));
   },
   provide: (field) => EditorView.decorations.from(field),

@@ -1,0 +1,84 @@
+import { Download, Keyboard } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import { NOTEBOOK_SCHEMA_VERSION } from '../../common/notebooks/model.ts';
+import type { CellOutput } from '../../common/operations/notebooks.ts';
+import type { Connector, Table } from '../../common/operations/queries.ts';
+import type { Resource } from '../../common/operations/resources.ts';
+import { api, useApi } from '../api/index.ts';
+import { type OpenRoom, Room } from '../rooms/index.ts';
+import { ResourcePage } from '../shell/index.ts';
+import { download, ErrorState, MenuItem, SkeletonRows } from '../ui/index.ts';
+import { CellCommands } from './cell-commands.ts';
+import { CellRuns } from './cell-runs.ts';
+import { tablesInput } from './data/tables.ts';
+import { Notebook } from './notebook.tsx';
+import { SessionContext } from './session.ts';
+import { showShortcuts } from './shortcuts-dialog.tsx';
+
+export function NotebookPage({ id }: { id: string }): ReactElement {
+  const menuItems = (
+    <>
+      <MenuItem icon={Download} onSelect={() => download(api.notebooks.export.url({ id, format: 'ipynb' }))}>
+        Export for Jupyter
+      </MenuItem>
+      <MenuItem icon={Download} onSelect={() => download(api.notebooks.export.url({ id, format: 'md' }))}>
+        Export as Markdown
+      </MenuItem>
+      <MenuItem icon={Keyboard} onSelect={showShortcuts}>
+        Keyboard shortcuts
+      </MenuItem>
+    </>
+  );
+  return (
+    <ResourcePage id={id} menuItems={menuItems}>
+      {(resource) => <NotebookBody resource={resource} />}
+    </ResourcePage>
+  );
+}
+
+/** Results and tables load beside the room, and the cells wait for all three, so the page is laid out once. */
+function NotebookBody({ resource }: { resource: Resource }): ReactElement {
+  const { id } = resource;
+  const outputs = useApi(api.notebooks.outputs, { id }, { watch: id });
+  const tables = useApi(api.tables.list, tablesInput(id), { watch: id });
+  const connectors = useApi(api.connectors.list, { limit: 500 }).data?.items;
+  const failed = [outputs, tables].find(({ error }) => error);
+  const waiting = failed ? <ErrorState error={failed.error} onRetry={failed.refetch} /> : <SkeletonRows />;
+  const loaded = outputs.data && tables.data && { outputs: outputs.data.items, tables: tables.data.items };
+  return (
+    <Room id={id} schemaVersion={NOTEBOOK_SCHEMA_VERSION}>
+      {(room) =>
+        loaded ? (
+          <OpenNotebook resource={resource} room={room} connectors={connectors} {...loaded} />
+        ) : (
+          waiting
+        )
+      }
+    </Room>
+  );
+}
+
+interface OpenNotebookProps {
+  resource: Resource;
+  room: OpenRoom;
+  connectors: Connector[] | undefined;
+  outputs: CellOutput[];
+  tables: Table[];
+}
+
+function OpenNotebook({ resource, room, connectors, outputs, tables }: OpenNotebookProps): ReactElement {
+  const { id, name } = resource;
+  const { doc, awareness, canEdit: mayEdit } = room;
+  const mayRun = resource.actions.includes('run');
+  const [commands] = useState(() => new CellCommands(doc));
+  const [runs] = useState(() => new CellRuns(id, doc, room.whenSaved));
+  const session = useMemo(
+    () => ({ id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs }),
+    [id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs],
+  );
+  return (
+    <SessionContext value={session}>
+      <Notebook outputs={outputs} tables={tables} />
+    </SessionContext>
+  );
+}
