@@ -58,7 +58,7 @@ export function UrlField({ value, onChange }: { value: string; onChange(url: str
   return (
     <Field
       label="Repository URL"
-      hint="For a private one, write https://user:token@host/path. The token is used once, and not kept."
+      hint="For a private one, write https://user:token@host/path. The token is not kept."
     >
       <Input
         mono

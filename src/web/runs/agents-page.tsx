@@ -25,7 +25,7 @@ import { launchRun } from './launch-dialog.tsx';
 import { MODE_VIEWS } from './modes.ts';
 
 const COLUMNS: Column<Agent>[] = [
-  { header: 'Name', cell: (agent) => <AgentName agent={agent} /> },
+  { header: 'Name', width: 300, cell: (agent) => <AgentName agent={agent} /> },
   { header: 'Commands', secondary: true, cell: (agent) => <Commands agent={agent} /> },
   { header: 'Owner', width: 150, secondary: true, cell: (agent) => agent.owner.name },
 ];

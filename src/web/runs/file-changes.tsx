@@ -105,7 +105,11 @@ function Row({ row }: { row: DiffRow }): ReactElement {
       <span className={styles.number} data-number={row.newNumber} />
       <Text className={styles.code}>
         {[...row.spans.entries()].map(([position, { text, token, changed }]) => (
-          <span key={position} data-token={token} className={cx(changed && styles.changed)}>
+          <span
+            key={position}
+            data-token={changed ? undefined : token}
+            className={cx(changed && styles.changed)}
+          >
             {text}
           </span>
         ))}

@@ -32,11 +32,14 @@ export interface LaunchDraft {
 
 const TITLE = 'Launch a run';
 const LAST_LAUNCH = 'aether.lastLaunch';
+/** Closing the dialog by accident must not lose a long task. */
+const UNSENT_TASK = 'aether.unsentTask';
 const ALL = { limit: 500 };
 
 export function launchRun(draft: LaunchDraft = {}): void {
   const last = JSON.parse(localStorage.getItem(LAST_LAUNCH) ?? '{}') as LaunchDraft;
-  openDialog((close) => <LaunchDialog initial={{ ...last, ...draft }} onClose={close} />);
+  const task = sessionStorage.getItem(UNSENT_TASK) ?? '';
+  openDialog((close) => <LaunchDialog initial={{ ...last, task, ...draft }} onClose={close} />);
 }
 
 export function useLaunchableWorkspaces(): {
@@ -110,7 +113,10 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
   const { workspaces, agents, onClose } = props;
   const navigate = useNavigate();
   const [draft, setDraft] = useState(props.initial);
-  const change = (fields: LaunchDraft): void => setDraft({ ...draft, ...fields });
+  const change = (fields: LaunchDraft): void => {
+    if (fields.task !== undefined) sessionStorage.setItem(UNSENT_TASK, fields.task);
+    setDraft({ ...draft, ...fields });
+  };
   // Sending the same form again, after an answer was lost, must not start a second run.
   const keyed = useMemo(() => ({ ...draft, idempotencyKey: newId() }), [draft]);
 
@@ -125,6 +131,7 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
     inlineError: true,
     onSuccess(run) {
       localStorage.setItem(LAST_LAUNCH, JSON.stringify(choices));
+      sessionStorage.removeItem(UNSENT_TASK);
       return navigate({ to: hrefOf(run) });
     },
   });
@@ -133,7 +140,7 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
       title={TITLE}
       submitLabel="Launch"
       onClose={onClose}
-      onSubmit={() => task.trim() && launch.mutate({ ...keyed, ...choices, task })}
+      onSubmit={() => task.trim() && !launch.isPending && launch.mutate({ ...keyed, ...choices, task })}
       disabled={!task.trim()}
       pending={launch.isPending}
       error={launch.error}

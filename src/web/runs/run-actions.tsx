@@ -1,11 +1,10 @@
-import { Check, Download, OctagonX, RotateCw } from 'lucide-react';
+import { Download, GitBranch, OctagonX, RotateCw } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { askToConfirm, Button, download, MenuItem } from '../ui/index.ts';
 import { launchRun } from './launch-dialog.tsx';
-import styles from './run-page.module.css';
 
 function mayEnd(run: Run): boolean {
   return run.actions.includes('manage') || run.actions.includes('steer');
@@ -24,16 +23,9 @@ export function CloseButton({ run }: { run: Run }): ReactNode {
     };
     if (run.unpublished || (await askToConfirm(question))) close.mutate({ id: run.id });
   };
-  const label = run.unpublished ? 'Publish again' : 'Close run';
   return (
-    <Button
-      variant="primary"
-      icon={Check}
-      aria-label={label}
-      loading={close.isPending || run.ending}
-      onClick={confirmThenClose}
-    >
-      <span className={styles.wideOnly}>{label}</span>
+    <Button variant="primary" loading={close.isPending || run.ending} onClick={confirmThenClose}>
+      {run.unpublished ? 'Publish again' : 'Close run'}
     </Button>
   );
 }
@@ -51,9 +43,23 @@ export function RunMenuItems({ run }: { run: Run }): ReactElement {
     };
     if (await askToConfirm(question)) kill.mutate({ id: run.id });
   };
+  const confirmThenDiscard = async (): Promise<void> => {
+    const question = {
+      title: 'Discard the unpublished work?',
+      description: "The run's checkout is deleted for good, with every change that the agent made in it.",
+      confirmLabel: 'Discard',
+    };
+    if (await askToConfirm(question)) kill.mutate({ id: run.id, discard: true });
+  };
+  const mayLaunch = workspace.data?.actions.includes('launch');
   return (
     <>
-      {workspace.data?.actions.includes('launch') && (
+      {mayLaunch && run.commit && (
+        <MenuItem icon={GitBranch} onSelect={() => launchRun({ ...again, base: run.branch, task: '' })}>
+          Launch from its branch…
+        </MenuItem>
+      )}
+      {mayLaunch && (
         <MenuItem icon={RotateCw} onSelect={() => launchRun({ ...again, base: run.baseBranch })}>
           Launch again…
         </MenuItem>
@@ -64,6 +70,11 @@ export function RunMenuItems({ run }: { run: Run }): ReactElement {
       {mayEnd(run) && isLive(run.state) && (
         <MenuItem icon={OctagonX} danger onSelect={confirmThenKill}>
           Kill run…
+        </MenuItem>
+      )}
+      {run.unpublished && run.actions.includes('delete') && (
+        <MenuItem icon={OctagonX} danger onSelect={confirmThenDiscard}>
+          Discard work…
         </MenuItem>
       )}
     </>

@@ -1,4 +1,4 @@
-import { Circle, CircleCheck, CirclePause, CircleX } from 'lucide-react';
+import { Circle, CircleCheck, CircleDot, CirclePause, CircleX } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { Avatar, Muted, RelativeTime, Spinner } from '../ui/index.ts';
@@ -9,6 +9,7 @@ import { type Step, stepsOf } from './run-steps.ts';
 const STEP_ICONS: Record<Step['status'], ReactElement> = {
   waiting: <Circle />,
   active: <Spinner />,
+  working: <CircleDot />,
   done: <CircleCheck />,
   failed: <CircleX />,
   stopped: <CirclePause />,

@@ -17,6 +17,9 @@ const Changes = lazy(async () => ({ default: (await import('./changes.tsx')).Cha
 
 type View = 'terminal' | 'changes';
 
+/** Edits in a checkout are not announced, so the page asks: often for the diff, seldom for the tab's counts. */
+const DIFF_INTERVAL_MS: Record<View, number> = { changes: 1500, terminal: 5000 };
+
 export function RunPage({ id }: { id: string }): ReactElement {
   const run = useApi(api.runs.get, { id }, { watch: id });
   return (
@@ -30,13 +33,12 @@ function OpenRun({ run }: { run: Run }): ReactElement {
   const navigate = useNavigate();
   const search: { view?: string } = useSearch({ strict: false });
   const view: View = search.view === 'changes' ? 'changes' : 'terminal';
-  const show = (next: View): unknown =>
-    navigate({ to: '.', search: next === 'terminal' ? {} : { view: next }, replace: true });
-  const diff = useApi(
-    api.runs.diff,
-    { id: run.id },
-    { watch: run.id, refetchInterval: isLive(run.state) && 2000 },
-  );
+  const refetchInterval = isLive(run.state) && DIFF_INTERVAL_MS[view];
+  const diff = useApi(api.runs.diff, { id: run.id }, { watch: run.id, refetchInterval });
+  const show = (next: View): void => {
+    if (next === 'changes' && refetchInterval) void diff.refetch();
+    void navigate({ to: '.', search: next === 'terminal' ? {} : { view: next }, replace: true });
+  };
   const stats = diff.data?.stats ?? run.stats;
   const changes = <>Changes {stats && <LineCounts {...stats} />}</>;
 

@@ -43,7 +43,7 @@ function viewOf(run: RunSummary): StateView {
 export function RunStateBadge({ run }: { run: RunSummary }): ReactElement {
   const { label, tone, icon } = viewOf(run);
   return (
-    <span role="status" aria-label="State">
+    <span className={styles.badge} role="status" aria-label="State">
       <Badge tone={tone} icon={icon}>
         {label}
       </Badge>

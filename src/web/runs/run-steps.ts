@@ -3,7 +3,7 @@ import { isLive } from '../../common/runs/states.ts';
 
 export interface Step {
   label: string;
-  status: 'waiting' | 'active' | 'done' | 'failed' | 'stopped';
+  status: 'waiting' | 'active' | 'working' | 'done' | 'failed' | 'stopped';
 }
 
 /** The three things that every run goes through, and how far this one is. */
@@ -22,7 +22,7 @@ function agentStep({ state, startedAt, ending, exitCode }: RunSummary): Step {
   if (!startedAt) return { label: 'Run the agent', status: 'waiting' };
   if (exitCode === 0) return { label: 'Agent finished', status: 'done' };
   if (exitCode !== null) return { label: `Agent exited with code ${exitCode}`, status: 'failed' };
-  if (isLive(state) && !ending) return { label: 'Agent at work', status: 'active' };
+  if (isLive(state) && !ending) return { label: 'Agent at work', status: 'working' };
   return { label: 'Agent stopped', status: ending || state === 'completed' ? 'done' : 'stopped' };
 }
 

@@ -1,5 +1,5 @@
-import { Eye, Keyboard, Lock, Square } from 'lucide-react';
-import { type ReactElement, type ReactNode, use, useEffect, useRef, useState } from 'react';
+import { Eye, Keyboard, Lock, Power } from 'lucide-react';
+import { type ReactElement, use, useEffect, useRef, useState } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { useMe } from '../api/index.ts';
 import { Avatar, Button, Kbd, Spinner, useTheme } from '../ui/index.ts';
@@ -42,6 +42,7 @@ export function RunTerminal({ run }: { run: Run }): ReactElement {
       </section>
       <div ref={bar} className={styles.bar}>
         <span className={styles.status} role="status" aria-label="Terminal status">
+          {iconOf(status)}
           {describe(status, me.id)}
         </span>
         {status.inControl && (
@@ -67,19 +68,26 @@ export function RunTerminal({ run }: { run: Run }): ReactElement {
   );
 }
 
-const PHASES: Record<Exclude<TerminalStatus['phase'], 'live'>, [ReactElement, string]> = {
-  connecting: [<Spinner key="icon" />, 'Connecting…'],
-  waiting: [<Spinner key="icon" />, 'Waiting for the sandbox…'],
-  reconnecting: [<Spinner key="icon" />, 'Reconnecting. The agent keeps working.'],
-  ended: [<Square key="icon" size={14} />, 'The run has ended'],
-  refused: [<Lock key="icon" size={14} />, 'You no longer have access to this terminal'],
+function iconOf({ phase, inControl }: TerminalStatus): ReactElement {
+  if (phase === 'live') return inControl ? <Keyboard className={styles.active} /> : <Eye />;
+  if (phase === 'ended') return <Power size={14} />;
+  return phase === 'refused' ? <Lock size={14} /> : <Spinner />;
+}
+
+const PHASES = {
+  connecting: 'Connecting…',
+  waiting: 'Waiting for the sandbox…',
+  reconnecting: 'Reconnecting. The agent keeps working.',
+  ended: 'The agent has stopped',
 };
 
-function describe({ phase, inControl, controller }: TerminalStatus, myId: string): ReactNode {
+function describe(
+  { phase, refusal, inControl, controller }: TerminalStatus,
+  myId: string,
+): string | undefined {
+  if (phase === 'refused') return refusal;
   if (phase !== 'live') return PHASES[phase];
-  if (inControl) return [<Keyboard key="icon" className={styles.active} />, 'You have control'];
-  const icon = <Eye key="icon" />;
-  if (!controller) return [icon, 'Watching'];
-  const who = controller.memberId === myId ? 'You have control elsewhere' : `${controller.name} has control`;
-  return [icon, `Watching · ${who}`];
+  if (inControl) return 'You have control';
+  if (!controller) return 'Watching';
+  return `Watching · ${controller.memberId === myId ? 'You have control elsewhere' : `${controller.name} has control`}`;
 }

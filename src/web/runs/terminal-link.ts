@@ -8,8 +8,8 @@ import {
 export interface TerminalListener {
   output(bytes: Uint8Array): void;
   message(message: ServerMessage): void;
-  /** `refused` says that trying again would not help: the member has lost access. */
-  disconnected(refused: boolean): void;
+  /** With a `refusal`, the server has said why trying again would not help. */
+  disconnected(refusal: string | undefined): void;
 }
 
 const FIRST_RETRY_MS = 250;
@@ -63,10 +63,10 @@ export class TerminalLink {
       if (message.type === 'exit') this.#over = true;
       this.#listener.message(message);
     };
-    socket.onclose = ({ code }) => {
+    socket.onclose = ({ code, reason }) => {
       if (this.#over) return;
       this.#over = code >= 4400 && code < 4500;
-      this.#listener.disconnected(this.#over);
+      this.#listener.disconnected(this.#over ? reason : undefined);
       if (this.#over) return;
       const delay = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
       this.#retry = setTimeout(() => {

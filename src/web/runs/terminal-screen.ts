@@ -102,6 +102,16 @@ export class TerminalScreen {
     this.#terminal.options.fontSize = Math.max(SMALLEST_FONT_SIZE, largest);
   }
 
+  /** Once no program is drawing, lines can be wrapped again to fit. A full-screen program's last screen cannot. */
+  showRecord(last: TerminalSize): void {
+    this.#terminal.write('', () => {
+      const fitting = this.#terminal.buffer.active.type === 'normal' && this.fittingSize();
+      this.#terminal.options.reflowCursorLine = true;
+      if (fitting) this.#terminal.resize(fitting.cols, fitting.rows);
+      else this.shrinkToShow(last);
+    });
+  }
+
   paint(): void {
     const ansi = COLORS.flatMap((color) => [
       [color, readColor(`--ansi-${color}`)],

@@ -9,6 +9,7 @@ import { TerminalScreen } from './terminal-screen.ts';
 
 export interface TerminalStatus {
   phase: 'connecting' | 'waiting' | 'live' | 'reconnecting' | 'ended' | 'refused';
+  refusal?: string;
   canSteer: boolean;
   inControl: boolean;
   controller: Viewer | undefined;
@@ -43,6 +44,7 @@ export class TerminalSession {
   readonly #onStatus: SessionOptions['onStatus'];
   #status = CONNECTING;
   #size: TerminalSize = DEFAULT_SIZE;
+  #askedSize: TerminalSize | undefined;
   #claimsControl: boolean;
 
   constructor(host: HTMLElement, options: SessionOptions) {
@@ -58,9 +60,10 @@ export class TerminalSession {
         if (this.screen.backlogBytes > MAX_BACKLOG_BYTES) this.#link.resynchronise();
       },
       message: (message) => this.#receive(message),
-      disconnected: (refused) => {
+      disconnected: (refusal) => {
+        this.#askedSize = undefined;
         this.#claimsControl ||= this.#status.inControl;
-        this.#update({ ...CONNECTING, phase: refused ? 'refused' : 'reconnecting' });
+        this.#update({ ...CONNECTING, phase: refusal === undefined ? 'reconnecting' : 'refused', refusal });
       },
     });
     this.#observer.observe(host);
@@ -111,12 +114,16 @@ export class TerminalSession {
   }
 
   #layOut(): void {
-    if (!this.#status.inControl) {
-      this.screen.shrinkToShow(this.#size);
-      return;
-    }
+    if (this.#status.phase === 'ended') this.screen.showRecord(this.#size);
+    else if (this.#status.inControl) this.#askForFittingSize();
+    else this.screen.shrinkToShow(this.#size);
+  }
+
+  #askForFittingSize(): void {
     const size = this.screen.fittingSize();
-    const differs = size && (size.cols !== this.#size.cols || size.rows !== this.#size.rows);
-    if (differs) this.#link.send({ type: 'resize', ...size });
+    if (size && (size.cols !== this.#askedSize?.cols || size.rows !== this.#askedSize.rows)) {
+      this.#link.send({ type: 'resize', ...size });
+      this.#askedSize = size;
+    }
   }
 }
