@@ -1,5 +1,5 @@
 import { PASSWORD } from '../support/people.ts';
-import { expect, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 import { inspect } from './shell-screens.ts';
 
 test('the printed link creates the first admin, once', async ({ page, server }) => {
@@ -71,7 +71,8 @@ test('the API reference needs no sign-in, and shows each operation with a curl e
   );
 
   await page.goto('/docs');
-  await inspect(page, 'docs');
+  await expect(page.getByText('Error codes')).toBeVisible();
+  await photograph(page, 'docs');
   await page.getByLabel('Search operations').fill('sharing preview');
   await expect(page.getByRole('article')).toHaveCount(1);
   await page.getByText('Fields of changes').click();

@@ -94,9 +94,11 @@ test('admin mode shows a banner, opens what is not shared, and is audited', asyn
   await expect(page.getByRole('button', { name: 'Request access' })).toBeVisible();
 
   await page.goto('/settings/audit');
-  await expect(rowOf(page, 'Resources: rename')).toContainText('Admin mode');
+  const entries = page.getByRole('list', { name: 'Audit' }).getByRole('listitem');
+  const renaming = entries.filter({ hasText: 'Resources: rename' });
+  await expect(renaming).toHaveText(/Admin mode.*First Admin.*from: Private notes/);
   await inspect(page, 'settings-audit');
   await page.getByLabel('Member').selectOption('Second Member');
-  await expect(rowOf(page, 'Resources: rename')).toBeHidden();
-  await expect(rowOf(page, 'Folders: create')).toBeVisible();
+  await expect(renaming).toBeHidden();
+  await expect(entries.filter({ hasText: 'Folders: create' })).toBeVisible();
 });

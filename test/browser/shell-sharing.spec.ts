@@ -16,6 +16,11 @@ async function addEntry(page: Page, name: string, level: string) {
   await page.getByRole('button', { name: 'Add', exact: true }).click();
 }
 
+async function changeEntry(page: Page, name: string, level: string) {
+  await page.getByRole('button', { name: `Access for ${name}` }).click();
+  await page.getByRole('menu').getByText(level, { exact: true }).click();
+}
+
 test('a request for access reaches the owner, who grants it from the Inbox', async ({ admin, member }) => {
   const { id } = await admin.api.folders.create({ name: 'Board papers' });
   await member.page.goto('/folders/000000000000000000000000');
@@ -32,7 +37,10 @@ test('a request for access reaches the owner, who grants it from the Inbox', asy
   await admin.page.getByRole('link', { name: 'Inbox 1 unread' }).click();
   await expect(admin.page.getByText('For the review on Friday')).toBeVisible();
   await inspect(admin.page, 'inbox');
-  await admin.page.getByRole('button', { name: 'Second Member asks for access to Board papers' }).click();
+  await admin.page
+    .getByRole('listitem')
+    .filter({ hasText: 'Second Member asks for access to Board papers' })
+    .click();
   await expect(accessOf(admin.page, 'First Admin')).toContainText('Owner');
   await inspect(admin.page, 'share-request');
   await admin.page.getByRole('button', { name: 'Add', exact: true }).click();
@@ -40,9 +48,9 @@ test('a request for access reaches the owner, who grants it from the Inbox', asy
 
   await expect(member.page).toHaveTitle('Board papers · Aether');
   await expect(member.page.getByRole('button', { name: /^(Share|New)$/ })).toHaveCount(0);
-  await admin.page.getByLabel('Access for Second Member').selectOption('Can edit');
+  await changeEntry(admin.page, 'Second Member', 'Can edit');
   await expect(member.page.getByRole('button', { name: 'New', exact: true })).toBeVisible();
-  await admin.page.getByLabel('Access for Second Member').selectOption('Remove');
+  await changeEntry(admin.page, 'Second Member', 'Remove');
   await expect(member.page.getByRole('button', { name: 'Request access' })).toBeVisible();
 
   await admin.page.getByRole('button', { name: 'Done' }).click();
@@ -63,6 +71,8 @@ test('a new entry that would narrow access names who, and can keep it', async ({
   await expect(accessOf(page, 'Second Member')).toContainText('Through Analysts, on “Finance”');
   await page.getByRole('combobox', { name: 'Add a person or group' }).click();
   await inspect(page, 'share-picker');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('option')).toHaveCount(0);
   await addEntry(page, 'Everyone', 'Can view');
   const question = page.getByRole('dialog', { name: 'Second Member would lose some access' });
   await expect(question).toContainText('From “Can edit” to “Can view”');
@@ -71,10 +81,14 @@ test('a new entry that would narrow access names who, and can keep it', async ({
   expect((await api.sharing.get({ id: inner.id })).entries).toEqual([]);
 
   await page.getByRole('button', { name: 'Add', exact: true }).click();
-  await question.getByRole('button', { name: 'Keep their access' }).click();
+  await expect(question.getByRole('button', { name: 'Keep their access' })).toBeFocused();
+  await page.keyboard.press('Enter');
   await expect(accessOf(page, 'Third Member')).toHaveText(/Through Everyone.*Can view/);
   await expect(accessOf(page, 'Second Member')).toHaveText(/Added by name.*Can edit/);
   await inspect(page, 'share');
+  await page.getByRole('button', { name: 'Access for Everyone' }).click();
+  await inspect(page, 'share-levels');
+  await page.keyboard.press('Escape');
 
   await addEntry(page, 'Third Member', 'No access');
   await expect(accessOf(page, 'Third Member')).toBeHidden();
@@ -96,7 +110,7 @@ test('narrowing can be meant, and narrowing oneself asks first', async ({ admin,
   await page.getByRole('button', { name: 'Narrow it' }).click();
   await expect(accessOf(page, 'Third Member')).toContainText('Can view');
 
-  await page.getByLabel('Access for Second Member').selectOption('Can view');
+  await changeEntry(page, 'Second Member', 'Can view');
   await page.getByRole('button', { name: 'Change anyway' }).click();
   await expect(page.getByText('You can no longer change who has access')).toBeVisible();
 });

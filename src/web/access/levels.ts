@@ -29,6 +29,11 @@ export function levelOf(type: ResourceType, actions: readonly Action[]): string 
   );
 }
 
+export function explainActions(actions: readonly Action[]): string {
+  if (actions.length === 0) return 'Overrides access from elsewhere';
+  return `May ${new Intl.ListFormat('en').format(actions)}`;
+}
+
 export function opensHome(actions: readonly Action[]): boolean {
   return actions.some((action) => PERSONAL_ACTIONS.includes(action));
 }

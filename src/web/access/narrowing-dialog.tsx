@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ResourceType } from '../../common/access/actions.ts';
 import { useMe } from '../api/index.ts';
-import { Avatar, Button, FormDialog, List, ListRow } from '../ui/index.ts';
+import { Avatar, Button, Dialog, ErrorCallout, List, ListRow } from '../ui/index.ts';
 import { levelOf } from './levels.ts';
 import type { Question, SharingEditor } from './use-sharing-change.ts';
 
@@ -19,17 +19,34 @@ export function NarrowingDialog({ type, question, editor }: NarrowingDialogProps
   const explanation = isNew
     ? 'The new entry would override the access that they have now, from a group or from what this is inside.'
     : 'Your own access would be narrowed, and you may not be able to get it back yourself.';
+  const cancel = (): void => editor.answer('cancel');
+  const loading = Boolean(editor.pending);
+  const footer = (
+    <>
+      <Button variant="ghost" onClick={cancel}>
+        Cancel
+      </Button>
+      <Button
+        variant={isNew ? 'secondary' : 'danger'}
+        disabled={loading}
+        onClick={() => editor.answer('narrow')}
+      >
+        {isNew ? 'Narrow it' : 'Change anyway'}
+      </Button>
+      {isNew && (
+        <Button variant="primary" data-autofocus loading={loading} onClick={() => editor.answer('keep')}>
+          Keep their access
+        </Button>
+      )}
+    </>
+  );
   return (
-    <FormDialog
+    <Dialog
+      size="sm"
       title={`${who} would lose some access`}
       description={explanation}
-      submitLabel={isNew ? 'Keep their access' : 'Change anyway'}
-      danger={!isNew}
-      onSubmit={() => editor.answer(isNew ? 'keep' : 'narrow')}
-      onClose={() => editor.answer('cancel')}
-      pending={Boolean(editor.pending)}
-      error={editor.error}
-      footer={isNew && <Button onClick={() => editor.answer('narrow')}>Narrow it</Button>}
+      footer={footer}
+      onClose={cancel}
     >
       <List label="Who would lose access">
         {narrowed.map(({ member, before, after }) => (
@@ -41,6 +58,7 @@ export function NarrowingDialog({ type, question, editor }: NarrowingDialogProps
           />
         ))}
       </List>
-    </FormDialog>
+      {editor.error && <ErrorCallout error={editor.error} />}
+    </Dialog>
   );
 }

@@ -1,47 +1,25 @@
+import { ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ResourceType } from '../../common/access/actions.ts';
 import type { Resource, SharingState } from '../../common/operations/resources.ts';
 import { useMe } from '../api/index.ts';
-import { Avatar, List, ListRow, Muted, Select } from '../ui/index.ts';
-import { grantablePresets, levelOf, reasonFor } from './levels.ts';
+import { Avatar, Button, Item, List, ListRow, Menu, MenuItem, MenuSeparator, Muted } from '../ui/index.ts';
+import { explainActions, grantablePresets, levelOf, reasonFor } from './levels.ts';
+import styles from './share-dialog.module.css';
 import { SubjectAvatar } from './subject-avatar.tsx';
 import { useSubjects } from './subjects.ts';
 import type { SharingEditor } from './use-sharing-change.ts';
 
-const REMOVE = 'Remove';
+type Entry = SharingState['entries'][number];
 
 interface EntriesProps {
   resource: Resource;
-  entries: SharingState['entries'];
+  entries: Entry[];
   editor: SharingEditor;
 }
 
 export function Entries({ resource, entries, editor }: EntriesProps): ReactElement {
-  const presets = grantablePresets(resource, useMe().id);
   const descriptions = new Map(useSubjects().map(({ id, description }) => [id, description]));
-
-  function levelSelect({ subject, actions }: SharingState['entries'][number]): ReactElement {
-    const shown = editor.pending?.subjectId === subject.id ? editor.pending.actions : actions;
-    const level = shown ? levelOf(resource.type, shown) : REMOVE;
-    const choose = (label: string): void => {
-      const preset = presets.find((candidate) => candidate.label === label);
-      editor.propose({ subjectId: subject.id, actions: preset ? [...preset.actions] : null }, false);
-    };
-    const labels = [...presets.map(({ label }) => label), REMOVE];
-    return (
-      <Select
-        quiet
-        aria-label={`Access for ${subject.name}`}
-        value={level}
-        onChange={(event) => choose(event.target.value)}
-      >
-        {!labels.includes(level) && <option disabled>{level}</option>}
-        {labels.map((label) => (
-          <option key={label}>{label}</option>
-        ))}
-      </Select>
-    );
-  }
 
   return (
     <List label="Shared with">
@@ -51,10 +29,48 @@ export function Entries({ resource, entries, editor }: EntriesProps): ReactEleme
           leading={<SubjectAvatar subject={entry.subject} />}
           title={entry.subject.name}
           description={descriptions.get(entry.subject.id)}
-          trailing={levelSelect(entry)}
+          trailing={<LevelMenu resource={resource} entry={entry} editor={editor} />}
         />
       ))}
     </List>
+  );
+}
+
+function LevelMenu({
+  resource,
+  entry,
+  editor,
+}: Omit<EntriesProps, 'entries'> & { entry: Entry }): ReactElement {
+  const presets = grantablePresets(resource, useMe().id);
+  const subjectId = entry.subject.id;
+  const level = levelOf(resource.type, entry.actions);
+  const trigger = (
+    <Button
+      variant="ghost"
+      className={styles.level}
+      aria-label={`Access for ${entry.subject.name}: ${level}`}
+      loading={editor.pending?.subjectId === subjectId}
+    >
+      {level}
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {presets.map(({ label, actions }) => (
+        <MenuItem
+          key={label}
+          checked={label === level}
+          onSelect={() => editor.propose({ subjectId, actions: [...actions] }, false)}
+        >
+          <Item title={label} description={explainActions(actions)} />
+        </MenuItem>
+      ))}
+      <MenuSeparator />
+      <MenuItem danger onSelect={() => editor.propose({ subjectId, actions: null }, false)}>
+        Remove
+      </MenuItem>
+    </Menu>
   );
 }
 

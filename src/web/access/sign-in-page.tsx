@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { api, useAction, useApi } from '../api/index.ts';
-import { CopyField, Field, Input } from '../ui/index.ts';
+import { Field, Input } from '../ui/index.ts';
 import { beginSession } from './account.ts';
 import { EntryCard, EntryForm } from './entry-card.tsx';
 
@@ -34,8 +34,7 @@ function SetupNeeded(): ReactElement {
         Open the one-time link that the server printed in its terminal when it started. It creates the first
         admin, and looks like <code>{location.origin}/join#…</code>
       </p>
-      <p>If you have lost the link, restart the server. Or create the admin on its machine:</p>
-      <CopyField label="command" value="aether init --org NAME --email EMAIL --password-stdin" />
+      <p>If you have lost the link, restart the server, and it prints another.</p>
     </EntryCard>
   );
 }

@@ -20,45 +20,51 @@ export interface SharingEditor {
   answer(choice: 'keep' | 'narrow' | 'cancel'): void;
 }
 
+interface Step {
+  change: SharingChange;
+  /** Resolves to what must be asked next, if anything. */
+  run(): Promise<Question | undefined>;
+}
+
 /** Previews each change, and saves it unless there is something to ask first. */
 export function useSharingChange(id: string, onSaved: () => void): SharingEditor {
   const me = useMe();
   const [question, setQuestion] = useState<Question>();
 
-  async function save(changes: SharingChange[]): Promise<void> {
+  async function save(changes: SharingChange[]): Promise<undefined> {
     await api.sharing.update({ id, changes });
-    setQuestion(undefined);
     onSaved();
   }
 
-  async function check(change: SharingChange, isNew: boolean): Promise<void> {
+  async function check(change: SharingChange, isNew: boolean): Promise<Question | undefined> {
     const { narrowed } = await api.sharing.preview({ id, changes: [change] });
     const shutsOutByName = (member: { id: string }): boolean =>
       member.id === change.subjectId && !change.actions?.length;
     const surprising = narrowed.some(
       ({ member }) => member.id === me.id || (isNew && !shutsOutByName(member)),
     );
-    if (surprising) setQuestion({ change, narrowed, isNew });
-    else await save([change]);
+    return surprising ? { change, narrowed, isNew } : save([change]);
   }
 
-  const step = useAction(({ run }: { change: SharingChange; run(): Promise<void> }) => run(), {
+  const step = useAction(({ run }: Step) => run(), {
     invalidates: [api.sharing.get, api.resources.get, api.resources.list],
     inlineError: true,
   });
+
+  const take = (next: Step): void => step.mutate(next, { onSuccess: setQuestion });
 
   return {
     question,
     pending: step.isPending ? step.variables.change : undefined,
     error: step.error,
-    propose: (change, isNew) => step.mutate({ change, run: () => check(change, isNew) }),
+    propose: (change, isNew) => take({ change, run: () => check(change, isNew) }),
     answer(choice) {
       if (!question || choice === 'cancel') {
         step.reset();
         return setQuestion(undefined);
       }
       const { change, narrowed } = question;
-      step.mutate({
+      take({
         change,
         run: () => save(choice === 'keep' ? keepingAccess(change, narrowed) : [change]),
       });

@@ -105,8 +105,8 @@ function Introduction(): ReactElement {
   return (
     <div className={styles.introduction}>
       <p>
-        Send a <a href="/settings/tokens">personal token</a> as <code>Authorization: Bearer …</code>. A call
-        has the rights of the token’s owner, and what they may not view answers 404.
+        Send a <a href="/settings/tokens">personal token</a> as <code>Authorization: Bearer TOKEN</code>. A
+        call has the rights of the token’s owner, and what they may not view answers 404.
       </p>
       <p>
         Bodies and answers are JSON. In a query string, a value that is not text is written as JSON:{' '}

@@ -1,10 +1,8 @@
 import { useEffect, useEffectEvent } from 'react';
 import { API_PREFIX } from '../../common/operations/contract.ts';
 
-/** The server closes with 4000 plus an HTTP status. After a 4xx, trying again would get the same answer. */
-function isRefusal(closeCode: number): boolean {
-  return closeCode >= 4400 && closeCode < 4500;
-}
+/** The server closes with 4000 plus an HTTP status. After these, trying again would get the same answer. */
+const REFUSALS = [4400, 4401, 4403, 4404];
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
@@ -35,7 +33,7 @@ class Watch {
       this.notify();
     };
     this.socket.onclose = ({ code }) => {
-      if (isRefusal(code)) {
+      if (REFUSALS.includes(code)) {
         this.close();
         this.notify();
       } else {

@@ -7,6 +7,7 @@ import { hrefOf, shareResource } from '../shell/index.ts';
 import {
   Avatar,
   Button,
+  cx,
   EmptyState,
   IconButton,
   Loaded,
@@ -88,6 +89,7 @@ function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {
 function InboxRow({ item }: { item: InboxItem }): ReactElement {
   const markRead = useAction(api.inbox.markRead);
   const markThis = (): unknown => item.read || markRead.mutate({ ids: [item.id] });
+  const isRequest = item.kind === 'access_requested';
   const review = useAction(() => api.resources.get({ id: item.resource.id }), {
     onSuccess: (resource) => {
       shareResource(resource, item.actor ?? undefined);
@@ -99,16 +101,24 @@ function InboxRow({ item }: { item: InboxItem }): ReactElement {
       <Emblem item={item} />
       <div className={styles.text}>
         {!item.read && <VisuallyHidden>Unread: </VisuallyHidden>}
-        {item.kind === 'access_requested' ? (
-          <button type="button" className={styles.open} onClick={() => review.mutate()}>
-            {sentenceOf(item)}
-          </button>
+        {isRequest ? (
+          <span>{sentenceOf(item)}</span>
         ) : (
           <Link to={hrefOf(item.resource)} className={styles.open} onClick={markThis}>
             {sentenceOf(item)}
           </Link>
         )}
         {item.note && <p>{item.note}</p>}
+        {isRequest && (
+          <Button
+            size="sm"
+            className={cx(styles.open, styles.review)}
+            loading={review.isPending}
+            onClick={() => review.mutate()}
+          >
+            Review request
+          </Button>
+        )}
       </div>
       {!item.read && (
         <IconButton size="sm" icon={Check} label="Mark as read" className={styles.mark} onClick={markThis} />

@@ -3,7 +3,12 @@ import { type ReactElement, type ReactNode, use } from 'react';
 import { AetherError } from '../../common/errors.ts';
 import { api, invalidate } from '../api/index.ts';
 import { Features, hrefOf, type Importer, type ResourceRef } from '../shell/index.ts';
-import { DropZone, explain, pickFiles, toast } from '../ui/index.ts';
+import { Button, Callout, Dialog, DropZone, explain, openDialog, pickFiles, toast } from '../ui/index.ts';
+
+interface Outcome {
+  made: ResourceRef[];
+  failed: { name: string; message: string; remedy?: string }[];
+}
 
 function importerFor(file: File, importers: Importer[]): Importer {
   const name = file.name.toLowerCase();
@@ -19,10 +24,10 @@ function importerFor(file: File, importers: Importer[]): Importer {
 }
 
 /** One at a time, so that a bad file costs only itself, and Cancel keeps those that are done. */
-async function importAll(files: File[], folderId: string, importers: Importer[]): Promise<ResourceRef[]> {
+async function importAll(files: File[], folderId: string, importers: Importer[]): Promise<Outcome> {
   const cancelling = new AbortController();
   const action = { label: 'Cancel', run: () => cancelling.abort() };
-  const made: ResourceRef[] = [];
+  const { made, failed }: Outcome = { made: [], failed: [] };
   for (const [index, file] of files.entries()) {
     const description = files.length > 1 ? `${index + 1} of ${files.length}` : undefined;
     const dismiss = toast(`Importing ${file.name}`, { tone: 'progress', description, action });
@@ -31,13 +36,33 @@ async function importAll(files: File[], folderId: string, importers: Importer[])
       void invalidate(api.resources.list);
     } catch (error) {
       if (cancelling.signal.aborted) break;
-      const { message, remedy = '' } = explain(error);
-      toast(`${file.name} was not imported`, { tone: 'danger', description: `${message} ${remedy}` });
+      failed.push({ name: file.name, ...explain(error) });
     } finally {
       dismiss();
     }
   }
-  return made;
+  return { made, failed };
+}
+
+function Failures({ made, failed, onClose }: Outcome & { onClose(): void }): ReactElement {
+  return (
+    <Dialog
+      title={`${countFiles(failed)} could not be imported`}
+      description={made.length > 0 && `The other ${countFiles(made)} went into the Library.`}
+      footer={<Button onClick={onClose}>Done</Button>}
+      onClose={onClose}
+    >
+      {failed.map(({ name, message, remedy }) => (
+        <Callout key={name} tone="warning" title={name}>
+          {message} {remedy}
+        </Callout>
+      ))}
+    </Dialog>
+  );
+}
+
+function countFiles({ length }: unknown[]): string {
+  return `${length} ${length === 1 ? 'file' : 'files'}`;
 }
 
 interface Importing {
@@ -51,11 +76,13 @@ export function useImporting(folderId: string): Importing {
 
   async function take(files: File[]): Promise<void> {
     const startedAt = location.href;
-    const made = await importAll(files, folderId, importers);
+    const { made, failed } = await importAll(files, folderId, importers);
+    if (failed.length > 0)
+      return openDialog((close) => <Failures made={made} failed={failed} onClose={close} />);
     const [first] = made;
     if (!first) return;
     if (files.length === 1 && location.href === startedAt) await navigate({ to: hrefOf(first) });
-    else toast(`Imported ${made.length} ${made.length === 1 ? 'file' : 'files'}`);
+    else toast(`Imported ${countFiles(made)}`);
   }
 
   const accept = importers.flatMap(({ extensions }) => extensions);

@@ -3,41 +3,36 @@ import { type ReactElement, useState } from 'react';
 import type { AuditEntry } from '../../common/operations/accounts.ts';
 import { api, useApi, usePagedApi } from '../api/index.ts';
 import {
+  Avatar,
   Badge,
-  type Column,
   EmptyState,
-  Item,
+  List,
   Loaded,
   LoadMore,
   RelativeTime,
   Section,
   Select,
-  Table,
 } from '../ui/index.ts';
+import { describeDetails, describeOperation, foldRepeats } from './audit-text.ts';
+import styles from './settings.module.css';
 
-/** `groups.addMember` reads "Groups: add member". */
-function describe(operation: string): string {
-  const words = operation.replace('.', ': ').replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
-
-function What({ entry }: { entry: AuditEntry }): ReactElement {
-  const marks = (
-    <>
-      {entry.adminMode && <Badge tone="warning">Admin mode</Badge>}
-      {entry.outcome !== 'done' && (
-        <Badge tone="danger">{entry.outcome === 'refused' ? 'Refused' : 'Failed'}</Badge>
-      )}
-    </>
+function Entry({ entry, times }: { entry: AuditEntry; times: number }): ReactElement {
+  const { actor, targetName, outcome } = entry;
+  const facts = [actor?.name, targetName && `“${targetName}”`, ...describeDetails(entry)];
+  return (
+    <li className={styles.auditEntry}>
+      {actor && <Avatar person={actor} size={26} />}
+      <div>
+        <strong>{describeOperation(entry.operation)}</strong>
+        {times > 1 && <Badge>{times} times</Badge>}
+        {entry.adminMode && <Badge tone="warning">Admin mode</Badge>}
+        {outcome !== 'done' && <Badge tone="danger">{outcome === 'refused' ? 'Refused' : 'Failed'}</Badge>}
+        <p>{facts.filter(Boolean).join(' · ')}</p>
+      </div>
+      <RelativeTime at={entry.at} />
+    </li>
   );
-  return <Item title={describe(entry.operation)} description={entry.targetName} trailing={marks} />;
 }
-
-const COLUMNS: Column<AuditEntry>[] = [
-  { header: 'What', cell: (entry) => <What entry={entry} /> },
-  { header: 'Who', width: 120, cell: ({ actor }) => actor?.name ?? 'Not signed in' },
-  { header: 'When', width: 100, cell: ({ at }) => <RelativeTime at={at} /> },
-];
 
 export function Audit(): ReactElement {
   const [actorId, setActorId] = useState('');
@@ -64,7 +59,11 @@ export function Audit(): ReactElement {
               description="This member has changed nothing yet."
             />
           ) : (
-            <Table label="Audit" rows={rows} columns={COLUMNS} />
+            <List label="Audit">
+              {foldRepeats(rows).map((run) => (
+                <Entry key={run.entry.id} {...run} />
+              ))}
+            </List>
           )
         }
       </Loaded>

@@ -21,9 +21,6 @@ import { ResourceMenuItems, shareResource } from './resource-actions.tsx';
 import styles from './resource-page.module.css';
 import { nameOf } from './resource-types.tsx';
 
-/** How often a page that was refused looks whether it has been shared since. */
-const RECHECK_MS = 5000;
-
 type Slot = ReactNode | ((resource: Resource) => ReactNode);
 
 interface ResourcePageProps {
@@ -49,13 +46,9 @@ export function HeaderControls({ children }: { children: ReactNode }): ReactNode
 /** The frame of every page that shows one resource. */
 export function ResourcePage(props: ResourcePageProps): ReactElement {
   const [refused, setRefused] = useState(false);
-  const { data, error, isPending, refetch } = useApi(
-    api.resources.get,
-    { id: props.id },
-    { refetchInterval: refused && RECHECK_MS },
-  );
+  const { data, error, isFetching, refetch } = useApi(api.resources.get, { id: props.id });
   // A query without data forgets its error while it refetches, which must not clear a half-typed request.
-  if (!isPending && refused !== hasCode(error, 'not_found', 'invalid_input')) setRefused(!refused);
+  if (!isFetching && refused !== hasCode(error, 'not_found', 'invalid_input')) setRefused(!refused);
   if (refused) return <RequestAccess id={props.id} />;
   if (data) return <OpenResource {...props} resource={data} path={data.path} />;
   return (

@@ -56,10 +56,8 @@ export function hrefOf({ id, type }: ResourceRef): string {
   return base ? `${base}/${id}` : section.href;
 }
 
-/** A home folder is called by whose it is. */
 export function nameOf(resource: Resource, myId: string): string {
-  if (!resource.isHome) return resource.name;
-  return resource.owner.id === myId ? 'My folder' : `${resource.owner.name}’s folder`;
+  return resource.isHome && resource.owner.id === myId ? 'My folder' : resource.name;
 }
 
 export function ResourceIcon({ type }: { type: ResourceType }): ReactElement {

@@ -20,6 +20,18 @@ function opener(): HTMLElement | null {
   return menuButtonId ? document.getElementById(menuButtonId) : focused;
 }
 
+/** `data-autofocus` picks the first focus. With `autoFocus`, a dialog underneath would take it back. */
+function focusMarked(event: Event): void {
+  const marked = (event.target as HTMLElement).querySelector<HTMLElement>('[data-autofocus]');
+  if (!marked) return;
+  event.preventDefault();
+  marked.focus();
+}
+
+function leaveEscapeToPicker(event: KeyboardEvent): void {
+  if (document.activeElement?.matches('[data-picker][aria-expanded=true]')) event.preventDefault();
+}
+
 /** A bare modal surface, open while it is rendered. It gives the focus back when it closes. */
 export function Modal({ onClose, className, children }: ModalProps): ReactElement {
   const [returnTo] = useState(opener);
@@ -30,6 +42,8 @@ export function Modal({ onClose, className, children }: ModalProps): ReactElemen
           <Primitive.Content
             className={cx(styles.modal, className)}
             aria-describedby={undefined}
+            onOpenAutoFocus={focusMarked}
+            onEscapeKeyDown={leaveEscapeToPicker}
             onCloseAutoFocus={() => document.activeElement === document.body && returnTo?.focus()}
           >
             {children}

@@ -41,9 +41,13 @@ export function Picker<Option extends { id: string }>(props: PickerProps<Option>
       <Command.Input asChild value={search ?? ''} onValueChange={setSearch}>
         <Input
           placeholder={label}
+          data-picker
           aria-expanded={open}
           onClick={show}
-          onKeyDown={(event) => event.key === 'ArrowDown' && show()}
+          onKeyDown={({ key }) => {
+            if (key === 'ArrowDown') show();
+            if (key === 'Escape') setSearch(undefined);
+          }}
           onBlur={() => setSearch(undefined)}
         />
       </Command.Input>
