@@ -8,20 +8,16 @@ import { createQueries, queryMigrations } from './queries/index.ts';
 import { createRepositories, repositoryMigrations } from './repositories/index.ts';
 import { Rooms, roomMigrations } from './rooms/index.ts';
 import { createRuns, runMigrations } from './runs/index.ts';
+import { createSamples } from './samples/index.ts';
 
 export const migrations: Migration[] = [
   ...accessMigrations,
   ...roomMigrations,
   ...inboxMigrations,
   ...queryMigrations,
-
   ...repositoryMigrations,
-
   ...notebookMigrations,
-
-  // documents
   ...documentMigrations,
-
   ...runMigrations,
 ];
 
@@ -47,10 +43,11 @@ export function compose(platform: Platform): Composition {
 
   modules.push(createNotebooks({ ...base, rooms, queries }));
 
-  // documents
   modules.push(createDocuments({ ...base, rooms }));
 
   modules.push(createRuns({ ...base, repositories: workspaces.repositories }));
+
+  modules.push(createSamples({ platform, registry, repositories: workspaces.repositories }));
 
   for (const handler of modules.flatMap((module) => module.handlers ?? [])) registry.add(handler);
   return { gate, registry, modules };

@@ -1,0 +1,56 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { addMember, firstAdmin, type Person } from '../support/people.ts';
+import { type InProcessServer, startTestServer } from '../support/servers.ts';
+import { describeWith } from '../support/suites.ts';
+
+describeWith(['git'], 'the sample', () => {
+  let server: InProcessServer;
+  let member: Person;
+  let sample: Awaited<ReturnType<Person['api']['samples']['create']>>;
+  beforeAll(async () => {
+    server = await startTestServer();
+    member = await addMember(await firstAdmin(server));
+    sample = await member.api.samples.create({});
+  });
+  afterAll(() => server.stop());
+
+  test('has a notebook that has been run, and whose data shows what its plan says', async () => {
+    const { items } = await member.api.notebooks.outputs({ id: sample.notebookId });
+    expect(items.map(({ state }) => state)).toEqual(['succeeded', 'succeeded', 'succeeded']);
+    const monthly = items.find(({ result }) => result.rowCount === 12).result;
+    const discounts = (await member.api.results.rows({ id: monthly.id })).rows.map((row) => Number(row[2]));
+    expect(Math.min(...discounts.slice(6))).toBeGreaterThan(Math.max(...discounts.slice(0, 6)));
+    expect((await member.api.documents.get({ id: sample.documentId })).markdown).toContain(
+      `/notebooks/${sample.notebookId}`,
+    );
+  });
+
+  test('can be added twice, under names of its own', async () => {
+    await member.api.samples.create({});
+    const names = (
+      await member.api.resources.list({ types: ['folder', 'notebook', 'document', 'workspace', 'agent'] })
+    ).items.map(({ name }) => name);
+    expect(names).toHaveLength(11);
+    expect(new Set(names).size).toBe(11);
+  });
+
+  describeWith(['bubblewrap'], 'its agent', () => {
+    test('says that it is scripted, and makes the change that the plan asks for', async () => {
+      const { workspaceId, agentId } = sample;
+      const { id } = await member.api.runs.create({
+        workspaceId,
+        agentId,
+        mode: 'headless',
+        task: 'Cap discounts at 30%',
+      });
+      await expect
+        .poll(async () => (await member.api.runs.get({ id })).endedAt, { timeout: 45_000 })
+        .not.toBeNull();
+      expect(await member.api.runs.get({ id })).toMatchObject({ state: 'completed', exitCode: 0 });
+      expect(await (await member.api.runs.logs({ id })).text()).toContain('Scripted agent');
+      expect(JSON.stringify(await member.api.runs.diff({ id }))).toContain(
+        'Math.min(salePct + couponPct, MAX_DISCOUNT_PCT)',
+      );
+    });
+  });
+});
