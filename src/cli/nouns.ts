@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import type { Operations } from '../common/operations/index.ts';
 
-export type Noun = keyof Operations;
+/** `aether query` serves all the operations on queries. */
+export type Noun = Exclude<keyof Operations, 'queries'>;
 
-const NOUNS: Record<Noun, string> = {
+export const NOUNS: Record<Noun, string> = {
   notebooks: 'SQL notebooks',
   cells: 'The cells of a notebook',
   connectors: 'Databases that queries can use',
   tables: 'Uploaded files, as tables',
-  queries: 'Queries in flight',
   results: 'Stored query results',
   documents: 'Shared documents',
   workspaces: 'Git repositories that agents work on',

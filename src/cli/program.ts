@@ -24,12 +24,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addNouns(program);
   addSharingCommands(program);
   addQueryCommands(program);
-
-  // notebooks
   addNotebookCommands(program);
-
-  // documents
-
   addWorkspaceCommands(program);
   addRunCommands(program);
 

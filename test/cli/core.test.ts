@@ -1,0 +1,100 @@
+import { readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { NOUNS } from '../../src/cli/nouns.ts';
+import { aether } from '../support/cli.ts';
+import { addMember, clientOf, firstAdmin, PASSWORD, type Person } from '../support/people.ts';
+import { freePort, scratchDir } from '../support/processes.ts';
+import { type InProcessServer, startTestServer } from '../support/servers.ts';
+
+let server: InProcessServer;
+let admin: Person;
+const configDir = scratchDir('config');
+beforeAll(async () => {
+  server = await startTestServer();
+  admin = await firstAdmin(server);
+});
+afterAll(async () => {
+  await server.stop();
+  rmSync(configDir, { recursive: true });
+});
+
+const asAdmin = (...args: string[]) => aether(args, { as: admin });
+
+describe('derived commands', () => {
+  test.each(Object.keys(NOUNS))('%s has help, and is in the manual', async (noun) => {
+    expect(await aether([noun, '--help'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining(`aether ${noun}`),
+    });
+    expect(readFileSync('docs/cli.md', 'utf8')).toContain(`\`${noun}\``);
+  });
+
+  test('take names for ids, and print the answer with --json', async () => {
+    const outer = JSON.parse((await asAdmin('folders', 'create', 'Reports', '--json')).stdout);
+    const inner = JSON.parse(
+      (await asAdmin('--json', 'folders', 'create', 'Weekly', '--folder', 'reports')).stdout,
+    );
+    expect(inner.parentId).toBe(outer.id);
+    expect(await asAdmin('resources', 'trash', 'Weekly')).toMatchObject({ code: 0, stdout: '' });
+    await asAdmin('resources', 'restore', 'Weekly');
+    expect((await asAdmin('resources', 'list', '--parent', 'Reports')).stdout).toMatch(
+      /^ID +TYPE +NAME.*\n\w+ +folder +Weekly +First Admin/,
+    );
+  });
+
+  test('never guess between two things of one name', async () => {
+    const twins = [
+      await admin.api.folders.create({ name: 'Twin' }),
+      await admin.api.folders.create({ name: 'Twin' }),
+    ];
+    const { code, stderr } = await asAdmin('resources', 'trash', 'Twin');
+    expect(code).toBe(1);
+    for (const { id } of twins) expect(stderr).toContain(id);
+  });
+
+  test('exit 2 for bad usage, and 1 with cause and remedy for a failure', async () => {
+    for (const args of [['nonsense'], ['folders', 'create'], ['resources', 'list', '--limit', 'many']]) {
+      expect(await asAdmin(...args)).toMatchObject({ code: 2, stdout: '' });
+    }
+    const away = await aether(['members', 'list'], {
+      as: { url: `http://127.0.0.1:${await freePort()}`, token: 'any' },
+    });
+    expect(away).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/did not answer\.\nCheck that Aether is running/),
+    });
+  });
+});
+
+test('sharing is granted by name, and says who lost by it', async () => {
+  const member = await addMember(admin);
+  await admin.api.folders.create({ name: 'Shared' });
+  await asAdmin('sharing', 'grant', 'Shared', 'Everyone', 'edit');
+  const { stdout, stderr } = await asAdmin('sharing', 'grant', 'Shared', member.email, 'view');
+  expect(stdout).toMatch(/Second Member +\S+ +view +Second Member/);
+  expect(stderr).toBe('Second Member lost edit.\n');
+});
+
+test('a saved login is private, goes to its own server only, and is revoked by logging out', async () => {
+  const env = { AETHER_CONFIG_DIR: configDir };
+  expect(await aether(['auth', 'me'], { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('aether login'),
+  });
+  await aether(['login', `${server.url}/`, '--email', admin.email, '--password-stdin'], {
+    env,
+    stdin: `${PASSWORD}\n`,
+  });
+  const file = join(configDir, 'login.json');
+  const { token } = JSON.parse(readFileSync(file, 'utf8'));
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expect((await aether(['auth', 'me'], { env })).stdout).toContain(admin.email);
+
+  const elsewhere = await aether(['auth', 'me'], {
+    env: { ...env, AETHER_URL: `http://127.0.0.1:${await freePort()}` },
+  });
+  expect(elsewhere.stderr).toContain('not logged in');
+  await aether(['logout'], { env });
+  await expect(clientOf(server.url, token).auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
+});
