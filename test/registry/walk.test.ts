@@ -1,0 +1,205 @@
+// Every operation, over HTTP, on real resources: who may call it, and what it does with bad input.
+import { readdirSync } from 'node:fs';
+import { sql } from 'kysely';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { ERROR_STATUS } from '../../src/common/errors.ts';
+import { newId } from '../../src/common/ids.ts';
+import { callEndpoint } from '../../src/common/operations/client.ts';
+import {
+  API_PREFIX,
+  allOperations,
+  endpointOf,
+  type Operation,
+} from '../../src/common/operations/contract.ts';
+import { operations } from '../../src/common/operations/index.ts';
+import { coreOf } from '../../src/common/operations/text-fields.ts';
+import { addMember, addOutsider, firstAdmin, type Person, share } from '../support/people.ts';
+import { startTestServer } from '../support/servers.ts';
+import { describeOnEachStore } from '../support/suites.ts';
+import type { Example, Prepared, World } from './example.ts';
+
+const files = readdirSync(`${import.meta.dirname}/examples`);
+const examples: Example[] = (
+  await Promise.all(files.map((file) => import(`./examples/${file.replace('.ts', '')}.ts`)))
+).flatMap((file) => file.examples);
+
+test('every operation has an example', () => {
+  const covered = examples.map(({ operation }) => operation.name);
+  expect(
+    allOperations(operations)
+      .map(({ name }) => name)
+      .filter((name) => !covered.includes(name)),
+  ).toEqual([]);
+});
+
+describeOnEachStore(
+  'the registry',
+  (store) => {
+    let world: World;
+    let outsider: Person;
+    beforeAll(async () => {
+      const server = await startTestServer({ store });
+      const admin = await firstAdmin(server);
+      world = { server, admin, member: await addMember(admin) };
+      outsider = await addOutsider(admin);
+      await outsider.api.auth.setAdminMode({ on: true });
+    });
+    afterAll(() => world.server.stop());
+
+    function call(
+      operation: Operation,
+      { input, body }: Pick<Prepared<Operation>, 'input' | 'body'>,
+      token?: string,
+    ) {
+      const server = { url: world.server.url, headers: token ? { authorization: `Bearer ${token}` } : {} };
+      return callEndpoint(server, endpointOf(operation), input, { body });
+    }
+    const codeOf = (answer: Promise<unknown>) =>
+      answer.then(
+        () => 'succeeded',
+        (error) => error.code,
+      );
+
+    /** Gives `member` the example's entries, less one action. Every action needs `view`, so without it the entry goes. */
+    async function grant(
+      { allowed, whenGranted }: Prepared<Operation>,
+      withheld?: { id: string; action: string },
+    ) {
+      for (const { id, actions } of Array.isArray(allowed) ? allowed : []) {
+        const given = actions.filter((action) => id !== withheld?.id || action !== withheld.action);
+        await share(world.admin, id, world.member, given.includes('view') ? given : null);
+      }
+      await whenGranted?.();
+    }
+
+    /** A fresh token, because one of the operations is signing out. */
+    async function tokenOfAllowed({ allowed }: Prepared<Operation>) {
+      if (allowed === 'anyone') return undefined;
+      const caller = allowed === 'member' || Array.isArray(allowed) ? world.member : world.admin;
+      return (await caller.api.tokens.create({ name: 'One call' })).token;
+    }
+
+    async function auditCount(operation: Operation) {
+      const { items } = await world.admin.api.audit.list({ operation: operation.name, limit: 500 });
+      return items.filter(({ outcome }) => outcome === 'done').length;
+    }
+
+    /** Every row that a request could change. Audit entries are meant to grow, and the rest moves with background work. */
+    async function contentsOfStore() {
+      const { db } = world.server.platform.store;
+      const moving = /^(audit_entries|jobs|leases|runs?(_|$)|inbox_items)/;
+      const contents = {};
+      for (const { name } of (await db.introspection.getTables()).filter(
+        (table) => !moving.test(table.name),
+      )) {
+        const { rows } = await sql`select * from ${sql.table(name)}`.execute(db);
+        contents[name] = rows
+          .map(({ version: _, updated_at: __, last_used_at: ___, ...row }) => JSON.stringify(row))
+          .sort();
+      }
+      return contents;
+    }
+
+    async function expectRefusals(operation: Operation, prepared: Prepared<Operation>) {
+      const { allowed } = prepared;
+      if (allowed === 'anyone') return;
+      expect(await codeOf(call(operation, prepared)), 'signed out').toBe('unauthenticated');
+      expect(await codeOf(call(operation, prepared, 'aether_tok_unknown')), 'with an unknown token').toBe(
+        'unauthenticated',
+      );
+      if (allowed === 'member') return;
+      // An admin of another org may make the same call about their own, unless it names something of ours.
+      if (allowed !== 'orgAdmin' || endpointOf(operation).pathFields.length > 0) {
+        expect(await codeOf(call(operation, prepared, outsider.token)), 'from another org').toBe(
+          allowed === 'platformAdmin' ? 'forbidden' : 'not_found',
+        );
+      }
+      if (Array.isArray(allowed)) return;
+      expect(await codeOf(call(operation, prepared, world.member.token)), 'as a plain member').toBe(
+        allowed === 'owner' ? 'not_found' : 'forbidden',
+      );
+    }
+
+    async function expectBadInputRefused(
+      operation: Operation,
+      prepared: Prepared<Operation>,
+      token?: string,
+    ) {
+      const { method, path, pathFields, fieldsIn } = endpointOf(operation);
+      const changed = (fields: object) =>
+        call(operation, { ...prepared, input: { ...prepared.input, ...fields } }, token);
+      const naming = (field: string) => ({ code: 'invalid_input', message: expect.stringContaining(field) });
+
+      await expect(changed({ noSuchField: 1 })).rejects.toMatchObject(naming('noSuchField'));
+      for (const [field, schema] of Object.entries(operation.input.shape)) {
+        // In a path or a query string everything is text, so text has no wrong type there.
+        const isText = coreOf(schema)._zod.def.type === 'string';
+        if (isText && (fieldsIn === 'query' || pathFields.includes(field))) continue;
+        await expect(changed({ [field]: [[null]] }), `${field} of a wrong type`).rejects.toMatchObject(
+          naming(field),
+        );
+      }
+      if (operation !== operations.inbox.requestAccess) {
+        for (const field of pathFields)
+          expect(await codeOf(changed({ [field]: newId() })), `an unknown ${field}`).toBe('not_found');
+      }
+      if (fieldsIn !== 'body') return;
+
+      const url =
+        world.server.url + API_PREFIX + path.replace(/\{(\w+)\}/g, (_, field) => prepared.input[field]);
+      const oversized = `{"a":"${'x'.repeat(operation.maxBodyBytes ?? 2 ** 20)}"}`;
+      for (const [body, code] of [
+        ['{"cut": "sho', 'malformed_json'],
+        [oversized, 'too_large'],
+      ]) {
+        const response = await fetch(url, {
+          method,
+          body,
+          headers: token ? { authorization: `Bearer ${token}` } : {},
+        });
+        expect([response.status, (await response.json()).error.code]).toEqual([ERROR_STATUS[code], code]);
+      }
+    }
+
+    describe.each(examples.map((given) => [given.operation.name, given] as const))(
+      '%s',
+      (_, { operation, prepare }) => {
+        test('is refused to everyone else and for bad input, changing nothing; then succeeds when granted', async () => {
+          const prepared = await prepare(world);
+          await grant(prepared);
+          const token = await tokenOfAllowed(prepared);
+          await world.server.advance(0);
+
+          const before = await contentsOfStore();
+          await expectRefusals(operation, prepared);
+          await expectBadInputRefused(operation, prepared, token);
+          expect(await contentsOfStore()).toEqual(before);
+
+          const audited = await auditCount(operation);
+          const answer = await call(operation, prepared, token);
+          if (operation.output === 'file') await (answer as Response).arrayBuffer();
+          else
+            expect(operation.output.parse(answer), 'an answer with just what the contract declares').toEqual(
+              answer,
+            );
+          if (/^(PUT|PATCH|DELETE)/.test(operation.route))
+            expect(await auditCount(operation), 'audit entries').toBe(audited + 1);
+
+          for (const [index, { actions }] of (Array.isArray(prepared.allowed)
+            ? prepared.allowed
+            : []
+          ).entries()) {
+            for (const action of actions) {
+              const fresh = await prepare(world);
+              await grant(fresh, { id: fresh.allowed[index].id, action });
+              expect(await codeOf(call(operation, fresh, world.member.token)), `without ${action}`).toBe(
+                action === 'view' ? 'not_found' : 'forbidden',
+              );
+            }
+          }
+        });
+      },
+    );
+  },
+  ['git', 'bubblewrap'],
+);
