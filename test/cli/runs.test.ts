@@ -76,7 +76,7 @@ describeWith(['bubblewrap'], 'runs from the command line', () => {
     expect((await cli('runs')).stdout).toMatch(new RegExp(`${id} +completed`));
     const listed = await cli('runs', '--workspace', 'Shop', '--limit', '1', '--json');
     expect(JSON.parse(listed.stdout).items).toMatchObject([{ id }]);
-    expect(JSON.parse((await cli('runs', 'diff', id, '--json')).stdout).stats.files).toBe(1);
+    expect((await cli('runs', 'diff', id)).stdout).toContain(`+++ b/task.txt\n@@ -0,0 +1,1 @@\n+${task}\n`);
 
     expect(await cli('pull', id)).toMatchObject({ code: 0, stdout: `${branch}\n` });
     expect(await clone.git('show', `${branch}:task.txt`)).toBe(task);

@@ -105,3 +105,14 @@ test('an address has the server copy the repository, and waits for it', async ()
   expect(JSON.parse(added.stdout)).toMatchObject({ state: 'ready', baseBranch: 'trunk' });
   expect(added.stdout + added.stderr).not.toContain('secret');
 });
+
+test('an interrupted upload leaves nothing behind', async () => {
+  const clone = await Clone.withFiles({ 'a.txt': 'one\n' });
+  const bin = scratchDir();
+  const interruptsPush = 'case "$*" in *" push "*) kill -INT $PPID; exec sleep 30;; esac';
+  writeScript(join(bin, 'git'), `${interruptsPush}; exec ${findProgram('git')} "$@"`);
+  const before = await everythingKept();
+  const added = await add('Interrupted', clone.dir, { env: { PATH: `${bin}:${process.env.PATH}` } });
+  expect(added).toMatchObject({ code: 1, stderr: expect.stringContaining('Interrupted') });
+  expect(await everythingKept()).toEqual(before);
+});

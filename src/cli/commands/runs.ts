@@ -10,6 +10,7 @@ import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
 import { deliverFile, print, printAnswer, printable, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
+import { diffText } from './runs-diff.ts';
 import { announce } from './workspaces.ts';
 
 /** What a command on one run works with. */
@@ -38,8 +39,13 @@ export function addRunCommands(program: Command): void {
     .allowUnknownOption()
     .action(launch);
 
-  const onRun = (name: string, description: string, act: (target: Target) => Promise<void>): Command =>
-    program
+  const onRun = (
+    name: string,
+    description: string,
+    act: (target: Target) => Promise<void>,
+    parent = program,
+  ): Command =>
+    parent
       .command(name)
       .description(description)
       .argument('<run>', 'its id, or its name')
@@ -59,7 +65,9 @@ export function addRunCommands(program: Command): void {
   onRun('close', "Stop a run's agent, and publish its checkout to its branch", close);
   onRun('kill', 'Stop a run at once, and publish its checkout as unfinished', kill);
   onRun('pull', "Fetch a run's branch into this clone", pull);
-  listByDefault(nounCommand(program, 'runs'));
+  const runs = nounCommand(program, 'runs');
+  onRun('diff', 'Show what a run has changed since its base, committed or not', diff, runs);
+  listByDefault(runs);
 }
 
 /** `aether runs`, with any options, is `aether runs list`. */
@@ -109,6 +117,12 @@ async function logs({ api, id, command }: Target): Promise<void> {
   const response = await api.runs.logs({ id, format: command.opts().raw ? 'raw' : 'text' });
   if (wantsJson(command)) printAnswer(command, { id, text: await response.text() });
   else await deliverFile(response);
+}
+
+async function diff({ api, id, command }: Target): Promise<void> {
+  const changes = await api.runs.diff({ id });
+  if (wantsJson(command)) printAnswer(command, changes);
+  else process.stdout.write(diffText(changes));
 }
 
 async function wait(target: Target): Promise<void> {

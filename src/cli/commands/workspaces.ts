@@ -10,6 +10,8 @@ import { print, printAnswer, printable, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
 
 const ADDRESS = /^([a-z][\w+.-]*:\/\/|[\w.-]+@[\w.-]+:)/i;
+/** How long an interrupted command may take to undo its work. */
+const CLEAN_UP_MS = 10_000;
 
 export function addWorkspaceCommands(program: Command): void {
   program
@@ -143,8 +145,11 @@ async function createWhole(
 ): Promise<Workspace> {
   const workspace = await api.workspaces.create(input);
   const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort();
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  const interrupt = (): void => {
+    interruption.abort();
+    setTimeout(() => process.exit(1), CLEAN_UP_MS).unref();
+  };
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   try {
     return await fill(workspace, interruption.signal);
   } catch (error) {

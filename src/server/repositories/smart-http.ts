@@ -72,7 +72,8 @@ export function gitRoutes(parts: Parts): Hono<HttpEnv> {
   });
 
   // Git shows a plain-text body to its user, and asks for a password only when challenged.
-  routes.onError((thrown) => {
+  routes.onError((thrown, context) => {
+    if (context.env.incoming.socket.destroyed) return new Response('The client hung up.', { status: 400 });
     const { status, message, remedy = '' } = publicError(thrown, parts.platform.log);
     const advice = status === 401 ? 'Give one of your personal tokens as the password.' : remedy;
     const challenge = status === 401 && { 'www-authenticate': 'Basic realm="Aether"' };
