@@ -30,6 +30,7 @@ export async function runQuery(command: Command, text: string, options: QueryOpt
   const sql = text === '-' ? await readStdin() : text;
   const interruption = new AbortController();
   const session: Session = { api: (await connect()).api, signal: interruption.signal, temporary: [] };
+  waitAsLongAsItTakes();
   process.once('SIGINT', () => interruption.abort());
   try {
     const { result, rows } = await execute(session, sql, files, options);
@@ -42,6 +43,18 @@ export async function runQuery(command: Command, text: string, options: QueryOpt
   } finally {
     await discard(session);
   }
+}
+
+/**
+ * Node's `fetch` gives up on an answer after five minutes, which a query may rightly pass. Its one setting for
+ * that is on the dispatcher, which exists once something has touched `Headers`.
+ */
+function waitAsLongAsItTakes(): void {
+  const key = Symbol.for('undici.globalDispatcher.1');
+  new Headers();
+  const Dispatcher = Reflect.get(globalThis, key)?.constructor;
+  if (Dispatcher?.name === 'Agent')
+    Reflect.set(globalThis, key, new Dispatcher({ headersTimeout: 0, bodyTimeout: 0 }));
 }
 
 function formatOf(command: Command, { format, output }: QueryOptions): Format {

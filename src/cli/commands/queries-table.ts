@@ -4,6 +4,13 @@ import { printable } from '../output.ts';
 /** A longer value is printed whole, but does not widen its column. */
 const MAX_WIDTH = 60;
 
+/** A value with line breaks, such as a query plan, takes several lines of its column. */
+function linesOfRow(row: Row): string[][] {
+  const cells = row.map((value) => (value === null ? 'NULL' : String(value)).split(/\r?\n/));
+  const height = Math.max(...cells.map((lines) => lines.length));
+  return Array.from({ length: height }, (_, line) => cells.map((lines) => printable(lines[line] ?? '')));
+}
+
 /** Rows as aligned text, page by page. The first page sets the widths, which later ones can only add to. */
 export async function* tableLines(
   columns: Column[],
@@ -21,7 +28,7 @@ export async function* tableLines(
 
   let isFirst = true;
   for await (const page of pages) {
-    const rows = page.map((row) => row.map((value) => (value === null ? 'NULL' : printable(String(value)))));
+    const rows = page.flatMap(linesOfRow);
     for (const cells of rows) {
       for (const [index, cell] of cells.entries())
         widths[index] = Math.max(widths[index] ?? 0, Math.min(cell.length, MAX_WIDTH));

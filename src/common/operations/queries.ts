@@ -77,6 +77,7 @@ const connectors = noun('connectors', {
     summary: 'Try to connect: with a saved connector, with changes to one, or with settings not saved yet',
     input: connectionInput.extend({ id: idOf('connector').optional() }),
     output: z.object({ version: z.string(), user: z.string(), durationMs: z.number() }),
+    cli: { args: ['id'] },
   },
   schema: {
     route: 'GET /connectors/{id}/schema',

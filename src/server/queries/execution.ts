@@ -21,6 +21,7 @@ import {
 } from './results.ts';
 
 const OPERATION = operations.queries.execute.name;
+const MAX_SUGGESTED_TABLES = 30;
 const MAX_AUDITED_SQL = 10_000;
 
 interface Ran extends Pick<Result, 'identity' | 'inputs'> {
@@ -140,13 +141,27 @@ async function runInDuckDb(
   const inputs = await Promise.all(
     named.map(async ({ name, row }) => ({ name, file: await fileOf(parts.platform, row) })),
   );
-  const stored = await parts.pool.run(caller, 'duckdb', { sql, inputs, to }, { signal, onPage });
+  const stored = await parts.pool
+    .run(caller, 'duckdb', { sql, inputs, to }, { signal, onPage })
+    .catch((error: unknown) => {
+      throw withTablesNamed(error, execution);
+    });
   const cut = stored.cut ?? (named.some(({ row }) => row.cut) ? 'input' : null);
   return {
     stored: { ...stored, cut },
     identity: null,
     inputs: named.map(({ name, row }) => ({ name, resultId: row.id })),
   };
+}
+
+function withTablesNamed(error: unknown, { tables, results }: Execution): unknown {
+  if (!hasCode(error, 'query_failed') || !error.details?.missingTable) return error;
+  const names = Object.keys({ ...tables, ...results }).slice(0, MAX_SUGGESTED_TABLES);
+  const remedy =
+    names.length > 0
+      ? `The tables here are: ${names.join(', ')}.`
+      : 'Add a file as a table, or choose a connector.';
+  return AetherError.fromBody({ ...error.toJSON(), remedy });
 }
 
 async function namedInputs(

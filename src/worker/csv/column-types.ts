@@ -38,10 +38,10 @@ export function chooseReading(column: string, profile: ColumnProfile, file: File
   const { readings, valueCount, noValueWord } = profile;
   const odd = profile.oddValue();
   if (odd) {
-    return keptAsText(
-      column,
-      `line ${odd.line} has ${shown(odd.text)}, which cannot be read like its other values.`,
-    );
+    const fault = /^0\d+$/.test(odd.text)
+      ? 'whose leading zero a number would lose'
+      : 'which cannot be read like its other values';
+    return keptAsText(column, `line ${odd.line} has ${shown(odd.text)}, ${fault}.`);
   }
   const [first, rival] = readings;
   if (!first || valueCount === 0) return { notes: [] };

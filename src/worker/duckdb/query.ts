@@ -136,6 +136,8 @@ interface DuckDbFailure {
   exception_message: string;
   /** In bytes of UTF-8. */
   position?: string;
+  /** For a catalog error, what was looked for. */
+  type?: string;
 }
 
 function failureOf(error: unknown, statement: Statement): AetherError {
@@ -145,8 +147,16 @@ function failureOf(error: unknown, statement: Statement): AetherError {
     return new AetherError('query_failed', messageOf(error), { details: { position: statement.start } });
   const failure: DuckDbFailure = JSON.parse(json);
   const before = Buffer.from(statement.text).subarray(0, Number(failure.position ?? 0));
-  return new AetherError('query_failed', failure.exception_message, {
+  // DuckDB would suggest one of its own catalog's tables.
+  const message = failure.exception_message.replace(
+    /\nDid you mean "(pg_|duckdb_|sqlite_|information_schema|system\.).*/,
+    '',
+  );
+  return new AetherError('query_failed', message, {
     remedy: failure.exception_type === 'Permission' ? NO_FILES : undefined,
-    details: { position: statement.start + before.toString().length },
+    details: {
+      position: statement.start + before.toString().length,
+      ...(failure.type === 'Table' && { missingTable: true }),
+    },
   });
 }

@@ -1,12 +1,14 @@
-import { constants, mkdirSync } from 'node:fs';
-import { copyFile, rm, stat } from 'node:fs/promises';
+import { constants, mkdirSync, rmSync } from 'node:fs';
+import { copyFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ResultFile, TaskInput, WorkerSettings } from '../../common/results/tasks.ts';
 import { quoteName } from '../../common/sql/names.ts';
 import { parquetSource, typedSql } from '../results/expressions.ts';
 import { Database, literal } from './database.ts';
 
-const KEPT_COPIES = 8;
+const KEPT_COPIES = 4;
+/** Copies go soon after the member's last query, so that deleted data does not linger in them. */
+const KEEP_COPIES_MS = 30_000;
 
 async function stampOf(path: string): Promise<string> {
   const { ino, size, ctimeNs } = await stat(path, { bigint: true });
@@ -19,6 +21,7 @@ export class Sandboxes {
   /** The stamp of each copy by its path, least recently used first. */
   private readonly copies = new Map<string, string>();
   private readonly inputs: string;
+  private expiry: NodeJS.Timeout | undefined;
 
   constructor(private readonly settings: WorkerSettings) {
     this.inputs = join(settings.directory, 'inputs');
@@ -26,6 +29,7 @@ export class Sandboxes {
   }
 
   async open(inputs: TaskInput<'duckdb'>['inputs'], spillPath: string): Promise<Database> {
+    clearTimeout(this.expiry);
     const paths: string[] = [];
     const views: string[] = [];
     for (const { name, file } of inputs) {
@@ -38,7 +42,7 @@ export class Sandboxes {
         `CREATE VIEW ${quoteName(name)} AS SELECT ${columns.join(', ')} FROM ${parquetSource(path)};`,
       );
     }
-    await this.dropOldCopies(Math.max(KEPT_COPIES, inputs.length));
+    this.dropOldCopies(Math.max(KEPT_COPIES, inputs.length));
     const opening = this.spare ?? this.create();
     this.spare = undefined;
     const database = await opening;
@@ -55,6 +59,7 @@ export class Sandboxes {
 
   /** Closes an instance and readies the next, once the answer is on its way. */
   retire(database: Database): void {
+    this.expiry = setTimeout(() => this.dropOldCopies(0), KEEP_COPIES_MS);
     setImmediate(() => {
       database.close();
       this.spare ??= this.create();
@@ -80,10 +85,10 @@ export class Sandboxes {
     return path;
   }
 
-  private async dropOldCopies(kept: number): Promise<void> {
-    for (const path of [...this.copies.keys()].slice(0, -kept)) {
+  private dropOldCopies(kept: number): void {
+    for (const path of [...this.copies.keys()].toReversed().slice(kept)) {
       this.copies.delete(path);
-      await rm(path, { force: true });
+      rmSync(path, { force: true });
     }
   }
 }
