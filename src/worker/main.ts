@@ -26,7 +26,7 @@ const CANCEL_GRACE_MS = 1000;
 
 const settings: WorkerSettings = JSON.parse(process.argv[2] ?? '');
 const opening = Database.open({
-  memory_limit: `${Math.floor(settings.memoryBytes / 2)}B`,
+  memory_limit: `${Math.floor(settings.memoryBytes / 4)}B`,
   temp_directory: join(settings.directory, 'spill'),
 });
 const sandboxes = new Sandboxes(settings);
@@ -79,13 +79,19 @@ async function perform<Name extends TaskName>(name: Name, input: TaskInput<Name>
     });
     send({ type: 'done', output });
   } catch (error) {
-    const known = error instanceof AetherError ? error : new AetherError('internal', messageOf(error));
-    send({ type: 'failed', error: known.toJSON() });
+    send({ type: 'failed', error: failureOf(error).toJSON() });
   } finally {
     running = undefined;
     clearInterval(watchdog);
     for (const path of scratch) rmSync(path, { recursive: true, force: true });
   }
+}
+
+/** Aether's own SQL can fail for what is in the data, as when a sum overflows. Anything else is a fault. */
+function failureOf(error: unknown): AetherError {
+  if (error instanceof AetherError) return error;
+  const fromData = /(?:Out of Memory|Out of Range|Conversion) Error: .*/.exec(messageOf(error))?.[0];
+  return fromData ? new AetherError('query_failed', fromData) : new AetherError('internal', messageOf(error));
 }
 
 /** A plain exit would wait for DuckDB's threads. */

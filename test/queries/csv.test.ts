@@ -186,6 +186,15 @@ describe('types', () => {
     expect(table.notes).toContain('line 60002 has "01234"');
   });
 
+  test('any number with an exponent is read exactly', async () => {
+    const number = fc.tuple(fc.integer({ min: -9999999, max: 9999999 }), fc.integer({ min: -6, max: 9 }));
+    const property = fc.asyncProperty(fc.array(number, { minLength: 1, maxLength: 4 }), async (numbers) => {
+      const texts = numbers.map(([digits, power]) => Number(`${digits}e${power}`).toExponential());
+      expect((await column(texts)).values.map(Number)).toEqual(texts.map(Number));
+    });
+    await fc.assert(property, { seed: 754, numRuns: 100 });
+  });
+
   test('names the value that keeps a column of numbers text', async () => {
     expect((await column(['#DIV/0!', '1.5', '2'])).notes).toContain('line 2 has "#DIV/0!"');
   });

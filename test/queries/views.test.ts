@@ -30,6 +30,7 @@ test.each([
   [{ filters: [{ column: 'day', op: 'gte', value: '2024-02-02' }] }, [3, 5], 2],
   [{ filters: [{ column: 'day', op: 'null' }] }, [4], 1],
   [{ search: 'SOUTH' }, [2], 1],
+  [{ search: '02-29' }, [3], 1],
 ])('the view %j has rows %j', async (view, numbers, total) => {
   const page = await admin.api.results.rows({ id, ...view });
   expect([page.rows.map(([n]) => n), page.total]).toEqual([numbers, total]);

@@ -23,7 +23,7 @@ const workersOf = ({ pid }) => processes().flatMap(([id, parent]) => (Number(par
 
 beforeAll(async () => {
   server = await spawnServer({
-    env: { AETHER_WORKERS: '2', AETHER_WORKER_MEMORY_BYTES: String(400 * 2 ** 20) },
+    env: { AETHER_WORKERS: '2', AETHER_WORKER_MEMORY_BYTES: String(2 ** 29) },
   });
   admin = await firstAdmin(server);
   ask = asker(admin);

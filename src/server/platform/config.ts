@@ -42,7 +42,7 @@ const settings = z.object({
   allowedHosts: commaList.default([]),
   outputLimitsMaxBytes: byteCount.default(2 ** 30),
   workers: wholeNumber(2, 256).default(8),
-  workerMemoryBytes: wholeNumber(2 ** 28, 2 ** 40).default(2 ** 31),
+  workerMemoryBytes: wholeNumber(2 ** 29, 2 ** 40).default(2 ** 31),
   queryTimeoutSeconds: wholeNumber(1, 86_400).default(300),
   runtime: z
     .enum(['bubblewrap'], 'must be bubblewrap, the only runtime of this release')

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { formatBytes } from '../../common/bytes.ts';
-import { AetherError } from '../../common/errors.ts';
+import { AetherError, type ErrorBody } from '../../common/errors.ts';
 import type {
   FromWorker,
   Page,
@@ -27,7 +27,7 @@ interface Running {
   /** Why the server is stopping it. This, not whatever the interrupted worker says, is what the caller hears. */
   stoppedBy?: AetherError;
   resolve(output: unknown): void;
-  reject(error: AetherError): void;
+  reject(error: Error): void;
 }
 
 export function cancelled(): AetherError {
@@ -117,7 +117,7 @@ export class Worker {
     if (!running) return;
     // A task that finished although it was being stopped has had its effects, so its answer stands.
     if (message.type === 'done') running.resolve(message.output);
-    if (message.type === 'failed') running.reject(running.stoppedBy ?? AetherError.fromBody(message.error));
+    if (message.type === 'failed') running.reject(running.stoppedBy ?? errorOf(message.error));
     if (message.type === 'page' && !running.stoppedBy) running.onPage?.(message.page);
     if (message.type === 'out_of_memory') {
       running.stoppedBy ??= outOfMemory(this.#memoryBytes);
@@ -131,6 +131,11 @@ export class Worker {
     // What cannot be removed now is removed at the next start.
     await Promise.allSettled([rm(directory, { recursive: true, force: true })]);
   }
+}
+
+/** A fault becomes a plain error, which is logged and not shown. */
+function errorOf(body: ErrorBody): Error {
+  return body.code === 'internal' ? new Error(`In a worker: ${body.message}`) : AetherError.fromBody(body);
 }
 
 function timedOut(seconds: number): AetherError {

@@ -71,9 +71,8 @@ export class NumberReading implements Reading {
       this.isFloat = true;
       return Number.isFinite(Number(number + exponent)) ? number + exponent : undefined;
     }
-    const plain = exponent ? movePoint(number, shift) : number;
-    this.measure(plain);
-    return plain;
+    this.measure(exponent ? movePoint(number, shift) : number);
+    return number + (exponent ?? '');
   }
 
   private measure(number: string): void {
@@ -83,7 +82,8 @@ export class NumberReading implements Reading {
     if (whole > this.wholeDigits) this.wholeDigits = whole;
     if (scale > this.scale) this.scale = scale;
     if (this.fitsDouble && whole + scale > DOUBLE_DIGITS) {
-      const digits = number.replace(/^[-0.]+|\./g, '').length;
+      const first = number.search(/[1-9]/);
+      const digits = first < 0 ? 0 : number.length - first - (point > first ? 1 : 0);
       const isPrintedFloat = scale > 0 && digits <= DOUBLE_DIGITS + 2 && whole < DOUBLE_DIGITS;
       this.fitsDouble = digits <= DOUBLE_DIGITS || (isPrintedFloat && isExactDouble(number, digits));
     }

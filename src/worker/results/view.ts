@@ -1,5 +1,5 @@
 import { AetherError } from '../../common/errors.ts';
-import { isNumeric } from '../../common/results/columns.ts';
+import { isNumeric, isTemporal } from '../../common/results/columns.ts';
 import type { ResultFile, StoredColumn } from '../../common/results/tasks.ts';
 import type { Filter, Selection, SortKey } from '../../common/results/views.ts';
 import { type Database, literal } from '../duckdb/database.ts';
@@ -49,6 +49,10 @@ export function orderSql(columns: StoredColumn[], sort: SortKey[] = []): string 
 }
 
 function containsSql(column: StoredColumn, index: number, text: string): string {
+  // Printing numbers and dates is most of what a search costs, and is in vain for most words.
+  const printsDigits = isNumeric(column.kind) || isTemporal(column.kind);
+  if (printsDigits && !/^[\d .:+()ebc-]*$/i.test(text) && !'nan -infinity'.includes(text.toLowerCase()))
+    return 'false';
   return `contains(lower(${textSql(column, index)}), lower(${literal(text)}))`;
 }
 
