@@ -60,6 +60,12 @@ describeOnEachStore(
         (error) => error.code,
       );
 
+    const statusOf = (answer: Promise<unknown>) =>
+      answer.then(
+        () => 200,
+        (error) => error.status,
+      );
+
     /** Gives `member` the example's entries, less one action. Every action needs `view`, so without it the entry goes. */
     async function grant(
       { allowed, whenGranted }: Prepared<Operation>,
@@ -110,13 +116,13 @@ describeOnEachStore(
       if (allowed === 'member') return;
       // An admin of another org may make the same call about their own, unless it names something of ours.
       if (allowed !== 'orgAdmin' || endpointOf(operation).pathFields.length > 0) {
-        expect(await codeOf(call(operation, prepared, outsider.token)), 'from another org').toBe(
-          allowed === 'platformAdmin' ? 'forbidden' : 'not_found',
+        expect(await statusOf(call(operation, prepared, outsider.token)), 'from another org').toBe(
+          allowed === 'platformAdmin' ? 403 : 404,
         );
       }
       if (Array.isArray(allowed)) return;
-      expect(await codeOf(call(operation, prepared, world.member.token)), 'as a plain member').toBe(
-        allowed === 'owner' ? 'not_found' : 'forbidden',
+      expect(await statusOf(call(operation, prepared, world.member.token)), 'as a plain member').toBe(
+        allowed === 'owner' ? 404 : 403,
       );
     }
 
