@@ -1,13 +1,8 @@
 // `aether attach`: joins this terminal to a run's.
 import { WebSocket } from 'ws';
 import { AetherError } from '../../common/errors.ts';
-import {
-  type ClientMessage,
-  MAX_INPUT_BYTES,
-  MAX_SIZE,
-  type ServerMessage,
-  terminalPath,
-} from '../../common/runs/terminal.ts';
+import type { ClientMessage, ServerMessage } from '../../common/runs/terminal.ts';
+import { MAX_INPUT_BYTES, MAX_SIZE, terminalPath } from '../../common/runs/terminal-socket.ts';
 import { serverOf } from '../connection.ts';
 import { printable, say } from '../output.ts';
 import type { Login } from '../saved-login.ts';

@@ -4,17 +4,7 @@
 // Output never holds a query (such as `ESC[6n`), because the supervisor answers those, and never stops
 // inside an escape sequence or a character. So a viewer needs no filter of its own.
 import * as z from 'zod';
-
-export function terminalPath(runId: string): string {
-  return `/api/v1/socket/runs/${encodeURIComponent(runId)}/terminal`;
-}
-
-export const DEFAULT_SIZE = { cols: 120, rows: 32 };
-export const MAX_SIZE = { cols: 500, rows: 200 };
-export const SCROLLBACK_LINES = 5000;
-
-/** The largest binary frame that a client may send. Split a longer paste. */
-export const MAX_INPUT_BYTES = 64 * 1024;
+import { MAX_SIZE } from './terminal-socket.ts';
 
 export const terminalSize = z.object({
   cols: z.int().min(2).max(MAX_SIZE.cols),

@@ -1,7 +1,7 @@
 // The end of every run, however it came: the agent's sandbox is stopped, and a fresh one with no home and
 // no way out commits the checkout. So nothing that the agent started is still there to interfere.
 import { hasCode } from '../../common/errors.ts';
-import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal.ts';
+import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal-socket.ts';
 import type { Answers } from '../../common/supervisor/protocol.ts';
 import { iso, MINUTE } from '../platform/index.ts';
 import { MAX_PACK_BYTES } from '../repositories/index.ts';

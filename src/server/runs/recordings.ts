@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
-import { DEFAULT_SIZE } from '../../common/runs/terminal.ts';
+import { DEFAULT_SIZE } from '../../common/runs/terminal-socket.ts';
 import type { Screen } from '../../common/supervisor/protocol.ts';
 import { Supervisor } from '../sandboxes/index.ts';
 import type { Parts } from './parts.ts';

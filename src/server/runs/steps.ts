@@ -1,7 +1,7 @@
 // What a driver does before a run ends. Each step can be cut short by a crash and begun again.
 import { setTimeout as delay } from 'node:timers/promises';
 import { AetherError, hasCode, messageOf } from '../../common/errors.ts';
-import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal.ts';
+import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal-socket.ts';
 import type { Author } from '../../common/supervisor/protocol.ts';
 import { MINUTE } from '../platform/index.ts';
 import { Supervisor } from '../sandboxes/index.ts';

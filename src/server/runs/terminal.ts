@@ -2,12 +2,8 @@
 // knows who controls; the server decides who may steer.
 import { AetherError } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
-import {
-  type ClientMessage,
-  clientMessage,
-  MAX_INPUT_BYTES,
-  type ServerMessage,
-} from '../../common/runs/terminal.ts';
+import { type ClientMessage, clientMessage, type ServerMessage } from '../../common/runs/terminal.ts';
+import { MAX_INPUT_BYTES } from '../../common/runs/terminal-socket.ts';
 import type { TerminalEvent } from '../../common/supervisor/protocol.ts';
 import type { Channel, Connection, Session } from '../platform/index.ts';
 import { type Attachment, Supervisor } from '../sandboxes/index.ts';

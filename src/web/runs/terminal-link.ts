@@ -1,9 +1,5 @@
-import {
-  type ClientMessage,
-  MAX_INPUT_BYTES,
-  type ServerMessage,
-  terminalPath,
-} from '../../common/runs/terminal.ts';
+import type { ClientMessage, ServerMessage } from '../../common/runs/terminal.ts';
+import { MAX_INPUT_BYTES, terminalPath } from '../../common/runs/terminal-socket.ts';
 
 export interface TerminalListener {
   output(bytes: Uint8Array): void;

@@ -1,7 +1,8 @@
 import { FitAddon } from '@xterm/addon-fit';
 import { type ITheme, Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
-import { DEFAULT_SIZE, MAX_SIZE, SCROLLBACK_LINES, type TerminalSize } from '../../common/runs/terminal.ts';
+import type { TerminalSize } from '../../common/runs/terminal.ts';
+import { DEFAULT_SIZE, MAX_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal-socket.ts';
 import { readColor } from '../ui/index.ts';
 
 const FONT_SIZE = 13;

@@ -1,9 +1,5 @@
-import {
-  DEFAULT_SIZE,
-  type ServerMessage,
-  type TerminalSize,
-  type Viewer,
-} from '../../common/runs/terminal.ts';
+import type { ServerMessage, TerminalSize, Viewer } from '../../common/runs/terminal.ts';
+import { DEFAULT_SIZE } from '../../common/runs/terminal-socket.ts';
 import { TerminalLink } from './terminal-link.ts';
 import { TerminalScreen } from './terminal-screen.ts';
 
