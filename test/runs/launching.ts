@@ -6,20 +6,20 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { newId } from '../../src/common/ids.ts';
 import { isLive } from '../../src/common/runs/states.ts';
-import { git } from '../sandboxes/rig.ts';
+import { commitFiles, git } from '../sandboxes/rig.ts';
 import { createView, until } from '../sandboxes/view.ts';
 import { type Person, socketOf } from '../support/people.ts';
 import { scratchDir } from '../support/processes.ts';
 import type { TestServer } from '../support/servers.ts';
 
-/** A workspace whose `main` has one file, `readme.txt`. */
-export async function createWorkspace(owner: Person) {
+/** A workspace whose `main` is one commit of these files. */
+export async function createWorkspace(
+  owner: Person,
+  files: Record<string, string> = { 'readme.txt': 'one\n' },
+) {
   const workspace = await owner.api.workspaces.create({ name: `Shop ${newId()}` });
   const clone = scratchDir('clone');
-  git(clone, 'init', '--initial-branch=main');
-  writeFileSync(join(clone, 'readme.txt'), 'one\n');
-  git(clone, 'add', '.');
-  git(clone, 'commit', '--message=Start');
+  commitFiles(clone, files);
   const push = [
     '-c',
     `http.extraHeader=authorization: Bearer ${owner.token}`,

@@ -11,7 +11,7 @@ import { BubblewrapRuntime, Supervisor } from '../../src/server/sandboxes/index.
 import { stopSandboxes } from './cleanup.ts';
 
 export const DIST_DIR = resolve(import.meta.dirname, '../../dist');
-export const OWNER = { name: 'Run "The" Owner', email: 'owner@example.com' };
+const OWNER = { name: 'Run "The" Owner', email: 'owner@example.com' };
 export const BRANCH = 'aether/work';
 export const SIZE = { cols: 80, rows: 24 };
 export const soon = () => AbortSignal.timeout(50_000);
@@ -33,9 +33,8 @@ export function temporaryDir() {
   return dir;
 }
 
-/** A clone with one commit of these files on `main`. `prepare` may stage more before it is made. */
-export function createClone(files: Record<string, string>, prepare?: (dir: string) => void) {
-  const dir = temporaryDir();
+/** Makes a repository with one commit of these files on `main`. `prepare` may stage more before it is made. */
+export function commitFiles(dir: string, files: Record<string, string>, prepare?: (dir: string) => void) {
   git(dir, 'init', '--initial-branch=main');
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
@@ -44,7 +43,6 @@ export function createClone(files: Record<string, string>, prepare?: (dir: strin
   git(dir, 'add', '--force', '.');
   prepare?.(dir);
   git(dir, 'commit', '--message=Start');
-  return dir;
 }
 
 interface RigOptions {
@@ -58,7 +56,9 @@ export async function createRig({ files = { 'readme.txt': 'one\n' }, prepare, ..
   onTestFinished(() => stopSandboxes(dataDir));
   const repository = new Repository(join(dataDir, 'repository.git'));
   await repository.init();
-  git(createClone(files, prepare), 'push', repository.dir, 'main');
+  const clone = temporaryDir();
+  commitFiles(clone, files, prepare);
+  git(clone, 'push', repository.dir, 'main');
   const base = git(repository.dir, 'rev-parse', 'main');
   const runtime = new BubblewrapRuntime({ dataDir, distDir: DIST_DIR });
 
