@@ -48,15 +48,14 @@ test('two people ask, decide and build', async ({ page: lead, browser, server })
     await button(lead, 'Add a sample').click();
     await expect(lead.getByRole('region', { name: 'Sample guide' })).toBeVisible({ timeout: 60_000 });
     await photograph(lead, 'three-steps-1-sample');
-    await lead.getByRole('link', { name: 'Sample', exact: true }).first().click();
-    const folder = lead.url();
 
     await lead.goto('/settings/members');
     await button(lead, 'Invite').click();
     await button(lead, 'Create link').click();
     const link = await lead.getByRole('figure', { name: 'invite link' }).innerText();
     await join(second, link, { name: 'Second Member', email: 'member@example.com' });
-    await lead.goto(folder);
+    await lead.goto('/library?view=mine');
+    await lead.getByRole('row').getByRole('link', { name: 'Sample' }).click();
     await shareOpenPage(lead, 'Everyone', 'Can edit');
   });
 
@@ -67,10 +66,16 @@ test('two people ask, decide and build', async ({ page: lead, browser, server })
     await expect(lead.getByRole('img', { name: 'Second Member' })).toBeVisible();
     await photograph(lead, 'three-steps-2-notebook');
 
-    await dropFile(cellOf(lead, 1), 'targets.csv', 'region;target\nEurope;250.000,00\nAsia Pacific;120.000,50\n');
-    await expect(second.getByRole('gridcell', { name: '120000.50' })).toBeAttached();
+    await dropFile(
+      cellOf(lead, 1),
+      'targets.csv',
+      'region;target\nEurope;250.000,00\nAsia Pacific;120.000,50\n',
+    );
+    await expect(gridRow(cellOf(lead, 7), 2)).toHaveText(['Asia Pacific', '120000.50']);
     await button(lead, 'Add SQL cell').click();
-    await lead.keyboard.insertText('select region, count(*) as orders, target from orders join targets using (region) group by all order by 1');
+    await lead.keyboard.insertText(
+      'select region, count(*) as orders, target from orders join targets using (region) group by all order by 1',
+    );
     await expect(cellOf(second, 8)).toContainText('join targets');
     await lead.keyboard.press('Control+Enter');
     await cellOf(second, 8).scrollIntoViewIfNeeded();
@@ -92,8 +97,13 @@ test('two people ask, decide and build', async ({ page: lead, browser, server })
     await photograph(lead, 'three-steps-4-plan');
 
     await button(second, 'More actions').click();
-    const [download] = await Promise.all([second.waitForEvent('download'), second.getByRole('menuitem', { name: 'Export Markdown', exact: true }).click()]);
-    expect(await readFile(await download.path(), 'utf8')).toMatch(/Finance prefers 25%\.[\s\S]*- \[ \] Agree on 25%/);
+    const [download] = await Promise.all([
+      second.waitForEvent('download'),
+      second.getByRole('menuitem', { name: 'Export Markdown', exact: true }).click(),
+    ]);
+    expect(await readFile(await download.path(), 'utf8')).toMatch(
+      /Finance prefers 25%\.[\s\S]*- \[ \] Agree on 25%/,
+    );
   });
 
   await test.step('build: launch the agent, answer it, review its diff and close the run', async () => {
@@ -122,7 +132,10 @@ test('two people ask, decide and build', async ({ page: lead, browser, server })
     const clone = new Clone();
     await clone.git('init', '--quiet');
     const options = { cwd: clone.dir, env: { AETHER_CONFIG_DIR: `${clone.dir}/.git/aether` } };
-    await aether(['login', server.url, '--email', 'member@example.com', '--password-stdin'], { ...options, stdin: PASSWORD });
+    await aether(['login', server.url, '--email', 'member@example.com', '--password-stdin'], {
+      ...options,
+      stdin: PASSWORD,
+    });
     const command = await second.getByRole('figure', { name: 'pull command' }).innerText();
     const branch = (await aether(command.split(' ').slice(1), options)).stdout.trim();
     expect(await clone.git('show', `${branch}:pricing.mjs`)).toContain('MAX_DISCOUNT_PCT = 25');

@@ -17,17 +17,29 @@ describeWith(['git', 'bubblewrap'], 'the packed package', () => {
 
   /** As `npm install` would lay it out. Copying spares compiling SQLite again. */
   function install() {
-    const npm = (...args: string[]) => execFileSync('npm', args, { encoding: 'utf8', stdio: 'pipe' }).trim().split('\n');
+    const npm = (...args: string[]) =>
+      execFileSync('npm', args, { encoding: 'utf8', stdio: 'pipe' }).trim().split('\n');
     const tarball = npm('pack', '--ignore-scripts', '--pack-destination', dir).at(-1);
     execFileSync('tar', ['-xzf', tarball, '-C', '.'], { cwd: dir });
     const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
-    const installed = npm('ls', '--omit=dev', '--all', '--parseable').map((path) => path.slice(process.cwd().length + 1));
-    for (const path of installed.filter((name) => name && packages[name])) cpSync(path, join(dir, path), { recursive: true });
-    return join(dir, 'package', JSON.parse(readFileSync(join(dir, 'package/package.json'), 'utf8')).bin.aether);
+    const installed = npm('ls', '--omit=dev', '--all', '--parseable').map((path) =>
+      path.slice(process.cwd().length + 1),
+    );
+    for (const path of installed.filter((name) => name && packages[name]))
+      cpSync(path, join(dir, path), { recursive: true });
+    return join(
+      dir,
+      'package',
+      JSON.parse(readFileSync(join(dir, 'package/package.json'), 'utf8')).bin.aether,
+    );
   }
 
   async function run(...args: string[]) {
-    const { code, stdout, stderr } = await aether(args, { program, cwd: dir, as: { url: server.url, token } });
+    const { code, stdout, stderr } = await aether(args, {
+      program,
+      cwd: dir,
+      as: { url: server.url, token },
+    });
     expect(code, stderr).toBe(0);
     return stdout;
   }
@@ -36,7 +48,16 @@ describeWith(['git', 'bubblewrap'], 'the packed package', () => {
     dir = scratchDir('package');
     program = install();
     server = await spawnServer({ program });
-    const init = ['init', '--data', server.dataDir, '--org', 'Example', '--email', 'admin@example.com', '--password-stdin'];
+    const init = [
+      'init',
+      '--data',
+      server.dataDir,
+      '--org',
+      'Example',
+      '--email',
+      'admin@example.com',
+      '--password-stdin',
+    ];
     token = (await aether(init, { program, stdin: PASSWORD })).stdout.trim();
   }, 180_000);
   afterAll(async () => {
@@ -51,7 +72,16 @@ describeWith(['git', 'bubblewrap'], 'the packed package', () => {
 
   test('queries a file', async () => {
     writeFileSync(join(dir, 'prices.csv'), 'item,price\nlamp,0.10\ndesk,0.20\n');
-    expect(await run('query', 'select sum(price) as total from prices', '--file', 'prices=prices.csv', '--format', 'csv')).toBe('total\r\n0.30\r\n');
+    expect(
+      await run(
+        'query',
+        'select sum(price) as total from prices',
+        '--file',
+        'prices=prices.csv',
+        '--format',
+        'csv',
+      ),
+    ).toBe('total\r\n0.30\r\n');
   });
 
   test('imports and exports a document', async () => {
@@ -62,10 +92,23 @@ describeWith(['git', 'bubblewrap'], 'the packed package', () => {
 
   test('runs an agent, and hands over its branch', async () => {
     await run('samples', 'create');
-    const { id, branch } = JSON.parse(await run('run', '--workspace', 'sample-shop', '--agent', 'Scripted agent', '--headless', '--json', 'Cap discounts'));
+    const { id, branch } = JSON.parse(
+      await run(
+        'run',
+        '--workspace',
+        'sample-shop',
+        '--agent',
+        'Scripted agent',
+        '--headless',
+        '--json',
+        'Cap discounts',
+      ),
+    );
     await run('wait', id);
     execFileSync('git', ['init', '--quiet'], { cwd: dir });
     await run('pull', id);
-    expect(execFileSync('git', ['show', `${branch}:pricing.mjs`], { cwd: dir, encoding: 'utf8' })).toContain('MAX_DISCOUNT_PCT = 30');
+    expect(execFileSync('git', ['show', `${branch}:pricing.mjs`], { cwd: dir, encoding: 'utf8' })).toContain(
+      'MAX_DISCOUNT_PCT = 30',
+    );
   });
 });

@@ -11,7 +11,7 @@ This is generated data: 5,000 orders at an invented shop, in the table \`orders\
     name: 'monthly',
     source: `select date_trunc('month', ordered_on)::date as month,
        sum(total) as revenue,
-       round(avg(discount_pct), 1) as average_discount_pct
+       round(avg(discount_pct), 1) as discount_pct
 from orders
 group by month
 order by month`,
@@ -20,7 +20,7 @@ order by month`,
       type: 'line',
       title: 'Average discount, in percent',
       x: 'month',
-      y: [{ fn: 'sum', column: 'average_discount_pct' }],
+      y: [{ fn: 'avg', column: 'discount_pct' }],
     },
   },
   {
