@@ -74,7 +74,8 @@ node --test --test-reporter=spec discount-cap.test.mjs
 
 step 'Done'
 if [ "$1" = interactive ]; then
-  echo 'Look at Changes, then close the run to publish its branch. Until then, this is a shell in the sandbox.'
+  echo 'Look at Changes, then close the run to publish its branch.'
+  echo 'Until then, this is a shell in the sandbox.'
   PS1='$ ' exec sh -i
 fi
 `;
