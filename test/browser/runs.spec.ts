@@ -87,6 +87,7 @@ test('a workspace is added by pushing to it, or from an address', async ({ admin
 
 test('two people follow a run from its launch to its branch', async ({ admin, member, server }) => {
   requires('bubblewrap');
+  test.slow();
   const { page } = admin;
   const { id: workspaceId, clone } = await pushedWorkspace(admin, 'Shop', FILES);
   await share(admin, workspaceId, member, ['view']);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { spawn } from '@lydell/node-pty';
+import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { type Clone, pushedWorkspace, removeScratchDirs, scratchDir } from '../repositories/clones.ts';
 import { createView, until } from '../sandboxes/view.ts';
@@ -110,6 +111,17 @@ describeWith(['bubblewrap'], 'runs from the command line', () => {
     });
     expect(await cli('kill', 'Doomed')).toMatchObject({ code: 0, stdout: 'interrupted\n' });
     expect(await cli('wait', 'Doomed')).toMatchObject({ code: 1 });
+  });
+
+  test('waiting exits 3 for a run that needs a person', async () => {
+    const { id } = await launch('Asking');
+    await until(async () => (await admin.api.runs.get({ id })).state === 'running');
+    // No agent can signal this state yet, so it is set in the store.
+    const store = new Database(join(server.dataDir, 'aether.db'));
+    store.prepare("update runs set state = 'needs-attention' where id = ?").run(id);
+    store.close();
+    expect(await cli('wait', id)).toMatchObject({ code: 3, stdout: 'needs-attention\n' });
+    await cli('close', id);
   });
 
   test('bad usage exits 2, and launches nothing', async () => {

@@ -13,7 +13,7 @@ const remoteUrl = z
   .max(2000)
   .describe('An http or https address to copy the repository from; it may hold credentials');
 
-export const workspace = resource.extend({
+const workspace = resource.extend({
   state: z.enum(['importing', 'ready', 'failed']),
   failure: z.object({ message: z.string(), remedy: z.string().optional() }).nullable(),
   remoteUrl: z.string().nullable().describe('Where it was copied from, without credentials'),

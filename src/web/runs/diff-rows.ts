@@ -2,7 +2,7 @@
 import { common, createLowlight } from 'lowlight';
 import type { DiffHunk } from '../../common/runs/diff.ts';
 
-export interface Span {
+interface Span {
   text: string;
   /** highlight.js's name for the kind of token, such as `keyword`. */
   token?: string;
