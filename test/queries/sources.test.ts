@@ -75,6 +75,10 @@ for (const source of ['DuckDB', 'PostgreSQL']) {
       expect(await response.text()).toBe('s\r\n""\r\n\r\na\r\n\r\n');
     });
 
+    test('keeps a byte-order mark that starts the first value', async () => {
+      expect(await ask.rows("select chr(65279) || 'x', 1")).toEqual([['\ufeffx', 1]]);
+    });
+
     test('marks a result as cut only if the limit left rows out', async () => {
       const series = (count) =>
         `select g::int as credit_limit from generate_series(1, ${count}) t(g) -- check`;

@@ -47,6 +47,8 @@ export class Spool {
 
   constructor(readonly path: string) {
     this.file = openSync(path, 'w');
+    // DuckDB drops a leading byte-order mark: let it be this one, not one that starts the first value.
+    this.used = this.buffer.write('\ufeff');
   }
 
   /** Adds a row that is already CSV, with its line break. */

@@ -42,7 +42,8 @@ function fixedParts(sheetName: string): Record<string, string> {
       <fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
       <borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>
       <cellXfs><xf/><xf fontId="1" applyFont="1"/>
-      <xf numFmtId="164" applyNumberFormat="1"/><xf numFmtId="165" applyNumberFormat="1"/></cellXfs></styleSheet>`,
+      <xf numFmtId="164" applyNumberFormat="1"/><xf numFmtId="165" applyNumberFormat="1"/></cellXfs>
+      <cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`,
   };
 }
 
