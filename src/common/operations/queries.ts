@@ -203,7 +203,7 @@ const queries = noun('queries', {
     cli: false,
   },
   cancel: {
-    route: 'POST /queries/{queryId}/cancel',
+    route: 'POST /queries/cancel',
     summary: 'Stop a query of yours, on the database too. Closing its request does the same',
     input: z.object({ queryId: id }),
     output: done,

@@ -1,8 +1,8 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { literal } from '../duckdb/database.ts';
 
 const BUFFER_BYTES = 1024 ** 2;
-const MIN_READ_BUFFER_BYTES = 4 * 1024 ** 2;
+const READ_BUFFER_BYTES = 4 * 1024 ** 2;
 
 /** How a file of delimited rows is written. Nothing is left for DuckDB to guess. */
 export interface CsvFormat {
@@ -20,11 +20,12 @@ export interface CsvFormat {
 export function readCsvSql(path: string, types: string[], format: CsvFormat): string {
   const columns = types.map((type, index) => `c${index}: ${literal(type)}`);
   const lineBytes = format.longestRowBytes + 1024;
+  const bufferBytes = Math.max(2 * lineBytes, Math.min(READ_BUFFER_BYTES, 2 * statSync(path).size));
   return `SELECT * FROM read_csv(${literal(path)}, columns = {${columns.join(', ')}}, auto_detect = false,
     compression = 'none', hive_partitioning = false, header = ${format.hasHeader}, quote = '"', escape = '"',
     delim = ${literal(format.separator)}, new_line = '${format.newline === '\n' ? '\\n' : '\\r\\n'}',
     nullstr = ${literal(format.nullText)}, allow_quoted_nulls = ${format.quotedNulls}, parallel = ${format.parallel},
-    max_line_size = ${lineBytes}, buffer_size = ${Math.max(MIN_READ_BUFFER_BYTES, 2 * lineBytes)})`;
+    max_line_size = ${lineBytes}, buffer_size = ${bufferBytes})`;
 }
 
 export const SPOOL_NULL = '\\N';

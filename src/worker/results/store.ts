@@ -67,7 +67,8 @@ export async function storeRows(
   for (const [index, column] of source.columns.entries()) {
     columns.push(await settleType(database, column, `c${index}`, file));
   }
-  const rows = await readValues(database, `FROM ${file} LIMIT ${FIRST_PAGE_ROWS}`, columns);
+  // Planning a LIMIT would take longer than the read.
+  const rows = await readValues(database, `FROM ${file} WHERE file_row_number < ${FIRST_PAGE_ROWS}`, columns);
   const cut = rowCount < source.rowCount ? 'size_limit' : source.cut;
   return { columns, rowCount, byteSize, cut, command: null, rows };
 }
