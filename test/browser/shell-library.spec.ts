@@ -140,3 +140,13 @@ test('a list that cannot load says why, and loads on retry', async ({ admin: { p
   await page.getByRole('button', { name: 'Try again' }).click();
   await expect(page.getByText('The trash is empty')).toBeVisible();
 });
+
+test('a page whose code does not arrive leaves the rest of the app working', async ({ page, admin }) => {
+  const [name, value] = admin.cookie.split('=') as [string, string];
+  await page.context().addCookies([{ name, value, url: admin.url }]);
+  await page.route('**/inbox-page-*.js', (route) => route.abort());
+  await page.goto('/inbox');
+  await expect(page.getByRole('button', { name: 'Reload' })).toBeVisible();
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await expect(page.getByRole('heading', { name: 'Profile' })).toBeVisible();
+});

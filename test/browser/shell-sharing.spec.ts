@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { addMember, share } from '../support/people.ts';
-import { expect, test } from './fixtures.ts';
+import { expect, requires, test } from './fixtures.ts';
 import { inspect, pick, rowOf } from './shell-screens.ts';
 
 function accessOf(page: Page, name: string) {
@@ -113,4 +113,25 @@ test('narrowing can be meant, and narrowing oneself asks first', async ({ admin,
   await changeEntry(page, 'Second Member', 'Can view');
   await page.getByRole('button', { name: 'Change anyway' }).click();
   await expect(page.getByText('You can no longer change who has access')).toBeVisible();
+});
+
+test('a finished run arrives in the Inbox, and sharing it warns what steering opens', async ({
+  admin,
+  member,
+}) => {
+  requires('bubblewrap');
+  const { page, api } = admin;
+  const { workspaceId } = await api.samples.create({});
+  const agent = await api.agents.create({ name: 'Idle', headless: ['true', '{task}'] });
+  const run = await api.runs.create({ workspaceId, agentId: agent.id, task: 'Change nothing' });
+  await page.goto('/inbox');
+  await page.getByRole('link', { name: 'The run Change nothing finished' }).click({ timeout: 60_000 });
+  await expect(page.getByRole('link', { name: 'Inbox', exact: true })).toBeVisible();
+
+  await page.getByRole('button', { name: 'Share' }).click();
+  await expect(page.getByRole('dialog')).toContainText('can read your home');
+  await addEntry(page, 'Second Member', 'Can steer');
+  await expect(accessOf(page, 'Second Member')).toContainText('Can steer');
+  await inspect(page, 'share-run');
+  expect((await member.api.resources.get({ id: run.id })).actions).toEqual(['view', 'steer']);
 });

@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react';
 import { hasCode } from '../../common/errors.ts';
 import type { Person } from '../../common/operations/fields.ts';
 import type { Resource, SharingState } from '../../common/operations/resources.ts';
-import { api, useApi } from '../api/index.ts';
+import { api, useApi, useMe } from '../api/index.ts';
 import { Button, Callout, copyText, Dialog, ErrorCallout, Loaded, toast, toastError } from '../ui/index.ts';
 import { AddEntry } from './add-entry.tsx';
 import { opensHome } from './levels.ts';
@@ -67,8 +67,15 @@ export function ShareDialog({ resource, link, person, onClose }: ShareDialogProp
 
 function Access(props: { resource: Resource; state: SharingState; editor: SharingEditor }): ReactElement {
   const { resource, state, editor } = props;
+  const whose = resource.owner.id === useMe().id ? 'your' : `${resource.owner.name}’s`;
   return (
     <>
+      {opensHome(resource.actions) && (
+        <Callout tone="warning">
+          Whoever can steer this {resource.type} types in its terminal, and so can read {whose} home, with any
+          keys and sign-ins kept there.
+        </Callout>
+      )}
       {state.entries.length > 0 && (
         <section>
           <h3>Shared with</h3>
@@ -79,12 +86,6 @@ function Access(props: { resource: Resource; state: SharingState; editor: Sharin
         <h3>Who ends up with access</h3>
         <People type={resource.type} people={state.people} />
       </section>
-      {opensHome(resource.actions) && (
-        <Callout tone="warning">
-          Whoever can steer this {resource.type} types in its terminal, and so can read {resource.owner.name}
-          ’s home, with any keys and sign-ins kept there.
-        </Callout>
-      )}
     </>
   );
 }

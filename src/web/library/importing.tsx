@@ -48,7 +48,7 @@ function Failures({ made, failed, onClose }: Outcome & { onClose(): void }): Rea
   return (
     <Dialog
       title={`${countFiles(failed)} could not be imported`}
-      description={made.length > 0 && `The other ${countFiles(made)} went into the Library.`}
+      description={made.length > 0 && `${countFiles(made)} went into the Library.`}
       footer={<Button onClick={onClose}>Done</Button>}
       onClose={onClose}
     >

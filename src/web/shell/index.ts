@@ -17,7 +17,6 @@
  */
 export { useCreate } from './creating.ts';
 export {
-  type Command,
   type Creator,
   type Feature,
   type FeatureRoute,
@@ -27,4 +26,4 @@ export {
 } from './feature.ts';
 export { ResourceMenuItems, restoreResource, shareResource } from './resource-actions.tsx';
 export { HeaderControls, ResourcePage } from './resource-page.tsx';
-export { hrefOf, nameOf, ResourceIcon, TYPE_VIEWS } from './resource-types.tsx';
+export { hrefOf, nameOf, ResourceIcon } from './resource-types.tsx';

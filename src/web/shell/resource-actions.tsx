@@ -11,7 +11,7 @@ import { MoveDialog } from './move-dialog.tsx';
 import { hrefOf } from './resource-types.tsx';
 
 /** Any feature's list may show a resource, so all is refetched except answers that never go stale. */
-export function refreshLists(): Promise<void> {
+function refreshLists(): Promise<void> {
   return queryClient.invalidateQueries({ predicate: (query) => query.isStale() });
 }
 
