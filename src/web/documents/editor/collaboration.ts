@@ -1,19 +1,32 @@
+import { type Content, Extension } from '@tiptap/core';
 import { Plugin } from '@tiptap/pm/state';
-import { ySyncPlugin, ySyncPluginKey, yUndoPlugin } from 'y-prosemirror';
+import { initProseMirrorDoc, ySyncPlugin, ySyncPluginKey, yUndoPlugin } from 'y-prosemirror';
 import type { Awareness } from 'y-protocols/awareness';
 import type * as Y from 'yjs';
 import { nodeSpecs } from '../../../common/documents/schema.ts';
 import { contentOf } from '../../../common/documents/shared-tree.ts';
 import { peerCursors } from './peer-cursors.ts';
 
-export function collaboration(doc: Y.Doc, awareness: Awareness): Plugin[] {
-  return [
-    ySyncPlugin(contentOf(doc)),
-    peerCursors(awareness),
-    // Undoing the creation of a block leaves it standing if someone else has written in it.
-    yUndoPlugin({ protectedNodes: new Set(Object.keys(nodeSpecs)) }),
-    forgetSelectedNode(doc),
-  ];
+type Mapping = ReturnType<typeof initProseMirrorDoc>['mapping'];
+
+/** Binds an editor to a shared document, which it opens with. */
+export function collaboration(doc: Y.Doc, awareness: Awareness): Extension {
+  let mapping: Mapping;
+  return Extension.create({
+    name: 'collaboration',
+    onBeforeCreate() {
+      const initial = initProseMirrorDoc(contentOf(doc), this.editor.schema);
+      mapping = initial.mapping;
+      this.editor.options.content = initial.doc as unknown as Content;
+    },
+    addProseMirrorPlugins: () => [
+      ySyncPlugin(contentOf(doc), { mapping }),
+      ...peerCursors(awareness),
+      // Undoing the creation of a block leaves it standing if someone else has written in it.
+      yUndoPlugin({ protectedNodes: new Set(Object.keys(nodeSpecs)) }),
+      forgetSelectedNode(doc),
+    ],
+  });
 }
 
 /**

@@ -23,6 +23,9 @@ export interface EditorSetup {
   editable: boolean;
 }
 
+/** In characters, roughly. */
+const LONG_DOCUMENT = 30_000;
+
 /** Tiptap wants an extension for each node and mark. Their structure comes from the shared specs alone. */
 function schemaExtensions(): AnyExtension[] {
   const nodes = Object.entries<NodeSpec>(nodeSpecs).map(([name, { group }]) =>
@@ -54,12 +57,7 @@ function schemaExtensions(): AnyExtension[] {
 export function createEditor(element: HTMLElement, { doc, awareness, editable }: EditorSetup): Editor {
   const reading = Extension.create({
     name: 'reading',
-    addProseMirrorPlugins: () => [
-      ...collaboration(doc, awareness),
-      highlighting(),
-      linkClicks(),
-      placeholder(editable),
-    ],
+    addProseMirrorPlugins: () => [highlighting(), linkClicks(), placeholder(editable)],
   });
   const writing = Extension.create({
     name: 'writing',
@@ -87,10 +85,21 @@ export function createEditor(element: HTMLElement, { doc, awareness, editable }:
     element,
     editable,
     schemaSpec: { nodes: nodeSpecs, marks: markSpecs },
-    extensions: [...schemaExtensions(), reading, ...(editable ? [writing] : []), copying],
+    extensions: [
+      ...schemaExtensions(),
+      collaboration(doc, awareness),
+      reading,
+      ...(editable ? [writing] : []),
+      copying,
+    ],
     enableCoreExtensions: { clipboardTextSerializer: false, delete: false },
     editorProps: {
-      attributes: { 'aria-label': 'Document', 'aria-multiline': 'true', 'aria-readonly': String(!editable) },
+      attributes: (state) => ({
+        'aria-label': 'Document',
+        'aria-multiline': 'true',
+        'aria-readonly': String(!editable),
+        'data-long': String(state.doc.content.size > LONG_DOCUMENT),
+      }),
       scrollMargin: 64,
       scrollThreshold: 32,
     },

@@ -42,7 +42,7 @@ export function highlighting(): Plugin {
 
   const plugin: Plugin<DecorationSet> = new Plugin({
     state: {
-      init: () => DecorationSet.empty,
+      init: (_config, { doc }) => recolour(DecorationSet.empty, doc, 0, doc.content.size),
       apply(transaction, set, before, { doc }) {
         if (transaction.getMeta(plugin)) return recolour(DecorationSet.empty, doc, 0, doc.content.size);
         const change = transaction.docChanged && changeBetween(before.doc, doc);
