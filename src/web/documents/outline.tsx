@@ -12,7 +12,7 @@ import styles from './outline.module.css';
 const DEEPEST_LEVEL = 3;
 
 /** A heading counts as current once it is this near the top of the page. */
-const READING_LINE = 96;
+const READING_LINE = 56;
 
 function isListed(block: Node): boolean {
   return nameOf(block) === 'heading' && block.attrs.level <= DEEPEST_LEVEL && block.content.size > 0;

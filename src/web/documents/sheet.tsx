@@ -7,7 +7,7 @@ import code from './code.module.css';
 import { SelectionToolbar } from './controls/selection-toolbar.tsx';
 import { SlashMenu } from './controls/slash-menu.tsx';
 import { TableGrips } from './controls/table-grips.tsx';
-import { writeAtEnd } from './editor/blocks.ts';
+import { goToEdge, writeAtEnd } from './editor/blocks.ts';
 import { createEditor, type EditorSetup } from './editor/create-editor.ts';
 import { Outline } from './outline.tsx';
 import prose from './prose.module.css';
@@ -42,7 +42,7 @@ export function Sheet({
       <div className={styles.layout}>
         <article className={styles.sheet}>
           {editor && opened?.showsTitle && (
-            <Title resource={resource} editable={editable} onLeave={() => editor.view.focus()} />
+            <Title resource={resource} editable={editable} onLeave={() => goToEdge(editor, 'start')} />
           )}
           <div ref={frame} className={cx(prose.prose, code.code)} />
           <div className={styles.end} aria-hidden onClick={() => editable && editor && writeAtEnd(editor)} />

@@ -32,7 +32,7 @@ export function* exportMarkdown(blocks: readonly Node[], origin: Origin = NO_ORI
   const matches = yield* matchToSource(blocks, origin, style.labels);
   const placed: Placed[] = [];
   for (const [at, match] of matches.entries()) {
-    const block = place(match, placed.at(-1), matches[at + 1], { origin, style, lineEnd });
+    const block = yield* place(match, placed.at(-1), matches[at + 1], { origin, style, lineEnd });
     if (block.text) placed.push(block);
     yield;
   }
@@ -83,7 +83,12 @@ interface Output {
 }
 
 /** Takes the text and gap closest to the source with which the block neither joins nor swallows a neighbour. */
-function place(match: Match, previous: Placed | undefined, next: Match | undefined, output: Output): Placed {
+function* place(
+  match: Match,
+  previous: Placed | undefined,
+  next: Match | undefined,
+  output: Output,
+): Steps<Placed> {
   const { origin, style, lineEnd } = output;
   const { node, index, source } = match;
   const withLineEnds = (text: string): string => text.replaceAll('\n', lineEnd);
@@ -108,8 +113,8 @@ function place(match: Match, previous: Placed | undefined, next: Match | undefin
     isLast: !next,
     takenMarkers: [previous?.marker, next?.untouched ? next.node.attrs.marker : undefined],
   };
-  const written = writeBlock(node, style, position);
-  const closest = source === undefined ? written.text : keepLines(written.text, source, style);
+  const written = yield* writeBlock(node, style, position);
+  const closest = source === undefined ? written.text : yield* keepLines(written.text, source, style);
   const usable = closest !== written.text && (!next || isClosed(closest));
   const fresh = { ...written, text: withLineEnds(written.text) };
   const blankLine = previous ? withLineEnds('\n\n') : '';

@@ -1,5 +1,6 @@
 import type { Node } from '@tiptap/pm/model';
 import { type NodeName, nameOf, schema } from '../schema.ts';
+import type { Steps } from '../steps.ts';
 import { FRONT_MATTER } from './dialect.ts';
 import { escapeString, fenceFor, writeTarget } from './escape.ts';
 import { isClosed, outlineOf, standsApart, type Written } from './seams.ts';
@@ -28,7 +29,8 @@ const RULE = /^([-*_])(?: *\1){2,}$/;
 const DELIMITER_CELLS: Record<string, string> = { left: ':--', center: ':-:', right: '--:' };
 
 /** A block in our form, with `\n` line ends and none after its last line. An empty paragraph has no text. */
-export function writeBlock(node: Node, style: Style, position: Position = {}): WrittenBlock {
+export function* writeBlock(node: Node, style: Style, position: Position = {}): Steps<WrittenBlock> {
+  yield;
   const name = nameOf(node);
   const as = (text: string): Written => ({ name, text });
   switch (name) {
@@ -37,12 +39,12 @@ export function writeBlock(node: Node, style: Style, position: Position = {}): W
       return as('#'.repeat(node.attrs.level) + (text && ` ${text}`));
     }
     case 'blockquote':
-      return as(prefixLines(writeChildren(node, style, false), '> ', '> '));
+      return as(prefixLines(yield* writeChildren(node, style, false), '> ', '> '));
     case 'footnoteDefinition':
-      return as(prefixLines(writeChildren(node, style, false), `[^${node.attrs.label}]: `, '    '));
+      return as(prefixLines(yield* writeChildren(node, style, false), `[^${node.attrs.label}]: `, '    '));
     case 'bulletList':
     case 'orderedList':
-      return writeList(node, style, position);
+      return yield* writeList(node, style, position);
     case 'codeBlock':
       return fenced(sourceOf(node), node.attrs.info.trim());
     case 'rawBlock':
@@ -54,7 +56,7 @@ export function writeBlock(node: Node, style: Style, position: Position = {}): W
     case 'definition':
       return as(`[${node.attrs.label}]: ${writeTarget(node.attrs.href, node.attrs.title)}`);
     case 'table':
-      return as(writeTable(node, style.labels));
+      return as(yield* writeTable(node, style.labels));
     default:
       return as(writeInline(node.children, style.labels, 'paragraph'));
   }
@@ -79,31 +81,33 @@ function prefixLines(text: string, first: string, rest: string): string {
     .join('\n');
 }
 
-function writeChildren(parent: Node, style: Style, tight: boolean): string {
+function* writeChildren(parent: Node, style: Style, tight: boolean): Steps<string> {
   let text = '';
   let previous: WrittenBlock | undefined;
   for (const child of parent.children) {
-    const block = writeBlock(child, style, { takenMarkers: [previous?.marker] });
+    const block = yield* writeBlock(child, style, { takenMarkers: [previous?.marker] });
     if (!block.text) continue;
-    if (previous)
+    if (previous) {
       text += tight && standsApart(`${previous.text}\n`, block) ? '\n' : usualGap(previous.name, block.name);
+    }
     text += block.text;
     previous = block;
   }
   return text;
 }
 
-function writeList(list: Node, style: Style, { takenMarkers = [] }: Position): WrittenBlock {
+function* writeList(list: Node, style: Style, { takenMarkers = [] }: Position): Steps<WrittenBlock> {
   const name = nameOf(list);
   const usual = name === 'bulletList' ? ['-', '*', '+'] : ['.', ')'];
   const choices: string[] = style.canonical ? usual : [list.attrs.marker, ...usual];
   const marker =
     choices.find((choice) => !takenMarkers.includes(choice)) ??
     choices.find((choice) => choice !== takenMarkers[0]);
-  const items = list.children.map((item, index) => {
+  const items: string[] = [];
+  for (const [index, item] of list.children.entries()) {
     const number = name === 'bulletList' ? '' : Math.min(list.attrs.start + index, 999_999_999);
-    return writeItem(item, `${number}${marker} `, writeChildren(item, style, list.attrs.tight));
-  });
+    items.push(writeItem(item, `${number}${marker} `, yield* writeChildren(item, style, list.attrs.tight)));
+  }
   return { name, marker, text: items.join(list.attrs.tight ? '\n' : '\n\n') };
 }
 
@@ -140,13 +144,21 @@ function writeFrontMatter(yaml: string, { startsFile }: Position): Written {
 }
 
 /** Columns are not padded, so that editing one cell changes one line. */
-function writeTable(table: Node, labels: Labels): string {
+function* writeTable(table: Node, labels: Labels): Steps<string> {
   const width = table.children.reduce((widest, row) => Math.max(widest, row.childCount), 1);
-  const line = (row: Node | null, write: (cell: Node | null) => string): string =>
-    `| ${Array.from({ length: width }, (_, column) => write(row?.maybeChild(column) ?? null)).join(' | ')} |`;
-  const [header, ...body] = table.children.map((row) => line(row, (cell) => writeCell(cell, labels)));
-  const delimiter = line(table.firstChild, (cell) => DELIMITER_CELLS[cell?.attrs.align] ?? '---');
-  return [header, delimiter, ...body].join('\n');
+  const cellsOf = (row: Node | null): (Node | null)[] =>
+    Array.from({ length: width }, (_, column) => row?.maybeChild(column) ?? null);
+  const rows: string[][] = [];
+  for (const row of table.children) {
+    rows.push(cellsOf(row).map((cell) => writeCell(cell, labels)));
+    yield;
+  }
+  rows.splice(
+    1,
+    0,
+    cellsOf(table.firstChild).map((cell) => DELIMITER_CELLS[cell?.attrs.align] ?? '---'),
+  );
+  return rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
 function writeCell(cell: Node | null, labels: Labels): string {

@@ -88,6 +88,15 @@ export function insertFootnote(editor: Editor): boolean {
   return true;
 }
 
+/** Goes to the first or last text. The browser's own keys give up at a rule or a definition. */
+export function goToEdge({ state: { doc, tr }, view }: Editor, edge: 'start' | 'end'): boolean {
+  const [position, direction] = edge === 'start' ? [0, 1] : [doc.content.size, -1];
+  const caret = Selection.findFrom(doc.resolve(position), direction, true);
+  if (caret) view.dispatch(tr.setSelection(caret).scrollIntoView());
+  view.focus();
+  return true;
+}
+
 /** Puts the caret in an empty paragraph at the very end, which may follow a table or code. */
 export function writeAtEnd(editor: Editor): boolean {
   const { doc, schema, tr } = editor.state;

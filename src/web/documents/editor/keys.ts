@@ -1,11 +1,11 @@
-import type { Editor, KeyboardShortcutCommand } from '@tiptap/core';
+import { type Editor, isMacOS, type KeyboardShortcutCommand } from '@tiptap/core';
 import { exitCode } from '@tiptap/pm/commands';
 import { splitListItem } from '@tiptap/pm/schema-list';
 import { type Command, Selection } from '@tiptap/pm/state';
 import { goToNextCell, isInTable } from '@tiptap/pm/tables';
 import { redo, undo } from 'y-prosemirror';
 import { nameOf } from '../../../common/documents/schema.ts';
-import { itemAround, run, toggleList, toggleTask, writeAtEnd } from './blocks.ts';
+import { goToEdge, itemAround, run, toggleList, toggleTask, writeAtEnd } from './blocks.ts';
 import { nextCell, nextRow } from './table-commands.ts';
 
 const INDENT = '  ';
@@ -41,6 +41,8 @@ export function shortcuts(editor: Editor): Record<string, KeyboardShortcutComman
       run(editor, goToNextCell(-1)) ||
       run(editor, indentCode(-1)) ||
       editor.commands.liftListItem('listItem'),
+    [isMacOS() ? 'Mod-ArrowUp' : 'Mod-Home']: () => goToEdge(editor, 'start'),
+    [isMacOS() ? 'Mod-ArrowDown' : 'Mod-End']: () => goToEdge(editor, 'end'),
     Backspace: () => unformat(editor),
     ArrowDown: () => isStuckAtEnd(editor) && writeAtEnd(editor),
     // Tab is taken in lists, tables and code, so this is the keyboard's way out.
