@@ -159,7 +159,7 @@ describe('a pathological text', () => {
     ['deep footnotes', `${'[^a]: '.repeat(50_000)}a`, /nests/],
     ['brackets', '['.repeat(1_000_000), /brackets/],
     ['short lines', 'a\n\n'.repeat(600_000), /150,000 lines/],
-    ['tiny blocks', '# a\n'.repeat(120_000), /blocks, cells/],
+    ['tiny cells', `|a|b|\n|-|-|\n${'|a|b|\n'.repeat(120_000)}`, /blocks, cells/],
     ['quotes that break off', '> # a\nb\n'.repeat(50_000), /quotes before line/],
     ['a long address used often', `[a]: /${'x'.repeat(500_000)}\n\n${'[a]\n\n'.repeat(1000)}`, /addresses/],
   ])('is refused by name: %s', (_, source, cause) => {

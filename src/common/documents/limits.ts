@@ -4,8 +4,8 @@ export const MAX_DOCUMENT_BYTES = 2 * 1024 * 1024;
 /** How deep blocks may nest. A level of a list counts twice: the list and its item. */
 export const MAX_DEPTH = 40;
 
-/** The most blocks, cells and runs of formatted text in an import. 2 MB of dense prose has about half as many. */
-export const MAX_NODES = 200_000;
+/** The most blocks, cells and runs of formatted text in an import. 2 MB of dense tables and links has 250,000. */
+export const MAX_NODES = 400_000;
 
 export const MAX_LINES = 150_000;
 

@@ -1,7 +1,7 @@
 import type { Node } from '@tiptap/pm/model';
 import { type Link, type MarkName, nameOf } from '../schema.ts';
 
-export const EMPHASES = ['italic', 'bold', 'strike'] as const;
+const EMPHASES = ['italic', 'bold', 'strike'] as const;
 export type Emphasis = (typeof EMPHASES)[number];
 
 /** A piece of a line, with blanks apart from words, because Markdown cannot begin or end emphasis on one. */

@@ -20,6 +20,9 @@ export function noLabels(): Labels {
   return { references: Object.create(null), footnotes: new Set() };
 }
 
+/** A paragraph or cell is three tokens, and with its text two nodes. */
+const MAX_TOKENS = 1.5 * MAX_NODES;
+
 /** Real files stay under 2. Quotes that keep breaking off make markdown-it rescan the rest each time. */
 const MAX_SCANS_PER_LINE = 4;
 const FREE_SCANS = 100_000;
@@ -53,7 +56,7 @@ class BlockState extends markdown.block.State {
 
   override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
     if (this.env.limited && this.level > MAX_DEPTH + 2) throw tooDeep(this.line);
-    if (this.env.limited && this.tokens.length > 2 * MAX_NODES) throw tooManyNodes();
+    if (this.env.limited && this.tokens.length > MAX_TOKENS) throw tooManyNodes();
     const token = super.push(type, tag, nesting);
     if (type === 'reference_definition') token.attrs = Object.entries(this.takeDefinition());
     return token;

@@ -1,0 +1,93 @@
+import { chromium, type Page } from '@playwright/test';
+import { findProgram } from '../../scripts/system-programs.js';
+import { firstAdmin, type Person } from '../../test/support/people.ts';
+import { spawnServer } from '../../test/support/servers.ts';
+import { type Measure, median, medianTime } from '../measure.ts';
+
+const TRIES = 5;
+
+/** A plan of about this many bytes: prose, lists, code, and tables of reference links. */
+function planOf(bytes: number): string {
+  let text = '';
+  for (let part = 1; text.length < bytes; part++) {
+    const prose = `Step ${part} keeps **p95** under \`40ms\`, as [the goal][goal-${part}] asks of every team. `;
+    const rows = Array.from(
+      { length: 8 },
+      (_, row) => `| [Task ${row}][goal-${part}] | *open* | ${row} days |`,
+    );
+    text += [
+      `## Part ${part}`,
+      prose.repeat(5),
+      prose.repeat(3),
+      '- [x] Measure it\n- [ ] Fix it\n  - and test it',
+      `| Task | State | Cost |\n|---|---|--:|\n${rows.join('\n')}`,
+      `\`\`\`sql\nselect count(*) from steps where part = ${part};\n\`\`\``,
+      `[goal-${part}]: https://example.com/goals/${part}\n\n`,
+    ].join('\n\n');
+  }
+  return text;
+}
+
+/** Runs in the page before its own scripts. A message posted from an animation frame arrives after the paint. */
+const STOPWATCH = `
+  const afterPaint = (done) => requestAnimationFrame(() => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => done(performance.now());
+    port2.postMessage(0);
+  });
+  window.opened = new Promise((done) => new MutationObserver((_, observer) => {
+    if (!document.querySelector('.ProseMirror')) return;
+    observer.disconnect();
+    afterPaint(done);
+  }).observe(document, { childList: true, subtree: true }));
+  window.keystrokes = [];
+  addEventListener('keydown', (event) => afterPaint((now) => keystrokes.push(now - event.timeStamp)), true);
+`;
+
+async function inBrowser<Result>(person: Person, use: (page: Page) => Promise<Result>): Promise<Result> {
+  const browser = await chromium.launch({ executablePath: findProgram('chromium'), args: ['--disable-gpu'] });
+  const page = await browser.newPage({ baseURL: person.url });
+  const [name = '', value = ''] = person.cookie.split('=');
+  await page.context().addCookies([{ name, value, url: person.url }]);
+  await page.addInitScript(STOPWATCH);
+  return use(page).finally(() => browser.close());
+}
+
+async function measureEditor(page: Page, id: string): Promise<Measure[]> {
+  const openings: number[] = [];
+  for (let attempt = 0; attempt < TRIES; attempt++) {
+    await page.goto(`/documents/${id}`);
+    openings.push(await page.evaluate('opened'));
+  }
+  await page
+    .getByText('Step 50 keeps')
+    .first()
+    .click({ position: { x: 2, y: 8 } });
+  await page.keyboard.type('Some words that are typed in the middle of a long plan. ', { delay: 70 });
+  const keystrokes = await page.evaluate<number[]>('keystrokes');
+  return [
+    { name: 'Open a 172 KB document, page load to paint', value: median(openings), unit: 'ms', target: 500 },
+    { name: 'A keystroke in it, to paint', value: median(keystrokes), unit: 'ms', target: 16 },
+  ];
+}
+
+export async function measure(): Promise<Measure[]> {
+  const server = await spawnServer();
+  return measureAs(await firstAdmin(server)).finally(() => server.stop());
+}
+
+async function measureAs(admin: Person): Promise<Measure[]> {
+  const { documents } = admin.api;
+  const [plan, largest] = [planOf(172_000), planOf(2_000_000)];
+  const { id } = await documents.import({}, { body: plan });
+  const importing = await medianTime(TRIES, () => documents.import({}, { body: plan }));
+  const importingLargest = await medianTime(3, () => documents.import({}, { body: largest }));
+  const exporting = await medianTime(TRIES, async () => (await documents.export({ id })).text());
+  const editor = await inBrowser(admin, (page) => measureEditor(page, id));
+  return [
+    { name: 'Import 172 KB of Markdown', value: importing, unit: 'ms', target: 200 },
+    { name: 'Import 2 MB of Markdown', value: importingLargest, unit: 'ms', target: 2400 },
+    { name: 'Export 172 KB of Markdown', value: exporting, unit: 'ms', target: 100 },
+    ...editor,
+  ];
+}
