@@ -158,3 +158,23 @@ test('Markdown and HTML paste as rich text, and cutting and pasting loses nothin
   await paste(page, { 'text/plain': 'Title item text', 'text/html': html });
   await expectMarkdown(admin, id).toBe('## Title\n\n1. **item**\n\ntext\n');
 });
+
+test('the slash menu adds an image and a footnote, and Backspace takes back a shortcut', async ({
+  admin,
+}) => {
+  const { page } = admin;
+  const id = await start('Chart:\n\n[end]: /end\n', admin);
+  await editorOf(page).focus();
+  await press(page, 'ControlOrMeta+End');
+  await write(page, ' /image\n');
+  await page.getByLabel('Address').fill('https://example.com/p95.png');
+  await page.getByLabel('Description').fill('p95');
+  await press(page, 'Enter');
+  await expect(editorOf(page)).toBeFocused();
+  await write(page, ' /foot\n# ');
+  await press(page, 'Backspace');
+  await write(page, 'of requests');
+  await expectMarkdown(admin, id).toBe(
+    'Chart: ![p95](https://example.com/p95.png) [^1]\n\n[end]: /end\n\n[^1]: \\# of requests\n',
+  );
+});
