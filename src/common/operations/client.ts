@@ -60,6 +60,8 @@ export async function callEndpoint(
     body: sendsJson ? JSON.stringify(Object.fromEntries(fieldsOutsidePath(endpoint, input))) : options.body,
     signal: options.signal,
     duplex: 'half' as const,
+    // To be able to follow a redirect, Node keeps all of an upload in memory.
+    ...(options.body !== undefined && { redirect: 'error' as const, window: null }),
   };
   const response = await fetch(urlOf(server, endpoint, input), request).catch((cause: unknown) => {
     throw options.signal?.aborted ? cause : unreachable(server, 'did not answer', cause);

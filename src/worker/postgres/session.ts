@@ -13,8 +13,9 @@ const CANCEL_REQUEST_CODE = 80_877_102;
 export const OUTPUT_SETTINGS = `SET DateStyle = ISO; SET IntervalStyle = postgres; SET extra_float_digits = 3;
   SET bytea_output = hex; SET client_encoding = 'UTF8'`;
 
-/** Ends a query whose worker was killed, on the versions and systems that can. */
-const WATCH_CLIENT = `SELECT set_config(name, '1000', false) FROM pg_settings
+/** Ends a query whose worker was killed. Only some versions and systems can. */
+const WATCH_CLIENT = 'SET client_connection_check_interval = 1000';
+const CAN_WATCH_CLIENT = `SELECT FROM pg_settings
   WHERE name = 'client_connection_check_interval' AND version() ILIKE '%linux%'`;
 
 type Client = pg.Client & { processID: number; secretKey: number };
@@ -23,6 +24,7 @@ export class Session {
   /** Type names by OID and modifier. */
   readonly typeNames = new Map<string, string>();
   isOpen = true;
+  private canWatchClient: boolean | undefined;
   /** Set once a cancel is on its way, which could land on whatever runs next. */
   cancelling: Promise<void> | undefined;
 
@@ -34,11 +36,11 @@ export class Session {
   }
 
   async prepare(): Promise<void> {
+    this.canWatchClient ??= (await this.client.query(CAN_WATCH_CLIENT)).rowCount === 1;
+    const watch = this.canWatchClient ? WATCH_CLIENT : '';
     // The server's own timer comes first; this one is for when the server is gone.
     const timeout = `SET statement_timeout = ${(this.source.timeoutSeconds + 1) * 1000}`;
-    await this.client.query(
-      `${OUTPUT_SETTINGS}; SET standard_conforming_strings = on; ${timeout}; ${WATCH_CLIENT}`,
-    );
+    await this.client.query(`${OUTPUT_SETTINGS}; SET standard_conforming_strings = on; ${timeout}; ${watch}`);
   }
 
   /** Asks the database, on a connection of its own, to stop the running statement, then hangs up. */
