@@ -39,7 +39,7 @@ async function visit(browser: Browser, person: Person, use: (visitor: Visitor) =
   const errors: string[] = [];
   context.on('weberror', (failure) => errors.push(String(failure.error().stack)));
   context.on('console', (message) => {
-    if (message.text().includes('Content Security Policy')) errors.push(message.text());
+    if (/Content.Security.Policy|script-src/.test(message.text())) errors.push(message.text());
   });
   await use({ ...person, page: await context.newPage() });
   await context.close();
