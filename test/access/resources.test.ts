@@ -193,6 +193,20 @@ describeOnEachStore('resources', (store) => {
       await expect(owner.api.resources.trash({ id: outer.id })).rejects.toMatchObject(forbidden);
     });
 
+    test('is named as the cause only to someone who could view the thing', async () => {
+      const { id } = await folder(owner);
+      await owner.api.resources.trash({ id });
+      const [forOwner, forOther, forNothing] = await Promise.all(
+        [
+          owner.api.resources.get({ id }),
+          other.api.resources.get({ id }),
+          other.api.resources.get({ id: 'nothing' }),
+        ].map((answer) => answer.catch((error) => error.toJSON())),
+      );
+      expect(forOwner).toMatchObject({ code: 'not_found', message: 'This folder is in the trash.' });
+      expect(forOther).toEqual(forNothing);
+    });
+
     test('empties after 30 days', async () => {
       const { id } = await folder(owner);
       await owner.api.resources.trash({ id });

@@ -65,6 +65,14 @@ test('trashing can be undone, and deleting for good asks first', async ({ admin:
   expect((await api.resources.list({ view: 'recent' })).items.map(({ name }) => name)).toEqual(['Reports']);
 });
 
+test('the address of something in the trash offers to restore it', async ({ admin: { page, api } }) => {
+  const { id } = await api.folders.create({ name: 'Reports' });
+  await api.resources.trash({ id });
+  await page.goto(`/folders/${id}`);
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await expect(page).toHaveTitle('Reports · Aether');
+});
+
 test('a long list is paged, and a search survives going back', async ({ admin: { page, api } }) => {
   for (let year = 1901; year <= 2005; year++) await api.folders.create({ name: `Year ${year}` });
   await page.goto('/library?view=mine');

@@ -40,13 +40,25 @@ async function standingOn(
 ): Promise<Standing> {
   const row = await db
     .selectFrom('resources')
-    .select(['type', 'version', heldBy(viewer).as('held')])
+    .select(['type', 'version', 'trashed_at', heldBy(viewer).as('held')])
     .where('id', '=', target.id)
     .where('org_id', '=', viewer.orgId)
-    .where('trashed_at', target.inTrash ? 'is not' : 'is', null)
     .executeTakeFirst();
   if (!row || (target.type !== 'resource' && row.type !== target.type)) throw notFound(nameOf(target));
-  return { type: row.type, version: row.version, actions: actionsOf(row.held, row.type) };
+  const actions = actionsOf(row.held, row.type);
+  if ((row.trashed_at !== null) !== Boolean(target.inTrash)) {
+    throw !target.inTrash && actions.includes('view')
+      ? inTrash(row.type, actions.includes('delete'))
+      : notFound(nameOf(target));
+  }
+  return { type: row.type, version: row.version, actions };
+}
+
+function inTrash(type: string, mayRestore: boolean): AetherError {
+  return new AetherError('not_found', `This ${type} is in the trash.`, {
+    remedy: mayRestore ? 'Restore it to use it again.' : 'Ask its owner to restore it.',
+    details: { inTrash: true, mayRestore },
+  });
 }
 
 function nameOf(target: Pick<ResourceNeed, 'type' | 'inTrash'>): string {

@@ -41,7 +41,7 @@ export function RequestAccess({ id }: { id: string }): ReactElement {
         <EmptyState
           icon={LockKeyhole}
           title="You cannot open this link"
-          description={`It has not been shared with ${me.email}, or it is in the trash, or there is nothing here.`}
+          description={`It has not been shared with ${me.email}, or there is nothing here.`}
         >
           <Textarea
             aria-label="Note to the owner"

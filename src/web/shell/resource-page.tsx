@@ -20,6 +20,7 @@ import { Breadcrumb, placesAbove } from './breadcrumb.tsx';
 import { ResourceMenuItems, shareResource } from './resource-actions.tsx';
 import styles from './resource-page.module.css';
 import { nameOf } from './resource-types.tsx';
+import { TrashedPage } from './trashed-page.tsx';
 
 type Slot = ReactNode | ((resource: Resource) => ReactNode);
 
@@ -49,6 +50,8 @@ export function ResourcePage(props: ResourcePageProps): ReactElement {
   const { data, error, isFetching, refetch } = useApi(api.resources.get, { id: props.id });
   // A query without data forgets its error while it refetches, which must not clear a half-typed request.
   if (!isFetching && refused !== hasCode(error, 'not_found', 'invalid_input')) setRefused(!refused);
+  if (hasCode(error, 'not_found') && error.details?.inTrash)
+    return <TrashedPage id={props.id} error={error} />;
   if (refused) return <RequestAccess id={props.id} />;
   if (data) return <OpenResource {...props} resource={data} path={data.path} />;
   return (
