@@ -1,34 +1,10 @@
 import { Link } from '@tanstack/react-router';
-import { Ellipsis } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { LIBRARY_TYPES } from '../../common/access/actions.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useMe, usePagedApi } from '../api/index.ts';
-import { hrefOf, nameOf, ResourceIcon, ResourceMenuItems } from '../shell/index.ts';
-import {
-  Avatar,
-  type Column,
-  IconButton,
-  Item,
-  Loaded,
-  LoadMore,
-  Menu,
-  RelativeTime,
-  Table,
-} from '../ui/index.ts';
-import styles from './library.module.css';
-
-export const ownerColumn: Column<Resource> = {
-  header: 'Owner',
-  width: 200,
-  secondary: true,
-  cell: ({ owner }) => (
-    <span className={styles.owner}>
-      <Avatar person={owner} size={18} />
-      <span>{owner.name}</span>
-    </span>
-  ),
-};
+import { hrefOf, nameOf, OWNER_COLUMN, ResourceIcon, ResourceTable } from '../shell/index.ts';
+import { type Column, Item, RelativeTime } from '../ui/index.ts';
 
 interface ResourceListProps {
   label: string;
@@ -51,22 +27,8 @@ export function ResourceList({ label, filter, empty }: ResourceListProps): React
   );
   const columns: Column<Resource>[] = [
     { header: 'Name', cell: name },
-    ownerColumn,
+    OWNER_COLUMN,
     { header: 'Updated', width: 110, cell: (row) => <RelativeTime at={row.updatedAt} /> },
   ];
-  const actions = (row: Resource): ReactElement => (
-    <Menu trigger={<IconButton icon={Ellipsis} label="Actions" aria-label={`Actions for ${row.name}`} />}>
-      <ResourceMenuItems resource={row} />
-    </Menu>
-  );
-  return (
-    <div>
-      <Loaded query={resources}>
-        {(rows) =>
-          rows.length === 0 ? empty : <Table label={label} rows={rows} columns={columns} actions={actions} />
-        }
-      </Loaded>
-      <LoadMore query={resources} />
-    </div>
-  );
+  return <ResourceTable label={label} query={resources} columns={columns} empty={empty} />;
 }

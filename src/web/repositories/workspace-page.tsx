@@ -43,7 +43,7 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
   const show = (next: Search): unknown => navigate({ to: '.', search: next });
   const showCommits = (branch: string): unknown => show({ view: 'commits', branch });
 
-  const launch = workspace.actions.includes('launch') && !workspace.trashedAt && (
+  const launch = workspace.actions.includes('launch') && (
     <Button
       variant="primary"
       icon={Play}

@@ -1,25 +1,20 @@
 import { Link } from '@tanstack/react-router';
-import { Ellipsis, FolderGit2, Play, Plus } from 'lucide-react';
+import { FolderGit2, Play, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, usePagedApi } from '../api/index.ts';
 import { launchRun } from '../runs/index.ts';
-import { hrefOf, ResourceMenuItems } from '../shell/index.ts';
+import { hrefOf, OWNER_COLUMN, ResourceMenuItems, ResourceTable } from '../shell/index.ts';
 import {
   Badge,
   Button,
   type Column,
   EmptyState,
-  IconButton,
   Item,
-  Loaded,
-  LoadMore,
-  Menu,
   MenuItem,
   MenuSeparator,
   Page,
   RelativeTime,
-  Table,
 } from '../ui/index.ts';
 import { addWorkspace } from './add-dialog.tsx';
 
@@ -35,7 +30,7 @@ const COLUMNS: Column<Workspace>[] = [
     ),
   },
   { header: 'Base branch', width: 130, cell: baseOf },
-  { header: 'Owner', width: 160, secondary: true, cell: (workspace) => workspace.owner.name },
+  OWNER_COLUMN,
   {
     header: 'Updated',
     width: 110,
@@ -53,22 +48,21 @@ export function WorkspacesPage(): ReactElement {
   );
   return (
     <Page title="Workspaces" actions={add}>
-      <Loaded query={workspaces}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table label="Workspaces" rows={rows} columns={COLUMNS} actions={menuOf} />
-          ) : (
-            <EmptyState
-              icon={FolderGit2}
-              title="No workspaces yet"
-              description="A workspace is a git repository that agents work on, each run on a branch of its own."
-            >
-              {add}
-            </EmptyState>
-          )
+      <ResourceTable
+        label="Workspaces"
+        query={workspaces}
+        columns={COLUMNS}
+        menuItems={menuItemsOf}
+        empty={
+          <EmptyState
+            icon={FolderGit2}
+            title="No workspaces yet"
+            description="A workspace is a git repository that agents work on, each run on a branch of its own."
+          >
+            {add}
+          </EmptyState>
         }
-      </Loaded>
-      <LoadMore query={workspaces} />
+      />
     </Page>
   );
 }
@@ -79,9 +73,9 @@ function baseOf(workspace: Workspace): ReactElement {
   return workspace.empty ? <Badge>Empty</Badge> : <code>{workspace.baseBranch}</code>;
 }
 
-function menuOf(workspace: Workspace): ReactElement {
+function menuItemsOf(workspace: Workspace): ReactElement {
   return (
-    <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${workspace.name}`} />}>
+    <>
       {workspace.actions.includes('launch') && !workspace.empty && (
         <MenuItem icon={Play} onSelect={() => launchRun({ workspaceId: workspace.id })}>
           Launch a run…
@@ -89,6 +83,6 @@ function menuOf(workspace: Workspace): ReactElement {
       )}
       <MenuSeparator />
       <ResourceMenuItems resource={workspace} />
-    </Menu>
+    </>
   );
 }

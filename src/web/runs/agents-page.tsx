@@ -1,23 +1,10 @@
-import { Bot, Ellipsis, Play, Plus, SquarePen } from 'lucide-react';
+import { Bot, Play, Plus, SquarePen } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
 import type { Agent } from '../../common/operations/runs.ts';
 import { RUN_MODES } from '../../common/runs/states.ts';
 import { api, usePagedApi } from '../api/index.ts';
-import { ResourceMenuItems } from '../shell/index.ts';
-import {
-  Button,
-  type Column,
-  EmptyState,
-  IconButton,
-  Item,
-  Loaded,
-  LoadMore,
-  Menu,
-  MenuItem,
-  MenuSeparator,
-  Page,
-  Table,
-} from '../ui/index.ts';
+import { OWNER_COLUMN, ResourceMenuItems, ResourceTable } from '../shell/index.ts';
+import { Button, type Column, EmptyState, Item, MenuItem, MenuSeparator, Page } from '../ui/index.ts';
 import { editAgent } from './agent-dialog.tsx';
 import styles from './agents.module.css';
 import { joinCommand } from './command-line.ts';
@@ -27,7 +14,7 @@ import { MODE_VIEWS } from './modes.ts';
 const COLUMNS: Column<Agent>[] = [
   { header: 'Name', width: 300, cell: (agent) => <AgentName agent={agent} /> },
   { header: 'Commands', secondary: true, cell: (agent) => <Commands agent={agent} /> },
-  { header: 'Owner', width: 150, secondary: true, cell: (agent) => agent.owner.name },
+  OWNER_COLUMN,
 ];
 
 export function AgentsPage(): ReactElement {
@@ -39,22 +26,21 @@ export function AgentsPage(): ReactElement {
   );
   return (
     <Page title="Agents" actions={create}>
-      <Loaded query={agents}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table label="Agents" rows={rows} columns={COLUMNS} actions={menuOf} />
-          ) : (
-            <EmptyState
-              icon={Bot}
-              title="No agents yet"
-              description="An agent is a coding program, defined by the command line that starts it in a sandbox."
-            >
-              {create}
-            </EmptyState>
-          )
+      <ResourceTable
+        label="Agents"
+        query={agents}
+        columns={COLUMNS}
+        menuItems={menuItemsOf}
+        empty={
+          <EmptyState
+            icon={Bot}
+            title="No agents yet"
+            description="An agent is a coding program, defined by the command line that starts it in a sandbox."
+          >
+            {create}
+          </EmptyState>
         }
-      </Loaded>
-      <LoadMore query={agents} />
+      />
     </Page>
   );
 }
@@ -88,9 +74,9 @@ function Commands({ agent }: { agent: Agent }): ReactElement {
   );
 }
 
-function menuOf(agent: Agent): ReactElement {
+function menuItemsOf(agent: Agent): ReactElement {
   return (
-    <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${agent.name}`} />}>
+    <>
       {agent.actions.includes('use') && (
         <MenuItem icon={Play} onSelect={() => launchRun({ agentId: agent.id })}>
           Launch a run…
@@ -103,6 +89,6 @@ function menuOf(agent: Agent): ReactElement {
       )}
       <MenuSeparator />
       <ResourceMenuItems resource={agent} />
-    </Menu>
+    </>
   );
 }

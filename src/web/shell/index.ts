@@ -1,7 +1,7 @@
 /**
  * What feature pages use of the shell. A feature gives its routes and contributions as a `Feature`.
  *
- * A list is a `Page` from the design system, with `<ResourceMenuItems>` in each row's menu. One resource is:
+ * A list is a `Page` from the design system, around a `ResourceTable`. One resource is:
  *
  *   export function NotebookPage({ id }: { id: string }): ReactElement {
  *     return (
@@ -26,4 +26,5 @@ export {
 } from './feature.ts';
 export { ResourceMenuItems, restoreResource, shareResource } from './resource-actions.tsx';
 export { HeaderControls, ResourcePage } from './resource-page.tsx';
+export { OWNER_COLUMN, ResourceTable } from './resource-table.tsx';
 export { hrefOf, nameOf, ResourceIcon } from './resource-types.tsx';

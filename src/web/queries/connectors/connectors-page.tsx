@@ -1,23 +1,10 @@
 import { Link, useNavigate } from '@tanstack/react-router';
-import { Database, Ellipsis, Plus } from 'lucide-react';
+import { Database, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Connector } from '../../../common/operations/queries.ts';
 import { api, usePagedApi } from '../../api/index.ts';
-import { hrefOf, ResourceMenuItems } from '../../shell/index.ts';
-import {
-  Badge,
-  Button,
-  type Column,
-  EmptyState,
-  IconButton,
-  Item,
-  Loaded,
-  LoadMore,
-  Menu,
-  Muted,
-  Page,
-  Table,
-} from '../../ui/index.ts';
+import { hrefOf, OWNER_COLUMN, ResourceTable } from '../../shell/index.ts';
+import { Badge, Button, type Column, EmptyState, Item, Muted, Page } from '../../ui/index.ts';
 import { openConnectorDialog } from './connector-dialog.tsx';
 
 const COLUMNS: Column<Connector>[] = [
@@ -32,7 +19,7 @@ const COLUMNS: Column<Connector>[] = [
     ),
   },
   { header: 'Database', cell: ({ host, database }) => <Muted>{`${database} on ${host}`}</Muted> },
-  { header: 'Owner', width: 180, secondary: true, cell: ({ owner }) => <Muted>{owner.name}</Muted> },
+  OWNER_COLUMN,
 ];
 
 export function ConnectorsPage(): ReactElement {
@@ -45,29 +32,22 @@ export function ConnectorsPage(): ReactElement {
       New connector
     </Button>
   );
-  const menuOf = (connector: Connector): ReactElement => (
-    <Menu trigger={<IconButton size="sm" icon={Ellipsis} label={`Actions for ${connector.name}`} />}>
-      <ResourceMenuItems resource={connector} />
-    </Menu>
-  );
   return (
     <Page title="Connectors" actions={Boolean(connectors.data?.length) && addButton}>
-      <Loaded query={connectors}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table label="Connectors" rows={rows} columns={COLUMNS} actions={menuOf} />
-          ) : (
-            <EmptyState
-              icon={Database}
-              title="No connectors yet"
-              description="Add a PostgreSQL database to query it from notebooks. A CSV file needs no connector: drop it on a notebook."
-            >
-              {addButton}
-            </EmptyState>
-          )
+      <ResourceTable
+        label="Connectors"
+        query={connectors}
+        columns={COLUMNS}
+        empty={
+          <EmptyState
+            icon={Database}
+            title="No connectors yet"
+            description="Add a PostgreSQL database to query it from notebooks. A CSV file needs no connector: drop it on a notebook."
+          >
+            {addButton}
+          </EmptyState>
         }
-      </Loaded>
-      <LoadMore query={connectors} />
+      />
     </Page>
   );
 }
