@@ -31,8 +31,6 @@ export async function measure(): Promise<Measure[]> {
   const server = await spawnServer();
   try {
     const { url } = postgres;
-    await runSql(url, EVENTS);
-    await runSql(url, 'vacuum analyze events');
     const { api } = await firstAdmin(server);
     const bench = {
       server,
@@ -40,7 +38,12 @@ export async function measure(): Promise<Measure[]> {
       url,
       connectorId: (await api.connectors.create({ name: 'Events', url })).id,
     };
-    return [await smallQuery(bench), ...(await largeQuery(bench)), ...(await views(bench))];
+    const small = await smallQuery(bench);
+    await runSql(url, EVENTS);
+    await runSql(url, 'vacuum analyze events');
+    // Or the system would still be writing the table out while results are synced.
+    await run('sync');
+    return [small, ...(await largeQuery(bench)), ...(await views(bench))];
   } finally {
     await server.stop();
     await postgres.stop();

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { resolveIdentity } from '../../src/server/queries/identity.ts';
+import { Pool } from '../../src/server/queries/pool.ts';
 import { addMember, firstAdmin, type Person, share } from '../support/people.ts';
 import { createDatabase, runSql } from '../support/postgres.ts';
 import { type InProcessServer, spawnServer, startTestServer } from '../support/servers.ts';
@@ -215,6 +217,26 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     expect(await outcome).toMatchObject(how === 'by id' ? { code: 'cancelled' } : { name: 'AbortError' });
     await expect.poll(sleepers, SOON).toBe(0);
     expect(await ask.rows('select 1')).toEqual([[1]]);
+  });
+
+  test('sends the first page while the query still runs', async () => {
+    const pool = new Pool(server.platform);
+    const source = await resolveIdentity(server.platform, { orgId: admin.org.id }, connectorId);
+    const to = { path: server.platform.blobs.scratchPath(), maxBytes: 2 ** 30, wantsEarlyPage: true };
+    const sql = 'select g, pg_sleep(case when g = 9000 then 60 else 0 end) from generate_series(1, 9000) g';
+    const request = new AbortController();
+    const onPage = vi.fn(() => request.abort());
+    const running = pool.run(
+      { userId: admin.id, orgId: admin.org.id },
+      'postgres',
+      { sql, source, to },
+      { signal: request.signal, onPage },
+    );
+    await expect(running).rejects.toMatchObject({ code: 'cancelled' });
+    await pool.stop();
+    expect(onPage.mock.calls[0][0].rows.map(([g]) => g)).toEqual(
+      Array.from({ length: 200 }, (_, index) => index + 1),
+    );
   });
 
   test('stops a query at the time limit, and audits the failure', async () => {

@@ -2,9 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/server/platform/index.ts';
-import { addMember, firstAdmin, type Person, share } from '../support/people.ts';
-import { type InProcessServer, startTestServer } from '../support/servers.ts';
-import { describeOnEachStore } from '../support/suites.ts';
+import { addMember, firstAdmin, type Person, share, via } from '../support/people.ts';
+import { type InProcessServer, startPair, startTestServer } from '../support/servers.ts';
+import { describeOnEachStore, describeWith } from '../support/suites.ts';
 import { asker } from './asking.ts';
 
 const SALES = 'day;amount\n03/04/2024;1,50\n';
@@ -87,5 +87,22 @@ describeOnEachStore('tables and results', (store) => {
     await server.advance(DAY + HOUR);
     await expect(member.api.results.get({ id })).rejects.toMatchObject({ code: 'not_found' });
     expect(blobs()).toEqual([]);
+  });
+});
+
+describeWith(['postgres', 'redis'], 'two servers', () => {
+  test('a query on one is cancelled through the other', async () => {
+    const pair = await startPair(startTestServer);
+    const admin = await firstAdmin(pair.first.setupLink ? pair.first : pair.second);
+    const endless = 'select sum(hash(range)) from range(1000000000000000)';
+    const outcome = asker(via(pair.first, admin))
+      .run(endless, { queryId: 'far' })
+      .catch((error) => error);
+    await expect
+      .poll(() => readdirSync(join(pair.first.dataDir, 'scratch')), { timeout: 20_000 })
+      .not.toEqual([]);
+    await via(pair.second, admin).api.queries.cancel({ queryId: 'far' });
+    expect(await outcome).toMatchObject({ code: 'cancelled' });
+    await pair.stop();
   });
 });

@@ -7,7 +7,7 @@ import { noun } from './contract.ts';
 import { done, id, idOf, name, pageFields, pageOf, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
 
-export const TLS_MODES = ['disable', 'prefer', 'require', 'verify-full'] as const;
+const TLS_MODES = ['disable', 'prefer', 'require', 'verify-full'] as const;
 
 const connection = z.object({
   host: z.string().trim().min(1).max(255),
@@ -28,7 +28,7 @@ const connectionInput = connection.partial().extend({
 });
 export type ConnectionInput = z.infer<typeof connectionInput>;
 
-export const connector = resource.extend({
+const connector = resource.extend({
   kind: z.enum(['postgres']),
   ...connection.shape,
   hasPassword: z.boolean(),
@@ -90,7 +90,7 @@ const connectors = noun('connectors', {
   },
 });
 
-export const CUT_REASONS = ['row_limit', 'size_limit', 'input'] as const;
+const CUT_REASONS = ['row_limit', 'size_limit', 'input'] as const;
 export type CutReason = (typeof CUT_REASONS)[number];
 
 /** Stored rows and where they came from. A result never changes. */
@@ -117,7 +117,7 @@ export type Result = z.infer<typeof result>;
 
 const rows = z.array(z.array(value));
 
-export const table = resource.extend({
+const table = resource.extend({
   sqlName: z.string().describe('Its name in SQL: `Sales 2024.csv` is `sales_2024`'),
   fileName: z.string(),
   fileSize: z.int(),

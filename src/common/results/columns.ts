@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** What a column holds, whatever its source calls the type. It decides sorting, alignment and charting. */
-export const COLUMN_KINDS = [
+const COLUMN_KINDS = [
   'text',
   'integer',
   'decimal',

@@ -59,7 +59,7 @@ interface Signature<Input, Output> {
   output: Output;
 }
 
-export interface Tasks {
+interface Tasks {
   duckdb: Signature<{ sql: string; inputs: { name: string; file: ResultFile }[]; to: Destination }, Stored>;
   postgres: Signature<{ sql: string; source: PostgresSource; to: Destination }, Stored>;
   probe: Signature<{ source: PostgresSource }, { version: string; user: string; durationMs: number }>;

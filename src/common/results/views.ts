@@ -1,7 +1,7 @@
 // The ways to look at a stored result. Each works on all of its rows.
 import * as z from 'zod';
 
-export const columnRef = z
+const columnRef = z
   .union([z.int().min(0), z.string().max(1000)])
   .describe("A column's position from 0, or its name");
 export type ColumnRef = z.infer<typeof columnRef>;
@@ -18,17 +18,17 @@ export const FILTER_OPERATORS = [
   'not_null',
 ] as const;
 
-export const filter = z.object({
+const filter = z.object({
   column: columnRef,
   op: z.enum(FILTER_OPERATORS).describe('`contains` ignores case; `ne` keeps rows with no value'),
   value: z.string().max(10_000).optional().describe("Read as the column's type"),
 });
 export type Filter = z.infer<typeof filter>;
 
-export const sortKey = z.object({ column: columnRef, descending: z.boolean().optional() });
+const sortKey = z.object({ column: columnRef, descending: z.boolean().optional() });
 export type SortKey = z.infer<typeof sortKey>;
 
-export const selection = z.object({
+const selection = z.object({
   filters: z.array(filter).max(50).optional().describe('Only rows that pass all of these'),
   search: z.string().max(1000).optional().describe('Only rows with this text in some column, in any case'),
 });
@@ -44,7 +44,7 @@ export type TimeBucket = (typeof TIME_BUCKETS)[number];
 
 export const MEASURE_FUNCTIONS = ['count', 'count_distinct', 'sum', 'avg', 'min', 'max'] as const;
 
-export const measure = z.object({
+const measure = z.object({
   fn: z.enum(MEASURE_FUNCTIONS),
   column: columnRef.optional().describe('Needed by all but `count`'),
 });

@@ -1,6 +1,6 @@
 export type Dialect = 'duckdb' | 'postgres';
 
-export type TokenKind =
+type TokenKind =
   'space' | 'comment' | 'string' | 'quoted_name' | 'word' | 'number' | 'placeholder' | 'symbol';
 
 export interface Token {

@@ -4,7 +4,7 @@ export const PARAMETER_TYPES = ['text', 'number', 'boolean', 'date', 'timestamp'
 export type ParameterType = (typeof PARAMETER_TYPES)[number];
 
 /** The value of a `{{name}}` in SQL. */
-export const parameter = z.object({
+const parameter = z.object({
   type: z.enum(PARAMETER_TYPES).default('text'),
   value: z
     .union([z.string(), z.array(z.string()).max(10_000), z.null()])

@@ -29,7 +29,7 @@ const BATCH = 500;
 export type ResultRow = Selectable<Tables['results']>;
 
 /** Where a result came from. This is stored. */
-export type Origin = Pick<
+type Origin = Pick<
   Result,
   'sql' | 'params' | 'connectorId' | 'identity' | 'inputs' | 'command' | 'durationMs'
 >;

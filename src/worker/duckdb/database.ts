@@ -46,9 +46,12 @@ export class Database {
 
   /** Streams, in batches, the rows of a query whose columns are all text. */
   async *textRows(sql: string): AsyncGenerator<TextRow[]> {
-    const result = await this.connection.stream(sql);
+    // The bindings drop a byte-order mark that starts a string, so each is sent behind a space.
+    const result = await this.connection.stream(`SELECT ' ' || COLUMNS(*) FROM (${sql})`);
     try {
-      for await (const chunk of result) yield chunk.getRows() as TextRow[];
+      for await (const chunk of result) {
+        yield (chunk.getRows() as TextRow[]).map((row) => row.map((text) => text?.slice(1) ?? null));
+      }
     } finally {
       result.closeSync();
     }
