@@ -170,6 +170,9 @@ from range(1000000) t(n)`;
   await gridRow(grid, 2)
     .last()
     .click({ modifiers: ['Shift'] });
+  expect(
+    await gridRow(grid, 1).evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth)),
+  ).toEqual([]);
   await photograph(page, 'notebook-grid');
   await page.keyboard.press('Control+c');
   await expect(page.getByText('Copied 2 rows')).toBeVisible();
@@ -213,6 +216,7 @@ from range(12) t(m), (values ('North', 1), ('South', 2), ('East', 3)) v(region, 
       chart('from months', { type: 'number' }),
     ]);
     await admin.api.notebooks.run({ id });
+    expect(await page.evaluate('new Date(0).getHours()')).toBe(16);
     await expect(cellOf(page, 1)).toContainText(`${markup} pixel run bold`);
     await expect(cellOf(page, 1).getByRole('link')).toHaveText(['pixel']);
     await cellOf(page, 2)

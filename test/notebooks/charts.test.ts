@@ -52,8 +52,19 @@ test.each([
     [column('email', 'text', 5000), column('plan', 'text', 3)],
     { type: 'bar', x: 'plan', y: [{ fn: 'count' }], sort: 'value' },
   ],
+  [
+    'a list of people, past a column that is mostly empty',
+    59,
+    [
+      column('name', 'text', 59),
+      { ...column('company', 'text', 9), filled: 9 },
+      column('country', 'text', 24),
+    ],
+    { type: 'bar', x: 'country', y: [{ fn: 'count' }], sort: 'value' },
+  ],
 ])('the first guess for %s', (_, rowCount, columns, expected) => {
-  expect(guessChart(columns, rowCount)).toEqual(expected);
+  const profile = columns.map((one) => ({ filled: rowCount, ...one }));
+  expect(guessChart(profile, rowCount)).toEqual(expected);
   expect(problemWith(effective(expected, columns), columns)).toBeUndefined();
 });
 

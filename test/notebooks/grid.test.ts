@@ -9,6 +9,7 @@ import {
   visibleRows,
 } from '../../src/web/queries/grid/geometry.ts';
 import { afterKey, spansOf } from '../../src/web/queries/grid/selection.ts';
+import { clipboardText } from '../../src/web/queries/grid/values.ts';
 
 test('the scroll bar reaches the first and last row of any result, on a track that browsers allow', () => {
   fc.assert(
@@ -51,4 +52,17 @@ test.each([
     rows: { start: rows[0], end: rows[1] },
     columns: { start: columns[0], end: columns[1] },
   });
+});
+
+test('a copied range keeps text as text in a spreadsheet, and a single value is left as it is', () => {
+  const columns = [
+    { name: '@note', kind: 'text' },
+    { name: 'delta', kind: 'decimal' },
+  ];
+  const rows = [
+    ['=2+3', '-4.50'],
+    ['a\t"b"', null],
+  ];
+  expect(clipboardText(columns, rows, true)).toBe(`'@note\tdelta\n'=2+3\t-4.50\n"a\t""b"""\t`);
+  expect(clipboardText([columns[0]], [['=2+3']], false)).toBe('=2+3');
 });

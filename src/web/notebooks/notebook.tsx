@@ -1,5 +1,5 @@
 import { History, PanelRight, Play, Square } from 'lucide-react';
-import { type ReactElement, useEffect, useMemo, useState } from 'react';
+import { type ReactElement, useEffect, useMemo } from 'react';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import { type Staleness, staleCells } from '../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
@@ -9,25 +9,20 @@ import { Button, DropZone, IconButton } from '../ui/index.ts';
 import { CellList } from './cell-list.tsx';
 import { isActive } from './cell-runs.ts';
 import { DataPanel } from './data/data-panel.tsx';
-import { Tables } from './data/tables.ts';
+import { NotedFiles, notedFiles } from './data/file-notes.tsx';
 import { UploadList, useUploads } from './data/uploads.tsx';
+import { usePanel } from './data/use-panel.ts';
 import styles from './notebook.module.css';
 import { mayRunCell, useSession } from './session.ts';
 import { useCells } from './use-cells.ts';
-
-const PANEL_KEY = 'aether.dataPanel';
 
 export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: Table[] }): ReactElement {
   const session = useSession();
   const cells = useCells(session.doc);
   const uploads = useUploads(session);
-  const [isPanelOpen, setPanelOpen] = useState(
-    () =>
-      session.mayEdit &&
-      matchMedia('(min-width: 1101px)').matches &&
-      localStorage.getItem(PANEL_KEY) !== 'closed',
-  );
+  const [isPanelOpen, togglePanel] = usePanel(session.mayEdit);
   const outputOf = useMemo(() => new Map(outputs.map((output) => [output.cellId, output])), [outputs]);
+  const noted = useMemo(() => notedFiles(tables, outputs), [tables, outputs]);
   const stale = staleCells(cells, outputs, tables);
 
   useEffect(() => {
@@ -35,13 +30,8 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
     if (session.mayEdit && first?.source === '' && !second) session.commands.focus(first.id, 'edit');
   }, []);
 
-  function togglePanel(): void {
-    localStorage.setItem(PANEL_KEY, isPanelOpen ? 'closed' : 'open');
-    setPanelOpen(!isPanelOpen);
-  }
-
   return (
-    <Tables value={tables}>
+    <NotedFiles value={noted}>
       <HeaderControls>
         {session.mayRun && <RunControls cells={cells} stale={stale} isRunning={outputs.some(isActive)} />}
         <IconButton icon={PanelRight} label="Data" aria-pressed={isPanelOpen} onClick={togglePanel} />
@@ -50,12 +40,18 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
         <div className={styles.notebook}>
           <CellList cells={cells} outputs={outputOf} stale={stale} onUpload={uploads.pick} />
           {isPanelOpen && (
-            <DataPanel cells={cells} outputs={outputOf} onUpload={uploads.pick} onClose={togglePanel} />
+            <DataPanel
+              cells={cells}
+              tables={tables}
+              outputs={outputOf}
+              onUpload={uploads.pick}
+              onClose={togglePanel}
+            />
           )}
         </div>
         <UploadList uploads={uploads} />
       </DropZone>
-    </Tables>
+    </NotedFiles>
   );
 }
 

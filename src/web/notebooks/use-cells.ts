@@ -1,18 +1,18 @@
-import { useMemo, useSyncExternalStore } from 'react';
+import { useMemo } from 'react';
 import type * as Y from 'yjs';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import { type CellMap, cellIds, cellOf, cellsOf } from '../../common/notebooks/model.ts';
+import { createStore, useStore } from '../ui/index.ts';
 
 /** A notebook's cells in order. A cell that has not changed stays the same object, so it is not drawn again. */
 export function useCells(doc: Y.Doc): Cell[] {
-  const store = useMemo(() => createCellStore(doc), [doc]);
-  return useSyncExternalStore(store.subscribe, store.get);
+  return useStore(useMemo(() => followCells(doc), [doc]));
 }
 
-function createCellStore(doc: Y.Doc): { subscribe(listener: () => void): () => void; get(): Cell[] } {
+/** It follows the document for as long as that lives, which is as long as the page. */
+function followCells(doc: Y.Doc): ReturnType<typeof createStore<Cell[]>> {
   const cells = cellsOf(doc);
-  let known = new WeakMap<object, Cell>();
-  let list: Cell[] | undefined;
+  const known = new WeakMap<object, Cell>();
 
   function read(id: string): Cell {
     const fields = cells.get(id) as CellMap;
@@ -21,25 +21,13 @@ function createCellStore(doc: Y.Doc): { subscribe(listener: () => void): () => v
     return cell;
   }
 
-  return {
-    get() {
-      list ??= cellIds(doc).map(read);
-      return list;
-    },
-    subscribe(listener) {
-      const onChange = (events: Y.YEvent<Y.AbstractType<unknown>>[]): void => {
-        for (const { target } of events) {
-          known.delete(target);
-          if (target.parent) known.delete(target.parent);
-        }
-        list = undefined;
-        listener();
-      };
-      // An update may have come between the first render and now.
-      known = new WeakMap();
-      list = undefined;
-      cells.observeDeep(onChange);
-      return () => cells.unobserveDeep(onChange);
-    },
-  };
+  const store = createStore(cellIds(doc).map(read));
+  cells.observeDeep((events) => {
+    for (const { target } of events) {
+      known.delete(target);
+      if (target.parent) known.delete(target.parent);
+    }
+    store.set(cellIds(doc).map(read));
+  });
+  return store;
 }

@@ -6,10 +6,10 @@ import { useSession } from '../session.ts';
 import styles from './cell.module.css';
 import { startDragging } from './dragging.ts';
 import { MarkdownCell } from './markdown-cell.tsx';
-import { SqlCell, type SqlCellProps } from './sql-cell.tsx';
+import { DistantSqlCell, SqlCell, type SqlCellProps } from './sql-cell.tsx';
 import { useNear } from './use-near.ts';
 
-interface CellFrameProps extends Omit<SqlCellProps, 'isNear'> {
+interface CellFrameProps extends SqlCellProps {
   number: number;
 }
 
@@ -19,7 +19,7 @@ export const CellFrame = memo(function CellFrame({ number, ...props }: CellFrame
   const session = useSession();
   const { commands } = session;
   const frame = useRef<HTMLElement>(null);
-  const isNear = useNear(frame) || cursor !== null;
+  const isNear = useNear(frame, number === 1 || cursor !== null);
 
   useLayoutEffect(() => {
     if (!cursor?.takesFocus) return;
@@ -50,7 +50,7 @@ export const CellFrame = memo(function CellFrame({ number, ...props }: CellFrame
       onKeyDownCapture={(event) => handleKey(event, session, cell)}
       onKeyDown={leaveOnEscape}
     >
-      {session.mayEdit && (
+      {session.mayEdit && isNear && (
         <div
           draggable
           aria-hidden
@@ -61,11 +61,8 @@ export const CellFrame = memo(function CellFrame({ number, ...props }: CellFrame
           <GripVertical size={14} />
         </div>
       )}
-      {cell.kind === 'sql' ? (
-        <SqlCell {...props} isNear={isNear} />
-      ) : (
-        <MarkdownCell cell={cell} cursor={cursor} />
-      )}
+      {cell.kind === 'markdown' && <MarkdownCell cell={cell} cursor={cursor} />}
+      {cell.kind === 'sql' && (isNear ? <SqlCell {...props} /> : <DistantSqlCell {...props} />)}
     </section>
   );
 });

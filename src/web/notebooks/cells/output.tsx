@@ -12,7 +12,6 @@ interface OutputProps {
   cell: Cell;
   output: CellOutput;
   stale: Staleness | undefined;
-  isNear: boolean;
 }
 
 /** Where in its SQL a failed query went wrong, if the database said. */
@@ -21,9 +20,11 @@ export function faultOffset({ state, error }: CellOutput): number | undefined {
   return state === 'failed' && typeof position === 'number' ? position : undefined;
 }
 
-export function Output({ cell, output, stale, isNear }: OutputProps): ReactElement {
+export function Output({ cell, output, stale }: OutputProps): ReactElement {
   const { state, result, preview, error } = output;
-  if (preview) return <Preview preview={preview} />;
+  // A result of the same SQL is more use than the first rows of the next.
+  const isCurrent = result !== null && output.query?.source === cell.source;
+  if (preview && !isCurrent && cell.view === 'table') return <Preview preview={preview} />;
   return (
     <>
       {state === 'failed' && <Failure output={output} />}
@@ -35,14 +36,13 @@ export function Output({ cell, output, stale, isNear }: OutputProps): ReactEleme
       )}
       {result && (
         <>
-          <FileNotes result={result} />
+          <FileNotes cellId={cell.id} />
           <ResultView
             // Sorting and column widths last from one run to the next, while the columns stay the same.
             key={JSON.stringify(result.columns)}
             cell={cell}
             result={result}
             stale={stale}
-            isNear={isNear}
           />
         </>
       )}

@@ -56,10 +56,15 @@ interface ResultViewProps {
   cell: Cell;
   result: Result;
   stale: Staleness | undefined;
-  isNear: boolean;
 }
 
-export function ResultView({ cell, result, stale, isNear }: ResultViewProps): ReactElement {
+/** About how tall the style sheet makes a result. */
+export function resultHeight(cell: Cell, result: Result): number {
+  const [bar, chart] = [39, 340];
+  return bar + (cell.view === 'chart' ? chart : gridHeight(result.rowCount, GRID_ROWS));
+}
+
+export function ResultView({ cell, result, stale }: ResultViewProps): ReactElement {
   const { name, mayEdit, commands } = useSession();
   // An editor chooses for everyone. Anyone else chooses for themselves.
   const [ownChoice, setOwnChoice] = useState<Cell['view']>();
@@ -110,18 +115,10 @@ export function ResultView({ cell, result, stale, isNear }: ResultViewProps): Re
         <ExportMenu result={result} view={view} fileName={cell.name ?? name} />
       </div>
       <div className={styles.body}>
-        {!isNear && (
-          <div
-            className={shown === 'chart' ? styles.chart : undefined}
-            style={{ height: gridHeight(result.rowCount, maxRows) }}
-          />
-        )}
-        {isNear && shown === 'table' && (
+        {shown === 'table' && (
           <ResultGrid label="Result" result={result} view={view} onViewChange={setView} maxRows={maxRows} />
         )}
-        {isNear && shown === 'chart' && (
-          <CellChart cell={cell} result={result} isEditing={isEditingChart && mayEdit} />
-        )}
+        {shown === 'chart' && <CellChart cell={cell} result={result} isEditing={isEditingChart && mayEdit} />}
       </div>
     </>
   );

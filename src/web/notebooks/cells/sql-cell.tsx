@@ -2,11 +2,13 @@ import type { ReactElement } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Staleness } from '../../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
+import { cx } from '../../ui/index.ts';
 import type { Cursor } from '../cell-commands.ts';
 import { isActive } from '../cell-runs.ts';
 import { CellEditor } from '../editor/cell-editor.tsx';
 import styles from './cell.module.css';
 import { faultOffset, Output } from './output.tsx';
+import { resultHeight } from './result-view.tsx';
 import { SqlToolbar } from './sql-toolbar.tsx';
 
 export interface SqlCellProps {
@@ -17,25 +19,30 @@ export interface SqlCellProps {
   stale: Staleness | undefined;
   /** It was asked to run, and the server has not yet said that it does. */
   isStarting: boolean;
-  isNear: boolean;
 }
 
-export function SqlCell({ cell, cursor, output, stale, isStarting, isNear }: SqlCellProps): ReactElement {
+export function SqlCell({ cell, cursor, output, stale, isStarting }: SqlCellProps): ReactElement {
   const isBusy = isStarting || isActive(output);
   const fault = output?.query?.source === cell.source ? faultOffset(output) : undefined;
   return (
     <div className={styles.card} data-busy={isBusy || undefined}>
       <div className={styles.input}>
         <SqlToolbar cell={cell} output={output} isBusy={isBusy} />
-        {isNear ? (
-          <CellEditor cell={cell} cursor={cursor} fault={fault} />
-        ) : (
-          <div className={styles.source}>
-            <div className={styles.waiting}>{`${cell.source}\n`}</div>
-          </div>
-        )}
+        <CellEditor cell={cell} cursor={cursor} fault={fault} isBusy={isStarting} />
       </div>
-      {output && <Output cell={cell} output={output} stale={isBusy ? undefined : stale} isNear={isNear} />}
+      {output && <Output cell={cell} output={output} stale={isBusy ? undefined : stale} />}
+    </div>
+  );
+}
+
+/** Stands in for a cell that is far out of view: about as tall, with text that the browser can find, and cheap. */
+export function DistantSqlCell({ cell, output }: Pick<SqlCellProps, 'cell' | 'output'>): ReactElement {
+  return (
+    <div className={styles.card}>
+      <div className={cx(styles.input, styles.source)}>
+        <div className={styles.distant}>{`${cell.source}\n`}</div>
+      </div>
+      {output?.result && <div style={{ height: resultHeight(cell, output.result) }} />}
     </div>
   );
 }

@@ -1,8 +1,9 @@
 import { type RefObject, useEffect, useState } from 'react';
 
-/** Whether an element has been within a screen of view. A long notebook makes editors and fetches rows only then. */
-export function useNear(element: RefObject<HTMLElement | null>): boolean {
-  const [isNear, setNear] = useState(false);
+/** Whether an element has ever been wanted, or within a screen of view. Only then is a cell worth making. */
+export function useNear(element: RefObject<HTMLElement | null>, isWanted: boolean): boolean {
+  const [isNear, setNear] = useState(isWanted);
+  if (isWanted && !isNear) setNear(true);
   useEffect(() => {
     if (isNear || !element.current) return;
     const observer = new IntersectionObserver(

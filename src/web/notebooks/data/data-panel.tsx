@@ -13,7 +13,7 @@ import {
   TriangleAlert,
   X,
 } from 'lucide-react';
-import { type ReactElement, type ReactNode, use, useState } from 'react';
+import { memo, type ReactElement, type ReactNode, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
 import type { Connector, Table } from '../../../common/operations/queries.ts';
@@ -45,21 +45,20 @@ import {
 import { TABLE_EXTENSIONS } from '../file-types.ts';
 import { useSession } from '../session.ts';
 import styles from './data.module.css';
-import { Tables } from './tables.ts';
 import { showTable } from './uploads.tsx';
 
 interface DataPanelProps {
   cells: Cell[];
+  tables: Table[];
   outputs: Map<string, CellOutput>;
   onUpload(): void;
   onClose(): void;
 }
 
 /** Everything that the notebook's SQL can read. */
-export function DataPanel({ cells, outputs, onUpload, onClose }: DataPanelProps): ReactElement {
+export function DataPanel({ cells, tables, outputs, onUpload, onClose }: DataPanelProps): ReactElement {
   const { mayEdit, connectors = [] } = useSession();
   const [search, setSearch] = useState('');
-  const tables = use(Tables);
   const usable = connectors.filter(({ actions }) => actions.includes('use'));
   const named = cells.flatMap(({ id, name, kind }) => {
     const result = outputs.get(id)?.result;
@@ -150,7 +149,7 @@ function Group({
   );
 }
 
-function FileItem({ table }: { table: Table }): ReactElement {
+const FileItem = memo(function FileItem({ table }: { table: Table }): ReactElement {
   const session = useSession();
   const { id, sqlName, actions } = table;
   const invalidates = [api.tables.list];
@@ -210,9 +209,15 @@ function FileItem({ table }: { table: Table }): ReactElement {
       <ColumnList columns={table.columns} />
     </TreeItem>
   );
-}
+});
 
-function ConnectorTables({ connector, search }: { connector: Connector; search: string }): ReactElement {
+const ConnectorTables = memo(function ConnectorTables({
+  connector,
+  search,
+}: {
+  connector: Connector;
+  search: string;
+}): ReactElement {
   const session = useSession();
   const { schema, refresh } = useSchema(connector.id);
   if (schema.isPending) return <TreeNote>Loading…</TreeNote>;
@@ -247,4 +252,4 @@ function ConnectorTables({ connector, search }: { connector: Connector; search: 
       </Button>
     </>
   );
-}
+});

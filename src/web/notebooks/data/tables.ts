@@ -1,9 +1,4 @@
-import { createContext } from 'react';
-import type { Table } from '../../../common/operations/queries.ts';
-
+/** How the page lists the tables that were dropped on a notebook. */
 export function tablesInput(notebookId: string): { parentId: string; limit: number } {
   return { parentId: notebookId, limit: 500 };
 }
-
-/** The tables that were dropped on the notebook. */
-export const Tables = createContext<Table[]>([]);

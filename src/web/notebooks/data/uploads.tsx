@@ -52,7 +52,7 @@ export function useUploads(session: NotebookSession): Uploads {
       const options = { parentId: session.id, signal: controller.signal };
       const table: Table = await uploadTable(file, { ...options, onProgress: (sent) => update({ sent }) });
       await invalidate(api.tables.list);
-      showTable(session, { name: table.sqlName }, null);
+      if (!session.doc.isDestroyed) showTable(session, { name: table.sqlName }, null);
       remove({ controller });
     } catch (error) {
       update({ error });

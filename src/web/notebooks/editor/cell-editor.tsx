@@ -1,3 +1,4 @@
+import { closeCompletion } from '@codemirror/autocomplete';
 import { EditorView } from '@codemirror/view';
 import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
@@ -12,9 +13,10 @@ interface CellEditorProps {
   cursor: Cursor | null;
   /** The offset at which the database found fault. */
   fault?: number | undefined;
+  isBusy?: boolean;
 }
 
-export function CellEditor({ cell: { id, kind }, cursor, fault }: CellEditorProps): ReactElement {
+export function CellEditor({ cell: { id, kind }, cursor, fault, isBusy }: CellEditorProps): ReactElement {
   const session = useSession();
   const { doc, awareness, mayEdit } = session;
   const parent = useRef<HTMLDivElement>(null);
@@ -39,6 +41,10 @@ export function CellEditor({ cell: { id, kind }, cursor, fault }: CellEditorProp
   }, [cursor]);
 
   useEffect(() => view.current?.dispatch({ effects: markFault.of(fault) }), [fault]);
+
+  useEffect(() => {
+    if (isBusy && view.current) closeCompletion(view.current);
+  }, [isBusy]);
 
   // Someone who has only switched windows is still in the cell.
   const hideCaret = (): void => void (document.hasFocus() && awareness.setLocalStateField('cursor', null));

@@ -19,7 +19,7 @@ const highlighting = HighlightStyle.define([
 /** The font and padding are those of `.source` in the style sheet, which also shows text that has no editor yet. */
 const look = EditorView.theme({
   '&.cm-focused': { outline: 'none' },
-  '.cm-scroller': { fontFamily: 'inherit', lineHeight: 'inherit' },
+  '.cm-scroller': { overflow: 'visible', fontFamily: 'inherit', lineHeight: 'inherit' },
   '.cm-content': { padding: 'var(--source-padding)', caretColor: 'var(--text)' },
   '.cm-line': { padding: '0' },
   '.cm-placeholder': { color: 'var(--text-faint)' },

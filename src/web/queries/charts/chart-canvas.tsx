@@ -1,4 +1,4 @@
-import { type EChartsType, init, use as register } from 'echarts/core';
+import { color, type EChartsType, init, use as register } from 'echarts/core';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { readColor, useTheme } from '../../ui/index.ts';
 import styles from './chart.module.css';
@@ -33,8 +33,10 @@ export function ChartCanvas({ plot, label }: { plot: Plot; label: string }): Rea
 }
 
 function readTheme(): ChartTheme {
+  const colours = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => readColor(`--chart-${number}`));
   return {
-    palette: [1, 2, 3, 4, 5, 6, 7, 8].map((number) => readColor(`--chart-${number}`)),
+    // There can be more series than colours, and those past the eighth must still be told apart.
+    palette: [...colours, ...colours.map((colour) => color.modifyAlpha(colour, 0.45))],
     text: readColor('--text-muted'),
     line: readColor('--border'),
     surface: readColor('--bg-raised'),

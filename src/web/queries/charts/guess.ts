@@ -5,6 +5,8 @@ import type { TimeBucket } from '../../../common/results/views.ts';
 /** A column, with what the whole result holds in it. */
 export interface ColumnProfile extends Column {
   distinct: number;
+  /** How many rows have a value. */
+  filled: number;
   /** Milliseconds from its first date to its last. */
   span?: number;
 }
@@ -37,9 +39,13 @@ export function guessChart(columns: ColumnProfile[], rowCount: number): ChartSet
   const time = columns.find((column) => isTemporal(column.kind) && column.distinct > 1);
   if (time) return { type: 'line', x: time.name, bucket: bucketFor(time), y, series: seriesBeside(time) };
 
-  const label = bestLabel(labels, rowCount);
-  if (label)
-    return { type: 'bar', x: label.name, y, series: seriesBeside(label), ...orderFor(label, rowCount) };
+  const label = bestLabel(labels, rowCount, amount !== undefined);
+  if (label) {
+    const series = label.distinct <= MOST_BARS ? seriesBeside(label) : undefined;
+    // A query that gives one row a bar has chosen their order.
+    const isOrdered = isNumeric(label.kind) || series !== undefined || rowCount <= label.distinct + 1;
+    return { type: 'bar', x: label.name, y, series, sort: isOrdered ? undefined : 'value' };
+  }
   if (!amount || !otherAmount) return { type: 'number', y };
   const isOneRowEach = amount.kind === 'integer' && amount.distinct === rowCount && rowCount <= MOST_POINTS;
   return {
@@ -62,17 +68,14 @@ function completesKey(x: ColumnProfile, other: ColumnProfile, rowCount: number):
   return isFew && x.distinct < rowCount && x.distinct * other.distinct >= rowCount;
 }
 
-function bestLabel(labels: ColumnProfile[], rowCount: number): ColumnProfile | undefined {
-  const varied = labels.filter((column) => column.distinct > 1);
-  const names = varied.filter((column) => !isNumeric(column.kind));
-  const naming = names.find((column) => column.distinct === rowCount && rowCount <= MOST_BARS);
-  const few = varied.filter((column) => column.distinct <= MOST_BARS && !/id$/i.test(column.name));
-  return naming ?? few[0] ?? names.toSorted((a, b) => a.distinct - b.distinct)[0] ?? labels[0];
-}
-
-/** A query that gives one row a bar has chosen their order. */
-function orderFor(label: ColumnProfile, rowCount: number): Pick<ChartSettings, 'sort'> {
-  return isNumeric(label.kind) || rowCount <= label.distinct * MOST_SERIES ? {} : { sort: 'value' };
+/** A column that names each of a few amounts, or else the one that sorts most rows into a few groups. */
+function bestLabel(labels: ColumnProfile[], rowCount: number, hasAmount: boolean): ColumnProfile | undefined {
+  const usable = labels.filter(({ distinct, filled }) => distinct > 1 && filled >= rowCount * 0.75);
+  const few = usable.filter(({ distinct }) => distinct <= MOST_BARS);
+  const naming = few.find(({ distinct, kind }) => hasAmount && distinct === rowCount && !isNumeric(kind));
+  const ranked = hasAmount ? few : few.toSorted((a, b) => a.distinct - b.distinct);
+  const grouping = ranked.find(({ name }) => !/id$/i.test(name)) ?? ranked[0];
+  return naming ?? grouping ?? usable.find(({ kind }) => !isNumeric(kind)) ?? labels[0];
 }
 
 function bucketFor({ distinct, span = 0, kind }: ColumnProfile): TimeBucket | undefined {

@@ -38,7 +38,7 @@ async function fetchPlot(result: ResultRef, settings: ChartSettings, signal: Abo
   );
   const series = seriesOfGroups(settings, rows);
   const limits = [
-    series[0]?.points.length === most && `${countOf(most, 'value')} of ${settings.x}`,
+    series[0]?.points.length === most && `the first ${countOf(most, 'value')} of ${settings.x}`,
     series.length === MOST_SERIES && `the ${MOST_SERIES} largest series`,
   ].filter(Boolean);
   const omission =
@@ -59,13 +59,19 @@ export function useGuess(result: ResultRef, enabled: boolean): UseQueryResult<Ch
 async function fetchProfile(result: ResultRef, signal: AbortSignal): Promise<ColumnProfile[]> {
   const columns = result.columns.slice(0, PROFILED_COLUMNS);
   const time = columns.findIndex(({ kind }) => isTemporal(kind));
-  const measures = columns.map((_, column): Measure => ({ fn: 'count_distinct', column }));
-  if (time >= 0) measures.push({ fn: 'min', column: time }, { fn: 'max', column: time });
-  const [values = []] = (await api.results.aggregate({ id: result.id, measures }, { signal })).rows;
-  const [first = null, last = null] = values.slice(columns.length);
+  const each = (fn: Measure['fn']): Measure[] => columns.map((_, column) => ({ fn, column }));
+  const ends = time < 0 ? [] : (['min', 'max'] as const).map((fn) => ({ fn, column: time }));
+  const [distinct = [], filled = []] = await Promise.all(
+    [[...each('count_distinct'), ...ends], each('count')].map(async (measures) => {
+      const { rows } = await api.results.aggregate({ id: result.id, measures }, { signal });
+      return rows[0];
+    }),
+  );
+  const [first = null, last = null] = distinct.slice(columns.length);
   return columns.map((column, index) => ({
     ...column,
-    distinct: Number(values[index]),
+    distinct: Number(distinct[index]),
+    filled: Number(filled[index]),
     span: index === time ? momentOf(last) - momentOf(first) : undefined,
   }));
 }

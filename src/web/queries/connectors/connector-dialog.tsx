@@ -123,7 +123,7 @@ function ConnectorDialog({
 export function Connected(test: { version: string; user: string; durationMs: number }): ReactElement {
   return (
     <Callout tone="success" title={`Connected as ${test.user} in ${durationOf(test.durationMs)}`}>
-      {test.version}
+      PostgreSQL {test.version}
     </Callout>
   );
 }

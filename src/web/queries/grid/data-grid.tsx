@@ -21,7 +21,7 @@ interface DataGridProps {
   onRowsInView?(rows: Span): void;
 }
 
-/** Draws only the rows and columns in view, however many there are. */
+/** Draws only the rows and columns in view, however many there are. For other columns, give it a new key. */
 export function DataGrid({
   label,
   source,
@@ -36,15 +36,15 @@ export function DataGrid({
   const viewHeight = rowsInView * ROW_HEIGHT;
   const track = trackOf(rowCount, viewHeight);
   const viewport = useViewport(track);
-  const layout = useColumns(source, viewport);
+  const { start, end } = visibleRows(viewport.offset, viewHeight, rowCount);
+  const layout = useColumns(source, { start, end }, viewport);
   const extent = { rows: rowCount, columns: columns.length, rowsInView };
   const { selection, onKey, ...pointer } = useSelection(extent, viewport, layout);
   const selected = selection && spansOf(selection);
-  const { start, end } = visibleRows(viewport.offset, viewHeight, rowCount);
 
   useEffect(() => onRowsInView?.({ start, end }), [onRowsInView, start, end]);
-  // A new order starts at its top.
-  useEffect(() => viewport.scrollTo(0), [sort?.column, sort?.descending]);
+  // Other rows, or a new order, start at the top.
+  useEffect(() => viewport.scrollTo(0), [sort?.column, sort?.descending, rowCount]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const command = event.ctrlKey || event.metaKey;

@@ -16,7 +16,7 @@ interface ResultGridProps {
 }
 
 export function gridHeight(rowCount: number, maxRows: number): number {
-  return HEADER_HEIGHT + Math.min(rowCount, maxRows) * ROW_HEIGHT;
+  return HEADER_HEIGHT + Math.min(rowCount, maxRows) * ROW_HEIGHT - 1;
 }
 
 /** A stored result in a grid. The server sorts and searches all of its rows. */
@@ -26,6 +26,7 @@ export function ResultGrid({ label, result, view, onViewChange, maxRows }: Resul
     <div aria-busy={isChanging || (!source && !error)}>
       {source && (
         <DataGrid
+          key={source.columns.length}
           label={label}
           source={source}
           maxRows={maxRows}

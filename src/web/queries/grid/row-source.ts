@@ -5,7 +5,7 @@ import type { Span } from './geometry.ts';
 export interface RowSource {
   columns: Column[];
   rowCount: number;
-  /** The rows that columns are sized to. */
+  /** The rows that columns are sized to at first. */
   sample: Row[];
   /** Undefined until it has been fetched. */
   rowAt(index: number): Row | undefined;

@@ -37,9 +37,7 @@ interface ResultRows {
 export function useResultRows(result: ResultRef, view: View): ResultRows {
   const [inView, setRowsInView] = useState<Span>({ start: 0, end: 0 });
   const first = useQuery({ ...pageQuery(result, view, 0), placeholderData: keepPreviousData });
-  const [sample, setSample] = useState<Page>();
   const shown = first.data;
-  if (shown && shown.result.id !== sample?.result.id) setSample(shown);
 
   const from = useSettled(Math.floor(Math.max(0, inView.start - ROWS_AHEAD) / PAGE_ROWS));
   const to = useSettled(Math.ceil(Math.min(shown?.total ?? 0, inView.end + ROWS_AHEAD) / PAGE_ROWS));
@@ -50,7 +48,7 @@ export function useResultRows(result: ResultRef, view: View): ResultRows {
 
   const failed = [first, ...pages].filter((query) => query.error);
   return {
-    source: shown && sourceOf(shown, (sample ?? shown).rows),
+    source: shown && sourceOf(shown),
     shown: shown?.view ?? view,
     isChanging: first.isPlaceholderData || pages.some((page) => page.isPending),
     error: failed[0]?.error,
@@ -78,7 +76,7 @@ function pageQuery(result: ResultRef, view: View, page: number): UseQueryOptions
   };
 }
 
-function sourceOf({ result, view, total }: Page, sample: Row[]): RowSource {
+function sourceOf({ result, view, total, rows: sample }: Page): RowSource {
   const rowAt = (index: number): Row | undefined => {
     const { queryKey } = pageQuery(result, view, Math.floor(index / PAGE_ROWS));
     return queryClient.getQueryData<Page>(queryKey)?.rows[index % PAGE_ROWS];

@@ -2,9 +2,10 @@ import { type Column, isNumeric, type Row, type Value } from '../../../common/re
 import { clamp } from './geometry.ts';
 
 const LONGEST_SHOWN = 300;
-const CHARACTER_WIDTH = 7.4;
-const CELL_PADDING = 22;
+const CELL_PADDING = 24;
 const HEADER_ICONS = 36;
+const WIDEST_TEXT = 340;
+const WIDEST_NUMBER = 480;
 
 /** A value on one line. A line end shows as a mark, so that it cannot pass for a space. */
 export function lineOf(value: Exclude<Value, null>): string {
@@ -13,12 +14,23 @@ export function lineOf(value: Exclude<Value, null>): string {
   return start.replace(/\r?\n/g, '↵').replaceAll('\t', '⇥');
 }
 
-/** A width that shows the name and these rows' values, unless they are long text. */
+/** A width that shows the name and these values, unless they are very long. */
 export function fittingWidth(column: Column, values: Value[]): number {
-  const longest = values.reduce<number>((most, value) => Math.max(most, String(value).length), 0);
-  const forValues = longest * (CHARACTER_WIDTH + (isNumeric(column.kind) ? 0.5 : 0)) + CELL_PADDING;
-  const forName = column.name.length * CHARACTER_WIDTH + CELL_PADDING + HEADER_ICONS;
-  return Math.ceil(clamp(Math.max(forValues, forName), 88, 340));
+  const widths = values.map((value) => textWidth(String(value)));
+  const needed = Math.max(textWidth(column.name) + HEADER_ICONS, ...widths) + CELL_PADDING;
+  return Math.ceil(clamp(needed, 88, isNumeric(column.kind) ? WIDEST_NUMBER : WIDEST_TEXT));
+}
+
+/** A generous estimate, by kind of character. Measuring each value would cost a layout. */
+function textWidth(text: string): number {
+  const start = text.slice(0, 60);
+  const count = (pattern: RegExp): number => start.match(pattern)?.length ?? 0;
+  return (
+    8.2 * start.length -
+    1.2 * count(/[a-ln-vx-z .,]/g) +
+    1.5 * count(/[A-Zmw@]/g) +
+    5 * count(/[\u2e80-\uffff]/g)
+  );
 }
 
 /** Rows as a spreadsheet pastes them. One value alone is copied just as it is. */

@@ -1,0 +1,22 @@
+import { useState, useSyncExternalStore } from 'react';
+
+const STORAGE_KEY = 'aether.dataPanel';
+/** Where the style sheet has room to put the panel beside the cells. */
+const wide = matchMedia('(min-width: 1101px)');
+
+function onWidthChange(listener: () => void): () => void {
+  wide.addEventListener('change', listener);
+  return () => wide.removeEventListener('change', listener);
+}
+
+/** Whether the Data panel is open. Beside the cells it stays as it was left; over them it opens only when asked. */
+export function usePanel(startsOpen: boolean): [isOpen: boolean, toggle: () => void] {
+  const isWide = useSyncExternalStore(onWidthChange, () => wide.matches);
+  const [isBeside, setBeside] = useState(() => startsOpen && localStorage.getItem(STORAGE_KEY) !== 'closed');
+  const [isOver, setOver] = useState(false);
+  function toggleBeside(): void {
+    localStorage.setItem(STORAGE_KEY, isBeside ? 'closed' : 'open');
+    setBeside(!isBeside);
+  }
+  return isWide ? [isBeside, toggleBeside] : [isOver, () => setOver(!isOver)];
+}
