@@ -299,6 +299,38 @@ test('a PostgreSQL connector is added, browsed and queried, and its errors and s
   await photograph(page, 'connectors');
 });
 
+test('a long notebook fetches rows only for the cells that come into view', async ({ admin }) => {
+  const { page } = admin;
+  const id = await openNotebook(
+    admin,
+    Array.from({ length: 40 }, (_, n) => ({ source: `from range(${n}, 100)` })),
+  );
+  await admin.api.notebooks.run({ id });
+  await page.reload();
+  await expect(gridRow(cellOf(page, 1), 1)).toHaveText(['0']);
+  expect(await page.getByRole('grid').count()).toBeLessThan(8);
+  await page.getByText('from range(39, 100)').scrollIntoViewIfNeeded();
+  await expect(gridRow(cellOf(page, 40), 1)).toHaveText(['39']);
+});
+
+test('a cell that is run while the server is away says so, and does not run later', async ({
+  admin,
+  server,
+}) => {
+  const { page } = admin;
+  const id = await openNotebook(admin, [{ source: 'select 1' }]);
+  await page.getByRole('textbox', { name: 'SQL' }).click();
+  await server.kill();
+  await page.keyboard.type(' + 1');
+  await page.keyboard.press('Control+Enter');
+  await expect(page.getByText('The cell was not run')).toBeVisible({ timeout: 30_000 });
+  await server.start();
+  await expect.poll(() => sourcesOf(admin, id)).toEqual(['select 1 + 1']);
+  expect((await admin.api.notebooks.outputs({ id })).items).toEqual([]);
+  await page.keyboard.press('Control+Enter');
+  await expect(gridRow(page, 1)).toHaveText(['2']);
+});
+
 test('a CSV dropped on the Library becomes a notebook, and one that cannot be read says why', async ({
   admin,
 }) => {

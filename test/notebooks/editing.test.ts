@@ -96,6 +96,7 @@ describeOnEachStore('editing a notebook', (store) => {
 
   test.each([
     [Buffer.from('# Größe', 'latin1'), /not UTF-8/],
+    ['\n', /empty/],
     ['```sql\n1\n```\n'.repeat(1001), /1001 cells/],
   ])('a file that cannot be a notebook is refused: %#', async (body, message) => {
     await expect(admin.api.notebooks.import({ filename: 'a.md' }, { body })).rejects.toThrow(message);

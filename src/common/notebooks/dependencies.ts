@@ -1,4 +1,4 @@
-import { isCode, keywordOf, type Token, tokenize } from '../sql/lexer.ts';
+import { isCode, keywordOf, tokenize } from '../sql/lexer.ts';
 import { tableNamesIn } from '../sql/names.ts';
 import type { Cell } from './cell.ts';
 
@@ -11,7 +11,7 @@ export interface Step {
   cycle?: string[];
 }
 
-export function isRunnable(cell: Cell): boolean {
+function isRunnable(cell: Cell): boolean {
   return cell.kind === 'sql' && tokenize(cell.source, 'duckdb').some(isCode);
 }
 
@@ -56,32 +56,35 @@ export function planRun(cells: Cell[], wanted: Cell[], hasResult: (cell: Cell) =
 /** A cell's own name, in its own SQL, can only mean an uploaded table. */
 function cellsReadBy(cell: Cell, named: Map<string, Cell>): Cell[] {
   if (cell.connectorId !== null) return [];
-  return [...tableNamesIn(cell.source, 'duckdb')].flatMap((name) => {
+  const { source } = cell;
+  const expressions = expressionsIn(source);
+  return [...tableNamesIn(source, 'duckdb')].flatMap((name) => {
     const input = named.get(name);
-    return input && input !== cell && !isOwnExpression(cell.source, name) ? [input] : [];
+    if (!input || input === cell) return [];
+    const hiddenFrom = expressions.get(name);
+    return hiddenFrom === undefined || tableNamesIn(source.slice(0, hiddenFrom), 'duckdb').has(name)
+      ? [input]
+      : [];
   });
 }
 
-/** Whether a `with name as (...)` at the top of the only statement is all that the name can mean. */
-function isOwnExpression(sql: string, name: string): boolean {
+/** Each `with name as (...)` at the top of a lone statement, and the offset from which its name hides a table's. */
+function expressionsIn(sql: string): Map<string, number> {
   const tokens = tokenize(sql, 'duckdb').filter(isCode);
   const words = tokens.map(keywordOf);
-  if (words[0] !== 'with' || words.slice(0, -1).includes(';')) return false;
-  const isDefinition = (at: number): boolean =>
-    words[at] === name && ['with', ',', 'recursive'].includes(words[at - 1] ?? '') && words[at + 1] === 'as';
+  const expressions = new Map<string, number>();
+  if (words[0] !== 'with' || words.slice(0, -1).includes(';')) return expressions;
   let depth = 0;
-  let isInside = false;
-  for (const [at, word] of words.entries()) {
-    if (depth === 0 && isDefinition(at)) isInside = true;
-    if (word === '(') depth++;
-    if (word === ')' && --depth === 0 && isInside) {
-      return (
-        words[1] === 'recursive' ||
-        !tableNamesIn(sql.slice(0, (tokens[at] as Token).start), 'duckdb').has(name)
-      );
+  let open: string | undefined;
+  for (const [at, token] of tokens.entries()) {
+    const follows = ['with', ',', 'recursive'].includes(words[at - 1] ?? '');
+    if (depth === 0 && follows && words[at + 1] === 'as') open = words[at];
+    if (words[at] === '(') depth++;
+    if (words[at] === ')' && --depth === 0 && open && !expressions.has(open)) {
+      expressions.set(open, words[1] === 'recursive' ? 0 : token.start);
     }
   }
-  return false;
+  return expressions;
 }
 
 /** The shortest way from a cell, through what it reads, back to itself. */

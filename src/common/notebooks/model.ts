@@ -11,7 +11,7 @@ import { positionBetween } from './position.ts';
  * neither copy nor lose a cell, and typing in a cell that is being moved is kept.
  */
 export const NOTEBOOK_SCHEMA_VERSION = 1;
-export const CELLS = 'cells';
+const CELLS = 'cells';
 
 export type CellMap = Y.Map<unknown>;
 

@@ -10,7 +10,7 @@ import { folderField, resource } from './resources.ts';
 
 const MAX_BODY_BYTES = 16 * 1024 ** 2;
 
-export const notebook = resource.extend({ cells: z.array(cell) });
+const notebook = resource.extend({ cells: z.array(cell) });
 export type Notebook = z.infer<typeof notebook>;
 
 const cellQuery = cellContent.pick({ source: true, connectorId: true, rowLimit: true });

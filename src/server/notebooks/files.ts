@@ -54,6 +54,7 @@ export function fileHandlers(parts: NotebookParts): Handler[] {
 
 async function readFile(bytes: Buffer, filename: string): Promise<Imported> {
   const text = decode(bytes);
+  if (text.trim() === '') throw unreadable('The file is empty.');
   const isJupyter =
     /\.ipynb$/i.test(filename) || (!/\.(md|markdown)$/i.test(filename) && /^\s*\{/.test(text));
   const file = isJupyter ? readIpynb(text) : (await markdown()).readMarkdown(text);

@@ -18,7 +18,7 @@ export interface Run {
 }
 
 /** A query that ends sooner than this after its first rows shows only its result. */
-const PREVIEW_AFTER_MS = 50;
+const PREVIEW_AFTER_MS = 10;
 const PREVIEW_ROWS = 50;
 const MAX_PREVIEW_LENGTH = 100_000;
 

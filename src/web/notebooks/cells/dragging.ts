@@ -28,6 +28,7 @@ export function useCellDrop(commands: CellCommands): {
 
   function drop(event: DragEvent): void {
     const target = claim(event);
+    setGap(null);
     const cellId = event.dataTransfer.getData(CELL_TYPE);
     if (target !== null) commands.move(cellId, target > commands.indexOf(cellId) ? target - 1 : target);
   }

@@ -171,7 +171,7 @@ function NameField({ cell }: { cell: Cell }): ReactElement {
     <input
       aria-label="Name of the result"
       title="Other cells can query a named result as a table"
-      placeholder="Name this result"
+      placeholder="Add a name"
       className={cx(styles.name, !cell.name && styles.onHover)}
       spellCheck={false}
       maxLength={MAX_CELL_NAME_LENGTH}
