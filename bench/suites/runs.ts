@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { WebSocket } from 'ws';
-import { DEFAULT_SIZE } from '../../src/common/runs/terminal.ts';
+import { DEFAULT_SIZE } from '../../src/common/runs/terminal-socket.ts';
 import { createWorkspace } from '../../test/runs/launching.ts';
 import { firstAdmin, type Person, socketOf } from '../../test/support/people.ts';
 import { scratchDir } from '../../test/support/processes.ts';
