@@ -2,7 +2,7 @@
 // before anything is installed. With --tests it also gets what only the tests need; with --prepare, as npm
 // calls it when packing or installing from git, it only builds.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILD_STAMP, digestOf, INSTALL_STAMP, isFresh, record } from './stamps.js';
 import { findCommand, findProgram, PROGRAMS } from './system-programs.js';
@@ -114,6 +114,25 @@ function installPackages() {
   }
 }
 
+/**
+ * To prepare a package from git, `npm install -g` runs a second npm in a temporary clone. That one inherits
+ * `-g`, so it installs no dependency, and links the clone where the package is about to be unpacked. This
+ * undoes the link, which would dangle.
+ * @returns {void}
+ */
+function unlinkTemporaryClone() {
+  const {
+    _PACOTE_NO_PREPARE_: isFromGit,
+    npm_config_global: isGlobal,
+    npm_config_prefix: prefix = '',
+  } = process.env;
+  const place = join(prefix, 'lib/node_modules/aether');
+  if (!isFromGit || isGlobal !== 'true' || !existsSync(place) || !lstatSync(place).isSymbolicLink()) return;
+  if (realpathSync(place) !== process.cwd()) return;
+  unlinkSync(place);
+  mkdirSync(place);
+}
+
 /** @returns {void} */
 function build() {
   if (isFresh(BUILD_STAMP)) return;
@@ -129,7 +148,8 @@ process.chdir(join(import.meta.dirname, '..'));
 if (!process.argv.includes('--prepare')) {
   installSystemPrograms(process.argv.includes('--tests'));
   installPackages();
-} else if (!existsSync('node_modules/tsx')) {
-  npm(['install', '--no-save', '--ignore-scripts']);
+} else {
+  unlinkTemporaryClone();
+  if (!existsSync('node_modules/tsx')) npm(['install', '--no-save', '--ignore-scripts']);
 }
 build();
