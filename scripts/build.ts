@@ -9,7 +9,7 @@ import { BUILD_STAMP, digestOf, record } from './stamps.js';
 /** Programs that the server starts. Each is one file, so that it can be mounted into a sandbox. */
 const CHILD_PROGRAMS = ['worker', 'supervisor', 'proxy'];
 
-// Bundling is what keeps start-up short. Only native modules, the package's `dependencies`, stay outside.
+// Bundling is what keeps start-up short. Only the package's `dependencies` stay outside.
 const shared: BuildOptions = {
   bundle: true,
   platform: 'node',

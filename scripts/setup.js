@@ -117,7 +117,8 @@ function installPackages() {
 /**
  * To prepare a package from git, `npm install -g` runs a second npm in a temporary clone. That one inherits
  * `-g`, so it installs no dependency, and links the clone where the package is about to be unpacked. This
- * undoes the link, which would dangle.
+ * undoes the link, which would dangle. The `bundleDependencies` entry in package.json makes the first npm
+ * wait for all this before it unpacks anything there.
  * @returns {void}
  */
 function unlinkTemporaryClone() {

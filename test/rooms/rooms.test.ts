@@ -122,6 +122,22 @@ describeOnEachStore('a room', (store) => {
     expect((await outbox.load()).entries).toEqual([]);
   });
 
+  test('hands back text whose place someone else removed before it arrived, but not text that its author deleted', async () => {
+    const id = await sharedText();
+    const outbox = memoryOutbox();
+    const offline = await join(member, id, { outbox });
+    await withTableAway('room_updates', async () => {
+      offline.type('typed offline');
+      offline.type(' typo');
+      offline.text().delete('typed offline'.length, ' typo'.length);
+      offline.client.close();
+    });
+    await owner.api.cells.delete({ id, cellId: (await owner.api.notebooks.get({ id })).cells[0].id });
+    const { client } = await join(member, id, { outbox });
+    await client.whenSaved();
+    expect(client.getState().refusal).toMatchObject({ text: 'typed offline', error: { code: 'conflict' } });
+  });
+
   test('is never offered blank when it fails to load', async () => {
     const id = await sharedText('stored');
     await server.restart();

@@ -5,7 +5,7 @@ import { AetherError, type ErrorBody } from '../errors.ts';
 import { newId } from '../ids.ts';
 import { MAX_UPDATE_BYTES, type ServerFrame, type Visitor } from './frames.ts';
 import { Link, type Socket } from './link.ts';
-import { insertedText, type Outbox, type OutboxEntry, type Refusal } from './outbox.ts';
+import { insertedText, type Outbox, type OutboxEntry, type Refusal, strandedText } from './outbox.ts';
 import { applyPresence } from './presence.ts';
 
 export interface RoomClientOptions {
@@ -35,6 +35,20 @@ export interface RoomState {
 
 /** A socket that has owed an acknowledgement for this long is taken to be dead. */
 const ACK_PATIENCE_MS = 30_000;
+
+const ACCESS_CHANGED: ErrorBody = {
+  code: 'conflict',
+  message: 'Your access changed while these edits were unsaved.',
+};
+const STRANDED: ErrorBody = {
+  code: 'conflict',
+  message: 'Someone removed or rewrote the part that you were typing in.',
+  remedy: 'Copy your text back if it is still wanted.',
+};
+
+function updatesOf(entries: OutboxEntry[]): Uint8Array[] {
+  return entries.map((entry) => entry.update);
+}
 
 /** One member's copy of a room. It keeps each edit until the server has acknowledged it. */
 export class RoomClient {
@@ -209,7 +223,7 @@ export class RoomClient {
     this.#epoch = epoch;
     this.#lastSent = 0;
     Y.applyUpdate(doc, update, this);
-    const backlog = this.#unsaved.length > 0 && Y.mergeUpdates(this.#unsaved.map((entry) => entry.update));
+    const backlog = this.#unsaved.length > 0 && Y.mergeUpdates(updatesOf(this.#unsaved));
     if (backlog) {
       for (const entry of this.#unsaved) entry.sentAs = 1;
       this.#send(backlog);
@@ -222,36 +236,37 @@ export class RoomClient {
   }
 
   #acknowledge(id: number): void {
-    this.#options.outbox?.remove(
-      this.#unsaved.filter((entry) => entry.sentAs <= id).map((entry) => entry.key),
-    );
+    const stored = this.#unsaved.filter((entry) => entry.sentAs <= id);
     this.#unsaved = this.#unsaved.filter((entry) => entry.sentAs > id);
+    const stranded = strandedText(this.#shared.doc, updatesOf(stored), updatesOf(this.#unsaved));
+    if (stranded) this.#setAside(stored, stranded, STRANDED);
+    else this.#options.outbox?.remove(stored.map((entry) => entry.key));
     this.#stopAckTimer();
     if (this.#unsaved.length > 0) this.#ackTimer = setTimeout(() => this.#link.reopen(), ACK_PATIENCE_MS);
     this.#set({});
   }
 
   /** Yjs cannot take an edit back, so after a refusal the text is set aside and a fresh copy joins. */
-  #startOver(
-    error: ErrorBody = { code: 'conflict', message: 'Your access changed while these edits were unsaved.' },
-  ): void {
+  #startOver(error: ErrorBody = ACCESS_CHANGED): void {
     const lost = this.#unsaved.splice(0);
-    let { refusal } = this.#state;
-    if (lost.length > 0) {
-      const texts = [refusal?.text, insertedText(lost.map((entry) => entry.update))];
-      refusal = { error, text: texts.filter(Boolean).join('\n\n') };
-      this.#options.outbox?.keepRefusal(
-        refusal,
-        lost.map((entry) => entry.key),
-      );
-    }
+    if (lost.length > 0) this.#setAside(lost, insertedText(updatesOf(lost)), error);
     const stale = this.#shared;
     this.#shared = this.#createShared();
     this.#epoch = '';
     this.#diverged = false;
-    this.#set({ shared: undefined, refusal });
+    this.#set({ shared: undefined });
     stale.doc.destroy();
     this.#link.reopen();
+  }
+
+  /** Keeps the text of entries that did not make it, after any that is kept already. */
+  #setAside(entries: OutboxEntry[], text: string, error: ErrorBody): void {
+    const refusal = { error, text: [this.#state.refusal?.text, text].filter(Boolean).join('\n\n') };
+    this.#options.outbox?.keepRefusal(
+      refusal,
+      entries.map((entry) => entry.key),
+    );
+    this.#set({ refusal });
   }
 
   #goOffline(final: ErrorBody | undefined): void {

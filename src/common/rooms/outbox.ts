@@ -22,12 +22,30 @@ export interface Outbox {
   keepRefusal(refusal: Refusal | undefined, keys: string[]): void;
 }
 
-/** The text that updates insert, with a line break wherever the typing moved elsewhere. */
+/** The text that updates insert. */
 export function insertedText(updates: Uint8Array[]): string {
-  if (updates.length === 0) return '';
+  return textOf(Y.decodeUpdate(Y.mergeUpdates(updates)).structs);
+}
+
+/**
+ * The text of just acknowledged updates that is gone from `doc`, although neither they nor their author's `later`
+ * ones deleted it. Nobody else had seen it, so it went only because the block or cell around it did.
+ */
+export function strandedText(doc: Y.Doc, acknowledged: Uint8Array[], later: Uint8Array[]): string {
+  const { structs } = Y.decodeUpdate(Y.mergeUpdates(acknowledged));
+  const { ds: ownDeletions } = Y.decodeUpdate(Y.mergeUpdates([...acknowledged, ...later]));
+  const isStranded = ({ id }: Y.AbstractStruct): boolean =>
+    id.clock < Y.getState(doc.store, id.client) &&
+    Y.getItem(doc.store, id).deleted &&
+    !Y.isDeleted(ownDeletions, id);
+  return textOf(structs.filter(isStranded));
+}
+
+/** With a line break wherever the typing moved elsewhere. */
+function textOf(structs: Y.AbstractStruct[]): string {
   let text = '';
   let end: Y.ID | null = null;
-  for (const struct of Y.decodeUpdate(Y.mergeUpdates(updates)).structs) {
+  for (const struct of structs) {
     if (!(struct instanceof Y.Item && struct.content instanceof Y.ContentString)) continue;
     const continues = text === '' || Y.compareIDs(struct.origin, end);
     text += `${continues ? '' : '\n'}${struct.content.str}`;
