@@ -7,7 +7,7 @@ import pg from 'pg';
 import { firstAdmin, type Person } from '../../test/support/people.ts';
 import { runSql, startPostgres } from '../../test/support/postgres.ts';
 import { type SpawnedServer, spawnServer } from '../../test/support/servers.ts';
-import { type Measure, medianTime, timed } from '../measure.ts';
+import { type Measure, median, medianTime, timed } from '../measure.ts';
 
 const run = promisify(execFile);
 
@@ -66,8 +66,13 @@ async function smallQuery({ api, url, connectorId }: Bench): Promise<Measure> {
 }
 
 async function largeQuery({ server, api, url, connectorId }: Bench): Promise<Measure[]> {
-  const baseline = await medianTime(5, () => run('psql', [url, '-c', `\\copy (${ALL}) to '/dev/null' csv`]));
-  const value = await medianTime(5, () => api.queries.execute({ sql: ALL, connectorId }));
+  const [theirs, ours]: [number[], number[]] = [[], []];
+  // In turns, so that whatever else the machine does falls on both.
+  for (let attempt = 0; attempt < 7; attempt++) {
+    theirs.push(await timed(() => run('psql', [url, '-c', `\\copy (${ALL}) to '/dev/null' csv`])));
+    ours.push(await timed(() => api.queries.execute({ sql: ALL, connectorId })));
+  }
+  const [baseline, value] = [median(theirs), median(ours)];
   const stall = await slowestAnswerDuring(server, api.queries.execute({ sql: ALL, connectorId }));
   return [
     {

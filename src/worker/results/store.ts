@@ -68,7 +68,8 @@ export async function storeRows(
     columns.push(await settleType(database, column, `c${index}`, file));
   }
   // Planning a LIMIT would take longer than the read.
-  const rows = await readValues(database, `FROM ${file} WHERE file_row_number < ${FIRST_PAGE_ROWS}`, columns);
+  const firstPage = rowCount > FIRST_PAGE_ROWS ? `WHERE file_row_number < ${FIRST_PAGE_ROWS}` : '';
+  const rows = await readValues(database, `FROM ${file} ${firstPage}`, columns);
   const cut = rowCount < source.rowCount ? 'size_limit' : source.cut;
   return { columns, rowCount, byteSize, cut, command: null, rows };
 }
