@@ -7,6 +7,7 @@ export type Noun = Exclude<keyof Operations, 'queries'>;
 export const NOUNS: Record<Noun, string> = {
   notebooks: 'SQL notebooks',
   cells: 'The cells of a notebook',
+  parameters: 'The parameters of a notebook',
   connectors: 'Databases that queries can use',
   tables: 'Uploaded files, as tables',
   results: 'Stored query results',

@@ -13,16 +13,31 @@ const cell = fc.record({
   connectorId: fc.constantFrom(null, 'abc'),
   rowLimit: fc.constantFrom(null, 5, 100_000),
   view: fc.constantFrom('table', 'chart'),
+  hideSource: fc.boolean(),
+  hideOutput: fc.boolean(),
   chart: fc.option(awkward.map((x) => ({ type: 'bar', x, y: [{ fn: 'count' }] }))),
 });
+
+const parameters = fc
+  .array(awkward, { maxLength: 2 })
+  .map((values) =>
+    values.map((value, n) => ({
+      name: `p${n}`,
+      type: 'choice',
+      value,
+      choices: [value],
+      label: value.slice(0, 99),
+    })),
+  );
 
 test.each([
   ['ipynb', writeIpynb, readIpynb],
   ['Markdown', writeMarkdown, readMarkdown],
 ])('any notebook comes back whole from %s', (_, write, read) => {
   fc.assert(
-    fc.property(awkward, fc.array(cell), (name, cells) => {
-      const back = read(write(name, cells));
+    fc.property(awkward, fc.array(cell), parameters, (name, cells, parameters) => {
+      const back = read(write(name, cells, parameters));
+      expect(back.parameters ?? []).toEqual(parameters);
       expect(back.name).toBe(name);
       expect(back.cells.map((read) => ({ ...CELL_DEFAULTS, ...read }))).toEqual(cells);
     }),

@@ -57,6 +57,8 @@ describe('one editor', () => {
         rowLimit: 100_000,
         chart: null,
         view: 'table',
+        hideSource: false,
+        hideOutput: false,
       },
     ]);
   });

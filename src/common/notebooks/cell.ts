@@ -19,6 +19,8 @@ export const cellSettings = z.object({
   rowLimit: z.int().min(1).nullable().describe('The most rows kept; null for no limit'),
   chart: chartSettings.nullable(),
   view: z.enum(['table', 'chart']).describe('How the result is shown at first'),
+  hideSource: z.boolean().describe('Whether its code is folded away'),
+  hideOutput: z.boolean().describe('Whether its result is folded away'),
 });
 export type CellSettings = z.output<typeof cellSettings>;
 

@@ -1,20 +1,24 @@
 import * as Y from 'yjs';
 import { AetherError } from '../errors.ts';
 import { ID_PATTERN } from '../ids.ts';
+import { parameterDefinition } from '../parameters/definition.ts';
+import { MAX_PARAMETERS } from '../parameters/limits.ts';
 import { cellSettings } from './cell.ts';
 import { MAX_CELLS, MAX_SOURCE_LENGTH } from './limits.ts';
 import { type CellMap, cellsOf, sourceOf } from './model.ts';
 import { freeName, takenNames } from './names.ts';
+import { parametersOf } from './parameters.ts';
 import { isPosition } from './position.ts';
 
 const storedSettings = cellSettings.partial().strict();
 
 /**
- * Checks the cells that a transaction touched, and throws if no editor could have made them so.
+ * Checks the cells and parameters that a transaction touched, and throws if no editor could have made them so.
  * Two valid edits can leave two cells with one name; the cell that got it last is renamed.
  */
 export function inspectNotebook(doc: Y.Doc, transaction: Y.Transaction): void {
   const cells = cellsOf(doc);
+  checkParameters(doc, transaction);
   const touched = touchedCells(cells, transaction);
   for (const [id, keys] of touched) {
     if (cells.has(id)) checkCell(id, cells.get(id), keys);
@@ -25,6 +29,21 @@ export function inspectNotebook(doc: Y.Doc, transaction: Y.Transaction): void {
   }
   for (const [id, keys] of touched) {
     if (includes(keys, 'name')) keepNameUnique(doc, id);
+  }
+}
+
+function checkParameters(doc: Y.Doc, transaction: Y.Transaction): void {
+  const parameters = parametersOf(doc);
+  const touched = [...transaction.changed].find(([type]) => Object.is(type, parameters))?.[1] ?? [];
+  for (const name of touched) {
+    if (name === null) throw refused('Parameters must be stored by name.');
+    if (!parameters.has(name)) continue;
+    if (parameters.size > MAX_PARAMETERS)
+      throw refused(`A notebook holds at most ${MAX_PARAMETERS} parameters.`);
+    const { position, ...fields } = { ...parameters.get(name) };
+    if (!isPosition(position) || 'name' in fields) throw refused('A parameter must have a position.');
+    const issue = parameterDefinition.safeParse({ ...fields, name }).error?.issues[0];
+    if (issue) throw refused(`A parameter's ${issue.path.join('.') || 'definition'}: ${issue.message}.`);
   }
 }
 
@@ -43,7 +62,8 @@ function touchedCells(cells: Y.Map<CellMap>, transaction: Y.Transaction): Map<st
   };
   for (const [type, keys] of transaction.changed) {
     const [root, cell, field] = pathTo(type);
-    if (root !== cells) throw refused('A notebook holds nothing but cells.');
+    if (root === parametersOf(transaction.doc) && !cell) continue;
+    if (root !== cells) throw refused('A notebook holds nothing but cells and parameters.');
     if (field) touch(cell?._item?.parentSub, new Set([field._item?.parentSub ?? null]));
     else if (cell) touch(cell._item?.parentSub, keys);
     else for (const id of keys) touch(id, 'all');

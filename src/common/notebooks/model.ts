@@ -6,7 +6,7 @@ import { DEFAULT_ROW_LIMIT } from './limits.ts';
 import { positionBetween } from './position.ts';
 
 /*
- * A notebook is one Y.Map, `cells`, from a cell's id to a Y.Map of its fields. `source` is a Y.Text and
+ * The Y.Map `cells` goes from a cell's id to a Y.Map of its fields. `source` is a Y.Text and
  * the rest are plain values. Cells sort by `position`, so a move sets one field: concurrent moves can
  * neither copy nor lose a cell, and typing in a cell that is being moved is kept.
  */
@@ -23,6 +23,8 @@ export const CELL_DEFAULTS: CellSettings = {
   rowLimit: DEFAULT_ROW_LIMIT,
   chart: null,
   view: 'table',
+  hideSource: false,
+  hideOutput: false,
 };
 
 export function cellsOf(doc: Y.Doc): Y.Map<CellMap> {
@@ -108,7 +110,7 @@ function inOrder(doc: Y.Doc): PlacedCell[] {
     .sort((a, b) => compare(a.position, b.position) || compare(a.id, b.id));
 }
 
-function compare(a: string, b: string): number {
+export function compare(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { ERROR_STATUS, type ErrorCode } from '../errors.ts';
 import { cell, cellContent } from '../notebooks/cell.ts';
 import { MAX_CELLS } from '../notebooks/limits.ts';
+import { parameterDefinition, parameterDefinitions, parameterFields } from '../parameters/definition.ts';
 import { column, value } from '../results/columns.ts';
 import { noun } from './contract.ts';
 import { done, id, idOf, listOf, name, person, timestamp } from './fields.ts';
@@ -10,7 +11,7 @@ import { folderField, resource } from './resources.ts';
 
 const MAX_BODY_BYTES = 16 * 1024 ** 2;
 
-const notebook = resource.extend({ cells: z.array(cell) });
+const notebook = resource.extend({ cells: z.array(cell), parameters: z.array(parameterDefinition) });
 export type Notebook = z.infer<typeof notebook>;
 
 const cellQuery = cellContent.pick({ source: true, connectorId: true, rowLimit: true });
@@ -53,6 +54,7 @@ const notebooks = noun('notebooks', {
       name,
       folderId: folderField,
       cells: z.array(cellContent.partial()).max(MAX_CELLS).optional().describe('None unless given'),
+      parameters: parameterDefinitions.optional(),
     }),
     output: notebook,
     maxBodyBytes: MAX_BODY_BYTES,
@@ -60,7 +62,7 @@ const notebooks = noun('notebooks', {
   },
   get: {
     route: 'GET /notebooks/{id}',
-    summary: 'Show a notebook and its cells',
+    summary: 'Show a notebook with its cells and parameters',
     input: target,
     output: notebook,
   },
@@ -147,4 +149,23 @@ const cells = noun('cells', {
   },
 });
 
-export const notebookOperations = { notebooks, cells };
+const parameterTarget = target.extend({ name: parameterFields.shape.name });
+
+const parameters = noun('parameters', {
+  set: {
+    route: 'PUT /notebooks/{id}/parameters/{name}',
+    summary:
+      "Define a notebook's `{{name}}`, as text unless told otherwise, or change the given fields of one",
+    input: target.extend({ ...parameterFields.partial().shape, ...parameterTarget.shape }),
+    output: parameterDefinition,
+    maxBodyBytes: MAX_BODY_BYTES,
+  },
+  delete: {
+    route: 'DELETE /notebooks/{id}/parameters/{name}',
+    summary: 'Delete a parameter',
+    input: parameterTarget,
+    output: done,
+  },
+});
+
+export const notebookOperations = { notebooks, cells, parameters };

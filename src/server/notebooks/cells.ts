@@ -1,6 +1,7 @@
 import * as Y from 'yjs';
 import { AetherError } from '../../common/errors.ts';
-import type { Cell, CellContent } from '../../common/notebooks/cell.ts';
+import type { Cell } from '../../common/notebooks/cell.ts';
+import { type NewContent, readContent } from '../../common/notebooks/content.ts';
 import {
   addCell,
   deleteCell,
@@ -10,6 +11,7 @@ import {
   updateCell,
 } from '../../common/notebooks/model.ts';
 import { takenNames } from '../../common/notebooks/names.ts';
+import { setParameter } from '../../common/notebooks/parameters.ts';
 import { DONE } from '../../common/operations/fields.ts';
 import { type Notebook, notebookOperations } from '../../common/operations/notebooks.ts';
 import { mayCreateIn } from '../access/index.ts';
@@ -43,10 +45,9 @@ function refuseTakenName(doc: Y.Doc, name: string | null | undefined, ownId?: st
   }
 }
 
-interface NewNotebook {
+interface NewNotebook extends NewContent {
   name: string;
   folderId?: string | undefined;
-  cells?: Partial<CellContent>[] | undefined;
 }
 
 export async function createNotebook(
@@ -60,6 +61,7 @@ export async function createNotebook(
       refuseTakenName(doc, cell.name);
       addCell(doc, cell);
     }
+    for (const parameter of input.parameters ?? []) setParameter(doc, parameter);
   });
   const parentId = input.folderId ?? call.caller.homeFolderId;
   return call.transact(async (tx) => {
@@ -69,7 +71,7 @@ export async function createNotebook(
       parentId,
     });
     await rooms.create(tx, resource.id, doc);
-    return { ...resource, cells: readCells(doc) };
+    return { ...resource, ...readContent(doc) };
   });
 }
 
@@ -92,7 +94,7 @@ export function notebookHandlers(parts: NotebookParts): Handler[] {
       needs: ({ id }) => may('view', 'notebook', id),
       run: async ({ input: { id }, caller }) => ({
         ...(await resources.get(platform.store.db, caller, id)),
-        cells: await rooms.read(id, readCells),
+        ...(await rooms.read(id, readContent)),
       }),
     }),
   ];

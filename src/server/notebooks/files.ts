@@ -2,8 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { buffer } from 'node:stream/consumers';
 import { AetherError } from '../../common/errors.ts';
 import type { CellContent } from '../../common/notebooks/cell.ts';
+import { readContent } from '../../common/notebooks/content.ts';
 import { MAX_CELLS, MAX_SOURCE_LENGTH } from '../../common/notebooks/limits.ts';
-import { readCells } from '../../common/notebooks/model.ts';
 import { freeName } from '../../common/notebooks/names.ts';
 import { name as resourceName } from '../../common/operations/fields.ts';
 import { notebookOperations } from '../../common/operations/notebooks.ts';
@@ -30,7 +30,8 @@ export function fileHandlers(parts: NotebookParts): Handler[] {
         const stem = filename.replace(/(?<=.)\.(ipynb|md|markdown)$/i, '');
         const name = call.input.name ?? resourceName.safeParse(file.name).data ?? stem;
         const cells = withFreeNames(file.cells).map((cell) => ({ connectorId, ...cell }));
-        return { ...(await createNotebook(parts, call, { name, folderId, cells })), notes: file.notes };
+        const { parameters, notes } = file;
+        return { ...(await createNotebook(parts, call, { name, folderId, cells, parameters })), notes };
       },
     }),
     implement(notebooks.export, {
@@ -38,14 +39,18 @@ export function fileHandlers(parts: NotebookParts): Handler[] {
       needs: ({ id }) => may('view', 'notebook', id),
       async run({ input: { id, format }, caller }) {
         const { name } = await resources.get(platform.store.db, caller, id);
-        const cells = await rooms.read(id, readCells);
+        const { cells, parameters } = await rooms.read(id, readContent);
         const filename = `${name}.${format}`;
         if (format === 'ipynb')
-          return { filename, contentType: 'application/x-ipynb+json', body: writeIpynb(name, cells) };
+          return {
+            filename,
+            contentType: 'application/x-ipynb+json',
+            body: writeIpynb(name, cells, parameters),
+          };
         return {
           filename,
           contentType: 'text/markdown; charset=utf-8',
-          body: (await markdown()).writeMarkdown(name, cells),
+          body: (await markdown()).writeMarkdown(name, cells, parameters),
         };
       },
     }),

@@ -1,9 +1,11 @@
+import { readContent } from '../../common/notebooks/content.ts';
 import { inspectNotebook } from '../../common/notebooks/inspect.ts';
-import { cellsOf, NOTEBOOK_SCHEMA_VERSION } from '../../common/notebooks/model.ts';
+import { NOTEBOOK_SCHEMA_VERSION } from '../../common/notebooks/model.ts';
 import type { Module } from '../platform/index.ts';
 import { cellHandlers, notebookHandlers } from './cells.ts';
 import { fileHandlers } from './files.ts';
 import { Ledger } from './ledger.ts';
+import { parameterHandlers } from './parameters.ts';
 import type { NotebookParts } from './parts.ts';
 import { Runner } from './runner.ts';
 import { runningHandlers } from './running.ts';
@@ -16,7 +18,7 @@ export function createNotebooks(parts: NotebookParts): Module {
   parts.rooms.define({
     type: 'notebook',
     schemaVersion: NOTEBOOK_SCHEMA_VERSION,
-    open: cellsOf,
+    open: readContent,
     inspect: inspectNotebook,
   });
   parts.resources.on('notebook', {
@@ -34,6 +36,7 @@ export function createNotebooks(parts: NotebookParts): Module {
     handlers: [
       ...notebookHandlers(parts),
       ...cellHandlers(parts),
+      ...parameterHandlers(parts),
       ...runningHandlers(parts, ledger, runner),
       ...fileHandlers(parts),
     ],

@@ -1,7 +1,7 @@
 import { operations } from '../../../src/common/operations/index.ts';
 import { example } from '../example.ts';
 
-const { notebooks, cells } = operations;
+const { notebooks, cells, parameters } = operations;
 
 async function inFolder({ admin }, input) {
   const { id } = await admin.api.folders.create({ name: 'Reports' });
@@ -12,6 +12,7 @@ async function onNotebook({ admin }, actions, input = {}) {
   const { id } = await admin.api.notebooks.create({
     name: 'Sales',
     cells: [{ name: 'totals', source: 'select 1' }],
+    parameters: [{ name: 'n', type: 'number', value: '1' }],
   });
   return { input: { id, ...input }, allowed: [{ id, actions }] };
 }
@@ -31,6 +32,8 @@ export const examples = [
   example(notebooks.cancel, (world) => onNotebook(world, ['view', 'run'])),
   example(cells.add, (world) => onNotebook(world, EDIT, { source: 'select 2' })),
   example(cells.update, (world) => onNotebook(world, EDIT, { cellId: 'totals', source: 'select 2' })),
+  example(parameters.set, (world) => onNotebook(world, EDIT, { name: 'n', value: '2' })),
+  example(parameters.delete, (world) => onNotebook(world, EDIT, { name: 'n' })),
   example(cells.move, (world) => onNotebook(world, EDIT, { cellId: 'totals', index: 0 })),
   example(cells.delete, (world) => onNotebook(world, EDIT, { cellId: 'totals' })),
 ];

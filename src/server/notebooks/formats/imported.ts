@@ -2,11 +2,13 @@ import type * as z from 'zod';
 import { AetherError, messageOf } from '../../../common/errors.ts';
 import type { Cell, CellContent } from '../../../common/notebooks/cell.ts';
 import { CELL_DEFAULTS } from '../../../common/notebooks/model.ts';
+import type { ParameterDefinition } from '../../../common/parameters/definition.ts';
 
 /** A notebook as a file gives it. */
 export interface Imported {
   name?: string;
   cells: Partial<CellContent>[];
+  parameters?: ParameterDefinition[] | undefined;
   /** What did not carry over as it was. */
   notes: string[];
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type Cell, type CellContent, cellSettings } from '../../../common/notebooks/cell.ts';
 import { withPlainLineEnds } from '../../../common/notebooks/model.ts';
+import { type ParameterDefinition, parameterDefinitions } from '../../../common/parameters/definition.ts';
 import { fenced, type Imported, parseJson, settingsOf } from './imported.ts';
 
 const language = z.object({ language: z.string().optional(), name: z.string().optional() }).optional();
@@ -8,7 +9,12 @@ const language = z.object({ language: z.string().optional(), name: z.string().op
 const ipynb = z.object({
   nbformat: z.literal(4, 'only format 4 can be read; open and save the file in a current Jupyter'),
   metadata: z
-    .object({ title: z.string().optional(), kernelspec: language, language_info: language })
+    .object({
+      title: z.string().optional(),
+      kernelspec: language,
+      language_info: language,
+      aether: z.object({ parameters: parameterDefinitions.optional() }).optional(),
+    })
     .default({}),
   cells: z.array(
     z.object({
@@ -22,7 +28,7 @@ const ipynb = z.object({
 
 export function readIpynb(text: string): Imported {
   const file = parseJson(text, ipynb, 'The notebook');
-  const { kernelspec, language_info, title } = file.metadata;
+  const { kernelspec, language_info, title, aether } = file.metadata;
   const kernel = (language_info?.name ?? kernelspec?.language ?? 'python').toLowerCase();
   let keptAsText = 0;
   const cells = file.cells.map(({ cell_type, metadata, source: raw }): Partial<CellContent> => {
@@ -42,7 +48,12 @@ export function readIpynb(text: string): Imported {
     keptAsText > 0 && `Cells that are not SQL were kept as text, and do not run (${keptAsText}).`,
     attached > 0 && `Images attached to cells were left out (${attached}).`,
   ];
-  return { name: title, cells, notes: notes.filter((note) => note !== false) };
+  return {
+    name: title,
+    cells,
+    parameters: aether?.parameters,
+    notes: notes.filter((note) => note !== false),
+  };
 }
 
 /** What JupySQL and ipython-sql take before the SQL: options, a connection, and `variable <<`. */
@@ -67,7 +78,7 @@ function magicQuery(source: string): Pick<CellContent, 'source' | 'name'> | unde
   };
 }
 
-export function writeIpynb(name: string, cells: Cell[]): string {
+export function writeIpynb(name: string, cells: Cell[], parameters: ParameterDefinition[] = []): string {
   const file = {
     cells: cells.map((cell) => {
       const { kind: _kind, ...aether } = settingsOf(cell);
@@ -76,7 +87,11 @@ export function writeIpynb(name: string, cells: Cell[]): string {
       const source = linesOf(`%%sql\n${cell.source}`);
       return { cell_type: 'code', ...common, execution_count: null, outputs: [], source };
     }),
-    metadata: { kernelspec: { display_name: 'Python 3', language: 'python', name: 'python3' }, title: name },
+    metadata: {
+      kernelspec: { display_name: 'Python 3', language: 'python', name: 'python3' },
+      title: name,
+      ...(parameters.length > 0 && { aether: { parameters } }),
+    },
     nbformat: 4,
     nbformat_minor: 5,
   };

@@ -2,23 +2,27 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import * as z from 'zod';
 import { type Cell, type CellContent, cellSettings } from '../../../common/notebooks/cell.ts';
 import { withPlainLineEnds } from '../../../common/notebooks/model.ts';
+import { type ParameterDefinition, parameterDefinitions } from '../../../common/parameters/definition.ts';
 import { fenced, type Imported, parseJson, settingsOf, unreadable } from './imported.ts';
 
 /*
- * Each cell follows a comment, `<!-- cell {settings} -->`, which no Markdown viewer shows.
+ * Each cell follows a comment, `<!-- cell {settings} -->`, which no Markdown viewer shows. Parameters
+ * have a comment each, above the cells.
  * A line of a cell's own that looks like one is written with a backslash before it.
  */
 const TITLE = /^\s*<!-- notebook (\{[^\n]*\}) -->[ \t]*(?:\n|$)/;
+const PARAMETER = /\s*<!-- parameter (\{[^\n]*\}) -->[ \t]*(?:\n|$)/gy;
 const MARKER = /(?<=^|\n)<!-- cell (\{[^\n]*\} )?-->[ \t]*(?:\n|$)/;
 const LOOKS_MARKED = /(?<=^|\n)(?=\\*<!-- cell )/g;
 const ESCAPE = /(?<=^|\n)\\(?=\\*<!-- cell )/g;
 
-export function writeMarkdown(name: string, cells: Cell[]): string {
+export function writeMarkdown(name: string, cells: Cell[], parameters: ParameterDefinition[] = []): string {
   const blocks = cells.map((cell) => {
     const source = cell.source.replace(LOOKS_MARKED, '\\');
     return `${comment('cell', settingsOf(cell))}\n${cell.kind === 'sql' ? fenced('sql', source) : source}\n`;
   });
-  return [`${comment('notebook', { name })}\n`, ...blocks].join('\n');
+  const head = [comment('notebook', { name }), ...parameters.map((fields) => comment('parameter', fields))];
+  return [`${head.join('\n')}\n`, ...blocks].join('\n');
 }
 
 function comment(label: string, fields: Record<string, unknown>): string {
@@ -30,7 +34,10 @@ export function readMarkdown(file: string): Imported {
   const text = withPlainLineEnds(file);
   const [titleLine = '', title = '{}'] = TITLE.exec(text) ?? [];
   const { name } = parseJson(title, z.object({ name: z.string().optional() }), "The notebook's comment");
-  const [unmarked = '', ...parts] = text.slice(titleLine.length).split(MARKER);
+  const rest = text.slice(titleLine.length);
+  const defined = [...rest.matchAll(PARAMETER)].map(([, json]) => json);
+  const parameters = parseJson(`[${defined.join()}]`, parameterDefinitions, 'The list of parameters');
+  const [unmarked = '', ...parts] = rest.replace(PARAMETER, '').split(MARKER);
   const cells = splitAtQueries(unmarked);
   for (let index = 0; index < parts.length; index += 2) {
     const what = `Cell ${cells.length + 1}`;
@@ -39,7 +46,7 @@ export function readMarkdown(file: string): Imported {
     if (settings.kind !== 'markdown') cells.push(...markedQuery(body, settings, what));
     else cells.push({ ...settings, source: body.replace(index + 2 < parts.length ? /\n\n?$/ : /\n$/, '') });
   }
-  return { name, cells, notes: [] };
+  return { name, cells, parameters, notes: [] };
 }
 
 /** Text that someone has added below the code block becomes cells of its own. */
