@@ -14,5 +14,7 @@ export default defineConfig({
     reportCompressedSize: false,
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
+    // A file of src/common may hold schemas beside the functions that the browser wants from it.
+    rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
   },
 });

@@ -123,6 +123,18 @@ describeOnEachStore('running cells', (store) => {
       await expect(rowsOf(admin, gone)).rejects.toMatchObject({ code: 'not_found' });
   });
 
+  test('a run that waits for rows brings them, if they come in time, and otherwise leaves the cell running', async () => {
+    const notebook = await notebookOf(admin, 'from range(150)');
+    const rows = async () => (await notebook.run({ wait: 'rows' }))[0].rows;
+    await expect.poll(rows, { timeout: 30_000 }).toEqual(Array.from({ length: 100 }, (_, n) => [String(n)]));
+    expect((await notebook.outputs())[0].rows).toBeUndefined();
+
+    const slow = await notebookOf(admin, 'select count(*) from range(1e14::bigint)');
+    expect(await slow.run({ wait: 'rows' })).toMatchObject([{ result: null }]);
+    await admin.api.notebooks.cancel({ id: slow.id });
+    await slow.reaches(['cancelled']);
+  });
+
   test('`aether notebooks run` exits 1 if a cell fails, and says which', async () => {
     const { id } = await notebookOf(admin, { name: 'fine', source: 'select 1' }, 'select nothing');
     const failed = await aether(['notebooks', 'run', id], { as: admin });

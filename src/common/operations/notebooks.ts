@@ -37,6 +37,10 @@ const cellOutput = z.object({
     .object({ columns: z.array(column), rows: z.array(z.array(value)) })
     .nullable()
     .describe('The first rows of a query that is still running'),
+  rows: z
+    .array(z.array(value))
+    .optional()
+    .describe("The result's first rows. Only in the answer to a run with `wait: rows`, if they were at hand"),
 });
 export type CellOutput = z.infer<typeof cellOutput>;
 
@@ -79,7 +83,12 @@ const notebooks = noun('notebooks', {
         .describe(
           'Cells as you saw them, to be run so even if they differ by now. A difference needs `edit`',
         ),
-      wait: z.boolean().default(true).describe('Answer when they have ended, not when they are queued'),
+      wait: z
+        .union([z.boolean(), z.literal('rows')])
+        .default(true)
+        .describe(
+          'Answer when they have ended, not when they are queued. `rows` waits a moment at most, for the first rows',
+        ),
     }),
     output: listOf(cellOutput),
     maxBodyBytes: MAX_BODY_BYTES,

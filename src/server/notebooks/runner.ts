@@ -3,6 +3,7 @@ import { newId } from '../../common/ids.ts';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import type { Step } from '../../common/notebooks/dependencies.ts';
 import type { Call, Job, Lease, Tx } from '../platform/index.ts';
+import type { FirstRows } from './first-rows.ts';
 import type { Ledger } from './ledger.ts';
 import type { NotebookParts } from './parts.ts';
 import { type Run, StepRunner } from './step.ts';
@@ -45,7 +46,13 @@ export class Runner {
   };
 
   /** Resolves once the steps are queued. `cells` is all that the notebook has. */
-  async start(call: Call, notebookId: string, steps: Step[], cells: Cell[]): Promise<void> {
+  async start(
+    call: Call,
+    notebookId: string,
+    steps: Step[],
+    cells: Cell[],
+    firstRows?: FirstRows,
+  ): Promise<void> {
     const { leases, jobs, log } = this.#parts.platform;
     const { caller } = call;
     const id = newId();
@@ -60,7 +67,7 @@ export class Runner {
       return (await leases.take(tx, leaseOf(id))) as Lease;
     });
     const signal = AbortSignal.any([lease.signal, this.#stopping.signal]);
-    const running = this.#perform({ id, notebookId, caller, steps, signal }, lease)
+    const running = this.#perform({ id, notebookId, caller, steps, signal, firstRows }, lease)
       .catch((err: unknown) => log.error({ err, notebookId }, 'a run of cells broke off'))
       .finally(() => this.#running.delete(running));
     this.#running.add(running);

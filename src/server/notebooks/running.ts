@@ -8,6 +8,7 @@ import { DONE } from '../../common/operations/fields.ts';
 import { type CellOutput, notebookOperations } from '../../common/operations/notebooks.ts';
 import { type Call, type Handler, implement, may } from '../platform/index.ts';
 import { findCell } from './cells.ts';
+import { FirstRows } from './first-rows.ts';
 import type { Ledger } from './ledger.ts';
 import { readOutputs } from './outputs.ts';
 import type { NotebookParts } from './parts.ts';
@@ -60,15 +61,17 @@ async function runCells(
   const connectorIds = new Set(steps.flatMap(({ cell }) => cell.connectorId ?? []));
   const needs = [...connectorIds].map((connectorId) => may('use', 'connector', connectorId));
   await gate.authorize(call.caller, needs, notebooks.run.name);
-  await runner.start(call, id, steps, cells);
+  const firstRows = wait === 'rows' ? new FirstRows() : undefined;
+  await runner.start(call, id, steps, cells, firstRows);
 
   const planned = new Set(steps.map(({ cell }) => cell.id));
   const haveEnded = async (): Promise<boolean> =>
     !(await ledger.live(platform.store.db, id)).some((row) => planned.has(row.cell_id));
-  if (wait) await waitUntil(platform.bus, id, call.signal, haveEnded);
+  if (wait) await waitUntil(platform.bus, id, firstRows?.signal ?? call.signal, haveEnded);
   // Access may have been taken away while the cells ran.
   await gate.standing(call.caller, 'notebook', id);
-  return (await readOutputs(parts, call.caller, id)).filter((output) => planned.has(output.cellId));
+  const outputs = (await readOutputs(parts, call.caller, id)).filter((output) => planned.has(output.cellId));
+  return outputs.map((output) => firstRows?.addTo(output) ?? output);
 }
 
 /** Someone who cannot edit must not be able to put the result of their own SQL in front of everyone. */

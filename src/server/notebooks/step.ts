@@ -4,6 +4,7 @@ import type { Step } from '../../common/notebooks/dependencies.ts';
 import { callerFor } from '../access/index.ts';
 import { type Caller, may, publicError } from '../platform/index.ts';
 import type { FirstPage } from '../queries/index.ts';
+import type { FirstRows } from './first-rows.ts';
 import type { Ending, Ledger, Ticket } from './ledger.ts';
 import type { NotebookParts } from './parts.ts';
 import { waitUntil } from './waiting.ts';
@@ -15,6 +16,7 @@ export interface Run {
   steps: Step[];
   /** Aborts when this server stops, or loses the run's lease. */
   signal: AbortSignal;
+  firstRows?: FirstRows | undefined;
 }
 
 /** A query that ends sooner than this after its first rows shows only its result. */
@@ -122,7 +124,7 @@ export class StepRunner {
       .finally(() => over.abort());
     let previewTimer: NodeJS.Timeout | undefined;
     try {
-      const { result } = await queries.execute(caller, {
+      const { result, rows } = await queries.execute(caller, {
         sql: source,
         connectorId: connectorId ?? undefined,
         tables: Object.fromEntries(tables.map(({ sqlName, id }) => [sqlName, id])),
@@ -134,6 +136,7 @@ export class StepRunner {
           previewTimer = setTimeout(() => this.#showPreview(page), PREVIEW_AFTER_MS);
         },
       });
+      this.#run.firstRows?.stored(result.id, rows);
       return result.id;
     } finally {
       clearTimeout(previewTimer);
@@ -155,6 +158,7 @@ export class StepRunner {
     if (preview.length > MAX_PREVIEW_LENGTH) return;
     store
       .transact((tx) => this.#ledger.showPreview(tx, this.#ticket, preview))
+      .then(() => this.#run.firstRows?.previewed())
       .catch((err: unknown) => log.warn({ err }, "could not store a cell's first rows"));
   }
 

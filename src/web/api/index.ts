@@ -13,4 +13,4 @@
 export { api, invalidate, keyOf, queryClient } from './client.ts';
 export { useAction, useApi, usePagedApi } from './hooks.ts';
 export { Session, sessionQuery, useMe } from './session.ts';
-export { socketUrl, useWatch } from './watch.ts';
+export { holdWatch, socketUrl, useWatch } from './watch.ts';

@@ -12,6 +12,8 @@ export function socketUrl(path: `/${string}`): string {
   return `${location.origin.replace(/^http/, 'ws')}${API_PREFIX}/socket${path}`;
 }
 
+const LONGEST_HOLD_MS = 400;
+
 const watches = new Map<string, Watch>();
 
 /** The one socket that all watchers of a resource share. */
@@ -20,6 +22,8 @@ class Watch {
   private socket: WebSocket | undefined;
   private retry: number | undefined;
   private delay = FIRST_RETRY_MS;
+  private holds = 0;
+  private isDue = false;
 
   constructor(private readonly id: string) {
     watches.set(id, this);
@@ -44,7 +48,15 @@ class Watch {
   }
 
   private notify(): void {
-    for (const listener of this.listeners) listener();
+    this.isDue = this.holds > 0;
+    if (!this.isDue) for (const listener of this.listeners) listener();
+  }
+
+  async hold(until: Promise<unknown>): Promise<void> {
+    this.holds += 1;
+    await Promise.race([until, new Promise((resolve) => setTimeout(resolve, LONGEST_HOLD_MS))]);
+    this.holds -= 1;
+    if (this.isDue) this.notify();
   }
 
   close(): void {
@@ -53,6 +65,11 @@ class Watch {
     if (this.socket) this.socket.onclose = null;
     this.socket?.close();
   }
+}
+
+/** For work that touches a resource several times in a moment: its watchers hear of it once, afterwards. */
+export function holdWatch(resourceId: string, work: Promise<unknown>): void {
+  void watches.get(resourceId)?.hold(Promise.allSettled([work]));
 }
 
 /**

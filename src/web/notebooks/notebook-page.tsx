@@ -1,10 +1,11 @@
 import { Download, Keyboard } from 'lucide-react';
-import { type ReactElement, useMemo, useState } from 'react';
+import { type ReactElement, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { NOTEBOOK_SCHEMA_VERSION } from '../../common/notebooks/model.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
 import type { Connector, Table } from '../../common/operations/queries.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useApi } from '../api/index.ts';
+import { prefetchFirstRows } from '../queries/index.ts';
 import { type OpenRoom, Room } from '../rooms/index.ts';
 import { ResourcePage } from '../shell/index.ts';
 import { download, ErrorState, MenuItem, SkeletonRows } from '../ui/index.ts';
@@ -14,6 +15,24 @@ import { tablesInput } from './data/tables.ts';
 import { Notebook } from './notebook.tsx';
 import { SessionContext } from './session.ts';
 import { showShortcuts } from './shortcuts-dialog.tsx';
+
+/** About how many results are in view, or near it, when a notebook opens. */
+const FIRST_RESULTS = 2;
+
+/** Starts on what the cells will need while the resource and the room are still loading. */
+function HeadStart({ id }: { id: string }): null {
+  const outputs = useApi(api.notebooks.outputs, { id }).data?.items;
+  useApi(api.tables.list, tablesInput(id));
+  const prefetch = useEffectEvent(() => {
+    for (const { result } of outputs?.slice(0, FIRST_RESULTS) ?? [])
+      if (result?.columns.length) prefetchFirstRows(result);
+  });
+  const isLoaded = outputs !== undefined;
+  useEffect(() => {
+    if (isLoaded) prefetch();
+  }, [isLoaded]);
+  return null;
+}
 
 export function NotebookPage({ id }: { id: string }): ReactElement {
   const menuItems = (
@@ -30,17 +49,22 @@ export function NotebookPage({ id }: { id: string }): ReactElement {
     </>
   );
   return (
-    <ResourcePage id={id} menuItems={menuItems}>
-      {(resource) => <NotebookBody resource={resource} />}
-    </ResourcePage>
+    <>
+      <HeadStart id={id} />
+      <ResourcePage id={id} menuItems={menuItems}>
+        {(resource) => <NotebookBody resource={resource} />}
+      </ResourcePage>
+    </>
   );
 }
 
 /** Results and tables load beside the room, and the cells wait for all three, so the page is laid out once. */
 function NotebookBody({ resource }: { resource: Resource }): ReactElement {
   const { id } = resource;
-  const outputs = useApi(api.notebooks.outputs, { id }, { watch: id });
-  const tables = useApi(api.tables.list, tablesInput(id), { watch: id });
+  // They were asked for a moment ago, and the watch asks again as it connects.
+  const watched = { watch: id, staleTime: 1000 };
+  const outputs = useApi(api.notebooks.outputs, { id }, watched);
+  const tables = useApi(api.tables.list, tablesInput(id), watched);
   const connectors = useApi(api.connectors.list, { limit: 500 }).data?.items;
   const failed = [outputs, tables].find(({ error }) => error);
   const waiting = failed ? <ErrorState error={failed.error} onRetry={failed.refetch} /> : <SkeletonRows />;

@@ -7,6 +7,7 @@ export { countOf, durationOf } from './counts.ts';
 export { DataGrid } from './grid/data-grid.tsx';
 export { gridHeight, ResultGrid } from './grid/result-grid.tsx';
 export { sourceOfRows } from './grid/row-source.ts';
+export { prefetchFirstRows, rememberFirstRows } from './grid/use-result-rows.ts';
 export { CutMark, ExportMenu } from './result-controls.tsx';
 export { ColumnList, mentions, SchemaTree, Tree, TreeItem, TreeNote } from './schema-tree.tsx';
 export { selectAllFrom, spelled } from './starter-sql.ts';

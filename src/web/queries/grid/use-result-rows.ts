@@ -57,6 +57,18 @@ export function useResultRows(result: ResultRef, view: View): ResultRows {
   };
 }
 
+/** Takes in first rows that came with another answer, so that a grid need not ask for them. */
+export function rememberFirstRows(result: ResultRef, rows: Row[]): void {
+  if (rows.length < Math.min(PAGE_ROWS, result.rowCount)) return;
+  const page: Page = { result, view: {}, rows: rows.slice(0, PAGE_ROWS), total: result.rowCount };
+  queryClient.setQueryData(pageQuery(result, {}, 0).queryKey, page);
+}
+
+/** Asks for the first rows of a result whose grid is about to be shown. */
+export function prefetchFirstRows(result: ResultRef): void {
+  void queryClient.prefetchQuery(pageQuery(result, {}, 0));
+}
+
 function useSettled(value: number): number {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
