@@ -188,7 +188,7 @@ describeOnEachStore('workspaces served to git', (store) => {
   test('the trash keeps a repository, and purging removes it', async () => {
     const { id, url } = await pushedWorkspace(admin, 'Doomed');
     await admin.api.resources.trash({ id });
-    await expect(Clone.from(url)).rejects.toThrow(/no such workspace/);
+    await expect(Clone.from(url)).rejects.toThrow(/in the trash/);
     await admin.api.resources.restore({ id });
     await Clone.from(url);
     await admin.api.resources.trash({ id });
