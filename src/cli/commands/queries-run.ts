@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import type { Command } from 'commander';
 import { AetherError, hasCode } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
-import type { Result } from '../../common/operations/queries.ts';
+import type { Result } from '../../common/operations/results.ts';
 import type { Row } from '../../common/results/columns.ts';
 import { sqlNameOf } from '../../common/sql/names.ts';
 import { connect } from '../connection.ts';

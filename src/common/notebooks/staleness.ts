@@ -1,5 +1,6 @@
 import type { CellOutput, CellQuery } from '../operations/notebooks.ts';
-import type { Result, Table } from '../operations/queries.ts';
+import type { Result } from '../operations/results.ts';
+import type { Table } from '../operations/tables.ts';
 import type { Cell } from './cell.ts';
 import { namedCells } from './dependencies.ts';
 

@@ -6,8 +6,8 @@ import { parameterDefinition, parameterDefinitions, parameterFields } from '../p
 import { column, value } from '../results/columns.ts';
 import { noun } from './contract.ts';
 import { done, id, idOf, listOf, name, person, timestamp } from './fields.ts';
-import { result } from './queries.ts';
 import { folderField, resource } from './resources.ts';
+import { result } from './results.ts';
 
 const MAX_BODY_BYTES = 16 * 1024 ** 2;
 

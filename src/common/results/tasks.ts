@@ -1,6 +1,7 @@
 // What the server asks of a worker, and what comes back.
 import type { ErrorBody } from '../errors.ts';
-import type { Connection, CutReason, SchemaTable } from '../operations/queries.ts';
+import type { Connection, SchemaTable } from '../operations/connectors.ts';
+import type { CutReason } from '../operations/results.ts';
 import type { Column, Row } from './columns.ts';
 import type { FileNote, FileSettings } from './file-settings.ts';
 import type { Aggregation, ExportFormat, View } from './views.ts';

@@ -1,5 +1,5 @@
 import { AetherError } from '../../common/errors.ts';
-import type { Connection, ConnectionInput } from '../../common/operations/queries.ts';
+import type { Connection, ConnectionInput } from '../../common/operations/connectors.ts';
 
 export interface Credentials extends Connection {
   password: string;

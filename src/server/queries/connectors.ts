@@ -1,7 +1,7 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import { notFound } from '../../common/errors.ts';
+import type { Connection, ConnectionInput, Connector } from '../../common/operations/connectors.ts';
 import { operations } from '../../common/operations/index.ts';
-import type { Connection, ConnectionInput, Connector } from '../../common/operations/queries.ts';
 import type { TaskOutput } from '../../common/results/tasks.ts';
 import { BY_NAME, type ResourceRow, resourceOf, selectVisible } from '../access/index.ts';
 import {

@@ -1,6 +1,6 @@
 import { AetherError, hasCode } from '../../common/errors.ts';
 import { operations } from '../../common/operations/index.ts';
-import type { Result } from '../../common/operations/queries.ts';
+import type { Result } from '../../common/operations/results.ts';
 import type { Destination, Stored } from '../../common/results/tasks.ts';
 import { type BoundSql, bindParameters } from '../../common/sql/binding.ts';
 import { tableNamesIn } from '../../common/sql/names.ts';

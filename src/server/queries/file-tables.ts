@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import { AetherError, notFound } from '../../common/errors.ts';
 import { operations } from '../../common/operations/index.ts';
-import type { Table } from '../../common/operations/queries.ts';
+import type { Table } from '../../common/operations/tables.ts';
 import { publicColumn } from '../../common/results/columns.ts';
 import { sqlNameOf } from '../../common/sql/names.ts';
 import { BY_NAME, type ResourceRow, resourceOf, selectVisible } from '../access/index.ts';

@@ -1,5 +1,5 @@
 import { notFound } from '../../common/errors.ts';
-import type { Connection } from '../../common/operations/queries.ts';
+import type { Connection } from '../../common/operations/connectors.ts';
 import type { PostgresSource } from '../../common/results/tasks.ts';
 import type { Caller, Db, Platform } from '../platform/index.ts';
 import type { Credentials } from './connection-settings.ts';

@@ -1,4 +1,5 @@
-import type { Result, Table } from '../../common/operations/queries.ts';
+import type { Result } from '../../common/operations/results.ts';
+import type { Table } from '../../common/operations/tables.ts';
 import type { Column, Row } from '../../common/results/columns.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
 import type { Caller, Tx } from '../platform/index.ts';

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import type { Selectable } from 'kysely';
 import { AetherError } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
-import type { Result } from '../../common/operations/queries.ts';
+import type { Result } from '../../common/operations/results.ts';
 import { publicColumn } from '../../common/results/columns.ts';
 import type { ResultFile, Stored, StoredColumn } from '../../common/results/tasks.ts';
 import {

@@ -1,4 +1,4 @@
-import type { CutReason } from '../../common/operations/queries.ts';
+import type { CutReason } from '../../common/operations/results.ts';
 import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
 
 declare module '../platform/index.ts' {

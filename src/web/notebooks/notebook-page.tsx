@@ -1,9 +1,10 @@
 import { Download, Keyboard } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { NOTEBOOK_SCHEMA_VERSION } from '../../common/notebooks/model.ts';
+import type { Connector } from '../../common/operations/connectors.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
-import type { Connector, Table } from '../../common/operations/queries.ts';
 import type { Resource } from '../../common/operations/resources.ts';
+import type { Table } from '../../common/operations/tables.ts';
 import { api, useApi } from '../api/index.ts';
 import { prefetchFirstRows } from '../queries/index.ts';
 import { type OpenRoom, Room } from '../rooms/index.ts';

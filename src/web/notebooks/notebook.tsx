@@ -3,7 +3,7 @@ import { type ReactElement, useEffect, useMemo } from 'react';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import { type Staleness, staleCells } from '../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
-import type { Table } from '../../common/operations/queries.ts';
+import type { Table } from '../../common/operations/tables.ts';
 import { HeaderControls } from '../shell/index.ts';
 import { Button, DropZone, IconButton } from '../ui/index.ts';
 import { CellList } from './cell-list.tsx';

@@ -2,7 +2,7 @@ import { createContext, use } from 'react';
 import type { Awareness } from 'y-protocols/awareness';
 import type * as Y from 'yjs';
 import type { Cell } from '../../common/notebooks/cell.ts';
-import type { Connector } from '../../common/operations/queries.ts';
+import type { Connector } from '../../common/operations/connectors.ts';
 import type { CellCommands } from './cell-commands.ts';
 import type { CellRuns } from './cell-runs.ts';
 

@@ -1,6 +1,6 @@
 import { Download, Scissors } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { CutReason, Result } from '../../common/operations/queries.ts';
+import type { CutReason, Result } from '../../common/operations/results.ts';
 import type { ExportFormat, View } from '../../common/results/views.ts';
 import { api } from '../api/index.ts';
 import { Badge, download, IconButton, Menu, MenuItem, MenuLabel, Tooltip } from '../ui/index.ts';

@@ -1,6 +1,6 @@
 import { ChevronRight, Eye, Table2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import type { SchemaTable } from '../../common/operations/queries.ts';
+import type { SchemaTable } from '../../common/operations/connectors.ts';
 import type { Column } from '../../common/results/columns.ts';
 import { Button } from '../ui/index.ts';
 import { KindIcon } from './kind-icon.tsx';

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { Table } from '../../common/operations/queries.ts';
+import type { Table } from '../../common/operations/tables.ts';
 import type { FileNote, FileSettings } from '../../common/results/file-settings.ts';
 import type { View } from '../../common/results/views.ts';
 import { api, useAction } from '../api/index.ts';

@@ -1,5 +1,5 @@
 import { AetherError } from '../../common/errors.ts';
-import type { Table } from '../../common/operations/queries.ts';
+import type { Table } from '../../common/operations/tables.ts';
 import { api } from '../api/index.ts';
 
 interface UploadOptions {

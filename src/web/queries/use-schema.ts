@@ -4,7 +4,7 @@ import {
   type UseQueryResult,
   useQuery,
 } from '@tanstack/react-query';
-import type { SchemaTable } from '../../common/operations/queries.ts';
+import type { SchemaTable } from '../../common/operations/connectors.ts';
 import { api, keyOf, queryClient, useAction } from '../api/index.ts';
 
 interface Schema {

@@ -1,6 +1,6 @@
 import type { DuckDBResult } from '@duckdb/node-api';
 import { AetherError, messageOf } from '../../common/errors.ts';
-import { type CutReason, FIRST_PAGE_ROWS } from '../../common/operations/queries.ts';
+import { type CutReason, FIRST_PAGE_ROWS } from '../../common/operations/results.ts';
 import type { Destination, Stored, StoredColumn, TaskInput } from '../../common/results/tasks.ts';
 import { type Statement, splitStatements } from '../../common/sql/statements.ts';
 import type { TaskContext } from '../context.ts';

@@ -1,5 +1,5 @@
 import { AetherError, messageOf } from '../../common/errors.ts';
-import type { SchemaTable } from '../../common/operations/queries.ts';
+import type { SchemaTable } from '../../common/operations/connectors.ts';
 import type { TaskInput, TaskOutput } from '../../common/results/tasks.ts';
 import type { TaskContext } from '../context.ts';
 import { withSession } from './session.ts';

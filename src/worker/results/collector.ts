@@ -1,5 +1,5 @@
 import { copyFileSync } from 'node:fs';
-import { type CutReason, FIRST_PAGE_ROWS } from '../../common/operations/queries.ts';
+import { type CutReason, FIRST_PAGE_ROWS } from '../../common/operations/results.ts';
 import { isTemporal } from '../../common/results/columns.ts';
 import type { Destination, Stored, StoredColumn } from '../../common/results/tasks.ts';
 import type { TaskContext } from '../context.ts';

@@ -11,7 +11,7 @@ import {
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Staleness } from '../../../common/notebooks/staleness.ts';
-import type { Result } from '../../../common/operations/queries.ts';
+import type { Result } from '../../../common/operations/results.ts';
 import type { View } from '../../../common/results/views.ts';
 import {
   ChartEditor,

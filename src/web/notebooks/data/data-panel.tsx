@@ -15,8 +15,9 @@ import {
 } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
+import type { Connector } from '../../../common/operations/connectors.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
-import type { Connector, Table } from '../../../common/operations/queries.ts';
+import type { Table } from '../../../common/operations/tables.ts';
 import { api, useAction } from '../../api/index.ts';
 import {
   ColumnList,

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ContextType, createContext, type ReactElement, use } from 'react';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
-import type { Table } from '../../../common/operations/queries.ts';
+import type { Table } from '../../../common/operations/tables.ts';
 import { NoteLines, openTableDialog } from '../../queries/index.ts';
 import { Button, Callout, createStore, IconButton, useStore } from '../../ui/index.ts';
 import { useSession } from '../session.ts';

@@ -1,6 +1,6 @@
 import { FileSpreadsheet, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Table } from '../../../common/operations/queries.ts';
+import type { Table } from '../../../common/operations/tables.ts';
 import { api, invalidate } from '../../api/index.ts';
 import { selectAllFrom, uploadTable } from '../../queries/index.ts';
 import { Callout, explain, IconButton, pickFiles } from '../../ui/index.ts';

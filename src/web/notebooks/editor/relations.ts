@@ -1,6 +1,6 @@
 import { readCell, readCells } from '../../../common/notebooks/model.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
-import type { Table } from '../../../common/operations/queries.ts';
+import type { Table } from '../../../common/operations/tables.ts';
 import { api, keyOf, queryClient } from '../../api/index.ts';
 import { schemaQuery } from '../../queries/index.ts';
 import { tablesInput } from '../data/tables.ts';

@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactElement, useState } from 'react';
-import type { Connection, ConnectionInput, Connector } from '../../../common/operations/queries.ts';
+import type { Connection, ConnectionInput, Connector } from '../../../common/operations/connectors.ts';
 import { api, useAction } from '../../api/index.ts';
 import {
   Button,

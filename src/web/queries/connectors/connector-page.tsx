@@ -1,7 +1,7 @@
 import { useNavigate } from '@tanstack/react-router';
 import { NotebookText, Pencil, PlugZap, RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Connector, SchemaTable } from '../../../common/operations/queries.ts';
+import type { Connector, SchemaTable } from '../../../common/operations/connectors.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
 import { hrefOf, ResourcePage } from '../../shell/index.ts';
 import { Button, Callout, ErrorCallout, IconButton, Loaded, SearchInput, Section } from '../../ui/index.ts';

@@ -1,7 +1,7 @@
 import { Link, useNavigate } from '@tanstack/react-router';
 import { Database, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Connector } from '../../../common/operations/queries.ts';
+import type { Connector } from '../../../common/operations/connectors.ts';
 import { api, usePagedApi } from '../../api/index.ts';
 import { hrefOf, OWNER_COLUMN, ResourceTable } from '../../shell/index.ts';
 import { Badge, Button, type Column, EmptyState, Item, Muted, Page } from '../../ui/index.ts';

@@ -1,6 +1,6 @@
 import { keepPreviousData, type UseQueryOptions, useQueries, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import type { Result } from '../../../common/operations/queries.ts';
+import type { Result } from '../../../common/operations/results.ts';
 import type { Row } from '../../../common/results/columns.ts';
 import type { View } from '../../../common/results/views.ts';
 import { api, keyOf, queryClient } from '../../api/index.ts';

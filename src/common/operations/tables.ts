@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { column } from '../results/columns.ts';
+import { fileNote, fileSettings, MAX_FILE_BYTES } from '../results/file-settings.ts';
+import { noun } from './contract.ts';
+import { id, idOf, name, pageFields, pageOf } from './fields.ts';
+import { resource } from './resources.ts';
+
+const table = resource.extend({
+  sqlName: z.string().describe('Its name in SQL: `Sales 2024.csv` is `sales_2024`'),
+  fileName: z.string(),
+  fileSize: z.int(),
+  resultId: id.describe('Its rows, for the `results` operations. It changes whenever they are read anew'),
+  columns: z.array(column),
+  rowCount: z.int(),
+  settings: fileSettings.describe('What was chosen; kept when the file is replaced'),
+  detected: fileSettings.describe('How the file was read in the end'),
+  notes: z.array(fileNote),
+});
+export type Table = z.infer<typeof table>;
+
+const tableTarget = z.object({ id: idOf('table') });
+const fileName = name.optional().describe("The file's own name");
+
+export const tables = noun('tables', {
+  upload: {
+    route: 'POST /tables',
+    summary: 'Make a table from a CSV or TSV file',
+    upload: true,
+    maxBodyBytes: MAX_FILE_BYTES,
+    input: fileSettings.extend({
+      name: name.describe('A file name will do: it is made into a SQL name that is free in the parent'),
+      parentId: idOf('resource').optional().describe('A notebook or folder, whose sharing the table follows'),
+    }),
+    output: table,
+    cli: { args: ['name'] },
+  },
+  list: {
+    route: 'GET /tables',
+    summary: 'List the tables that you may view',
+    input: z.object({ parentId: idOf('resource').optional(), ...pageFields }),
+    output: pageOf(table),
+    cli: { columns: ['id', 'sqlName', 'rowCount', 'fileName'] },
+  },
+  get: { route: 'GET /tables/{id}', summary: 'Show a table', input: tableTarget, output: table },
+  replace: {
+    route: 'PUT /tables/{id}/file',
+    summary: "Replace a table's file, keeping its settings",
+    upload: true,
+    maxBodyBytes: MAX_FILE_BYTES,
+    input: tableTarget.extend({ fileName }),
+    output: table,
+  },
+  configure: {
+    route: 'PUT /tables/{id}/settings',
+    summary: "Read a table's file again with these settings; those left out are worked out from the file",
+    input: tableTarget.extend(fileSettings.shape),
+    output: table,
+  },
+  download: {
+    route: 'GET /tables/{id}/file',
+    summary: "Download a table's file as it was uploaded",
+    input: tableTarget,
+    output: 'file',
+  },
+});
