@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Clone, gitUrl, removeScratchDirs } from '../repositories/clones.ts';
 import { until } from '../sandboxes/view.ts';
 import { addMember, firstAdmin, type Person, share } from '../support/people.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
@@ -34,6 +35,7 @@ describeOnEachStore(
       git = repositoryOf(server, workspaceId);
     });
     afterAll(() => server.stop());
+    afterAll(removeScratchDirs);
 
     test('a headless run publishes its branch, keeps its diff and logs, and leaves nothing else', async () => {
       const launched = await launch('echo two >> readme.txt; printf "\\e[1mdone\\e[m\\n"', {
@@ -227,6 +229,30 @@ describeOnEachStore(
       await share(owner, workspace.id, member, ['view']);
       expect(await listed()).toEqual([second.id, first.id]);
       expect(await listed({ states: ['failed'] })).toEqual([first.id]);
+    });
+
+    test('the branch of a run is hidden from someone who may not view the run', async () => {
+      const [member, workspace] = [await addMember(owner), await createWorkspace(owner)];
+      const { id } = workspace;
+      const open = await ended(owner, await launchScript(owner, id, 'echo a > a'));
+      const closed = await ended(owner, await launchScript(owner, id, 'echo b > b'));
+      await share(owner, id, member, ['view', 'push', 'launch']);
+      await share(owner, closed.id, member, []);
+
+      const url = gitUrl(member, workspace);
+      const clone = await Clone.from(url, '--mirror');
+      expect(await clone.git('branch', '--format=%(refname:short)')).toBe(`${open.branch}\nmain`);
+      await expect(clone.git('cat-file', '-e', closed.commit as string)).rejects.toThrow();
+      await expect(clone.git('fetch', url, closed.branch)).rejects.toThrow("couldn't find remote ref");
+      expect(await clone.git('ls-remote', gitUrl(owner, workspace))).toContain(closed.branch);
+
+      const { items } = await member.api.workspaces.branches({ id });
+      expect(items.map((branch) => branch.name)).toEqual(['main', open.branch]);
+      const commits = member.api.workspaces.commits({ id, branch: closed.branch });
+      await expect(commits).rejects.toMatchObject({ code: 'not_found' });
+      const agent = await member.api.agents.create({ name: 'Idle', headless: ['true'] });
+      const onTop = { workspaceId: id, agentId: agent.id, task: 'Go on', base: closed.branch };
+      await expect(member.api.runs.create(onTop)).rejects.toMatchObject({ code: 'conflict' });
     });
 
     test('trashing a workspace closes its runs, and purging it removes their recordings', async () => {

@@ -62,7 +62,7 @@ export function workspaceHandlers(
             remedy: 'Merge it into another branch, and push that.',
           });
         }
-        await tipOf(repositories, id, baseBranch);
+        await tipOf(repositories, caller, id, baseBranch);
         audit({ baseBranch });
         await transact((tx) => repositories.change(tx, id, { base_branch: baseBranch }));
         await repositories.open(id);
@@ -96,11 +96,13 @@ function historyHandlers(repositories: Repositories): Handler[] {
     implement(workspaces.branches, {
       effect: 'read',
       needs: ({ id }) => may('view', 'workspace', id),
-      async run({ input }) {
+      async run({ input, caller }) {
         const skip = offsetOf(input);
         const { empty, baseBranch } = await repositories.get(input.id);
         const tips = empty ? [] : await branchesOf(repositories.of(input.id));
+        const hidden = new Set(await repositories.hiddenFrom(caller, input.id));
         const branches = tips
+          .filter(({ name }) => !hidden.has(name))
           .map((tip): Branch => ({ ...tip, kind: kindOf(tip.name, baseBranch) }))
           .sort((a, b) => Number(b.kind === 'base') - Number(a.kind === 'base'));
         return pageFrom(branches.slice(skip), input);
@@ -110,11 +112,11 @@ function historyHandlers(repositories: Repositories): Handler[] {
     implement(workspaces.commits, {
       effect: 'read',
       needs: ({ id }) => may('view', 'workspace', id),
-      async run({ input }) {
+      async run({ input, caller }) {
         const range = { skip: offsetOf(input), count: input.limit + 1 };
         const { empty, baseBranch } = await repositories.get(input.id);
         if (empty && input.branch === undefined) return pageFrom([], input);
-        const tip = await tipOf(repositories, input.id, input.branch ?? baseBranch);
+        const tip = await tipOf(repositories, caller, input.id, input.branch ?? baseBranch);
         return pageFrom(await commitsOf(repositories.of(input.id), tip, range), input);
       },
     }),
@@ -135,9 +137,13 @@ async function refuseSecondOfName(tx: Tx, caller: Caller, id: string): Promise<v
   });
 }
 
-async function tipOf(repositories: Repositories, id: string, branch: string): Promise<string> {
-  const { empty } = await repositories.get(id);
-  const tip = empty ? null : await repositories.of(id).resolveBranch(branch);
+async function tipOf(
+  repositories: Repositories,
+  viewer: Caller,
+  id: string,
+  branch: string,
+): Promise<string> {
+  const tip = await repositories.tipFor(viewer, id, branch);
   if (tip) return tip;
   throw new AetherError('not_found', `The workspace has no branch named "${branch}".`, {
     remedy: 'Check the name, or push the branch first.',

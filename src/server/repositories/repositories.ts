@@ -2,7 +2,14 @@ import { join } from 'node:path';
 import { notFound } from '../../common/errors.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { DEFAULT_BRANCH, gitPathOf, isReservedBranch } from '../../common/repositories/refs.ts';
-import { BY_NAME, type ResourceRow, type Resources, resourceOf, selectVisible } from '../access/index.ts';
+import {
+  BY_NAME,
+  type ResourceRow,
+  type Resources,
+  resourceOf,
+  selectVisible,
+  type Viewer,
+} from '../access/index.ts';
 import {
   type Call,
   type Caller,
@@ -20,10 +27,14 @@ import type { WorkspaceRow } from './tables.ts';
 
 export type WorkspaceState = Pick<Workspace, 'state' | 'baseBranch' | 'empty'>;
 
+/** The branches of a workspace that someone who may view it must not see. */
+type HiddenBranches = (viewer: Viewer, workspaceId: string) => Promise<string[]>;
+
 /** Workspaces, and the repository of each. */
 export class Repositories {
   readonly #platform: Platform;
   readonly #resources: Resources;
+  #hidden: HiddenBranches = async () => [];
 
   constructor(platform: Platform, resources: Resources) {
     this.#platform = platform;
@@ -33,6 +44,22 @@ export class Repositories {
   /** The repository is on disk once the workspace is not `empty`. */
   of(workspaceId: string): Repository {
     return new Repository(join(this.#platform.config.dataDir, 'repositories', `${workspaceId}.git`));
+  }
+
+  /** Runs decide who sees their branches. */
+  hideBranches(hidden: HiddenBranches): void {
+    this.#hidden = hidden;
+  }
+
+  hiddenFrom(viewer: Viewer, id: string): Promise<string[]> {
+    return this.#hidden(viewer, id);
+  }
+
+  /** The commit at the tip of a branch, or null if there is no such branch for this viewer. */
+  async tipFor(viewer: Viewer, id: string, branch: string): Promise<string | null> {
+    const { empty } = await this.get(id);
+    if (empty || (await this.hiddenFrom(viewer, id)).includes(branch)) return null;
+    return this.of(id).resolveBranch(branch);
   }
 
   /** Checks no permission. Throws `not_found`. */

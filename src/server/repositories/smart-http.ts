@@ -104,7 +104,11 @@ async function admit(
     throw new AetherError('conflict', `The workspace ${cause}.`, { remedy: 'See its page in Aether.' });
   }
   const version2 = context.req.header('git-protocol')?.split(':').includes('version=2') ?? false;
-  return { id, caller, repository: await repositories.open(id), version2, signal: context.req.raw.signal };
+  const [repository, hiddenBranches] = await Promise.all([
+    repositories.open(id),
+    repositories.hiddenFrom(caller, id),
+  ]);
+  return { id, caller, repository, hiddenBranches, version2, signal: context.req.raw.signal };
 }
 
 async function* bodyOf(request: IncomingMessage, maxBytes: number): Bytes {

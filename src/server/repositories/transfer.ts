@@ -8,6 +8,8 @@ export type Service = 'upload-pack' | 'receive-pack';
 
 export interface Session {
   repository: Repository;
+  /** Branches that this client is not told of. */
+  hiddenBranches: string[];
   /** Whether the client asked for version 2 of the protocol, which only fetches have. */
   version2: boolean;
   signal: AbortSignal;
@@ -77,9 +79,13 @@ function isReserved(ref: string): boolean {
 
 async function* serve(command: string[], session: Session, options: GitOptions): Bytes {
   const { dir } = session.repository;
+  const hidden = [HIDDEN_REFS, ...session.hiddenBranches.map((branch) => `refs/heads/${branch}`)];
   const running = startGit(dir, [...command, '--stateless-rpc', dir], {
     input: options.input,
-    config: [['transfer.hideRefs', HIDDEN_REFS], ...(options.config ?? [])],
+    config: [
+      ...hidden.map((ref): GitConfig[number] => ['transfer.hideRefs', ref]),
+      ...(options.config ?? []),
+    ],
     env: session.version2 ? { GIT_PROTOCOL: 'version=2' } : {},
     signal: session.signal,
   });

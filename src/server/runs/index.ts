@@ -3,6 +3,7 @@ import { BubblewrapRuntime, OutboundProxy } from '../sandboxes/index.ts';
 import { agentHandlers } from './agents.ts';
 import { Drivers } from './drivers.ts';
 import { runHandlers } from './handlers.ts';
+import { closedBranches } from './listing.ts';
 import type { Parts } from './parts.ts';
 import { terminalChannel } from './terminal.ts';
 import { watchTrash } from './trash.ts';
@@ -10,11 +11,12 @@ import { watchTrash } from './trash.ts';
 export { runMigrations } from './tables.ts';
 
 export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'repositories'>): Module {
-  const { config, distDir } = given.platform;
+  const { config, distDir, store } = given.platform;
   const runtime = new BubblewrapRuntime({ dataDir: config.dataDir, distDir });
   const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
   const parts = { ...given, runtime, proxy };
   const drivers = new Drivers(parts);
+  given.repositories.hideBranches((viewer, workspaceId) => closedBranches(store.db, viewer, workspaceId));
   return {
     handlers: [...agentHandlers(parts), ...runHandlers(parts, drivers)],
     channels: [terminalChannel(parts)],

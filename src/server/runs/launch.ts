@@ -35,7 +35,7 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
   const agent = await getAgent(platform.store.db, caller, input.agentId);
   const mode = input.mode ?? (agent.interactive ? 'interactive' : 'headless');
   const command = commandOf(agent, mode);
-  const [base] = await Promise.all([resolveBase(parts, input), runtime.check()]);
+  const [base] = await Promise.all([resolveBase(parts, call), runtime.check()]);
 
   const id = newId();
   const title = titleOf(input.task);
@@ -88,7 +88,7 @@ function commandOf(agent: Agent, mode: RunMode): string[] {
 
 async function resolveBase(
   { repositories }: Parts,
-  { workspaceId, base }: LaunchCall['input'],
+  { input: { workspaceId, base }, caller }: LaunchCall,
 ): Promise<{ base_branch: string; base_commit: string }> {
   const workspace = await repositories.get(workspaceId);
   if (workspace.state !== 'ready') {
@@ -98,7 +98,7 @@ async function resolveBase(
     });
   }
   const branch = base ?? workspace.baseBranch;
-  const commit = !workspace.empty && (await repositories.of(workspaceId).resolveBranch(branch));
+  const commit = await repositories.tipFor(caller, workspaceId, branch);
   if (commit) return { base_branch: branch, base_commit: commit };
   throw new AetherError('conflict', `The workspace has no commit on a branch ${branch} to start from.`, {
     remedy: 'Push one, or choose another base.',

@@ -3,7 +3,7 @@ import type { SelectQueryBuilder } from 'kysely';
 import { notFound } from '../../common/errors.ts';
 import type { Run, RunSummary } from '../../common/operations/runs.ts';
 import { isLive, type RunState } from '../../common/runs/states.ts';
-import { type ResourceRow, resourceOf, selectVisible, type Viewer } from '../access/index.ts';
+import { permits, type ResourceRow, resourceOf, selectVisible, type Viewer } from '../access/index.ts';
 import {
   type Db,
   iso,
@@ -71,4 +71,16 @@ export async function listRuns(
   if (filter.states?.length) query = query.where('runs.state', 'in', [...new Set(filter.states)]);
   const page = await readPage(query, newestFirst('runs'), filter);
   return { ...page, items: page.items.map(summaryOf) };
+}
+
+/** The branches of a workspace's runs that are closed to a viewer, in the trash or not. */
+export async function closedBranches(db: Db, viewer: Viewer, workspaceId: string): Promise<string[]> {
+  const runs = await db
+    .selectFrom('runs')
+    .innerJoin('resources', 'resources.id', 'runs.id')
+    .select('branch')
+    .where('workspace_id', '=', workspaceId)
+    .where((where) => where.not(permits(viewer, 'view')))
+    .execute();
+  return runs.map((run) => run.branch);
 }
