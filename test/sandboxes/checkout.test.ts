@@ -96,6 +96,21 @@ describeWith(['bubblewrap'], 'a checkout', () => {
     expect(changes(rig)).toEqual(['A\tb']);
   });
 
+  test('work on another branch or in a stash stays in the history, and out of the files', async () => {
+    const rig = await createRig();
+    const script = `git switch -qc merged; echo m > m; git add m; git commit -qm Merged
+    git switch -q -; git merge -q merged
+    git switch -qc feature; echo side > side; git add side; git commit -qm Side; git switch -q -
+    for word in older newer; do echo $word > readme.txt; git stash -q; done`;
+    const { notices } = await (await finished(rig, script)).publish();
+    expect(changes(rig)).toEqual(['A\tm']);
+    expect(rig.git('log', '--first-parent', '--format=%s', BRANCH)).toBe('Publish\nMerged\nStart');
+    const [side, ...stashes] = notices.join().match(/[0-9a-f]{12}/g) ?? [];
+    expect(notices.join()).toContain(`feature (${side})`);
+    expect(rig.git('show', `${side}:side`)).toBe('side');
+    expect(stashes.map((stash) => rig.git('show', `${stash}:readme.txt`))).toEqual(['newer', 'older']);
+  });
+
   test('with a damaged history, the files can still be published', async () => {
     const rig = await createRig();
     const agent = await finished(

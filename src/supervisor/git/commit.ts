@@ -3,16 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Answers, Commit, Requests } from '../../common/supervisor/protocol.ts';
-import {
-  AGENT_GIT_DIR,
-  check,
-  describePaths,
-  git,
-  type Send,
-  startGit,
-  submodulesOf,
-  tryGit,
-} from './git.ts';
+import { AGENT_GIT_DIR, check, describePaths, git, type Send, startGit, submodulesOf } from './git.ts';
+import { historyOf } from './history.ts';
 import { ownRepository, snapshot } from './snapshot.ts';
 
 /** The variables under which the last commit was made, and so can be packed. */
@@ -31,12 +23,13 @@ export async function commitCheckout(request: Commit): Promise<Answers['commit']
     GIT_AUTHOR_DATE: request.date,
     GIT_COMMITTER_DATE: request.date,
   };
-  const [parents, notices] = await Promise.all([
-    request.keepHistory ? agentTips(request) : [request.base],
+  const [history, leftOut] = await Promise.all([
+    request.keepHistory ? historyOf(request, commitEnv) : { parents: [request.base], notices: [] },
     findLeftOut(),
   ]);
 
-  const [first = request.base, ...others] = parents;
+  const notices = [...history.notices, ...leftOut];
+  const [first = request.base, ...others] = history.parents;
   const isCommitted =
     others.length === 0 && tree === (await git(['rev-parse', `${first}^{tree}`], { env: commitEnv }));
   if (isCommitted) return { commit: first, notices };
@@ -62,21 +55,6 @@ async function wholeTree(base: string): Promise<string> {
   }
   if (taken.skipped !== null) throw new Error(taken.skipped);
   return taken.tree;
-}
-
-/** The newest of the agent's commits that build on the base: at HEAD, and on the run's branch. */
-async function agentTips({ base, branch }: Commit): Promise<string[]> {
-  const found = await Promise.all(
-    ['HEAD', `refs/heads/${branch}`].map(async (ref) => {
-      const tip = await tryGit(['rev-parse', '--verify', ref], { env: { GIT_DIR: AGENT_GIT_DIR } });
-      if (!tip.ok || tip.output === base) return [];
-      const descends = await tryGit(['merge-base', '--is-ancestor', base, tip.output], { env: commitEnv });
-      return descends.ok ? [tip.output] : [];
-    }),
-  );
-  const tips = [...new Set(found.flat())];
-  if (tips.length < 2) return tips;
-  return (await git(['merge-base', '--independent', ...tips], { env: commitEnv })).split('\n');
 }
 
 async function findLeftOut(): Promise<string[]> {
