@@ -180,3 +180,22 @@ test('a viewer reads and cannot write, and nothing in the text runs or loads', a
   await editor.getByRole('checkbox').check();
   await expectMarkdown(admin, id).toBe(markdown.replace('[ ]', '[x]'));
 });
+
+test('two people who type at the same place keep their words whole', async ({ admin, member }) => {
+  for (const opening of ['Notes:', '']) {
+    const id = await start(opening, admin, member);
+    for (const { page } of [admin, member]) {
+      await editorOf(page).locator('p').click();
+      await press(page, 'End');
+    }
+    for (const [index, letter] of [...'words'].entries()) {
+      const digit = String(index + 1);
+      await admin.page.keyboard.type(letter);
+      await expectMarkdown(admin, id).toContain('words'.slice(0, index + 1));
+      await expect(editorOf(member.page)).toContainText('words'.slice(0, index + 1));
+      await member.page.keyboard.type(digit);
+      await expect(editorOf(admin.page)).toContainText(digit);
+    }
+    await expectMarkdown(admin, id).toContain(`${opening}12345words`);
+  }
+});

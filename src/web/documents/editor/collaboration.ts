@@ -2,7 +2,7 @@ import { type Content, Extension } from '@tiptap/core';
 import { Plugin } from '@tiptap/pm/state';
 import { initProseMirrorDoc, ySyncPlugin, ySyncPluginKey, yUndoPlugin } from 'y-prosemirror';
 import type { Awareness } from 'y-protocols/awareness';
-import type * as Y from 'yjs';
+import * as Y from 'yjs';
 import { nodeSpecs } from '../../../common/documents/schema.ts';
 import { contentOf } from '../../../common/documents/shared-tree.ts';
 import { peerCursors } from './peer-cursors.ts';
@@ -25,6 +25,7 @@ export function collaboration(doc: Y.Doc, awareness: Awareness): Extension {
       // Undoing the creation of a block leaves it standing if someone else has written in it.
       yUndoPlugin({ protectedNodes: new Set(Object.keys(nodeSpecs)) }),
       forgetSelectedNode(doc),
+      holdCaret(doc),
     ],
   });
 }
@@ -42,6 +43,27 @@ function forgetSelectedNode(doc: Y.Doc): Plugin {
       };
       doc.on('beforeObserverCalls', forget);
       return { destroy: () => doc.off('beforeObserverCalls', forget) };
+    },
+  });
+}
+
+/**
+ * y-prosemirror ties the caret to what follows it, so what a peer types at the same place pushes it along, and
+ * two people's letters alternate. Tied to what precedes it, the caret stays with its owner's own words.
+ */
+function holdCaret(doc: Y.Doc): Plugin {
+  return new Plugin({
+    view(view) {
+      const hold = ({ local }: Y.Transaction): void => {
+        const selection = ySyncPluginKey.getState(view.state)?.binding.beforeTransactionSelection;
+        if (local || !selection || !view.state.selection.empty) return;
+        const caret = Y.createAbsolutePositionFromRelativePosition(selection.head, doc);
+        if (!caret || !(caret.type instanceof Y.XmlText || caret.index === 0)) return;
+        selection.head = Y.createRelativePositionFromTypeIndex(caret.type, caret.index, -1);
+        selection.anchor = selection.head;
+      };
+      doc.on('beforeTransaction', hold);
+      return { destroy: () => doc.off('beforeTransaction', hold) };
     },
   });
 }
