@@ -50,6 +50,17 @@ describe('reading', () => {
     expect(text).toBe(`${prose}\n`);
   });
 
+  test.each(['', '> '])(
+    'the cells that a row has too many of keep their text when it is edited: %j',
+    (quote) => {
+      const rows = ['| Name | Type |', '|-|-|', '| id | `string | number` |', 'size | a \\| b | c | |'];
+      const source = rows.map((row) => `${quote}${row}\n`).join('');
+      expect(parse(source)[0].textContent).toBe('NameTypeidstring | numbersizea | b | c');
+      expect(exportAfter(source)).toBe(source);
+      expect(exportAfter(source, replace('id', 'key'))).toContain('| key | `string \\| number` |');
+    },
+  );
+
   test('HTML is text, and is written as it was even when its paragraph is edited', () => {
     const source = '<script>alert(1)</script>\n\n<!-- note -->\n\nSee <img src=x onerror="a_b(*c*)"> here\n';
     expect(names(source)).toEqual(['rawBlock', 'rawBlock', 'paragraph']);

@@ -27,6 +27,8 @@ const MAX_TOKENS = 1.5 * MAX_NODES;
 const MAX_SCANS_PER_LINE = 4;
 const FREE_SCANS = 100_000;
 
+const CELL_BORDER = /(?<!\\)\|/;
+
 const markdown = new MarkdownIt({ html: true, linkify: true, maxNesting: MAX_DEPTH + 5 }).use(dialect);
 
 // Addresses are kept as written. Whether one may be followed is decided where it is shown.
@@ -57,9 +59,26 @@ class BlockState extends markdown.block.State {
   override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
     if (this.env.limited && this.level > MAX_DEPTH + 2) throw tooDeep(this.line);
     if (this.env.limited && this.tokens.length > MAX_TOKENS) throw tooManyNodes();
+    if (type === 'tr_close') this.keepSpareCells();
     const token = super.push(type, tag, nesting);
     if (type === 'reference_definition') token.attrs = Object.entries(this.takeDefinition());
     return token;
+  }
+
+  /** markdown-it drops the cells that a row has beyond the header's, and an edit would then lose their text. */
+  private keepSpareCells(): void {
+    const start = this.tokens.findLastIndex((token) => token.type === 'tr_open');
+    const cells = this.tokens.slice(start).filter((token) => token.type === 'inline');
+    const [line] = this.tokens[start]?.map ?? [];
+    const last = cells.at(-1);
+    if (line === undefined || !last) return;
+    const row = this.src.slice(textStart(this, line), this.eMarks[line]).trim();
+    const [own = '', ...spare] = row
+      .replace(/^\|/, '')
+      .split(CELL_BORDER)
+      .slice(cells.length - 1);
+    const kept = spare.slice(0, spare.findLastIndex((text) => text.trim() !== '') + 1);
+    if (kept.length > 0) last.content = [own, ...kept].join('|').replaceAll('\\|', '|').trim();
   }
 
   /** markdown-it keeps only the first definition of a label, and not how the label was spelled. */
