@@ -138,6 +138,8 @@ describeWith(['bubblewrap'], 'runs from the command line', () => {
     ]) {
       expect((await cli(...args)).code, args.join(' ')).toBe(2);
     }
+    expect((await cli(...run, '--hedless', 'task')).stderr).toContain("unknown option '--hedless'");
+    expect((await cli(...run, 'fix', 'the', 'bug')).stderr).toContain('in quotes');
     expect(await admin.api.runs.list({})).toEqual(before);
   });
 

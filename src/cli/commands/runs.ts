@@ -37,6 +37,7 @@ export function addRunCommands(program: Command): void {
     .option('--base <branch>', "the branch to start from; the workspace's base unless given")
     // So that a task may start with a dash, as a Markdown list does.
     .allowUnknownOption()
+    .allowExcessArguments()
     .action(launch);
 
   const onRun = (
@@ -83,8 +84,9 @@ function listByDefault(runs: Command): void {
 }
 
 async function launch(text: string, options: LaunchOptions, command: Command): Promise<void> {
-  if (/^--?\w\S*$/.test(text) && !process.argv.includes('--'))
-    command.error(`error: unknown option '${text}'`);
+  const option = command.args.find((word) => /^--?\w\S*$/.test(word));
+  if (option && !process.argv.includes('--')) command.error(`error: unknown option '${option}'`);
+  if (command.args.length > 1) command.error('error: give the task as one argument, in quotes');
   const { api, url } = await connect();
   const [workspaceId, agentId, task] = await Promise.all([
     resolveId(api, 'workspace', options.workspace),
@@ -152,9 +154,10 @@ function report(command: Command, run: Run): void {
   if (run.unpublished) process.exitCode = 1;
 }
 
-function describe({ id, problem, notices, commit, stats, branch }: Run): void {
+function describe({ id, problem, notices, commit, stats, branch, baseCommit }: Run): void {
   const lines = [problem?.message, problem?.remedy, ...notices];
-  if (commit && stats) {
+  if (commit === baseCommit) lines.push('The run changed nothing.');
+  else if (commit && stats) {
     const files = `${stats.files} ${stats.files === 1 ? 'file' : 'files'}`;
     lines.push(
       `${branch}: ${files} changed, +${stats.additions} -${stats.deletions}`,
