@@ -27,6 +27,7 @@ test.each([
   ['a blank name', '{"name":"  "}', 'name: must not be empty'],
   ['a name of two lines', '{"name":"a\\nb"}', 'name: must be one line'],
   ['a NUL', '{"name":"A","folderId":"\\u0000"}', 'folderId: must not contain a NUL'],
+  ['half a character', '{"name":"a\\ud83d"}', 'name: must not contain half of a surrogate pair'],
 ])('%s is named as the fault', async (_, body, cause) => {
   expect(await send('POST', '/folders', { body })).toMatchObject({
     status: 400,
@@ -41,6 +42,22 @@ test.each(['limit=many', 'limit=0', 'types=spreadsheet', 'cursor=nonsense', 'cur
     expect(await send('GET', `/resources?${query}`)).toMatchObject({ status: 400, code: 'invalid_input' });
   },
 );
+
+test('a body that is not UTF-8 is refused, not stored with its letters replaced', async () => {
+  const text = '{"name":"Café"}';
+  expect(await send('POST', '/folders', { body: Buffer.from(text, 'latin1') })).toMatchObject({
+    code: 'malformed_json',
+    message: expect.stringContaining('not UTF-8'),
+  });
+  expect(await send('POST', '/folders', { body: '\uFEFF{"name":"Café 😀"}' })).toEqual({ status: 200 });
+});
+
+test('a field in the query string of an operation with a body is refused, not ignored', async () => {
+  expect(await send('POST', '/folders?folderId=any', { body: '{"name":"A"}' })).toMatchObject({
+    code: 'invalid_input',
+    message: expect.stringContaining('folderId'),
+  });
+});
 
 test('an oversized body is refused even if it does not state its length', async () => {
   const body = new Blob([`{"name":"${'x'.repeat(2 ** 21)}"}`]).stream();

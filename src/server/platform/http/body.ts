@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
-import { json } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { formatBytes } from '../../../common/bytes.ts';
 import { AetherError } from '../../../common/errors.ts';
 
@@ -28,12 +28,20 @@ export function limitedBody(request: IncomingMessage, maxBytes: number): Readabl
 export async function readJsonObject(request: IncomingMessage, maxBytes: number): Promise<object> {
   const { 'content-length': length = '0', 'transfer-encoding': chunked } = request.headers;
   if (length === '0' && !chunked) return {};
-  const value = await json(limitedBody(request, maxBytes)).catch((error: unknown) => {
-    if (!(error instanceof SyntaxError)) throw error;
-    throw new AetherError('malformed_json', `The request body is not valid JSON: ${error.message}.`);
-  });
+  const value = parseJson(await buffer(limitedBody(request, maxBytes)));
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw new AetherError('invalid_input', 'The request body must be a JSON object.');
   }
   return value;
+}
+
+function parseJson(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (error) {
+    const cause = error instanceof SyntaxError ? error.message : 'it is not UTF-8 text';
+    throw new AetherError('malformed_json', `The request body is not valid JSON: ${cause}.`, {
+      remedy: 'Send a JSON object in UTF-8, not compressed and not as a form.',
+    });
+  }
 }

@@ -58,6 +58,16 @@ async function answer(
   const { incoming } = context.env;
   const caller = handler.isPublic ? undefined : await parts.gate.authenticate(secretOf(incoming));
   const maxBytes = operation.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES;
+  const [inQuery] = Object.keys(context.req.query());
+  if (endpoint.fieldsIn === 'body' && inQuery !== undefined) {
+    throw new AetherError(
+      'invalid_input',
+      `${inQuery.slice(0, 100)}: this operation takes no query string.`,
+      {
+        remedy: 'Put its fields in the JSON body.',
+      },
+    );
+  }
   const fields =
     endpoint.fieldsIn === 'body'
       ? await readJsonObject(incoming, maxBytes)

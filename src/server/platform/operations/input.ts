@@ -1,6 +1,11 @@
 import type * as z from 'zod';
 import { AetherError } from '../../../common/errors.ts';
 
+interface Fault {
+  field: string;
+  message: string;
+}
+
 const MAX_FAULTS_NAMED = 5;
 
 /** Parses input at the edge. The error names each field that is at fault. */
@@ -12,13 +17,12 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   if (!parsed.success) {
     throw invalid(parsed.error.issues.map(({ path, message }) => ({ field: path.join('.'), message })));
   }
-  // PostgreSQL cannot store it, so neither store is given it.
-  const path = pathToNul(parsed.data);
-  if (path) throw invalid([{ field: path.join('.'), message: 'must not contain a NUL character' }]);
+  const fault = unstorableText(parsed.data, []);
+  if (fault) throw invalid([fault]);
   return parsed.data;
 }
 
-function invalid(allFaults: { field: string; message: string }[]): AetherError {
+function invalid(allFaults: Fault[]): AetherError {
   const faults = allFaults
     .slice(0, MAX_FAULTS_NAMED)
     .map(({ field, message }) => ({ field, message: message.slice(0, 300) }));
@@ -26,12 +30,17 @@ function invalid(allFaults: { field: string; message: string }[]): AetherError {
   return new AetherError('invalid_input', `${named.join('; ')}.`, { details: { faults } });
 }
 
-function pathToNul(value: unknown): string[] | undefined {
-  if (typeof value === 'string') return value.includes('\0') ? [] : undefined;
+/** PostgreSQL cannot store a NUL, and each store garbles a lone surrogate in its own way. */
+function unstorableText(value: unknown, path: string[]): Fault | undefined {
+  if (typeof value === 'string') {
+    if (!/[\0\p{Cs}]/u.test(value)) return undefined;
+    const what = value.includes('\0') ? 'a NUL character' : 'half of a surrogate pair';
+    return { field: path.join('.'), message: `must not contain ${what}` };
+  }
   if (typeof value !== 'object' || value === null) return undefined;
   for (const [key, inner] of Object.entries(value)) {
-    const path = pathToNul(inner);
-    if (path) return [key, ...path];
+    const fault = unstorableText(inner, [...path, key]);
+    if (fault) return fault;
   }
   return undefined;
 }
