@@ -13,6 +13,7 @@ import {
   type Platform,
   type PlatformOptions,
   serveSockets,
+  WebSocketAwareRequest,
 } from './platform/index.ts';
 
 export { type ConfigOptions, loadConfig } from './platform/index.ts';
@@ -49,7 +50,10 @@ export async function startServer(options: PlatformOptions): Promise<RunningServ
       routes: modules.flatMap((module) => module.routes ?? []),
     });
     // The default of five minutes would cut a large upload short.
-    const server = createServer({ requestTimeout: HOUR }, getRequestListener(app.fetch));
+    const server = createServer(
+      { requestTimeout: HOUR, IncomingMessage: WebSocketAwareRequest },
+      getRequestListener(app.fetch),
+    );
     stoppers.push(
       serveSockets(server, {
         ...platform,

@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { allOperations } from '../../src/common/operations/contract.ts';
@@ -62,6 +64,12 @@ test('a field in the query string of an operation with a body is refused, not ig
 test('an oversized body is refused even if it does not state its length', async () => {
   const body = new Blob([`{"name":"${'x'.repeat(2 ** 21)}"}`]).stream();
   expect(await send('POST', '/folders', { body })).toMatchObject({ status: 413, code: 'too_large' });
+});
+
+test('a call that offers to upgrade to HTTP/2 is answered like any other', async () => {
+  const headers = { authorization: `Bearer ${admin.token}`, connection: 'Upgrade', upgrade: 'h2c' };
+  const call = request(`${server.url}/api/v1/folders`, { method: 'POST', headers }).end('{"name":"Offered"}');
+  expect(await json((await once(call, 'response'))[0])).toMatchObject({ name: 'Offered' });
 });
 
 test('an unknown route and a wrong method answer in JSON', async () => {

@@ -38,6 +38,7 @@ export { digestOf, newSecret, type Secrets } from './secrets.ts';
 export { type RateLimit, spend } from './shared-state/rate-limit.ts';
 export type { Bus } from './shared-state/shared-state.ts';
 export type { Channel, Connection, Session } from './socket/channel.ts';
+export { WebSocketAwareRequest } from './socket/request.ts';
 export { serveSockets } from './socket/sockets.ts';
 export { type Migration, ownedBy, primary, required } from './store/migrations.ts';
 export { newestFirst, type Page, type PageOrder, type PageRequest, readPage } from './store/paging.ts';
