@@ -127,6 +127,27 @@ describeOnEachStore('resources', (store) => {
       expect(moves.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
     });
 
+    test('moving and renaming at once never clash', async () => {
+      const outer = await folder(owner);
+      const [inner, moved] = [await folder(owner, outer), await folder(owner, outer)];
+      for (let turn = 0; turn < 20; turn++) {
+        const to = turn % 2 ? outer : inner;
+        await Promise.all([
+          owner.api.resources.move({ id: moved.id, folderId: to.id }),
+          ...[inner, inner, moved].map(({ id }) => owner.api.resources.rename({ id, name: `Turn ${turn}` })),
+        ]);
+        expect(await owner.api.resources.get({ id: moved.id })).toMatchObject({
+          parentId: to.id,
+          name: `Turn ${turn}`,
+        });
+      }
+    });
+
+    test('a cursor past every row gives an empty page', async () => {
+      const cursor = Buffer.from(JSON.stringify([2 ** 52, '', ''])).toString('base64url');
+      expect(await owner.api.resources.list({ cursor })).toEqual({ items: [], nextCursor: null });
+    });
+
     test('a home folder stays where it is', async () => {
       const id = owner.homeFolderId;
       await expect(owner.api.resources.trash({ id })).rejects.toMatchObject({ code: 'conflict' });

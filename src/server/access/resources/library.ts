@@ -43,6 +43,8 @@ export function libraryHandlers(platform: Platform, resources: Resources): Handl
       needs: ({ id }) => may(['edit', 'manage'], 'resource', id),
       run: ({ input: { id, name }, caller, transact, audit }) =>
         transact(async (tx) => {
+          // This writes a row and then its parent's, and a move can take the same two in the other order.
+          await lockTree(store, tx, caller.orgId);
           const before = await resources.get(tx, caller, id);
           await tx
             .updateTable('resources')

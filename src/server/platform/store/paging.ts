@@ -39,7 +39,11 @@ export async function readPage<Database, Table extends keyof Database, Row>(
 function afterCursor<Row>(order: PageOrder<Row>, cursor: string): Expression<SqlBool> {
   const columns = sql.join(order.by.map(({ column }) => sql.ref(column)));
   const beyond = sql.raw(order.direction === 'asc' ? '>' : '<');
-  return sql`(${columns}) ${beyond} (${sql.join(keyOf(order, cursor))})`;
+  // Without the cast, PostgreSQL fails on a number too large for the column.
+  const values = keyOf(order, cursor).map((value) =>
+    typeof value === 'number' ? sql`cast(${value} as bigint)` : value,
+  );
+  return sql`(${columns}) ${beyond} (${sql.join(values)})`;
 }
 
 function keyOf<Row>(order: PageOrder<Row>, cursor: string): unknown[] {
