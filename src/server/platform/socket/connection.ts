@@ -39,7 +39,8 @@ export class LiveConnection implements Connection {
   readonly #parts: ConnectionParts;
   #admission: Admission;
   #session: Session | undefined;
-  #latestRecheck = 0;
+  #startedRechecks = 0;
+  #appliedRecheck = 0;
 
   constructor(parts: ConnectionParts) {
     this.#parts = parts;
@@ -106,7 +107,7 @@ export class LiveConnection implements Connection {
 
   async recheck(): Promise<void> {
     if (!this.#isOpen) return;
-    const turn = ++this.#latestRecheck;
+    const turn = ++this.#startedRechecks;
     const patience = setTimeout(
       () => this.close(new AetherError('unavailable', 'The server could not confirm your access.')),
       RECHECK_PATIENCE_MS,
@@ -114,7 +115,8 @@ export class LiveConnection implements Connection {
     await this.#closingOnError(async () => {
       const admission = await this.#parts.readmit();
       // An older answer that arrives late must not bring back what a newer one took away.
-      if (turn !== this.#latestRecheck || !this.#isOpen) return;
+      if (turn < this.#appliedRecheck || !this.#isOpen) return;
+      this.#appliedRecheck = turn;
       this.#admission = admission;
       await this.#session?.recheck?.();
     });
