@@ -33,6 +33,8 @@ describe('settings', () => {
     ['AETHER_PUBLIC_URL', 'not an address'],
     ['AETHER_MASTER_KEY', 'hunter2'],
     ['AETHER_RUNTIME', 'chroot'],
+    ['AETHER_ALLOWED_HOSTS', 'db.example.com:5432'],
+    ['AETHER_ALLOWED_HOSTS', '10.0.0.0/99'],
     ['AETHER_OUTPUT_LIMITS_MAX_BYTES', '1GB'],
   ])('name a bad %s without repeating it', (variable, value) => {
     expect(() => loadConfig({ [variable]: value })).toThrow(variable);

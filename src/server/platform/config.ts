@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
 import { AetherError } from '../../common/errors.ts';
 
@@ -18,7 +19,14 @@ function wholeNumber(least: number, most: number): z.ZodType<number, string> {
   return z.string().refine(fits, `must be a whole number, from ${least} to ${most}`).transform(Number);
 }
 
-const commaList = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+const hostList = z
+  .string()
+  .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+  .refine(
+    (hosts) =>
+      hosts.every((host) => /^[\w.-]+$/.test(host) || ipaddr.isValid(host) || ipaddr.isValidCIDR(host)),
+    'must be host names, addresses or CIDR ranges, with no scheme, port or wildcard',
+  );
 
 function url(protocol: RegExp, example: string): z.ZodURL {
   return z.url({ protocol, error: `must be a URL such as ${example}` });
@@ -39,7 +47,7 @@ const settings = z.object({
   databaseUrl: url(/^postgres(ql)?$/, 'postgres://user:password@host/database').optional(),
   redisUrl: url(/^rediss?$/, 'redis://host:6379').optional(),
   masterKey: z.string().min(32, 'must have at least 32 characters').optional(),
-  allowedHosts: commaList.default([]),
+  allowedHosts: hostList.default([]),
   outputLimitsMaxBytes: byteCount.default(2 ** 30),
   workers: wholeNumber(2, 256).default(8),
   workerMemoryBytes: wholeNumber(2 ** 29, 2 ** 40).default(2 ** 31),

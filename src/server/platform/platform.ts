@@ -90,9 +90,19 @@ async function createDataDir(dataDir: string): Promise<void> {
 }
 
 async function openStore(config: Config, log: Log): Promise<Store> {
-  if (!config.databaseUrl) return createStore(openSqlite(join(config.dataDir, 'aether.db')));
+  if (!config.databaseUrl) return openSqliteStore(join(config.dataDir, 'aether.db'));
   const { openPostgres } = await import('./store/postgres.ts');
   return createStore(await openPostgres(config.databaseUrl, log));
+}
+
+function openSqliteStore(file: string): Store {
+  try {
+    return createStore(openSqlite(file));
+  } catch (cause) {
+    throw new AetherError('bad_config', `Cannot open ${file}: ${messageOf(cause)}.`, {
+      remedy: 'Check that this user may write to it. If it is damaged, restore the directory from a backup.',
+    });
+  }
 }
 
 async function openSharedState(config: Config, now: Clock, log: Log): Promise<SharedState> {
