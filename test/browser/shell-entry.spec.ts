@@ -1,4 +1,4 @@
-import { PASSWORD } from '../support/people.ts';
+import { joinBy, PASSWORD } from '../support/people.ts';
 import { expect, photograph, test } from './fixtures.ts';
 import { inspect } from './shell-screens.ts';
 
@@ -42,6 +42,21 @@ test('signing in leads to the address that was asked for, and signing out leaves
   await page.getByRole('button', { name: 'Account: First Admin' }).click();
   await page.getByRole('menuitem', { name: 'Sign out' }).click();
   await expect(page.getByRole('heading', { name: 'Sign in to Aether' })).toBeVisible();
+});
+
+test('someone in two orgs chooses one on signing in', async ({ page, admin }) => {
+  await joinBy((await admin.api.orgs.create({ name: 'Elsewhere' })).link, {
+    name: admin.name,
+    email: admin.email,
+  });
+  await page.goto('/library');
+  await page.getByLabel('Email').fill(admin.email);
+  await page.getByLabel('Password').fill(PASSWORD);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('button', { name: 'Elsewhere' })).toBeVisible();
+  await inspect(page, 'sign-in-orgs');
+  await page.getByRole('button', { name: 'Example' }).click();
+  await expect(page.getByRole('navigation', { name: 'Main' })).toContainText('Example');
 });
 
 test('a member who is removed is signed out of their open page', async ({ admin, member }) => {

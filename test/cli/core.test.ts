@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { NOUNS } from '../../src/cli/nouns.ts';
 import { aether } from '../support/cli.ts';
-import { addMember, clientOf, firstAdmin, PASSWORD, type Person } from '../support/people.ts';
+import { addMember, clientOf, firstAdmin, joinBy, PASSWORD, type Person } from '../support/people.ts';
 import { freePort, scratchDir } from '../support/processes.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 
@@ -97,4 +97,21 @@ test('a saved login is private, goes to its own server only, and is revoked by l
   expect(elsewhere.stderr).toContain('not logged in');
   await aether(['logout'], { env });
   await expect(clientOf(server.url, token).auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
+});
+
+test('someone in two orgs logs in to the one that they name', async () => {
+  const { name, email, api } = await addMember(admin, 'Two Orgs');
+  await joinBy((await admin.api.orgs.create({ name: 'Elsewhere' })).link, { name, email });
+  const login = (...args: string[]) =>
+    aether(['login', server.url, '--email', email, '--password-stdin', ...args], {
+      env: { AETHER_CONFIG_DIR: configDir },
+      stdin: PASSWORD,
+    });
+  expect((await login()).stderr).toMatch(/in Elsewhere\.\nFor Example, log in with --org/);
+  expect((await login('--org', 'example')).stderr).toContain('in Example.');
+  expect(await login('--org', 'Nowhere')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Elsewhere'),
+  });
+  expect((await api.tokens.list({})).items).toHaveLength(2);
 });

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import type { Command } from 'commander';
-import { hasCode } from '../../common/errors.ts';
+import { AetherError, hasCode } from '../../common/errors.ts';
 import { apiOf } from '../connection.ts';
 import { ask, readStdin } from '../input.ts';
 import { printAnswer, printable, say, wantsJson } from '../output.ts';
@@ -8,6 +8,7 @@ import { forgetLogin, savedLogin, saveLogin, serverUrl } from '../saved-login.ts
 
 interface LoginOptions {
   email?: string;
+  org?: string;
   passwordStdin?: true;
   tokenStdin?: true;
 }
@@ -18,6 +19,7 @@ export function addLoginCommands(program: Command): void {
     .description('Sign in to a server, and save the login')
     .argument('[url]', 'the server (default: the last one, or the one on this machine)')
     .option('--email <email>', 'your email address')
+    .option('--org <name>', 'which of your orgs (default: the one joined last)')
     .option('--password-stdin', 'read the password from the standard input')
     .option('--token-stdin', 'save the personal token on the standard input, and ask nothing')
     .action(login);
@@ -34,6 +36,8 @@ async function login(givenUrl: string | undefined, options: LoginOptions, comman
   await saveLogin({ url, token });
   if (wantsJson(command)) printAnswer(command, me);
   else say(printable(`Logged in to ${url} as ${me.email}, in ${me.org.name}.`));
+  if (!options.org && me.otherOrgs.length > 0)
+    say(printable(`For ${me.otherOrgs.map((org) => org.name).join(' or ')}, log in with --org.`));
 }
 
 async function tokenByPassword(url: string, options: LoginOptions, command: Command): Promise<string> {
@@ -45,7 +49,24 @@ async function tokenByPassword(url: string, options: LoginOptions, command: Comm
   await api.auth.status({});
   const email = options.email ?? (await ask('Email: '));
   const password = options.passwordStdin ? await readStdin() : await ask('Password: ', { secret: true });
-  return (await api.auth.createToken({ email, password, name: `aether login on ${hostname()}` })).token;
+  const tokenFor = async (orgId?: string): Promise<string> =>
+    (await api.auth.createToken({ email, password, orgId, name: `aether login on ${hostname()}` })).token;
+  return tokenFor(options.org && (await orgIdOf({ url, token: await tokenFor() }, options.org)));
+}
+
+/** Only someone signed in can see their orgs, so this uses up a token to look. */
+async function orgIdOf(login: { url: string; token: string }, text: string): Promise<string> {
+  const { auth } = await apiOf(login);
+  const { org, otherOrgs } = await auth.me({}).finally(() => auth.signOut({}));
+  const orgs = [...otherOrgs, org];
+  const [only, ...others] = orgs.filter(
+    ({ id, name }) => id === text || name.toLowerCase() === text.toLowerCase(),
+  );
+  if (only && others.length === 0) return only.id;
+  const choices = orgs.map(({ id, name }) => `\n  ${id}  ${name}`).join('');
+  throw new AetherError('not_found', `"${text}" does not name just one of your orgs:${choices}`, {
+    remedy: 'Give one of these names or ids.',
+  });
 }
 
 async function logout(): Promise<void> {

@@ -7,12 +7,15 @@ export const newPassword = z.string().min(8, 'must have at least 8 characters').
 const role = z.enum(['admin', 'member']);
 export type Role = z.infer<typeof role>;
 
+const org = z.object({ id, name: z.string() });
+
 const me = person.extend({
   role,
   platformAdmin: z.boolean(),
   adminMode: z.boolean(),
   homeFolderId: id,
-  org: z.object({ id, name: z.string() }),
+  org,
+  otherOrgs: z.array(org).describe('Each needs a sign-in or token of its own'),
 });
 export type Me = z.infer<typeof me>;
 

@@ -1,12 +1,21 @@
 import type { ReactElement } from 'react';
+import type { Me } from '../../common/operations/accounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
-import { Field, Input } from '../ui/index.ts';
+import { Button, Field, Input } from '../ui/index.ts';
 import { beginSession } from './account.ts';
 import { EntryCard, EntryForm } from './entry-card.tsx';
 
 export function SignInPage(): ReactElement | null {
   const status = useApi(api.auth.status, {});
-  const signIn = useAction(api.auth.signIn, { invalidates: [], inlineError: true, onSuccess: beginSession });
+  const signIn = useAction(api.auth.signIn, {
+    invalidates: [],
+    inlineError: true,
+    onSuccess: (me) => {
+      if (me.otherOrgs.length === 0) beginSession(me);
+    },
+  });
+  if (signIn.data?.otherOrgs.length)
+    return <OrgChoice me={signIn.data} password={signIn.variables.password} />;
   if (status.isPending) return null;
   if (status.data?.setupNeeded) return <SetupNeeded />;
   return (
@@ -23,6 +32,29 @@ export function SignInPage(): ReactElement | null {
           <Input name="password" type="password" autoComplete="current-password" required />
         </Field>
       </EntryForm>
+    </EntryCard>
+  );
+}
+
+/** A sign-in is for one org, so choosing another than the one that `me` is in signs in afresh. */
+function OrgChoice({ me, password }: { me: Me; password: string }): ReactElement {
+  const enter = useAction(
+    async (orgId: string) =>
+      orgId === me.org.id ? me : api.auth.signIn({ email: me.email, password, orgId }),
+    { invalidates: [], onSuccess: beginSession },
+  );
+  return (
+    <EntryCard title="Choose an org" description={`${me.email} is a member of several.`}>
+      {[...me.otherOrgs, me.org].map(({ id, name }) => (
+        <Button
+          key={id}
+          size="lg"
+          loading={enter.isPending && enter.variables === id}
+          onClick={() => enter.mutate(id)}
+        >
+          {name}
+        </Button>
+      ))}
     </EntryCard>
   );
 }

@@ -151,11 +151,16 @@ function auditEntrance(tx: Tx, { member, call, operation, outcome }: Entrance, n
 }
 
 async function describe(db: Db, caller: Caller): Promise<Me> {
-  const org = await db
+  const orgs = await db
     .selectFrom('orgs')
+    .innerJoin('members', 'org_id', 'id')
     .select(['id', 'name'])
-    .where('id', '=', caller.orgId)
-    .executeTakeFirstOrThrow();
+    .where('user_id', '=', caller.userId)
+    .orderBy('joined_at')
+    .execute();
+  const org = orgs.find(({ id }) => id === caller.orgId);
+  if (!org) throw new AetherError('unauthenticated', 'You are no longer a member of this org.');
+  const otherOrgs = orgs.filter((other) => other !== org);
   const { userId: id, name, email, role, platformAdmin, adminMode, homeFolderId } = caller;
-  return { id, name, email, role, platformAdmin, adminMode, homeFolderId, org };
+  return { id, name, email, role, platformAdmin, adminMode, homeFolderId, org, otherOrgs };
 }
