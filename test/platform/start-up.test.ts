@@ -1,9 +1,18 @@
-import { readFileSync, renameSync, statSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadConfig, VARIABLES } from '../../src/server/platform/config.ts';
 import { aether } from '../support/cli.ts';
 import { clientOf, firstAdmin, joinBy, PASSWORD } from '../support/people.ts';
+import { scratchDir } from '../support/processes.ts';
 import { spawnServer, startTestServer } from '../support/servers.ts';
 
 async function started(start = spawnServer) {
@@ -64,6 +73,20 @@ describe('starting', () => {
     await server.kill();
     await server.start();
     expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
+  });
+
+  test('a directory that was there keeps its own files, and others cannot read the store in it', async () => {
+    const dir = scratchDir('data');
+    chmodSync(dir, 0o755);
+    mkdirSync(join(dir, 'scratch'));
+    writeFileSync(join(dir, 'scratch/notes.txt'), 'kept');
+    const server = await startTestServer({ env: { AETHER_DATA_DIR: dir } });
+    onTestFinished(() => server.stop());
+    writeFileSync(server.platform.blobs.scratchPath(), 'left over');
+    await server.restart();
+    expect(readdirSync(join(dir, 'scratch'))).toEqual(['notes.txt']);
+    for (const name of ['aether.db', 'aether.db-wal', 'blobs'])
+      expect(statSync(join(dir, name)).mode & 0o077).toBe(0);
   });
 
   test('the printed link creates one admin, once', async () => {

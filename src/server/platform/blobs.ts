@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { access, mkdir, open, rename, rm } from 'node:fs/promises';
+import { access, mkdir, open, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 
@@ -20,9 +20,18 @@ export interface Blobs {
 
 const KEY_PATTERN = /^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/;
 
+const SCRATCH_NAME = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/;
+
+/** Removes only what `scratchPath` named: the data directory may be one that had a `scratch` of its own. */
+export async function clearScratch(scratchDir: string): Promise<void> {
+  for (const name of await readdir(scratchDir)) {
+    if (SCRATCH_NAME.test(name)) await rm(join(scratchDir, name), { recursive: true, force: true });
+  }
+}
+
 export async function openLocalBlobs(root: string, scratchDir: string): Promise<Blobs> {
-  await mkdir(root, { recursive: true });
-  await mkdir(scratchDir, { recursive: true });
+  await mkdir(root, { recursive: true, mode: 0o700 });
+  await mkdir(scratchDir, { recursive: true, mode: 0o700 });
 
   function pathOf(key: string): string {
     if (!KEY_PATTERN.test(key)) throw new Error(`Not a blob key: ${key}`);

@@ -1,8 +1,8 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AetherError, messageOf } from '../../common/errors.ts';
 import type { Resolver } from '../../common/outbound.ts';
-import { type Blobs, openLocalBlobs } from './blobs.ts';
+import { type Blobs, clearScratch, openLocalBlobs } from './blobs.ts';
 import type { Config } from './config.ts';
 import { lockDirectory } from './directory-lock.ts';
 import { Jobs } from './jobs.ts';
@@ -66,8 +66,8 @@ export async function openPlatform(
     const secrets = await openSecrets(config, store);
 
     const scratchDir = join(config.dataDir, 'scratch');
-    if (purpose === 'server') await clearLeftovers(store, scratchDir);
     const blobs = await openLocalBlobs(join(config.dataDir, 'blobs'), scratchDir);
+    if (purpose === 'server') await clearLeftovers(store, scratchDir);
     const { bus, counters, close: closeSharedState } = await openSharedState(config, now, log);
     const leases = new Leases({ store, now, log });
     closers.push(closeSharedState, () => leases.close());
@@ -112,7 +112,7 @@ async function openSharedState(config: Config, now: Clock, log: Log): Promise<Sh
 }
 
 async function clearLeftovers(store: Store, scratchDir: string): Promise<void> {
-  await rm(scratchDir, { recursive: true, force: true });
+  await clearScratch(scratchDir);
   // With the directory locked, whoever held a lease in SQLite is dead, and nobody need wait for it to lapse.
   if (!store.shared) await store.db.deleteFrom('leases').execute();
 }

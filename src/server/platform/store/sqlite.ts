@@ -1,3 +1,4 @@
+import { chmodSync, existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import {
   CompiledQuery,
@@ -12,7 +13,10 @@ import type { Engine } from './engine.ts';
 const MAX_CACHED_STATEMENTS = 1000;
 
 export function openSqlite(file: string): Engine {
+  const isNew = !existsSync(file);
   const database = new Database(file);
+  // The directory may be open to others. SQLite gives its log the same mode.
+  if (isNew) chmodSync(file, 0o600);
   database.pragma('journal_mode = WAL');
   // In WAL mode anything less than FULL reports a commit that is not yet on disk.
   database.pragma('synchronous = FULL');
