@@ -12,6 +12,7 @@ export const NOUNS: Record<Noun, string> = {
   tables: 'Uploaded files, as tables',
   results: 'Stored query results',
   documents: 'Shared documents',
+  versions: 'The history of a notebook',
   workspaces: 'Git repositories that agents work on',
   agents: 'Coding programs that runs can start',
   runs: 'Agents at work in sandboxes',

@@ -6,6 +6,7 @@ import { addQueryCommands } from './commands/queries.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSharingCommands } from './commands/sharing.ts';
+import { addVersionCommands } from './commands/versions.ts';
 import { addWorkspaceCommands } from './commands/workspaces.ts';
 import { addNouns, isNoun } from './nouns.ts';
 
@@ -25,6 +26,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addSharingCommands(program);
   addQueryCommands(program);
   addNotebookCommands(program);
+  addVersionCommands(program);
   addWorkspaceCommands(program);
   addRunCommands(program);
 

@@ -18,17 +18,15 @@ const cell = fc.record({
   chart: fc.option(awkward.map((x) => ({ type: 'bar', x, y: [{ fn: 'count' }] }))),
 });
 
-const parameters = fc
-  .array(awkward, { maxLength: 2 })
-  .map((values) =>
-    values.map((value, n) => ({
-      name: `p${n}`,
-      type: 'choice',
-      value,
-      choices: [value],
-      label: value.slice(0, 99),
-    })),
-  );
+const parameters = fc.array(awkward, { maxLength: 2 }).map((values) =>
+  values.map((value, n) => ({
+    name: `p${n}`,
+    type: 'choice',
+    value,
+    choices: [value],
+    label: value.slice(0, 99),
+  })),
+);
 
 test.each([
   ['ipynb', writeIpynb, readIpynb],

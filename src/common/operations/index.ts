@@ -6,6 +6,7 @@ import { queryOperations } from './queries.ts';
 import { resourceOperations } from './resources.ts';
 import { runOperations } from './runs.ts';
 import { sampleOperations } from './samples.ts';
+import { versionOperations } from './versions.ts';
 import { workspaceOperations } from './workspaces.ts';
 
 /** Every operation's contract, by noun and verb. */
@@ -16,6 +17,7 @@ export const operations = {
   ...queryOperations,
   ...notebookOperations,
   ...documentOperations,
+  ...versionOperations,
   ...workspaceOperations,
   ...runOperations,
   ...sampleOperations,

@@ -24,6 +24,11 @@ export type Resource = z.infer<typeof resource>;
 /** The input field of anything that is created in the Library. */
 export const folderField = idOf('folder').optional().describe('Your home folder unless given');
 
+const searchHit = resource.extend({
+  snippet: z.string().nullable().describe('Its text around a word that was found there'),
+});
+export type SearchHit = z.infer<typeof searchHit>;
+
 const target = z.object({ id: idOf('resource') });
 
 const resources = noun('resources', {
@@ -43,6 +48,23 @@ const resources = noun('resources', {
     }),
     output: pageOf(resource),
     cli: { columns: ['id', 'type', 'name', 'owner', 'updatedAt'] },
+  },
+  search: {
+    route: 'GET /search',
+    summary: 'Search the names and the text of what you may view',
+    input: z.object({
+      text: z
+        .string()
+        .trim()
+        .min(1)
+        .max(200)
+        .describe('Words or parts of words, in any case. All must occur'),
+      types: z.array(resourceType).optional(),
+      ...pageFields,
+      limit: pageFields.limit.default(30),
+    }),
+    output: pageOf(searchHit),
+    cli: { args: ['text'], columns: ['id', 'type', 'name', 'snippet'] },
   },
   get: {
     route: 'GET /resources/{id}',

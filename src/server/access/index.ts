@@ -16,9 +16,11 @@ import { watchChannel } from './resources/watching.ts';
 export { callerFor } from './accounts/credentials.ts';
 export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/setup.ts';
 export { accessMigrations } from './migrations.ts';
+export { nameKey } from './name-key.ts';
 export { BY_NAME, type ResourceRow, resourceOf, selectVisible } from './resources/listing.ts';
 export { mayCreateIn, type Resources, topicOfResource } from './resources/resources.ts';
 export { permits, type Viewer } from './rule.ts';
+export { holdsWord, wordsOf } from './words.ts';
 
 export interface Access {
   gate: Gate;

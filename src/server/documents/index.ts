@@ -7,6 +7,7 @@ import type { Resource } from '../../common/operations/resources.ts';
 import { mayCreateIn, type Resources } from '../access/index.ts';
 import { type Call, implement, type Module, may, type Platform } from '../platform/index.ts';
 import type { RoomKind, Rooms } from '../rooms/index.ts';
+import { plainText } from './plain-text.ts';
 import { checkSource, decodeFile, nameFromFile } from './source-text.ts';
 
 export { documentMigrations } from './tables.ts';
@@ -69,6 +70,7 @@ function documentRooms(): RoomKind {
     async load() {
       content = await import('./content.ts');
     },
+    text: (doc) => plainText(doc.getXmlFragment(CONTENT)),
     open: (doc) => doc.getXmlFragment(CONTENT),
     inspect: (doc, transaction) => content.inspect(doc, transaction),
   };

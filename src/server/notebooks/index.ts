@@ -9,6 +9,7 @@ import { parameterHandlers } from './parameters.ts';
 import type { NotebookParts } from './parts.ts';
 import { Runner } from './runner.ts';
 import { runningHandlers } from './running.ts';
+import { removesCell, versionHandlers } from './versions.ts';
 
 export { notebookMigrations } from './tables.ts';
 
@@ -20,6 +21,11 @@ export function createNotebooks(parts: NotebookParts): Module {
     schemaVersion: NOTEBOOK_SCHEMA_VERSION,
     open: readContent,
     inspect: inspectNotebook,
+    removesPart: removesCell,
+    text: (doc) =>
+      readContent(doc)
+        .cells.map(({ name, source }) => `${name ?? ''}\n${source}`)
+        .join('\n'),
   });
   parts.resources.on('notebook', {
     async trashing(tx, ids) {
@@ -39,6 +45,7 @@ export function createNotebooks(parts: NotebookParts): Module {
       ...parameterHandlers(parts),
       ...runningHandlers(parts, ledger, runner),
       ...fileHandlers(parts),
+      ...versionHandlers(parts),
     ],
     jobs: [runner.watchdog],
     start: () => runner.recover(),

@@ -34,7 +34,12 @@ export class Jobs {
   }
 
   /** Queues a job as part of `tx`. */
-  async enqueue<Payload>(tx: Tx, job: Job<Payload>, payload: Payload, delayMs = 0): Promise<void> {
+  async enqueue<Payload>(
+    tx: Tx,
+    job: Job<Payload> | Pick<Job, 'kind'>,
+    payload: Payload,
+    delayMs = 0,
+  ): Promise<void> {
     await tx
       .insertInto('jobs')
       .values({

@@ -1,6 +1,7 @@
 import * as Y from 'yjs';
 import { formatBytes } from '../../common/bytes.ts';
 import { AetherError } from '../../common/errors.ts';
+import { type Impact, impactOf } from './impact.ts';
 import type { RoomKind } from './kind.ts';
 
 export const MAX_ROOM_BYTES = 32 * 2 ** 20;
@@ -48,8 +49,9 @@ export class Copy {
    * Inspects the changes, and returns them with any repairs; `isRepaired` if there were some.
    * `sizeAtMost` is a cheap upper bound for the stored document, so that only a large one is ever measured.
    */
-  check(sizeAtMost: number): { updates: Uint8Array[]; isRepaired: boolean } {
+  check(sizeAtMost: number): { updates: Uint8Array[]; isRepaired: boolean; impacts: Impact[] } {
     const changes = [...this.#changes];
+    const impacts = changes.map(({ transaction }) => impactOf(this.#kind, this.doc, transaction));
     this.doc.transact(() => {
       for (const { transaction } of changes) this.#kind.inspect(this.doc, transaction);
     });
@@ -62,7 +64,7 @@ export class Copy {
       );
     }
     this.#changes = [];
-    return { updates, isRepaired: updates.length > changes.length };
+    return { updates, isRepaired: updates.length > changes.length, impacts };
   }
 
   state(): Uint8Array {

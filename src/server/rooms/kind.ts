@@ -15,4 +15,8 @@ export interface RoomKind {
    * what it touched. Throw an AetherError to refuse it; edit `doc` to repair what merging left over.
    */
   inspect(doc: Y.Doc, transaction: Y.Transaction): void;
+  /** Whether `transaction` removed a whole part, however short, so that history keeps what came before. */
+  removesPart?(doc: Y.Doc, transaction: Y.Transaction): boolean;
+  /** The text that search looks in. */
+  text(doc: Y.Doc): string;
 }

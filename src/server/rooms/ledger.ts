@@ -2,8 +2,10 @@ import * as Y from 'yjs';
 import { AetherError } from '../../common/errors.ts';
 import type { Db, Platform, Transactor, Tx } from '../platform/index.ts';
 import { Copy } from './copy.ts';
+import type { Impact } from './impact.ts';
 import type { RoomKind } from './kind.ts';
 import { addLogBytes, append, epochOf, type Head, lockHead, readAfter } from './log.ts';
+import { noteEdit } from './sittings.ts';
 
 /** What one sender has waiting. It is taken or refused whole. */
 export interface Submission {
@@ -64,7 +66,7 @@ export class Ledger {
       .reduce((sum, update) => sum + update.length, 0);
     return this.#write(this.#parts.platform.store, bytes, async (tx, head) => {
       const refusals = new Map<Sent, AetherError>();
-      const { updates, isRepaired } = await this.#admit(tx, head, sent, refusals);
+      const { updates, isRepaired, impacts } = await this.#admit(tx, head, sent, refusals);
       const accepted = sent.filter((submission) => !refusals.has(submission));
       const update = merge(updates);
       if (update) {
@@ -73,6 +75,7 @@ export class Ledger {
           head,
           update,
           accepted.map((submission) => submission.authorId),
+          impacts,
         );
         await alongside(tx, accepted);
       }
@@ -89,8 +92,10 @@ export class Ledger {
     let update: Uint8Array | undefined;
     const result = await this.#write(transactor, 0, async (tx, head, copy) => {
       const value = await change(copy.doc, tx);
-      update = merge(copy.check(head.snapshot_bytes + head.log_bytes).updates);
-      if (update) await this.#append(tx, await addLogBytes(tx, head, update.length), update, [authorId]);
+      const { updates, impacts } = copy.check(head.snapshot_bytes + head.log_bytes);
+      update = merge(updates);
+      if (update)
+        await this.#append(tx, await addLogBytes(tx, head, update.length), update, [authorId], impacts);
       return value;
     });
     return { result, update };
@@ -124,7 +129,7 @@ export class Ledger {
     sent: Sent[],
     refusals: Map<Sent, AetherError>,
   ): Promise<ReturnType<Copy['check']>> {
-    const admitted = { updates: [] as Uint8Array[], isRepaired: false };
+    const admitted = { updates: [] as Uint8Array[], isRepaired: false, impacts: [] as Impact[] };
 
     const attempt = async (group: Sent[]): Promise<AetherError | undefined> => {
       const copy = this.#copy ?? (await this.#rebuild(tx, admitted.updates));
@@ -132,6 +137,7 @@ export class Ledger {
         copy.receive(group.flatMap((submission) => submission.updates));
         const checked = copy.check(head.snapshot_bytes + head.log_bytes);
         admitted.updates.push(...checked.updates);
+        admitted.impacts.push(...checked.impacts);
         admitted.isRepaired ||= checked.isRepaired;
         return undefined;
       } catch (error) {
@@ -155,7 +161,14 @@ export class Ledger {
     return new AetherError('edit_refused', 'This edit could not be applied.');
   }
 
-  async #append(tx: Tx, head: Head, update: Uint8Array, authorIds: string[]): Promise<void> {
+  async #append(
+    tx: Tx,
+    head: Head,
+    update: Uint8Array,
+    authorIds: string[],
+    impacts: Impact[],
+  ): Promise<void> {
+    await noteEdit(this.#parts.platform, tx, head, { authorIds, impacts });
     const copy = this.#copy as Copy;
     await append(
       tx,

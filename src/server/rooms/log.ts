@@ -2,7 +2,7 @@
 import { type Selectable, sql } from 'kysely';
 import { notFound } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
-import { type Db, MINUTE, type Tables, type Tx } from '../platform/index.ts';
+import type { Db, Tables, Tx } from '../platform/index.ts';
 
 export type Head = Selectable<Tables['rooms']>;
 
@@ -15,10 +15,13 @@ const SNAPSHOT_AFTER_UPDATES = 1000;
 const SNAPSHOT_AFTER_BYTES = 256 * 1024;
 /** Kept behind a snapshot, so that a server a moment behind need not read the whole of it. */
 const UPDATES_KEPT = 50;
-/** Of the snapshots taken within one such period, the last is kept as history. */
-const HISTORY_PERIOD_MS = 10 * MINUTE;
 
 export async function createLog(tx: Tx, id: string, state: Uint8Array, now: number): Promise<void> {
+  const { owner_id } = await tx
+    .selectFrom('resources')
+    .select('owner_id')
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
   await tx
     .insertInto('rooms')
     .values({
@@ -29,6 +32,11 @@ export async function createLog(tx: Tx, id: string, state: Uint8Array, now: numb
       snapshot_bytes: state.length,
       log_bytes: 0,
       trimmed_seq: 1,
+      sitting: 'created',
+      authors: JSON.stringify([owner_id]),
+      sitting_at: now,
+      edited_at: now,
+      settles_at: now,
     })
     .execute();
   await tx
@@ -112,12 +120,7 @@ async function takeSnapshot(
   now: number,
 ): Promise<void> {
   const trimmed = Math.max(trimmed_seq, head - UPDATES_KEPT);
-  await tx
-    .deleteFrom('room_snapshots')
-    .where('room_id', '=', id)
-    .where('seq', '>', 1)
-    .where('created_at', '>=', now - (now % HISTORY_PERIOD_MS))
-    .execute();
+  await tx.deleteFrom('room_snapshots').where('room_id', '=', id).execute();
   await tx.insertInto('room_snapshots').values({ room_id: id, seq: head, data, created_at: now }).execute();
   await tx.deleteFrom('room_updates').where('room_id', '=', id).where('seq', '<=', trimmed).execute();
   await tx

@@ -2,13 +2,18 @@ import * as Y from 'yjs';
 import type { ResourceType } from '../../common/access/actions.ts';
 import { formatBytes } from '../../common/bytes.ts';
 import { AetherError, notFound } from '../../common/errors.ts';
+import { CURRENT_VERSION } from '../../common/operations/versions.ts';
 import { MAX_FRAME_BYTES } from '../../common/rooms/frames.ts';
 import type { Module, Tx } from '../platform/index.ts';
-import { MAX_ROOM_BYTES } from './copy.ts';
+import { Copy, MAX_ROOM_BYTES } from './copy.ts';
+import { roomHandlers } from './handlers.ts';
+import { RESTORING } from './impact.ts';
 import type { RoomKind } from './kind.ts';
 import { createLog } from './log.ts';
+import { indexingJob, queueIndexing } from './passages.ts';
 import { type Editor, Room, type RoomParts } from './room.ts';
 import { createSession } from './session.ts';
+import { listVersions, noSuchVersion, readVersion } from './versions.ts';
 
 /** An unused room is dropped from memory after this long. All of it is stored already, so nothing is written then. */
 const LINGER_MS = 30_000;
@@ -29,22 +34,28 @@ export class Rooms {
     this.#parts = parts;
   }
 
-  readonly module: Module = {
-    channels: [
-      {
-        path: '/rooms/{id}',
-        type: 'resource',
-        maxFrameBytes: MAX_FRAME_BYTES,
-        open: async (connection) => {
-          const { room, release } = await this.#hold(connection.resourceId);
-          return createSession(room, connection, release);
+  get module(): Module {
+    const { platform } = this.#parts;
+    const textOf = (id: string): Promise<string> => this.#using(id, (room) => room.read(room.kind.text));
+    return {
+      handlers: roomHandlers(platform),
+      jobs: [indexingJob(platform, textOf)],
+      channels: [
+        {
+          path: '/rooms/{id}',
+          type: 'resource',
+          maxFrameBytes: MAX_FRAME_BYTES,
+          open: async (connection) => {
+            const { room, release } = await this.#hold(connection.resourceId);
+            return createSession(room, connection, release);
+          },
         },
+      ],
+      stop: async () => {
+        await Promise.all([...this.#opened.keys()].map((id) => this.#evict(id)));
       },
-    ],
-    stop: async () => {
-      await Promise.all([...this.#opened.keys()].map((id) => this.#evict(id)));
-    },
-  };
+    };
+  }
 
   define(kind: RoomKind): void {
     this.#kinds.set(kind.type, kind);
@@ -60,6 +71,7 @@ export class Rooms {
       );
     }
     await createLog(tx, id, state, this.#parts.platform.now());
+    await queueIndexing(this.#parts.platform, tx, id, 0);
   }
 
   /** Looks at everything acknowledged so far. `look` must neither change the document nor keep it. */
@@ -74,6 +86,25 @@ export class Rooms {
     change: (doc: Y.Doc, tx: Tx) => Result | Promise<Result>,
   ): Promise<Result> {
     return this.#using(id, (room) => room.edit(editor, change));
+  }
+
+  /** Looks at the document as it was in a version. */
+  async readAt<Result>(id: string, version: string, look: (doc: Y.Doc) => Result): Promise<Result> {
+    if (version === CURRENT_VERSION) return this.read(id, look);
+    const updates = await readVersion(this.#parts.platform.store.db, id, version);
+    return look(new Copy(await this.#kindOf(id), updates).doc);
+  }
+
+  /** Null for the first. */
+  async versionBefore(id: string, version: string): Promise<string | null> {
+    const ids = (await listVersions(this.#parts.platform.store.db, id)).map((each) => each.id);
+    if (!ids.includes(version)) throw noSuchVersion();
+    return ids[ids.indexOf(version) + 1] ?? null;
+  }
+
+  /** An edit that puts earlier content back. What it replaces is kept as a version, so it can be undone. */
+  restore(editor: Editor, id: string, change: (doc: Y.Doc) => void): Promise<void> {
+    return this.edit(editor, id, (doc) => doc.transact(() => change(doc), RESTORING));
   }
 
   async #using<Result>(id: string, use: (room: Room) => Promise<Result>): Promise<Result> {

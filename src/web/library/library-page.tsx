@@ -7,7 +7,7 @@ import { FolderContents } from './folder-contents.tsx';
 import { ImportZone } from './importing.tsx';
 import styles from './library.module.css';
 import { NewMenu } from './new-menu.tsx';
-import { ResourceList } from './resource-list.tsx';
+import { HitList, ResourceList } from './resource-list.tsx';
 import { SampleGuide, Welcome } from './sample.tsx';
 import { Trash } from './trash.tsx';
 
@@ -71,10 +71,10 @@ function SearchResults({ search }: { search: string }): ReactElement {
     <EmptyState
       icon={SearchX}
       title={`Nothing matches “${search}”`}
-      description="Search looks at the names of the folders, notebooks and documents that you can open."
+      description="Search looks at the names and text of the folders, notebooks and documents that you can open."
     />
   );
-  return <ResourceList label="Search results" filter={{ search }} empty={empty} />;
+  return <HitList search={search} empty={empty} />;
 }
 
 function View({ view }: { view: string | undefined }): ReactElement {

@@ -1,9 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
 import { LIBRARY_TYPES } from '../../common/access/actions.ts';
-import type { Resource } from '../../common/operations/resources.ts';
+import type { Resource, SearchHit } from '../../common/operations/resources.ts';
 import { api, useMe, usePagedApi } from '../api/index.ts';
-import { hrefOf, nameOf, OWNER_COLUMN, ResourceIcon, ResourceTable } from '../shell/index.ts';
+import { hrefOf, nameOf, OWNER_COLUMN, ResourceIcon, ResourceTable, Snippet } from '../shell/index.ts';
 import { type Column, Item, RelativeTime } from '../ui/index.ts';
 
 interface ResourceListProps {
@@ -13,22 +13,35 @@ interface ResourceListProps {
 }
 
 export function ResourceList({ label, filter, empty }: ResourceListProps): ReactElement {
-  const me = useMe();
   const resources = usePagedApi(
     api.resources.list,
     { types: [...LIBRARY_TYPES], ...filter },
     { watch: filter.parentId, keepPrevious: true },
   );
-  const name = (row: Resource): ReactElement => (
+  return <ResourceTable label={label} query={resources} columns={useColumns()} empty={empty} />;
+}
+
+export function HitList({ search, empty }: { search: string; empty: ReactNode }): ReactElement {
+  const hits = usePagedApi(
+    api.resources.search,
+    { text: search, types: [...LIBRARY_TYPES] },
+    { keepPrevious: true },
+  );
+  return <ResourceTable label="Search results" query={hits} columns={useColumns(search)} empty={empty} />;
+}
+
+function useColumns(search = ''): Column<Resource & Partial<SearchHit>>[] {
+  const me = useMe();
+  const name = (row: Resource & Partial<SearchHit>): ReactElement => (
     <Item
       leading={<ResourceIcon type={row.type} />}
       title={<Link to={hrefOf(row)}>{nameOf(row, me.id)}</Link>}
+      description={row.snippet && <Snippet text={row.snippet} search={search} />}
     />
   );
-  const columns: Column<Resource>[] = [
+  return [
     { header: 'Name', cell: name },
     OWNER_COLUMN,
     { header: 'Updated', width: 110, cell: (row) => <RelativeTime at={row.updatedAt} /> },
   ];
-  return <ResourceTable label={label} query={resources} columns={columns} empty={empty} />;
 }

@@ -14,6 +14,7 @@ import { CellCommands } from './cell-commands.ts';
 import { CellRuns } from './cell-runs.ts';
 import { tablesInput } from './data/tables.ts';
 import { Notebook } from './notebook.tsx';
+import { NotebookMenuItems } from './notebook-menu.tsx';
 import { SessionContext } from './session.ts';
 import { showShortcuts } from './shortcuts-dialog.tsx';
 
@@ -36,8 +37,9 @@ function HeadStart({ id }: { id: string }): null {
 }
 
 export function NotebookPage({ id }: { id: string }): ReactElement {
-  const menuItems = (
+  const menuItems = (resource: Resource): ReactElement => (
     <>
+      <NotebookMenuItems resource={resource} />
       <MenuItem icon={Download} onSelect={() => download(api.notebooks.export.url({ id, format: 'ipynb' }))}>
         Export for Jupyter
       </MenuItem>
@@ -93,13 +95,13 @@ interface OpenNotebookProps {
 
 function OpenNotebook({ resource, room, connectors, outputs, tables }: OpenNotebookProps): ReactElement {
   const { id, name } = resource;
-  const { doc, awareness, canEdit: mayEdit } = room;
+  const { doc, awareness, canEdit: mayEdit, whenSaved } = room;
   const mayRun = resource.actions.includes('run');
   const [commands] = useState(() => new CellCommands(doc));
   const [runs] = useState(() => new CellRuns(id, doc, room.whenSaved));
   const session = useMemo(
-    () => ({ id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs }),
-    [id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs],
+    () => ({ id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs, whenSaved }),
+    [id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs, whenSaved],
   );
   return (
     <SessionContext value={session}>

@@ -12,8 +12,10 @@ import { DataPanel } from './data/data-panel.tsx';
 import { NotedFiles, notedFiles } from './data/file-notes.tsx';
 import { UploadList, useUploads } from './data/uploads.tsx';
 import { usePanel } from './data/use-panel.ts';
+import { HistoryPanel } from './history/history-panel.tsx';
 import styles from './notebook.module.css';
 import { mayRunCell, useSession } from './session.ts';
+import { usePlace } from './side-panel.tsx';
 import { useCells } from './use-cells.ts';
 
 export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: Table[] }): ReactElement {
@@ -21,6 +23,7 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
   const cells = useCells(session.doc);
   const uploads = useUploads(session);
   const [isPanelOpen, togglePanel] = usePanel(session.mayEdit);
+  const [{ panel }, go] = usePlace();
   const outputOf = useMemo(() => new Map(outputs.map((output) => [output.cellId, output])), [outputs]);
   const noted = useMemo(() => notedFiles(tables, outputs), [tables, outputs]);
   const stale = staleCells(cells, outputs, tables);
@@ -30,16 +33,27 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
     if (session.mayEdit && first?.source === '' && !second) session.commands.focus(first.id, 'edit');
   }, []);
 
+  function toggleData(): void {
+    if (panel) go({});
+    if (!panel || !isPanelOpen) togglePanel();
+  }
+
   return (
     <NotedFiles value={noted}>
       <HeaderControls>
         {session.mayRun && <RunControls cells={cells} stale={stale} isRunning={outputs.some(isActive)} />}
-        <IconButton icon={PanelRight} label="Data" aria-pressed={isPanelOpen} onClick={togglePanel} />
+        <IconButton
+          icon={PanelRight}
+          label="Data"
+          aria-pressed={isPanelOpen && !panel}
+          onClick={toggleData}
+        />
       </HeaderControls>
       <DropZone label="Drop a CSV file to query it" disabled={!session.mayEdit} onFiles={uploads.add}>
         <div className={styles.notebook}>
           <CellList cells={cells} outputs={outputOf} stale={stale} onUpload={uploads.pick} />
-          {isPanelOpen && (
+          {panel === 'history' && session.mayEdit && <HistoryPanel />}
+          {isPanelOpen && !panel && (
             <DataPanel
               cells={cells}
               tables={tables}

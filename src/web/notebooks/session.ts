@@ -18,6 +18,8 @@ export interface NotebookSession {
   connectors: Connector[] | undefined;
   commands: CellCommands;
   runs: CellRuns;
+  /** Resolves once the server has everything typed here. */
+  whenSaved(): Promise<void>;
 }
 
 export const SessionContext = createContext<NotebookSession | null>(null);

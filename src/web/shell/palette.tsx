@@ -2,6 +2,7 @@ import { useNavigate } from '@tanstack/react-router';
 import { Command } from 'cmdk';
 import { type LucideIcon, Search } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import type { Resource, SearchHit } from '../../common/operations/resources.ts';
 import { api, useApi, useMe } from '../api/index.ts';
 import {
   createStore,
@@ -20,6 +21,7 @@ import {
 import { useCommands } from './commands.ts';
 import styles from './palette.module.css';
 import { hrefOf, nameOf, TYPE_VIEWS } from './resource-types.tsx';
+import { Snippet } from './snippet.tsx';
 
 const isOpen = createStore(false);
 
@@ -48,17 +50,26 @@ interface Entry {
   label: string;
   icon: LucideIcon;
   note?: string;
+  snippet?: ReactNode;
   run(go: (href: string) => void): unknown;
 }
 
 function useResourceEntries(search: string): { entries: Entry[]; status: string } {
   const me = useMe();
   const settled = useDebounced(search);
-  const input = settled ? { search: settled, limit: 20 } : { view: 'recent' as const, limit: 5 };
-  const found = useApi(api.resources.list, input, { keepPrevious: true });
+  const recent = useApi(api.resources.list, { view: 'recent', limit: 5 });
+  const hits = useApi(
+    api.resources.search,
+    { text: settled, limit: 20 },
+    { keepPrevious: true, enabled: settled !== '' },
+  );
+  const found = settled ? hits : recent;
+  const items: (Resource & Partial<SearchHit>)[] = found.data?.items ?? [];
+  const isCurrent = settled === search && !found.isPlaceholderData;
   // The last answer is narrowed at once, so that Enter never opens what no longer matches.
-  const entries = (found.data?.items ?? [])
-    .filter(({ name, type, isHome }) => type !== 'table' && !isHome && matchesWords(name, search))
+  const entries = items
+    .filter(({ type, isHome }) => type !== 'table' && !isHome)
+    .filter(({ name, snippet }) => isCurrent || matchesWords(`${name} ${snippet ?? ''}`, search))
     .map((resource): Entry => {
       const { icon, label } = TYPE_VIEWS[resource.type];
       return {
@@ -66,6 +77,7 @@ function useResourceEntries(search: string): { entries: Entry[]; status: string 
         label: nameOf(resource, me.id),
         icon,
         note: label,
+        snippet: resource.snippet && search && <Snippet text={resource.snippet} search={search} />,
         run: (go) => go(hrefOf(resource)),
       };
     });
@@ -139,7 +151,12 @@ function Group({ heading, entries }: { heading: string; entries: Entry[] }): Rea
     <Command.Group heading={heading}>
       {entries.map((entry) => (
         <Command.Item key={entry.id} value={entry.id} onSelect={() => choose(entry).catch(toastError)}>
-          <Item leading={<entry.icon />} title={entry.label} trailing={<Muted>{entry.note}</Muted>} />
+          <Item
+            leading={<entry.icon />}
+            title={entry.label}
+            description={entry.snippet}
+            trailing={<Muted>{entry.note}</Muted>}
+          />
         </Command.Item>
       ))}
     </Command.Group>

@@ -13,6 +13,7 @@ import {
 } from '../../platform/index.ts';
 import { nameKey } from '../name-key.ts';
 import { actionsOf, entryNames, heldBy, permits, type Viewer } from '../rule.ts';
+import { holdsWord, wordsOf } from '../words.ts';
 
 export type ResourceRow = Selectable<Tables['resources']> & {
   owner_name: string;
@@ -88,13 +89,7 @@ export async function listResources(db: Db, viewer: Viewer, filter: ResourceFilt
   if (filter.parentId) query = query.where('resources.parent_id', '=', filter.parentId);
   if (filter.types?.length) query = query.where('resources.type', 'in', [...new Set(filter.types)]);
   if (filter.name !== undefined) query = query.where('resources.name_key', '=', nameKey(filter.name));
-  for (const word of nameKey(filter.search ?? '')
-    .split(/\s+/)
-    .filter(Boolean)) {
-    query = query.where(
-      sql<boolean>`resources.name_key like ${`%${word.replace(/[!%_]/g, '!$&')}%`} escape '!'`,
-    );
-  }
+  for (const word of wordsOf(filter.search ?? '')) query = query.where(holdsWord('resources.name_key', word));
   const page = await readPage(query, ORDER_OF[filter.view], filter);
   return { ...page, items: page.items.map(resourceOf) };
 }
