@@ -6,8 +6,8 @@ import { type BuildOptions, build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { BUILD_STAMP, digestOf, record } from './stamps.js';
 
-/** Programs that the server starts. Each is one file, so that it can be mounted into a sandbox. */
-const CHILD_PROGRAMS = ['worker', 'supervisor', 'proxy'];
+/** Each of these is one file, so that it can be mounted into a sandbox. */
+const CHILD_PROGRAMS = ['supervisor', 'proxy'];
 
 // Bundling is what keeps start-up short. Only the package's `dependencies` stay outside.
 const shared: BuildOptions = {
@@ -25,6 +25,12 @@ async function buildPrograms(): Promise<void> {
   const children = CHILD_PROGRAMS.map((name) => ({ in: `src/${name}/main.ts`, out: name }));
   await Promise.all([
     build({ ...shared, entryPoints: { aether: 'src/cli/main.ts' }, splitting: true }),
+    build({
+      ...shared,
+      entryPoints: { worker: 'src/worker/main.ts' },
+      splitting: true,
+      chunkNames: 'worker-[name]-[hash]',
+    }),
     build({ ...shared, entryPoints: children.filter((child) => existsSync(child.in)) }),
   ]);
   await chmod('dist/aether.js', 0o755);

@@ -4,6 +4,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { CHDB_FOLDER, CHDB_VERSION, hasChdb } from './chdb.js';
 import { BUILD_STAMP, digestOf, INSTALL_STAMP, isFresh, record } from './stamps.js';
 import { findCommand, findProgram, PROGRAMS } from './system-programs.js';
 
@@ -114,6 +115,17 @@ function installPackages() {
   }
 }
 
+/** @returns {void} */
+function installChdb() {
+  if (hasChdb()) return;
+  say('installing the ClickHouse engine for tests. It takes 550 MB.');
+  mkdirSync(CHDB_FOLDER, { recursive: true });
+  const options = ['--ignore-scripts', '--save-exact', '--global=false', `--prefix=${CHDB_FOLDER}`];
+  run('npm', ['install', `chdb@${CHDB_VERSION}`, ...options]);
+  if (!hasChdb())
+    say('it could not be installed here, so the tests of the ClickHouse connector will be skipped.');
+}
+
 /**
  * To prepare a package from git, `npm install -g` runs a second npm in a temporary clone. That one inherits
  * `-g`, so it installs no dependency, and links the clone where the package is about to be unpacked. This
@@ -149,6 +161,7 @@ process.chdir(join(import.meta.dirname, '..'));
 if (!process.argv.includes('--prepare')) {
   installSystemPrograms(process.argv.includes('--tests'));
   installPackages();
+  if (process.argv.includes('--tests')) installChdb();
 } else {
   unlinkTemporaryClone();
   if (!existsSync('node_modules/tsx')) npm(['install', '--no-save', '--ignore-scripts']);

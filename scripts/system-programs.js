@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** @typedef {'git' | 'bubblewrap' | 'chromium' | 'postgres' | 'redis'} ProgramName */
+/** @typedef {'git' | 'bubblewrap' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis'} ProgramName */
 
 /**
  * @typedef {object} Program
@@ -39,6 +39,18 @@ export const PROGRAMS = {
     testsOnly: true,
     packages: { apt: 'postgresql', dnf: 'postgresql-server', pacman: 'postgresql', brew: 'postgresql' },
   },
+  mariadb: {
+    commands: ['mariadbd'],
+    usedFor: 'tests of the MySQL connector',
+    testsOnly: true,
+    packages: { apt: 'mariadb-server', dnf: 'mariadb-server', pacman: 'mariadb', brew: 'mariadb' },
+  },
+  openssl: {
+    commands: ['openssl'],
+    usedFor: "tests of connectors' TLS",
+    testsOnly: true,
+    packages: { apt: 'openssl', dnf: 'openssl', pacman: 'openssl', brew: 'openssl' },
+  },
   redis: {
     commands: ['redis-server', 'valkey-server'],
     usedFor: 'tests of several servers',
@@ -58,6 +70,8 @@ export function findCommand(command) {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES).reverse() : [];
   const folders = [
     ...(process.env.PATH ?? '').split(delimiter),
+    // MariaDB's server is here, which is on root's PATH alone.
+    '/usr/sbin',
     ...versions.map((version) => join(DEBIAN_POSTGRES, version, 'bin')),
   ];
   return folders.map((folder) => join(folder, command)).find(existsSync);

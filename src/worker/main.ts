@@ -15,11 +15,11 @@ import { importCsv } from './csv/import.ts';
 import { Database } from './duckdb/database.ts';
 import { queryDuckDb } from './duckdb/query.ts';
 import { Sandboxes } from './duckdb/sandboxes.ts';
-import { probePostgres, readSchema } from './postgres/catalog.ts';
-import { queryPostgres } from './postgres/query.ts';
 import { aggregateRows } from './results/aggregate.ts';
 import { exportRows } from './results/export.ts';
 import { readRows } from './results/rows.ts';
+import { probe, readSchema } from './sources/catalog.ts';
+import { queryConnector } from './sources/query.ts';
 
 const MEMORY_CHECK_MS = 25;
 const CANCEL_GRACE_MS = 1000;
@@ -37,8 +37,8 @@ type Handlers = {
 
 const handlers: Handlers = {
   duckdb: (input, context) => queryDuckDb(sandboxes, input, context),
-  postgres: queryPostgres,
-  probe: probePostgres,
+  connector: queryConnector,
+  probe,
   schema: readSchema,
   import: importCsv,
   rows: readRows,

@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { resolveIdentity } from '../../src/server/queries/identity.ts';
-import { Pool } from '../../src/server/queries/pool.ts';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { addMember, firstAdmin, type Person, share } from '../support/people.ts';
 import { createDatabase, runSql } from '../support/postgres.ts';
 import { type InProcessServer, spawnServer, startTestServer } from '../support/servers.ts';
@@ -57,7 +55,9 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
   });
 
   test.each([
-    'mysql://u:hunter2@h/d',
+    'oracle://u:hunter2@h/d',
+    'mysql://u:hunter2@h/d?ssl-mode=constructor',
+    'opensearch://u:hunter2@h/d',
     'postgres://u:hunter2#1@h/d',
     'postgres://u:hunter2%@h/d',
     'postgres://u:hunter2@h/d?options=x',
@@ -81,29 +81,6 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     }
     expect(await admin.api.connectors.update({ id: connectorId, timeoutSeconds: 200 })).toMatchObject({
       hasPassword: true,
-    });
-  });
-
-  test('passes the outbound guard when it is saved and on every use', async () => {
-    const named = url.replace('127.0.0.1', 'db.test');
-    await expect(member.api.connectors.create({ name: 'Mine', url: named })).rejects.toMatchObject({
-      code: 'address_refused',
-    });
-    const { id } = await admin.api.connectors.create({ name: 'By name', url: named });
-    await share(admin, id, member, ['view', 'use', 'edit']);
-    // Only the guard's resolver knows this name, so the worker must be using the address that was checked.
-    expect(await asker(member, { connectorId: id }).rows('select 1')).toEqual([[1]]);
-    await expect(
-      member.api.connectors.update({ id, database: 'postgres', password: 'x' }),
-    ).rejects.toMatchObject({ code: 'address_refused' });
-
-    await server.platform.store.db
-      .updateTable('connectors')
-      .set({ set_by_platform_admin: 0 })
-      .where('id', '=', id)
-      .execute();
-    await expect(asker(admin, { connectorId: id }).run('select 1')).rejects.toMatchObject({
-      code: 'address_refused',
     });
   });
 
@@ -201,54 +178,6 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     await expect(
       asker(admin, { connectorId: id }).run('delete from notes', { readOnly: false }),
     ).rejects.toThrow(/read-only/);
-  });
-
-  test.each(['by id', 'by hanging up'])('a query cancelled %s stops on the database', async (how) => {
-    const request = new AbortController();
-    const outcome = ask
-      .run('select pg_sleep(60)', { queryId: how }, { signal: request.signal })
-      .catch((error) => error);
-    await expect.poll(sleepers, SOON).toBe(1);
-    await member.api.queries.cancel({ queryId: how });
-    expect(await sleepers()).toBe(1);
-
-    if (how === 'by id') await admin.api.queries.cancel({ queryId: how });
-    else request.abort();
-    expect(await outcome).toMatchObject(how === 'by id' ? { code: 'cancelled' } : { name: 'AbortError' });
-    await expect.poll(sleepers, SOON).toBe(0);
-    expect(await ask.rows('select 1')).toEqual([[1]]);
-  });
-
-  test('sends the first page while the query still runs', async () => {
-    const pool = new Pool(server.platform);
-    const source = await resolveIdentity(server.platform, { orgId: admin.org.id }, connectorId);
-    const to = { path: server.platform.blobs.scratchPath(), maxBytes: 2 ** 30, wantsEarlyPage: true };
-    const sql = 'select g, pg_sleep(case when g = 9000 then 60 else 0 end) from generate_series(1, 9000) g';
-    const request = new AbortController();
-    const onPage = vi.fn(() => request.abort());
-    const running = pool.run(
-      { userId: admin.id, orgId: admin.org.id },
-      'postgres',
-      { sql, source, to },
-      { signal: request.signal, onPage },
-    );
-    await expect(running).rejects.toMatchObject({ code: 'cancelled' });
-    await pool.stop();
-    expect(onPage.mock.calls[0][0].rows.map(([g]) => g)).toEqual(
-      Array.from({ length: 200 }, (_, index) => index + 1),
-    );
-  });
-
-  test('stops a query at the time limit, and audits the failure', async () => {
-    const { id } = await admin.api.connectors.create({ name: 'Hasty', url, timeoutSeconds: 1 });
-    await expect(asker(admin, { connectorId: id }).run('select pg_sleep(60)')).rejects.toMatchObject({
-      code: 'timed_out',
-    });
-    await expect.poll(sleepers, SOON).toBe(0);
-    const { items } = await admin.api.audit.list({ targetId: id, operation: 'queries.execute' });
-    expect(items).toMatchObject([
-      { outcome: 'failed', details: { sql: 'select pg_sleep(60)', error: 'timed_out' } },
-    ]);
   });
 
   test('connects anew after the database drops an idle connection', async () => {

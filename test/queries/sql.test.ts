@@ -21,6 +21,9 @@ const PIECES = [
   ' ',
   '{{x}}',
   '(',
+  '`',
+  '#',
+  '/*!',
   '1',
   'é',
   '😀',
@@ -68,6 +71,30 @@ describe.each(['duckdb', 'postgres'] as const)('%s', (dialect) => {
 
   test('placeholders in comments and strings are plain text', () => {
     expect(placeholdersIn(`select '--', '{{a}}', {{ n }}, {{n}} -- {{old}}`, dialect)).toEqual(['n']);
+  });
+});
+
+describe.each(['mysql', 'clickhouse', 'opensearch'] as const)('%s', (dialect) => {
+  test('tokens join back into any text', () => {
+    const joinsBack = (sql) => tokenize(sql, dialect).reduce((all, token) => all + token.text, '') === sql;
+    fc.assert(fc.property(awkwardText, joinsBack), SEEDED);
+  });
+
+  test('whatever stands around a placeholder, its value adds no code', () => {
+    const kindsWith = (sql, value) => {
+      const params = { x: { type: 'text' as const, value } };
+      return tokenize(bindParameters(sql, dialect, params).sql, dialect).map(({ kind }) => kind);
+    };
+    const property = fc.property(awkwardText, awkwardText, awkwardText, (before, value, after) => {
+      const sql = `${before}{{x}}${after}`;
+      expect(kindsWith(sql, value)).toEqual(kindsWith(sql, ''));
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test('placeholders in its comments, strings and names are plain text', () => {
+    const sql = 'select \'\\\'{{a}}\', `{{b}}`, "\\"{{c}}", {{n}} --{{d}}\n# {{e}}\r{{f}}\n/*! {{g}} */';
+    expect(placeholdersIn(sql, dialect)).toEqual(['n']);
   });
 });
 

@@ -53,8 +53,8 @@ export async function startPostgres() {
   };
 }
 
-/** PostgreSQL refuses to run as root. */
-function unprivilegedAccount() {
+/** Databases refuse to run as root. */
+export function unprivilegedAccount() {
   if (process.getuid?.() !== 0) return undefined;
   const idOf = (flag: string) => Number(execFileSync('id', [flag, 'nobody']));
   return { uid: idOf('-u'), gid: idOf('-g') };

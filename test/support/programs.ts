@@ -1,9 +1,12 @@
 import { spawnSync } from 'node:child_process';
+import { hasChdb } from '../../scripts/chdb.js';
 import { findProgram, type ProgramName } from '../../scripts/system-programs.js';
 
+export type Requirement = ProgramName | 'chdb';
+
 /** Why a suite cannot run here, or undefined if it can. */
-export function lackOf(...needs: ProgramName[]) {
-  const missing = needs.filter((name) => !findProgram(name));
+export function lackOf(...needs: Requirement[]) {
+  const missing = needs.filter((name) => !(name === 'chdb' ? hasChdb() : findProgram(name)));
   if (missing.length > 0) return `${missing.join(' and ')} not installed`;
   if (!needs.includes('bubblewrap')) return undefined;
   const trial = spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', 'true'], { encoding: 'utf8' });

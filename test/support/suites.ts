@@ -1,10 +1,9 @@
 import { describe } from 'vitest';
-import type { ProgramName } from '../../scripts/system-programs.js';
-import { lackOf } from './programs.ts';
+import { lackOf, type Requirement } from './programs.ts';
 import type { StoreKind } from './servers.ts';
 
 /** A suite that needs system programs. Without them it is skipped, and its name says why. */
-export function describeWith(needs: ProgramName[], name: string, body: () => void) {
+export function describeWith(needs: Requirement[], name: string, body: () => void) {
   const lack = lackOf(...needs);
   if (lack) describe.skip(`${name} (${lack})`, body);
   else describe(name, body);
@@ -14,7 +13,7 @@ export function describeWith(needs: ProgramName[], name: string, body: () => voi
 export function describeOnEachStore(
   name: string,
   body: (store: StoreKind) => void,
-  needs: ProgramName[] = [],
+  needs: Requirement[] = [],
 ) {
   describeWith(needs, `${name}, on SQLite`, () => body('sqlite'));
   describeWith([...needs, 'postgres'], `${name}, on PostgreSQL`, () => body('postgres'));

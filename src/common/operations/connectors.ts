@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { column } from '../results/columns.ts';
+import { CONNECTOR_KINDS } from '../sql/connector-kinds.ts';
 import { noun } from './contract.ts';
 import { idOf, name, pageFields, pageOf } from './fields.ts';
 import { resource } from './resources.ts';
@@ -7,26 +8,34 @@ import { resource } from './resources.ts';
 const TLS_MODES = ['disable', 'prefer', 'require', 'verify-full'] as const;
 
 const connection = z.object({
+  kind: z
+    .enum(CONNECTOR_KINDS)
+    .describe('`mysql` is also for MariaDB. The URL decides; without one, `postgres` unless given'),
   host: z.string().trim().min(1).max(255),
   port: z.int().min(1).max(65_535),
-  database: z.string().min(1).max(200),
-  user: z.string().min(1).max(200),
+  database: z.string().max(200),
+  user: z.string().max(200),
   tls: z.enum(TLS_MODES).describe('`verify-full` also checks the certificate; `prefer` unless given'),
   caCertificate: z.string().max(100_000).describe("For `verify-full`, in PEM; empty for the system's"),
-  readOnly: z.boolean().describe('Run every query in a read-only transaction'),
+  readOnly: z.boolean().describe('Refuse queries that write'),
   timeoutSeconds: z.int().min(1).max(86_400).describe('How long a query may run; 300 unless given'),
 });
 export type Connection = z.infer<typeof connection>;
 
 /** Fields given beside `url` take the place of its parts. */
 const connectionInput = connection.partial().extend({
-  url: z.string().max(4000).optional().describe('postgres://user:password@host:5432/database'),
+  url: z
+    .string()
+    .max(4000)
+    .optional()
+    .describe(
+      'postgres://user:password@host:5432/database, or mysql://, mariadb://, clickhouse://, opensearch://',
+    ),
   password: z.string().max(1000).optional().describe('Stored encrypted, and never shown again'),
 });
 export type ConnectionInput = z.infer<typeof connectionInput>;
 
 const connector = resource.extend({
-  kind: z.enum(['postgres']),
   ...connection.shape,
   hasPassword: z.boolean(),
 });
@@ -45,7 +54,7 @@ const connectorTarget = z.object({ id: idOf('connector') });
 export const connectors = noun('connectors', {
   create: {
     route: 'POST /connectors',
-    summary: 'Add a PostgreSQL database, from a URL or from fields',
+    summary: 'Add a PostgreSQL, MySQL, MariaDB, ClickHouse or OpenSearch database, from a URL or from fields',
     input: connectionInput.extend({ name }),
     output: connector,
     cli: { args: ['name'] },

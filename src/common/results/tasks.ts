@@ -49,7 +49,7 @@ export interface Stored {
   rows: Row[];
 }
 
-export interface PostgresSource extends Connection {
+export interface Source extends Connection {
   /** The address that the outbound guard checked. `host` serves only to verify the certificate. */
   address: string;
   password: string;
@@ -62,9 +62,9 @@ interface Signature<Input, Output> {
 
 interface Tasks {
   duckdb: Signature<{ sql: string; inputs: { name: string; file: ResultFile }[]; to: Destination }, Stored>;
-  postgres: Signature<{ sql: string; source: PostgresSource; to: Destination }, Stored>;
-  probe: Signature<{ source: PostgresSource }, { version: string; user: string; durationMs: number }>;
-  schema: Signature<{ source: PostgresSource }, { items: SchemaTable[]; truncated: boolean }>;
+  connector: Signature<{ sql: string; source: Source; to: Destination }, Stored>;
+  probe: Signature<{ source: Source }, { version: string; user: string; durationMs: number }>;
+  schema: Signature<{ source: Source }, { items: SchemaTable[]; truncated: boolean }>;
   import: Signature<
     { path: string; settings: FileSettings; toPath: string },
     { stored: Stored; detected: FileSettings; notes: FileNote[] }

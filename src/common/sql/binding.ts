@@ -63,8 +63,9 @@ function missingValue(name: string, position: number): AetherError {
 
 export function quoteText(text: string, dialect: Dialect): string {
   const quoted = `'${text.replaceAll("'", "''")}'`;
+  if (dialect === 'duckdb' || !text.includes('\\')) return quoted;
   // A PostgreSQL setting decides what a backslash means in a plain string, but not in an escape string.
-  return dialect === 'postgres' && text.includes('\\') ? `E${quoted.replaceAll('\\', '\\\\')}` : quoted;
+  return (dialect === 'postgres' ? 'E' : '') + quoted.replaceAll('\\', '\\\\');
 }
 
 export const NUMBER_PATTERN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -101,14 +102,31 @@ function literalOf(type: ParameterType, text: string, dialect: Dialect): string 
     case 'boolean':
       return /^(true|false)$/i.test(text) ? text.toUpperCase() : undefined;
     case 'date':
-      return /^\d{4}-\d\d-\d\d$/.test(text) && isRealDay(text) ? `DATE '${text}'` : undefined;
+      if (!/^\d{4}-\d\d-\d\d$/.test(text) || !isRealDay(text)) return undefined;
+      // ClickHouse's own DATE would turn a day before 1970 into the first of that year.
+      return dialect === 'clickhouse' ? `toDate32('${text}')` : `DATE '${text}'`;
     case 'timestamp': {
       const match = TIMESTAMP_PATTERN.exec(text);
       if (!match || !isRealDay(text.slice(0, 10))) return undefined;
-      const withSeconds = text.replace(/^(.{11}\d\d:\d\d)(?!:)/, '$1:00');
-      return `${match[1] ? 'TIMESTAMPTZ' : 'TIMESTAMP'} '${withSeconds}'`;
+      return timestampLiteral(text.replace(/^(.{11}\d\d:\d\d)(?!:)/, '$1:00'), match[1], dialect);
     }
   }
+}
+
+function timestampLiteral(text: string, zone: string | undefined, dialect: Dialect): string | undefined {
+  if (dialect === 'postgres' || dialect === 'duckdb')
+    return `${zone ? 'TIMESTAMPTZ' : 'TIMESTAMP'} '${text}'`;
+  // The others have no literal with a zone, so the moment is given in UTC.
+  const offset = zone && zone !== 'Z' ? `${zone.slice(0, 3)}:${zone.slice(3).slice(-2) || '00'}` : 'Z';
+  const moment: string | null = new Date(
+    `${text.slice(0, 10)}T${text.slice(11, 19) || '00:00:00'}${offset}`,
+  ).toJSON();
+  if (!moment) return undefined;
+  const literal = `'${moment.slice(0, 19).replace('T', ' ')}${/\.\d+/.exec(text)?.[0] ?? ''}'`;
+  if (dialect === 'clickhouse') return `toDateTime64(${literal}, 6${zone ? ", 'UTC'" : ''})`;
+  return zone && dialect === 'mysql'
+    ? `CONVERT_TZ(TIMESTAMP ${literal}, '+00:00', @@session.time_zone)`
+    : `TIMESTAMP ${literal}`;
 }
 
 function isRealDay(day: string): boolean {

@@ -1,4 +1,6 @@
-export type Dialect = 'duckdb' | 'postgres';
+import type { ConnectorKind } from './connector-kinds.ts';
+
+export type Dialect = 'duckdb' | ConnectorKind;
 
 type TokenKind =
   'space' | 'comment' | 'string' | 'quoted_name' | 'word' | 'number' | 'placeholder' | 'symbol';
@@ -56,25 +58,62 @@ function nestedComment(sql: string, start: number): number | undefined {
   return sql.length;
 }
 
-function rulesWith(space: RegExp, word: RegExp): [TokenKind, Scanner][] {
+type Rule = [TokenKind, Scanner];
+
+// To most databases every character outside ASCII is a letter, a no-break space included.
+const ASCII_SPACE = /[ \t\r\n\f\v]+/y;
+const ANY_WORD = /[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y;
+
+function rulesWith(quoting: Rule[], space: RegExp = ASCII_SPACE, word: RegExp = ANY_WORD): Rule[] {
   return [
     ['space', matching(space)],
-    ['comment', matching(/--[^\r\n]*/y)],
-    ['comment', nestedComment],
-    ['string', quoted(/[eE]'/y, "'", '\\')],
-    ['string', quoted(/'/y, "'")],
-    ['string', dollarQuoted],
-    ['quoted_name', quoted(/"/y, '"')],
+    ...quoting,
     ['placeholder', matching(/\{\{ *[\p{L}_][\p{L}\p{N}_.]* *\}\}/uy)],
     ['word', matching(word)],
     ['number', matching(/\d+(?:\.\d*)?(?:[eE][+-]?\d+)?/y)],
   ];
 }
 
-const RULES: Record<Dialect, [TokenKind, Scanner][]> = {
-  // To PostgreSQL every character outside ASCII is a letter, a no-break space included.
-  postgres: rulesWith(/[ \t\r\n\f\v]+/y, /[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y),
-  duckdb: rulesWith(/\s+/y, /[A-Za-z_\P{ASCII}](?:[\w$]|[^\s\p{ASCII}])*/uy),
+const POSTGRES_QUOTING: Rule[] = [
+  ['comment', matching(/--[^\r\n]*/y)],
+  ['comment', nestedComment],
+  ['string', quoted(/[eE]'/y, "'", '\\')],
+  ['string', quoted(/'/y, "'")],
+  ['string', dollarQuoted],
+  ['quoted_name', quoted(/"/y, '"')],
+];
+
+const MYSQL_QUOTING: Rule[] = [
+  // Two dashes need a space after them, which a bound value would bring.
+  ['comment', matching(/(?:#|--(?![!-z|-\uffff]))[^\n]*/y)],
+  // The database may run what is in such a comment, or pass over it, so no value is ever put there.
+  ['symbol', matching(/\/\*M?!.*?(?:\*\/|$)/sy)],
+  ['comment', matching(/\/\*.*?(?:\*\/|$)/sy)],
+  ['string', quoted(/'/y, "'", '\\')],
+  ['string', quoted(/"/y, '"', '\\')],
+];
+
+const ESCAPING_BACKTICKS: Rule = ['quoted_name', quoted(/`/y, '`', '\\')];
+
+const RULES: Record<Dialect, Rule[]> = {
+  postgres: rulesWith(POSTGRES_QUOTING),
+  duckdb: rulesWith(POSTGRES_QUOTING, /\s+/y, /[A-Za-z_\P{ASCII}](?:[\w$]|[^\s\p{ASCII}])*/uy),
+  mysql: rulesWith([...MYSQL_QUOTING, ['quoted_name', quoted(/`/y, '`')]]),
+  opensearch: rulesWith([...MYSQL_QUOTING, ESCAPING_BACKTICKS]),
+  clickhouse: rulesWith(
+    [
+      ['comment', matching(/(?:#|--|\/\/)[^\n]*/y)],
+      ['comment', nestedComment],
+      ['string', quoted(/'/y, "'", '\\')],
+      ['string', matching(/‘[^’]*’?/y)],
+      ['string', dollarQuoted],
+      ['quoted_name', quoted(/"/y, '"', '\\')],
+      ['quoted_name', matching(/“[^”]*”?/y)],
+      ESCAPING_BACKTICKS,
+    ],
+    /\s+/y,
+    /[A-Za-z_][\w$]*/y,
+  ),
 };
 
 /** Splits any text into tokens that join back into it. An unclosed string or comment runs to the end. */

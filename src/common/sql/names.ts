@@ -1,7 +1,9 @@
 import { type Dialect, isCode, keywordOf, type Token, tokenize } from './lexer.ts';
 
-export function quoteName(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
+export function quoteName(name: string, dialect: Dialect = 'duckdb'): string {
+  if (dialect === 'duckdb' || dialect === 'postgres') return `"${name.replaceAll('"', '""')}"`;
+  const escaped = dialect === 'clickhouse' ? name.replaceAll('\\', '\\\\') : name;
+  return `\`${escaped.replaceAll('`', '``')}\``;
 }
 
 function wordSet(words: string): Set<string> {
@@ -44,11 +46,15 @@ export function tableNamesIn(sql: string, dialect: Dialect): Set<string> {
   return names;
 }
 
-function nameOf(token: Token): string | undefined {
-  if (token.kind === 'word') return token.text.toLowerCase();
-  return token.kind === 'quoted_name'
-    ? token.text.slice(1, -1).replaceAll('""', '"').toLowerCase()
-    : undefined;
+/** The name that a token spells, in lower case. */
+export function nameOf({ kind, text }: Token): string | undefined {
+  if (kind === 'word') return text.toLowerCase();
+  if (kind !== 'quoted_name') return undefined;
+  const quote = text.charAt(0);
+  return text
+    .slice(1, -1)
+    .replaceAll(quote + quote, quote)
+    .toLowerCase();
 }
 
 const RESERVED = wordSet(`

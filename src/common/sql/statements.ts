@@ -14,7 +14,8 @@ export function splitStatements(sql: string, dialect: Dialect): Statement[] {
   let current: Token[] = [];
   let parentheses = 0;
   let blocks = 0;
-  for (const token of tokenize(sql, dialect).filter(isCode)) {
+  const tokens = tokenize(sql, dialect).filter(isCode);
+  for (const [index, token] of tokens.entries()) {
     const keyword = keywordOf(token);
     if (keyword === ';' && parentheses === 0 && blocks === 0) {
       groups.push(current);
@@ -23,13 +24,34 @@ export function splitStatements(sql: string, dialect: Dialect): Statement[] {
     }
     if (keyword === '(') parentheses += 1;
     if (keyword === ')' && parentheses > 0) parentheses -= 1;
-    // The body of a function can be `begin atomic ...; end`, and `case` has an `end` of its own.
-    if (keyword === 'atomic' && keywordOf(current.at(-1)) === 'begin') blocks += 1;
-    if (keyword === 'case' && blocks > 0) blocks += 1;
-    if (keyword === 'end' && blocks > 0) blocks -= 1;
+    if (parentheses === 0 && opensBlock(keyword, current, blocks > 0, dialect)) blocks += 1;
+    if (parentheses === 0 && keyword === 'end' && blocks > 0 && !endsLoopOrIf(tokens, index)) blocks -= 1;
     current.push(token);
   }
-  return [...groups, current].flatMap((tokens) => statementOf(sql, tokens) ?? []);
+  return [...groups, current].flatMap((group) => statementOf(sql, group) ?? []);
+}
+
+const ROUTINES = new Set(['procedure', 'function', 'trigger', 'event']);
+const LOOPS_AND_IF = new Set(['if', 'loop', 'while', 'repeat', 'for']);
+/** Enough for `create or replace definer = 'name'@'host' aggregate function`. */
+const ROUTINE_HEAD_TOKENS = 12;
+
+/** The body of a routine is a block, in which a semicolon ends nothing. A `case` there has an `end` of its own. */
+function opensBlock(keyword: string, before: Token[], isInBlock: boolean, dialect: Dialect): boolean {
+  if (keyword === 'case') return isInBlock && keywordOf(before.at(-1)) !== 'end';
+  if (keyword === 'atomic')
+    return (
+      keywordOf(before.at(dialect === 'mysql' ? -2 : -1)) === 'begin' && !(isInBlock && dialect === 'mysql')
+    );
+  if (keyword !== 'begin' || dialect !== 'mysql') return false;
+  const head = before.slice(0, ROUTINE_HEAD_TOKENS).map(keywordOf);
+  return isInBlock || (head[0] === 'create' && head.some((word) => ROUTINES.has(word)));
+}
+
+function endsLoopOrIf(tokens: Token[], index: number): boolean {
+  return (
+    LOOPS_AND_IF.has(keywordOf(tokens[index + 1])) && !/^(update|share)$/.test(keywordOf(tokens[index + 2]))
+  );
 }
 
 function statementOf(sql: string, tokens: Token[]): Statement | undefined {

@@ -43,7 +43,7 @@ function selectConnectors(
 }
 
 function connectorOf(row: ConnectorRow): Connector {
-  const connection: Connection = JSON.parse(row.settings);
+  const connection: Omit<Connection, 'kind'> = JSON.parse(row.settings);
   return { ...resourceOf(row), kind: row.kind, ...connection, hasPassword: row.sealed_password !== null };
 }
 
@@ -67,9 +67,9 @@ function withInput(
 }
 
 function storedFields(platform: Platform, id: string, { credentials, author }: SavedConnector): StoredFields {
-  const { password, ...connection } = credentials;
+  const { kind, password, ...connection } = credentials;
   return {
-    kind: 'postgres',
+    kind,
     settings: JSON.stringify(connection),
     sealed_password: sealPassword(platform, id, password),
     set_by_platform_admin: Number(author.platformAdmin),

@@ -1,7 +1,7 @@
 import { AetherError, hasCode } from '../../common/errors.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { Result } from '../../common/operations/results.ts';
-import type { Destination, Stored } from '../../common/results/tasks.ts';
+import type { Destination, Source, Stored } from '../../common/results/tasks.ts';
 import { type BoundSql, bindParameters } from '../../common/sql/binding.ts';
 import { tableNamesIn } from '../../common/sql/names.ts';
 import { splitStatements } from '../../common/sql/statements.ts';
@@ -69,7 +69,8 @@ export async function execute(
 ): Promise<Executed> {
   const { platform } = parts;
   const { connectorId, resourceId, limit, onFirstPage } = execution;
-  const dialect = connectorId ? 'postgres' : 'duckdb';
+  const source = connectorId ? await resolveIdentity(platform, caller, connectorId) : undefined;
+  const dialect = source?.kind ?? 'duckdb';
   const bound = bindParameters(execution.sql, dialect, execution.params ?? {});
   if (bound.sql.includes('\0')) throw new AetherError('invalid_input', 'The SQL has a NUL character.');
   if (splitStatements(bound.sql, dialect).length === 0)
@@ -80,8 +81,8 @@ export async function execute(
     const to: Destination = { path, limit, maxBytes, wantsEarlyPage: onFirstPage !== undefined };
     const sent = { ...execution, sql: bound.sql };
     const startedAt = performance.now();
-    const running = connectorId
-      ? runOnConnector(parts, caller, { ...sent, connectorId }, to)
+    const running = source
+      ? runOnConnector(parts, caller, { ...sent, source }, to)
       : runInDuckDb(parts, caller, sent, to);
     const { stored, identity, inputs } = await running.catch((error: unknown) => {
       throw atWrittenPosition(error, bound);
@@ -112,21 +113,20 @@ function atWrittenPosition(error: unknown, bound: BoundSql): unknown {
 }
 
 async function runOnConnector(
-  { platform, pool }: Parts,
+  { pool }: Parts,
   caller: Caller,
-  execution: Execution & { connectorId: string },
+  execution: Execution & { source: Source },
   to: Destination,
 ): Promise<Ran> {
-  const { sql, signal, onFirstPage: onPage } = execution;
-  const saved = await resolveIdentity(platform, caller, execution.connectorId);
+  const { sql, signal, source: saved, onFirstPage: onPage } = execution;
   const source = { ...saved, readOnly: saved.readOnly || execution.readOnly === true };
   const stored = await pool.run(
     caller,
-    'postgres',
+    'connector',
     { sql, source, to },
     { signal, onPage, timeoutSeconds: source.timeoutSeconds },
   );
-  return { stored, identity: source.user, inputs: [] };
+  return { stored, identity: source.user || null, inputs: [] };
 }
 
 /** Nothing done in the built-in DuckDB outlasts the query, so it is read-only whatever was asked. */

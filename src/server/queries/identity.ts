@@ -1,6 +1,6 @@
 import { notFound } from '../../common/errors.ts';
 import type { Connection } from '../../common/operations/connectors.ts';
-import type { PostgresSource } from '../../common/results/tasks.ts';
+import type { Source } from '../../common/results/tasks.ts';
 import type { Caller, Db, Platform } from '../platform/index.ts';
 import type { Credentials } from './connection-settings.ts';
 
@@ -19,14 +19,14 @@ export async function loadConnector(
   const row = await db
     .selectFrom('connectors')
     .innerJoin('resources', 'resources.id', 'connectors.id')
-    .select(['settings', 'sealed_password', 'set_by_platform_admin'])
+    .select(['kind', 'settings', 'sealed_password', 'set_by_platform_admin'])
     .where('connectors.id', '=', id)
     .where('org_id', '=', caller.orgId)
     .executeTakeFirstOrThrow(() => notFound('connector'));
-  const connection: Connection = JSON.parse(row.settings);
+  const connection: Omit<Connection, 'kind'> = JSON.parse(row.settings);
   const password = row.sealed_password ? secrets.open(row.sealed_password, `connector:${id}`) : '';
   return {
-    credentials: { ...connection, password },
+    credentials: { kind: row.kind, ...connection, password },
     author: { platformAdmin: row.set_by_platform_admin === 1 },
   };
 }
@@ -39,7 +39,7 @@ export function sealPassword({ secrets }: Platform, id: string, password: string
 export async function checkedSource(
   { guard }: Platform,
   { credentials, author }: SavedConnector,
-): Promise<PostgresSource> {
+): Promise<Source> {
   return { ...credentials, address: await guard.checkHost(credentials.host, author) };
 }
 
@@ -51,6 +51,6 @@ export async function resolveIdentity(
   platform: Platform,
   caller: Caller,
   connectorId: string,
-): Promise<PostgresSource> {
+): Promise<Source> {
   return checkedSource(platform, await loadConnector(platform, platform.store.db, caller, connectorId));
 }

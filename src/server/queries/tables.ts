@@ -1,12 +1,13 @@
 import type { CutReason } from '../../common/operations/results.ts';
+import type { ConnectorKind } from '../../common/sql/connector-kinds.ts';
 import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
     connectors: {
       id: string;
-      kind: 'postgres';
-      /** JSON: a `Connection`. */
+      kind: ConnectorKind;
+      /** JSON: the rest of a `Connection`. */
       settings: string;
       sealed_password: string | null;
       /** Whether the platform admin chose its address, which may then be a private one. */

@@ -1,14 +1,6 @@
-import type { ColumnKind } from '../../common/results/columns.ts';
-import type { StoredColumn } from '../../common/results/tasks.ts';
-import { decimalType } from '../duckdb/types.ts';
-
-type Storage = Pick<StoredColumn, 'kind' | 'storage' | 'readAs'>;
+import { asText, decimalStorage, type Storage } from '../sources/storage.ts';
 
 const NUMERIC = 1700;
-
-function asText(kind: ColumnKind, readAs?: string): Storage {
-  return { kind, storage: 'VARCHAR', readAs };
-}
 
 /** By the type's OID, which is fixed for those that are built in. */
 const STORAGE: Record<number, Storage> = {
@@ -40,8 +32,7 @@ const STORAGE: Record<number, Storage> = {
 function numericStorage(modifier: number): Storage {
   const precision = (modifier - 4) >> 16;
   const scale = (modifier - 4) & 0xffff;
-  const storage = modifier < 4 ? undefined : decimalType(precision - scale, scale);
-  return storage ? { kind: 'decimal', storage } : asText('decimal');
+  return modifier < 4 ? asText('decimal') : decimalStorage(precision, scale);
 }
 
 export function storageOf(oid: number, modifier: number): Storage {

@@ -124,7 +124,7 @@ export function DataPanel({ cells, tables, outputs, onUpload, onClose }: DataPan
         ))}
       </Group>
       {usable.length === 0 && (
-        <TreeNote>{mayEdit ? 'Add a PostgreSQL database to query it.' : 'None that you may use.'}</TreeNote>
+        <TreeNote>{mayEdit ? 'Add a database to query it.' : 'None that you may use.'}</TreeNote>
       )}
     </aside>
   );

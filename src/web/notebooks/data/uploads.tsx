@@ -29,7 +29,8 @@ export function showTable(
   name: { schema?: string; name: string },
   connectorId: string | null,
 ): void {
-  const cellId = session.commands.append({ source: selectAllFrom(name), connectorId });
+  const kind = session.connectors?.find(({ id }) => id === connectorId)?.kind;
+  const cellId = session.commands.append({ source: selectAllFrom(name, kind), connectorId });
   if (cellId && session.mayRun) void session.runs.run([cellId]);
 }
 

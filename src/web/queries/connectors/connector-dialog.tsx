@@ -1,5 +1,12 @@
 import { type ComponentProps, type ReactElement, useState } from 'react';
 import type { Connection, ConnectionInput, Connector } from '../../../common/operations/connectors.ts';
+import {
+  CONNECTOR_KINDS,
+  type ConnectorKind,
+  KINDS,
+  kindOfUrl,
+  usualPort,
+} from '../../../common/sql/connector-kinds.ts';
 import { api, useAction } from '../../api/index.ts';
 import {
   Button,
@@ -24,6 +31,7 @@ export const TLS_NAMES: Record<Connection['tls'], string> = {
 };
 
 const BLANK: Connection = {
+  kind: 'postgres',
   host: '',
   port: 5432,
   database: '',
@@ -52,10 +60,29 @@ export function openConnectorDialog(props: ConnectorDialogProps): void {
 }
 
 function inputOf(draft: Draft): ConnectionInput {
-  const { url, host, port, database, user, password, tls, caCertificate, readOnly, timeoutSeconds } = draft;
+  const { url, kind, host, port, database, user, password, tls, caCertificate, readOnly, timeoutSeconds } =
+    draft;
   const place =
-    draft.form === 'url' ? { url: url.trim() } : { host, port, database, user, password, tls, caCertificate };
+    draft.form === 'url'
+      ? { url: url.trim() }
+      : {
+          kind,
+          host,
+          port,
+          database: KINDS[kind].hasDatabases ? database : '',
+          user,
+          password,
+          tls,
+          caCertificate,
+        };
   return { ...place, readOnly, timeoutSeconds };
+}
+
+/** The kind follows a pasted URL, and the port follows the kind until someone has chosen another. */
+function changed(draft: Draft, changes: Partial<Draft>): Draft {
+  const next = { ...draft, ...changes, kind: kindOfUrl(changes.url ?? '') ?? changes.kind ?? draft.kind };
+  const hasUsualPort = changes.port === undefined && draft.port === usualPort(draft.kind, draft.tls);
+  return hasUsualPort ? { ...next, port: usualPort(next.kind, next.tls) } : next;
 }
 
 function ConnectorDialog({
@@ -87,16 +114,16 @@ function ConnectorDialog({
     },
   );
   function change(changes: Partial<Draft>): void {
-    setDraft({ ...draft, ...changes });
+    setDraft(changed(draft, changes));
     test.reset();
     save.reset();
   }
-  const isFilled = (draft.form === 'url' ? [draft.url] : [draft.host, draft.database, draft.user]).every(
-    Boolean,
-  );
+  const isFilled = (
+    draft.form === 'url' ? [draft.url] : KINDS[draft.kind].needs.map((field) => draft[field])
+  ).every(Boolean);
   return (
     <FormDialog
-      title={connector ? 'Edit connection' : 'New PostgreSQL connector'}
+      title={connector ? 'Edit connection' : 'New connector'}
       submitLabel={connector ? 'Save' : 'Add connector'}
       onSubmit={save.mutate}
       onClose={onClose}
@@ -123,7 +150,7 @@ function ConnectorDialog({
 export function Connected(test: { version: string; user: string; durationMs: number }): ReactElement {
   return (
     <Callout tone="success" title={`Connected as ${test.user} in ${durationOf(test.durationMs)}`}>
-      PostgreSQL {test.version}
+      {test.version}
     </Callout>
   );
 }
@@ -153,6 +180,18 @@ function ConnectionFields(props: FieldsProps): ReactElement {
           <Field label="Name">
             <Input {...bind(props, 'name')} maxLength={200} placeholder="Production replica" />
           </Field>
+          <Field label="Kind">
+            <Select
+              value={draft.kind}
+              onChange={({ target }) => change({ kind: target.value as ConnectorKind })}
+            >
+              {CONNECTOR_KINDS.map((kind) => (
+                <option key={kind} value={kind}>
+                  {KINDS[kind].label}
+                </option>
+              ))}
+            </Select>
+          </Field>
           <SegmentedControl
             label="Connect with"
             className={styles.forms}
@@ -166,7 +205,7 @@ function ConnectionFields(props: FieldsProps): ReactElement {
         <PlaceFields {...props} />
       ) : (
         <Field label="Connection URL" hint="The password is stored encrypted, and is never shown again.">
-          <Input mono {...bind(props, 'url')} placeholder="postgres://user:password@host:5432/database" />
+          <Input mono {...bind(props, 'url')} placeholder={KINDS[draft.kind].exampleUrl} />
         </Field>
       )}
       <Field label="Stop queries after (seconds)">
@@ -183,6 +222,7 @@ function ConnectionFields(props: FieldsProps): ReactElement {
 
 function PlaceFields(props: FieldsProps): ReactElement {
   const { draft, change, connector } = props;
+  const { hasDatabases, needs } = KINDS[draft.kind];
   return (
     <div className={styles.fields}>
       <Field label="Host">
@@ -191,10 +231,12 @@ function PlaceFields(props: FieldsProps): ReactElement {
       <Field label="Port">
         <Input {...bind(props, 'port')} required min={1} max={65_535} />
       </Field>
-      <Field label="Database">
-        <Input {...bind(props, 'database')} />
-      </Field>
-      <Field label="TLS">
+      {hasDatabases && (
+        <Field label="Database">
+          <Input {...bind(props, 'database')} placeholder={needs.includes('database') ? '' : 'Optional'} />
+        </Field>
+      )}
+      <Field label="TLS" className={hasDatabases ? undefined : styles.whole}>
         <Select
           value={draft.tls}
           onChange={(event) => change({ tls: event.target.value as Connection['tls'] })}
@@ -207,7 +249,7 @@ function PlaceFields(props: FieldsProps): ReactElement {
         </Select>
       </Field>
       <Field label="User">
-        <Input {...bind(props, 'user')} />
+        <Input {...bind(props, 'user')} placeholder={needs.includes('user') ? '' : 'Optional'} />
       </Field>
       <Field label="Password">
         <Input

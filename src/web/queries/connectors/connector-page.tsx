@@ -2,6 +2,7 @@ import { useNavigate } from '@tanstack/react-router';
 import { NotebookText, Pencil, PlugZap, RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Connector, SchemaTable } from '../../../common/operations/connectors.ts';
+import { KINDS } from '../../../common/sql/connector-kinds.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
 import { hrefOf, ResourcePage } from '../../shell/index.ts';
 import { Button, Callout, ErrorCallout, IconButton, Loaded, SearchInput, Section } from '../../ui/index.ts';
@@ -65,14 +66,16 @@ function ConnectionSection({ connector }: { connector: Connector }): ReactElemen
     </div>
   );
   return (
-    <Section title="PostgreSQL connection" actions={actions}>
+    <Section title={`${KINDS[connector.kind].label} connection`} actions={actions}>
       <dl className={styles.facts}>
-        {Object.entries(facts).map(([term, value]) => (
-          <div key={term}>
-            <dt>{term}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
+        {Object.entries(facts)
+          .filter(([, value]) => value)
+          .map(([term, value]) => (
+            <div key={term}>
+              <dt>{term}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
       </dl>
       {test.data && <Connected {...test.data} />}
       {test.error && <ErrorCallout error={test.error} />}
@@ -86,7 +89,7 @@ function TablesSection({ connector }: { connector: Connector }): ReactElement {
   const navigate = useNavigate();
   const explore = useAction(
     async (table: SchemaTable) => {
-      const cells = [{ source: selectAllFrom(table), connectorId: connector.id }];
+      const cells = [{ source: selectAllFrom(table, connector.kind), connectorId: connector.id }];
       return api.notebooks.create({ name: table.name, cells });
     },
     { onSuccess: (notebook) => navigate({ to: hrefOf(notebook) }) },

@@ -2,6 +2,7 @@ import { Link, useNavigate } from '@tanstack/react-router';
 import { Database, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Connector } from '../../../common/operations/connectors.ts';
+import { KINDS } from '../../../common/sql/connector-kinds.ts';
 import { api, usePagedApi } from '../../api/index.ts';
 import { hrefOf, OWNER_COLUMN, ResourceTable } from '../../shell/index.ts';
 import { Badge, Button, type Column, EmptyState, Item, Muted, Page } from '../../ui/index.ts';
@@ -18,7 +19,11 @@ const COLUMNS: Column<Connector>[] = [
       />
     ),
   },
-  { header: 'Database', cell: ({ host, database }) => <Muted>{`${database} on ${host}`}</Muted> },
+  { header: 'Kind', cell: ({ kind }) => <Muted>{KINDS[kind].label}</Muted> },
+  {
+    header: 'Database',
+    cell: ({ host, database }) => <Muted>{database ? `${database} on ${host}` : host}</Muted>,
+  },
   OWNER_COLUMN,
 ];
 
@@ -42,7 +47,7 @@ export function ConnectorsPage(): ReactElement {
           <EmptyState
             icon={Database}
             title="No connectors yet"
-            description="Add a PostgreSQL database to query it from notebooks. A CSV file needs no connector: drop it on a notebook."
+            description="Add PostgreSQL, MySQL, MariaDB, ClickHouse or OpenSearch to query it from notebooks. A file needs no connector: drop it on a notebook."
           >
             {addButton}
           </EmptyState>
