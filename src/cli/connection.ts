@@ -6,7 +6,20 @@ export interface Connection extends Login {
   api: Api;
 }
 
+/**
+ * Node's `fetch` gives up on an answer after five minutes, which a query or an import may rightly pass. Its one setting for
+ * that is on the dispatcher, which exists once something has touched `Headers`.
+ */
+function waitAsLongAsItTakes(): void {
+  const key = Symbol.for('undici.globalDispatcher.1');
+  new Headers();
+  const Dispatcher = Reflect.get(globalThis, key)?.constructor;
+  if (Dispatcher?.name === 'Agent')
+    Reflect.set(globalThis, key, new Dispatcher({ headersTimeout: 0, bodyTimeout: 0 }));
+}
+
 export function serverOf({ url, token }: { url: string; token?: string }): Server {
+  waitAsLongAsItTakes();
   return { url, headers: token ? { authorization: `Bearer ${token}` } : {} };
 }
 

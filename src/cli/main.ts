@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { AetherError, messageOf } from '../common/errors.ts';
+import { withSqlAsArgument } from './commands/queries.ts';
 import { printable, say } from './output.ts';
 import { createProgram } from './program.ts';
 
@@ -11,7 +12,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  const words = process.argv.slice(2);
+  const words = withSqlAsArgument(process.argv.slice(2));
   const program = await createProgram(words);
   await program.parseAsync(words, { from: 'user' });
 } catch (error) {

@@ -11,7 +11,6 @@ import type {
   WorkerSettings,
 } from '../common/results/tasks.ts';
 import type { TaskContext } from './context.ts';
-import { importCsv } from './csv/import.ts';
 import { Database } from './duckdb/database.ts';
 import { queryDuckDb } from './duckdb/query.ts';
 import { Sandboxes } from './duckdb/sandboxes.ts';
@@ -40,7 +39,7 @@ const handlers: Handlers = {
   connector: queryConnector,
   probe,
   schema: readSchema,
-  import: importCsv,
+  import: async (input, context) => (await import('./files/import.ts')).importFile(input, context),
   rows: readRows,
   aggregate: aggregateRows,
   export: exportRows,

@@ -41,6 +41,20 @@ test('takes file settings and typed parameters', async () => {
   expect([code, stderr]).toEqual([0, 'Stopped at the limit of 1. There are more rows.\n']);
 });
 
+test('reads other formats with chosen types, and SQL that opens with a comment', async () => {
+  writeFileSync(join(cwd, 'one.jsonl'), '{"id": "7", "parts": [{"n": 1}]}\n');
+  const sql = '-- the next id\nselect id + 1 as id, parts[0].n as n from one';
+  const { stdout } = await query(sql, '--file', 'one.jsonl', '--types', 'id=integer', '--format', 'csv');
+  expect(stdout.trim().split(/\s+/)).toEqual(['id,n', '8,1']);
+  expect((await query("from 'one.jsonl'", '--file', 'one.jsonl')).stderr).toContain('write FROM one.');
+  rmSync(join(cwd, 'one.jsonl'));
+});
+
+test('refuses an output that it cannot write, before it runs anything', async () => {
+  expect(await query('select 1', '-o', 'o.tsv')).toMatchObject({ code: 2 });
+  expect((await query('select 1', '-o', 'none/o.csv')).stderr).toContain('the folder none does not exist');
+});
+
 test('prints every row of a long table', async () => {
   const { stdout } = await query('from range(25000)');
   expect(stdout.trim().split('\n').slice(2).map(Number)).toEqual(

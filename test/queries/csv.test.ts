@@ -1,36 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, describe, expect, test } from 'vitest';
-import { importCsv } from '../../src/worker/csv/import.ts';
+import { describe, expect, test } from 'vitest';
 import { RecordSplitter } from '../../src/worker/csv/records.ts';
-import { Database } from '../../src/worker/duckdb/database.ts';
-
-const directory = mkdtempSync(join(tmpdir(), 'aether-csv-'));
-const database = await Database.open({});
-let files = 0;
-const scratchPath = () => join(directory, String(files++));
-const context = { database, scratchPath, signal: new AbortController().signal, sendPage() {} };
-
-afterAll(() => {
-  database.close();
-  rmSync(directory, { recursive: true });
-});
-
-async function read(content, settings = {}) {
-  const path = scratchPath();
-  writeFileSync(path, content);
-  const { stored, notes, detected } = await importCsv({ path, settings, toPath: scratchPath() }, context);
-  return {
-    names: stored.columns.map((column) => column.name),
-    kinds: stored.columns.map((column) => column.kind),
-    rows: stored.rows,
-    rowCount: stored.rowCount,
-    notes: notes.map((note) => note.message).join('\n'),
-    detected,
-  };
-}
+import { read } from './files.ts';
 
 /** Reads values as the second column of a file. */
 async function column(values, separator = ',', settings = {}) {
@@ -128,7 +99,7 @@ describe('layout', () => {
     [`${header}${body}Bern,1,2,2024-01-01\n`, /Line 4 has 4 fields/],
     [`${header}${body}"Bern,1,2024-01-01\n`, /Line 4 opens a quote/],
     [`${header}${body}"a \\"b\\"",1,2024-01-01\n`, /Line 4 writes a quote/],
-    ['PK\x03\x04\0\0', /NUL character/],
+    ['a,b\0\0', /NUL character/],
   ])('refuses %j', (content, message) => expect(read(content)).rejects.toThrow(message));
 
   test('reads a value longer than its buffers', async () => {
@@ -212,6 +183,86 @@ describe('types', () => {
     expect(notes).toMatch(/12.000 or 12000.*decimal mark/);
     expect((await column(['12.000'], ';', { decimal: ',' })).values).toEqual(['12000']);
     expect((await read('a;b\n12.000;3,5\n')).rows).toEqual([['12000', '3.5']]);
+  });
+});
+
+describe('doubts', () => {
+  test('short rows at the end are rows, and a footer can be kept', async () => {
+    expect((await read('name,mail,n\nAnn,a,1\nBob,b,5\nCid\nDee\n')).rowCount).toBe(4);
+    const file = 'name,n\nAnn,10\nBob,20\nTotal,30\nSource: the shop\n';
+    expect(await read(file)).toMatchObject({ rowCount: 2, notes: expect.stringContaining('footer setting') });
+    expect((await read(file, { footer: false })).rowCount).toBe(4);
+  });
+
+  test('a total that may be chance is kept until the setting says otherwise', async () => {
+    const file = 'company,v\nShell,1\nBP,2\nTotal,3\n';
+    expect(await read(file)).toMatchObject({ rowCount: 3, notes: expect.stringContaining('may be a total') });
+    expect((await read(file, { footer: true })).rowCount).toBe(2);
+  });
+
+  test('numbers that may be versions or codes are pointed out', async () => {
+    expect((await column(['1.10', '1.1', '1.9'])).notes).toMatch(
+      /"1.10" is read as the number 1.1\b.*to text/,
+    );
+    expect((await column(['1E5', '1234'])).notes).toContain('"1E5" is read as the number 100000');
+    expect((await column(['1.10', '2.25', '3'])).notes).toBe('');
+  });
+
+  test('percentages are fractions, unless bare numbers are among them', async () => {
+    expect(await column(['9%', '100%', '-12.5 %', 'n.a.'])).toMatchObject({
+      values: ['0.090', '1.000', '-0.125', null],
+      notes: expect.stringContaining('"9%" is read as 0.09'),
+    });
+    expect(await column(['9%', '12'])).toMatchObject({
+      kind: 'text',
+      notes: expect.stringContaining('"12"'),
+    });
+  });
+
+  test('a first row of text that may be data is pointed out', async () => {
+    expect((await read('Ann,North\nBob,South\nCid,North\n')).notes).toContain('"North" looks like a value');
+  });
+});
+
+describe('chosen types', () => {
+  const typed = (values, type, separator = ',') => column(values, separator, { types: { value: type } });
+
+  test.each([
+    ['text', ['1.10', '1.1'], ['1.10', '1.1']],
+    ['integer', ['00417', '2.0', '1e3', 'NA'], ['417', '2', '1000', null]],
+    ['integer', ['9'.repeat(45)], ['9'.repeat(45)]],
+    ['decimal', ['1', '0.1234567890123456'], ['1.0000000000000000', '0.1234567890123456']],
+    ['float', ['1', '2.5'], [1, 2.5]],
+    ['boolean', ['yes', '0'], [true, false]],
+    ['date', ['25.03.2024', '2024-03-01 00:00:00'], ['2024-03-25', '2024-03-01']],
+    ['timestamp', ['2024-03-01'], ['2024-03-01 00:00:00']],
+    ['timestamptz', ['2024-03-01T10:00:00+02:00'], ['2024-03-01 08:00:00+00']],
+  ])('%s reads %j', async (kind, given, values) => {
+    expect(await typed(given, kind)).toMatchObject({ kind, values });
+  });
+
+  test.each([
+    ['integer', '1', '1.5'],
+    ['integer', '1', 'many'],
+    ['decimal', '1', 'NaN'],
+    ['float', '1', '9007199254740993'],
+    ['boolean', 'yes', 'maybe'],
+    ['date', '2024-03-01', '2024-03-01 10:30:00'],
+    ['date', '2024-03-01', '2024-02-30'],
+    ['timestamp', '2024-03-01', '2024-03-01T10:30:00Z'],
+  ])('%s refuses what it would change, after %s: %s', async (type, good, bad) => {
+    await expect(typed([good, bad], type)).rejects.toThrow(`Column "value" has "${bad}" on line 3`);
+  });
+
+  test('a type does not settle an ambiguous spelling', async () => {
+    await expect(typed(['03/04/2024'], 'date')).rejects.toMatchObject({ details: { setting: 'dateOrder' } });
+    await expect(typed(['12.000'], 'integer', ';')).rejects.toMatchObject({
+      details: { setting: 'decimal' },
+    });
+  });
+
+  test('a type for a column that is gone is pointed out', async () => {
+    expect((await read('a,b\n1,2\n', { types: { c: 'text' } })).notes).toContain('"c"');
   });
 });
 

@@ -1,10 +1,13 @@
-import { basename, extname } from 'node:path';
+import { access, constants } from 'node:fs/promises';
+import { basename, dirname, extname } from 'node:path';
 import { Readable } from 'node:stream';
 import type { Command } from 'commander';
 import { AetherError, hasCode } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
 import type { Result } from '../../common/operations/results.ts';
 import type { Row } from '../../common/results/columns.ts';
+import { fileSettings } from '../../common/results/file-settings.ts';
+import { fileTypeByName } from '../../common/results/file-types.ts';
 import { sqlNameOf } from '../../common/sql/names.ts';
 import { connect } from '../connection.ts';
 import { readStdin, uploadOf } from '../input.ts';
@@ -28,9 +31,10 @@ export async function runQuery(command: Command, text: string, options: QueryOpt
   const format = formatOf(command, options);
   const files = namedFiles(command, text, options);
   const sql = text === '-' ? await readStdin() : text;
+  if (!sql.trim()) command.error('error: there is no SQL to run.');
+  await checkFolderOf(options.output);
   const interruption = new AbortController();
   const session: Session = { api: (await connect()).api, signal: interruption.signal, temporary: [] };
-  waitAsLongAsItTakes();
   process.once('SIGINT', () => interruption.abort());
   try {
     const { result, rows } = await execute(session, sql, files, options);
@@ -45,20 +49,23 @@ export async function runQuery(command: Command, text: string, options: QueryOpt
   }
 }
 
-/**
- * Node's `fetch` gives up on an answer after five minutes, which a query may rightly pass. Its one setting for
- * that is on the dispatcher, which exists once something has touched `Headers`.
- */
-function waitAsLongAsItTakes(): void {
-  const key = Symbol.for('undici.globalDispatcher.1');
-  new Headers();
-  const Dispatcher = Reflect.get(globalThis, key)?.constructor;
-  if (Dispatcher?.name === 'Agent')
-    Reflect.set(globalThis, key, new Dispatcher({ headersTimeout: 0, bodyTimeout: 0 }));
+/** Before the query, which may take long. */
+async function checkFolderOf(output: string | undefined): Promise<void> {
+  if (output === undefined) return;
+  await access(dirname(output), constants.W_OK).catch((cause: NodeJS.ErrnoException) => {
+    const reason = cause.code === 'ENOENT' ? 'does not exist' : 'cannot be written to';
+    throw new AetherError(
+      'invalid_input',
+      `Cannot write ${output}: the folder ${dirname(output)} ${reason}.`,
+      { cause },
+    );
+  });
 }
 
 function formatOf(command: Command, { format, output }: QueryOptions): Format {
   const byExtension = FORMATS.find((name) => extname(output ?? '').toLowerCase() === `.${name}`);
+  if (!format && /\.(tsv|jsonl|ndjson|xls)$/i.test(output ?? ''))
+    command.error(`error: cannot write ${extname(output ?? '')}. The formats are ${FORMATS.join(', ')}.`);
   const chosen = format ?? (wantsJson(command) ? 'json' : (byExtension ?? 'table'));
   if ((chosen === 'parquet' || chosen === 'xlsx') && !output && process.stdout.isTTY) {
     command.error(`error: ${chosen} is not text. Give --output PATH.`);
@@ -99,9 +106,21 @@ async function execute(
     tables: Object.fromEntries(tables),
     results: Object.fromEntries(results),
   };
-  const answer = await api.queries.execute(input, { signal });
+  const answer = await api.queries.execute(input, { signal }).catch((error: unknown) => {
+    throw withTableName(error, sql, files);
+  });
   session.temporary.push(answer.result.id);
   return answer;
+}
+
+/** SQL that names a file by its path is told the name of its table. */
+function withTableName(error: unknown, sql: string, files: [string, string][]): unknown {
+  const [table, path] = files.find(([, given]) => sql.includes(`${basename(given)}'`)) ?? [];
+  if (!table || !hasCode(error, 'query_failed')) return error;
+  return AetherError.fromBody({
+    ...error.toJSON(),
+    remedy: `${path} is the table ${table}: write FROM ${table}.`,
+  });
 }
 
 function flagFor(setting: unknown): string {
@@ -113,8 +132,7 @@ async function uploadFile(
   path: string,
   options: QueryOptions,
 ): Promise<string> {
-  const { separator, header, skipRows, decimal, dateOrder, encoding } = options;
-  const settings = { separator, header, skipRows, decimal, dateOrder, encoding };
+  const settings = fileSettings.parse({ fileType: fileTypeByName(path), ...options });
   const { result, notes } = await api.results
     .upload(settings, { body: await uploadOf(path), signal })
     .catch((error: unknown) => {
@@ -165,7 +183,7 @@ function reportCut({ cut, rowCount }: Result): void {
   if (cut === 'row_limit') say(`Stopped at the limit of ${rowCount}. There are more rows.`);
   if (cut !== 'size_limit') return;
   say(
-    `The result is cut short after ${rowCount} rows, at the server's size cap (AETHER_OUTPUT_LIMITS_MAX_BYTES).`,
+    `The result is cut short after ${rowCount} rows, at the size cap. An org admin can raise it with \`aether orgs set-result-limit\`, up to the server's AETHER_OUTPUT_LIMITS_MAX_BYTES.`,
   );
   process.exitCode = EXIT_CUT;
 }

@@ -31,7 +31,7 @@ export const RESOURCE_TYPES = [
 export type ResourceType = (typeof RESOURCE_TYPES)[number];
 
 /** What the Library lists, and so what can be moved between folders. */
-export const LIBRARY_TYPES: readonly ResourceType[] = ['folder', 'notebook', 'document'];
+export const LIBRARY_TYPES: readonly ResourceType[] = ['folder', 'notebook', 'document', 'table'];
 
 export interface Preset {
   label: string;

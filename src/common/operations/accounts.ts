@@ -130,6 +130,15 @@ const invites = noun('invites', {
   },
 });
 
+const resultLimit = z.object({
+  maxBytes: z.int().describe('The most that one result may store, within the ceiling'),
+  ceilingBytes: z
+    .int()
+    .nullable()
+    .describe("The server's `AETHER_OUTPUT_LIMITS_MAX_BYTES`; null if it has none"),
+});
+export type ResultLimit = z.infer<typeof resultLimit>;
+
 const orgs = noun('orgs', {
   create: {
     route: 'POST /orgs',
@@ -144,6 +153,25 @@ const orgs = noun('orgs', {
     input: z.object({ name }),
     output: done,
     cli: { args: ['name'] },
+  },
+  resultLimit: {
+    route: 'GET /org/result-limit',
+    summary: 'Show the most that one query result may store in your org',
+    input: noInput,
+    output: resultLimit,
+  },
+  setResultLimit: {
+    route: 'PUT /org/result-limit',
+    summary: 'Change the most that one query result may store in your org',
+    input: z.object({
+      mebibytes: z
+        .int()
+        .min(1)
+        .max(2 ** 24)
+        .describe('In MiB; 1024 at first'),
+    }),
+    output: resultLimit,
+    cli: { args: ['mebibytes'] },
   },
 });
 

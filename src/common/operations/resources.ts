@@ -83,7 +83,7 @@ const resources = noun('resources', {
   },
   move: {
     route: 'POST /resources/{id}/move',
-    summary: 'Move a folder, notebook or document into a folder, whose sharing it then follows',
+    summary: 'Move a folder, notebook, document or table into a folder, whose sharing it then follows',
     input: target.extend({ folderId: idOf('folder') }),
     output: done,
     cli: { args: ['folderId'] },

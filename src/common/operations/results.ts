@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { column, value } from '../results/columns.ts';
-import { fileNote, fileSettings, MAX_FILE_BYTES } from '../results/file-settings.ts';
+import { detectedSettings, fileNote, fileSettings, MAX_FILE_BYTES } from '../results/file-settings.ts';
 import { aggregation, EXPORT_FORMATS, view } from '../results/views.ts';
 import { parameters } from '../sql/parameter.ts';
 import { noun } from './contract.ts';
@@ -40,11 +40,11 @@ const resultTarget = z.object({ id: id.describe("The result's id") });
 export const results = noun('results', {
   upload: {
     route: 'POST /results',
-    summary: 'Read a CSV or TSV file into a result, to query it without making a table. It is kept for a day',
+    summary: 'Read a file into a result, to query it without making a table. It is kept for a day',
     upload: true,
     maxBodyBytes: MAX_FILE_BYTES,
     input: fileSettings,
-    output: z.object({ result, detected: fileSettings, notes: z.array(fileNote) }),
+    output: z.object({ result, detected: detectedSettings, notes: z.array(fileNote) }),
     cli: false,
   },
   get: { route: 'GET /results/{id}', summary: 'Describe a result', input: resultTarget, output: result },

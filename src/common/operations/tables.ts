@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { column } from '../results/columns.ts';
-import { fileNote, fileSettings, MAX_FILE_BYTES } from '../results/file-settings.ts';
+import { detectedSettings, fileNote, fileSettings, MAX_FILE_BYTES } from '../results/file-settings.ts';
 import { noun } from './contract.ts';
-import { id, idOf, name, pageFields, pageOf } from './fields.ts';
+import { done, id, idOf, name, pageFields, pageOf } from './fields.ts';
 import { resource } from './resources.ts';
 
 const table = resource.extend({
@@ -13,23 +13,26 @@ const table = resource.extend({
   columns: z.array(column),
   rowCount: z.int(),
   settings: fileSettings.describe('What was chosen; kept when the file is replaced'),
-  detected: fileSettings.describe('How the file was read in the end'),
+  detected: detectedSettings.describe('How the file was read in the end'),
   notes: z.array(fileNote),
 });
 export type Table = z.infer<typeof table>;
 
 const tableTarget = z.object({ id: idOf('table') });
+const linkTarget = tableTarget.extend({ notebookId: idOf('notebook') });
 const fileName = name.optional().describe("The file's own name");
 
 export const tables = noun('tables', {
   upload: {
     route: 'POST /tables',
-    summary: 'Make a table from a CSV or TSV file',
+    summary: 'Make a table from a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file',
     upload: true,
     maxBodyBytes: MAX_FILE_BYTES,
     input: fileSettings.extend({
       name: name.describe('A file name will do: it is made into a SQL name that is free in the parent'),
-      parentId: idOf('resource').optional().describe('A notebook or folder, whose sharing the table follows'),
+      parentId: idOf('resource')
+        .optional()
+        .describe('A notebook or folder, whose sharing the table follows; your home folder unless given'),
     }),
     output: table,
     cli: { args: ['name'] },
@@ -37,7 +40,10 @@ export const tables = noun('tables', {
   list: {
     route: 'GET /tables',
     summary: 'List the tables that you may view',
-    input: z.object({ parentId: idOf('resource').optional(), ...pageFields }),
+    input: z.object({
+      parentId: idOf('resource').optional().describe('Only those inside this, or linked to it'),
+      ...pageFields,
+    }),
     output: pageOf(table),
     cli: { columns: ['id', 'sqlName', 'rowCount', 'fileName'] },
   },
@@ -47,7 +53,10 @@ export const tables = noun('tables', {
     summary: "Replace a table's file, keeping its settings",
     upload: true,
     maxBodyBytes: MAX_FILE_BYTES,
-    input: tableTarget.extend({ fileName }),
+    input: tableTarget.extend({
+      fileName,
+      settings: fileSettings.optional().describe('New settings, for a file that the kept ones cannot read'),
+    }),
     output: table,
   },
   configure: {
@@ -55,6 +64,19 @@ export const tables = noun('tables', {
     summary: "Read a table's file again with these settings; those left out are worked out from the file",
     input: tableTarget.extend(fileSettings.shape),
     output: table,
+  },
+  link: {
+    route: 'PUT /tables/{id}/notebooks/{notebookId}',
+    summary:
+      "Let a notebook's SQL name a table that is kept elsewhere. Only those who may view the table can read it",
+    input: linkTarget,
+    output: table.describe('With the `sqlName` that it has in the notebook'),
+  },
+  unlink: {
+    route: 'DELETE /tables/{id}/notebooks/{notebookId}',
+    summary: 'Take a linked table out of a notebook. The table itself stays',
+    input: linkTarget,
+    output: done,
   },
   download: {
     route: 'GET /tables/{id}/file',

@@ -3,7 +3,7 @@ import type { ErrorBody } from '../errors.ts';
 import type { Connection, SchemaTable } from '../operations/connectors.ts';
 import type { CutReason } from '../operations/results.ts';
 import type { Column, Row } from './columns.ts';
-import type { FileNote, FileSettings } from './file-settings.ts';
+import type { DetectedSettings, FileNote, FileSettings } from './file-settings.ts';
 import type { Aggregation, ExportFormat, View } from './views.ts';
 
 /** A column of a result's Parquet file, in which it is named by position: `c0`, `c1`, ... This is stored. */
@@ -67,7 +67,7 @@ interface Tasks {
   schema: Signature<{ source: Source }, { items: SchemaTable[]; truncated: boolean }>;
   import: Signature<
     { path: string; settings: FileSettings; toPath: string },
-    { stored: Stored; detected: FileSettings; notes: FileNote[] }
+    { stored: Stored; detected: DetectedSettings; notes: FileNote[] }
   >;
   rows: Signature<
     { file: ResultFile; view: View; offset: number; limit: number },

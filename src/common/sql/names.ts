@@ -70,7 +70,7 @@ const RESERVED = wordSet(`
 export function sqlNameOf(name: string): string {
   const words = name
     .normalize('NFC')
-    .replace(/\.(csv|tsv|tab|txt)$/i, '')
+    .replace(/\.(csv|tsv|tab|txt|jsonl?|ndjson|parquet|xls[xm])$/i, '')
     .toLowerCase()
     .replace(/[^\p{L}\p{M}\p{N}_]+/gu, ' ')
     .trim();

@@ -48,7 +48,7 @@ const settings = z.object({
   redisUrl: url(/^rediss?$/, 'redis://host:6379').optional(),
   masterKey: z.string().min(32, 'must have at least 32 characters').optional(),
   allowedHosts: hostList.default([]),
-  outputLimitsMaxBytes: byteCount.default(2 ** 30),
+  outputLimitsMaxBytes: byteCount.default(2 ** 34),
   workers: wholeNumber(2, 256).default(8),
   workerMemoryBytes: wholeNumber(2 ** 29, 2 ** 40).default(2 ** 31),
   queryTimeoutSeconds: wholeNumber(1, 86_400).default(300),

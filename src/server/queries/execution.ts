@@ -10,6 +10,7 @@ import { getTable } from './file-tables.ts';
 import { resolveIdentity } from './identity.ts';
 import type { Executed, Execution } from './interface.ts';
 import type { Parts } from './parts.ts';
+import { resultLimitOf } from './result-limits.ts';
 import {
   fileOf,
   findResult,
@@ -19,6 +20,7 @@ import {
   resultOf,
   withScratch,
 } from './results.ts';
+import { refuseLinked } from './table-links.ts';
 
 const OPERATION = operations.queries.execute.name;
 const MAX_SUGGESTED_TABLES = 30;
@@ -77,7 +79,7 @@ export async function execute(
     throw new AetherError('invalid_input', 'The SQL has no statement to run.');
 
   return withScratch(platform, async (path) => {
-    const maxBytes = platform.config.outputLimitsMaxBytes || Number.MAX_SAFE_INTEGER;
+    const { maxBytes } = await resultLimitOf(platform, caller.orgId);
     const to: Destination = { path, limit, maxBytes, wantsEarlyPage: onFirstPage !== undefined };
     const sent = { ...execution, sql: bound.sql };
     const startedAt = performance.now();
@@ -167,7 +169,7 @@ function withTablesNamed(error: unknown, { tables, results }: Execution): unknow
 async function namedInputs(
   { platform, gate }: Parts,
   caller: Caller,
-  { sql, tables = {}, results = {} }: Execution,
+  { sql, tables = {}, results = {}, resourceId }: Execution,
 ): Promise<{ name: string; row: ResultRow }[]> {
   const wanted = tableNamesIn(sql, 'duckdb');
   const inputs: { name: string; row: ResultRow }[] = [];
@@ -182,5 +184,6 @@ async function namedInputs(
     await gate.authorize(caller, [needToRead(row)], OPERATION);
     inputs.push({ name, row });
   }
+  if (resourceId && wanted.size > 0) await refuseLinked(platform.store.db, resourceId, wanted);
   return inputs;
 }

@@ -2,6 +2,7 @@
 import { createReadStream } from 'node:fs';
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import { AetherError, notFound } from '../../common/errors.ts';
+import { DONE } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { Table } from '../../common/operations/tables.ts';
 import { publicColumn } from '../../common/results/columns.ts';
@@ -24,6 +25,7 @@ import { type Imported, importUpload, type Upload } from './importing.ts';
 import type { Parts } from './parts.ts';
 import { streamOf } from './result-handlers.ts';
 import { columnsOf, originalKey, type ResultRow, releaseResults } from './results.ts';
+import { freeName, linkedNames, linkTable, signalLinked, unlinkTable } from './table-links.ts';
 
 const PARENT_TYPES = new Set(['notebook', 'folder']);
 
@@ -64,40 +66,26 @@ export async function getTable(db: Db, caller: Caller, id: string): Promise<Tabl
   );
 }
 
+function selectTablesIn(db: Db, caller: Caller, parentId: string): ReturnType<typeof selectTables> {
+  const linked = db.selectFrom('table_links').select('table_id').where('notebook_id', '=', parentId);
+  return selectTables(db, caller).where((where) =>
+    where.or([where('resources.parent_id', '=', parentId), where('resources.id', 'in', linked)]),
+  );
+}
+
+/** The tables under the names that they have in the parent. */
+async function namedIn(db: Db, parentId: string | undefined, rows: TableRow[]): Promise<Table[]> {
+  const isLinked = (row: TableRow): boolean => row.parent_id !== parentId;
+  const names = parentId && rows.some(isLinked) ? await linkedNames(db, parentId) : undefined;
+  return rows.map(tableOf).map((table) => ({ ...table, sqlName: names?.get(table.id) ?? table.sqlName }));
+}
+
 export async function tablesIn(db: Db, caller: Caller, parentId: string): Promise<Table[]> {
-  return (
-    await selectTables(db, caller)
-      .where('resources.parent_id', '=', parentId)
-      .orderBy('resources.id')
-      .execute()
-  ).map(tableOf);
+  return namedIn(db, parentId, await selectTablesIn(db, caller, parentId).orderBy('resources.id').execute());
 }
 
 export function needToCreateTable(parentId: string | undefined): Need {
   return parentId ? may('edit', 'resource', parentId) : MEMBER;
-}
-
-/** `sales`, or `sales_2` if the parent has a table of that name. Tables without a parent are set apart by owner. */
-async function freeName(
-  tx: Tx,
-  caller: Caller,
-  wanted: string,
-  parentId: string | undefined,
-): Promise<string> {
-  const siblings = await tx
-    .selectFrom('resources')
-    .select('name')
-    .where('type', '=', 'table')
-    .where('trashed_at', 'is', null)
-    .where((where) =>
-      where.and(parentId ? { parent_id: parentId } : { parent_id: null, owner_id: caller.userId }),
-    )
-    .execute();
-  const taken = new Set(siblings.map(({ name }) => sqlNameOf(name)));
-  const base = sqlNameOf(wanted);
-  let name = base;
-  for (let copy = 2; taken.has(name); copy += 1) name = `${base}_${copy}`;
-  return name;
 }
 
 /** Makes an imported result the table's, and gives the table's fields for it. */
@@ -123,19 +111,18 @@ export async function createTable(
   acting: Acting,
   {
     name,
-    parentId,
+    parentId = acting.caller.homeFolderId,
     ...upload
   }: Omit<Upload, 'keepsOriginal'> & { name: string; parentId?: string | undefined },
 ): Promise<Table> {
   const { platform, gate, resources } = parts;
   const { caller } = acting;
-  if (parentId && !PARENT_TYPES.has((await gate.standing(caller, 'resource', parentId)).type)) {
+  if (!PARENT_TYPES.has((await gate.standing(caller, 'resource', parentId)).type)) {
     throw new AetherError('invalid_input', 'parentId: a table can be put only in a notebook or a folder.');
   }
-  const imported = await importUpload(parts, acting, { ...upload, keepsOriginal: true });
+  const imported = await importUpload(parts, acting, { ...upload, fileName: name, keepsOriginal: true });
   return acting.transact(async (tx) => {
-    await platform.store.lock(tx, `tables:${parentId ?? caller.userId}`);
-    const free = await freeName(tx, caller, name, parentId);
+    const free = await freeName(platform, tx, name, parentId);
     const { id } = await resources.create(tx, caller, { type: 'table', name: free, parentId });
     await tx
       .insertInto('file_tables')
@@ -152,7 +139,7 @@ async function readAnew(
   upload: Omit<Upload, 'keepsOriginal'>,
 ): Promise<Table> {
   const { id, resultId, parentId, fileName } = table;
-  const imported = await importUpload(parts, acting, { ...upload, keepsOriginal: true });
+  const imported = await importUpload(parts, acting, { ...upload, fileName, keepsOriginal: true });
   return acting.transact(async (tx) => {
     const { numUpdatedRows } = await tx
       .updateTable('file_tables')
@@ -167,6 +154,7 @@ async function readAnew(
     await releaseResults(tx, [resultId], parts.platform.now());
     await parts.resources.touch(tx, id);
     if (parentId) await parts.resources.signal(tx, parentId);
+    await signalLinked(parts, tx, [id]);
     return getTable(tx, acting.caller, id);
   });
 }
@@ -191,13 +179,14 @@ export function tableHandlers(parts: Parts): Handler[] {
       effect: 'read',
       needs: ({ parentId }) => (parentId ? may('view', 'resource', parentId) : MEMBER),
       async run({ input, caller }) {
-        const all = selectTables(store.db, caller);
+        const { db } = store;
+        const { parentId } = input;
         const page = await readPage(
-          input.parentId ? all.where('resources.parent_id', '=', input.parentId) : all,
+          parentId ? selectTablesIn(db, caller, parentId) : selectTables(db, caller),
           BY_NAME,
           input,
         );
-        return { ...page, items: page.items.map(tableOf) };
+        return { ...page, items: await namedIn(db, parentId, page.items) };
       },
     }),
 
@@ -217,7 +206,7 @@ export function tableHandlers(parts: Parts): Handler[] {
           parts,
           call,
           { ...table, fileName },
-          { bytes: call.upload, settings: table.settings },
+          { bytes: call.upload, settings: call.input.settings ?? table.settings },
         );
       },
     }),
@@ -230,6 +219,22 @@ export function tableHandlers(parts: Parts): Handler[] {
         const table = await getTable(store.db, call.caller, id);
         const bytes = createReadStream(await blobs.localPath(originalKey(table.resultId)));
         return readAnew(parts, call, table, { bytes, settings });
+      },
+    }),
+
+    implement(tables.link, {
+      effect: 'write',
+      needs: (input) => [mayView(input), may('edit', 'notebook', input.notebookId)],
+      run: ({ input: { id, notebookId }, caller, transact }) =>
+        transact(async (tx) => linkTable(parts, tx, await getTable(tx, caller, id), notebookId)),
+    }),
+
+    implement(tables.unlink, {
+      effect: 'write',
+      needs: ({ notebookId }) => may('edit', 'notebook', notebookId),
+      async run({ input: { id, notebookId }, transact }) {
+        await transact((tx) => unlinkTable(parts, tx, id, notebookId));
+        return DONE;
       },
     }),
 

@@ -1,7 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import type { FileNote, FileSettings } from '../../common/results/file-settings.ts';
+import type { DetectedSettings, FileNote, FileSettings } from '../../common/results/file-settings.ts';
+import { fileTypeByName } from '../../common/results/file-types.ts';
 import type { Caller } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
 import { type ResultRow, recordResult, withScratch } from './results.ts';
@@ -12,6 +13,7 @@ export const FILE_TIMEOUT_SECONDS = 1800;
 export interface Upload {
   bytes: AsyncIterable<Uint8Array>;
   settings: FileSettings;
+  fileName?: string;
   keepsOriginal: boolean;
 }
 
@@ -19,7 +21,7 @@ export interface Imported {
   row: ResultRow;
   fileSize: number;
   settings: FileSettings;
-  detected: FileSettings;
+  detected: DetectedSettings;
   notes: FileNote[];
 }
 
@@ -27,7 +29,7 @@ export interface Imported {
 export function importUpload(
   { platform, pool }: Parts,
   { caller, signal }: { caller: Caller; signal: AbortSignal },
-  { bytes, settings, keepsOriginal }: Upload,
+  { bytes, settings, fileName = '', keepsOriginal }: Upload,
 ): Promise<Imported> {
   return withScratch(platform, (path) =>
     withScratch(platform, async (toPath) => {
@@ -39,7 +41,7 @@ export function importUpload(
       const { stored, detected, notes } = await pool.run(
         caller,
         'import',
-        { path, settings, toPath },
+        { path, settings: { ...settings, fileType: settings.fileType ?? fileTypeByName(fileName) }, toPath },
         options,
       );
       const durationMs = Math.round(performance.now() - startedAt);

@@ -8,7 +8,9 @@ import type { Parts } from './parts.ts';
 import { Pool } from './pool.ts';
 import { queryHandlers } from './query-handlers.ts';
 import { resultHandlers } from './result-handlers.ts';
+import { resultLimitHandlers } from './result-limits.ts';
 import { collectionJobs, describeResults, keepResult, releaseResults } from './results.ts';
+import { signalLinked } from './table-links.ts';
 
 export type { Executed, Execution, FirstPage, Queries } from './interface.ts';
 export { queryMigrations } from './tables.ts';
@@ -21,6 +23,7 @@ export function createQueries(given: Omit<Parts, 'pool'>): Queries & { module: M
   for (const type of ['notebook', 'table'] as const) {
     resources.on(type, { purging: (tx) => platform.jobs.enqueue(tx, collection.onPurge, null) });
   }
+  resources.on('table', { trashing: (tx, ids) => signalLinked(parts, tx, ids) });
 
   return {
     execute: (caller, execution) => executeAudited(parts, caller, execution),
@@ -34,9 +37,14 @@ export function createQueries(given: Omit<Parts, 'pool'>): Queries & { module: M
       return createTable(parts, acting, { ...file, settings: {} });
     },
     module: {
-      handlers: [queryHandlers, resultHandlers, tableHandlers, connectorHandlers, catalogHandlers].flatMap(
-        (create) => create(parts),
-      ),
+      handlers: [
+        queryHandlers,
+        resultHandlers,
+        resultLimitHandlers,
+        tableHandlers,
+        connectorHandlers,
+        catalogHandlers,
+      ].flatMap((create) => create(parts)),
       jobs: [collection.recurring, collection.onPurge],
       stop: () => parts.pool.stop(),
     },

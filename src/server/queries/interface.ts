@@ -53,7 +53,7 @@ export interface Queries {
   release(tx: Tx, resultIds: string[]): Promise<void>;
   /** Describes results, leaving out those that are gone. Checks no access. */
   describe(resultIds: string[]): Promise<Result[]>;
-  /** The tables directly inside a resource that the caller may view. */
+  /** The tables directly inside a resource, or linked to it, that the caller may view. */
   tablesIn(caller: Caller, parentId: string): Promise<Table[]>;
   /** Makes a table from a file's bytes, as `tables.upload` does. The caller needs `edit` on the parent. */
   createTable(

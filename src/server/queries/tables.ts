@@ -43,6 +43,9 @@ declare module '../platform/index.ts' {
       /** JSON: `FileNote[]`. */
       notes: string;
     };
+    /** A table that a notebook uses but does not hold. It keeps `sql_name` there, whatever it is renamed to. */
+    table_links: { notebook_id: string; table_id: string; sql_name: string };
+    result_limits: { org_id: string; max_bytes: number };
     query_cancellations: { user_id: string; query_id: string; created_at: number };
   }
 }
@@ -106,6 +109,29 @@ export const queryMigrations: Migration[] = [
         .addColumn('settings', 'text', required)
         .addColumn('detected', 'text', required)
         .addColumn('notes', 'text', required)
+        .execute();
+    },
+  },
+  {
+    name: 'queries/4-table-links',
+    async up({ schema }): Promise<void> {
+      await schema
+        .createTable('table_links')
+        .addColumn('notebook_id', 'text', ownedBy('resources.id'))
+        .addColumn('table_id', 'text', ownedBy('resources.id'))
+        .addColumn('sql_name', 'text', required)
+        .addPrimaryKeyConstraint('table_links_key', ['notebook_id', 'table_id'])
+        .execute();
+      await schema.createIndex('table_links_by_table').on('table_links').column('table_id').execute();
+    },
+  },
+  {
+    name: 'queries/5-result-limits',
+    async up({ schema }): Promise<void> {
+      await schema
+        .createTable('result_limits')
+        .addColumn('org_id', 'text', (column) => ownedBy('orgs.id')(column).primaryKey())
+        .addColumn('max_bytes', 'bigint', required)
         .execute();
     },
   },

@@ -1,5 +1,5 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
-import { SearchX, Users } from 'lucide-react';
+import { SearchX, Table2, Users } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import { useMe } from '../api/index.ts';
 import { EmptyState, Page, SearchInput, TabLinks, useDebounced } from '../ui/index.ts';
@@ -15,6 +15,7 @@ const TABS = [
   { view: undefined, label: 'Recent' },
   { view: 'mine', label: 'My folder' },
   { view: 'shared', label: 'Shared with me' },
+  { view: 'tables', label: 'Tables' },
   { view: 'trash', label: 'Trash' },
 ];
 
@@ -71,7 +72,7 @@ function SearchResults({ search }: { search: string }): ReactElement {
     <EmptyState
       icon={SearchX}
       title={`Nothing matches “${search}”`}
-      description="Search looks at the names and text of the folders, notebooks and documents that you can open."
+      description="Search looks at the names and text of the folders, notebooks, documents and tables that you can open."
     />
   );
   return <HitList search={search} empty={empty} />;
@@ -91,6 +92,16 @@ function View({ view }: { view: string | undefined }): ReactElement {
         />
       );
       return <ResourceList label="Shared with me" filter={{ view: 'shared' }} empty={empty} />;
+    }
+    case 'tables': {
+      const empty = (
+        <EmptyState
+          icon={Table2}
+          title="No tables yet"
+          description="Drop a CSV, JSON, Parquet or xlsx file here or on a notebook."
+        />
+      );
+      return <ResourceList label="Tables" filter={{ view: 'recent', types: ['table'] }} empty={empty} />;
     }
     case 'trash':
       return <Trash />;

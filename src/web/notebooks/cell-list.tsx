@@ -52,7 +52,7 @@ export function CellList({ cells, outputs, stale, onUpload }: CellListProps): Re
               Text
             </Button>
             <Button icon={Upload} onClick={onUpload}>
-              CSV file
+              Data file
             </Button>
           </div>
         )}

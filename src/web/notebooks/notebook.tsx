@@ -49,7 +49,11 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
           onClick={toggleData}
         />
       </HeaderControls>
-      <DropZone label="Drop a CSV file to query it" disabled={!session.mayEdit} onFiles={uploads.add}>
+      <DropZone
+        label="Drop a CSV, JSON, Parquet or xlsx file to query it"
+        disabled={!session.mayEdit}
+        onFiles={uploads.add}
+      >
         <div className={styles.notebook}>
           <CellList cells={cells} outputs={outputOf} stale={stale} onUpload={uploads.pick} />
           {panel === 'history' && session.mayEdit && <HistoryPanel />}

@@ -2,6 +2,7 @@ import type { Feature } from '../shell/index.ts';
 
 export const queries: Feature = {
   routes: [
+    { path: '/tables/$id', load: async () => (await import('./tables/table-page.tsx')).TablePage },
     {
       path: '/connectors',
       load: async () => (await import('./connectors/connectors-page.tsx')).ConnectorsPage,

@@ -11,6 +11,7 @@ export { prefetchFirstRows, rememberFirstRows } from './grid/use-result-rows.ts'
 export { CutMark, ExportMenu } from './result-controls.tsx';
 export { ColumnList, mentions, SchemaTree, Tree, TreeItem, TreeNote } from './schema-tree.tsx';
 export { selectAllFrom, spelled } from './starter-sql.ts';
-export { NoteLines, openTableDialog } from './table-dialog.tsx';
-export { uploadTable } from './upload.ts';
+export { askForSettings, asksForSettings, replaceFile, sendAsking } from './tables/settings-retry.tsx';
+export { NoteLines, openTableDialog } from './tables/table-preview.tsx';
+export { uploadTable } from './tables/upload.ts';
 export { schemaQuery, useSchema } from './use-schema.ts';

@@ -11,7 +11,11 @@ const CUT_TEXTS: Record<CutReason, { label: string; detail: string }> = {
     label: 'Cut at the row limit',
     detail: 'The query has more rows. Raise the limit to get them.',
   },
-  size_limit: { label: 'Cut at the size limit', detail: 'The query has more rows than this server stores.' },
+  size_limit: {
+    label: 'Cut at the size limit',
+    detail:
+      'The query has more rows than one result may store. An org admin can raise the limit in Settings.',
+  },
   input: {
     label: 'From a cut input',
     detail: 'A result that this query read was cut, so this one may be off.',

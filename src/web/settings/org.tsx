@@ -2,6 +2,7 @@ import { type ReactElement, useState } from 'react';
 import { useAdminMode } from '../access/index.ts';
 import { api, useAction, useMe } from '../api/index.ts';
 import { Button, Field, Input, Section, Switch, toast } from '../ui/index.ts';
+import { ResultLimit } from './result-limit.tsx';
 import styles from './settings.module.css';
 
 export function Org(): ReactElement {
@@ -30,6 +31,7 @@ export function Org(): ReactElement {
           </Button>
         </form>
       </Section>
+      <ResultLimit />
       <Section
         title="Admin mode"
         description="For one hour, lets you open and manage everything in the org, whether or not it is shared with you. What you do in it is marked in the audit list. It never opens a member’s terminal or personal results."

@@ -68,7 +68,7 @@ function useResourceEntries(search: string): { entries: Entry[]; status: string 
   const isCurrent = settled === search && !found.isPlaceholderData;
   // The last answer is narrowed at once, so that Enter never opens what no longer matches.
   const entries = items
-    .filter(({ type, isHome }) => type !== 'table' && !isHome)
+    .filter(({ isHome }) => !isHome)
     .filter(({ name, snippet }) => isCurrent || matchesWords(`${name} ${snippet ?? ''}`, search))
     .map((resource): Entry => {
       const { icon, label } = TYPE_VIEWS[resource.type];

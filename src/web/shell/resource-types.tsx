@@ -34,7 +34,7 @@ export const TYPE_VIEWS: Record<ResourceType, TypeView> = {
   folder: { label: 'Folder', icon: Folder, section: library, base: '/folders' },
   notebook: { label: 'Notebook', icon: NotebookText, section: library, base: '/notebooks' },
   document: { label: 'Document', icon: FileText, section: library, base: '/documents' },
-  table: { label: 'Table', icon: Table2, section: library },
+  table: { label: 'Table', icon: Table2, section: library, base: '/tables' },
   connector: {
     label: 'Connector',
     icon: Database,

@@ -1,18 +1,24 @@
 import type { FileNote, FileSettings } from '../../common/results/file-settings.ts';
+import type { ChosenType } from '../../common/results/file-types.ts';
 import { DateReading } from './dates.ts';
-import { type DecimalMark, NumberReading } from './numbers.ts';
+import { type DecimalMark, MachineNumberReading, NumberReading } from './numbers.ts';
 import type { ColumnProfile } from './profile.ts';
 import type { Reading } from './reading.ts';
+import type { Unit } from './records.ts';
 
 /** How a column is read; as text if there is no reading. */
 export interface Choice {
   reading?: Reading;
   notes: FileNote[];
+  /** Why there is no reading, if the values nearly had one. */
+  doubt?: { reason: string; setting?: FileNote['setting'] };
 }
 
 export interface FileEvidence {
   settings: FileSettings;
-  separator: string;
+  /** None for a file that is not delimited text. */
+  separator?: string;
+  unit: Unit;
   /** The decimal mark of the columns that leave no doubt, if they agree. */
   mark: DecimalMark | undefined;
 }
@@ -20,20 +26,28 @@ export interface FileEvidence {
 export function provenMark(profiles: ColumnProfile[]): DecimalMark | undefined {
   const marks = new Set(
     profiles.flatMap(({ readings: [only, rival] }) =>
-      only instanceof NumberReading && !rival && only.telling ? [only.mark] : [],
+      only instanceof NumberReading && !(only instanceof MachineNumberReading) && !rival && only.telling
+        ? [only.mark]
+        : [],
     ),
   );
   return marks.size === 1 ? [...marks][0] : undefined;
 }
 
-function shown(text: string): string {
+export function chosenFor(column: string, { types = {} }: FileSettings): ChosenType | undefined {
+  return Object.hasOwn(types, column) ? types[column] : undefined;
+}
+
+export function shown(text: string): string {
   return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
 }
 
-function keptAsText(column: string, reason: string, setting?: FileNote['setting']): Choice {
-  return { notes: [{ column, setting, message: `Column ${shown(column)} is kept as text: ${reason}` }] };
+export function keptAsText(column: string, reason: string, setting?: FileNote['setting']): Choice {
+  const message = `Column ${shown(column)} is kept as text: ${reason}`;
+  return { notes: [{ column, setting, message }], doubt: { reason, setting } };
 }
 
+/** Where a type was chosen, only how its values are spelled is left to find. */
 export function chooseReading(column: string, profile: ColumnProfile, file: FileEvidence): Choice {
   const { readings, valueCount, noValueWord } = profile;
   const odd = profile.oddValue();
@@ -41,7 +55,7 @@ export function chooseReading(column: string, profile: ColumnProfile, file: File
     const fault = /^0\d+$/.test(odd.text)
       ? 'whose leading zero a number would lose'
       : 'which cannot be read like its other values';
-    return keptAsText(column, `line ${odd.line} has ${shown(odd.text)}, ${fault}.`);
+    return keptAsText(column, `${file.unit} ${odd.line} has ${shown(odd.text)}, ${fault}.`);
   }
   const [first, rival] = readings;
   if (!first || valueCount === 0) return { notes: [] };
@@ -50,7 +64,7 @@ export function chooseReading(column: string, profile: ColumnProfile, file: File
   if (first instanceof NumberReading) choice = chooseNumber(column, first, rival, file);
   if (first instanceof DateReading) choice = chooseDate(column, first, rival, file);
   if (!choice.reading) return choice;
-  if (!choice.reading.type()) {
+  if (!chosenFor(column, file.settings) && !choice.reading.type()) {
     const reason =
       first instanceof DateReading
         ? 'some of its times have a time zone and some have none.'
@@ -92,6 +106,16 @@ function chooseNumber(
       column,
       message: `Column ${shown(column)} is read as numbers, without its ${reading.currency} sign.`,
     });
+  if (reading.percent) {
+    const message = `In column ${shown(column)}, ${shown(reading.percent)} is read as ${reading.read(reading.percent)}.`;
+    notes.push({ column, message });
+  }
+  const mayBeCode =
+    reading instanceof MachineNumberReading ? undefined : (reading.bareExponent ?? reading.unevenValue());
+  if (mayBeCode && !chosenFor(column, file.settings)) {
+    const message = `In column ${shown(column)}, ${shown(mayBeCode)} is read as the number ${Number(reading.read(mayBeCode))}. If these are codes or versions, set the column's type to text.`;
+    notes.push({ column, setting: 'types', message });
+  }
   if (reading.mark === ',' && reading.telling && commaSeparated && !file.settings.decimal) {
     const message = `In column ${shown(column)}, ${shown(reading.telling)} is read as ${reading.read(reading.telling)}.`;
     notes.push({ column, setting: 'decimal', message });

@@ -1,21 +1,27 @@
 // Finds the table in the start of a file: its separator, the rows above it, and whether it has a header.
 import type { FileSettings } from '../../common/results/file-settings.ts';
 import { classOf } from './profile.ts';
-import { type Fields, isFilled, RecordSplitter, type Syntax, unreadable } from './records.ts';
+import { type Fields, isFilled, noRows, RecordSplitter, type Syntax, unreadable } from './records.ts';
 
 /** Earlier ones win a tie, because later ones are more likely to occur inside values. */
 const SEPARATORS = ['\t', ';', '|', ','];
-const SAMPLE_RECORDS = 500;
+export const SAMPLE_RECORDS = 500;
 const MAX_TITLE_ROWS = 50;
-const MAX_COLUMNS = 2000;
+export const MAX_COLUMNS = 2000;
 
-export interface Layout extends Syntax {
+/** Where the table is among a file's records. */
+export interface Shape {
   /** Records above the header, empty ones included. */
   skipRows: number;
   /** The first record of the table, which is its header if it has one. */
   first: Fields;
   hasHeader: boolean;
+  /** A value of the first row that makes it doubtful as a header, although nothing rules that out. */
+  doubtfulHeading?: string;
   width: number;
+}
+
+export interface Layout extends Syntax, Shape {
   /** Whether the writer quotes every field, so that `""` means no more than an empty one. */
   quotesAll: boolean;
 }
@@ -88,7 +94,7 @@ function findSeparator(head: Head, skipRows: number): string {
   return best.separator;
 }
 
-function countTitleRows(records: Fields[]): number {
+export function countTitleRows(records: Fields[]): number {
   const { width } = usualWidth(records);
   const firstUsed = Math.max(
     0,
@@ -150,13 +156,15 @@ export function findLayout(head: Head, settings: FileSettings): Layout {
   const skipRows = settings.skipRows ?? countTitleRows(loose);
   const afterFirst = tight[skipRows]?.slice(1).filter(isFilled) ?? [];
   const spaced = afterFirst.length > 0 && afterFirst.every((field) => field.startsWith(' '));
-  const table = (spaced ? loose : tight).slice(skipRows).filter((fields) => filledCount(fields) > 0);
+  const shape = findShape(spaced ? loose : tight, skipRows, settings);
+  const quotesAll = head.text.includes(shape.first.map((field) => `"${field ?? ''}"`).join(separator));
+  return { ...shape, separator, spaced, quotesAll };
+}
+
+export function findShape(records: Fields[], skipRows: number, settings: FileSettings): Shape {
+  const table = records.slice(skipRows).filter((fields) => filledCount(fields) > 0);
   const [first] = table;
-  if (!first)
-    throw unreadable(
-      'The file has no rows.',
-      'Check that it is the right file, and that it was saved whole.',
-    );
+  if (!first) throw noRows();
   if (first.length > MAX_COLUMNS) {
     throw unreadable(
       `The file has ${first.length} columns, and a table can have ${MAX_COLUMNS}.`,
@@ -164,7 +172,16 @@ export function findLayout(head: Head, settings: FileSettings): Layout {
     );
   }
   const header = settings.header ?? hasHeader(table);
-  const quotesAll = head.text.includes(first.map((field) => `"${field ?? ''}"`).join(separator));
   const width = header ? first.length : Math.max(first.length, usualWidth(table).width);
-  return { separator, spaced, skipRows, first, hasHeader: header, width, quotesAll };
+  const doubtfulHeading = header && settings.header === undefined ? valueAmongHeadings(table) : undefined;
+  return { skipRows, first, hasHeader: header, doubtfulHeading, width };
+}
+
+/** In a table of text alone, a heading that is an address, or comes again in its column. */
+function valueAmongHeadings([first = [], ...body]: Fields[]): string | undefined {
+  const rows = body.filter((fields) => fields.some((field, index) => field !== first[index]));
+  if (!rows.slice(0, 20).every(looksLikeHeader)) return undefined;
+  const isValue = (field: string | null, index: number): boolean =>
+    isFilled(field) && (/\w@\w|:\/\//.test(field) || rows.some((fields) => fields[index] === field));
+  return first.find(isValue) ?? undefined;
 }

@@ -27,18 +27,49 @@ export class NumberReading implements Reading {
   telling: string | undefined;
   /** The one currency sign that the values carry. */
   currency: string | undefined;
+  /** The first value with a percent sign, which is read as a fraction. */
+  percent: string | undefined;
+  /** The first value like `1E5`, which could as well be a code. */
+  bareExponent: string | undefined;
+  /** Of the values like `1.10`, whose last zero a number does not keep, the one with the most decimals. */
+  private padded = { text: '', scale: 0 };
+  private leastScale = Number.POSITIVE_INFINITY;
+  private hasNoPercent = false;
   private wholeDigits = 1;
   private scale = 0;
   private isFloat = false;
   private fitsDouble = true;
   /** Whether some value is beyond doubt a number: `12E3` alone could be a seat, and `Nan` a name. */
-  private isCertain = false;
+  protected isCertain = false;
 
   constructor(readonly mark: DecimalMark) {}
 
+  /** Percentages do not mix with bare numbers, where 9 could be 9% or 900%. Zero is the same either way. */
   read(text: string): string | undefined {
+    if (!text.endsWith('%')) {
+      this.hasNoPercent ||= text !== '0';
+      return this.percent && this.hasNoPercent ? undefined : this.readNumber(text);
+    }
+    const bare = text.slice(0, -1).trimEnd();
+    const number = this.hasNoPercent || /e/i.test(bare) ? undefined : this.readSpelled(bare);
+    if (number === undefined) return undefined;
+    if (/[.,]/.test(text)) this.telling ??= text;
+    this.percent ??= text;
+    const fraction = movePoint(number, -2);
+    this.measure(fraction);
+    return fraction;
+  }
+
+  /** A value like `1.10` among others like `1.1`. Amounts are written one way or the other; versions are not. */
+  unevenValue(): string | undefined {
+    return !this.percent && this.leastScale < this.padded.scale ? this.padded.text : undefined;
+  }
+
+  private readNumber(text: string): string | undefined {
     if (PLAIN[this.mark].test(text)) {
-      this.measure(text);
+      const scale = this.measure(text);
+      if (scale > 0 && scale < this.leastScale) this.leastScale = scale;
+      if (scale > this.padded.scale && text.endsWith('0')) this.padded = { text, scale };
       this.isCertain = true;
       if (this.scale > 0) this.telling ??= text;
       return text;
@@ -65,7 +96,8 @@ export class NumberReading implements Reading {
     const whole = grouped.replace(/\D/g, '') || '0';
     if (plusOrMinus === '+' && !fraction && whole.length >= TELEPHONE_DIGITS) return undefined;
     const number = `${/[-−]/.test(plusOrMinus) ? '-' : ''}${whole}${fraction ? `.${fraction}` : ''}`;
-    this.isCertain ||= !exponent || fraction !== undefined || /[-+]/.test(exponent);
+    if (!exponent || fraction !== undefined || /[-+]/.test(exponent)) this.isCertain = true;
+    else this.bareExponent ??= text;
     const shift = Number(exponent?.slice(1) ?? 0);
     if (Math.abs(shift) > DOUBLE_DIGITS) {
       this.isFloat = true;
@@ -75,7 +107,8 @@ export class NumberReading implements Reading {
     return number + (exponent ?? '');
   }
 
-  private measure(number: string): void {
+  /** Gives the number's decimals. */
+  private measure(number: string): number {
     const point = number.indexOf('.');
     const whole = (point < 0 ? number.length : point) - (number.startsWith('-') ? 1 : 0);
     const scale = point < 0 ? 0 : number.length - point - 1;
@@ -87,6 +120,7 @@ export class NumberReading implements Reading {
       const isPrintedFloat = scale > 0 && digits <= DOUBLE_DIGITS + 2 && whole < DOUBLE_DIGITS;
       this.fitsDouble = digits <= DOUBLE_DIGITS || (isPrintedFloat && isExactDouble(number, digits));
     }
+    return scale;
   }
 
   type(): ColumnType | undefined {
@@ -99,6 +133,26 @@ export class NumberReading implements Reading {
     const storage = `DECIMAL(${digits <= BIGINT_DIGITS ? BIGINT_DIGITS : DECIMAL_DIGITS},${this.scale})`;
     return { kind: this.scale === 0 ? 'integer' : 'decimal', storage };
   }
+}
+
+/** For numbers that a program wrote, among which a comma could mean anything. */
+export class MachineNumberReading extends NumberReading {
+  constructor() {
+    super('.');
+  }
+
+  override read(text: string): string | undefined {
+    if (text.includes(',')) return undefined;
+    const number = super.read(text);
+    this.isCertain ||= number !== undefined && !NOT_FINITE.test(text);
+    return number;
+  }
+}
+
+/** `1.5e3` as `1500`. */
+export function withoutExponent(number: string): string {
+  const [digits = '', exponent] = number.split(/e/i);
+  return exponent ? movePoint(digits, Number(exponent)) : number;
 }
 
 /** Multiplies by a power of ten, on the digits, so that nothing is rounded. */

@@ -3,7 +3,21 @@ import { DateReading } from './dates.ts';
 import { NumberReading } from './numbers.ts';
 import { BooleanReading, type Reading } from './reading.ts';
 
-const NO_VALUE = new Set(['NULL', 'null', 'NA', 'N/A', 'n/a', '#N/A', 'None', '\\N', '-', '–', '—']);
+const NO_VALUE = new Set([
+  'NULL',
+  'null',
+  'NA',
+  'N/A',
+  'n/a',
+  'n.a.',
+  'N.A.',
+  '#N/A',
+  'None',
+  '\\N',
+  '-',
+  '–',
+  '—',
+]);
 const FIRST_VALUES = 20;
 const LONGEST_NO_VALUE = 4;
 
@@ -12,29 +26,31 @@ export function meansNoValue(text: string): boolean {
   return text.length <= LONGEST_NO_VALUE && NO_VALUE.has(text);
 }
 
+/** Every way to read typed text that the settings leave open. */
+export function readingsFor({ decimal, dateOrder }: FileSettings): Reading[] {
+  const marks = decimal ? [decimal] : (['.', ','] as const);
+  const orders = dateOrder ? [dateOrder] : (['dmy', 'mdy'] as const);
+  return [
+    ...marks.map((mark) => new NumberReading(mark)),
+    ...orders.map((order) => new DateReading(order)),
+    new BooleanReading(),
+  ];
+}
+
 /** What every value of a column allows it to be. */
 export class ColumnProfile {
-  /** The readings that fit all values so far. None means text. */
-  readings: Reading[];
   valueCount = 0;
   /** The first word that stood for no value. */
   noValueWord: string | undefined;
   /** The value that ruled out the last reading. */
-  private spoiler: { text: string; line: number } | undefined;
+  spoiler: { text: string; line: number } | undefined;
   private readonly firstValues: { text: string; line: number }[] = [];
   /** The readings for which some value has to be rewritten before DuckDB reads it. */
   private readonly rewriting = new Set<Reading>();
   private hasPadding = false;
 
-  constructor({ decimal, dateOrder }: FileSettings) {
-    const marks = decimal ? [decimal] : (['.', ','] as const);
-    const orders = dateOrder ? [dateOrder] : (['dmy', 'mdy'] as const);
-    this.readings = [
-      ...marks.map((mark) => new NumberReading(mark)),
-      ...orders.map((order) => new DateReading(order)),
-      new BooleanReading(),
-    ];
-  }
+  /** `readings` narrows to those that fit all values so far. None means text. */
+  constructor(public readings: Reading[]) {}
 
   add(field: string, line: number): void {
     if (this.firstValues.length < FIRST_VALUES) this.firstValues.push({ text: field, line });
@@ -60,7 +76,11 @@ export class ColumnProfile {
     if (!this.spoiler || this.valueCount > FIRST_VALUES) return this.spoiler;
     const typed = this.firstValues.filter(({ text }) => !/^0\d+$/.test(text) && classOf(text) !== 'text');
     const isCode = this.valueCount === 1 && /^0\d+$/.test(this.spoiler.text);
-    return typed.length > this.firstValues.length / 2 && !isCode ? this.spoiler : undefined;
+    return typed.length >= this.firstValues.length / 2 && !isCode ? this.spoiler : undefined;
+  }
+
+  isEmpty(): boolean {
+    return this.valueCount === 0 && !this.firstValues.some(({ text }) => text.trim());
   }
 
   needsRewriting(reading: Reading): boolean {
@@ -73,7 +93,7 @@ export type ValueClass = 'number' | 'date' | 'boolean' | 'text';
 /** What a single value looks like. A code with leading zeros looks like a number. */
 export function classOf(text: string): ValueClass {
   if (/^\d+$/.test(text.trim())) return 'number';
-  const profile = new ColumnProfile({});
+  const profile = new ColumnProfile(readingsFor({}));
   profile.add(text, 0);
   const reading = profile.readings.find((candidate) => candidate.type());
   if (!reading || profile.valueCount === 0) return 'text';

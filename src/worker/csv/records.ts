@@ -5,11 +5,14 @@ import type { FileSettings } from '../../common/results/file-settings.ts';
 const CHUNK_BYTES = 1024 ** 2;
 const MAX_RECORD_CHARACTERS = 16 * 1024 ** 2;
 const ENCODING_REMEDY =
-  'Save it as CSV UTF-8, or set its encoding: older Excel writes windows-1252, and "Unicode Text" is utf-16le.';
+  'Save it as UTF-8, or set its encoding: older Excel writes windows-1252, and "Unicode Text" is utf-16le.';
 const [LF, CR, SPACE, QUOTE] = [10, 13, 32, 34];
 
 /** An empty field is null, and `""` is the empty string. */
 export type Fields = (string | null)[];
+
+/** What a message calls a place in the file. */
+export type Unit = 'line' | 'row';
 
 export function isFilled(field: string | null | undefined): field is string {
   return Boolean(field?.trim());
@@ -17,6 +20,10 @@ export function isFilled(field: string | null | undefined): field is string {
 
 export function unreadable(message: string, remedy: string, setting?: keyof FileSettings): AetherError {
   return new AetherError('unreadable_file', message, { remedy, details: setting && { setting } });
+}
+
+export function noRows(): AetherError {
+  return unreadable('The file has no rows.', 'Check that it is the right file, and that it was saved whole.');
 }
 
 export async function* textOf(path: string, encoding: string): AsyncGenerator<string> {
@@ -31,7 +38,7 @@ export async function* textOf(path: string, encoding: string): AsyncGenerator<st
   for await (const bytes of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
     const text = decode(bytes);
     if (text.includes('\0'))
-      throw unreadable('The file has a NUL character, which CSV text does not.', ENCODING_REMEDY, 'encoding');
+      throw unreadable('The file has a NUL character, which text does not.', ENCODING_REMEDY, 'encoding');
     yield text;
   }
   yield decode();

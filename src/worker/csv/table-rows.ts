@@ -1,9 +1,12 @@
 import type { FileNote } from '../../common/results/file-settings.ts';
-import type { Layout } from './layout.ts';
+import type { Shape } from './layout.ts';
 import { classOf } from './profile.ts';
-import { type Fields, isFilled, unreadable } from './records.ts';
+import { type Fields, isFilled, type Unit, unreadable } from './records.ts';
 
 const MAX_FOOTER_ROWS = 50;
+const KEEP = 'Turn the footer setting off to keep every row.';
+/** What a value hardly is: a comment, a labelled remark, a count of rows, or a sentence. */
+const REMARK = /^[#*©(-]|: |^\d+ (rows?|records?)\b|^end of |(\S+ ){3}/i;
 const TOTAL_LABEL = /^\s*(grand total|totals?|sum|summe|gesamt|totale?)\s*:?\s*$/i;
 
 interface Numbered {
@@ -11,8 +14,8 @@ interface Numbered {
   line: number;
 }
 
-function excerpt({ fields, line }: Numbered): string {
-  return `line ${line} (${JSON.stringify(fields.filter(isFilled).join(' ').slice(0, 60))})`;
+function excerpt({ fields, line }: Numbered, unit: Unit): string {
+  return `${unit} ${line} (${JSON.stringify(fields.filter(isFilled).join(' ').slice(0, 60))})`;
 }
 
 /** Picks the table's rows out of a file's records: not the title, header, empty rows or footer. */
@@ -33,7 +36,9 @@ export class TableRows {
   private repeatedHeaderLine: number | undefined;
 
   constructor(
-    private readonly layout: Layout,
+    private readonly layout: Shape,
+    private readonly unit: Unit,
+    private readonly mayHaveFooter: boolean,
     private readonly onRow: (fields: Fields, line: number) => void,
   ) {
     this.awaitsHeader = layout.hasHeader;
@@ -70,7 +75,10 @@ export class TableRows {
     for (; this.heldBlanks > 0; this.heldBlanks -= 1) this.pass([null], line);
     if (this.held.length > 0) for (const row of this.held.splice(0)) this.pass(row.fields, row.line);
     const isTotal =
-      this.rowCount > 1 && this.layout.width > 1 && TOTAL_LABEL.test(fields.find(isFilled) ?? '');
+      this.mayHaveFooter &&
+      this.rowCount > 1 &&
+      this.layout.width > 1 &&
+      TOTAL_LABEL.test(fields.find(isFilled) ?? '');
     if (isTotal) this.total = { fields, line };
     else this.pass(fields, line);
   }
@@ -94,11 +102,12 @@ export class TableRows {
   private mayBeFooter(fields: Fields): boolean {
     const { width } = this.layout;
     const isShort = fields.length < width;
-    if (width === 1 || !(isShort || this.followsBlank)) return false;
+    if (!this.mayHaveFooter || width === 1 || !(isShort || this.followsBlank)) return false;
     const [label] = fields;
     const filled = fields.filter(isFilled).length;
     const isRemark = filled === 1 || (isShort && this.followsBlank && filled <= width / 2);
-    return isRemark && isFilled(label) && classOf(label) === 'text';
+    if (!isRemark || !isFilled(label) || classOf(label) !== 'text') return false;
+    return this.followsBlank || this.held.length > 0 || REMARK.test(label);
   }
 
   private pass(fields: Fields, line: number): void {
@@ -109,6 +118,7 @@ export class TableRows {
         throw unreadable(
           `Line ${line} has ${fields.length} fields, but the table has ${width} columns.`,
           'Put quotes around a value that holds the separator, or set the separator or the rows to skip.',
+          'separator',
         );
       }
       if (fields.length < width)
@@ -127,14 +137,21 @@ export class TableRows {
     if (title)
       notes.push({
         setting: 'skipRows',
-        message: `Left out above the table: ${excerpt(title)}${more(this.titles)}.`,
+        message: `Left out above the table: ${excerpt(title, this.unit)}${more(this.titles)}.`,
       });
-    if (footer) notes.push({ message: `Left out below the table: ${excerpt(footer)}${more(this.held)}.` });
+    if (footer)
+      notes.push({
+        setting: 'footer',
+        message: `Left out below the table: ${excerpt(footer, this.unit)}${more(this.held)}. ${KEEP}`,
+      });
     if (this.total)
-      notes.push({ message: `Left out as the total of the rows above it: ${excerpt(this.total)}.` });
+      notes.push({
+        setting: 'footer',
+        message: `Left out as the total of the rows above it: ${excerpt(this.total, this.unit)}. ${KEEP}`,
+      });
     if (this.repeatedHeaderLine)
       notes.push({
-        message: `Left out repeats of the header, the first on line ${this.repeatedHeaderLine}.`,
+        message: `Left out repeats of the header, the first on ${this.unit} ${this.repeatedHeaderLine}.`,
       });
     if (this.short) {
       const { line, count } = this.short;

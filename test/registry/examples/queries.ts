@@ -54,6 +54,19 @@ export const examples = [
   example(tables.get, (world) => onTable(world)),
   example(tables.replace, async (world) => ({ ...(await onTable(world, 'edit')), body })),
   example(tables.configure, (world) => onTable(world, 'edit')),
+  example(tables.link, async (world) => {
+    const { input, allowed } = await onTable(world);
+    const { id: notebookId } = await world.admin.api.notebooks.create({ name: 'Sales' });
+    return { input: { ...input, notebookId }, allowed: [...allowed, ...granted(notebookId, 'edit')] };
+  }),
+  example(tables.unlink, async (world) => {
+    const { input } = await onTable(world);
+    const { id: notebookId } = await world.admin.api.notebooks.create({ name: 'Sales' });
+    await world.admin.api.tables.link({ ...input, notebookId });
+    return { input: { ...input, notebookId }, allowed: granted(notebookId, 'edit') };
+  }),
+  example(operations.orgs.resultLimit, async () => ({ input: {}, allowed: 'member' })),
+  example(operations.orgs.setResultLimit, async () => ({ input: { mebibytes: 10 }, allowed: 'orgAdmin' })),
   example(tables.download, (world) => onTable(world)),
 
   example(queries.execute, async (world) => {

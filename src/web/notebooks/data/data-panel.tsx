@@ -1,51 +1,24 @@
-import {
-  Code,
-  Database,
-  Download,
-  Ellipsis,
-  FileUp,
-  Play,
-  Plus,
-  RefreshCw,
-  Settings2,
-  Table2,
-  Trash2,
-  TriangleAlert,
-  X,
-} from 'lucide-react';
+import { Code, Database, Play, Plus, RefreshCw, X } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Connector } from '../../../common/operations/connectors.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
 import type { Table } from '../../../common/operations/tables.ts';
-import { api, useAction } from '../../api/index.ts';
 import {
   ColumnList,
   countOf,
   mentions,
   openConnectorDialog,
-  openTableDialog,
   SchemaTree,
   Tree,
   TreeItem,
   TreeNote,
   useSchema,
 } from '../../queries/index.ts';
-import {
-  Button,
-  download,
-  explain,
-  IconButton,
-  Menu,
-  MenuItem,
-  MenuSeparator,
-  pickFiles,
-  SearchInput,
-  toast,
-} from '../../ui/index.ts';
-import { TABLE_EXTENSIONS } from '../file-types.ts';
+import { Button, explain, IconButton, SearchInput } from '../../ui/index.ts';
 import { useSession } from '../session.ts';
 import styles from './data.module.css';
+import { AddFileMenu, FileItem } from './files.tsx';
 import { showTable } from './uploads.tsx';
 
 interface DataPanelProps {
@@ -77,10 +50,7 @@ export function DataPanel({ cells, tables, outputs, onUpload, onClose }: DataPan
         />
         <IconButton icon={X} label="Close" className={styles.close} onClick={onClose} />
       </div>
-      <Group
-        title="Files"
-        action={mayEdit && <IconButton size="sm" icon={Plus} label="Add a CSV file" onClick={onUpload} />}
-      >
+      <Group title="Files" action={mayEdit && <AddFileMenu tables={tables} onUpload={onUpload} />}>
         {tables
           .filter(({ sqlName, columns }) => mentions(sqlName, columns, search))
           .map((table) => (
@@ -88,7 +58,9 @@ export function DataPanel({ cells, tables, outputs, onUpload, onClose }: DataPan
           ))}
       </Group>
       {tables.length === 0 && (
-        <TreeNote>{mayEdit ? 'Drop a CSV file on the notebook to query it.' : 'None.'}</TreeNote>
+        <TreeNote>
+          {mayEdit ? 'Drop a CSV, JSON, Parquet or xlsx file on the notebook to query it.' : 'None.'}
+        </TreeNote>
       )}
       {named.length > 0 && (
         <Group title="Named results">
@@ -149,68 +121,6 @@ function Group({
     </>
   );
 }
-
-const FileItem = memo(function FileItem({ table }: { table: Table }): ReactElement {
-  const session = useSession();
-  const { id, sqlName, actions } = table;
-  const invalidates = [api.tables.list];
-  const replace = useAction((file: File) => api.tables.replace({ id, fileName: file.name }, { body: file }), {
-    invalidates,
-  });
-  const restore = useAction(api.resources.restore, { invalidates });
-  const trash = useAction(api.resources.trash, {
-    invalidates,
-    onSuccess: () =>
-      toast(`Moved ${sqlName} to the trash`, {
-        action: { label: 'Undo', run: () => restore.mutate({ id }) },
-      }),
-  });
-  const pickReplacement = (): unknown =>
-    pickFiles({ accept: TABLE_EXTENSIONS }).then(([file]) => file && replace.mutate(file));
-  const buttons = (
-    <>
-      {session.mayEdit && (
-        <IconButton
-          size="sm"
-          icon={Play}
-          label={`Query ${sqlName}`}
-          onClick={() => showTable(session, { name: sqlName }, null)}
-        />
-      )}
-      <Menu trigger={<IconButton size="sm" icon={Ellipsis} label={`Actions for ${sqlName}`} />}>
-        <MenuItem icon={Settings2} onSelect={() => openTableDialog(table)}>
-          Preview and settings…
-        </MenuItem>
-        {actions.includes('edit') && (
-          <MenuItem icon={FileUp} onSelect={pickReplacement}>
-            Replace the file…
-          </MenuItem>
-        )}
-        <MenuItem icon={Download} onSelect={() => download(api.tables.download.url({ id }))}>
-          Download
-        </MenuItem>
-        <MenuSeparator />
-        {actions.includes('delete') && (
-          <MenuItem icon={Trash2} danger onSelect={() => trash.mutate({ id })}>
-            Move to trash
-          </MenuItem>
-        )}
-      </Menu>
-    </>
-  );
-  const icon =
-    table.notes.length > 0 ? <TriangleAlert size={14} aria-label="Has notes" /> : <Table2 size={14} />;
-  return (
-    <TreeItem
-      icon={icon}
-      name={sqlName}
-      detail={replace.isPending ? 'replacing…' : countOf(table.rowCount, 'row')}
-      actions={buttons}
-    >
-      <ColumnList columns={table.columns} />
-    </TreeItem>
-  );
-});
 
 const ConnectorTables = memo(function ConnectorTables({
   connector,

@@ -1,15 +1,20 @@
 import { FileSpreadsheet, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Table } from '../../../common/operations/tables.ts';
+import type { FileSettings } from '../../../common/results/file-settings.ts';
+import { TABLE_EXTENSIONS } from '../../../common/results/file-types.ts';
 import { api, invalidate } from '../../api/index.ts';
-import { selectAllFrom, uploadTable } from '../../queries/index.ts';
-import { Callout, explain, IconButton, pickFiles } from '../../ui/index.ts';
-import { TABLE_EXTENSIONS } from '../file-types.ts';
+import { askForSettings, asksForSettings, selectAllFrom, uploadTable } from '../../queries/index.ts';
+import { Button, Callout, explain, IconButton, pickFiles } from '../../ui/index.ts';
 import type { NotebookSession } from '../session.ts';
 import styles from './data.module.css';
 
+let started = 0;
+
 interface Upload {
+  key: number;
   file: File;
+  settings: FileSettings;
   controller: AbortController;
   /** From 0 to 1. At 1 the server is reading the file. */
   sent: number;
@@ -20,6 +25,8 @@ export interface Uploads {
   list: Upload[];
   add(files: File[]): void;
   pick(): void;
+  /** Asks for other settings, and sends the file again with them. */
+  retry(upload: Upload): void;
   remove(upload: Upload): void;
 }
 
@@ -42,15 +49,16 @@ export function useUploads(session: NotebookSession): Uploads {
     setList((all) => all.filter((other) => other.controller !== controller));
   };
 
-  async function upload(file: File): Promise<void> {
+  async function upload(file: File, settings: FileSettings): Promise<void> {
     const controller = new AbortController();
     const update = (changes: Partial<Upload>): void =>
       setList((all) =>
         all.map((other) => (other.controller === controller ? { ...other, ...changes } : other)),
       );
-    setList((all) => [...all, { file, controller, sent: 0 }]);
+    const key = ++started;
+    setList((all) => [...all, { key, file, settings, controller, sent: 0 }]);
     try {
-      const options = { parentId: session.id, signal: controller.signal };
+      const options = { parentId: session.id, settings, signal: controller.signal };
       const table: Table = await uploadTable(file, { ...options, onProgress: (sent) => update({ sent }) });
       await invalidate(api.tables.list);
       if (!session.doc.isDestroyed) showTable(session, { name: table.sqlName }, null);
@@ -60,14 +68,27 @@ export function useUploads(session: NotebookSession): Uploads {
     }
   }
 
-  const add = (files: File[]): void => void Promise.all(files.map(upload));
-  return { list, add, remove, pick: () => pickFiles({ accept: TABLE_EXTENSIONS, multiple: true }).then(add) };
+  async function retry(failed: Upload): Promise<void> {
+    const settings = await askForSettings(failed.file, failed.error, failed.settings);
+    if (!settings) return;
+    remove(failed);
+    await upload(failed.file, settings);
+  }
+
+  const add = (files: File[]): void => void Promise.all(files.map((file) => upload(file, {})));
+  return {
+    list,
+    add,
+    retry,
+    remove,
+    pick: () => pickFiles({ accept: TABLE_EXTENSIONS, multiple: true }).then(add),
+  };
 }
 
 export function UploadList({ uploads }: { uploads: Uploads }): ReactElement {
   return (
     <div className={styles.uploads}>
-      {uploads.list.map((upload, index) => {
+      {uploads.list.map((upload) => {
         const { file, sent, error } = upload;
         const close = (
           <IconButton
@@ -80,13 +101,20 @@ export function UploadList({ uploads }: { uploads: Uploads }): ReactElement {
         if (error) {
           const { message, remedy } = explain(error);
           return (
-            <Callout key={index} tone="danger" title={`${file.name} was not added`} action={close}>
-              {message} {remedy}
+            <Callout key={upload.key} tone="danger" title={`${file.name} was not added`} action={close}>
+              <p>
+                {message} {remedy}
+              </p>
+              {asksForSettings(error) && (
+                <Button size="sm" className={styles.settings} onClick={() => uploads.retry(upload)}>
+                  Choose settings
+                </Button>
+              )}
             </Callout>
           );
         }
         return (
-          <div key={index} className={styles.upload}>
+          <div key={upload.key} className={styles.upload}>
             <FileSpreadsheet />
             <span role="status">
               {sent < 1 ? 'Uploading' : 'Reading'} {file.name}

@@ -79,7 +79,7 @@ const lengthLimit = EditorState.changeFilter.of((transaction) => {
   if (fits || transaction.annotation(ySyncAnnotation)) return true;
   toast('That is too much text for one cell', {
     tone: 'danger',
-    description: 'To query data, drop it as a CSV file.',
+    description: 'To query data, drop it as a CSV, JSON, Parquet or xlsx file.',
   });
   return false;
 });

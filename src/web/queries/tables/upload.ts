@@ -1,19 +1,24 @@
-import { AetherError } from '../../common/errors.ts';
-import type { Table } from '../../common/operations/tables.ts';
-import { api } from '../api/index.ts';
+import { AetherError } from '../../../common/errors.ts';
+import type { Table } from '../../../common/operations/tables.ts';
+import type { FileSettings } from '../../../common/results/file-settings.ts';
+import { api } from '../../api/index.ts';
 
 interface UploadOptions {
   parentId: string;
+  settings: FileSettings;
   signal: AbortSignal;
   /** How much of the file has been sent, from 0 to 1. */
   onProgress(fraction: number): void;
 }
 
 /** Makes a table from a file. It goes around the API client because `fetch` reports no upload progress. */
-export function uploadTable(file: File, { parentId, signal, onProgress }: UploadOptions): Promise<Table> {
+export function uploadTable(
+  file: File,
+  { parentId, settings, signal, onProgress }: UploadOptions,
+): Promise<Table> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open('POST', api.tables.upload.url({ name: file.name, parentId }));
+    request.open('POST', api.tables.upload.url({ ...settings, name: file.name, parentId }));
     request.responseType = 'json';
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onloadend = () => {

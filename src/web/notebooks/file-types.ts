@@ -1,1 +1,0 @@
-export const TABLE_EXTENSIONS = ['.csv', '.tsv'];

@@ -1,0 +1,33 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
+import { Database } from '../../src/worker/duckdb/database.ts';
+import { importFile } from '../../src/worker/files/import.ts';
+
+const directory = mkdtempSync(join(tmpdir(), 'aether-files-'));
+let files = 0;
+
+export const database = await Database.open({});
+export const scratchPath = () => join(directory, String(files++));
+const context = { database, scratchPath, signal: new AbortController().signal, sendPage() {} };
+
+afterAll(() => {
+  database.close();
+  rmSync(directory, { recursive: true });
+});
+
+/** Imports a file with this content, as a worker does. */
+export async function read(content, settings = {}) {
+  const path = scratchPath();
+  writeFileSync(path, content);
+  const { stored, notes, detected } = await importFile({ path, settings, toPath: scratchPath() }, context);
+  return {
+    names: stored.columns.map((column) => column.name),
+    kinds: stored.columns.map((column) => column.kind),
+    rows: stored.rows,
+    rowCount: stored.rowCount,
+    notes: notes.map((note) => note.message).join('\n'),
+    detected,
+  };
+}
