@@ -4,9 +4,13 @@ import { rename, rm } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
+import { eastAsianWidth } from 'get-east-asian-width';
 import { AetherError, messageOf } from '../common/errors.ts';
 
 type Fields = Record<string, unknown>;
+
+/** `--json` has the whole of a longer value. */
+const MAX_LIST_CELL = 72;
 
 export function say(message: string): void {
   process.stderr.write(`${message}\n`);
@@ -41,7 +45,7 @@ function printList(items: Fields[], columns: readonly string[] | undefined, next
     print(
       aligned([
         shown.map((column) => labelOf(column).toUpperCase()),
-        ...items.map((item) => shown.map((column) => cellOf(item[column]))),
+        ...items.map((item) => shown.map((column) => shortened(cellOf(item[column])))),
       ]),
     );
   if (nextCursor) say(`There are more: add --cursor ${nextCursor}`);
@@ -72,16 +76,30 @@ function cellOf(value: unknown): string {
   return 'name' in value ? cellOf(value.name) : printable(JSON.stringify(value));
 }
 
+/** How many cells of a terminal a text takes: two for a wide character, and none for an accent. */
+export function widthOf(text: string): number {
+  let width = 0;
+  for (const letter of text.replace(/\p{M}/gu, '')) width += eastAsianWidth(letter.codePointAt(0) ?? 0);
+  return width;
+}
+
+/** The blanks that fill a column of `width` beside `text`. */
+export function filler(text: string, width: number): string {
+  return ' '.repeat(Math.max(0, width - widthOf(text)));
+}
+
 export function aligned(rows: string[][]): string {
-  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  const widths = (rows[0] ?? []).map((_, column) =>
+    Math.max(...rows.map((row) => widthOf(row[column] ?? ''))),
+  );
+  const lineOf = (row: string[]): string =>
+    row.map((cell, column) => cell + filler(cell, widths[column] ?? 0)).join('  ');
+  return rows.map((row) => lineOf(row).trimEnd()).join('\n');
+}
+
+function shortened(text: string): string {
+  const letters = [...text];
+  return letters.length > MAX_LIST_CELL ? `${letters.slice(0, MAX_LIST_CELL - 1).join('')}…` : text;
 }
 
 /** Streams a file answer to stdout, or to a path, which is replaced only once the whole of it has arrived. */

@@ -30,7 +30,8 @@ export async function createProgram(words: string[]): Promise<Command> {
   addWorkspaceCommands(program);
   addRunCommands(program);
 
-  const noun = words.find((word) => !word.startsWith('-') && word !== 'help');
+  const first = words.find((word) => !word.startsWith('-') && word !== 'help');
+  const noun = program.commands.find((command) => first && command.alias() === first)?.name() ?? first;
   if (isNoun(noun)) {
     const { addDerivedCommands } = await import('./derived.ts');
     addDerivedCommands(program, noun);

@@ -43,6 +43,14 @@ describe('derived commands', () => {
     );
   });
 
+  test('keep a list aligned and narrow, whatever its names', async () => {
+    const { id } = await admin.api.folders.create({ name: 'Widths' });
+    for (const name of ['x'.repeat(200), '修复']) await admin.api.folders.create({ name, folderId: id });
+    const { stdout } = await asAdmin('resources', 'list', '--parent', id);
+    expect(stdout).toContain(`${'x'.repeat(71)}…  First Admin`);
+    expect(stdout).toContain(`修复${' '.repeat(68)}  First Admin`);
+  });
+
   test('never guess between two things of one name', async () => {
     const twins = [
       await admin.api.folders.create({ name: 'Twin' }),

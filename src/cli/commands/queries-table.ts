@@ -1,5 +1,5 @@
 import { type Column, isNumeric, type Row } from '../../common/results/columns.ts';
-import { printable } from '../output.ts';
+import { filler, printable, widthOf } from '../output.ts';
 
 /** A longer value is printed whole, but does not widen its column. */
 const MAX_WIDTH = 60;
@@ -17,11 +17,13 @@ export async function* tableLines(
   pages: AsyncIterable<Row[]>,
 ): AsyncGenerator<Uint8Array> {
   const names = columns.map(({ name }) => printable(name));
-  const widths = names.map((name) => name.length);
+  const widths = names.map((name) => widthOf(name));
   function lineOf(cells: string[]): string {
     const padded = columns.map(({ kind }, index) => {
       const [cell = '', width = 0] = [cells[index], widths[index]];
-      return isNumeric(kind) ? cell.padStart(width) : cell.padEnd(index < columns.length - 1 ? width : 0);
+      return isNumeric(kind)
+        ? filler(cell, width) + cell
+        : cell + filler(cell, index < columns.length - 1 ? width : 0);
     });
     return `${padded.join('  ')}\n`;
   }
@@ -31,7 +33,7 @@ export async function* tableLines(
     const rows = page.flatMap(linesOfRow);
     for (const cells of rows) {
       for (const [index, cell] of cells.entries())
-        widths[index] = Math.max(widths[index] ?? 0, Math.min(cell.length, MAX_WIDTH));
+        widths[index] = Math.max(widths[index] ?? 0, Math.min(widthOf(cell), MAX_WIDTH));
     }
     const heading = isFirst ? [names, widths.map((width) => '-'.repeat(width))] : [];
     isFirst = false;

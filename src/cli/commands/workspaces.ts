@@ -6,6 +6,7 @@ import type { Workspace } from '../../common/operations/workspaces.ts';
 import { isReservedBranch, OWN_REFSPECS } from '../../common/repositories/refs.ts';
 import { type Connection, connect } from '../connection.ts';
 import { LocalGit } from '../local-git.ts';
+import { nounCommand } from '../nouns.ts';
 import { print, printAnswer, printable, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
 
@@ -14,9 +15,8 @@ const ADDRESS = /^([a-z][\w+.-]*:\/\/|[\w.-]+@[\w.-]+:)/i;
 const CLEAN_UP_MS = 10_000;
 
 export function addWorkspaceCommands(program: Command): void {
-  program
-    .command('workspace')
-    .description('Add a git repository as a workspace')
+  nounCommand(program, 'workspaces')
+    .alias('workspace')
     .command('add')
     .description("Upload your clone's branches and tags, or have the server copy a remote repository")
     .argument('<name>')
@@ -29,9 +29,8 @@ export function addWorkspaceCommands(program: Command): void {
       announce(command, workspace, `Added ${workspace.name}. ${start}.`);
     });
 
-  program
-    .command('agent')
-    .description('Define an agent by its command line')
+  nounCommand(program, 'agents')
+    .alias('agent')
     .command('add')
     .description(
       'Define an agent. In a command, {task} stands for the task, {taskFile} for a file that holds it',
