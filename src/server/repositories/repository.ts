@@ -48,7 +48,7 @@ export class Repository {
 
   /** Creates the repository, whole or not at all. If it exists, or another call wins, that one stays. */
   async init(): Promise<void> {
-    await mkdir(dirname(this.dir), { recursive: true });
+    await mkdir(dirname(this.dir), { recursive: true, mode: 0o700 });
     const draft = await mkdtemp(`${this.dir}.`);
     try {
       const options = ['--bare', '--quiet', '--template=', '--shared=0644', '--object-format=sha1'];
