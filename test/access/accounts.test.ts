@@ -121,10 +121,10 @@ describeOnEachStore('accounts', (store) => {
     expect(
       JSON.stringify(await server.platform.store.db.selectFrom('credentials').selectAll().execute()),
     ).not.toContain(brief.token);
-    await clientOf(server.url, brief.token).auth.me({});
+    const offspring = await clientOf(server.url, brief.token).tokens.create({ name: 'Made with Brief' });
     await admin.api.tokens.revoke({ id: revoked.id });
     await server.advance(DAY);
-    for (const { token } of [brief, revoked])
+    for (const { token } of [brief, offspring, revoked])
       await expect(clientOf(server.url, token).auth.me({})).rejects.toMatchObject({
         code: 'unauthenticated',
       });

@@ -2,7 +2,16 @@ import { notFound } from '../../../common/errors.ts';
 import type { Token } from '../../../common/operations/accounts.ts';
 import { DONE } from '../../../common/operations/fields.ts';
 import { operations } from '../../../common/operations/index.ts';
-import { DAY, type Handler, implement, iso, MEMBER, type Platform } from '../../platform/index.ts';
+import {
+  type Caller,
+  DAY,
+  type Handler,
+  implement,
+  iso,
+  MEMBER,
+  type Platform,
+  type Tx,
+} from '../../platform/index.ts';
 import { recheckAccess } from '../recheck.ts';
 import { type Credential, issueCredential } from './credentials.ts';
 
@@ -16,6 +25,17 @@ export function tokenOf(credential: Credential): Token {
   };
 }
 
+/** A token that expires must not be a way to one that lasts longer. */
+async function expiryOfToken(tx: Tx, { credentialId }: Caller): Promise<number> {
+  const token = await tx
+    .selectFrom('credentials')
+    .select('expires_at')
+    .where('id', '=', credentialId)
+    .where('kind', '=', 'token')
+    .executeTakeFirst();
+  return token?.expires_at ?? Infinity;
+}
+
 export function tokenHandlers(platform: Platform): Handler[] {
   const { store, now } = platform;
   return [
@@ -24,10 +44,18 @@ export function tokenHandlers(platform: Platform): Handler[] {
       needs: () => MEMBER,
       async run({ input: { name, expiresInDays }, caller, transact, audit }) {
         audit({ name });
-        const lifeMs = expiresInDays && expiresInDays * DAY;
-        const credential = await transact((tx) =>
-          issueCredential(tx, caller, { kind: 'token', name, lifeMs }, now()),
-        );
+        const credential = await transact(async (tx) => {
+          const lifeMs = Math.min(
+            (expiresInDays ?? Infinity) * DAY,
+            (await expiryOfToken(tx, caller)) - now(),
+          );
+          return issueCredential(
+            tx,
+            caller,
+            { kind: 'token', name, lifeMs: lifeMs < Infinity ? lifeMs : undefined },
+            now(),
+          );
+        });
         return { ...tokenOf(credential), token: credential.secret };
       },
     }),
