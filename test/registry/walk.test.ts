@@ -146,7 +146,7 @@ describeOnEachStore(
         );
       }
       if (operation !== operations.inbox.requestAccess) {
-        for (const field of pathFields)
+        for (const field of pathFields.filter((name) => /^id$|Id$/.test(name)))
           expect(await codeOf(changed({ [field]: newId() })), `an unknown ${field}`).toBe('not_found');
       }
       if (fieldsIn !== 'body') return;

@@ -64,6 +64,13 @@ const auth = noun('auth', {
     cli: false,
   },
   me: { route: 'GET /auth/me', summary: 'Show who you are signed in as', input: noInput, output: me },
+  setName: {
+    route: 'PUT /auth/name',
+    summary: 'Change the name that others see, and that your runs commit under',
+    input: z.object({ name }),
+    output: me,
+    cli: { args: ['name'] },
+  },
   setAdminMode: {
     route: 'PUT /auth/admin-mode',
     summary: 'Turn admin mode on for an hour, or off: it opens every resource of the org, and is audited',

@@ -1,12 +1,15 @@
-import { LogOut } from 'lucide-react';
+import { LogOut, SquarePen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useSignOut } from '../access/index.ts';
-import { useMe } from '../api/index.ts';
+import { api, invalidate, useMe } from '../api/index.ts';
 import {
   Avatar,
   Button,
   chooseTheme,
+  IconButton,
   Item,
+  NameDialog,
+  openDialog,
   Section,
   SegmentedControl,
   THEME_CHOICES,
@@ -14,13 +17,24 @@ import {
 } from '../ui/index.ts';
 import styles from './settings.module.css';
 
+function changeName(initial: string): void {
+  const save = (name: string): Promise<unknown> =>
+    api.auth.setName({ name }).then(() => invalidate(api.auth.me));
+  openDialog((close) => (
+    <NameDialog title="Change your name" submitLabel="Save" initial={initial} save={save} onClose={close} />
+  ));
+}
+
 export function Profile(): ReactElement {
   const me = useMe();
   const signOut = useSignOut();
-  const signOutButton = (
-    <Button icon={LogOut} loading={signOut.isPending} onClick={() => signOut.mutate()}>
-      Sign out
-    </Button>
+  const buttons = (
+    <>
+      <IconButton icon={SquarePen} label="Change your name" onClick={() => changeName(me.name)} />
+      <Button icon={LogOut} loading={signOut.isPending} onClick={() => signOut.mutate()}>
+        Sign out
+      </Button>
+    </>
   );
   return (
     <>
@@ -33,7 +47,7 @@ export function Profile(): ReactElement {
             leading={<Avatar person={me} size={40} />}
             title={me.name}
             description={me.email}
-            trailing={signOutButton}
+            trailing={buttons}
           />
         </div>
       </Section>

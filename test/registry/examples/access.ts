@@ -30,6 +30,7 @@ export const examples = [
     inbox.markRead,
     samples.create,
   ].map((operation) => example(operation, async () => ({ input: {}, allowed: 'member' }))),
+  example(auth.setName, async () => ({ input: { name: 'Second Member' }, allowed: 'member' })),
   example(auth.setAdminMode, async () => ({ input: { on: false }, allowed: 'orgAdmin' })),
 
   ...[invites.create, invites.list, audit.list].map((operation) =>

@@ -72,6 +72,18 @@ export function sessionHandlers(platform: Platform): Handler[] {
       run: ({ caller }) => describe(store.db, caller),
     }),
 
+    implement(auth.setName, {
+      effect: 'write',
+      needs: () => MEMBER,
+      async run({ input: { name }, caller, transact, audit }) {
+        audit({ targetId: caller.userId, from: caller.name });
+        await transact((tx) =>
+          tx.updateTable('users').set({ name }).where('id', '=', caller.userId).execute(),
+        );
+        return describe(store.db, { ...caller, name });
+      },
+    }),
+
     implement(auth.setAdminMode, {
       effect: 'write',
       needs: () => ORG_ADMIN,
