@@ -4,6 +4,7 @@ import { bindParameters, placeholdersIn } from '../../src/common/sql/binding.ts'
 import { isCode, tokenize } from '../../src/common/sql/lexer.ts';
 import { sqlNameOf, tableNamesIn } from '../../src/common/sql/names.ts';
 import { isPlainQuery, splitStatements } from '../../src/common/sql/statements.ts';
+import { temporaryNamesIn } from '../../src/common/sql/temporary.ts';
 
 const SEEDED = { seed: 20240301, numRuns: 500 };
 const PIECES = [
@@ -96,6 +97,15 @@ describe.each(['mysql', 'clickhouse', 'opensearch'] as const)('%s', (dialect) =>
     const sql = 'select \'\\\'{{a}}\', `{{b}}`, "\\"{{c}}", {{n}} --{{d}}\n# {{e}}\r{{f}}\n/*! {{g}} */';
     expect(placeholdersIn(sql, dialect)).toEqual(['n']);
   });
+});
+
+test.each([
+  ['create temp table A (b int); CREATE OR REPLACE TEMPORARY VIEW "c d" as select 1', ['a', 'c d']],
+  ['create local temporary table if not exists pg_temp.a (b int)', ['a']],
+  ['select 1 into temp a', ['a']],
+  ["create table temp (temp int); insert into temp select 'create temp table a'", []],
+])('finds the temporary names in %s', (sql, names) => {
+  expect(temporaryNamesIn(sql, 'postgres')).toEqual(names);
 });
 
 describe('parameters', () => {

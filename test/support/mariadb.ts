@@ -40,7 +40,7 @@ export async function startMariaDb(tls?: { key: string; cert: string }) {
     '--bind-address=127.0.0.1',
     `--port=${port}`,
     `--socket=${join(dir, 'socket')}`,
-    '--character-set-server=utf8mb4',
+    '--character-set-server=latin1',
     ...(tls ? [] : ['--skip-ssl']),
     ...files.map(([name]) => `--${name}=${join(dir, name)}`),
   ];

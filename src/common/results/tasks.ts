@@ -55,14 +55,32 @@ export interface Source extends Connection {
   password: string;
 }
 
+export const TEMPORARY_IDLE_MINUTES = 30;
+
+/** The temporary tables that a query shares with others: one person's, in one notebook, on one source. */
+export interface TemporaryScope {
+  key: string;
+  /** Tables made under another version are ended. */
+  version: string;
+  /** The names that the query makes, and those made earlier that it counts on. */
+  makes: string[];
+  reads: string[];
+}
+
+interface Query {
+  sql: string;
+  to: Destination;
+  scope?: TemporaryScope;
+}
+
 interface Signature<Input, Output> {
   input: Input;
   output: Output;
 }
 
 interface Tasks {
-  duckdb: Signature<{ sql: string; inputs: { name: string; file: ResultFile }[]; to: Destination }, Stored>;
-  connector: Signature<{ sql: string; source: Source; to: Destination }, Stored>;
+  duckdb: Signature<Query & { inputs: { name: string; file: ResultFile }[] }, Stored>;
+  connector: Signature<Query & { source: Source }, Stored>;
   probe: Signature<{ source: Source }, { version: string; user: string; durationMs: number }>;
   schema: Signature<{ source: Source }, { items: SchemaTable[]; truncated: boolean }>;
   import: Signature<

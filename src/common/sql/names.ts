@@ -10,7 +10,9 @@ function wordSet(words: string): Set<string> {
   return new Set(words.trim().split(/\s+/));
 }
 
-const BEFORE_TABLE = wordSet('from join describe show summarize pivot unpivot table update into using');
+const BEFORE_TABLE = wordSet(
+  'from join describe show summarize pivot unpivot table update into using truncate',
+);
 const AFTER_TABLE_LIST = wordSet('select where group having window qualify order limit set returning ;');
 
 /**

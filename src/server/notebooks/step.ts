@@ -131,6 +131,7 @@ export class StepRunner {
         results,
         limit: rowLimit ?? undefined,
         resourceId: notebookId,
+        keepsTemporaryTables: true,
         signal: AbortSignal.any([signal, over.signal]),
         onFirstPage: (page) => {
           previewTimer = setTimeout(() => this.#showPreview(page), PREVIEW_AFTER_MS);

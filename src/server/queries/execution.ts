@@ -115,23 +115,21 @@ function atWrittenPosition(error: unknown, bound: BoundSql): unknown {
 }
 
 async function runOnConnector(
-  { pool }: Parts,
+  { pool, temporaryTables }: Parts,
   caller: Caller,
   execution: Execution & { source: Source },
   to: Destination,
 ): Promise<Ran> {
   const { sql, signal, source: saved, onFirstPage: onPage } = execution;
   const source = { ...saved, readOnly: saved.readOnly || execution.readOnly === true };
-  const stored = await pool.run(
-    caller,
-    'connector',
-    { sql, source, to },
-    { signal, onPage, timeoutSeconds: source.timeoutSeconds },
+  const options = { signal, onPage, timeoutSeconds: source.timeoutSeconds };
+  const stored = await temporaryTables.around(caller, execution, (scope) =>
+    pool.run(caller, 'connector', { sql, source, to, scope }, { ...options, home: scope?.key }),
   );
   return { stored, identity: source.user || null, inputs: [] };
 }
 
-/** Nothing done in the built-in DuckDB outlasts the query, so it is read-only whatever was asked. */
+/** The built-in DuckDB can change nothing but the caller's own temporary tables. */
 async function runInDuckDb(
   parts: Parts,
   caller: Caller,
@@ -143,14 +141,22 @@ async function runInDuckDb(
   const inputs = await Promise.all(
     named.map(async ({ name, row }) => ({ name, file: await fileOf(parts.platform, row) })),
   );
-  const stored = await parts.pool
-    .run(caller, 'duckdb', { sql, inputs, to }, { signal, onPage })
+  const rows = named.map(({ row }) => row);
+  const stored = await parts.temporaryTables
+    .around(caller, { ...execution, inputs: rows }, async (scope, hasCutInput): Promise<Stored> => {
+      const own = await parts.pool.run(
+        caller,
+        'duckdb',
+        { sql, inputs, to, scope },
+        { signal, onPage, home: scope?.key },
+      );
+      return { ...own, cut: own.cut ?? (hasCutInput || rows.some(({ cut }) => cut) ? 'input' : null) };
+    })
     .catch((error: unknown) => {
       throw withTablesNamed(error, execution);
     });
-  const cut = stored.cut ?? (named.some(({ row }) => row.cut) ? 'input' : null);
   return {
-    stored: { ...stored, cut },
+    stored,
     identity: null,
     inputs: named.map(({ name, row }) => ({ name, resultId: row.id })),
   };

@@ -11,14 +11,21 @@ import { resultHandlers } from './result-handlers.ts';
 import { resultLimitHandlers } from './result-limits.ts';
 import { collectionJobs, describeResults, keepResult, releaseResults } from './results.ts';
 import { signalLinked } from './table-links.ts';
+import { TemporaryTables } from './temporary-tables.ts';
 
 export type { Executed, Execution, FirstPage, Queries } from './interface.ts';
 export { queryMigrations } from './tables.ts';
 
-export function createQueries(given: Omit<Parts, 'pool'>): Queries & { module: Module } {
+export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Queries & { module: Module } {
   const { platform, gate, resources } = given;
   const { store } = platform;
-  const parts = { platform, gate, resources, pool: new Pool(platform) };
+  const parts = {
+    platform,
+    gate,
+    resources,
+    pool: new Pool(platform),
+    temporaryTables: new TemporaryTables(gate),
+  };
   const collection = collectionJobs(platform);
   for (const type of ['notebook', 'table'] as const) {
     resources.on(type, { purging: (tx) => platform.jobs.enqueue(tx, collection.onPurge, null) });

@@ -32,6 +32,8 @@ export interface Execution {
    * run there is up to the feature. Without one, the result is the caller's alone and expires in a day.
    */
   resourceId?: string;
+  /** Whether the temporary tables that it makes last for the caller's later queries in that resource. */
+  keepsTemporaryTables?: boolean;
   /** Aborting it stops the query, on the database too, and `execute` throws `cancelled`. */
   signal: AbortSignal;
   /** Called once a page of rows has come and more may follow; not for a shorter result. The query can still fail afterwards. */

@@ -1,6 +1,7 @@
 import type { Resources } from '../access/index.ts';
 import type { Gate, Platform } from '../platform/index.ts';
 import type { Pool } from './pool.ts';
+import type { TemporaryTables } from './temporary-tables.ts';
 
 /** What the files of this folder are built from. */
 export interface Parts {
@@ -8,4 +9,5 @@ export interface Parts {
   gate: Gate;
   resources: Resources;
   pool: Pool;
+  temporaryTables: TemporaryTables;
 }

@@ -1,6 +1,11 @@
 import { join } from 'node:path';
 import { AetherError } from '../../common/errors.ts';
-import type { TaskInput, TaskName, TaskOutput } from '../../common/results/tasks.ts';
+import {
+  type TaskInput,
+  type TaskName,
+  type TaskOutput,
+  TEMPORARY_IDLE_MINUTES,
+} from '../../common/results/tasks.ts';
 import { type Caller, MINUTE, type Platform } from '../platform/index.ts';
 import { cancelled, type TaskOptions, Worker } from './worker.ts';
 
@@ -17,6 +22,8 @@ interface Claim {
   /** Whose workers will do. A new worker becomes the first one's. */
   owners: string[];
   isBrief: boolean;
+  /** Tasks with the same home go to the same worker, which holds their temporary tables. */
+  home?: string;
 }
 
 interface Slot {
@@ -24,6 +31,8 @@ interface Slot {
   /** A member, or an org for a worker that only reads results. It never changes. */
   owner: string;
   busyWith?: Claim;
+  /** Until when it may hold temporary tables, by their home. */
+  homes: Map<string, number>;
   /** When it last became busy or idle. */
   since: number;
   idleTimer?: NodeJS.Timeout;
@@ -50,11 +59,16 @@ export class Pool {
     caller: Pick<Caller, 'userId' | 'orgId'>,
     name: Name,
     input: TaskInput<Name>,
-    options: Omit<TaskOptions, 'timeoutSeconds'> & { timeoutSeconds?: number },
+    options: Omit<TaskOptions, 'timeoutSeconds'> & { timeoutSeconds?: number; home?: string },
   ): Promise<TaskOutput<Name>> {
     const memberId = `${caller.orgId}/${caller.userId}`;
     const isBrief = BRIEF.has(name);
-    const claim = { memberId, isBrief, owners: isBrief ? [caller.orgId, memberId] : [memberId] };
+    const claim = {
+      memberId,
+      isBrief,
+      home: options.home,
+      owners: isBrief ? [caller.orgId, memberId] : [memberId],
+    };
     const slot = await this.#acquire(claim, options.signal);
     try {
       const timeoutSeconds = options.timeoutSeconds ?? this.#platform.config.queryTimeoutSeconds;
@@ -99,9 +113,13 @@ export class Pool {
   }
 
   #release(slot: Slot): void {
+    const now = performance.now();
+    if (slot.busyWith?.home) slot.homes.set(slot.busyWith.home, now + TEMPORARY_IDLE_MINUTES * MINUTE);
+    for (const [home, until] of slot.homes) if (until < now) slot.homes.delete(home);
     slot.busyWith = undefined;
-    slot.since = performance.now();
-    if (slot.worker.isAlive) slot.idleTimer = setTimeout(() => this.#end(slot), IDLE_MS).unref();
+    slot.since = now;
+    const idleMs = Math.max(IDLE_MS, neededUntil(slot) - now);
+    if (slot.worker.isAlive) slot.idleTimer = setTimeout(() => this.#end(slot), idleMs).unref();
     else this.#end(slot);
     this.#dispatch();
   }
@@ -133,13 +151,19 @@ export class Pool {
     if (!claim.isBrief && alike.length >= Math.max(1, size - 1)) return undefined;
 
     const suitable = slots.filter(({ owner, worker }) => worker.isAlive && claim.owners.includes(owner));
-    const free = suitable.find(({ busyWith }) => !busyWith);
+    const { home } = claim;
+    const holder = home && suitable.find(({ homes, busyWith }) => homes.has(home) || busyWith?.home === home);
+    if (holder) return holder.busyWith ? undefined : holder;
+    // Other work is kept off a worker that holds temporary tables, where there is a choice.
+    const [free] = suitable.filter(({ busyWith }) => !busyWith).sort((a, b) => a.homes.size - b.homes.size);
     if (free) return free;
     if (suitable.some(({ since }) => performance.now() - since < PATIENCE_MS)) return undefined;
     if (slots.length >= size) {
-      const [longestIdle] = slots.filter(({ busyWith }) => !busyWith).sort((a, b) => a.since - b.since);
-      if (!longestIdle) return undefined;
-      this.#end(longestIdle);
+      const [leastNeeded] = slots
+        .filter(({ busyWith }) => !busyWith)
+        .sort((a, b) => neededUntil(a) - neededUntil(b));
+      if (!leastNeeded) return undefined;
+      this.#end(leastNeeded);
     }
     return this.#start(claim.owners[0] ?? claim.memberId);
   }
@@ -150,6 +174,7 @@ export class Pool {
     const slot = {
       worker: new Worker(join(distDir, 'worker.js'), settings),
       owner,
+      homes: new Map(),
       since: performance.now(),
     };
     this.#slots.add(slot);
@@ -162,6 +187,10 @@ export class Pool {
     this.#slots.delete(slot);
     slot.worker.kill();
   }
+}
+
+function neededUntil({ since, homes }: Slot): number {
+  return Math.max(since, ...homes.values());
 }
 
 function stopping(): AetherError {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { AetherError } from '../../common/errors.ts';
-import type { Source } from '../../common/results/tasks.ts';
+import { type Source, TEMPORARY_IDLE_MINUTES } from '../../common/results/tasks.ts';
 import { isPlainQuery, type Statement } from '../../common/sql/statements.ts';
 import type { TextRow } from '../duckdb/database.ts';
 import type { Collector } from '../results/collector.ts';
@@ -117,6 +117,10 @@ class ClickHouseSession implements Session {
     if (!running) return;
     const kill = `KILL QUERY WHERE query_id = '${running.id}'`;
     await this.ask(kill, AbortSignal.timeout(INTERRUPT_TIMEOUT_MS)).finally(() => running.hangUp.abort());
+  }
+
+  async keep(): Promise<void> {
+    this.session ??= { session_id: randomUUID(), session_timeout: String((TEMPORARY_IDLE_MINUTES + 1) * 60) };
   }
 
   async reset(): Promise<void> {

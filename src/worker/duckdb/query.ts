@@ -5,7 +5,9 @@ import type { Destination, Stored, StoredColumn, TaskInput } from '../../common/
 import { type Statement, splitStatements } from '../../common/sql/statements.ts';
 import type { TaskContext } from '../context.ts';
 import { commandOnly, RAW_BYTES_PER_STORED_BYTE, sendEarlyPage, storeRows } from '../results/store.ts';
+import { Holders } from '../temporary.ts';
 import { type Database, duckdb } from './database.ts';
+import type { LastingSandbox } from './lasting-sandbox.ts';
 import type { Sandboxes } from './sandboxes.ts';
 import { columnOf } from './types.ts';
 
@@ -13,13 +15,32 @@ const FILE_STATEMENTS = new Set(['copy', 'export', 'import', 'install', 'load'])
 const SIZE_CHECK_MS = 50;
 const NO_FILES = 'Drop the file on the notebook, or pass it with --file, then use it as a table.';
 
+const holders = new Holders<LastingSandbox>();
+
 export async function queryDuckDb(
   sandboxes: Sandboxes,
-  { sql, inputs, to }: TaskInput<'duckdb'>,
+  query: TaskInput<'duckdb'>,
   context: TaskContext,
 ): Promise<Stored> {
+  const { inputs, scope } = query;
+  const run = (sandbox: Database): Promise<Stored> => runScript(sandbox, query, context);
+  if (scope)
+    return holders.use(
+      scope,
+      () => sandboxes.openLasting(),
+      (lasting) => lasting.run(inputs, run),
+    );
   const sandbox = await sandboxes.open(inputs, context.scratchPath());
-  context.signal.addEventListener('abort', () => sandbox.connection.interrupt());
+  return run(sandbox).finally(() => sandboxes.retire(sandbox));
+}
+
+async function runScript(
+  sandbox: Database,
+  { sql, to }: TaskInput<'duckdb'>,
+  context: TaskContext,
+): Promise<Stored> {
+  const interrupt = (): void => sandbox.connection.interrupt();
+  context.signal.addEventListener('abort', interrupt);
   try {
     const statements = splitStatements(sql, 'duckdb');
     let stored = commandOnly('');
@@ -32,7 +53,7 @@ export async function queryDuckDb(
     }
     return stored;
   } finally {
-    sandboxes.retire(sandbox);
+    context.signal.removeEventListener('abort', interrupt);
   }
 }
 

@@ -1,10 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { constants, mkdirSync, rmSync } from 'node:fs';
 import { copyFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ResultFile, TaskInput, WorkerSettings } from '../../common/results/tasks.ts';
-import { quoteName } from '../../common/sql/names.ts';
-import { parquetSource, typedSql } from '../results/expressions.ts';
 import { Database, literal } from './database.ts';
+import { LastingSandbox } from './lasting-sandbox.ts';
+import { lockingSql, viewSql } from './sandbox-sql.ts';
 
 const KEPT_COPIES = 4;
 /** Copies go soon after the member's last query, so that deleted data does not linger in them. */
@@ -32,29 +33,21 @@ export class Sandboxes {
     clearTimeout(this.expiry);
     const paths: string[] = [];
     const views: string[] = [];
-    for (const { name, file } of inputs) {
-      const path = await this.copyOf(file);
-      const columns = file.columns.map(
-        (column, index) => `${typedSql(column, index)} AS ${quoteName(column.name || `column_${index + 1}`)}`,
-      );
+    for (const input of inputs) {
+      const path = await this.copyOf(input.file);
       paths.push(literal(path));
-      views.push(
-        `CREATE VIEW ${quoteName(name)} AS SELECT ${columns.join(', ')} FROM ${parquetSource(path)};`,
-      );
+      views.push(viewSql(input, path));
     }
     this.dropOldCopies(Math.max(KEPT_COPIES, inputs.length));
-    const opening = this.spare ?? this.create();
-    this.spare = undefined;
-    const database = await opening;
-    await database.run(`
-      SET temp_directory = ${literal(spillPath)};
-      SET allowed_paths = [${paths.join(', ')}];
-      SET allowed_configs = ['TimeZone', 'integer_division', 'default_null_order', 'default_collation'];
-      SET enable_external_access = false;
-      ${views.join('\n')}
-      SET errors_as_json = true;
-      SET lock_configuration = true`);
+    const database = await this.take();
+    await database.run(
+      `SET allowed_paths = [${paths.join(', ')}]; ${lockingSql(spillPath, views.join('\n'))}`,
+    );
     return database;
+  }
+
+  async openLasting(): Promise<LastingSandbox> {
+    return LastingSandbox.open(await this.take(), join(this.settings.directory, `lasting-${randomUUID()}`));
   }
 
   /** Closes an instance and readies the next, once the answer is on its way. */
@@ -64,6 +57,12 @@ export class Sandboxes {
       database.close();
       this.spare ??= this.create();
     });
+  }
+
+  private take(): Promise<Database> {
+    const opening = this.spare ?? this.create();
+    this.spare = undefined;
+    return opening;
   }
 
   private create(): Promise<Database> {

@@ -26,7 +26,7 @@ const COLUMNS_SQL = `SELECT table_schema, table_name, column_name, CAST(column_t
   LIMIT ${MAX_CATALOG_COLUMNS + 1}`;
 
 /** What the lexer and the writing of parameters rely on: UTF-8, and a backslash that escapes. */
-const TEXT_SETTINGS = `character_set_client = utf8mb4, character_set_results = utf8mb4,
+const TEXT_SETTINGS = `NAMES utf8mb4,
   sql_mode = TRIM(BOTH ',' FROM REPLACE(CONCAT(',', @@sql_mode, ','), ',NO_BACKSLASH_ESCAPES,', ','))`;
 
 class MySqlSession implements Session {
@@ -94,6 +94,12 @@ class MySqlSession implements Session {
   async interrupt(): Promise<void> {
     const other = await openConnection(this.source, INTERRUPT_TIMEOUT_MS);
     await ask(other, `KILL QUERY ${this.connection.threadId}`).finally(() => other.end());
+  }
+
+  async keep(): Promise<void> {
+    await ask(this.connection, 'ROLLBACK');
+    await ask(this.connection, 'UNLOCK TABLES');
+    await this.prepare();
   }
 
   async reset(): Promise<void> {

@@ -122,9 +122,12 @@ class OpenSearchSession implements Session {
     }
   }
 
-  /** It keeps nothing between requests. */
+  async keep(): Promise<void> {
+    // OpenSearch has no temporary tables.
+  }
+
   async reset(): Promise<void> {
-    this.running = undefined;
+    // It keeps nothing between requests.
   }
 
   close(): void {

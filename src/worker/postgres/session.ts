@@ -107,6 +107,11 @@ export class PostgresSession implements Session {
     });
   }
 
+  async keep(): Promise<void> {
+    await this.client.query('ROLLBACK');
+    await this.prepare();
+  }
+
   async reset(): Promise<void> {
     await this.client.query('DISCARD ALL');
     await this.prepare();

@@ -39,3 +39,13 @@ export function refuseUnlessReading(statement: Statement): void {
   const what = /^\w+$/.test(verb) ? verb.toUpperCase() : 'This statement';
   throw refusal(statement, `${what} cannot run read-only.`);
 }
+
+export function leftOpen(): AetherError {
+  return new AetherError(
+    'query_failed',
+    'The SQL left a transaction open, so its changes were rolled back.',
+    {
+      remedy: 'End it with COMMIT or ROLLBACK in the same query.',
+    },
+  );
+}

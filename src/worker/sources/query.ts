@@ -4,9 +4,9 @@ import { isPlainQuery, type Statement, splitStatements } from '../../common/sql/
 import type { TaskContext } from '../context.ts';
 import { Collector } from '../results/collector.ts';
 import { commandOnly } from '../results/store.ts';
-import { reasonOf } from './failures.ts';
+import { leftOpen, reasonOf } from './failures.ts';
 import type { Session, Sink } from './session.ts';
-import { interruptibly, withSession } from './sessions.ts';
+import { interruptibly, withKeptSession, withSession } from './sessions.ts';
 
 interface Script {
   statements: Statement[];
@@ -16,15 +16,15 @@ interface Script {
 }
 
 export async function queryConnector(
-  { sql, source, to }: TaskInput<'connector'>,
+  { sql, source, to, scope }: TaskInput<'connector'>,
   context: TaskContext,
 ): Promise<Stored> {
   const script = { statements: splitStatements(sql, source.kind), readOnly: source.readOnly, to, context };
-  const outcome = await withSession(source, (session) =>
+  const work = (session: Session): Promise<Collector | string> =>
     runScript(session, script).catch((error: unknown) => {
       throw error instanceof AetherError ? error : brokenOff(error);
-    }),
-  );
+    });
+  const outcome = await (scope ? withKeptSession(source, scope, work) : withSession(source, work));
   return typeof outcome === 'string' ? commandOnly(outcome) : outcome.store();
 }
 
@@ -83,14 +83,4 @@ function brokenOff(error: unknown): AetherError {
   return new AetherError('connection_failed', `The query was broken off: ${reasonOf(error)}.`, {
     remedy: 'If it changes data, check whether it did before you run it again.',
   });
-}
-
-function leftOpen(): AetherError {
-  return new AetherError(
-    'query_failed',
-    'The SQL left a transaction open, so its changes were rolled back.',
-    {
-      remedy: 'End it with COMMIT or ROLLBACK in the same query.',
-    },
-  );
 }

@@ -44,6 +44,8 @@ export interface Session {
   hasOpenTransaction(): Promise<boolean>;
   /** Asks the database, on another connection, to stop the running statement. */
   interrupt(): Promise<void>;
+  /** Readies it for another script, some time later, with its temporary tables but no open transaction. */
+  keep(): Promise<void>;
   /** Forgets all that statements have set or made. */
   reset(): Promise<void>;
   close(): void;

@@ -1,7 +1,8 @@
 // Opens, lends and pools sessions. All are one member's, as the worker is.
 import { AetherError } from '../../common/errors.ts';
-import type { Source } from '../../common/results/tasks.ts';
+import type { Source, TemporaryScope } from '../../common/results/tasks.ts';
 import { type ConnectorKind, KINDS } from '../../common/sql/connector-kinds.ts';
+import { Holders } from '../temporary.ts';
 import { reasonOf } from './failures.ts';
 import { type Driver, NoTls, type Session } from './session.ts';
 
@@ -90,4 +91,24 @@ export async function withSession<T>(source: Source, work: (session: Session) =>
     session.close();
     throw error;
   }
+}
+
+const holders = new Holders<Session>();
+
+/** Lends the session that holds a scope's temporary tables. It is never pooled, and survives a failed statement. */
+export function withKeptSession<T>(
+  source: Source,
+  scope: TemporaryScope,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  async function openKept(): Promise<Session> {
+    const session = await open(source);
+    await keep(session);
+    return session;
+  }
+  return holders.use(scope, openKept, (session) => work(session).finally(() => keep(session)));
+}
+
+function keep(session: Session): Promise<void> {
+  return session.keep().catch(() => session.close());
 }
