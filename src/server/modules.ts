@@ -1,5 +1,6 @@
 // The composition root: which folders make up the server, and what each is given. Lowest first.
 import { accessMigrations, createAccess } from './access/index.ts';
+import { attachmentMigrations, createAttachments } from './attachments/index.ts';
 import { createDocuments, documentMigrations } from './documents/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
@@ -13,6 +14,7 @@ import { createSamples } from './samples/index.ts';
 export const migrations: Migration[] = [
   ...accessMigrations,
   ...roomMigrations,
+  ...attachmentMigrations,
   ...inboxMigrations,
   ...queryMigrations,
   ...repositoryMigrations,
@@ -35,13 +37,16 @@ export function compose(platform: Platform): Composition {
   const rooms = new Rooms(base);
   const modules = [access, rooms.module, createInbox(base)];
 
+  const { attachments, module: attachmentModule } = createAttachments(base);
+  modules.push(attachmentModule);
+
   const queries = createQueries(base);
   modules.push(queries.module);
 
   const workspaces = createRepositories(base);
   modules.push(workspaces.module);
 
-  modules.push(createNotebooks({ ...base, rooms, queries }));
+  modules.push(createNotebooks({ ...base, rooms, queries, attachments }));
 
   modules.push(createDocuments({ ...base, rooms }));
 

@@ -1,11 +1,14 @@
 import { accountOperations } from './accounts.ts';
+import { attachmentOperations } from './attachments.ts';
 import { documentOperations } from './documents.ts';
 import { inboxOperations } from './inbox.ts';
 import { notebookOperations } from './notebooks.ts';
 import { queryOperations } from './queries.ts';
+import { queryHistoryOperations } from './query-history.ts';
 import { resourceOperations } from './resources.ts';
 import { runOperations } from './runs.ts';
 import { sampleOperations } from './samples.ts';
+import { templateOperations } from './templates.ts';
 import { versionOperations } from './versions.ts';
 import { workspaceOperations } from './workspaces.ts';
 
@@ -18,6 +21,9 @@ export const operations = {
   ...notebookOperations,
   ...documentOperations,
   ...versionOperations,
+  ...templateOperations,
+  ...attachmentOperations,
+  ...queryHistoryOperations,
   ...workspaceOperations,
   ...runOperations,
   ...sampleOperations,

@@ -120,10 +120,19 @@ const notebooks = noun('notebooks', {
     }),
     output: notebook.extend({ notes: z.array(z.string()).describe('What did not carry over as it was') }),
   },
+  duplicate: {
+    route: 'POST /notebooks/{id}/duplicate',
+    summary: 'Copy a notebook with its parameters, files and images, but not its results or sharing',
+    input: target.extend({ name: name.optional(), folderId: folderField }),
+    output: notebook,
+  },
   export: {
     route: 'GET /notebooks/{id}/export',
     summary: "Download a notebook's cells, without their results",
-    input: target.extend({ format: z.enum(['ipynb', 'md']).default('ipynb') }),
+    input: target.extend({
+      format: z.enum(['ipynb', 'md']).default('ipynb'),
+      images: z.boolean().default(true).describe('Carry the images of text cells in the file'),
+    }),
     output: 'file',
   },
 });

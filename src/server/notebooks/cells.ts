@@ -15,7 +15,7 @@ import { setParameter } from '../../common/notebooks/parameters.ts';
 import { DONE } from '../../common/operations/fields.ts';
 import { type Notebook, notebookOperations } from '../../common/operations/notebooks.ts';
 import { mayCreateIn } from '../access/index.ts';
-import { type Call, type Handler, implement, may, type Need } from '../platform/index.ts';
+import { type Call, type Handler, implement, may, type Need, type Tx } from '../platform/index.ts';
 import type { NotebookParts } from './parts.ts';
 
 const { notebooks, cells } = notebookOperations;
@@ -54,6 +54,7 @@ export async function createNotebook(
   { resources, rooms }: NotebookParts,
   call: Call,
   input: NewNotebook,
+  alongside?: (tx: Tx, id: string) => Promise<void>,
 ): Promise<Notebook> {
   const doc = new Y.Doc();
   doc.transact(() => {
@@ -71,6 +72,7 @@ export async function createNotebook(
       parentId,
     });
     await rooms.create(tx, resource.id, doc);
+    await alongside?.(tx, resource.id);
     return { ...resource, ...readContent(doc) };
   });
 }

@@ -12,6 +12,7 @@ import { type Handler, implement, may } from '../platform/index.ts';
 import { createNotebook, maySeeConnector } from './cells.ts';
 import { type Imported, unreadable } from './formats/imported.ts';
 import { readIpynb, writeIpynb } from './formats/ipynb.ts';
+import { stageImages, withImagesEmbedded, withImagesExtracted } from './images.ts';
 import type { NotebookParts } from './parts.ts';
 
 const { notebooks } = notebookOperations;
@@ -19,27 +20,33 @@ const { notebooks } = notebookOperations;
 const markdown = (): Promise<typeof import('./formats/markdown.ts')> => import('./formats/markdown.ts');
 
 export function fileHandlers(parts: NotebookParts): Handler[] {
-  const { platform, resources, rooms } = parts;
+  const { platform, resources, rooms, attachments } = parts;
   return [
     implement(notebooks.import, {
       effect: 'write',
       needs: (input, caller) => [mayCreateIn(input, caller), maySeeConnector(input)],
       async run(call) {
         const { filename, folderId, connectorId } = call.input;
-        const file = await readFile(await buffer(call.upload), filename);
+        const images = new Map<string, Buffer>();
+        const file = await readFile(await buffer(call.upload), filename, images);
         const stem = filename.replace(/(?<=.)\.(ipynb|md|markdown)$/i, '');
         const name = call.input.name ?? resourceName.safeParse(file.name).data ?? stem;
         const cells = withFreeNames(file.cells).map((cell) => ({ connectorId, ...cell }));
         const { parameters, notes } = file;
-        return { ...(await createNotebook(parts, call, { name, folderId, cells, parameters })), notes };
+        const staged = await stageImages(attachments, images);
+        const notebook = await createNotebook(parts, call, { name, folderId, cells, parameters }, (tx, id) =>
+          attachments.attach(tx, id, staged),
+        );
+        return { ...notebook, notes };
       },
     }),
     implement(notebooks.export, {
       effect: 'read',
       needs: ({ id }) => may('view', 'notebook', id),
-      async run({ input: { id, format }, caller }) {
+      async run({ input: { id, format, images }, caller }) {
         const { name } = await resources.get(platform.store.db, caller, id);
-        const { cells, parameters } = await rooms.read(id, readContent);
+        const { cells: stored, parameters } = await rooms.read(id, readContent);
+        const cells = images ? await withImagesEmbedded(attachments, id, stored) : stored;
         const filename = `${name}.${format}`;
         if (format === 'ipynb')
           return {
@@ -57,7 +64,8 @@ export function fileHandlers(parts: NotebookParts): Handler[] {
   ];
 }
 
-async function readFile(bytes: Buffer, filename: string): Promise<Imported> {
+/** The images that the file carries are added to `images`. */
+async function readFile(bytes: Buffer, filename: string, images: Map<string, Buffer>): Promise<Imported> {
   const text = decode(bytes);
   if (text.trim() === '') throw unreadable('The file is empty.');
   const isJupyter =
@@ -69,6 +77,7 @@ async function readFile(bytes: Buffer, filename: string): Promise<Imported> {
       `The file has ${file.cells.length} cells, and a notebook holds at most ${MAX_CELLS}.`,
     );
   }
+  file.cells = withImagesExtracted(file.cells, images);
   const long = file.cells.findIndex(({ source = '' }) => source.length > MAX_SOURCE_LENGTH);
   if (long >= 0) {
     throw new AetherError(

@@ -3,12 +3,14 @@ import { inspectNotebook } from '../../common/notebooks/inspect.ts';
 import { NOTEBOOK_SCHEMA_VERSION } from '../../common/notebooks/model.ts';
 import type { Module } from '../platform/index.ts';
 import { cellHandlers, notebookHandlers } from './cells.ts';
+import { duplicateHandler } from './duplicating.ts';
 import { fileHandlers } from './files.ts';
 import { Ledger } from './ledger.ts';
 import { parameterHandlers } from './parameters.ts';
 import type { NotebookParts } from './parts.ts';
 import { Runner } from './runner.ts';
 import { runningHandlers } from './running.ts';
+import { templateHandlers } from './templates.ts';
 import { removesCell, versionHandlers } from './versions.ts';
 
 export { notebookMigrations } from './tables.ts';
@@ -46,6 +48,8 @@ export function createNotebooks(parts: NotebookParts): Module {
       ...runningHandlers(parts, ledger, runner),
       ...fileHandlers(parts),
       ...versionHandlers(parts),
+      ...templateHandlers(parts),
+      duplicateHandler(parts),
     ],
     jobs: [runner.watchdog],
     start: () => runner.recover(),

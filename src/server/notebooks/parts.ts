@@ -1,4 +1,5 @@
 import type { Resources } from '../access/index.ts';
+import type { Attachments } from '../attachments/index.ts';
 import type { Gate, Platform } from '../platform/index.ts';
 import type { Queries } from '../queries/index.ts';
 import type { Rooms } from '../rooms/index.ts';
@@ -10,4 +11,5 @@ export interface NotebookParts {
   resources: Resources;
   rooms: Rooms;
   queries: Queries;
+  attachments: Attachments;
 }

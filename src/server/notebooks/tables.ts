@@ -1,4 +1,5 @@
 import { type Migration, ownedBy, required } from '../platform/index.ts';
+import { templateMigration } from './templates.ts';
 
 /** The audience of a result that all who may view the notebook share. A personal one has a member's id. */
 export const EVERYONE = '';
@@ -65,4 +66,5 @@ export const notebookMigrations: Migration[] = [
         .execute();
     },
   },
+  templateMigration,
 ];

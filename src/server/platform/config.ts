@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
 import { AetherError } from '../../common/errors.ts';
+import { ATTACHMENT_CEILING_BYTES } from '../../common/operations/attachments.ts';
 
 const port = z
   .string()
@@ -49,6 +50,7 @@ const settings = z.object({
   masterKey: z.string().min(32, 'must have at least 32 characters').optional(),
   allowedHosts: hostList.default([]),
   outputLimitsMaxBytes: byteCount.default(2 ** 34),
+  maxAttachmentBytes: wholeNumber(1, ATTACHMENT_CEILING_BYTES).default(10 * 2 ** 20),
   workers: wholeNumber(2, 256).default(8),
   workerMemoryBytes: wholeNumber(2 ** 29, 2 ** 40).default(2 ** 31),
   queryTimeoutSeconds: wholeNumber(1, 86_400).default(300),

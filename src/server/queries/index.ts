@@ -3,6 +3,7 @@ import type { Module } from '../platform/index.ts';
 import { catalogHandlers, connectorHandlers } from './connectors.ts';
 import { executeAudited } from './execution.ts';
 import { createTable, needToCreateTable, tableHandlers, tablesIn } from './file-tables.ts';
+import { historyHandlers, remembering } from './history.ts';
 import type { Queries } from './interface.ts';
 import type { Parts } from './parts.ts';
 import { Pool } from './pool.ts';
@@ -10,6 +11,7 @@ import { queryHandlers } from './query-handlers.ts';
 import { resultHandlers } from './result-handlers.ts';
 import { resultLimitHandlers } from './result-limits.ts';
 import { collectionJobs, describeResults, keepResult, releaseResults } from './results.ts';
+import { copyTables } from './table-copies.ts';
 import { signalLinked } from './table-links.ts';
 import { TemporaryTables } from './temporary-tables.ts';
 
@@ -33,11 +35,13 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
   resources.on('table', { trashing: (tx, ids) => signalLinked(parts, tx, ids) });
 
   return {
-    execute: (caller, execution) => executeAudited(parts, caller, execution),
+    execute: (caller, execution) =>
+      remembering(platform, caller, execution, () => executeAudited(parts, caller, execution)),
     keep: keepResult,
     release: (tx, ids) => releaseResults(tx, ids, platform.now()),
     describe: (ids) => describeResults(store.db, ids),
     tablesIn: (caller, parentId) => tablesIn(store.db, caller, parentId),
+    copyTables: (caller, fromId) => copyTables(parts, caller, fromId),
     async createTable(caller, file) {
       await gate.authorize(caller, [needToCreateTable(file.parentId)], operations.tables.upload.name);
       const acting = { caller, signal: new AbortController().signal, transact: store.transact };
@@ -48,6 +52,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
         queryHandlers,
         resultHandlers,
         resultLimitHandlers,
+        historyHandlers,
         tableHandlers,
         connectorHandlers,
         catalogHandlers,

@@ -3,6 +3,7 @@ import { DONE } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
 import { type Caller, type Handler, HOUR, implement, MEMBER, may, type Platform } from '../platform/index.ts';
 import { auditDetails, execute } from './execution.ts';
+import { remembering } from './history.ts';
 import type { Parts } from './parts.ts';
 
 const RECHECK_MS = 2000;
@@ -63,7 +64,9 @@ export function queryHandlers(parts: Parts): Handler[] {
         }
         call.audit(auditDetails(execution));
         const run = (signal: AbortSignal): ReturnType<typeof execute> =>
-          execute(parts, call.caller, { ...execution, signal }, call);
+          remembering(platform, call.caller, execution, () =>
+            execute(parts, call.caller, { ...execution, signal }, call),
+          );
         const { result, rows } = await (queryId
           ? untilCancelled(platform, call.caller, queryId, (signal) =>
               run(AbortSignal.any([signal, call.signal])),

@@ -43,7 +43,7 @@ export interface NewResult {
   originalPath?: string | undefined;
 }
 
-function rowsKey(id: string): string {
+export function rowsKey(id: string): string {
   return `results/${id}.parquet`;
 }
 

@@ -1,6 +1,7 @@
 import type { CutReason } from '../../common/operations/results.ts';
 import type { ConnectorKind } from '../../common/sql/connector-kinds.ts';
 import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
+import { queryHistoryMigration } from './history-table.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
@@ -135,4 +136,5 @@ export const queryMigrations: Migration[] = [
         .execute();
     },
   },
+  queryHistoryMigration,
 ];

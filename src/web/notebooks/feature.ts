@@ -1,4 +1,4 @@
-import { NotebookText } from 'lucide-react';
+import { LayoutTemplate, NotebookText } from 'lucide-react';
 import { TABLE_EXTENSIONS } from '../../common/results/file-types.ts';
 import { api } from '../api/index.ts';
 import type { Feature, ResourceRef } from '../shell/index.ts';
@@ -17,6 +17,11 @@ export const notebooks: Feature = {
       label: 'Notebook',
       icon: NotebookText,
       create: (folderId) => api.notebooks.create({ name: 'Untitled notebook', folderId, cells: [{}] }),
+    },
+    {
+      label: 'From template',
+      icon: LayoutTemplate,
+      create: async (folderId) => (await import('./template-dialog.tsx')).createFromTemplate(folderId),
     },
   ],
   importers: [

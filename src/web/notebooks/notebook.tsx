@@ -8,22 +8,27 @@ import { HeaderControls } from '../shell/index.ts';
 import { Button, DropZone, IconButton } from '../ui/index.ts';
 import { CellList } from './cell-list.tsx';
 import { isActive } from './cell-runs.ts';
+import { dropImages, isImage } from './cells/images.tsx';
 import { DataPanel } from './data/data-panel.tsx';
 import { NotedFiles, notedFiles } from './data/file-notes.tsx';
 import { UploadList, useUploads } from './data/uploads.tsx';
 import { usePanel } from './data/use-panel.ts';
 import { HistoryPanel } from './history/history-panel.tsx';
+import { QueriesPanel } from './history/queries-panel.tsx';
 import styles from './notebook.module.css';
+import { Presentation } from './presenting/presentation.tsx';
 import { mayRunCell, useSession } from './session.ts';
 import { usePlace } from './side-panel.tsx';
 import { useCells } from './use-cells.ts';
+
+const NO_NOTES = notedFiles([], []);
 
 export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: Table[] }): ReactElement {
   const session = useSession();
   const cells = useCells(session.doc);
   const uploads = useUploads(session);
   const [isPanelOpen, togglePanel] = usePanel(session.mayEdit);
-  const [{ panel }, go] = usePlace();
+  const [{ panel, present }, go] = usePlace();
   const outputOf = useMemo(() => new Map(outputs.map((output) => [output.cellId, output])), [outputs]);
   const noted = useMemo(() => notedFiles(tables, outputs), [tables, outputs]);
   const stale = staleCells(cells, outputs, tables);
@@ -32,6 +37,11 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
     const [first, second] = cells;
     if (session.mayEdit && first?.source === '' && !second) session.commands.focus(first.id, 'edit');
   }, []);
+
+  function takeFiles(files: File[], target: Element): void {
+    dropImages(session, files.filter(isImage), target);
+    uploads.add(files.filter((file) => !isImage(file)));
+  }
 
   function toggleData(): void {
     if (panel) go({});
@@ -50,13 +60,14 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
         />
       </HeaderControls>
       <DropZone
-        label="Drop a CSV, JSON, Parquet or xlsx file to query it"
+        label="Drop a CSV, JSON, Parquet or xlsx file to query it, or an image"
         disabled={!session.mayEdit}
-        onFiles={uploads.add}
+        onFiles={takeFiles}
       >
         <div className={styles.notebook}>
           <CellList cells={cells} outputs={outputOf} stale={stale} onUpload={uploads.pick} />
           {panel === 'history' && session.mayEdit && <HistoryPanel />}
+          {panel === 'queries' && <QueriesPanel />}
           {isPanelOpen && !panel && (
             <DataPanel
               cells={cells}
@@ -69,6 +80,11 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
         </div>
         <UploadList uploads={uploads} />
       </DropZone>
+      {present !== undefined && (
+        <NotedFiles value={NO_NOTES}>
+          <Presentation cells={cells} outputs={outputOf} stale={stale} />
+        </NotedFiles>
+      )}
     </NotedFiles>
   );
 }

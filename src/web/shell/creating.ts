@@ -7,6 +7,6 @@ import { hrefOf } from './resource-types.tsx';
 export function useCreate(folderId: string): (creator: Creator) => void {
   const navigate = useNavigate();
   return useAction((creator: Creator) => creator.create(folderId), {
-    onSuccess: (made) => navigate({ to: hrefOf(made) }),
+    onSuccess: (made) => made && navigate({ to: hrefOf(made) }),
   }).mutate;
 }

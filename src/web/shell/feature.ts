@@ -38,7 +38,8 @@ export interface FeatureRoute {
 export interface Creator {
   label: string;
   icon: LucideIcon;
-  create(folderId: string): Promise<ResourceRef>;
+  /** Resolves to nothing if the person was asked something, and declined. */
+  create(folderId: string): Promise<ResourceRef | undefined>;
 }
 
 /** Takes files dropped on the Library. The shell shows progress and errors, and opens what it makes. */

@@ -6,7 +6,7 @@ import styles from './drop-zone.module.css';
 interface DropZoneProps {
   /** Shown while files hover, as in "Drop to import". */
   label: string;
-  onFiles(files: File[]): void;
+  onFiles(files: File[], target: Element): void;
   disabled?: boolean;
   className?: string;
   children: ReactNode;
@@ -32,7 +32,7 @@ export function DropZone({ label, onFiles, disabled, className, children }: Drop
       }}
       onDropCapture={(event) => {
         setHovering(false);
-        if (claim(event)) onFiles(Array.from(event.dataTransfer.files));
+        if (claim(event)) onFiles(Array.from(event.dataTransfer.files), event.target as Element);
       }}
     >
       {children}

@@ -1,8 +1,11 @@
 import * as z from 'zod';
+import { IMAGE_TYPES } from '../../../common/attachments.ts';
 import { type Cell, type CellContent, cellSettings } from '../../../common/notebooks/cell.ts';
 import { withPlainLineEnds } from '../../../common/notebooks/model.ts';
 import { type ParameterDefinition, parameterDefinitions } from '../../../common/parameters/definition.ts';
-import { fenced, type Imported, parseJson, settingsOf } from './imported.ts';
+import { fenced, type Imported, parseJson, settingsOf, unreadable } from './imported.ts';
+
+const MAX_ATTACHED_LENGTH = 64 * 2 ** 20;
 
 const language = z.object({ language: z.string().optional(), name: z.string().optional() }).optional();
 
@@ -21,7 +24,7 @@ const ipynb = z.object({
       cell_type: z.enum(['code', 'markdown', 'raw']),
       source: z.union([z.string(), z.array(z.string()).transform((lines) => lines.join(''))]),
       metadata: z.object({ aether: cellSettings.partial().optional() }).default({}),
-      attachments: z.record(z.string(), z.unknown()).optional(),
+      attachments: z.record(z.string(), z.record(z.string(), z.unknown())).default({}),
     }),
   ),
 });
@@ -31,9 +34,10 @@ export function readIpynb(text: string): Imported {
   const { kernelspec, language_info, title, aether } = file.metadata;
   const kernel = (language_info?.name ?? kernelspec?.language ?? 'python').toLowerCase();
   let keptAsText = 0;
-  const cells = file.cells.map(({ cell_type, metadata, source: raw }): Partial<CellContent> => {
+  const cells = file.cells.map(({ cell_type, metadata, attachments, source: raw }): Partial<CellContent> => {
     const source = withPlainLineEnds(raw);
-    if (cell_type === 'markdown') return { ...metadata.aether, kind: 'markdown', source };
+    if (cell_type === 'markdown')
+      return { ...metadata.aether, kind: 'markdown', source: withAttached(source, attachments) };
     const query = cell_type === 'code' && (magicQuery(source) ?? (kernel.endsWith('sql') && { source }));
     if (query) return { ...query, ...metadata.aether, kind: 'sql' };
     if (source.trim() === '') return {};
@@ -43,10 +47,12 @@ export function readIpynb(text: string): Imported {
       source: fenced(cell_type === 'code' ? kernel.replace(/\W/g, '') : '', source),
     };
   });
-  const attached = file.cells.filter((cell) => Object.keys(cell.attachments ?? {}).length > 0).length;
+  const attached = file.cells
+    .flatMap((cell) => Object.values(cell.attachments))
+    .filter((forms) => !addressOf(forms)).length;
   const notes = [
     keptAsText > 0 && `Cells that are not SQL were kept as text, and do not run (${keptAsText}).`,
-    attached > 0 && `Images attached to cells were left out (${attached}).`,
+    attached > 0 && `Attachments that are not PNG, JPEG, GIF or WebP images were left out (${attached}).`,
   ];
   return {
     name: title,
@@ -54,6 +60,27 @@ export function readIpynb(text: string): Imported {
     parameters: aether?.parameters,
     notes: notes.filter((note) => note !== false),
   };
+}
+
+/** Jupyter keeps a pasted image beside its cell, in one or more formats. */
+function addressOf(forms: Record<string, unknown> | undefined): string | undefined {
+  const type = Object.values(IMAGE_TYPES).find((each) => forms?.[each]);
+  return type && `data:${type};base64,${[forms?.[type]].flat().join('').replace(/\s/g, '')}`;
+}
+
+function withAttached(source: string, attachments: Record<string, Record<string, unknown>>): string {
+  const addresses = new Map<string, string | undefined>();
+  for (const [name, forms] of Object.entries(attachments)) {
+    const address = addressOf(forms);
+    addresses.set(name, address).set(name.replaceAll(' ', '%20'), address);
+  }
+  let length = 0;
+  return source.replace(/(?<=\]\()attachment:((?:[^()\n]|\([^()\n]*\)){1,255}?)(?=\)| ")/g, (found, name) => {
+    const address = addresses.get(name) ?? found;
+    length += address.length;
+    if (length > MAX_ATTACHED_LENGTH) throw unreadable('A cell shows more than 48 MiB of images.');
+    return address;
+  });
 }
 
 /** What JupySQL and ipython-sql take before the SQL: options, a connection, and `variable <<`. */

@@ -7,14 +7,20 @@ import { CellEditor } from '../editor/cell-editor.tsx';
 import { useSession } from '../session.ts';
 import styles from './cell.module.css';
 import { CellMenu } from './cell-menu.tsx';
+import { pasteImages } from './images.tsx';
 import { Markdown } from './markdown.tsx';
 
 export function MarkdownCell({ cell, cursor }: { cell: Cell; cursor: Cursor | null }): ReactElement {
-  const { mayEdit, commands } = useSession();
+  const session = useSession();
+  const { mayEdit, commands } = session;
   const isEditing = mayEdit && cursor?.mode === 'edit';
   const edit = (): void => commands.focus(cell.id, mayEdit ? 'edit' : 'command');
   return (
-    <div className={cx(styles.card, styles.text, !isEditing && styles.plain)}>
+    <div
+      className={cx(styles.card, styles.text, !isEditing && styles.plain)}
+      data-text-cell={cell.id}
+      onPasteCapture={(event) => pasteImages(session, cell.id, event)}
+    >
       {isEditing && <CellEditor cell={cell} cursor={cursor} />}
       {(!isEditing || cell.source !== '') && (
         <div className={styles.rendered} onDoubleClickCapture={edit}>

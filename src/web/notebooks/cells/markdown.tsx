@@ -3,6 +3,8 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { createElement, Fragment, memo, type ReactElement, type ReactNode } from 'react';
+import { ATTACHMENT_SCHEME } from '../../../common/attachments.ts';
+import { AttachedImage } from './images.tsx';
 import styles from './markdown.module.css';
 
 const TAGS = {
@@ -14,7 +16,7 @@ const TAGS = {
   delete: 'del',
 } as const;
 
-/** Markdown as React elements. HTML in it stays text, and an image is a link, so nothing is run or fetched. */
+/** Markdown as React elements. HTML in it stays text, and an image from elsewhere is a link, so nothing is run or fetched. */
 export const Markdown = memo(function Markdown({ source }: { source: string }): ReactElement {
   return <div className={styles.markdown}>{renderSource(source)}</div>;
 });
@@ -53,11 +55,11 @@ function render(node: Nodes, root: Root): ReactNode {
     case 'link':
       return link(node.url, children);
     case 'image':
-      return link(node.url, [node.alt || 'Image']);
+      return image(node.url, node.alt);
     case 'linkReference':
       return link(definedUrl(root, node.identifier), children);
     case 'imageReference':
-      return link(definedUrl(root, node.identifier), [node.alt || 'Image']);
+      return image(definedUrl(root, node.identifier), node.alt);
     case 'footnoteReference':
       return <sup>{node.label}</sup>;
     case 'footnoteDefinition':
@@ -73,6 +75,11 @@ function definedUrl(root: Root, identifier: string): string {
   const isIt = (node: Nodes): node is Definition =>
     node.type === 'definition' && node.identifier === identifier;
   return root.children.find(isIt)?.url ?? '';
+}
+
+function image(url: string, alt: string | null | undefined): ReactNode {
+  if (!url.startsWith(ATTACHMENT_SCHEME)) return link(url, [alt || 'Image']);
+  return <AttachedImage name={url.slice(ATTACHMENT_SCHEME.length)} alt={alt ?? ''} />;
 }
 
 function link(url: string, children: ReactNode[]): ReactNode {

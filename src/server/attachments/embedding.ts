@@ -1,0 +1,50 @@
+// In an exported file an image travels inside the Markdown, as a `data:` address, which Jupyter shows as it is.
+import { ATTACHMENT_REFERENCE, ATTACHMENT_SCHEME } from '../../common/attachments.ts';
+import { formatBytes } from '../../common/bytes.ts';
+import { AetherError } from '../../common/errors.ts';
+import type { Attachments } from './attachments.ts';
+import { contentTypeOf, imageName } from './images.ts';
+
+const MAX_EMBEDDED_BYTES = 40 * 2 ** 20;
+const DATA_ADDRESS = /(?<=\]\(|\]: )data:image\/\w+;base64,([A-Za-z0-9+/=]+)/g;
+
+/** The texts with each of the resource's images in place of the reference to it. */
+export async function embedImages(
+  attachments: Attachments,
+  resourceId: string,
+  texts: string[],
+): Promise<string[]> {
+  const addresses = new Map<string, string>();
+  let bytesInAll = 0;
+  for (const text of texts) {
+    for (const [reference, name = ''] of text.matchAll(ATTACHMENT_REFERENCE)) {
+      const bytes = await attachments.read(resourceId, name);
+      if (!bytes) continue;
+      bytesInAll += bytes.length;
+      if (bytesInAll > MAX_EMBEDDED_BYTES) throw tooManyImages();
+      addresses.set(reference, `data:${contentTypeOf(name)};base64,${bytes.toString('base64')}`);
+    }
+  }
+  return texts.map((text) => text.replace(ATTACHMENT_REFERENCE, (found) => addresses.get(found) ?? found));
+}
+
+function tooManyImages(): AetherError {
+  return new AetherError(
+    'too_large',
+    `An export carries at most ${formatBytes(MAX_EMBEDDED_BYTES)} of images.`,
+    {
+      remedy: 'Export it with --no-images, and get them with `aether attachments download`.',
+    },
+  );
+}
+
+/** The text with a reference in place of each embedded raster image, which is added to `images` by name. */
+export function extractImages(text: string, images: Map<string, Buffer>): string {
+  return text.replace(DATA_ADDRESS, (address, base64: string) => {
+    const bytes = Buffer.from(base64, 'base64');
+    const name = imageName(bytes);
+    if (!name) return address;
+    images.set(name, bytes);
+    return ATTACHMENT_SCHEME + name;
+  });
+}
