@@ -16,7 +16,9 @@ import { queryDuckDb } from './duckdb/query.ts';
 import { Sandboxes } from './duckdb/sandboxes.ts';
 import { aggregateRows } from './results/aggregate.ts';
 import { exportRows } from './results/export.ts';
+import { pivotRows } from './results/pivot.ts';
 import { readRows } from './results/rows.ts';
+import { summarizeColumn } from './results/summary.ts';
 import { probe, readSchema } from './sources/catalog.ts';
 import { queryConnector } from './sources/query.ts';
 
@@ -42,6 +44,8 @@ const handlers: Handlers = {
   import: async (input, context) => (await import('./files/import.ts')).importFile(input, context),
   rows: readRows,
   aggregate: aggregateRows,
+  summary: summarizeColumn,
+  pivot: pivotRows,
   export: exportRows,
 };
 

@@ -29,6 +29,8 @@ test.each([
   [{ filters: [{ column: 'region', op: 'eq', value: "' or '' = '" }] }, [], 0],
   [{ filters: [{ column: 'day', op: 'gte', value: '2024-02-02' }] }, [3, 5], 2],
   [{ filters: [{ column: 'day', op: 'null' }] }, [4], 1],
+  [{ filters: [{ column: 'region', op: 'not_contains', value: 'TH' }] }, [4, 5], 2],
+  [{ filters: [{ column: 'amount', op: 'in', values: ['1', '30.0', null] }] }, [3, 4, 5], 3],
   [{ search: 'SOUTH' }, [2], 1],
   [{ search: '02-29' }, [3], 1],
 ])('the view %j has rows %j', async (view, numbers, total) => {

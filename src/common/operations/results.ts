@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { column, value } from '../results/columns.ts';
 import { detectedSettings, fileNote, fileSettings, MAX_FILE_BYTES } from '../results/file-settings.ts';
-import { aggregation, EXPORT_FORMATS, view } from '../results/views.ts';
+import { pivot, pivoted } from '../results/pivot.ts';
+import { summary } from '../results/summary.ts';
+import { aggregation, columnRef, EXPORT_FORMATS, selection, view } from '../results/views.ts';
 import { parameters } from '../sql/parameter.ts';
 import { noun } from './contract.ts';
 import { done, id, name, timestamp } from './fields.ts';
@@ -73,11 +75,31 @@ export const results = noun('results', {
     }),
     cli: false,
   },
+  summarize: {
+    route: 'POST /results/{id}/summary',
+    summary: 'Count, total and profile one column, over all the rows of a result that pass the filters',
+    input: resultTarget.extend({ column: columnRef, ...selection.shape }),
+    output: summary.extend({ cut: result.shape.cut }),
+    cli: { args: ['column'] },
+  },
+  pivot: {
+    route: 'POST /results/{id}/pivot',
+    summary: 'Cross-tabulate all the rows of a result that pass the filters, with totals',
+    input: resultTarget.extend({
+      ...pivot.shape,
+      ...selection.shape,
+      limit: z.int().min(1).max(10_000).default(1000).describe('The most rows to give; an export has all'),
+    }),
+    output: pivoted.extend({ cut: result.shape.cut }),
+  },
   export: {
     route: 'GET /results/{id}/export',
     summary: 'Download all the rows of a result',
     input: resultTarget.extend({
       ...view.shape,
+      pivot: pivot
+        .optional()
+        .describe('Export this pivot of the rows, in its own order, with its totals last'),
       format: z.enum(EXPORT_FORMATS).default('csv'),
       raw: z.boolean().optional().describe("In CSV, put no ' before text that a spreadsheet would run"),
       fileName: name.optional().describe('What to call the download, without its extension'),

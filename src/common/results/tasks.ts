@@ -4,7 +4,9 @@ import type { Connection, SchemaTable } from '../operations/connectors.ts';
 import type { CutReason } from '../operations/results.ts';
 import type { Column, Row } from './columns.ts';
 import type { DetectedSettings, FileNote, FileSettings } from './file-settings.ts';
-import type { Aggregation, ExportFormat, View } from './views.ts';
+import type { Pivot, Pivoted } from './pivot.ts';
+import type { Summary } from './summary.ts';
+import type { Aggregation, ColumnRef, ExportFormat, Selection, View } from './views.ts';
 
 /** A column of a result's Parquet file, in which it is named by position: `c0`, `c1`, ... This is stored. */
 export interface StoredColumn extends Column {
@@ -92,8 +94,18 @@ interface Tasks {
     { rows: Row[]; total: number }
   >;
   aggregate: Signature<{ file: ResultFile; aggregation: Aggregation }, Page & { truncated: boolean }>;
+  summary: Signature<{ file: ResultFile; column: ColumnRef; selection: Selection }, Summary>;
+  pivot: Signature<{ file: ResultFile; pivot: Pivot; selection: Selection; limit: number }, Pivoted>;
   export: Signature<
-    { file: ResultFile; view: View; format: ExportFormat; raw: boolean; isCut: boolean; toPath: string },
+    {
+      file: ResultFile;
+      view: View;
+      pivot?: Pivot | undefined;
+      format: ExportFormat;
+      raw: boolean;
+      isCut: boolean;
+      toPath: string;
+    },
     null
   >;
 }

@@ -1,7 +1,7 @@
 // The ways to look at a stored result. Each works on all of its rows.
 import * as z from 'zod';
 
-const columnRef = z
+export const columnRef = z
   .union([z.int().min(0), z.string().max(1000)])
   .describe("A column's position from 0, or its name");
 export type ColumnRef = z.infer<typeof columnRef>;
@@ -13,22 +13,30 @@ export const FILTER_OPERATORS = [
   'lte',
   'gt',
   'gte',
+  'in',
   'contains',
+  'not_contains',
+  'starts_with',
   'null',
   'not_null',
 ] as const;
 
 const filter = z.object({
   column: columnRef,
-  op: z.enum(FILTER_OPERATORS).describe('`contains` ignores case; `ne` keeps rows with no value'),
+  op: z
+    .enum(FILTER_OPERATORS)
+    .describe(
+      '`contains`, `not_contains` and `starts_with` ignore case; `ne` and `not_contains` keep rows with no value',
+    ),
   value: z.string().max(10_000).optional().describe("Read as the column's type"),
+  values: z.array(z.string().max(10_000).nullable()).min(1).max(100).optional().describe('For `in`'),
 });
 export type Filter = z.infer<typeof filter>;
 
 const sortKey = z.object({ column: columnRef, descending: z.boolean().optional() });
 export type SortKey = z.infer<typeof sortKey>;
 
-const selection = z.object({
+export const selection = z.object({
   filters: z.array(filter).max(50).optional().describe('Only rows that pass all of these'),
   search: z.string().max(1000).optional().describe('Only rows with this text in some column, in any case'),
 });

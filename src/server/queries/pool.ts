@@ -15,7 +15,7 @@ const PATIENCE_MS = 200;
 const MAX_WAITING_PER_MEMBER = 200;
 
 /** Tasks that are soon over and run only Aether's own SQL. They need no worker of the member's own. */
-const BRIEF: ReadonlySet<TaskName> = new Set(['rows', 'aggregate']);
+const BRIEF: ReadonlySet<TaskName> = new Set(['rows', 'summary', 'pivot', 'aggregate']);
 
 interface Claim {
   memberId: string;

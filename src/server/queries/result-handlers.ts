@@ -70,13 +70,38 @@ export function resultHandlers(parts: Parts): Handler[] {
         pool.run(caller, 'aggregate', { file: await fileFor(caller, id), aggregation }, { signal }),
     }),
 
+    implement(results.summarize, {
+      effect: 'read',
+      needs,
+      async run({ input: { id, column, ...selection }, caller, signal }) {
+        const row = await findResult(platform, caller, id);
+        const task = { file: await fileOf(platform, row), column, selection };
+        return { ...(await pool.run(caller, 'summary', task, { signal })), cut: row.cut };
+      },
+    }),
+
+    implement(results.pivot, {
+      effect: 'read',
+      needs,
+      async run({ input: { id, filters, search, limit, ...pivot }, caller, signal }) {
+        const row = await findResult(platform, caller, id);
+        const task = { file: await fileOf(platform, row), pivot, selection: { filters, search }, limit };
+        return { ...(await pool.run(caller, 'pivot', task, { signal })), cut: row.cut };
+      },
+    }),
+
     implement(results.export, {
       effect: 'read',
       needs,
-      async run({ input: { id, format, raw = false, fileName = 'result', ...view }, caller, signal, audit }) {
+      async run({
+        input: { id, format, raw = false, fileName = 'result', pivot, ...view },
+        caller,
+        signal,
+        audit,
+      }) {
         const row = await findResult(platform, caller, id);
         audit({ targetId: row.resource_id ?? id, resultId: id, format });
-        const task = { file: await fileOf(platform, row), view, format, raw, isCut: row.cut !== null };
+        const task = { file: await fileOf(platform, row), view, pivot, format, raw, isCut: row.cut !== null };
         const { body, headers } = await withScratch(platform, async (toPath) => {
           await pool.run(
             caller,

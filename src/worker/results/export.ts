@@ -4,6 +4,7 @@ import { quoteName } from '../../common/sql/names.ts';
 import type { TaskContext } from '../context.ts';
 import { literal } from '../duckdb/database.ts';
 import { isSmallInteger, textSql, typedSql } from './expressions.ts';
+import { pivotFile } from './pivot.ts';
 import { orderSql, selectionSql } from './view.ts';
 import { writeXlsx } from './xlsx.ts';
 
@@ -15,7 +16,12 @@ interface Export extends TaskInput<'export'> {
   from: string;
 }
 
-export async function exportRows(input: TaskInput<'export'>, { database }: TaskContext): Promise<null> {
+export async function exportRows(input: TaskInput<'export'>, context: TaskContext): Promise<null> {
+  const { database } = context;
+  if (input.pivot) {
+    const file = await pivotFile(input.file, input.pivot, input.view, context);
+    return exportRows({ ...input, file, view: {}, pivot: undefined }, context);
+  }
   const { file, view, format } = input;
   const from = `${await selectionSql(database, file, view)} ${orderSql(file.columns, view.sort)}`;
   if (format === 'xlsx') {

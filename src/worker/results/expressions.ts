@@ -48,10 +48,20 @@ export function typedSql(column: StoredColumn, index: number): string {
   return column.approximate ? `c${index}` : approximateSql(column, index);
 }
 
+/** The most digits after the point in a column of integers or decimals. */
+export function scaleOf(column: StoredColumn): number {
+  return column.scale ?? Number(/,(\d+)\)/.exec(column.readAs ?? column.storage)?.[1] ?? 0);
+}
+
+/** A number's text without its point, at a scale that is at least its own. */
+export function digitsSql(text: string, scale: number): string {
+  return `split_part(${text}, '.', 1) || rpad(split_part(${text}, '.', 2), ${scale}, '0')`;
+}
+
 /** An exact key for a number too long for any decimal type: its digits as one integer, after its class. */
 export function wideNumberSql(text: string, scale: number): string {
   const rank = `CASE ${text} WHEN '-Infinity' THEN -1 WHEN 'Infinity' THEN 1 WHEN 'NaN' THEN 2 ELSE 0 END`;
-  const digits = `split_part(${text}, '.', 1) || rpad(split_part(${text}, '.', 2), ${scale}, '0')`;
+  const digits = digitsSql(text, scale);
   return `CASE WHEN ${text} IS NOT NULL THEN [CAST(${rank} AS BIGNUM), coalesce(TRY_CAST(${digits} AS BIGNUM), CAST(0 AS BIGNUM))] END`;
 }
 
@@ -65,6 +75,12 @@ export function orderKeys(column: StoredColumn, index: number): string[] {
   if (isWideNumber(column)) return [wideNumberSql(name, column.scale ?? 0)];
   if (column.readAs) return [approximateSql(column, index)];
   return column.storage === 'VARCHAR' ? [`lower(${name})`, name] : [name];
+}
+
+/** What is equal for two values just when they are the same: `1.0` and `1.00` are. */
+export function groupKeySql(column: StoredColumn, index: number): string {
+  if (isWideNumber(column)) return wideNumberSql(`c${index}`, scaleOf(column));
+  return ['text', 'json', 'other'].includes(column.kind) ? `c${index}` : typedSql(column, index);
 }
 
 /** Whether every value of the column is exact as a JSON number. */

@@ -5,7 +5,7 @@ import type { Database } from '../duckdb/database.ts';
 import { textSql, valueFrom } from './expressions.ts';
 import { hasConditions, orderSql, selectionSql } from './view.ts';
 
-const MAX_PAGE_CHARACTERS = 16 * 1024 ** 2;
+export const MAX_PAGE_CHARACTERS = 16 * 1024 ** 2;
 
 /** The values of a query over stored columns, stopping after the row that makes them too long to send. */
 export async function readValues(

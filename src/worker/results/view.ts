@@ -10,6 +10,7 @@ import {
   orderKeys,
   parquetSource,
   parseSql,
+  scaleOf,
   textSql,
   wideNumberSql,
 } from './expressions.ts';
@@ -28,7 +29,11 @@ export async function selectionSql(
   selection: Selection,
 ): Promise<string> {
   const { filters = [], search } = selection;
-  if ([search, ...filters.map(({ value }) => value)].some((text) => text?.includes('\0'))) {
+  if (
+    [search, ...filters.flatMap(({ value, values = [] }) => [value, ...values])].some((text) =>
+      text?.includes('\0'),
+    )
+  ) {
     throw new AetherError('invalid_input', 'A filter or search cannot hold a NUL character.');
   }
   const conditions: string[] = [];
@@ -56,32 +61,64 @@ function containsSql(column: StoredColumn, index: number, text: string): string 
   return `contains(lower(${textSql(column, index)}), lower(${literal(text)}))`;
 }
 
-async function conditionOf(database: Database, columns: StoredColumn[], filter: Filter): Promise<string> {
+export async function conditionOf(
+  database: Database,
+  columns: StoredColumn[],
+  filter: Filter,
+): Promise<string> {
   const [column, index] = findColumn(columns, filter.column);
   const { op, value } = filter;
   if (op === 'null') return `c${index} IS NULL`;
   if (op === 'not_null') return `c${index} IS NOT NULL`;
-  if (value === undefined)
-    throw new AetherError('invalid_input', `The filter on ${column.name} needs a value.`);
+  if (op === 'in' && filter.values) return anyOfSql(database, columns, index, filter.values);
+  if (op === 'in' || value === undefined)
+    throw new AetherError(
+      'invalid_input',
+      `The filter on ${column.name} needs ${op === 'in' ? '`values`' : 'a value'}.`,
+    );
   if (op === 'contains') return containsSql(column, index, value);
+  if (op === 'not_contains') return `c${index} IS NULL OR NOT ${containsSql(column, index, value)}`;
+  if (op === 'starts_with') return `starts_with(lower(${textSql(column, index)}), lower(${literal(value)}))`;
   const [left, right] = operandsOf(column, index, value);
   const [isValid] = await database.firstRow(`SELECT (${right}) IS NOT NULL`);
-  if (isValid) return `${left} ${COMPARISONS[op]} ${right}`;
+  const comparison = `${left} ${COMPARISONS[op]} ${right}`;
+  // DuckDB would merge two bare comparisons into a BETWEEN, which it cannot do on the key of a wide number.
+  if (isValid) return left.includes('BIGNUM') ? `coalesce(${comparison}, false)` : comparison;
   throw new AetherError(
     'invalid_input',
     `${JSON.stringify(value)} cannot be compared with ${column.name}, whose type is ${column.type}.`,
   );
 }
 
+async function anyOfSql(
+  database: Database,
+  columns: StoredColumn[],
+  column: number,
+  values: (string | null)[],
+): Promise<string> {
+  const conditions: string[] = [];
+  for (const value of values)
+    conditions.push(
+      await conditionOf(
+        database,
+        columns,
+        value === null ? { column, op: 'null' } : { column, op: 'eq', value },
+      ),
+    );
+  return conditions.map((condition) => `(${condition})`).join(' OR ');
+}
+
 function operandsOf(column: StoredColumn, index: number, value: string): [string, string] {
   if (column.kind === 'other' || column.kind === 'json') return [textSql(column, index), literal(value)];
   const typed = approximateSql(column, index);
+  // Casting would drop the time without a word.
+  if (column.kind === 'date' && value.includes(':')) return [typed, 'NULL'];
   if (!isNumeric(column.kind) || column.kind === 'float') return [typed, parseSql(column, literal(value))];
 
   const number = value.trim();
   if (!PLAIN_NUMBER.test(number) && !/^(NaN|-?Infinity)$/.test(number)) return [typed, 'NULL'];
   const [whole = '', fraction = ''] = number.split('.');
-  const scale = column.scale ?? Number(/,(\d+)\)/.exec(column.readAs ?? column.storage)?.[1] ?? 0);
+  const scale = scaleOf(column);
   // Casting the value to the column's type would round it, or fail outside its range.
   const fits =
     !isWideNumber(column) &&

@@ -83,6 +83,10 @@ export const examples = [
   example(results.get, (world) => onResult(world)),
   example(results.rows, (world) => onResult(world)),
   example(results.aggregate, (world) => onResult(world, { measures: [{ fn: 'count' as const }] })),
+  example(results.summarize, (world) => onResult(world, { column: 0 })),
+  example(results.pivot, (world) =>
+    onResult(world, { rows: [{ column: 0 }], measure: { fn: 'count' as const } }),
+  ),
   example(results.export, (world) => onResult(world)),
   example(results.delete, async ({ admin }) => {
     const { result } = await admin.api.queries.execute({ sql: 'select 1' });
