@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { withFilters } from '../../src/web/queries/columns/filters.ts';
 import {
   edgesOf,
   offsetAt,
@@ -10,6 +11,7 @@ import {
 } from '../../src/web/queries/grid/geometry.ts';
 import { afterKey, spansOf } from '../../src/web/queries/grid/selection.ts';
 import { clipboardText } from '../../src/web/queries/grid/values.ts';
+import { jsonTree } from '../../src/web/queries/inspector/json-tree.ts';
 
 test('the scroll bar reaches the first and last row of any result, on a track that browsers allow', () => {
   fc.assert(
@@ -65,4 +67,29 @@ test('a copied range keeps text as text in a spreadsheet, and a single value is 
   ];
   expect(clipboardText(columns, rows, true)).toBe(`'@note\tdelta\n'=2+3\t-4.50\n"a\t""b"""\t`);
   expect(clipboardText([columns[0]], [['=2+3']], false)).toBe('=2+3');
+});
+
+test('a JSON tree keeps long numbers, the order of keys and repeated keys', () => {
+  const flat = ({ key, token, children }) => [key, token, ...(children ?? []).map(flat)].filter(Boolean);
+  expect(flat(jsonTree('{"b": 9007199254740993.10, "1": ["a\\"]", {}], "b": null}'))).toEqual([
+    '{',
+    ['"b"', '9007199254740993.10'],
+    ['"1"', '[', ['"a\\"]"'], ['{']],
+    ['"b"', 'null'],
+  ]);
+  expect(['[a, b]', '12', '{"a": 1'].map(jsonTree)).toEqual([undefined, undefined, undefined]);
+});
+
+test('a new bound on a column replaces the old one, and other conditions add up', () => {
+  const [least, most, not] = [
+    { column: 0, op: 'gte', value: '1' },
+    { column: 0, op: 'lt', value: '9' },
+    { column: 0, op: 'ne', value: '2' },
+  ];
+  const added = [
+    { column: 0, op: 'gt', value: '3' },
+    { column: 0, op: 'ne', value: '4' },
+    { column: 1, op: 'lt', value: '5' },
+  ];
+  expect(withFilters([least, most, not], added)).toEqual([most, not, ...added]);
 });

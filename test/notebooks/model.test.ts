@@ -56,6 +56,7 @@ describe('one editor', () => {
         connectorId: null,
         rowLimit: 100_000,
         chart: null,
+        pivot: null,
         view: 'table',
         hideSource: false,
         hideOutput: false,

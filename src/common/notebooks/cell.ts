@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { chartSettings } from '../charts/settings.ts';
 import { id, idOf } from '../operations/fields.ts';
+import { pivot } from '../results/pivot.ts';
 import { CELL_NAME_PATTERN, CELL_NAME_RULE, MAX_CELL_NAME_LENGTH, MAX_SOURCE_LENGTH } from './limits.ts';
 
 /** Everything about a cell apart from its text and its place. */
@@ -18,7 +19,8 @@ export const cellSettings = z.object({
     .describe('The connector; null for the built-in DuckDB'),
   rowLimit: z.int().min(1).nullable().describe('The most rows kept; null for no limit'),
   chart: chartSettings.nullable(),
-  view: z.enum(['table', 'chart']).describe('How the result is shown at first'),
+  pivot: pivot.nullable(),
+  view: z.enum(['table', 'pivot', 'chart']).describe('How the result is shown at first'),
   hideSource: z.boolean().describe('Whether its code is folded away'),
   hideOutput: z.boolean().describe('Whether its result is folded away'),
 });

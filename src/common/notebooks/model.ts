@@ -22,6 +22,7 @@ export const CELL_DEFAULTS: CellSettings = {
   connectorId: null,
   rowLimit: DEFAULT_ROW_LIMIT,
   chart: null,
+  pivot: null,
   view: 'table',
   hideSource: false,
   hideOutput: false,

@@ -1,11 +1,7 @@
 import * as z from 'zod';
 import { column, value } from './columns.ts';
+import { MAX_PIVOT_COLUMNS, MAX_PIVOT_GROUPINGS, PIVOT_BUCKETS, PIVOT_FUNCTIONS } from './pivot-options.ts';
 import { columnRef } from './views.ts';
-
-export const MAX_PIVOT_COLUMNS = 50;
-export const MAX_PIVOT_GROUPINGS = 4;
-export const PIVOT_BUCKETS = ['day', 'week', 'month', 'quarter', 'year'] as const;
-export const PIVOT_FUNCTIONS = ['count', 'count_distinct', 'sum', 'avg', 'min', 'max'] as const;
 
 const grouping = z.object({
   column: columnRef,
@@ -28,6 +24,7 @@ export type Pivot = z.infer<typeof pivot>;
 
 export const pivoted = z.object({
   columns: z.array(column).describe('Those of `rows`, then one for each value of `columns`, then the total'),
+  keyCount: z.int().describe('How many of the columns are those of `rows`'),
   rows: z.array(z.array(value)).describe('A combination that no row has is null'),
   totals: z.array(value).describe('The measure of each whole column, over all rows, also those past `limit`'),
   rowCount: z.int().describe('How many rows there are, with those past `limit`'),

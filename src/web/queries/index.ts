@@ -2,12 +2,16 @@
 export { ChartEditor } from './charts/chart-editor.tsx';
 export { useGuess } from './charts/queries.ts';
 export { ChartMessage, ResultChart } from './charts/result-chart.tsx';
+export { FilterChips } from './columns/filter-chips.tsx';
 export { openConnectorDialog } from './connectors/connector-dialog.tsx';
 export { countOf, durationOf } from './counts.ts';
 export { DataGrid } from './grid/data-grid.tsx';
 export { gridHeight, ResultGrid } from './grid/result-grid.tsx';
-export { sourceOfRows } from './grid/row-source.ts';
+export { type RowSource, sourceOfRows } from './grid/row-source.ts';
 export { prefetchFirstRows, rememberFirstRows } from './grid/use-result-rows.ts';
+export { PivotEditor } from './pivot/pivot-editor.tsx';
+export { ResultPivot } from './pivot/result-pivot.tsx';
+export { guessPivot } from './pivot/settings.ts';
 export { CutMark, ExportMenu } from './result-controls.tsx';
 export { ColumnList, mentions, SchemaTree, Tree, TreeItem, TreeNote } from './schema-tree.tsx';
 export { selectAllFrom, spelled } from './starter-sql.ts';

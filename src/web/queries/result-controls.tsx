@@ -1,6 +1,8 @@
 import { Download, Scissors } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { CutReason, Result } from '../../common/operations/results.ts';
+import { hasConditions } from '../../common/results/conditions.ts';
+import type { Pivot } from '../../common/results/pivot.ts';
 import type { ExportFormat, View } from '../../common/results/views.ts';
 import { api } from '../api/index.ts';
 import { Badge, download, IconButton, Menu, MenuItem, MenuLabel, Tooltip } from '../ui/index.ts';
@@ -45,25 +47,32 @@ const MOST_SHEET_ROWS = 1_048_575;
 
 interface ExportMenuProps {
   result: Result;
-  /** The export is sorted and searched as the grid is. */
+  /** The export is sorted, filtered and searched as the grid is. */
   view: View;
+  /** Exports this pivot of the rows, in their place. */
+  pivot?: Pivot | undefined;
   fileName: string;
 }
 
-export function ExportMenu({ result, view, fileName }: ExportMenuProps): ReactElement {
+export function ExportMenu({ result, view, pivot, fileName }: ExportMenuProps): ReactElement {
   const formats = Object.keys(FORMAT_NAMES) as ExportFormat[];
-  const rows = view.search ? `rows with “${view.search}”` : countOf(result.rowCount, 'row');
+  const isWhole = !hasConditions(view);
+  const passing = view.filters?.length ? 'the filtered rows' : `rows with “${view.search}”`;
+  const rows = isWhole ? countOf(result.rowCount, 'row') : passing;
   return (
     <Menu trigger={<IconButton size="sm" icon={Download} label="Export" />}>
       <MenuLabel>
-        Export {rows}
+        Export {pivot && 'the pivot of '}
+        {rows}
         {result.cut && ` (${CUT_TEXTS[result.cut].label.toLowerCase()})`}
       </MenuLabel>
       {formats.map((format) => (
         <MenuItem
           key={format}
-          disabled={format === 'xlsx' && !view.search && result.rowCount > MOST_SHEET_ROWS}
-          onSelect={() => download(api.results.export.url({ id: result.id, ...view, format, fileName }))}
+          disabled={format === 'xlsx' && isWhole && !pivot && result.rowCount > MOST_SHEET_ROWS}
+          onSelect={() =>
+            download(api.results.export.url({ id: result.id, ...view, pivot, format, fileName }))
+          }
         >
           {FORMAT_NAMES[format]}
         </MenuItem>

@@ -1,6 +1,7 @@
 import { AetherError } from '../../common/errors.ts';
 import { isTemporal, publicColumn, type Row } from '../../common/results/columns.ts';
-import { type Grouping, MAX_PIVOT_COLUMNS, type Pivot, type Pivoted } from '../../common/results/pivot.ts';
+import type { Grouping, Pivot, Pivoted } from '../../common/results/pivot.ts';
+import { MAX_PIVOT_COLUMNS } from '../../common/results/pivot-options.ts';
 import type { ResultFile, StoredColumn, TaskInput } from '../../common/results/tasks.ts';
 import type { Selection } from '../../common/results/views.ts';
 import type { TaskContext } from '../context.ts';
@@ -41,7 +42,14 @@ export async function pivotRows(
     if (page.length > limit || characters > MAX_PAGE_CHARACTERS) break;
   }
   const [totals = [], ...body] = page;
-  return { columns: columns.map(publicColumn), rows: body, totals, rowCount: count, otherValues };
+  return {
+    columns: columns.map(publicColumn),
+    keyCount: pivot.rows.length,
+    rows: body,
+    totals,
+    rowCount: count,
+    otherValues,
+  };
 }
 
 /** The whole of a pivot, with its totals last, as a file that lasts as long as the task. */

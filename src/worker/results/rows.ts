@@ -1,9 +1,10 @@
 import type { Row } from '../../common/results/columns.ts';
+import { hasConditions } from '../../common/results/conditions.ts';
 import type { StoredColumn, TaskInput, TaskOutput } from '../../common/results/tasks.ts';
 import type { TaskContext } from '../context.ts';
 import type { Database } from '../duckdb/database.ts';
 import { textSql, valueFrom } from './expressions.ts';
-import { hasConditions, orderSql, selectionSql } from './view.ts';
+import { orderSql, selectionSql } from './view.ts';
 
 export const MAX_PAGE_CHARACTERS = 16 * 1024 ** 2;
 

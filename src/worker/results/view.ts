@@ -18,10 +18,6 @@ import {
 const COMPARISONS = { eq: '=', ne: 'IS DISTINCT FROM', lt: '<', lte: '<=', gt: '>', gte: '>=' };
 const PLAIN_NUMBER = /^-?(?:\d+(?:\.\d*)?|\.\d+)$/;
 
-export function hasConditions({ filters, search }: Selection): boolean {
-  return Boolean(filters?.length || search);
-}
-
 /** The `FROM` and `WHERE` clauses for the rows of a result that pass a selection. */
 export async function selectionSql(
   database: Database,

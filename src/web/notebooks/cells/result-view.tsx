@@ -2,6 +2,7 @@ import {
   ChartColumn,
   ChevronsDownUp,
   ChevronsUpDown,
+  Grid2x2,
   History,
   Search,
   SlidersHorizontal,
@@ -12,6 +13,7 @@ import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Staleness } from '../../../common/notebooks/staleness.ts';
 import type { Result } from '../../../common/operations/results.ts';
+import type { Pivot } from '../../../common/results/pivot.ts';
 import type { View } from '../../../common/results/views.ts';
 import {
   ChartEditor,
@@ -20,9 +22,13 @@ import {
   countOf,
   durationOf,
   ExportMenu,
+  FilterChips,
   gridHeight,
+  guessPivot,
+  PivotEditor,
   ResultChart,
   ResultGrid,
+  ResultPivot,
   useGuess,
 } from '../../queries/index.ts';
 import {
@@ -44,6 +50,7 @@ const SEARCH_DELAY_MS = 200;
 
 const VIEWS = [
   { value: 'table', label: 'Table', icon: Table2 },
+  { value: 'pivot', label: 'Pivot', icon: Grid2x2 },
   { value: 'chart', label: 'Chart', icon: ChartColumn },
 ] as const;
 
@@ -69,16 +76,24 @@ export function ResultView({ cell, result, stale }: ResultViewProps): ReactEleme
   // An editor chooses for everyone. Anyone else chooses for themselves.
   const [ownChoice, setOwnChoice] = useState<Cell['view']>();
   const [view, setView] = useState<View>({});
+  const [ownPivot, setOwnPivot] = useState<Pivot>();
   const [isTall, setTall] = useState(false);
   const [isEditingChart, setEditingChart] = useState(false);
   const shown = (mayEdit ? undefined : ownChoice) ?? cell.view;
+  const pivot = (mayEdit ? undefined : ownPivot) ?? cell.pivot ?? guessPivot(result.columns);
+  // Someone else may switch the view, so what does not show must not apply.
+  const applied = { table: view, pivot: { filters: view.filters }, chart: {} }[shown];
   const maxRows = isTall ? TALL_GRID_ROWS : GRID_ROWS;
 
   function show(choice: Cell['view']): void {
     if (mayEdit) commands.update(cell.id, { view: choice });
     else setOwnChoice(choice);
     setEditingChart(cell.chart === null);
-    setView({ sort: view.sort });
+  }
+
+  function setPivot(next: Pivot): void {
+    if (mayEdit) commands.update(cell.id, { pivot: next });
+    else setOwnPivot(next);
   }
 
   const summary = <Summary result={result} stale={stale} />;
@@ -94,8 +109,10 @@ export function ResultView({ cell, result, stale }: ResultViewProps): ReactEleme
           onChange={show}
         />
         {summary}
-        {shown === 'table' && <RowSearch onSearch={(search) => setView({ ...view, search })} />}
-        {shown === 'table' && result.rowCount > GRID_ROWS && (
+        {shown === 'table' && (
+          <RowSearch initial={view.search} onSearch={(search) => setView({ ...view, search })} />
+        )}
+        {shown !== 'chart' && result.rowCount > GRID_ROWS && (
           <IconButton
             size="sm"
             icon={isTall ? ChevronsDownUp : ChevronsUpDown}
@@ -112,9 +129,27 @@ export function ResultView({ cell, result, stale }: ResultViewProps): ReactEleme
             onClick={() => setEditingChart(!isEditingChart)}
           />
         )}
-        <ExportMenu result={result} view={view} fileName={cell.name ?? name} />
+        <ExportMenu
+          result={result}
+          view={applied}
+          pivot={shown === 'pivot' ? pivot : undefined}
+          fileName={cell.name ?? name}
+        />
       </div>
       <div className={styles.body}>
+        {shown !== 'chart' && (
+          <FilterChips
+            columns={result.columns}
+            filters={view.filters}
+            onChange={(filters) => setView({ ...view, filters })}
+          />
+        )}
+        {shown === 'pivot' && (
+          <>
+            <PivotEditor columns={result.columns} value={pivot} onChange={setPivot} />
+            <ResultPivot resultId={result.id} pivot={pivot} selection={applied} maxRows={maxRows} />
+          </>
+        )}
         {shown === 'table' && (
           <ResultGrid label="Result" result={result} view={view} onViewChange={setView} maxRows={maxRows} />
         )}
@@ -147,8 +182,14 @@ function Summary({ result, stale }: { result: Result; stale: Staleness | undefin
   );
 }
 
-function RowSearch({ onSearch }: { onSearch(search: string | undefined): void }): ReactElement {
-  const [text, setText] = useState<string>();
+function RowSearch({
+  initial,
+  onSearch,
+}: {
+  initial: string | undefined;
+  onSearch(search: string | undefined): void;
+}): ReactElement {
+  const [text, setText] = useState(initial);
   const search = useEffectEvent(onSearch);
   useEffect(() => {
     if (text === undefined) return;
@@ -159,7 +200,7 @@ function RowSearch({ onSearch }: { onSearch(search: string | undefined): void })
     return <IconButton size="sm" icon={Search} label="Search rows" onClick={() => setText('')} />;
   return (
     <SearchInput
-      autoFocus
+      autoFocus={text === ''}
       label="Search rows"
       className={styles.search}
       maxLength={1000}

@@ -1,7 +1,15 @@
 // biome-ignore-all lint/a11y: a virtual grid cannot be a table, and it keeps the focus for all of its cells.
-import { type CSSProperties, type KeyboardEvent, type ReactElement, useEffect, useId } from 'react';
-import type { SortKey } from '../../../common/results/views.ts';
-import { copyRange, inspectValue } from './actions.tsx';
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  type ReactElement,
+  useEffect,
+  useEffectEvent,
+  useId,
+} from 'react';
+import type { Filter, SortKey } from '../../../common/results/views.ts';
+import { inspectValue } from '../inspector/value-inspector.tsx';
+import { copyRange } from './actions.ts';
 import { HEADER_HEIGHT, indexesOf, ROW_HEIGHT, type Span, trackOf, visibleRows } from './geometry.ts';
 import styles from './grid.module.css';
 import { GridHeader, GridRow } from './grid-parts.tsx';
@@ -18,6 +26,9 @@ interface DataGridProps {
   maxRows: number;
   sort?: SortKey;
   onSort?(column: number): void;
+  filters?: Filter[];
+  /** Asks for a column's filters and summary. `left` is where its heading starts, from the grid's edge. */
+  onOpenColumn?(column: number, left: number): void;
   onRowsInView?(rows: Span): void;
 }
 
@@ -28,6 +39,8 @@ export function DataGrid({
   maxRows,
   sort,
   onSort,
+  filters,
+  onOpenColumn,
   onRowsInView,
 }: DataGridProps): ReactElement {
   const { columns, rowCount } = source;
@@ -44,7 +57,13 @@ export function DataGrid({
 
   useEffect(() => onRowsInView?.({ start, end }), [onRowsInView, start, end]);
   // Other rows, or a new order, start at the top.
-  useEffect(() => viewport.scrollTo(0), [sort?.column, sort?.descending, rowCount]);
+  const toTop = useEffectEvent((_order: string) => viewport.offset > 0 && viewport.scrollTo(0));
+  const order = JSON.stringify([sort, filters, rowCount]);
+  useEffect(() => void toTop(order), [order]);
+
+  function openColumn(column: number): void {
+    onOpenColumn?.(column, Math.max(0, layout.gutter + (layout.edges[column] ?? 0) - viewport.left));
+  }
 
   function onKeyDown(event: KeyboardEvent): void {
     const command = event.ctrlKey || event.metaKey;
@@ -52,6 +71,7 @@ export function DataGrid({
     if (selection && command && event.key === 'c') void copyRange(source, selection);
     else if (selection && isPlain && event.key === 'Enter') inspectValue(source, selection.head);
     else if (selection && isPlain && event.key === 's') onSort?.(selection.head.column);
+    else if (selection && isPlain && event.key === 'f') openColumn(selection.head.column);
     else if (rowCount === 0 || !onKey(event)) return;
     event.preventDefault();
     event.stopPropagation();
@@ -84,7 +104,14 @@ export function DataGrid({
           style={{ width: layout.gutter + (layout.edges.at(-1) ?? 0), height: HEADER_HEIGHT + track.height }}
         >
           <div className={styles.view} style={{ height: HEADER_HEIGHT + viewHeight }}>
-            <GridHeader columns={layout.inView} sort={sort} onSort={onSort} onResize={layout.resize} />
+            <GridHeader
+              columns={layout.inView}
+              sort={sort}
+              filtered={filters?.map(({ column }) => column)}
+              onSort={onSort}
+              onOpen={onOpenColumn && openColumn}
+              onResize={layout.resize}
+            />
             <div
               role="rowgroup"
               style={{ marginTop: start * ROW_HEIGHT - viewport.offset }}
@@ -101,6 +128,7 @@ export function DataGrid({
                   selectedTo={selected && contains(selected.rows, index) ? selected.columns.end : 0}
                   activeColumn={selection?.head.row === index ? selection.head.column : undefined}
                   activeId={activeId}
+                  figuresFrom={source.figuresFrom}
                 />
               ))}
             </div>

@@ -1,8 +1,8 @@
 // biome-ignore-all lint/a11y: a virtual grid cannot be a table, and it keeps the focus for all of its cells.
-import { ArrowDown, ArrowUp } from 'lucide-react';
+import { ArrowDown, ArrowUp, ListFilter } from 'lucide-react';
 import { memo, type PointerEvent, type ReactElement } from 'react';
 import { type Column, isNumeric, type Row, type Value } from '../../../common/results/columns.ts';
-import type { SortKey } from '../../../common/results/views.ts';
+import type { ColumnRef, SortKey } from '../../../common/results/views.ts';
 import { KindIcon } from '../kind-icon.tsx';
 import { MIN_COLUMN_WIDTH } from './geometry.ts';
 import styles from './grid.module.css';
@@ -19,10 +19,13 @@ interface HeaderProps {
   columns: PlacedColumn[];
   sort: SortKey | undefined;
   onSort?(column: number): void;
+  /** The columns that have a filter. */
+  filtered: ColumnRef[] | undefined;
+  onOpen?(column: number): void;
   onResize(column: number, width: number): void;
 }
 
-export function GridHeader({ columns, sort, onSort, onResize }: HeaderProps): ReactElement {
+export function GridHeader({ columns, sort, filtered, onSort, onOpen, onResize }: HeaderProps): ReactElement {
   function resize(event: PointerEvent<HTMLElement>, { index, width }: PlacedColumn): void {
     const handle = event.currentTarget;
     const startX = event.clientX;
@@ -45,6 +48,7 @@ export function GridHeader({ columns, sort, onSort, onResize }: HeaderProps): Re
           <div
             key={column.index}
             role="columnheader"
+            aria-label={column.name}
             aria-colindex={column.index + 1}
             aria-sort={isSorted ? direction : undefined}
             className={styles.heading}
@@ -56,6 +60,19 @@ export function GridHeader({ columns, sort, onSort, onResize }: HeaderProps): Re
               <span>{column.name}</span>
               {isSorted && <Arrow size={12} />}
             </div>
+            {onOpen && (
+              <button
+                type="button"
+                tabIndex={-1}
+                aria-label={`Filter and summarise ${column.name}`}
+                title="Filter and summarise (F)"
+                className={styles.opener}
+                data-filtered={filtered?.includes(column.index) || undefined}
+                onClick={() => onOpen(column.index)}
+              >
+                <ListFilter size={13} />
+              </button>
+            )}
             <span className={styles.resizer} onPointerDown={(event) => resize(event, column)} />
           </div>
         );
@@ -74,14 +91,21 @@ interface RowProps {
   selectedTo: number;
   activeColumn: number | undefined;
   activeId: string;
+  figuresFrom: number | undefined;
 }
 
 export const GridRow = memo(function GridRow(props: RowProps): ReactElement {
-  const { index, row, columns, selectedFrom, selectedTo, activeColumn, activeId } = props;
+  const { index, row, columns, selectedFrom, selectedTo, activeColumn, activeId, figuresFrom } = props;
+  const isPivot = figuresFrom !== undefined;
   return (
-    <div role="row" aria-rowindex={index + 2} className={styles.row}>
+    <div
+      role="row"
+      aria-rowindex={index + 2}
+      className={styles.row}
+      data-totals={(isPivot && index === 0) || undefined}
+    >
       <div aria-hidden className={styles.number}>
-        {index + 1}
+        {isPivot ? index || '' : index + 1}
       </div>
       {columns.map((column) => (
         <div
@@ -94,13 +118,18 @@ export const GridRow = memo(function GridRow(props: RowProps): ReactElement {
           data-numeric={isNumeric(column.kind) || undefined}
           style={{ left: column.left, width: column.width }}
         >
-          {row ? contentOf(row[column.index] ?? null) : <span className={styles.pending} />}
+          {row ? (
+            contentOf(row[column.index] ?? null, isPivot && column.index >= figuresFrom)
+          ) : (
+            <span className={styles.pending} />
+          )}
         </div>
       ))}
     </div>
   );
 });
 
-function contentOf(value: Value): ReactElement | string {
-  return value === null ? <span className={styles.null}>NULL</span> : lineOf(value);
+function contentOf(value: Value, isFigure: boolean): ReactElement | string {
+  if (value !== null) return lineOf(value);
+  return isFigure ? '' : <span className={styles.null}>NULL</span>;
 }

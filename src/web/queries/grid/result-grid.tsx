@@ -1,10 +1,13 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useRef, useState } from 'react';
+import { hasConditions } from '../../../common/results/conditions.ts';
 import type { SortKey, View } from '../../../common/results/views.ts';
 import { Button, Callout, explain } from '../../ui/index.ts';
+import { ColumnPanel } from '../columns/column-panel.tsx';
 import { countOf } from '../counts.ts';
 import { DataGrid } from './data-grid.tsx';
 import { HEADER_HEIGHT, ROW_HEIGHT } from './geometry.ts';
 import styles from './grid.module.css';
+import type { RowSource } from './row-source.ts';
 import { type ResultRef, useResultRows } from './use-result-rows.ts';
 
 interface ResultGridProps {
@@ -13,17 +16,36 @@ interface ResultGridProps {
   view: View;
   onViewChange(view: View): void;
   maxRows: number;
+  /** Rows that are on screen already, and stay there until the result's own have come. */
+  standIn?: RowSource | undefined;
 }
 
 export function gridHeight(rowCount: number, maxRows: number): number {
   return HEADER_HEIGHT + Math.min(rowCount, maxRows) * ROW_HEIGHT - 1;
 }
 
-/** A stored result in a grid. The server sorts and searches all of its rows. */
-export function ResultGrid({ label, result, view, onViewChange, maxRows }: ResultGridProps): ReactElement {
+/** A stored result in a grid. The server sorts, filters and searches all of its rows. Put `FilterChips` above it. */
+export function ResultGrid({
+  label,
+  result,
+  view,
+  onViewChange,
+  maxRows,
+  standIn,
+}: ResultGridProps): ReactElement {
   const { source, shown, isChanging, error, retry, setRowsInView } = useResultRows(result, view);
+  const [opened, setOpened] = useState<{ index: number; left: number }>();
+  const frame = useRef<HTMLDivElement>(null);
+
+  function closePanel(): void {
+    setOpened(undefined);
+    // Unless a click elsewhere is what closed it.
+    if (document.activeElement?.closest('[role=dialog]'))
+      frame.current?.querySelector<HTMLElement>('[role=grid]')?.focus({ preventScroll: true });
+  }
+
   return (
-    <div aria-busy={isChanging || (!source && !error)}>
+    <div ref={frame} className={styles.frame} aria-busy={isChanging || (!source && !error)}>
       {source && (
         <DataGrid
           key={source.columns.length}
@@ -32,14 +54,30 @@ export function ResultGrid({ label, result, view, onViewChange, maxRows }: Resul
           maxRows={maxRows}
           sort={shown.sort?.[0]}
           onSort={(column) => onViewChange({ ...view, sort: nextSort(view.sort?.[0], column) })}
+          filters={shown.filters}
+          onOpenColumn={(index, left) => setOpened({ index, left })}
           onRowsInView={setRowsInView}
         />
       )}
-      {!source && !error && <div style={{ height: gridHeight(result.rowCount, maxRows) }} />}
-      {source && (shown.search || source.rowCount === 0) && (
-        <p className={styles.remark}>
-          {shown.search ? `${countOf(source.rowCount, 'row')} with “${shown.search}”` : 'No rows'}
-        </p>
+      {opened && (
+        <ColumnPanel
+          key={opened.index}
+          {...opened}
+          result={result}
+          view={view}
+          onViewChange={onViewChange}
+          onClose={closePanel}
+        />
+      )}
+      {!source &&
+        !error &&
+        (standIn ? (
+          <DataGrid label="First rows" source={standIn} maxRows={maxRows} />
+        ) : (
+          <div style={{ height: gridHeight(result.rowCount, maxRows) }} />
+        ))}
+      {source && (hasConditions(shown) || source.rowCount === 0) && (
+        <p className={styles.remark}>{remarkOn(shown, source.rowCount, result.rowCount)}</p>
       )}
       {error && (
         <Callout
@@ -55,6 +93,14 @@ export function ResultGrid({ label, result, view, onViewChange, maxRows }: Resul
       )}
     </div>
   );
+}
+
+function remarkOn({ filters, search }: View, count: number, all: number): string {
+  const rows = filters?.length
+    ? `${count.toLocaleString('en')} of ${countOf(all, 'row')}`
+    : countOf(count, 'row');
+  if (search) return `${rows} with “${search}”`;
+  return filters?.length ? rows : 'No rows';
 }
 
 /** Rising, then falling, then as the query gave them. */

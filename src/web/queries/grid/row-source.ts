@@ -7,6 +7,8 @@ export interface RowSource {
   rowCount: number;
   /** The rows that columns are sized to at first. */
   sample: Row[];
+  /** For a pivot: the first row holds totals, and the columns from this one on are blank where they have no value. */
+  figuresFrom?: number;
   /** Undefined until it has been fetched. */
   rowAt(index: number): Row | undefined;
   read(rows: Span): Promise<Row[]>;

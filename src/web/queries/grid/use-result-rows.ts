@@ -69,6 +69,11 @@ export function prefetchFirstRows(result: ResultRef): void {
   void queryClient.prefetchQuery(pageQuery(result, {}, 0));
 }
 
+/** Fetches the top of a view before it is shown, and so finds out whether the server accepts it. */
+export async function loadFirstRows(result: ResultRef, view: View): Promise<void> {
+  await queryClient.fetchQuery(pageQuery(result, view, 0));
+}
+
 function useSettled(value: number): number {
   const [settled, setSettled] = useState(value);
   useEffect(() => {

@@ -3,7 +3,7 @@ import { clamp } from './geometry.ts';
 
 const LONGEST_SHOWN = 300;
 const CELL_PADDING = 24;
-const HEADER_ICONS = 36;
+const HEADER_ICONS = 52;
 const WIDEST_TEXT = 340;
 const WIDEST_NUMBER = 480;
 

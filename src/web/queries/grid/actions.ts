@@ -1,8 +1,7 @@
-import { Button, copyText, Dialog, openDialog, toast, toastError } from '../../ui/index.ts';
+import { copyText, toast, toastError } from '../../ui/index.ts';
 import { countOf } from '../counts.ts';
-import styles from './grid.module.css';
 import type { RowSource } from './row-source.ts';
-import { type GridSelection, type Place, spansOf } from './selection.ts';
+import { type GridSelection, spansOf } from './selection.ts';
 import { clipboardText } from './values.ts';
 
 const MOST_COPIED_ROWS = 100_000;
@@ -26,24 +25,4 @@ export async function copyRange(source: RowSource, selection: GridSelection): Pr
   } catch (error) {
     toastError(error);
   }
-}
-
-/** Shows the whole of a value that the grid has room for only one line of. */
-export function inspectValue(source: RowSource, place: Place): void {
-  const column = source.columns[place.column];
-  const value = source.rowAt(place.row)?.[place.column];
-  if (!column || value === undefined) return;
-  const copy = (): Promise<void> => copyRange(source, { anchor: place, head: place });
-  openDialog((close) => (
-    <Dialog
-      title={column.name}
-      description={`${column.type} · row ${(place.row + 1).toLocaleString('en')}`}
-      onClose={close}
-      footer={<Button onClick={copy}>Copy</Button>}
-    >
-      <pre className={styles.value}>
-        {value === null ? <span className={styles.null}>NULL</span> : String(value)}
-      </pre>
-    </Dialog>
-  ));
 }

@@ -1,0 +1,5 @@
+import type { Selection } from './views.ts';
+
+export function hasConditions({ filters, search }: Selection): boolean {
+  return Boolean(filters?.length || search);
+}
