@@ -2,29 +2,25 @@
 import { chromium, type Page } from '@playwright/test';
 import { findProgram } from '../../scripts/system-programs.js';
 import { firstAdmin, type Person } from '../../test/support/people.ts';
-import { runSql, startPostgres } from '../../test/support/postgres.ts';
+import { startPostgres } from '../../test/support/postgres.ts';
 import { spawnServer } from '../../test/support/servers.ts';
-import { type Measure, median } from '../measure.ts';
+import { ALL_EVENTS, copyWithPsql, createEvents } from '../events.ts';
+import { type Measure, median, medianTime } from '../measure.ts';
 
 const TRIES = 5;
-const EVENTS = `create table events as
-  select n, n * 31 % 99991 as size, (n * 7 % 1000003 / 100.0)::numeric(12, 2) as price, cos(n) as score,
-    'shop ' || n % 40 as shop, md5(n::text) as token, date '2021-01-01' + (n % 1500)::int as day,
-    timestamptz '2025-01-01' + n * interval '3 seconds' as at
-  from generate_series(1::bigint, 1000000) n`;
 const ROWS = '[role=gridcell]:not(:has(span))';
 
 export async function measure(): Promise<Measure[]> {
   const [server, postgres] = await Promise.all([spawnServer(), startPostgres()]);
   const browser = await chromium.launch({ executablePath: findProgram('chromium') });
   try {
-    await runSql(postgres.url, EVENTS);
+    await createEvents(postgres.url);
     const admin = await firstAdmin(server);
     const connector = await admin.api.connectors.create({ name: 'Events', url: postgres.url });
     const page = await browser.newPage({ baseURL: server.url });
     const [name, value] = admin.cookie.split('=') as [string, string];
     await page.context().addCookies([{ name, value, url: server.url }]);
-    return [...(await runAndSort(admin, page, connector.id)), ...(await openLong(admin, page))];
+    return [...(await runAndView(admin, page, connector.id, postgres.url)), ...(await openLong(admin, page))];
   } finally {
     await browser.close();
     await Promise.all([server.stop(), postgres.stop()]);
@@ -47,33 +43,50 @@ async function timeClick(page: Page, target: string, outcome: string): Promise<n
   })(performance.now())`);
 }
 
-async function runAndSort({ api }: Person, page: Page, connectorId: string): Promise<Measure[]> {
-  const times = { small: [] as number[], large: [] as number[], sort: [] as number[] };
-  for (let attempt = 0; attempt < TRIES; attempt++) {
-    for (const [size, source] of [
-      ['small', 'select 1'],
-      ['large', 'select * from events'],
-    ] as const) {
-      const { id } = await api.notebooks.create({
-        name: size,
-        cells: [{ source, connectorId, rowLimit: null }],
-      });
-      await page.goto(`/notebooks/${id}`, { waitUntil: 'networkidle' });
-      times[size].push(await timeClick(page, '[aria-label=Run]', ROWS));
-    }
+/** What is timed, and the SQL with which psql gets as far. */
+const STEPS = {
+  small: { name: 'Cell: run select 1, until on screen', sql: 'select 1' },
+  large: { name: 'Cell: run for 1M rows, until the first are on screen', sql: `${ALL_EVENTS} limit 100` },
+  sort: { name: 'Grid: sort 1M rows, until on screen', sql: `${ALL_EVENTS} order by price limit 100` },
+  filter: {
+    name: 'Grid: filter 1M rows, until on screen',
+    sql: 'select *, count(*) over () from events where units >= 80000 limit 100',
+  },
+};
+
+async function runAndView({ api }: Person, page: Page, connectorId: string, url: string): Promise<Measure[]> {
+  async function timeRun(source: string): Promise<number> {
+    const { id } = await api.notebooks.create({
+      name: 'Events',
+      cells: [{ source, connectorId, rowLimit: null }],
+    });
+    await page.goto(`/notebooks/${id}`, { waitUntil: 'networkidle' });
+    const time = await timeClick(page, '[aria-label=Run]', ROWS);
     await page.getByRole('grid', { name: 'Result' }).waitFor();
-    times.sort.push(await timeClick(page, '[title^=price]', '[aria-sort]'));
+    return time;
   }
-  return [
-    { name: 'Cell: run select 1, until on screen', value: median(times.small), unit: 'ms', target: 100 },
-    {
-      name: 'Cell: run for 1M rows, until the first are on screen',
-      value: median(times.large),
-      unit: 'ms',
-      target: 100,
-    },
-    { name: 'Grid: sort 1M rows, until on screen', value: median(times.sort), unit: 'ms', target: 100 },
-  ];
+
+  const tries: Record<keyof typeof STEPS, number>[] = [];
+  for (let attempt = 0; attempt < TRIES; attempt++) {
+    const [small, large] = [await timeRun(STEPS.small.sql), await timeRun(ALL_EVENTS)];
+    const filter = await timeFilter(page);
+    await page.getByRole('button', { name: /^Remove filter/ }).click();
+    tries.push({ small, large, filter, sort: await timeClick(page, '[title^=price]', '[aria-sort]') });
+  }
+  const measures: Measure[] = [];
+  for (const [step, { name, sql }] of Object.entries(STEPS)) {
+    const value = median(tries.map((times) => times[step as keyof typeof STEPS]));
+    const baseline = await medianTime(3, () => copyWithPsql(url, sql));
+    measures.push({ name: `${name} (baseline: psql)`, value, unit: 'ms', baseline, target: 100 });
+  }
+  return measures;
+}
+
+async function timeFilter(page: Page): Promise<number> {
+  await page.getByRole('button', { name: 'Filter and summarise units' }).click();
+  await page.getByRole('figure', { name: 'Histogram' }).waitFor();
+  await page.getByLabel('Value').fill('80000');
+  return timeClick(page, '[role=dialog] [type=submit]', '[data-filtered]');
 }
 
 async function openLong({ api }: Person, page: Page): Promise<Measure[]> {

@@ -1,23 +1,12 @@
 // A million rows from PostgreSQL beside psql's COPY, views of them, and what a small query costs over the driver.
-import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import pg from 'pg';
 import { firstAdmin, type Person } from '../../test/support/people.ts';
-import { runSql, startPostgres } from '../../test/support/postgres.ts';
+import { startPostgres } from '../../test/support/postgres.ts';
 import { type SpawnedServer, spawnServer } from '../../test/support/servers.ts';
+import { ALL_EVENTS, copyWithPsql, createEvents } from '../events.ts';
 import { type Measure, median, medianTime, timed } from '../measure.ts';
-
-const run = promisify(execFile);
-
-const EVENTS = `create table events as
-  select 9100000000000000 + n as id, (n * 6007 % 90000)::int as units,
-    (n * 99991 % 9000000 / 100.0)::numeric(12,2) as price, cos(n) as weight, 'store_' || n % 60 as store,
-    case when n % 25 <> 0 then md5(n::text) end as reference, date '2021-01-01' + (n % 1500)::int as day,
-    timestamptz '2025-01-01 00:00+00' + n * interval '0.999871 seconds' as seen_at
-  from generate_series(1::bigint, 1000000) n`;
-const ALL = 'select * from events';
 
 interface Bench {
   server: SpawnedServer;
@@ -39,11 +28,8 @@ export async function measure(): Promise<Measure[]> {
       connectorId: (await api.connectors.create({ name: 'Events', url })).id,
     };
     const small = await smallQuery(bench);
-    await runSql(url, EVENTS);
-    await runSql(url, 'vacuum analyze events');
-    // Or the system would still be writing the table out while results are synced.
-    await run('sync');
-    return [small, ...(await largeQuery(bench)), ...(await views(bench))];
+    await createEvents(url);
+    return [small, ...(await largeQuery(bench)), ...(await views(bench)), await hugeQuery(bench)];
   } finally {
     await server.stop();
     await postgres.stop();
@@ -68,12 +54,15 @@ async function smallQuery({ api, url, connectorId }: Bench): Promise<Measure> {
 async function largeQuery({ server, api, url, connectorId }: Bench): Promise<Measure[]> {
   const [theirs, ours]: [number[], number[]] = [[], []];
   // In turns, so that whatever else the machine does falls on both.
-  for (let attempt = 0; attempt < 7; attempt++) {
-    theirs.push(await timed(() => run('psql', [url, '-c', `\\copy (${ALL}) to '/dev/null' csv`])));
-    ours.push(await timed(() => api.queries.execute({ sql: ALL, connectorId })));
+  for (let attempt = 0; attempt < 5; attempt++) {
+    theirs.push(await timed(() => copyWithPsql(url, ALL_EVENTS)));
+    const running = api.queries.execute({ sql: ALL_EVENTS, connectorId });
+    ours.push(await timed(() => running));
+    // An org's results have a cap on their size.
+    await api.results.delete({ id: (await running).result.id });
   }
   const [baseline, value] = [median(theirs), median(ours)];
-  const stall = await slowestAnswerDuring(server, api.queries.execute({ sql: ALL, connectorId }));
+  const stall = await slowestAnswerDuring(server, api.queries.execute({ sql: ALL_EVENTS, connectorId }));
   return [
     {
       name: 'Store a million rows (baseline: psql COPY)',
@@ -85,11 +74,28 @@ async function largeQuery({ server, api, url, connectorId }: Bench): Promise<Mea
     { name: 'Slowest /healthz meanwhile', value: stall, unit: 'ms', target: 50 },
     {
       name: 'Peak worker memory for them',
-      value: await peakWorkerMegabytes(server),
+      value: peakWorkerMegabytes(server),
       unit: 'MB',
       target: 400,
     },
   ];
+}
+
+async function hugeQuery({ server, api, connectorId }: Bench): Promise<Measure> {
+  // Forgets each worker's peak so far.
+  for (const pid of workersOf(server)) writeFileSync(`/proc/${pid}/clear_refs`, '5');
+  const { result } = await api.queries.execute({
+    sql: Array(10).fill(ALL_EVENTS).join(' union all '),
+    connectorId,
+  });
+  if (result.rowCount !== 10_000_000)
+    throw new Error(`Only ${result.rowCount} of ten million rows were stored.`);
+  return {
+    name: 'Peak worker memory for ten million rows',
+    value: peakWorkerMegabytes(server),
+    unit: 'MB',
+    target: 400,
+  };
 }
 
 async function slowestAnswerDuring(server: SpawnedServer, work: Promise<unknown>): Promise<number> {
@@ -100,32 +106,72 @@ async function slowestAnswerDuring(server: SpawnedServer, work: Promise<unknown>
   return Math.max(...times);
 }
 
-async function peakWorkerMegabytes(server: SpawnedServer): Promise<number> {
-  const children = readFileSync(`/proc/${server.pid}/task/${server.pid}/children`, 'utf8').trim().split(' ');
-  const peaks = children.map(
+function workersOf({ pid }: SpawnedServer): string[] {
+  return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').trim().split(' ');
+}
+
+function peakWorkerMegabytes(server: SpawnedServer): number {
+  const peaks = workersOf(server).map(
     (pid) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1],
   );
   return Math.max(...peaks.map(Number)) / 1024;
 }
 
-async function views({ api, connectorId }: Bench): Promise<Measure[]> {
-  const { id } = (await api.queries.execute({ sql: ALL, connectorId })).result;
-  const calls: Record<string, (attempt: number) => Promise<unknown>> = {
-    'Sort them, to the first page': (attempt) =>
-      api.results.rows({ id, sort: [{ column: 'price', descending: attempt % 2 === 0 }] }),
-    'Filter them, to the first page': (attempt) =>
-      api.results.rows({ id, filters: [{ column: 'store', op: 'eq', value: `store_${attempt}` }] }),
-    'Sum them by month and store': () =>
-      api.results.aggregate({
-        id,
-        x: 'day',
-        bucket: 'month',
-        series: 'store',
-        measures: [{ fn: 'sum', column: 'price' }],
-      }),
-  };
+/** Each beside psql asking PostgreSQL the same of the table. */
+async function views({ api, url, connectorId }: Bench): Promise<Measure[]> {
+  const { id } = (await api.queries.execute({ sql: ALL_EVENTS, connectorId })).result;
+  const measure = { fn: 'sum', column: 'price' } as const;
+  const byMonth = "select date_trunc('month', day), store, sum(price) from events group by";
+  const cases: { name: string; sql: string; target: number; call(attempt: number): Promise<unknown> }[] = [
+    {
+      name: 'Sort them, to the first page',
+      sql: `${ALL_EVENTS} order by price limit 200`,
+      target: 100,
+      call: (attempt) => api.results.rows({ id, sort: [{ column: 'price', descending: attempt % 2 === 0 }] }),
+    },
+    {
+      name: 'Filter and count them, to the first page',
+      sql: "select *, count(*) over () from events where store = 'store_1' limit 200",
+      target: 100,
+      call: (attempt) =>
+        api.results.rows({ id, filters: [{ column: 'store', op: 'eq', value: `store_${attempt}` }] }),
+    },
+    {
+      name: 'Sum them by month and store',
+      sql: `${byMonth} 1, 2`,
+      target: 100,
+      call: () =>
+        api.results.aggregate({ id, x: 'day', bucket: 'month', series: 'store', measures: [measure] }),
+    },
+    {
+      name: 'Pivot them by store and month, with totals',
+      sql: `${byMonth} cube (1, 2)`,
+      target: 250,
+      call: () =>
+        api.results.pivot({
+          id,
+          rows: [{ column: 'store' }],
+          columns: { column: 'day', bucket: 'month' },
+          measure,
+        }),
+    },
+    {
+      name: 'Summarise a column of them',
+      sql: 'select count(price), count(distinct price), min(price), max(price), sum(price) from events',
+      target: 250,
+      call: () => api.results.summarize({ id, column: 'price' }),
+    },
+  ];
   const measures: Measure[] = [];
-  for (const [name, call] of Object.entries(calls))
-    measures.push({ name, value: await medianTime(9, call), unit: 'ms', target: 100 });
+  for (const { name, sql, target, call } of cases) {
+    const baseline = await medianTime(3, () => copyWithPsql(url, sql));
+    measures.push({
+      name: `${name} (baseline: psql)`,
+      value: await medianTime(9, call),
+      unit: 'ms',
+      baseline,
+      target,
+    });
+  }
   return measures;
 }

@@ -1,9 +1,9 @@
 import { CircleAlert, CircleSlash } from 'lucide-react';
-import { type ReactElement, useMemo } from 'react';
+import { type ReactElement, useMemo, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Staleness } from '../../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
-import { DataGrid, sourceOfRows } from '../../queries/index.ts';
+import { DataGrid, type RowSource, sourceOfRows } from '../../queries/index.ts';
 import { FileNotes } from '../data/file-notes.tsx';
 import styles from './output.module.css';
 import { GRID_ROWS, ResultView } from './result-view.tsx';
@@ -22,9 +22,10 @@ export function faultOffset({ state, error }: CellOutput): number | undefined {
 
 export function Output({ cell, output, stale }: OutputProps): ReactElement {
   const { state, result, preview, error } = output;
+  const firstRows = useFirstRows(output);
   // A result of the same SQL is more use than the first rows of the next.
   const isCurrent = result !== null && output.query?.source === cell.source;
-  if (preview && !isCurrent && cell.view === 'table') return <Preview preview={preview} />;
+  if (preview && firstRows && !isCurrent && cell.view === 'table') return <Preview source={firstRows} />;
   return (
     <>
       {state === 'failed' && <Failure output={output} />}
@@ -43,6 +44,7 @@ export function Output({ cell, output, stale }: OutputProps): ReactElement {
             cell={cell}
             result={result}
             stale={stale}
+            firstRows={preview ? undefined : firstRows}
           />
         </>
       )}
@@ -65,8 +67,17 @@ function Failure({ output }: { output: CellOutput }): ReactElement {
   );
 }
 
-function Preview({ preview }: { preview: NonNullable<CellOutput['preview']> }): ReactElement {
-  const source = useMemo(() => sourceOfRows(preview.columns, preview.rows), [preview]);
+/** A running query's preview. It is kept if that run succeeds, so that no gap comes between it and the result. */
+function useFirstRows({ state, preview, result }: CellOutput): RowSource | undefined {
+  const [kept, setKept] = useState({ preview, resultId: undefined as string | undefined });
+  const resultId = state === 'succeeded' ? result?.id : undefined;
+  const isItsResult = resultId !== undefined && (kept.resultId ?? resultId) === resultId;
+  const wanted = isItsResult ? kept.preview : preview;
+  if (wanted !== kept.preview || resultId !== kept.resultId) setKept({ preview: wanted, resultId });
+  return useMemo(() => (wanted ? sourceOfRows(wanted.columns, wanted.rows) : undefined), [wanted]);
+}
+
+function Preview({ source }: { source: RowSource }): ReactElement {
   return (
     <>
       <div className={styles.bar}>The first rows. More are on their way.</div>

@@ -29,6 +29,7 @@ import {
   ResultChart,
   ResultGrid,
   ResultPivot,
+  type RowSource,
   useGuess,
 } from '../../queries/index.ts';
 import {
@@ -63,6 +64,8 @@ interface ResultViewProps {
   cell: Cell;
   result: Result;
   stale: Staleness | undefined;
+  /** Those that were shown while it ran. */
+  firstRows?: RowSource | undefined;
 }
 
 /** About how tall the style sheet makes a result. */
@@ -71,7 +74,7 @@ export function resultHeight(cell: Cell, result: Result): number {
   return bar + (cell.view === 'chart' ? chart : gridHeight(result.rowCount, GRID_ROWS));
 }
 
-export function ResultView({ cell, result, stale }: ResultViewProps): ReactElement {
+export function ResultView({ cell, result, stale, firstRows }: ResultViewProps): ReactElement {
   const { name, mayEdit, commands } = useSession();
   // An editor chooses for everyone. Anyone else chooses for themselves.
   const [ownChoice, setOwnChoice] = useState<Cell['view']>();
@@ -151,7 +154,14 @@ export function ResultView({ cell, result, stale }: ResultViewProps): ReactEleme
           </>
         )}
         {shown === 'table' && (
-          <ResultGrid label="Result" result={result} view={view} onViewChange={setView} maxRows={maxRows} />
+          <ResultGrid
+            label="Result"
+            result={result}
+            view={view}
+            onViewChange={setView}
+            maxRows={maxRows}
+            standIn={firstRows}
+          />
         )}
         {shown === 'chart' && <CellChart cell={cell} result={result} isEditing={isEditingChart && mayEdit} />}
       </div>

@@ -71,7 +71,7 @@ export function ResultGrid({
       )}
       {!source &&
         !error &&
-        (standIn ? (
+        (standIn && !view.sort && !hasConditions(view) ? (
           <DataGrid label="First rows" source={standIn} maxRows={maxRows} />
         ) : (
           <div style={{ height: gridHeight(result.rowCount, maxRows) }} />
