@@ -28,6 +28,7 @@ export function FilterChips({ columns, filters, onChange }: FilterChipsProps): R
               </span>
               <button
                 type="button"
+                className={styles.remove}
                 aria-label={`Remove filter: ${name} ${condition}`}
                 onClick={() => onChange(withoutFilter(filters, filter))}
               >

@@ -22,6 +22,7 @@ export function useColumns(source: RowSource, rowsInView: Span, { left, width }:
     fittingWidth(
       columns[index] as Column,
       rows.map((row) => row?.[index] ?? null),
+      source.figuresFrom === undefined,
     );
   const [chosen, setChosen] = useState<Record<number, number>>({});
   const [fitted, setFitted] = useState(() => columns.map((_, index) => fitting(sample, index)));

@@ -3,7 +3,9 @@ import { clamp } from './geometry.ts';
 
 const LONGEST_SHOWN = 300;
 const CELL_PADDING = 24;
-const HEADER_ICONS = 52;
+const HEADER_ICONS = 20;
+/** The sort arrow and the filter button. */
+const HEADER_CONTROLS = 32;
 const WIDEST_TEXT = 340;
 const WIDEST_NUMBER = 480;
 
@@ -15,9 +17,11 @@ export function lineOf(value: Exclude<Value, null>): string {
 }
 
 /** A width that shows the name and these values, unless they are very long. */
-export function fittingWidth(column: Column, values: Value[]): number {
+export function fittingWidth(column: Column, values: Value[], hasControls: boolean): number {
   const widths = values.map((value) => textWidth(String(value)));
-  const needed = Math.max(textWidth(column.name) + HEADER_ICONS, ...widths) + CELL_PADDING;
+  const needed =
+    Math.max(textWidth(column.name) + HEADER_ICONS + (hasControls ? HEADER_CONTROLS : 0), ...widths) +
+    CELL_PADDING;
   return Math.ceil(clamp(needed, 88, isNumeric(column.kind) ? WIDEST_NUMBER : WIDEST_TEXT));
 }
 
