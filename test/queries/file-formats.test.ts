@@ -60,6 +60,14 @@ describe('JSON', () => {
     expect((await read(content, { fileType: 'jsonl' })).names).toEqual(['users', 'orders']);
   });
 
+  test('reads what Python writes, and points out numbers in quotes', async () => {
+    const result = await read('[{"a": NaN, "b": "1"}, {"a": -Infinity, "b": "2.5"}, {"a": 1.5}]', {
+      fileType: 'jsonl',
+    });
+    expect(result.rows.map(([a]) => a)).toEqual(['NaN', '-Infinity', 1.5]);
+    expect(result.notes).toContain('"b" is kept as text: its numbers are in quotes');
+  });
+
   test('gives a column the chosen type', async () => {
     const types = { a: 'integer' };
     expect((await read('[{"a": "12"}, {"a": 3}]', { types })).rows).toEqual([['12'], ['3']]);
@@ -69,7 +77,7 @@ describe('JSON', () => {
   test.each([
     ['[{"a": 1},\n{"a": 2', 'line 2 is never closed'],
     ['[{"a": 1}', 'never closed'],
-    ['[{"a": 1},\n{"a": NaN}]', 'Line 2 is not valid JSON'],
+    ['[{"a": 1},\n{"a": 1, "long key": 1,\n"b": None}]', 'Line 3 is not valid JSON'],
     ['[{"a": 1},]', 'Line 1 is not valid JSON'],
     ['{"a": 1}\n{"a": 2}\nend', 'Line 3 is not valid JSON'],
     ['[{"a": 1}]\n[{"a": 2}]', 'Line 2 is not valid JSON'],
@@ -252,6 +260,22 @@ describe('xlsx', () => {
     await expect(read(file, { sheet: 'Three' })).rejects.toMatchObject({
       remedy: 'It has "Empty", "One", "Two".',
     });
+  });
+
+  test('passes over a sheet of remarks', async () => {
+    expect(
+      (
+        await read(
+          workbook({
+            About: [['Read me']],
+            Data: [
+              ['a', 'b'],
+              [1, 2],
+            ],
+          }),
+        )
+      ).names,
+    ).toEqual(['a', 'b']);
   });
 
   test('refuses a zip bomb, even one that understates its size, and a file that is cut off', async () => {

@@ -142,7 +142,7 @@ export class MachineNumberReading extends NumberReading {
   }
 
   override read(text: string): string | undefined {
-    if (text.includes(',')) return undefined;
+    if (text.includes(',') && !text.includes('.')) return undefined;
     const number = super.read(text);
     this.isCertain ||= number !== undefined && !NOT_FINITE.test(text);
     return number;

@@ -6,7 +6,7 @@ import { type Fields, isFilled, type Unit, unreadable } from './records.ts';
 const MAX_FOOTER_ROWS = 50;
 const KEEP = 'Turn the footer setting off to keep every row.';
 /** What a value hardly is: a comment, a labelled remark, a count of rows, or a sentence. */
-const REMARK = /^[#*©(-]|: |^\d+ (rows?|records?)\b|^end of |(\S+ ){3}/i;
+const REMARK = /^[#*©(`-]|: |^\d+ (rows?|records?)\b|^end of |(\S+ ){3}/i;
 const TOTAL_LABEL = /^\s*(grand total|totals?|sum|summe|gesamt|totale?)\s*:?\s*$/i;
 
 interface Numbered {

@@ -7,7 +7,7 @@ import { spellingOf } from '../columns.ts';
 import { type FileRows, noSuchSheet, otherSheetsNote } from '../reader.ts';
 import { rewriteRows } from '../rewrite.ts';
 import { type Visitor, walkLines, walkValue } from './rows.ts';
-import { JsonScanner } from './scanner.ts';
+import { eachMember, JsonScanner, stringOf } from './scanner.ts';
 import { JsonTable } from './table.ts';
 
 const MAX_ARRAYS = 1000;
@@ -76,7 +76,11 @@ async function eachRow(
 }
 
 async function findRows(scanner: JsonScanner, { fileType, sheet }: FileSettings): Promise<Place> {
-  if (fileType === 'jsonl') return { isLines: true };
+  if ((await scanner.peek()) === undefined) throw noRows();
+  if (fileType === 'jsonl') {
+    const isArrayOfObjects = (await scanner.take('[')) && (await scanner.peek()) === '{';
+    return { isLines: !isArrayOfObjects, path: '' };
+  }
   if ((await scanner.peek()) !== '{') return { isLines: false, path: '' };
   const wrapper = new Wrapper();
   await walkValue(scanner, wrapper);
@@ -110,8 +114,13 @@ class Wrapper implements Visitor {
 
   item(path: string, json: string): void {
     if (path === 'columns' && this.headings.length < MAX_HEADINGS) {
-      const heading = JSON.parse(json);
-      this.headings.push(String(heading?.name ?? heading));
+      let heading = json;
+      if (json.startsWith('{')) {
+        eachMember(json, (key, value) => {
+          if (key === 'name') heading = value;
+        });
+      }
+      this.headings.push(heading.startsWith('"') ? stringOf(heading) : heading);
     }
     const size = this.sizes.get(path);
     if (!/^[[{]/.test(json)) this.other(path);

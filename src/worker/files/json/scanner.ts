@@ -2,6 +2,9 @@
 import { unreadable } from '../../csv/records.ts';
 
 const MAX_VALUE_CHARACTERS = 16 * 1024 ** 2;
+const CONTEXT_CHARACTERS = 10;
+/** Python writes these as numbers, although JSON has none such. Strings are matched to be passed over. */
+const NOT_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\w.+])(?:NaN|Infinity)(?![\w.])/g;
 const [SPACE, QUOTE, COMMA, COLON, BACKSLASH] = [32, 34, 44, 58, 92];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
 
@@ -39,6 +42,22 @@ function endOfValue(text: string, start: number): number {
     }
   }
   return -1;
+}
+
+/** Where text stops being JSON, if it does. The engine gives either the place, or the text around it. */
+function faultIn(json: string): number | undefined {
+  try {
+    JSON.parse(json);
+    return undefined;
+  } catch (error) {
+    const [, position, around] =
+      /at position (\d+)|, \.\.\."(.*)"(?:\.\.\.)? is not/s.exec(String(error)) ?? [];
+    return around ? json.indexOf(around) + CONTEXT_CHARACTERS : Number(position ?? 0);
+  }
+}
+
+function asDigits(match: string): string {
+  return match.startsWith('"') ? match : '1'.repeat(match.length);
 }
 
 /** The text that a valid JSON string stands for. */
@@ -113,11 +132,8 @@ export class JsonScanner {
   }
 
   private check(json: string): void {
-    try {
-      JSON.parse(json);
-    } catch (error) {
-      throw this.invalid(this.at + Number(/at position (\d+)/.exec(String(error))?.[1] ?? 0));
-    }
+    const fault = faultIn(json) === undefined ? undefined : faultIn(json.replace(NOT_FINITE, asDigits));
+    if (fault !== undefined) throw this.invalid(this.at + fault);
   }
 
   private async readMore(): Promise<boolean> {
@@ -148,7 +164,7 @@ export class JsonScanner {
     const [near] = this.text.slice(position, position + 40).split(/[\r\n]/, 1);
     return unreadable(
       `Line ${line} is not valid JSON, at: ${near}`,
-      'JSON has double quotes around keys and text, and no comments, NaN or comma before a closing bracket.',
+      'JSON has double quotes around keys and text, and neither comments nor a comma before a closing bracket.',
     );
   }
 }

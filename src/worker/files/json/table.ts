@@ -11,6 +11,7 @@ import { eachMember, stringOf } from './scanner.ts';
 type Sort = 'text' | 'number' | 'boolean' | 'nested';
 
 const SORTS: Record<string, Sort> = { '"': 'text', '{': 'nested', '[': 'nested', t: 'boolean', f: 'boolean' };
+const QUOTED_NUMBER = /^"-?(0|[1-9]\d*)(\.\d+)?"$/;
 const SORT_NAMES: Record<Sort, string> = {
   text: 'text',
   number: 'a number',
@@ -22,6 +23,8 @@ interface JsonColumn extends PlannedColumn {
   /** The first row with each sort of value. */
   sorts: Map<Sort, number>;
   lastRow: number;
+  /** Whether every value so far is a number in quotes. */
+  hasQuotedNumbers: boolean;
 }
 
 function isJson({ sorts, chosen }: JsonColumn): boolean {
@@ -73,6 +76,7 @@ export class JsonTable {
       column.lastRow = place;
       if (json === 'null') return;
       const sort = sortOf(json);
+      column.hasQuotedNumbers &&= QUOTED_NUMBER.test(json);
       if (!column.sorts.has(sort)) this.addSort(column, sort, place);
       if (sort !== 'nested' || column.chosen) this.named.see(column, textOf(json), place);
     });
@@ -85,7 +89,12 @@ export class JsonTable {
       throw unreadable(message, 'Save the data as an array of objects that have the same keys.');
     }
     const heading = typeof key === 'number' ? this.headings[key] : key;
-    const column = { ...this.named.add(index, heading), sorts: new Map(), lastRow: 0 };
+    const column = {
+      ...this.named.add(index, heading),
+      sorts: new Map(),
+      lastRow: 0,
+      hasQuotedNumbers: true,
+    };
     this.byKey.set(key, column);
     return column;
   }
@@ -110,6 +119,11 @@ export class JsonTable {
       const isPlainText = sorts.has('text') && profile.spoiler && profile.valueCount === 1;
       if (chosen || !(sorts.size > 1 || isJson(column) || isPlainText)) continue;
       column.profile = new ColumnProfile([]);
+      if (column.hasQuotedNumbers)
+        mixed.push(
+          ...keptAsText(name, 'its numbers are in quotes. Set its type to calculate with them.', 'types')
+            .notes,
+        );
       if (sorts.size === 1 || isJson(column)) continue;
       const found = [...sorts].map(([sort, place]) => `row ${place} has ${SORT_NAMES[sort]}`);
       mixed.push(...keptAsText(name, `${found.join(', and ')}.`, 'types').notes);

@@ -54,7 +54,7 @@ export async function readXlsx(
   return { ...(await rewriteGrid(grid, survey, context)), notes, detected };
 }
 
-/** The sheet that was chosen, or else the first that is shown and has values. */
+/** The sheet that was chosen, or else the first that is shown and has more than a line or a column of remarks. */
 async function unpack(
   zip: Package,
   { sheet: wanted }: FileSettings,
@@ -66,7 +66,9 @@ async function unpack(
     ? book.sheets.filter(({ name }) => name.toLowerCase() === wanted.toLowerCase())
     : book.sheets.toSorted((a, b) => Number(a.isHidden) - Number(b.isHidden));
   if (wanted && candidates.length === 0) throw noSuchSheet('sheet', wanted, names);
-  for (const { name, part } of candidates) {
+  let slight: Unpacked | undefined;
+  for (const { name, part, isHidden } of candidates) {
+    if (slight && isHidden) break;
     const spool = new Spool(context.scratchPath());
     const reader = new SheetReader(book, (fields, row) => {
       spool.addLine(Buffer.from(`${JSON.stringify([row, fields])}\n`));
@@ -75,8 +77,11 @@ async function unpack(
         throw tooLarge('has a sheet of more than 500 million cells');
     });
     await zip.read(part, MAX_UNPACKED_BYTES, reader).finally(() => spool.close());
-    if (spool.rowCount > 0) return { name, names, reader, path: spool.path };
+    const sheet = { name, names, reader, path: spool.path };
+    if (spool.rowCount > 1 && reader.right - reader.left > 1) return sheet;
+    if (spool.rowCount > 0) slight ??= sheet;
   }
+  if (slight) return slight;
   throw noRows();
 }
 
