@@ -23,6 +23,7 @@ const shared: BuildOptions = {
 
 async function buildPrograms(): Promise<void> {
   const children = CHILD_PROGRAMS.map((name) => ({ in: `src/${name}/main.ts`, out: name }));
+  children.push({ in: 'src/worker/javascript/thread.ts', out: 'javascript' });
   await Promise.all([
     build({ ...shared, entryPoints: { aether: 'src/cli/main.ts' }, splitting: true }),
     build({

@@ -14,6 +14,7 @@ import type { TaskContext } from './context.ts';
 import { Database } from './duckdb/database.ts';
 import { queryDuckDb } from './duckdb/query.ts';
 import { Sandboxes } from './duckdb/sandboxes.ts';
+import { runScript } from './javascript/script.ts';
 import { aggregateRows } from './results/aggregate.ts';
 import { exportRows } from './results/export.ts';
 import { pivotRows } from './results/pivot.ts';
@@ -42,6 +43,7 @@ const handlers: Handlers = {
   probe,
   schema: readSchema,
   import: async (input, context) => (await import('./files/import.ts')).importFile(input, context),
+  javascript: (input, context) => runScript(settings, input, context),
   rows: readRows,
   aggregate: aggregateRows,
   summary: summarizeColumn,

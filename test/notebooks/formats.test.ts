@@ -7,7 +7,7 @@ import { readMarkdown, writeMarkdown } from '../../src/server/notebooks/formats/
 const pieces = ['\n', '\n', ' ', 'a', '```', '```sql', '<!-- cell -->', '\\', '-->', '%%sql', 'é', '\u2028'];
 const awkward = fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(''));
 const cell = fc.record({
-  kind: fc.constantFrom('sql', 'markdown'),
+  kind: fc.constantFrom('sql', 'markdown', 'javascript'),
   source: awkward,
   name: fc.constantFrom(null, 'sales'),
   connectorId: fc.constantFrom(null, 'abc'),

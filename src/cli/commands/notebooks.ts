@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { AetherError } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
+import type { ParameterDefinition, ParameterValues } from '../../common/parameters/definition.ts';
 import { connect } from '../connection.ts';
 import { uploadOf } from '../input.ts';
 import { resolveId } from '../names.ts';
@@ -20,8 +21,9 @@ export function addNotebookCommands(program: Command): void {
     .description('Run cells on the server and wait for them. Exits 1 unless all succeed; Ctrl-C stops them')
     .argument('<notebook>', 'name or id')
     .argument('[cells...]', 'names or ids; all unless given')
-    .action((notebook: string, cells: string[], _options: unknown, command: Command) =>
-      run(command, notebook, cells),
+    .option('--param <name=value>', 'a value for this run alone; repeat it for a multiple choice', addParam)
+    .action((notebook: string, cells: string[], { param = [] }: { param?: Param[] }, command: Command) =>
+      run(command, notebook, cells, param),
     );
   notebooks
     .command('import')
@@ -33,13 +35,30 @@ export function addNotebookCommands(program: Command): void {
     .action(importFile);
 }
 
-async function run(command: Command, notebook: string, cellNames: string[]): Promise<void> {
+type Param = [name: string, value: string];
+
+function addParam(text: string, earlier: Param[] = []): Param[] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE.');
+  return [...earlier, [name, value]];
+}
+
+function valuesOf(params: Param[], definitions: ParameterDefinition[]): ParameterValues {
+  const entries = params.map(([name, value]) => {
+    const isList = definitions.some((defined) => defined.name === name && defined.type === 'multiple_choice');
+    return [name, isList ? params.filter(([other]) => other === name).map(([, item]) => item) : value];
+  });
+  return Object.fromEntries(entries);
+}
+
+async function run(command: Command, notebook: string, cellNames: string[], params: Param[]): Promise<void> {
   const { api } = await connect();
   const id = await resolveId(api, 'notebook', notebook);
-  const { cells } = await api.notebooks.get({ id });
+  const { cells, parameters } = await api.notebooks.get({ id });
   const started = await api.notebooks.run({
     id,
     cellIds: cellNames.length > 0 ? cellNames : undefined,
+    params: valuesOf(params, parameters),
     wait: false,
   });
   const cellIds = started.items.map(({ cellId }) => cellId);

@@ -6,13 +6,13 @@ import { CELL_NAME_PATTERN, CELL_NAME_RULE, MAX_CELL_NAME_LENGTH, MAX_SOURCE_LEN
 
 /** Everything about a cell apart from its text and its place. */
 export const cellSettings = z.object({
-  kind: z.enum(['sql', 'markdown']),
+  kind: z.enum(['sql', 'markdown', 'javascript']),
   name: z
     .string()
     .max(MAX_CELL_NAME_LENGTH)
     .regex(CELL_NAME_PATTERN, CELL_NAME_RULE)
     .nullable()
-    .describe('DuckDB cells read the result as a table of this name'),
+    .describe('DuckDB and JavaScript cells read the result as a table of this name'),
   connectorId: idOf('connector')
     .regex(/^[\w-]+$/, 'must be an id')
     .nullable()
@@ -27,7 +27,7 @@ export const cellSettings = z.object({
 export type CellSettings = z.output<typeof cellSettings>;
 
 export const cellContent = cellSettings.extend({
-  source: z.string().max(MAX_SOURCE_LENGTH).describe('SQL or Markdown'),
+  source: z.string().max(MAX_SOURCE_LENGTH).describe('SQL, Markdown or JavaScript'),
 });
 export type CellContent = z.output<typeof cellContent>;
 

@@ -1,3 +1,4 @@
+import { tableNamesInScript } from '../javascript/members.ts';
 import { isCode, keywordOf, tokenize } from '../sql/lexer.ts';
 import { tableNamesIn } from '../sql/names.ts';
 import type { Cell } from './cell.ts';
@@ -12,13 +13,14 @@ export interface Step {
 }
 
 function isRunnable(cell: Cell): boolean {
+  if (cell.kind === 'javascript') return cell.source.trim() !== '';
   return cell.kind === 'sql' && tokenize(cell.source, 'duckdb').some(isCode);
 }
 
-/** The SQL cells that have a name, by that name in lower case. */
+/** The code cells that have a name, by that name in lower case. */
 export function namedCells(cells: Cell[]): Map<string, Cell> {
   return new Map(
-    cells.flatMap((cell) => (cell.kind === 'sql' && cell.name ? [[cell.name.toLowerCase(), cell]] : [])),
+    cells.flatMap((cell) => (cell.kind !== 'markdown' && cell.name ? [[cell.name.toLowerCase(), cell]] : [])),
   );
 }
 
@@ -53,15 +55,16 @@ export function planRun(cells: Cell[], wanted: Cell[], hasResult: (cell: Cell) =
   return steps;
 }
 
-/** A cell's own name, in its own SQL, can only mean an uploaded table. */
+/** A cell's own name, in its own code, can only mean an uploaded table. */
 function cellsReadBy(cell: Cell, named: Map<string, Cell>): Cell[] {
   if (cell.connectorId !== null) return [];
   const { source } = cell;
-  const expressions = expressionsIn(source);
-  return [...tableNamesIn(source, 'duckdb')].flatMap((name) => {
+  const isScript = cell.kind === 'javascript';
+  const expressions = isScript ? undefined : expressionsIn(source);
+  return [...(isScript ? tableNamesInScript(source) : tableNamesIn(source, 'duckdb'))].flatMap((name) => {
     const input = named.get(name);
     if (!input || input === cell) return [];
-    const hiddenFrom = expressions.get(name);
+    const hiddenFrom = expressions?.get(name);
     return hiddenFrom === undefined || tableNamesIn(source.slice(0, hiddenFrom), 'duckdb').has(name)
       ? [input]
       : [];

@@ -38,7 +38,9 @@ export function sourceOf(fields: CellMap): Y.Text {
 
 export function cellOf(id: string, fields: CellMap): Cell {
   const { position: _position, ...content } = fields.toJSON();
-  return { id, ...CELL_DEFAULTS, ...content } as Cell;
+  // A script runs on no connector, whichever the cell had while it was SQL.
+  const connector = content.kind === 'javascript' && { connectorId: null };
+  return { id, ...CELL_DEFAULTS, ...content, ...connector } as Cell;
 }
 
 export function readCell(doc: Y.Doc, id: string): Cell | undefined {

@@ -2,7 +2,12 @@ import * as z from 'zod';
 import { ERROR_STATUS, type ErrorCode } from '../errors.ts';
 import { cell, cellContent } from '../notebooks/cell.ts';
 import { MAX_CELLS } from '../notebooks/limits.ts';
-import { parameterDefinition, parameterDefinitions, parameterFields } from '../parameters/definition.ts';
+import {
+  parameterDefinition,
+  parameterDefinitions,
+  parameterFields,
+  parameterValues,
+} from '../parameters/definition.ts';
 import { column, value } from '../results/columns.ts';
 import { noun } from './contract.ts';
 import { done, id, idOf, listOf, name, person, timestamp } from './fields.ts';
@@ -14,7 +19,13 @@ const MAX_BODY_BYTES = 16 * 1024 ** 2;
 const notebook = resource.extend({ cells: z.array(cell), parameters: z.array(parameterDefinition) });
 export type Notebook = z.infer<typeof notebook>;
 
-const cellQuery = cellContent.pick({ source: true, connectorId: true, rowLimit: true });
+const cellQuery = cellContent.pick({ source: true, connectorId: true, rowLimit: true }).extend({
+  kind: cellContent.shape.kind.optional(),
+  isSelection: z
+    .boolean()
+    .optional()
+    .describe("The source is a part of the cell's, with blanks for all before it"),
+});
 export type CellQuery = z.infer<typeof cellQuery>;
 
 const failure = z.object({
@@ -31,7 +42,9 @@ const cellOutput = z.object({
   since: timestamp.describe('When it came into this state'),
   result: result.nullable().describe('The last one. A failure removes it; cancelling and skipping do not'),
   query: cellQuery.nullable().describe('What gave the result, or failed'),
-  stale: z.boolean().describe('Whether the cell, or something it reads, has changed since the result'),
+  stale: z
+    .boolean()
+    .describe('Whether the cell, a parameter or something it reads has changed since the result'),
   error: failure.nullable().describe('Why it failed or was skipped'),
   preview: z
     .object({ columns: z.array(column), rows: z.array(z.array(value)) })
@@ -83,6 +96,7 @@ const notebooks = noun('notebooks', {
         .describe(
           'Cells as you saw them, to be run so even if they differ by now. A difference needs `edit`',
         ),
+      params: parameterValues.optional().describe('Values for this run alone, by the name of the parameter'),
       wait: z
         .union([z.boolean(), z.literal('rows')])
         .default(true)

@@ -22,7 +22,8 @@ export const result = z.object({
     .nullable()
     .describe("Why rows are missing: the query's limit, the server's size cap, or an input that was cut"),
   command: z.string().nullable().describe('What a statement that returns no rows did, such as `UPDATE 3`'),
-  sql: z.string().describe('As it was sent, with values in place; empty for a file'),
+  sql: z.string().describe('As it was sent, with values in place; empty for a file or a script'),
+  log: z.string().optional().describe('What a script wrote to its console'),
   params: parameters,
   connectorId: id.nullable().describe('Null for the built-in DuckDB'),
   identity: z.string().nullable().describe('The database user that it ran as'),

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { isTimeZone } from './dates.ts';
 import {
+  MAX_CHOICE_LENGTH,
   MAX_CHOICES,
+  MAX_LABEL_LENGTH,
   MAX_PARAMETER_NAME_LENGTH,
   MAX_PARAMETERS,
   MAX_VALUE_LENGTH,
@@ -10,7 +12,7 @@ import {
 } from './limits.ts';
 import { faultIn } from './values.ts';
 
-const choices = z.array(z.string().max(1000)).max(MAX_CHOICES);
+const choices = z.array(z.string().max(MAX_CHOICE_LENGTH)).max(MAX_CHOICES);
 
 const parameterValue = z
   .union([z.string().max(MAX_VALUE_LENGTH), choices, z.null()])
@@ -25,7 +27,7 @@ export const parameterFields = z.strictObject({
   name: z.string().max(MAX_PARAMETER_NAME_LENGTH).regex(PARAMETER_NAME_PATTERN, PARAMETER_NAME_RULE),
   type: z.enum(['text', 'number', 'boolean', 'date', 'date_range', 'choice', 'multiple_choice']),
   value: parameterValue,
-  label: z.string().max(200).optional().describe('Shown in place of the name'),
+  label: z.string().max(MAX_LABEL_LENGTH).optional().describe('Shown in place of the name'),
   choices: choices.optional().describe('What a single or multiple choice allows'),
   timeZone: z
     .string()

@@ -5,8 +5,8 @@ import type { Parameter, Parameters } from '../sql/parameter.ts';
 import { parseRange, todayIn } from './dates.ts';
 import type { ParameterDefinition, ParameterValues } from './definition.ts';
 
-/** Whether a relative date can be read does not depend on the day. */
-const ANY_DAY = '2500-01-01';
+/** A range from a fixed day to a relative one is in order only on some days, so a value need fit just one of these. */
+const FAR_DAYS = ['1000-01-01', '8000-01-01'];
 const LISTED_CHOICES = 20;
 
 /** What a value is in SQL, by placeholder: `name`, or `name.start` and `name.end`. Undefined if it does not fit. */
@@ -56,7 +56,7 @@ export function hasValue({ value }: ParameterDefinition): boolean {
 
 /** What is wrong with a parameter's value, in words that follow its name. Having none is not wrong. */
 export function faultIn(definition: ParameterDefinition): string | undefined {
-  if (!hasValue(definition) || bind(definition, () => ANY_DAY)) return undefined;
+  if (!hasValue(definition) || FAR_DAYS.some((day) => bind(definition, () => day))) return undefined;
   return `must be ${expectation(definition)}, not ${JSON.stringify(definition.value).slice(0, 100)}`;
 }
 
@@ -99,6 +99,8 @@ export function unresolved(placeholder: string, definitions: ParameterDefinition
   if (!definition) return refusal(name, `There is no parameter ${name}.`, 'Define it, then run again.');
   if (!hasValue(definition))
     return refusal(name, `The parameter ${name} has no value.`, 'Give it one, then run again.');
+  if (/^\.(start|end)$/.test(placeholder.slice(name.length)) && definition.type === 'date_range')
+    return refusal(name, `Today, the range ${name} (${definition.value}) ends before it starts.`);
   const forms = definition.type === 'date_range' ? `{{${name}.start}} and {{${name}.end}}` : `{{${name}}}`;
   return refusal(name, `{{${placeholder}}} stands for no value.`, `Write ${forms}.`);
 }

@@ -2,6 +2,7 @@
 import type { ErrorBody } from '../errors.ts';
 import type { Connection, SchemaTable } from '../operations/connectors.ts';
 import type { CutReason } from '../operations/results.ts';
+import type { Parameters } from '../sql/parameter.ts';
 import type { Column, Row } from './columns.ts';
 import type { DetectedSettings, FileNote, FileSettings } from './file-settings.ts';
 import type { Pivot, Pivoted } from './pivot.ts';
@@ -85,6 +86,10 @@ interface Tasks {
   connector: Signature<Query & { source: Source }, Stored>;
   probe: Signature<{ source: Source }, { version: string; user: string; durationMs: number }>;
   schema: Signature<{ source: Source }, { items: SchemaTable[]; truncated: boolean }>;
+  javascript: Signature<
+    { source: string; params: Parameters; inputs: { name: string; file: ResultFile }[]; to: Destination },
+    { stored: Stored; log: string }
+  >;
   import: Signature<
     { path: string; settings: FileSettings; toPath: string },
     { stored: Stored; detected: DetectedSettings; notes: FileNote[] }

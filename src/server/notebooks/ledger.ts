@@ -1,7 +1,9 @@
 import type { Selectable } from 'kysely';
 import type { ErrorBody } from '../../common/errors.ts';
 import type { Cell } from '../../common/notebooks/cell.ts';
+import { valuesFor } from '../../common/notebooks/placeholders.ts';
 import { queryOf } from '../../common/notebooks/staleness.ts';
+import type { Parameters } from '../../common/sql/parameter.ts';
 import { type Db, MINUTE, type Tables, type Tx } from '../platform/index.ts';
 import type { NotebookParts } from './parts.ts';
 import { EVERYONE } from './tables.ts';
@@ -62,10 +64,10 @@ export class Ledger {
   }
 
   /**
-   * Queues cells in order. One that is already on its way with the same query is left to that run, so that
+   * Queues cells in order. One that is already on its way with the same query and values is left to that run, so that
    * pressing Run twice inserts nothing twice. With another query it is taken over, which stops the old one.
    */
-  async queue(tx: Tx, run: NewRun, cells: Cell[]): Promise<void> {
+  async queue(tx: Tx, run: NewRun, cells: Cell[], values: Parameters): Promise<void> {
     await this.#begin(tx, run.notebookId);
     const live = await tx
       .selectFrom('cell_runs')
@@ -74,7 +76,7 @@ export class Ledger {
       .execute();
     let turn = Math.max(0, ...live.map((row) => row.turn));
     for (const cell of cells) {
-      const query = JSON.stringify(queryOf(cell));
+      const query = JSON.stringify({ ...queryOf(cell), values: valuesFor(cell, values) });
       if (live.some((row) => row.cell_id === cell.id && row.query === query && row.state !== 'stopping'))
         continue;
       const fields = {

@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
-import type { Cell } from '../../common/notebooks/cell.ts';
-import { readCells } from '../../common/notebooks/model.ts';
+import { readContent } from '../../common/notebooks/content.ts';
 import { staleCells } from '../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
+import { resolveParameters } from '../../common/parameters/values.ts';
+import type { Parameters } from '../../common/sql/parameter.ts';
 import { type Caller, iso } from '../platform/index.ts';
 import type { NotebookParts } from './parts.ts';
 import { EVERYONE } from './tables.ts';
@@ -11,11 +12,15 @@ function parsed<Value>(json: string | null | undefined): Value | null {
   return json ? JSON.parse(json) : null;
 }
 
-/** What each SQL cell shows, from top to bottom. Cells that have never been run are left out. */
+/**
+ * What each code cell shows, from top to bottom. Cells that have never been run are left out.
+ * Staleness is judged by `values`, or else by the notebook's own.
+ */
 export async function readOutputs(
   parts: NotebookParts,
   caller: Caller,
   notebookId: string,
+  values?: Parameters,
 ): Promise<CellOutput[]> {
   const { platform, rooms, queries } = parts;
   const none = sql<string | null>`null`;
@@ -50,12 +55,12 @@ export async function readOutputs(
   const results = new Map(
     (await queries.describe(rows.flatMap((row) => row.result_id ?? []))).map((result) => [result.id, result]),
   );
-  const cells: Cell[] = await rooms.read(notebookId, readCells);
+  const { cells, parameters } = await rooms.read(notebookId, readContent);
 
   const outputs = cells.flatMap(({ id, kind }): Omit<CellOutput, 'stale'>[] => {
     const last = ended.get(id);
     const latest = live.get(id) ?? last;
-    if (!latest || kind !== 'sql') return [];
+    if (!latest || kind === 'markdown') return [];
     return [
       {
         cellId: id,
@@ -69,6 +74,11 @@ export async function readOutputs(
       },
     ];
   });
-  const stale = staleCells(cells, outputs, await queries.tablesIn(caller, notebookId));
+  const stale = staleCells(
+    cells,
+    outputs,
+    await queries.tablesIn(caller, notebookId),
+    values ?? resolveParameters(parameters, platform.now()),
+  );
   return outputs.map((output) => ({ ...output, stale: stale.has(output.cellId) }));
 }

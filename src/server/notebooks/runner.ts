@@ -1,12 +1,11 @@
 import type { ErrorBody } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
 import type { Cell } from '../../common/notebooks/cell.ts';
-import type { Step } from '../../common/notebooks/dependencies.ts';
 import type { Call, Job, Lease, Tx } from '../platform/index.ts';
 import type { FirstRows } from './first-rows.ts';
 import type { Ledger } from './ledger.ts';
 import type { NotebookParts } from './parts.ts';
-import { type Run, StepRunner } from './step.ts';
+import { type Plan, type Run, StepRunner } from './step.ts';
 
 const CHECK_AFTER_MS = 10_000;
 
@@ -46,13 +45,8 @@ export class Runner {
   };
 
   /** Resolves once the steps are queued. `cells` is all that the notebook has. */
-  async start(
-    call: Call,
-    notebookId: string,
-    steps: Step[],
-    cells: Cell[],
-    firstRows?: FirstRows,
-  ): Promise<void> {
+  async start(call: Call, plan: Plan, cells: Cell[], firstRows?: FirstRows): Promise<void> {
+    const { notebookId, steps, values } = plan;
     const { leases, jobs, log } = this.#parts.platform;
     const { caller } = call;
     const id = newId();
@@ -61,13 +55,14 @@ export class Runner {
         tx,
         { id, notebookId, userId: caller.userId },
         steps.map(({ cell }) => cell),
+        values,
       );
       await this.#ledger.forgetAllBut(tx, notebookId, cells);
       await jobs.enqueue(tx, this.watchdog, { runId: id }, CHECK_AFTER_MS);
       return (await leases.take(tx, leaseOf(id))) as Lease;
     });
     const signal = AbortSignal.any([lease.signal, this.#stopping.signal]);
-    const running = this.#perform({ id, notebookId, caller, steps, signal, firstRows }, lease)
+    const running = this.#perform({ ...plan, id, caller, signal, firstRows }, lease)
       .catch((err: unknown) => log.error({ err, notebookId }, 'a run of cells broke off'))
       .finally(() => this.#running.delete(running));
     this.#running.add(running);

@@ -2,10 +2,12 @@ import { AetherError } from '../../common/errors.ts';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import { planRun } from '../../common/notebooks/dependencies.ts';
 import { readCells } from '../../common/notebooks/model.ts';
+import { readParameters } from '../../common/notebooks/parameters.ts';
 import { isSameQuery } from '../../common/notebooks/staleness.ts';
 import type { ParsedInputOf } from '../../common/operations/contract.ts';
 import { DONE } from '../../common/operations/fields.ts';
 import { type CellOutput, notebookOperations } from '../../common/operations/notebooks.ts';
+import { resolveParameters, withValues } from '../../common/parameters/values.ts';
 import { type Call, type Handler, implement, may } from '../platform/index.ts';
 import { findCell } from './cells.ts';
 import { FirstRows } from './first-rows.ts';
@@ -51,9 +53,14 @@ async function runCells(
   call: RunCall,
 ): Promise<CellOutput[]> {
   const { platform, gate } = parts;
-  const { id, cellIds, wait } = call.input;
+  const { id, cellIds, wait, params = {} } = call.input;
   const cells = await cellsAsSeen(parts, call);
+  const definitions = withValues(await parts.rooms.read(id, readParameters), params);
+  const values = resolveParameters(definitions, platform.now());
   const ended = await ledger.ended(platform.store.db, id);
+  // Values that were given for this run must reach the cells that it only reads, too.
+  const judged = Object.keys(params).length > 0 ? await readOutputs(parts, call.caller, id, values) : [];
+  for (const { cellId, stale } of judged) if (stale) ended.delete(cellId);
   const wanted = cellIds?.map((cellId) => findCell(cells, cellId)) ?? cells;
   const steps = planRun(cells, wanted, (cell) => Boolean(ended.get(cell.id)?.result_id));
   if (steps.length === 0) return [];
@@ -62,7 +69,7 @@ async function runCells(
   const needs = [...connectorIds].map((connectorId) => may('use', 'connector', connectorId));
   await gate.authorize(call.caller, needs, notebooks.run.name);
   const firstRows = wait === 'rows' ? new FirstRows() : undefined;
-  await runner.start(call, id, steps, cells, firstRows);
+  await runner.start(call, { notebookId: id, steps, definitions, values }, cells, firstRows);
 
   const planned = new Set(steps.map(({ cell }) => cell.id));
   const haveEnded = async (): Promise<boolean> =>
@@ -70,7 +77,9 @@ async function runCells(
   if (wait) await waitUntil(platform.bus, id, firstRows?.signal ?? call.signal, haveEnded);
   // Access may have been taken away while the cells ran.
   await gate.standing(call.caller, 'notebook', id);
-  const outputs = (await readOutputs(parts, call.caller, id)).filter((output) => planned.has(output.cellId));
+  const outputs = (await readOutputs(parts, call.caller, id, values)).filter((output) =>
+    planned.has(output.cellId),
+  );
   return outputs.map((output) => firstRows?.addTo(output) ?? output);
 }
 

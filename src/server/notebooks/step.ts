@@ -1,6 +1,11 @@
 import { AetherError, hasCode } from '../../common/errors.ts';
+import { membersIn } from '../../common/javascript/members.ts';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import type { Step } from '../../common/notebooks/dependencies.ts';
+import { valuesFor } from '../../common/notebooks/placeholders.ts';
+import type { ParameterDefinition } from '../../common/parameters/definition.ts';
+import { parameterNameOf, unresolved } from '../../common/parameters/values.ts';
+import type { Parameters } from '../../common/sql/parameter.ts';
 import { callerFor } from '../access/index.ts';
 import { type Caller, may, publicError } from '../platform/index.ts';
 import type { FirstPage } from '../queries/index.ts';
@@ -9,11 +14,17 @@ import type { Ending, Ledger, Ticket } from './ledger.ts';
 import type { NotebookParts } from './parts.ts';
 import { waitUntil } from './waiting.ts';
 
-export interface Run {
-  id: string;
+export interface Plan {
   notebookId: string;
-  caller: Caller;
   steps: Step[];
+  definitions: ParameterDefinition[];
+  /** Resolved once, so that all the cells of a run agree on what day it is. */
+  values: Parameters;
+}
+
+export interface Run extends Plan {
+  id: string;
+  caller: Caller;
   /** Aborts when this server stops, or loses the run's lease. */
   signal: AbortSignal;
   firstRows?: FirstRows | undefined;
@@ -116,7 +127,8 @@ export class StepRunner {
   async #execute(caller: Caller, results: Record<string, string>): Promise<string> {
     const { platform, queries } = this.#parts;
     const { notebookId, signal } = this.#run;
-    const { source, connectorId, rowLimit } = this.#step.cell;
+    const { kind, source, connectorId, rowLimit } = this.#step.cell;
+    const params = this.#values();
     const tables = connectorId === null ? await queries.tablesIn(caller, notebookId) : [];
     const over = new AbortController();
     const watching = waitUntil(platform.bus, notebookId, over.signal, () => this.#isUnwanted())
@@ -124,8 +136,9 @@ export class StepRunner {
       .finally(() => over.abort());
     let previewTimer: NodeJS.Timeout | undefined;
     try {
-      const { result, rows } = await queries.execute(caller, {
+      const { result, rows } = await queries[kind === 'javascript' ? 'executeScript' : 'execute'](caller, {
         sql: source,
+        params,
         connectorId: connectorId ?? undefined,
         tables: Object.fromEntries(tables.map(({ sqlName, id }) => [sqlName, id])),
         results,
@@ -139,11 +152,34 @@ export class StepRunner {
       });
       this.#run.firstRows?.stored(result.id, rows);
       return result.id;
+    } catch (error) {
+      throw this.#explained(error);
     } finally {
       clearTimeout(previewTimer);
       over.abort();
       await watching;
     }
+  }
+
+  #values(): Parameters {
+    const { cell } = this.#step;
+    const values = valuesFor(cell, this.#run.values);
+    const given = new Set(Object.keys(values).map(parameterNameOf));
+    const asked = cell.kind === 'javascript' ? membersIn(cell.source, 'params') : undefined;
+    const empty = this.#run.definitions.find(({ name }) => asked?.has(name) && !given.has(name));
+    if (empty) throw unresolved(empty.name, this.#run.definitions);
+    return values;
+  }
+
+  /** The engine knows only that a placeholder has no value. The definitions say why. */
+  #explained(error: unknown): unknown {
+    if (!hasCode(error, 'invalid_input')) return error;
+    const { parameter, position } = error.details ?? {};
+    if (typeof parameter !== 'string' || position === undefined) return error;
+    return AetherError.fromBody({
+      ...unresolved(parameter, this.#run.definitions).toJSON(),
+      details: error.details,
+    });
   }
 
   async #isUnwanted(): Promise<boolean> {

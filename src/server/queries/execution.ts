@@ -40,7 +40,12 @@ export function auditDetails({
 }
 
 /** Runs SQL for a feature, with the checks and the audit entry that the registry gives the operation. */
-export async function executeAudited(parts: Parts, caller: Caller, execution: Execution): Promise<Executed> {
+export async function executeAudited(
+  parts: Parts,
+  caller: Caller,
+  execution: Execution,
+  perform: typeof execute = execute,
+): Promise<Executed> {
   const { gate, platform } = parts;
   if (execution.connectorId)
     await gate.authorize(caller, [may('use', 'connector', execution.connectorId)], OPERATION);
@@ -52,7 +57,7 @@ export async function executeAudited(parts: Parts, caller: Caller, execution: Ex
       return work(tx);
     });
   try {
-    return await execute(parts, caller, execution, { transact });
+    return await perform(parts, caller, execution, { transact });
   } catch (error) {
     const code = error instanceof AetherError ? error.code : 'internal';
     await platform.store.transact((tx) =>
@@ -172,12 +177,12 @@ function withTablesNamed(error: unknown, { tables, results }: Execution): unknow
   return AetherError.fromBody({ ...error.toJSON(), remedy });
 }
 
-async function namedInputs(
+export async function namedInputs(
   { platform, gate }: Parts,
   caller: Caller,
   { sql, tables = {}, results = {}, resourceId }: Execution,
+  wanted: Set<string> = tableNamesIn(sql, 'duckdb'),
 ): Promise<{ name: string; row: ResultRow }[]> {
-  const wanted = tableNamesIn(sql, 'duckdb');
   const inputs: { name: string; row: ResultRow }[] = [];
   const offered = [
     ...Object.entries(results).map(([name, id]) => ({ name, id, isTable: false })),

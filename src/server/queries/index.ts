@@ -11,6 +11,7 @@ import { queryHandlers } from './query-handlers.ts';
 import { resultHandlers } from './result-handlers.ts';
 import { resultLimitHandlers } from './result-limits.ts';
 import { collectionJobs, describeResults, keepResult, releaseResults } from './results.ts';
+import { executeScript } from './scripts.ts';
 import { copyTables } from './table-copies.ts';
 import { signalLinked } from './table-links.ts';
 import { TemporaryTables } from './temporary-tables.ts';
@@ -37,6 +38,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
   return {
     execute: (caller, execution) =>
       remembering(platform, caller, execution, () => executeAudited(parts, caller, execution)),
+    executeScript: (caller, execution) => executeAudited(parts, caller, execution, executeScript),
     keep: keepResult,
     release: (tx, ids) => releaseResults(tx, ids, platform.now()),
     describe: (ids) => describeResults(store.db, ids),

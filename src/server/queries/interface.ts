@@ -49,6 +49,8 @@ export interface Queries {
    * A new result expires in a day, so that a crash leaves nothing behind: `keep` it in the transaction that refers to it.
    */
   execute(caller: Caller, execution: Execution): Promise<Executed>;
+  /** The same for JavaScript, given as `sql`. It has no connector. A failure has its console in `details.log`. */
+  executeScript(caller: Caller, execution: Execution): Promise<Executed>;
   /** Keeps a result until it is released or its resource is purged. */
   keep(tx: Tx, resultId: string): Promise<void>;
   /** Lets superseded results be collected, after a few minutes in which open grids can still read them. */

@@ -31,7 +31,7 @@ export type ResultRow = Selectable<Tables['results']>;
 /** Where a result came from. This is stored. */
 type Origin = Pick<
   Result,
-  'sql' | 'params' | 'connectorId' | 'identity' | 'inputs' | 'command' | 'durationMs'
+  'sql' | 'params' | 'connectorId' | 'identity' | 'inputs' | 'command' | 'durationMs' | 'log'
 >;
 
 export interface NewResult {

@@ -22,9 +22,17 @@ export interface Cursor {
   takesFocus: boolean;
 }
 
+/** The text that is selected in a cell's code. */
+export interface Selection {
+  cellId: string;
+  from: number;
+  to: number;
+}
+
 /** What one person does to a notebook's cells. */
 export class CellCommands {
   readonly cursor = createStore<Cursor | null>(null);
+  readonly selection = createStore<Selection | null>(null);
   readonly #doc: Y.Doc;
   readonly #deleted: { cell: Cell; index: number }[] = [];
 

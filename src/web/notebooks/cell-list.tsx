@@ -1,4 +1,4 @@
-import { Code, NotebookText, Type, Upload } from 'lucide-react';
+import { Braces, Code, NotebookText, SlidersHorizontal, Type, Upload } from 'lucide-react';
 import { Fragment, memo, type ReactElement } from 'react';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import type { Staleness } from '../../common/notebooks/staleness.ts';
@@ -7,6 +7,7 @@ import { Button, EmptyState, useStore } from '../ui/index.ts';
 import { CellFrame } from './cells/cell-frame.tsx';
 import { useCellDrop } from './cells/dragging.ts';
 import styles from './notebook.module.css';
+import { openParameterDialog, ParameterBar } from './parameter-bar.tsx';
 import { useSession } from './session.ts';
 
 interface CellListProps {
@@ -17,13 +18,14 @@ interface CellListProps {
 }
 
 export function CellList({ cells, outputs, stale, onUpload }: CellListProps): ReactElement {
-  const { commands, runs, mayEdit } = useSession();
+  const { commands, runs, parameters, mayEdit } = useSession();
   const cursor = useStore(commands.cursor);
   const starting = useStore(runs.starting);
   const { gap, handlers } = useCellDrop(commands);
   return (
     <div className={styles.scroller} data-scroller {...handlers}>
       <div className={styles.cells}>
+        <ParameterBar />
         {cells.map((cell, index) => (
           <Fragment key={cell.id}>
             <Gap index={index} isTarget={gap === index} />
@@ -50,6 +52,20 @@ export function CellList({ cells, outputs, stale, onUpload }: CellListProps): Re
               onClick={() => commands.insert({ kind: 'markdown' })}
             >
               Text
+            </Button>
+            <Button
+              icon={Braces}
+              aria-label="Add JavaScript cell"
+              onClick={() => commands.insert({ kind: 'javascript' })}
+            >
+              JavaScript
+            </Button>
+            <Button
+              icon={SlidersHorizontal}
+              aria-label="Add parameter"
+              onClick={() => openParameterDialog(parameters)}
+            >
+              Parameter
             </Button>
             <Button icon={Upload} onClick={onUpload}>
               Data file

@@ -2,11 +2,13 @@ import type * as Y from 'yjs';
 import { AetherError } from '../../common/errors.ts';
 import { planRun } from '../../common/notebooks/dependencies.ts';
 import { readCells } from '../../common/notebooks/model.ts';
-import { queryOf } from '../../common/notebooks/staleness.ts';
+import { queryOf, selectionOf } from '../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
 import { api, holdWatch, invalidate, keyOf, queryClient } from '../api/index.ts';
 import { rememberFirstRows } from '../queries/index.ts';
 import { createStore, toastError } from '../ui/index.ts';
+import type { Selection } from './cell-commands.ts';
+import type { NotebookParameters } from './notebook-parameters.ts';
 
 const PATIENCE_MS = 10_000;
 const DRAWING_MS = 30;
@@ -33,17 +35,22 @@ export class CellRuns {
   readonly #id: string;
   readonly #doc: Y.Doc;
   readonly #whenSaved: () => Promise<void>;
+  readonly #parameters: NotebookParameters;
   #requests: Promise<unknown> = Promise.resolve();
 
-  constructor(id: string, doc: Y.Doc, whenSaved: () => Promise<void>) {
+  constructor(id: string, doc: Y.Doc, whenSaved: () => Promise<void>, parameters: NotebookParameters) {
+    this.#parameters = parameters;
     this.#id = id;
     this.#doc = doc;
     this.#whenSaved = whenSaved;
   }
 
   /** Runs cells as they are on screen now, whatever anyone types before the request arrives. */
-  async run(ids: string[]): Promise<void> {
-    const cells = readCells(this.#doc);
+  async run(ids: string[], selection?: Selection): Promise<void> {
+    const cells = readCells(this.#doc).map((cell) =>
+      cell.id === selection?.cellId ? selectionOf(cell, selection.from, selection.to) : cell,
+    );
+    const params = this.#parameters.ownValues();
     const wanted = cells.filter(({ id }) => ids.includes(id));
     const involved = planRun(cells, wanted, () => false).map(({ cell }) => cell);
     const cellIds = involved.filter((cell) => wanted.includes(cell)).map(({ id }) => id);
@@ -55,7 +62,7 @@ export class CellRuns {
       await Promise.race([this.#whenSaved(), lostPatience()]);
       // Waiting for rows holds up the next request, so it is not done for a cell that has others behind it.
       const wait = cellIds.length === 1 && this.starting.get().length === 1 && 'rows';
-      const answer = api.notebooks.run({ id: this.#id, cellIds, seen, wait });
+      const answer = api.notebooks.run({ id: this.#id, cellIds, seen, params, wait });
       holdWatch(this.#id, answer.then(drawn));
       this.#show((await answer).items);
     });

@@ -1,6 +1,7 @@
 import type { KeyboardEvent } from 'react';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import { toast } from '../ui/index.ts';
+import { formatCell } from './format-cell.ts';
 import { mayRunCell, type NotebookSession } from './session.ts';
 
 export interface Shortcut {
@@ -17,6 +18,12 @@ function run(session: NotebookSession, cell: Cell): void {
   if (mayRunCell(session, cell)) void session.runs.run([cell.id]);
   else if (cell.kind === 'markdown') session.commands.focus(cell.id, 'command');
   else if (session.mayRun) toast('You may not use this cell’s connector', { tone: 'danger' });
+}
+
+function runSelection(session: NotebookSession, cell: Cell): void {
+  const selection = session.commands.selection.get();
+  if (selection?.cellId !== cell.id) toast('Select the code to run first');
+  else if (mayRunCell(session, cell)) void session.runs.run([cell.id], selection);
 }
 
 function insertBelow({ commands }: NotebookSession, cell: Cell, mode: 'edit' | 'command'): void {
@@ -50,6 +57,11 @@ const turnInto =
   ({ commands }, { id }) =>
     commands.update(id, { kind });
 
+const toggle =
+  (field: 'hideSource' | 'hideOutput'): Shortcut['act'] =>
+  ({ commands }, cell) =>
+    cell.kind !== 'markdown' && commands.update(cell.id, { [field]: !cell[field] });
+
 /** Jupyter's keys. */
 export const SHORTCUTS: Shortcut[] = [
   { keys: ['Mod+Enter'], label: 'Run', whileEditing: true, act: run },
@@ -61,6 +73,14 @@ export const SHORTCUTS: Shortcut[] = [
     needs: 'mayEdit',
     act: runAndInsert,
   },
+  {
+    keys: ['Mod+Shift+Enter'],
+    label: 'Run the selection',
+    whileEditing: true,
+    needs: 'mayEdit',
+    act: runSelection,
+  },
+  { keys: ['Mod+Shift+F'], label: 'Format the SQL', whileEditing: true, needs: 'mayEdit', act: formatCell },
   {
     keys: ['Enter'],
     label: 'Edit the cell',
@@ -85,6 +105,8 @@ export const SHORTCUTS: Shortcut[] = [
   { keys: ['Mod+Shift+↓'], label: 'Move the cell down', needs: 'mayEdit', act: moveBy(1) },
   { keys: ['M'], label: 'Turn it into text', needs: 'mayEdit', act: turnInto('markdown') },
   { keys: ['Y'], label: 'Turn it into SQL', needs: 'mayEdit', act: turnInto('sql') },
+  { keys: ['H'], label: 'Hide or show its code', needs: 'mayEdit', act: toggle('hideSource') },
+  { keys: ['O'], label: 'Hide or show its output', needs: 'mayEdit', act: toggle('hideOutput') },
   {
     keys: ['D D'],
     label: 'Delete the cell',

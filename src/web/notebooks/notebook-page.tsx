@@ -15,6 +15,7 @@ import { CellRuns } from './cell-runs.ts';
 import { tablesInput } from './data/tables.ts';
 import { Notebook } from './notebook.tsx';
 import { NotebookMenuItems } from './notebook-menu.tsx';
+import { NotebookParameters } from './notebook-parameters.ts';
 import { SessionContext } from './session.ts';
 import { showShortcuts } from './shortcuts-dialog.tsx';
 
@@ -98,10 +99,11 @@ function OpenNotebook({ resource, room, connectors, outputs, tables }: OpenNoteb
   const { doc, awareness, canEdit: mayEdit, whenSaved } = room;
   const mayRun = resource.actions.includes('run');
   const [commands] = useState(() => new CellCommands(doc));
-  const [runs] = useState(() => new CellRuns(id, doc, room.whenSaved));
+  const [parameters] = useState(() => new NotebookParameters(doc));
+  const [runs] = useState(() => new CellRuns(id, doc, room.whenSaved, parameters));
   const session = useMemo(
-    () => ({ id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs, whenSaved }),
-    [id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs, whenSaved],
+    () => ({ id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs, parameters, whenSaved }),
+    [id, name, doc, awareness, mayEdit, mayRun, connectors, commands, runs, parameters, whenSaved],
   );
   return (
     <SessionContext value={session}>

@@ -1,11 +1,12 @@
 import { History, PanelRight, Play, Square } from 'lucide-react';
-import { type ReactElement, useEffect, useMemo } from 'react';
+import { type ReactElement, useEffect, useEffectEvent, useMemo } from 'react';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import { type Staleness, staleCells } from '../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
 import type { Table } from '../../common/operations/tables.ts';
+import { resolveParameters } from '../../common/parameters/values.ts';
 import { HeaderControls } from '../shell/index.ts';
-import { Button, DropZone, IconButton } from '../ui/index.ts';
+import { Button, DropZone, IconButton, useStore } from '../ui/index.ts';
 import { CellList } from './cell-list.tsx';
 import { isActive } from './cell-runs.ts';
 import { dropImages, isImage } from './cells/images.tsx';
@@ -31,12 +32,14 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
   const [{ panel, present }, go] = usePlace();
   const outputOf = useMemo(() => new Map(outputs.map((output) => [output.cellId, output])), [outputs]);
   const noted = useMemo(() => notedFiles(tables, outputs), [tables, outputs]);
-  const stale = staleCells(cells, outputs, tables);
+  const values = resolveParameters(useStore(session.parameters.shown), Date.now());
+  const stale = staleCells(cells, outputs, tables, values);
 
-  useEffect(() => {
+  const focusIfBlank = useEffectEvent(() => {
     const [first, second] = cells;
     if (session.mayEdit && first?.source === '' && !second) session.commands.focus(first.id, 'edit');
-  }, []);
+  });
+  useEffect(() => focusIfBlank(), []);
 
   function takeFiles(files: File[], target: Element): void {
     dropImages(session, files.filter(isImage), target);

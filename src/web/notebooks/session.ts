@@ -3,8 +3,10 @@ import type { Awareness } from 'y-protocols/awareness';
 import type * as Y from 'yjs';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import type { Connector } from '../../common/operations/connectors.ts';
+import type { Dialect } from '../../common/sql/lexer.ts';
 import type { CellCommands } from './cell-commands.ts';
 import type { CellRuns } from './cell-runs.ts';
+import type { NotebookParameters } from './notebook-parameters.ts';
 
 /** One person's open notebook. Nothing here changes as they type. */
 export interface NotebookSession {
@@ -20,6 +22,7 @@ export interface NotebookSession {
   runs: CellRuns;
   /** Resolves once the server has everything typed here. */
   whenSaved(): Promise<void>;
+  parameters: NotebookParameters;
 }
 
 export const SessionContext = createContext<NotebookSession | null>(null);
@@ -36,5 +39,11 @@ export function mayUse({ connectors }: NotebookSession, connectorId: string | nu
 }
 
 export function mayRunCell(session: NotebookSession, cell: Cell): boolean {
-  return session.mayRun && cell.kind === 'sql' && mayUse(session, cell.connectorId);
+  return session.mayRun && cell.kind !== 'markdown' && mayUse(session, cell.connectorId);
+}
+
+export function dialectOf({ connectors }: NotebookSession, { connectorId }: Cell): Dialect {
+  return connectorId === null
+    ? 'duckdb'
+    : (connectors?.find(({ id }) => id === connectorId)?.kind ?? 'postgres');
 }

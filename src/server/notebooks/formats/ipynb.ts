@@ -38,6 +38,7 @@ export function readIpynb(text: string): Imported {
     const source = withPlainLineEnds(raw);
     if (cell_type === 'markdown')
       return { ...metadata.aether, kind: 'markdown', source: withAttached(source, attachments) };
+    if (metadata.aether?.kind === 'javascript') return { ...metadata.aether, source };
     const query = cell_type === 'code' && (magicQuery(source) ?? (kernel.endsWith('sql') && { source }));
     if (query) return { ...query, ...metadata.aether, kind: 'sql' };
     if (source.trim() === '') return {};
@@ -109,6 +110,14 @@ export function writeIpynb(name: string, cells: Cell[], parameters: ParameterDef
   const file = {
     cells: cells.map((cell) => {
       const { kind: _kind, ...aether } = settingsOf(cell);
+      // Jupyter could not run it, and leaves a raw cell alone.
+      if (cell.kind === 'javascript')
+        return {
+          cell_type: 'raw',
+          id: cell.id,
+          metadata: { aether: settingsOf(cell) },
+          source: linesOf(cell.source),
+        };
       const common = { id: cell.id, metadata: Object.keys(aether).length > 0 ? { aether } : {} };
       if (cell.kind === 'markdown') return { cell_type: 'markdown', ...common, source: linesOf(cell.source) };
       const source = linesOf(`%%sql\n${cell.source}`);

@@ -19,7 +19,7 @@ const ESCAPE = /(?<=^|\n)\\(?=\\*<!-- cell )/g;
 export function writeMarkdown(name: string, cells: Cell[], parameters: ParameterDefinition[] = []): string {
   const blocks = cells.map((cell) => {
     const source = cell.source.replace(LOOKS_MARKED, '\\');
-    return `${comment('cell', settingsOf(cell))}\n${cell.kind === 'sql' ? fenced('sql', source) : source}\n`;
+    return `${comment('cell', settingsOf(cell))}\n${cell.kind === 'markdown' ? source : fenced(cell.kind, source)}\n`;
   });
   const head = [comment('notebook', { name }), ...parameters.map((fields) => comment('parameter', fields))];
   return [`${head.join('\n')}\n`, ...blocks].join('\n');
@@ -51,8 +51,13 @@ export function readMarkdown(file: string): Imported {
 
 /** Text that someone has added below the code block becomes cells of its own. */
 function markedQuery(body: string, settings: Partial<CellContent>, what: string): Partial<CellContent>[] {
-  const [block, , source = ''] = /^\s*(`{3,})sql[ \t]*\n(?:([\s\S]*?)\n)?\1[ \t]*(?:\n|$)/.exec(body) ?? [];
-  if (!block) throw unreadable(`${what} is a SQL cell, but no complete \`\`\`sql block follows its comment.`);
+  const { kind = 'sql' } = settings;
+  const [block, , language, source = ''] =
+    /^\s*(`{3,})(\w+)[ \t]*\n(?:([\s\S]*?)\n)?\1[ \t]*(?:\n|$)/.exec(body) ?? [];
+  if (!block || language !== kind) {
+    const label = kind === 'sql' ? 'SQL' : 'JavaScript';
+    throw unreadable(`${what} is a ${label} cell, but no complete \`\`\`${kind} block follows its comment.`);
+  }
   return [{ ...settings, source }, ...splitAtQueries(body.slice(block.length))];
 }
 

@@ -62,7 +62,7 @@ export const CellFrame = memo(function CellFrame({ number, ...props }: CellFrame
         </div>
       )}
       {cell.kind === 'markdown' && <MarkdownCell cell={cell} cursor={cursor} />}
-      {cell.kind === 'sql' && (isNear ? <SqlCell {...props} /> : <DistantSqlCell {...props} />)}
+      {cell.kind !== 'markdown' && (isNear ? <SqlCell {...props} /> : <DistantSqlCell {...props} />)}
     </section>
   );
 });

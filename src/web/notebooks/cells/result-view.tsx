@@ -57,6 +57,8 @@ const VIEWS = [
 
 const STALE_REASONS: Record<Staleness, string> = {
   edited: 'The cell has changed since this result was made.',
+  selection: 'This is the result of a selection, not of the whole cell.',
+  parameter: 'A parameter that this cell uses has another value now.',
   input: 'A cell or file that this one reads has changed.',
 };
 

@@ -1,15 +1,19 @@
 import type { ReactElement } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
-import type { Staleness } from '../../../common/notebooks/staleness.ts';
+import { isStillWritten, type Staleness } from '../../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
 import { cx } from '../../ui/index.ts';
 import type { Cursor } from '../cell-commands.ts';
 import { isActive } from '../cell-runs.ts';
 import { CellEditor } from '../editor/cell-editor.tsx';
+import { useSession } from '../session.ts';
 import styles from './cell.module.css';
+import { Fold } from './fold.tsx';
 import { faultOffset, Output } from './output.tsx';
 import { resultHeight } from './result-view.tsx';
+import { RunNotes } from './run-notes.tsx';
 import { SqlToolbar } from './sql-toolbar.tsx';
+import { UndefinedParameters } from './undefined-parameters.tsx';
 
 export interface SqlCellProps {
   cell: Cell;
@@ -21,16 +25,26 @@ export interface SqlCellProps {
   isStarting: boolean;
 }
 
+/** A cell of SQL or of JavaScript. */
 export function SqlCell({ cell, cursor, output, stale, isStarting }: SqlCellProps): ReactElement {
+  const { mayEdit } = useSession();
   const isBusy = isStarting || isActive(output);
-  const fault = output?.query?.source === cell.source ? faultOffset(output) : undefined;
+  const fault = output?.query && isStillWritten(output.query, cell.source) ? faultOffset(output) : undefined;
   return (
     <div className={styles.card} data-busy={isBusy || undefined}>
       <div className={styles.input}>
         <SqlToolbar cell={cell} output={output} isBusy={isBusy} />
-        <CellEditor cell={cell} cursor={cursor} fault={fault} isBusy={isStarting} />
+        <Fold cell={cell} field="hideSource" isNeeded={cursor?.mode === 'edit'}>
+          <CellEditor cell={cell} cursor={cursor} fault={fault} isBusy={isStarting} />
+          {mayEdit && <UndefinedParameters cell={cell} />}
+        </Fold>
       </div>
-      {output && <Output cell={cell} output={output} stale={isBusy ? undefined : stale} />}
+      {output && (
+        <Fold cell={cell} field="hideOutput" isNeeded={output.state === 'failed'}>
+          <RunNotes output={output} />
+          <Output cell={cell} output={output} stale={isBusy ? undefined : stale} />
+        </Fold>
+      )}
     </div>
   );
 }
@@ -40,9 +54,9 @@ export function DistantSqlCell({ cell, output }: Pick<SqlCellProps, 'cell' | 'ou
   return (
     <div className={styles.card}>
       <div className={cx(styles.input, styles.source)}>
-        <div className={styles.distant}>{`${cell.source}\n`}</div>
+        <div className={styles.distant}>{cell.hideSource ? '\n' : `${cell.source}\n`}</div>
       </div>
-      {output?.result && <div style={{ height: resultHeight(cell, output.result) }} />}
+      {output?.result && !cell.hideOutput && <div style={{ height: resultHeight(cell, output.result) }} />}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { ChevronDown, Database, Lock, Play, Plus, Square, Table2 } from 'lucide-react';
+import { Braces, ChevronDown, Database, FileCode, Lock, Play, Plus, Square, Table2 } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import {
@@ -22,10 +22,12 @@ import {
   Spinner,
   Tooltip,
   toast,
+  useStore,
 } from '../../ui/index.ts';
-import { mayUse, useSession } from '../session.ts';
+import { mayRunCell, mayUse, useSession } from '../session.ts';
 import styles from './cell.module.css';
 import { CellMenu } from './cell-menu.tsx';
+import { showSentSql } from './sent-sql.tsx';
 
 const ROW_LIMITS = [100, 1000, 10_000, DEFAULT_ROW_LIMIT, 1_000_000, null];
 const BUILT_IN = 'Files and cells';
@@ -38,18 +40,33 @@ interface SqlToolbarProps {
 
 export function SqlToolbar({ cell, output, isBusy }: SqlToolbarProps): ReactElement {
   const { mayEdit, mayRun } = useSession();
+  const result = output?.result;
   return (
     <div className={styles.toolbar}>
       {mayRun && <RunButton cell={cell} isBusy={isBusy} />}
-      <ConnectorPicker cell={cell} />
+      {cell.kind === 'sql' ? (
+        <ConnectorPicker cell={cell} />
+      ) : (
+        <span className={styles.origin}>
+          <Braces size={14} />
+          <span>JavaScript</span>
+        </span>
+      )}
       {mayEdit ? <NameField cell={cell} /> : <span className={styles.name}>{cell.name}</span>}
       {isBusy && <Progress output={output} />}
-      {mayEdit && (
-        <div className={cx(styles.tools, styles.onHover)}>
-          {!isBusy && <LimitPicker cell={cell} />}
-          <CellMenu cell={cell} />
-        </div>
-      )}
+      {mayEdit && !isBusy && <RunSelection cell={cell} />}
+      <div className={cx(styles.tools, styles.onHover)}>
+        {result?.sql && Object.keys(result.params).length > 0 && (
+          <IconButton
+            size="sm"
+            icon={FileCode}
+            label="Show the SQL that was sent"
+            onClick={() => showSentSql(result)}
+          />
+        )}
+        {mayEdit && !isBusy && <LimitPicker cell={cell} />}
+        {mayEdit && <CellMenu cell={cell} />}
+      </div>
     </div>
   );
 }
@@ -85,6 +102,25 @@ function RunButton({ cell, isBusy }: { cell: Cell; isBusy: boolean }): ReactElem
       <span role="img" aria-label={reason} className={styles.locked}>
         <Lock size={13} />
       </span>
+    </Tooltip>
+  );
+}
+
+function RunSelection({ cell }: { cell: Cell }): ReactElement | null {
+  const session = useSession();
+  const selection = useStore(session.commands.selection);
+  if (selection?.cellId !== cell.id || !mayRunCell(session, cell)) return null;
+  return (
+    <Tooltip label="Run only the selected code" shortcut="Mod+Shift+Enter">
+      <Button
+        size="sm"
+        variant="ghost"
+        icon={Play}
+        onMouseDown={(event) => event.preventDefault()}
+        onClick={() => session.runs.run([cell.id], selection)}
+      >
+        Run selection
+      </Button>
     </Tooltip>
   );
 }

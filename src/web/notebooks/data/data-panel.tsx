@@ -36,7 +36,7 @@ export function DataPanel({ cells, tables, outputs, onUpload, onClose }: DataPan
   const usable = connectors.filter(({ actions }) => actions.includes('use'));
   const named = cells.flatMap(({ id, name, kind }) => {
     const result = outputs.get(id)?.result;
-    return name && kind === 'sql' && mentions(name, result?.columns ?? [], search)
+    return name && kind !== 'markdown' && mentions(name, result?.columns ?? [], search)
       ? [{ id, name, result }]
       : [];
   });

@@ -1,6 +1,7 @@
 import { closeCompletion } from '@codemirror/autocomplete';
 import { EditorView } from '@codemirror/view';
-import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
+import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import type * as Y from 'yjs';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import { cellsOf, sourceOf } from '../../../common/notebooks/model.ts';
 import type { Cursor } from '../cell-commands.ts';
@@ -24,13 +25,16 @@ export function CellEditor({ cell: { id, kind }, cursor, fault, isBusy }: CellEd
   const fields = cellsOf(doc).get(id);
   const text = fields && sourceOf(fields);
 
+  const extensionsOf = useEffectEvent((shared: Y.Text) => extensionsFor(session, { id, kind }, shared));
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these, and no other part of the session, need a new editor.
   useLayoutEffect(() => {
     if (!text || !parent.current) return;
     const editor = new EditorView({
       parent: parent.current,
       doc: text.toString(),
       selection: { anchor: text.length },
-      extensions: extensionsFor(session, { id, kind }, text),
+      extensions: extensionsOf(text),
     });
     view.current = editor;
     return () => editor.destroy();

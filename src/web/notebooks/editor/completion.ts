@@ -4,6 +4,7 @@ import {
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  type CompletionSource,
   ifNotIn,
   selectedCompletionIndex,
   setSelectedCompletion,
@@ -11,7 +12,9 @@ import {
 import { PostgreSQL, type SQLNamespace, schemaCompletionSource } from '@codemirror/lang-sql';
 import { type Extension, Prec } from '@codemirror/state';
 import { type EditorView, keymap } from '@codemirror/view';
+import type { ParameterDefinition } from '../../../common/parameters/definition.ts';
 import type { Column } from '../../../common/results/columns.ts';
+import { aliasesIn } from '../../../common/sql/aliases.ts';
 import { tableNamesIn } from '../../../common/sql/names.ts';
 import { spelled } from '../../queries/index.ts';
 
@@ -34,10 +37,14 @@ const WORDS: Completion[] = [
   ...FUNCTIONS.split(/\s+/).map((label) => ({ label, detail: 'function', boost: -3 })),
 ];
 const NAME = /[\p{L}_][\p{L}\p{N}_]*/u;
+const OPEN_PLACEHOLDER = /\{\{ *[^\s{}]*/;
 const NOT_CODE = ['String', 'LineComment', 'BlockComment'];
 
-/** Suggests tables, their columns and common words. Tab takes a suggestion; Enter only one that was picked. */
-export function sqlCompletion(relations: () => Promise<Relation[]>): Extension {
+/** Suggests tables, their columns, aliases, common words, and parameters. */
+export function sqlCompletion(
+  relations: () => Promise<Relation[]>,
+  parameters: () => ParameterDefinition[],
+): Extension {
   const qualified = async (context: CompletionContext): Promise<CompletionResult | null> =>
     schemaCompletionSource({
       dialect: PostgreSQL,
@@ -46,9 +53,35 @@ export function sqlCompletion(relations: () => Promise<Relation[]>): Extension {
     })(context);
   const bare = async (context: CompletionContext): Promise<CompletionResult | null> =>
     bareNames(context, await relations());
+  const outsidePlaceholder =
+    (source: CompletionSource): CompletionSource =>
+    (context) =>
+      context.matchBefore(OPEN_PLACEHOLDER) ? null : source(context);
+  return completionFrom([
+    ...[qualified, bare].map(outsidePlaceholder),
+    (context) => placeholders(context, parameters()),
+  ]);
+}
+
+function placeholders(
+  context: CompletionContext,
+  parameters: ParameterDefinition[],
+): CompletionResult | null {
+  const open = context.matchBefore(OPEN_PLACEHOLDER);
+  const options = parameters.flatMap(({ name, type }) =>
+    (type === 'date_range' ? [`${name}.start`, `${name}.end`] : [name]).map((label) => ({
+      label,
+      detail: 'parameter',
+    })),
+  );
+  return open && { from: open.from + open.text.search(/[^{ ]|$/), options };
+}
+
+/** Tab takes a suggestion; Enter only one that was picked. */
+export function completionFrom(sources: CompletionSource[]): Extension {
   return [
     autocompletion({
-      override: [qualified, bare].map((source) => ifNotIn(NOT_CODE, source)),
+      override: sources.map((source) => ifNotIn(NOT_CODE, source)),
       selectOnOpen: false,
       icons: false,
       interactionDelay: 0,
@@ -80,15 +113,21 @@ function namespaceOf(relations: Relation[]): SQLNamespace {
   );
 }
 
-/** Words, and the columns of the tables that the SQL names. Before it names any, those of a small schema. */
+/** Words, aliases, and the columns of the tables that the SQL names. Before it names any, those of a small schema. */
 function bareNames(context: CompletionContext, relations: Relation[]): CompletionResult | null {
   const word = context.matchBefore(/[^\s!-/:-@[-^`{-~]+/);
   const from = word?.from ?? context.pos;
   if (word ? !NAME.test(word.text.charAt(0)) : !context.explicit) return null;
   if (/[."]/.test(context.state.sliceDoc(from - 1, from))) return null;
-  if (/\b(from|join)\s+$/i.test(context.state.sliceDoc(Math.max(0, from - 40), from))) return null;
-  const names = tableNamesIn(context.state.doc.toString(), 'postgres');
+  const sql = context.state.doc.toString();
+  const aliases = aliasesIn(sql, 'postgres').filter(({ start }) => start !== from);
+  const isTableDue = /\b(from|join)\s+$/i.test(sql.slice(Math.max(0, from - 40), from));
+  const own = aliases
+    .filter(({ isQuery }) => isQuery || !isTableDue)
+    .map(({ name, isQuery }) => ({ label: name, detail: isQuery ? 'query' : 'alias' }));
+  if (isTableDue) return { from, options: own };
+  const names = tableNamesIn(sql, 'postgres');
   const named = relations.filter(({ name }) => names.has(name.toLowerCase()));
   const inScope = named.length === 0 && relations.length <= 20 ? relations : named;
-  return { from, options: [...inScope.flatMap(columnsOf), ...WORDS], validFor: /^[\p{L}\p{N}_]*$/u };
+  return { from, options: [...own, ...inScope.flatMap(columnsOf), ...WORDS], validFor: /^[\p{L}\p{N}_]*$/u };
 }

@@ -2,7 +2,7 @@ import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
 import { defaultKeymap, indentWithTab } from '@codemirror/commands';
 import { PostgreSQL } from '@codemirror/lang-sql';
 import { bracketMatching } from '@codemirror/language';
-import { EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
+import { Compartment, EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
 import {
   type Command,
   Decoration,
@@ -11,9 +11,10 @@ import {
   highlightSpecialChars,
   keymap,
   placeholder,
+  ViewPlugin,
 } from '@codemirror/view';
 import { yCollab, ySyncAnnotation, yUndoManagerKeymap } from 'y-codemirror.next';
-import * as Y from 'yjs';
+import type * as Y from 'yjs';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import { MAX_SOURCE_LENGTH } from '../../../common/notebooks/limits.ts';
 import { toast } from '../../ui/index.ts';
@@ -21,28 +22,35 @@ import type { NotebookSession } from '../session.ts';
 import { sqlCompletion } from './completion.ts';
 import { relationsFor } from './relations.ts';
 import { editorTheme } from './theme.ts';
+import { undoManagerOf } from './undo.ts';
 
-/** These outlive editors, so that undo still works after a text cell has been shown and opened again. */
-const undoManagers = new WeakMap<Y.Text, Y.UndoManager>();
+const KINDS: Record<Cell['kind'], { label: string; prompt: string }> = {
+  sql: { label: 'SQL', prompt: 'Write SQL, then press Shift+Enter to run it' },
+  markdown: { label: 'Markdown', prompt: 'Write text in Markdown' },
+  javascript: {
+    label: 'JavaScript',
+    prompt: 'Return rows, such as: return tables.sales.filter((row) => row.region === params.region)',
+  },
+};
 
 export function extensionsFor(
   session: NotebookSession,
   cell: Pick<Cell, 'id' | 'kind'>,
   text: Y.Text,
 ): Extension {
-  // The editor adds itself as the only origin, so undo never takes back what someone else typed.
-  const undoManager = undoManagers.get(text) ?? new Y.UndoManager(text, { trackedOrigins: new Set() });
-  undoManagers.set(text, undoManager);
-  const isSql = cell.kind === 'sql';
   return [
-    yCollab(text, session.awareness, { undoManager: session.mayEdit && undoManager }),
+    yCollab(text, session.awareness, { undoManager: session.mayEdit && undoManagerOf(text) }),
     editorTheme,
     faultMark,
     highlightSpecialChars(),
     EditorView.lineWrapping,
-    EditorView.contentAttributes.of({ 'aria-label': isSql ? 'SQL' : 'Markdown', spellcheck: String(!isSql) }),
+    EditorView.contentAttributes.of({
+      'aria-label': KINDS[cell.kind].label,
+      spellcheck: String(cell.kind === 'markdown'),
+    }),
     EditorState.readOnly.of(!session.mayEdit),
-    isSql ? PostgreSQL : [],
+    cell.kind === 'sql' ? PostgreSQL : [],
+    cell.kind === 'javascript' ? lazyJavascript(session, cell.id) : [],
     session.mayEdit ? editing(session, cell) : [],
     keymap.of([
       { key: 'ArrowUp', run: leaveAtEdge(session, cell.id, -1) },
@@ -53,13 +61,33 @@ export function extensionsFor(
 }
 
 function editing(session: NotebookSession, { id, kind }: Pick<Cell, 'id' | 'kind'>): Extension {
-  const sql = [sqlCompletion(() => relationsFor(session, id)), closeBrackets(), bracketMatching()];
   return [
-    kind === 'sql' ? sql : [],
-    placeholder(kind === 'sql' ? 'Write SQL, then press Shift+Enter to run it' : 'Write text in Markdown'),
+    kind === 'sql' ? sqlCompletion(() => relationsFor(session, id), session.parameters.shown.get) : [],
+    kind === 'markdown' ? [] : [closeBrackets(), bracketMatching(), reportSelection(session, id)],
+    placeholder(KINDS[kind].prompt),
     lengthLimit,
     keymap.of([...closeBracketsKeymap, ...yUndoManagerKeymap, indentWithTab]),
   ];
+}
+
+/** Most notebooks have no script, so the language arrives only once one is shown. */
+function lazyJavascript(session: NotebookSession, cellId: string): Extension {
+  const language = new Compartment();
+  const loader = ViewPlugin.define((view) => {
+    void import('./javascript.ts').then(({ javascriptFor }) =>
+      view.dispatch({ effects: language.reconfigure(javascriptFor(session, cellId)) }),
+    );
+    return {};
+  });
+  return [language.of([]), loader];
+}
+
+function reportSelection({ commands: { selection } }: NotebookSession, cellId: string): Extension {
+  return EditorView.updateListener.of(({ state, view }) => {
+    const { from, to } = state.selection.main;
+    if (view.hasFocus && from < to) selection.set({ cellId, from, to });
+    else if (selection.get()?.cellId === cellId) selection.set(null);
+  });
 }
 
 function leaveAtEdge({ commands }: NotebookSession, cellId: string, step: -1 | 1): Command {
@@ -68,7 +96,7 @@ function leaveAtEdge({ commands }: NotebookSession, cellId: string, step: -1 | 1
     const next = commands.neighbour(cellId, step);
     const lineEnd = view.moveToLineBoundary(main, step > 0).head;
     if (!next || !main.empty || lineEnd !== (step > 0 ? view.state.doc.length : 0)) return false;
-    commands.focus(next.id, next.kind === 'sql' ? 'edit' : 'command');
+    commands.focus(next.id, next.kind === 'markdown' || next.hideSource ? 'command' : 'edit');
     return true;
   };
 }

@@ -19,7 +19,7 @@ export async function relationsFor({ id, doc }: NotebookSession, cellId: string)
   const outputs = cached<CellOutput>(keyOf(api.notebooks.outputs, { id }));
   const results = readCells(doc).flatMap(({ id: otherId, name, kind }): Relation[] => {
     const columns = outputs.find((output) => output.cellId === otherId)?.result?.columns ?? [];
-    return name && kind === 'sql' && otherId !== cellId ? [{ name, kind: 'cell', columns }] : [];
+    return name && kind !== 'markdown' && otherId !== cellId ? [{ name, kind: 'cell', columns }] : [];
   });
   const tables = cached<Table>(keyOf(api.tables.list, tablesInput(id)));
   return [...tables.map(({ sqlName, columns }) => ({ name: sqlName, kind: 'table', columns })), ...results];
