@@ -35,6 +35,7 @@ export async function fetchRows(session: PostgresSession, statement: Statement, 
   if (fields.length === 0) return exchange(session.client, statement.text, 'execute');
 
   const collector = sink.start(await columnsOf(session, fields));
+  collector.source = session.client.connection.stream;
   if (isPlainQuery(statement)) return copyRows(session, statement, collector, sink);
   return exchange(session.client, statement.text, 'execute', { onRow: (values) => collector.addRow(values) });
 }

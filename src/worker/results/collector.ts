@@ -1,4 +1,5 @@
 import { copyFileSync } from 'node:fs';
+import type { Readable } from 'node:stream';
 import { type CutReason, FIRST_PAGE_ROWS } from '../../common/operations/results.ts';
 import { isTemporal } from '../../common/results/columns.ts';
 import type { Destination, Stored, StoredColumn } from '../../common/results/tasks.ts';
@@ -9,6 +10,8 @@ import { RAW_BYTES_PER_STORED_BYTE, sendEarlyPage, storeRows } from './store.ts'
 /** Takes a database's rows as text, up to the limits, and stores them. Every connector feeds one of these. */
 export class Collector {
   cut: CutReason | null = null;
+  /** The source's stream. A fast one leaves the event loop few turns, so it is paused while the first page is made. */
+  source: Pick<Readable, 'pause' | 'resume'> | undefined;
   private readonly spool: Spool;
   private earlyPage: Promise<unknown> | undefined;
 
@@ -50,10 +53,11 @@ export class Collector {
     const path = this.context.scratchPath();
     this.spool.flush();
     copyFileSync(this.spool.path, path);
+    this.source?.pause();
     // Whatever fails here fails again, and is reported, when all the rows are stored.
     this.earlyPage = Promise.allSettled([
       this.read(path, (select, columns) => sendEarlyPage(this.context, select, columns)),
-    ]);
+    ]).then(() => this.source?.resume());
   }
 
   /** Reads the rows in their types. Only if that fails, or could be wrong, are the values looked at first. */
