@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { aether } from '../support/cli.ts';
 import { firstAdmin, type Person } from '../support/people.ts';
@@ -101,6 +102,29 @@ test.each([
     ];
     expect((await admin.api.results.rows({ id, filters, limit: 1 })).total).toBe(count);
   }
+});
+
+test('sums of decimals of any length, by group and in all, are those of exact arithmetic', async () => {
+  const thousandths = (digits: bigint) =>
+    `${digits < 0n ? '-' : ''}${String(digits).replace('-', '').padStart(4, '0').replace(/...$/, '.$&')}`;
+  const lists = fc
+    .constantFrom(3n, 20n, 37n, 80n)
+    .chain((length) =>
+      fc.array(fc.bigInt({ min: -(10n ** length), max: 10n ** length }), { minLength: 2, maxLength: 30 }),
+    );
+  const sumsExactly = fc.asyncProperty(lists, async (numbers) => {
+    const rows = numbers.map((digits, index) => `(${index % 2}, ${thousandths(digits)})`);
+    const id = await asker(admin, { connectorId }).id(`values ${rows.join(', ')}`);
+    const pivot = await admin.api.results.pivot({
+      id,
+      rows: [],
+      columns: { column: 0 },
+      measure: { fn: 'sum', column: 1 },
+    });
+    const groups = [...[0, 1].map((odd) => numbers.filter((_, index) => index % 2 === odd)), numbers];
+    expect(pivot.totals).toEqual(groups.map((group) => thousandths(group.reduce((sum, one) => sum + one))));
+  });
+  await fc.assert(sumsExactly, { seed: 3, numRuns: 12 });
 });
 
 test('summaries and pivots follow filters, even those that leave no rows', async () => {

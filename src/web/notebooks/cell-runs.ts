@@ -1,3 +1,4 @@
+import { notifyManager } from '@tanstack/react-query';
 import type * as Y from 'yjs';
 import { AetherError } from '../../common/errors.ts';
 import { planRun } from '../../common/notebooks/dependencies.ts';
@@ -66,7 +67,10 @@ export class CellRuns {
       holdWatch(this.#id, answer.then(drawn));
       this.#show((await answer).items);
     });
-    this.starting.set(this.starting.get().filter((id) => !cellIds.includes(id)));
+    // After the new outputs have reached the page, or the cells would look idle for a moment.
+    notifyManager.schedule(() =>
+      this.starting.set(this.starting.get().filter((id) => !cellIds.includes(id))),
+    );
   }
 
   cancel(cellIds?: string[]): Promise<void> {
