@@ -3,6 +3,7 @@ import type { Caller, Transactor } from '../platform/index.ts';
 import { namedInputs } from './execution.ts';
 import type { Executed, Execution } from './interface.ts';
 import type { Parts } from './parts.ts';
+import { resultLimitOf } from './result-limits.ts';
 import { fileOf, recordResult, resultOf, withScratch } from './results.ts';
 
 /** Runs JavaScript, given as `sql`, on the tables that it names. What it returns is stored like a query's rows. */
@@ -19,7 +20,7 @@ export async function executeScript(
     named.map(async ({ name, row }) => ({ name, file: await fileOf(platform, row) })),
   );
   return withScratch(platform, async (path) => {
-    const maxBytes = platform.config.outputLimitsMaxBytes || Number.MAX_SAFE_INTEGER;
+    const { maxBytes } = await resultLimitOf(platform, caller.orgId);
     const to = { path, limit, maxBytes, wantsEarlyPage: false };
     const startedAt = performance.now();
     const { stored, log } = await pool.run(caller, 'javascript', { source, params, inputs, to }, { signal });
