@@ -8,7 +8,7 @@ const MAX_PART_BYTES = 64 * 1024 ** 2;
 /** Cells refer to these in any order, so they are all held in memory. */
 const MAX_STRINGS_BYTES = 384 * 1024 ** 2;
 
-export interface Sheet {
+interface Sheet {
   name: string;
   part: string;
   isHidden: boolean;
