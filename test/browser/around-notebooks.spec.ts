@@ -65,6 +65,7 @@ test('a notebook with images is presented, and used as a template', async ({ adm
     { source: "select 'set-up'", hideSource: true, hideOutput: true },
     { source: 'select 6 * 7 as shown', hideOutput: true },
   ]);
+  await api.parameters.set({ id, name: 'year', type: 'number', value: '2024' });
   await api.notebooks.run({ id });
   await cellOf(page, 1).getByRole('heading').dblclick();
   await sendImage(page.getByRole('textbox', { name: 'Markdown' }), 'paste');
@@ -78,6 +79,7 @@ test('a notebook with images is presented, and used as a template', async ({ adm
   const stage = page.getByRole('dialog', { name: 'Sales' });
   await expect(gridRow(stage, 1)).toHaveText(['north', '42']);
   await expect(stage).not.toContainText('select');
+  await expect(stage.getByLabel('year')).toHaveValue('2024');
   await photograph(page, 'presentation');
   await expectAccessible(page);
   await page.keyboard.press('ArrowRight');

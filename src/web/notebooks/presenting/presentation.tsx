@@ -6,6 +6,7 @@ import type { CellOutput } from '../../../common/operations/notebooks.ts';
 import { EmptyState, IconButton, Modal, ModalTitle, toastError } from '../../ui/index.ts';
 import { Markdown } from '../cells/markdown.tsx';
 import { Output } from '../cells/output.tsx';
+import { ParameterBar } from '../parameter-bar.tsx';
 import { SessionContext, useSession } from '../session.ts';
 import { usePlace } from '../side-panel.tsx';
 import styles from './presentation.module.css';
@@ -36,6 +37,7 @@ export function Presentation({ cells, outputs, stale }: PresentationProps): Reac
   const slides = slidesOf(cells, ({ id }) => outputs.has(id));
   const within = (wanted: number): number => Math.max(1, Math.min(wanted, slides.length));
   const number = within(Math.trunc(Number(present)) || 1);
+  const slide = slides[number - 1] ?? [];
   const step = (by: number): void => go({ present: within(number + by) }, true);
   useKeys(step);
   return (
@@ -50,9 +52,10 @@ export function Presentation({ cells, outputs, stale }: PresentationProps): Reac
         className={styles.slide}
       >
         <SessionContext value={watching}>
-          {slides[number - 1]?.map((cell) => (
+          {slide.map((cell) => (
             <Shown key={cell.id} cell={cell} output={outputs.get(cell.id)} stale={stale.get(cell.id)} />
           ))}
+          {slide.some(({ kind, hideOutput }) => kind !== 'markdown' && !hideOutput) && <ParameterBar />}
         </SessionContext>
         {slides.length === 0 && (
           <EmptyState
