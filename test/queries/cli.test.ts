@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { aether } from '../support/cli.ts';
+import { startOpenSearch } from '../support/opensearch.ts';
 import { firstAdmin, type Person } from '../support/people.ts';
 import { createDatabase } from '../support/postgres.ts';
 import { scratchDir } from '../support/processes.ts';
@@ -88,6 +89,22 @@ test.each([
   [['select 1', '--connector', 'x', '--file', 't=sales.csv'], 2, /cannot be used with/],
 ])('%j exits %i', async (args, code, message) => {
   expect(await query(...args)).toEqual({ code, stdout: '', stderr: expect.stringMatching(message) });
+});
+
+test('adds a connector of another kind from its URL', async () => {
+  const { url, stop } = await startOpenSearch();
+  await aether(['connectors', 'create', 'Logs', '--url', url], { as: admin });
+  const { stdout } = await query(
+    'select n from series',
+    '--connector',
+    'logs',
+    '--limit',
+    '2',
+    '--format',
+    'csv',
+  );
+  await stop();
+  expect(stdout).toBe('n\r\n1\r\n2\r\n');
 });
 
 describeWith(['postgres'], 'with a database', () => {

@@ -31,8 +31,13 @@ export function readCsvSql(path: string, types: string[], format: CsvFormat): st
 export const SPOOL_NULL = '\\N';
 
 export function spoolLine(values: (string | null)[]): Uint8Array {
-  const fields = values.map((value) => (value === null ? SPOOL_NULL : `"${value.replaceAll('"', '""')}"`));
-  return Buffer.from(`${fields.join(',')}\n`);
+  let line = '';
+  for (const value of values) {
+    const field =
+      value === null ? SPOOL_NULL : `"${value.includes('"') ? value.replaceAll('"', '""') : value}"`;
+    line += line ? `,${field}` : field;
+  }
+  return Buffer.from(`${line}\n`);
 }
 
 /** Rows on their way to Parquet, as CSV on disk. Writing blocks, which is what slows a source that is too fast. */

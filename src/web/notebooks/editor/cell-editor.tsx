@@ -6,7 +6,8 @@ import type { Cell } from '../../../common/notebooks/cell.ts';
 import { cellsOf, sourceOf } from '../../../common/notebooks/model.ts';
 import type { Cursor } from '../cell-commands.ts';
 import styles from '../cells/cell.module.css';
-import { useSession } from '../session.ts';
+import { dialectOf, useSession } from '../session.ts';
+import { sqlIn, sqlLanguage } from './dialect.ts';
 import { extensionsFor, markFault } from './extensions.ts';
 
 interface CellEditorProps {
@@ -17,7 +18,13 @@ interface CellEditorProps {
   isBusy?: boolean;
 }
 
-export function CellEditor({ cell: { id, kind }, cursor, fault, isBusy }: CellEditorProps): ReactElement {
+export function CellEditor({
+  cell,
+  cursor,
+  fault,
+  isBusy,
+}: CellEditorProps): ReactElement {
+  const { id, kind } = cell;
   const session = useSession();
   const { doc, awareness, mayEdit } = session;
   const parent = useRef<HTMLDivElement>(null);
@@ -39,6 +46,13 @@ export function CellEditor({ cell: { id, kind }, cursor, fault, isBusy }: CellEd
     view.current = editor;
     return () => editor.destroy();
   }, [text, kind, awareness, mayEdit]);
+
+  // After every render, since either the editor or the cell's connector may be new.
+  useLayoutEffect(() => {
+    const language = sqlIn(dialectOf(session, cell));
+    if (kind === 'sql' && view.current && sqlLanguage.get(view.current.state) !== language)
+      view.current.dispatch({ effects: sqlLanguage.reconfigure(language) });
+  });
 
   useLayoutEffect(() => {
     if (cursor?.takesFocus && cursor.mode === 'edit') view.current?.focus();

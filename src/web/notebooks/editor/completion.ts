@@ -6,10 +6,11 @@ import {
   type CompletionResult,
   type CompletionSource,
   ifNotIn,
+  insertCompletionText,
   selectedCompletionIndex,
   setSelectedCompletion,
 } from '@codemirror/autocomplete';
-import { PostgreSQL, type SQLNamespace, schemaCompletionSource } from '@codemirror/lang-sql';
+import { type SQLNamespace, schemaCompletionSource } from '@codemirror/lang-sql';
 import { type Extension, Prec } from '@codemirror/state';
 import { type EditorView, keymap } from '@codemirror/view';
 import type { ParameterDefinition } from '../../../common/parameters/definition.ts';
@@ -17,6 +18,7 @@ import type { Column } from '../../../common/results/columns.ts';
 import { aliasesIn } from '../../../common/sql/aliases.ts';
 import { tableNamesIn } from '../../../common/sql/names.ts';
 import { spelled } from '../../queries/index.ts';
+import { dialectIn, GRAMMARS } from './dialect.ts';
 
 /** Something that a cell's SQL can read. */
 export interface Relation {
@@ -47,7 +49,7 @@ export function sqlCompletion(
 ): Extension {
   const qualified = async (context: CompletionContext): Promise<CompletionResult | null> =>
     schemaCompletionSource({
-      dialect: PostgreSQL,
+      dialect: GRAMMARS[dialectIn(context.state)],
       schema: namespaceOf(await relations()),
       defaultSchema: 'public',
     })(context);
@@ -96,7 +98,9 @@ function takeSuggestion(view: EditorView): boolean {
 }
 
 function completionOf(name: string, detail: string): Completion {
-  return { label: name, apply: spelled(name), detail };
+  const apply: Completion['apply'] = (view, _completion, from, to) =>
+    view.dispatch(insertCompletionText(view.state, spelled(name, dialectIn(view.state)), from, to));
+  return { label: name, apply, detail };
 }
 
 function columnsOf({ columns }: Relation): Completion[] {
@@ -120,13 +124,13 @@ function bareNames(context: CompletionContext, relations: Relation[]): Completio
   if (word ? !NAME.test(word.text.charAt(0)) : !context.explicit) return null;
   if (/[."]/.test(context.state.sliceDoc(from - 1, from))) return null;
   const sql = context.state.doc.toString();
-  const aliases = aliasesIn(sql, 'postgres').filter(({ start }) => start !== from);
+  const aliases = aliasesIn(sql, dialectIn(context.state)).filter(({ start }) => start !== from);
   const isTableDue = /\b(from|join)\s+$/i.test(sql.slice(Math.max(0, from - 40), from));
   const own = aliases
     .filter(({ isQuery }) => isQuery || !isTableDue)
     .map(({ name, isQuery }) => ({ label: name, detail: isQuery ? 'query' : 'alias' }));
   if (isTableDue) return { from, options: own };
-  const names = tableNamesIn(sql, 'postgres');
+  const names = tableNamesIn(sql, dialectIn(context.state));
   const named = relations.filter(({ name }) => names.has(name.toLowerCase()));
   const inScope = named.length === 0 && relations.length <= 20 ? relations : named;
   return { from, options: [...own, ...inScope.flatMap(columnsOf), ...WORDS], validFor: /^[\p{L}\p{N}_]*$/u };

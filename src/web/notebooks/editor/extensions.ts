@@ -1,6 +1,5 @@
 import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
 import { defaultKeymap, indentWithTab } from '@codemirror/commands';
-import { PostgreSQL } from '@codemirror/lang-sql';
 import { bracketMatching } from '@codemirror/language';
 import { Compartment, EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
 import {
@@ -20,6 +19,7 @@ import { MAX_SOURCE_LENGTH } from '../../../common/notebooks/limits.ts';
 import { toast } from '../../ui/index.ts';
 import type { NotebookSession } from '../session.ts';
 import { sqlCompletion } from './completion.ts';
+import { sqlLanguage } from './dialect.ts';
 import { relationsFor } from './relations.ts';
 import { editorTheme } from './theme.ts';
 import { undoManagerOf } from './undo.ts';
@@ -49,7 +49,7 @@ export function extensionsFor(
       spellcheck: String(cell.kind === 'markdown'),
     }),
     EditorState.readOnly.of(!session.mayEdit),
-    cell.kind === 'sql' ? PostgreSQL : [],
+    cell.kind === 'sql' ? sqlLanguage.of([]) : [],
     cell.kind === 'javascript' ? lazyJavascript(session, cell.id) : [],
     session.mayEdit ? editing(session, cell) : [],
     keymap.of([
