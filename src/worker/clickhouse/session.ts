@@ -178,6 +178,7 @@ class ClickHouseSession implements Session {
       const stored = columns.map((column) => ({ ...column, ...storageOf(column.type, printsUtc) }));
       moments = stored.flatMap(({ kind }, index) => (kind === 'timestamptz' ? index : []));
       collector = sink?.start(stored);
+      if (collector) collector.source = response;
     }
     function onRow(row: TextRow): void {
       for (const index of moments) row[index] = momentOf(row[index] ?? null, statement);

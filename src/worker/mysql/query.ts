@@ -47,6 +47,7 @@ export function runStatement(connection: Connection, statement: Statement, sink?
     const query = isPrepared ? connection.execute({ sql }) : connection.query({ sql });
     query.on('fields', (fields: FieldPacket[] | undefined) => {
       if (fields && ++resultCount === 1) collector = sink?.start(fields.map(columnOf));
+      if (collector) collector.source = connection;
     });
     query.on('result', (row: DriverValue[] | ResultSetHeader) => {
       // Thrown from here, an error such as a full disk would land in the driver's socket handler.

@@ -1,5 +1,4 @@
 import { copyFileSync } from 'node:fs';
-import type { Readable } from 'node:stream';
 import { type CutReason, FIRST_PAGE_ROWS } from '../../common/operations/results.ts';
 import { isTemporal } from '../../common/results/columns.ts';
 import type { Destination, Stored, StoredColumn } from '../../common/results/tasks.ts';
@@ -11,7 +10,7 @@ import { RAW_BYTES_PER_STORED_BYTE, sendEarlyPage, storeRows } from './store.ts'
 export class Collector {
   cut: CutReason | null = null;
   /** The source's stream. A fast one leaves the event loop few turns, so it is paused while the first page is made. */
-  source: Pick<Readable, 'pause' | 'resume'> | undefined;
+  source: { pause(): unknown; resume(): unknown } | undefined;
   private readonly spool: Spool;
   private earlyPage: Promise<unknown> | undefined;
 

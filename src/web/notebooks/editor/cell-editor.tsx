@@ -18,12 +18,7 @@ interface CellEditorProps {
   isBusy?: boolean;
 }
 
-export function CellEditor({
-  cell,
-  cursor,
-  fault,
-  isBusy,
-}: CellEditorProps): ReactElement {
+export function CellEditor({ cell, cursor, fault, isBusy }: CellEditorProps): ReactElement {
   const { id, kind } = cell;
   const session = useSession();
   const { doc, awareness, mayEdit } = session;

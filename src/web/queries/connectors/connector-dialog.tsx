@@ -177,21 +177,23 @@ function ConnectionFields(props: FieldsProps): ReactElement {
     <>
       {!connector && (
         <>
-          <Field label="Name">
-            <Input {...bind(props, 'name')} maxLength={200} placeholder="Production replica" />
-          </Field>
-          <Field label="Kind">
-            <Select
-              value={draft.kind}
-              onChange={({ target }) => change({ kind: target.value as ConnectorKind })}
-            >
-              {CONNECTOR_KINDS.map((kind) => (
-                <option key={kind} value={kind}>
-                  {KINDS[kind].label}
-                </option>
-              ))}
-            </Select>
-          </Field>
+          <div className={styles.fields}>
+            <Field label="Name">
+              <Input {...bind(props, 'name')} maxLength={200} placeholder="Production replica" />
+            </Field>
+            <Field label="Kind">
+              <Select
+                value={draft.kind}
+                onChange={({ target }) => change({ kind: target.value as ConnectorKind })}
+              >
+                {CONNECTOR_KINDS.map((kind) => (
+                  <option key={kind} value={kind}>
+                    {KINDS[kind].label}
+                  </option>
+                ))}
+              </Select>
+            </Field>
+          </div>
           <SegmentedControl
             label="Connect with"
             className={styles.forms}
