@@ -104,8 +104,13 @@ export async function execute(
       command: stored.command,
       durationMs,
     };
+    const transact: Transactor['transact'] = (work) =>
+      transactor.transact(async (tx) => {
+        await execution.withResult?.(tx, stored.rowCount);
+        return work(tx);
+      });
     const result = resultOf(
-      await recordResult(platform, transactor, caller, { stored, origin, resourceId, rowsPath: path }),
+      await recordResult(platform, { transact }, caller, { stored, origin, resourceId, rowsPath: path }),
     );
     return { result, columns: result.columns, rows: stored.rows };
   });

@@ -16,6 +16,7 @@ import {
   type Platform,
   readPage,
   type Tables,
+  type Tx,
 } from '../platform/index.ts';
 import type { Executed, Execution } from './interface.ts';
 import type { Parts } from './parts.ts';
@@ -34,42 +35,52 @@ function ownOf(caller: Caller): Filter {
   return (where) => where.and({ user_id: caller.userId, org_id: caller.orgId });
 }
 
-/** Runs a query and records it, however it ends. A failure to record it never changes how it ended. */
+/** Runs a query and records it, however it ends. A success shares its result's commit, and so costs no other. */
 export async function remembering(
   { store, now, log }: Platform,
   caller: Caller,
-  { sql, connectorId }: Pick<Execution, 'sql' | 'connectorId'>,
-  run: () => Promise<Executed>,
+  execution: Execution,
+  run: (execution: Execution) => Promise<Executed>,
 ): Promise<Executed> {
   const startedAt = now();
-  const running = run();
-  const outcome = await running.then(
-    ({ result }): Outcome => ({ state: 'succeeded', error: null, row_count: result.rowCount }),
-    outcomeOfError,
-  );
-  const kept = storable(sql, MAX_SQL_LENGTH);
-  const row: Row = {
-    ...outcome,
+  const sql = storable(execution.sql, MAX_SQL_LENGTH);
+  if (sql.trim() === '') return run(execution);
+  const asked = {
     id: newId(startedAt),
     user_id: caller.userId,
     org_id: caller.orgId,
-    connector_id: connectorId ?? null,
-    duration_ms: Math.max(0, now() - startedAt),
+    connector_id: execution.connectorId ?? null,
     started_at: startedAt,
-    is_whole: Number(sql.length <= MAX_SQL_LENGTH),
-    sql: kept,
-    sql_key: nameKey(kept),
+    is_whole: Number(execution.sql.length <= MAX_SQL_LENGTH),
+    sql,
+    sql_key: nameKey(sql),
   };
-  if (kept.trim() === '') return running;
-  await store
-    .transact(async (tx) => {
-      await tx.insertInto('query_history').values(row).execute();
-      const own = tx.selectFrom('query_history').select('id').where(ownOf(caller));
-      const newestSurplus = own.orderBy('id', 'desc').limit(1).offset(MAX_ENTRIES);
-      await tx.deleteFrom('query_history').where(ownOf(caller)).where('id', '<=', newestSurplus).execute();
-    })
-    .catch((err: unknown) => log.warn({ err }, 'could not add a query to its history'));
-  return running;
+  const record = (tx: Tx, outcome: Outcome): Promise<void> =>
+    addEntry(tx, caller, { ...asked, ...outcome, duration_ms: Math.max(0, now() - startedAt) });
+  try {
+    return await run({
+      ...execution,
+      withResult: (tx, row_count) => record(tx, { state: 'succeeded', error: null, row_count }),
+    });
+  } catch (error) {
+    await store
+      .transact((tx) => record(tx, outcomeOfError(error)))
+      .catch((err: unknown) => log.warn({ err }, 'could not add a query to its history'));
+    throw error;
+  }
+}
+
+/** A query whose result's file could not be stored is recorded twice, and the failure stands. */
+async function addEntry(tx: Tx, caller: Caller, row: Row): Promise<void> {
+  const { state, error, row_count } = row;
+  await tx
+    .insertInto('query_history')
+    .values(row)
+    .onConflict((conflict) => conflict.column('id').doUpdateSet({ state, error, row_count }))
+    .execute();
+  const own = tx.selectFrom('query_history').select('id').where(ownOf(caller));
+  const newestSurplus = own.orderBy('id', 'desc').limit(1).offset(MAX_ENTRIES);
+  await tx.deleteFrom('query_history').where(ownOf(caller)).where('id', '<=', newestSurplus).execute();
 }
 
 function outcomeOfError(error: unknown): Outcome {

@@ -37,7 +37,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
 
   return {
     execute: (caller, execution) =>
-      remembering(platform, caller, execution, () => executeAudited(parts, caller, execution)),
+      remembering(platform, caller, execution, (noted) => executeAudited(parts, caller, noted)),
     executeScript: (caller, execution) => executeAudited(parts, caller, execution, executeScript),
     keep: keepResult,
     release: (tx, ids) => releaseResults(tx, ids, platform.now()),

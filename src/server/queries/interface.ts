@@ -38,6 +38,8 @@ export interface Execution {
   signal: AbortSignal;
   /** Called once a page of rows has come and more may follow; not for a shorter result. The query can still fail afterwards. */
   onFirstPage?(page: FirstPage): void;
+  /** Writes in the transaction that records the result. */
+  withResult?(tx: Tx, rowCount: number): Promise<void>;
 }
 
 /** What the query engine offers to features. */

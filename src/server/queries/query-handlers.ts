@@ -64,8 +64,8 @@ export function queryHandlers(parts: Parts): Handler[] {
         }
         call.audit(auditDetails(execution));
         const run = (signal: AbortSignal): ReturnType<typeof execute> =>
-          remembering(platform, call.caller, execution, () =>
-            execute(parts, call.caller, { ...execution, signal }, call),
+          remembering(platform, call.caller, { ...execution, signal }, (noted) =>
+            execute(parts, call.caller, noted, call),
           );
         const { result, rows } = await (queryId
           ? untilCancelled(platform, call.caller, queryId, (signal) =>
