@@ -186,13 +186,14 @@ function cellsSql(keys: Key[], measure: ExactMeasure, placed: string, hasColumns
   const texts = [
     'CAST(place AS VARCHAR)',
     textSql(measure.column, figure),
-    'CAST(count(*) FILTER (is_body AND place IS NULL) OVER () AS VARCHAR)',
+    // As a window function, this count takes DuckDB quadratic time.
+    '(SELECT CAST(count(*) AS VARCHAR) FROM cells WHERE is_body AND place IS NULL)',
     ...keys.map(({ column }, index) => textSql(column, index)),
   ];
   const order = keys.flatMap(({ column }, index) => [...orderKeys(column, index), `k${index}`]);
-  return `SELECT ${texts.map((text, index) => `${text} AS t${index}`).join(', ')}
-    FROM (SELECT ${outputs.join(', ')} FROM ${placed}
-      GROUP BY GROUPING SETS (${sets.map((set) => `(${set.join(', ')})`).join(', ')})) AS cells(${names.join(', ')})
+  return `WITH cells(${names.join(', ')}) AS MATERIALIZED (SELECT ${outputs.join(', ')} FROM ${placed}
+      GROUP BY GROUPING SETS (${sets.map((set) => `(${set.join(', ')})`).join(', ')}))
+    SELECT ${texts.map((text, index) => `${text} AS t${index}`).join(', ')} FROM cells
     ORDER BY ${['is_body', ...order, 'place'].join(', ')}`;
 }
 
