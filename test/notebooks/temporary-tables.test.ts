@@ -74,23 +74,22 @@ for (const database of [DUCKDB, ...DATABASES.filter(({ kind }) => kind !== 'open
       expect(await rowsOf(admin, await runCell(notebook, 3))).toEqual([[7]]);
     });
 
-    test.runIf(database.kind !== 'clickhouse')(
-      'are as they were after a transaction is left open',
-      async () => {
+    if (database.kind !== 'clickhouse')
+      test('are as they were after a transaction is left open', async () => {
         const notebook = await notebookWith(MAKE, 'begin; insert into picked values (8)', READ);
         await runCell(notebook, 0);
         expect((await runCell(notebook, 1)).error.message).toMatch(/rolled back/);
         expect(await rowsOf(admin, await runCell(notebook, 2))).toEqual([[7]]);
-      },
-    );
+      });
 
-    test.runIf(database !== DUCKDB)('end when the connector changes, and can be made again', async () => {
-      const notebook = await notebookWith(MAKE, READ);
-      await notebook.run();
-      await admin.api.connectors.update({ id: connectorId, timeoutSeconds: 200 });
-      expect(await runCell(notebook, 1)).toMatchObject(GONE);
-      expect(await rowsOf(admin, (await notebook.run())[1])).toEqual([[7]]);
-    });
+    if (database !== DUCKDB)
+      test('end when the connector changes, and can be made again', async () => {
+        const notebook = await notebookWith(MAKE, READ);
+        await notebook.run();
+        await admin.api.connectors.update({ id: connectorId, timeoutSeconds: 200 });
+        expect(await runCell(notebook, 1)).toMatchObject(GONE);
+        expect(await rowsOf(admin, (await notebook.run())[1])).toEqual([[7]]);
+      });
   });
 }
 
