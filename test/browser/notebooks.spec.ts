@@ -71,9 +71,7 @@ test('one person drops a CSV, queries and charts it, while a second sees it all 
   await photograph(member.page, 'notebook-second-person');
 
   await cellOf(page, 2).getByRole('radio', { name: 'Chart' }).click();
-  await expect(theirs.getByRole('img', { name: 'bar chart of Sum of total by region' })).toContainText(
-    'West',
-  );
+  await expect(theirs.getByRole('img', { name: 'bar chart of total by region' })).toContainText('West');
   await cellOf(page, 2).scrollIntoViewIfNeeded();
   await photograph(page, 'notebook-chart');
   await expectAccessible(page);

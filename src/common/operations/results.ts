@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { aggregated } from '../charts/aggregated.ts';
 import { column, value } from '../results/columns.ts';
 import { detectedSettings, fileNote, fileSettings, MAX_FILE_BYTES } from '../results/file-settings.ts';
 import { pivot, pivoted } from '../results/pivot.ts';
@@ -69,11 +70,7 @@ export const results = noun('results', {
     route: 'POST /results/{id}/aggregate',
     summary: 'Group and measure all the rows of a result, as a chart does',
     input: resultTarget.extend(aggregation.shape),
-    output: z.object({
-      columns: z.array(column).describe('`x` and `series`, if asked for, then each measure'),
-      rows,
-      truncated: z.boolean().describe('Whether a limit left out some values of `x` or some series'),
-    }),
+    output: aggregated,
     cli: false,
   },
   summarize: {

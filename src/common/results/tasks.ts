@@ -1,4 +1,5 @@
 // What the server asks of a worker, and what comes back.
+import type { Aggregated } from '../charts/aggregated.ts';
 import type { ErrorBody } from '../errors.ts';
 import type { Connection, SchemaTable } from '../operations/connectors.ts';
 import type { CutReason } from '../operations/results.ts';
@@ -98,7 +99,7 @@ interface Tasks {
     { file: ResultFile; view: View; offset: number; limit: number },
     { rows: Row[]; total: number }
   >;
-  aggregate: Signature<{ file: ResultFile; aggregation: Aggregation }, Page & { truncated: boolean }>;
+  aggregate: Signature<{ file: ResultFile; aggregation: Aggregation }, Aggregated>;
   summary: Signature<{ file: ResultFile; column: ColumnRef; selection: Selection }, Summary>;
   pivot: Signature<{ file: ResultFile; pivot: Pivot; selection: Selection; limit: number }, Pivoted>;
   export: Signature<

@@ -58,18 +58,43 @@ const measure = z.object({
 });
 export type Measure = z.infer<typeof measure>;
 
+const binCount = z.int().min(2).max(1000).optional();
+
 export const aggregation = selection.extend({
   x: columnRef.optional().describe('What to group by; without it, the whole result is one group'),
   bucket: z
     .enum(TIME_BUCKETS)
     .optional()
     .describe('Rounds a date or timestamp `x` down; weeks start on Monday'),
+  bins: binCount.describe('Rounds a numeric `x` down into at most this many ranges of one round width'),
+  merge: z
+    .array(z.array(z.string().max(1000)).min(2).max(1000))
+    .max(300)
+    .optional()
+    .describe('Sets of values of `x`, each counted as its first'),
+  by: z.array(columnRef).max(10).optional().describe('More columns that, with `x`, make up one value of it'),
   series: columnRef.optional().describe('A second column to group by'),
-  measures: z.array(measure).min(1).max(20),
+  seriesBins: binCount.describe('As `bins`, for `series`'),
+  fit: z
+    .enum(['x', 'both'])
+    .optional()
+    .describe('Rounds dates or numbers until they fit their limit: those of `x`, or of `series` too'),
+  sample: z
+    .boolean()
+    .optional()
+    .describe('Groups nothing: gives `x`, `by` and `series` of `limit` rows, picked evenly from all'),
+  rest: z.boolean().optional().describe('Also measures, as one group, the values of `x` past the limit'),
+  measures: z.array(measure).max(20).describe('At least one, or none for a sample'),
   order: z
     .enum(['x', 'value', 'source'])
     .default('x')
     .describe('By `x` rising, by the first measure falling, or as each `x` first appears in the result'),
+  reverse: z.boolean().optional().describe('Turns `order` round'),
+  maxValues: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('Lowers `limit` until the rows hold at most this many values'),
   limit: z.int().min(1).max(10_000).default(1000).describe('The most values of `x`'),
   seriesLimit: z.int().min(1).max(100).default(20).describe('The most series; the largest are kept'),
 });

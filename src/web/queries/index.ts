@@ -1,5 +1,5 @@
 /** Results as grids and charts, and the data that they come from. Nothing here knows of notebooks. */
-export { ChartEditor } from './charts/chart-editor.tsx';
+export { ChartEditor } from './charts/editor/chart-editor.tsx';
 export { useGuess } from './charts/queries.ts';
 export { ChartMessage, ResultChart } from './charts/result-chart.tsx';
 export { FilterChips } from './columns/filter-chips.tsx';

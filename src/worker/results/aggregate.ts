@@ -1,10 +1,12 @@
 import { AetherError } from '../../common/errors.ts';
-import { isNumeric, isTemporal, publicColumn } from '../../common/results/columns.ts';
-import type { StoredColumn, TaskInput, TaskOutput } from '../../common/results/tasks.ts';
-import type { Aggregation, ColumnRef, Measure, TimeBucket } from '../../common/results/views.ts';
+import { isNumeric, publicColumn } from '../../common/results/columns.ts';
+import type { Page, StoredColumn, TaskInput, TaskOutput } from '../../common/results/tasks.ts';
+import type { Aggregation, Measure } from '../../common/results/views.ts';
 import type { TaskContext } from '../context.ts';
+import type { Database } from '../duckdb/database.ts';
 import { columnOf } from '../duckdb/types.ts';
-import { approximateSql, findColumn, typedSql } from './expressions.ts';
+import { approximateSql, findColumn, isWideNumber, typedSql } from './expressions.ts';
+import { countValues, type GroupKey, type GroupSource, groupKey } from './group-keys.ts';
 import { readValues } from './rows.ts';
 import { selectionSql } from './view.ts';
 
@@ -15,17 +17,101 @@ interface Output {
   sql: string;
 }
 
-function groupOf(columns: StoredColumn[], ref: ColumnRef, bucket?: TimeBucket): Output {
-  const [column, index] = findColumn(columns, ref);
-  const { name } = column;
-  if (!bucket)
-    return { name, sql: isNumeric(column.kind) ? approximateSql(column, index) : typedSql(column, index) };
-  if (!isTemporal(column.kind)) {
-    throw new AetherError('invalid_input', `${name} holds no dates, so it cannot be grouped by ${bucket}.`);
+interface Plan {
+  /** `x` and then `by`. */
+  keys: GroupKey[];
+  series: GroupKey | undefined;
+  measures: Output[];
+  limit: number;
+}
+
+export async function aggregateRows(
+  { file, aggregation }: TaskInput<'aggregate'>,
+  { database }: TaskContext,
+): Promise<TaskOutput<'aggregate'>> {
+  const source = { database, columns: file.columns, from: await selectionSql(database, file, aggregation) };
+  if (Boolean(aggregation.sample) === aggregation.measures.length > 0) {
+    throw new AetherError('invalid_input', 'Ask for either measures or a sample.');
   }
-  const start = `date_trunc('${bucket}', CAST(${approximateSql(column, index)} AS TIMESTAMP))`;
-  if (bucket !== 'minute' && bucket !== 'hour') return { name, sql: `CAST(${start} AS DATE)` };
-  return { name, sql: column.kind === 'timestamptz' ? `CAST(${start} AS TIMESTAMPTZ)` : start };
+  if (aggregation.sample) return sampleRows(source, aggregation);
+
+  const plan = await planOf(source, aggregation);
+  const { keys, series, measures } = plan;
+  const outputs = [
+    ...keys.map(({ name }, index) => ({ name, sql: `groups.k${index}` })),
+    ...(series ? [{ name: series.name, sql: 'groups.series' }] : []),
+    ...measures.map(({ name }, index) => ({ name, sql: `m${index}` })),
+  ];
+  const sameKeys = keys.map((_, index) => `groups.k${index} IS NOT DISTINCT FROM xs.k${index}`);
+  await database.run(`CREATE OR REPLACE TABLE points AS ${groupsSql(plan, source.from, aggregation)}
+    SELECT ${selectList(outputs)}, row_count, group_count, x_count, series_count
+    FROM groups JOIN xs ON ${sameKeys.join(' AND ') || 'true'}
+      JOIN kept_series ON groups.series IS NOT DISTINCT FROM kept_series.series CROSS JOIN totals
+    ORDER BY xs.rank, kept_series.rank LIMIT ${MAX_POINTS}`);
+  const counts = await database.firstRow(
+    'SELECT max(row_count), max(group_count), max(x_count), max(series_count) FROM points',
+  );
+  const [rowCount = 0, groupCount = 0, xCount = 0, seriesCount = 0] = counts.map(Number);
+  const page = await readTable(database, 'points', outputs);
+  const rest = aggregation.rest && xCount > plan.limit ? await measureRest(source, plan) : undefined;
+  await database.run('DROP TABLE points');
+  return {
+    ...page,
+    truncated: page.rows.length < groupCount,
+    rowCount,
+    groupCount,
+    x: { count: xCount, bucket: keys[0]?.bucket, width: keys[0]?.width },
+    series: { count: seriesCount, bucket: series?.bucket, width: series?.width },
+    rest: rest?.rows[0],
+    approximate: aggregation.measures.some(
+      ({ fn, column }) =>
+        column !== undefined && !fn.startsWith('count') && isWideNumber(findColumn(file.columns, column)[0]),
+    ),
+  };
+}
+
+/** The same rows every time. Every nth row would not do: it can miss all of a pattern that repeats. */
+async function sampleRows(
+  { database, columns, from }: GroupSource,
+  aggregation: Aggregation,
+): Promise<TaskOutput<'aggregate'>> {
+  const { x, by = [], series } = aggregation;
+  const found = [x, ...by, series].filter((ref) => ref !== undefined).map((ref) => findColumn(columns, ref));
+  if (found.length === 0) throw new AetherError('invalid_input', 'A sample needs a column as `x`.');
+  const picked = found.map(([column]) => column);
+  const select = `SELECT ${found.map(([, index], place) => `c${index} AS c${place}`).join(', ')}
+    FROM (SELECT *, file_row_number AS place ${from} ORDER BY hash(place) LIMIT ${limitOf(aggregation, found.length)})
+    ORDER BY place`;
+  const rows = await readValues(database, select, picked);
+  const count = Number((await database.firstRow(`SELECT count(*) ${from}`))[0]);
+  return {
+    columns: picked.map(publicColumn),
+    rows,
+    truncated: rows.length < count,
+    rowCount: count,
+    groupCount: count,
+    x: { count },
+    series: { count: 1 },
+    approximate: false,
+  };
+}
+
+function limitOf({ limit, maxValues }: Aggregation, valuesEach: number): number {
+  return maxValues ? Math.max(1, Math.min(limit, Math.floor(maxValues / valuesEach))) : limit;
+}
+
+async function planOf(source: GroupSource, aggregation: Aggregation): Promise<Plan> {
+  const { x, by = [], fit, seriesLimit, bucket, bins, merge } = aggregation;
+  const measures = aggregation.measures.map((measure) => measureOf(source.columns, measure));
+  const seriesRounding = { bins: aggregation.seriesBins, most: fit === 'both' ? seriesLimit : undefined };
+  const series =
+    aggregation.series === undefined ? undefined : await groupKey(source, aggregation.series, seriesRounding);
+  const seriesCount = series && aggregation.maxValues ? await countValues(source, series, seriesLimit) : 1;
+  const limit = limitOf(aggregation, seriesCount * (1 + by.length + (series ? 1 : 0) + measures.length));
+  const keys =
+    x === undefined ? [] : [await groupKey(source, x, { bucket, bins, merge, most: fit && limit })];
+  for (const ref of by) keys.push(await groupKey(source, ref));
+  return { keys, series, measures, limit };
 }
 
 function measureOf(columns: StoredColumn[], { fn, column: ref }: Measure): Output {
@@ -45,56 +131,50 @@ function measureOf(columns: StoredColumn[], { fn, column: ref }: Measure): Outpu
   return { name, sql: `${fn}(${approximateSql(column, index)})` };
 }
 
-/** Common table expressions: every group as `groups`, and the values of `x` and `series` to keep, ranked. */
-function groupsSql(
-  x: Output | undefined,
-  series: Output | undefined,
-  measures: Output[],
-  from: string,
-  aggregation: Aggregation,
-): string {
+/** Common table expressions: every group, their totals, and the values of `x` and `series` to keep, ranked. */
+function groupsSql({ keys, series, measures, limit }: Plan, from: string, aggregation: Aggregation): string {
+  const names = keys.map((_, index) => `k${index}`);
+  const x = names.join(', ') || 'k0';
   const size = 'sum(TRY_CAST(CAST(m0 AS VARCHAR) AS DOUBLE))';
+  const [rising, falling] = aggregation.reverse ? ['DESC', 'ASC'] : ['ASC', 'DESC'];
   const orders = {
-    x: 'x',
-    value: series ? `${size} DESC NULLS LAST, x` : 'max(m0) DESC NULLS LAST, x',
-    source: 'min(first_row)',
+    x: `${x} ${rising} NULLS LAST`,
+    value: `${series ? size : 'max(m0)'} ${falling} NULLS LAST, ${x}`,
+    source: `min(first_row) ${rising}`,
   };
-  const keys = [x && 'x', series && 'series'].filter(Boolean).join(', ');
-  const ranked = (key: string, order: string, limit: number): string =>
-    `SELECT *, row_number() OVER () AS rank FROM (SELECT ${key} FROM groups GROUP BY ${key} ORDER BY ${order} LIMIT ${limit})`;
+  const grouping = [...names, ...(series ? ['series'] : [])].join(', ');
+  const ranked = (key: string, order: string, most: number): string =>
+    `SELECT *, row_number() OVER () AS rank FROM (SELECT ${key} FROM groups GROUP BY ${key} ORDER BY ${order} LIMIT ${most})`;
+  const countOf = (key: string): string => `(SELECT count(*) FROM (SELECT DISTINCT ${key} FROM groups))`;
   return `WITH groups AS MATERIALIZED (
-      SELECT ${x?.sql ?? '0'} AS x, ${series?.sql ?? '0'} AS series, min(file_row_number) AS first_row,
+      SELECT ${keys.map(({ sql }, index) => `${sql} AS k${index}`).join(', ') || '0 AS k0'}, ${series?.sql ?? '0'} AS series,
+        min(file_row_number) AS first_row, count(*) AS size,
         ${measures.map(({ sql }, index) => `${sql} AS m${index}`).join(', ')}
-      ${from} ${keys && `GROUP BY ${keys}`}),
-    xs AS MATERIALIZED (${ranked('x', orders[aggregation.order], aggregation.limit)}),
+      ${from} ${grouping && `GROUP BY ${grouping}`}),
+    totals AS (SELECT CAST(sum(size) AS BIGINT) AS row_count, count(*) AS group_count,
+      ${series ? countOf(x) : 'count(*)'} AS x_count, ${countOf('series')} AS series_count FROM groups),
+    xs AS MATERIALIZED (${ranked(x, orders[aggregation.order], limit)}),
     kept_series AS MATERIALIZED (${ranked('series', series ? `abs(${size}) DESC NULLS LAST, series` : 'series', aggregation.seriesLimit)})`;
 }
 
-export async function aggregateRows(
-  { file, aggregation }: TaskInput<'aggregate'>,
-  { database }: TaskContext,
-): Promise<TaskOutput<'aggregate'>> {
-  const x =
-    aggregation.x === undefined ? undefined : groupOf(file.columns, aggregation.x, aggregation.bucket);
-  const series = aggregation.series === undefined ? undefined : groupOf(file.columns, aggregation.series);
-  const measures = aggregation.measures.map((measure) => measureOf(file.columns, measure));
-  const outputs = [
-    ...(x ? [{ name: x.name, sql: 'groups.x' }] : []),
-    ...(series ? [{ name: series.name, sql: 'groups.series' }] : []),
-    ...measures.map(({ name }, index) => ({ name, sql: `m${index}` })),
-  ];
-  const from = await selectionSql(database, file, aggregation);
-  await database.run(`CREATE OR REPLACE TABLE points AS ${groupsSql(x, series, measures, from, aggregation)}
-    SELECT ${outputs.map(({ sql }, index) => `${sql} AS c${index}`).join(', ')}, (SELECT count(*) FROM groups) AS group_count
-    FROM groups JOIN xs ON groups.x IS NOT DISTINCT FROM xs.x
-      JOIN kept_series ON groups.series IS NOT DISTINCT FROM kept_series.series
-    ORDER BY xs.rank, kept_series.rank LIMIT ${MAX_POINTS}`);
+/** It goes back to the rows, since an average or a distinct count cannot be had from those of the groups. */
+async function measureRest({ database, from }: GroupSource, { keys, measures }: Plan): Promise<Page> {
+  const isSent = keys.map((_, index) => `k${index} IS NOT DISTINCT FROM points.c${index}`).join(' AND ');
+  await database.run(`CREATE OR REPLACE TABLE rest AS SELECT ${selectList(measures)}
+    FROM (SELECT *, ${keys.map(({ sql }, index) => `${sql} AS k${index}`).join(', ')} ${from}) ANTI JOIN points ON ${isSent}`);
+  const page = await readTable(database, 'rest', measures);
+  await database.run('DROP TABLE rest');
+  return page;
+}
 
-  const head = await database.connection.runAndReadAll('SELECT * FROM points LIMIT 1');
+function selectList(outputs: Output[]): string {
+  return outputs.map(({ sql }, index) => `${sql} AS c${index}`).join(', ');
+}
+
+async function readTable(database: Database, table: string, outputs: Output[]): Promise<Page> {
+  const head = await database.connection.runAndReadAll(`FROM ${table} LIMIT 0`);
   const columns = outputs.map(({ name }, index) => columnOf(name, head.columnType(index)));
   const casts = columns.map((column, index) => `CAST(c${index} AS ${column.storage}) AS c${index}`);
-  const rows = await readValues(database, `SELECT ${casts.join(', ')} FROM points`, columns);
-  await database.run('DROP TABLE points');
-  const groupCount = Number(head.getRows()[0]?.at(-1) ?? 0);
-  return { columns: columns.map(publicColumn), rows, truncated: rows.length < groupCount };
+  const rows = await readValues(database, `SELECT ${casts.join(', ')} FROM ${table}`, columns);
+  return { columns: columns.map(publicColumn), rows };
 }

@@ -248,7 +248,7 @@ function CellChart({
       {isEditing && settings && (
         <div className={styles.chartEditor}>
           <ChartEditor
-            columns={result.columns}
+            result={result}
             settings={settings}
             onChange={(chart) => commands.update(cell.id, { chart })}
           />

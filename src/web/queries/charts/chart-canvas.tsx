@@ -1,48 +1,65 @@
-import { color, type EChartsType, init, use as register } from 'echarts/core';
-import { type ReactElement, useEffect, useRef } from 'react';
-import { readColor, useTheme } from '../../ui/index.ts';
+import { type EChartsType, init, use as register, registerMap } from 'echarts/core';
+import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
+import { useTheme } from '../../ui/index.ts';
 import styles from './chart.module.css';
-import { CHART_PARTS } from './echarts.ts';
-import { type ChartTheme, optionOf, type Tooltip } from './option.ts';
-import type { Plot } from './series.ts';
+import type { Graphic, Tooltip } from './definition.ts';
+import { optionOf } from './option.ts';
+import { PARTS } from './parts/common.ts';
+import { readTheme } from './theme.ts';
 
-register(CHART_PARTS);
+register(PARTS);
+
+export { register };
+
+/** A chart that needs more height scrolls. */
+const MOST_HEIGHT = 680;
 
 /** The one component that needs ECharts, so that it loads only when a chart is shown. */
-export function ChartCanvas({ plot, label }: { plot: Plot; label: string }): ReactElement {
+export function ChartCanvas({ plot, label }: { plot: Graphic; label: string }): ReactElement {
   const element = useRef<HTMLDivElement>(null);
-  const chart = useRef<EChartsType>(null);
-  const theme = useTheme();
+  const [chart, setChart] = useState<EChartsType>();
+  const [width, setWidth] = useState(0);
+  const themeName = useTheme();
+  const theme = useMemo(() => themeName && readTheme(), [themeName]);
+  const drawing = useMemo(() => (width > 0 ? plot.draw({ theme, width }) : undefined), [plot, theme, width]);
 
   useEffect(() => {
+    if (plot.outlines)
+      registerMap(plot.outlines.name, plot.outlines.shapes as Parameters<typeof registerMap>[1]);
     const instance = init(element.current, null, { renderer: 'svg' });
-    chart.current = instance;
-    const observer = new ResizeObserver(() => instance.resize());
+    setChart(instance);
+    const observer = new ResizeObserver(() => {
+      instance.resize();
+      setWidth(instance.getDom().clientWidth);
+    });
     observer.observe(instance.getDom());
     return () => {
       observer.disconnect();
       instance.dispose();
     };
-  }, []);
+  }, [plot.outlines]);
 
   useEffect(() => {
-    chart.current?.setOption(optionOf(plot, readTheme(), drawTooltip), { notMerge: true });
-  }, [plot, theme]);
+    if (drawing && !chart?.isDisposed())
+      chart?.setOption(optionOf(drawing, theme, drawTooltip), { notMerge: true });
+  }, [chart, drawing, theme]);
 
-  return <div ref={element} role="img" aria-label={label} className={styles.canvas} />;
-}
-
-function readTheme(): ChartTheme {
-  const colours = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => readColor(`--chart-${number}`));
-  return {
-    // There can be more series than colours, and those past the eighth must still be told apart.
-    palette: [...colours, ...colours.map((colour) => color.modifyAlpha(colour, 0.45))],
-    text: readColor('--text-muted'),
-    line: readColor('--border'),
-    surface: readColor('--bg-raised'),
-    // ECharts puts this in an attribute without escaping its double quotes.
-    font: getComputedStyle(document.body).fontFamily.replaceAll('"', "'"),
-  };
+  const height = drawing?.height ?? 0;
+  return (
+    <div
+      className={styles.viewport}
+      style={{ minHeight: Math.min(height, MOST_HEIGHT) }}
+      tabIndex={height > MOST_HEIGHT ? 0 : undefined}
+    >
+      <div
+        ref={element}
+        role="img"
+        aria-label={label}
+        className={styles.canvas}
+        style={{ minHeight: height }}
+      />
+    </div>
+  );
 }
 
 function drawTooltip({ title, lines }: Tooltip): HTMLElement {
@@ -53,8 +70,8 @@ function drawTooltip({ title, lines }: Tooltip): HTMLElement {
   };
   const rows = lines.map(({ colour, name, value }) => {
     const dot = make('i');
-    dot.style.background = colour;
-    return make('div', dot, make('span', name), make('b', value));
+    dot.style.background = String(colour);
+    return make('div', colour ? dot : '', make('span', name), make('b', value));
   });
   return Object.assign(make('div', make('strong', title), ...rows), { className: styles.tooltip });
 }

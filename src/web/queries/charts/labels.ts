@@ -1,6 +1,7 @@
+import type { Aggregated, Grouping } from '../../../common/charts/aggregated.ts';
 import type { ChartMeasure } from '../../../common/charts/settings.ts';
 import type { Value } from '../../../common/results/columns.ts';
-import type { TimeBucket } from '../../../common/results/views.ts';
+import { amountOf } from './numbers.ts';
 
 export const MEASURE_NAMES: Record<ChartMeasure['fn'], string> = {
   sum: 'Sum',
@@ -11,8 +12,12 @@ export const MEASURE_NAMES: Record<ChartMeasure['fn'], string> = {
   count_distinct: 'Distinct count',
 };
 
-export function measureLabel({ fn, column }: ChartMeasure): string {
-  return column === undefined ? 'Count of rows' : `${MEASURE_NAMES[fn]} of ${column}`;
+/** Where each group is one row, its sum is just the column. */
+export function measureLabel({ fn, column, label }: ChartMeasure, groups?: Aggregated): string {
+  if (label) return label;
+  if (column === undefined) return 'Count of rows';
+  const isAsQueried = groups && groups.groupCount === groups.rowCount && !fn.startsWith('count');
+  return isAsQueried ? column : `${MEASURE_NAMES[fn]} of ${column}`;
 }
 
 const MOMENT = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d:\d\d)(\.\d{1,3})?\d*(?:\+00)?)?$/;
@@ -27,26 +32,20 @@ export function momentOf(value: Value): number {
 }
 
 /** A value of an axis or a series as text. Dates are cut down as text, and never pass through a time zone. */
-export function labelOf(value: Value, bucket?: TimeBucket): string {
+export function labelOf(value: Value, { bucket, width }: Partial<Grouping> = {}): string {
   if (value === null) return 'NULL';
   const text = String(value);
   if (text === '') return '(empty)';
+  if (width) return `${amountOf(value)} to under ${amountOf(Number(value) + width)}`;
   if (!bucket || !MOMENT.test(text)) return text;
   if (bucket === 'quarter') return `${text.slice(0, 4)} Q${Math.ceil(Number(text.slice(5, 7)) / 3)}`;
   return text.slice(0, { year: 4, month: 7, week: 10, day: 10, hour: 16, minute: 16 }[bucket]);
 }
 
-/** A measured number with its thousands marked. Integers and decimals keep every digit; floats keep 12. */
-export function amountOf(value: Value): string {
-  if (value === null) return 'NULL';
-  const isFraction = typeof value === 'number' && !Number.isInteger(value) && Math.abs(value) < 1e12;
-  const text = String(isFraction ? Number(value.toPrecision(12)) : value);
-  const [, sign, whole, rest = ''] = /^(-?)(\d+)(\.\d+)?$/.exec(text) ?? [];
-  return whole ? `${sign}${BigInt(whole).toLocaleString('en')}${rest}` : text;
-}
-
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 6 });
-
-export function tickOf(value: number): string {
-  return compact.format(value);
+/** As `labelOf`, but short enough for an axis: a range goes by its lower end, and midnights by their day. */
+export function axisLabelsOf(values: Value[], { bucket, width }: Partial<Grouping> = {}): string[] {
+  const labels = values.map((value) => (width ? amountOf(value) : labelOf(value, { bucket })));
+  const midnight = /(?<=^\d{4}-\d\d-\d\d) 00:00:00(\+00)?$/;
+  const areDays = labels.every((label, index) => values[index] === null || midnight.test(label));
+  return areDays ? labels.map((label) => label.replace(midnight, '')) : labels;
 }

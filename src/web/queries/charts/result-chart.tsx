@@ -1,28 +1,31 @@
+import { ImageDown } from 'lucide-react';
 import { lazy, type ReactElement, Suspense } from 'react';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
-import { explain, Spinner } from '../../ui/index.ts';
-import type { ResultRef } from '../grid/use-result-rows.ts';
+import { explain, IconButton, Spinner, toastError } from '../../ui/index.ts';
+import { countOf } from '../counts.ts';
 import styles from './chart.module.css';
-import { amountOf } from './labels.ts';
-import { usePlot } from './queries.ts';
-import { effective, type Plot, problemWith } from './series.ts';
+import type { Figures, Graphic } from './definition.ts';
+import { type ChartedResult, loadCanvas, usePlot } from './queries.ts';
 
-const loadCanvas = (): Promise<typeof import('./chart-canvas.tsx')> => import('./chart-canvas.tsx');
 const ChartCanvas = lazy(async () => ({ default: (await loadCanvas()).ChartCanvas }));
 
 interface ResultChartProps {
-  result: ResultRef;
+  result: ChartedResult;
   settings: ChartSettings;
 }
 
-/** A chart of a stored result. It fills the height that it is given. */
+/** A chart of a stored result. It fills the height that it is given, and takes more if its labels need it. */
 export function ResultChart({ result, settings }: ResultChartProps): ReactElement {
-  const usable = effective(settings, result.columns);
-  const problem = result.rowCount === 0 ? 'There are no rows to draw.' : problemWith(usable, result.columns);
+  const { data: plot, error } = usePlot(result, settings);
+  const problem = plot && 'problem' in plot ? plot.problem : error ? explain(error).message : undefined;
   return (
     <figure className={styles.chart}>
       {settings.title && <figcaption>{settings.title}</figcaption>}
-      {problem ? <ChartMessage>{problem}</ChartMessage> : <Drawing result={result} settings={usable} />}
+      {!plot || 'problem' in plot ? (
+        <ChartMessage>{problem}</ChartMessage>
+      ) : (
+        <Drawn plot={plot} result={result} settings={settings} />
+      )}
     </figure>
   );
 }
@@ -31,39 +34,45 @@ export function ChartMessage({ children }: { children?: string }): ReactElement 
   return <div className={styles.message}>{children ?? <Spinner label="Drawing the chart" />}</div>;
 }
 
-function Drawing({ result, settings }: ResultChartProps): ReactElement {
-  const { data: plot, error } = usePlot(result, settings);
-  // ECharts loads while the server aggregates.
-  if (settings.type !== 'number') void loadCanvas();
-  if (!plot) return <ChartMessage>{error ? explain(error).message : undefined}</ChartMessage>;
-  if (plot.settings.type === 'number') return <BigNumbers plot={plot} />;
-  const problem = pieProblem(plot);
-  if (problem) return <ChartMessage>{problem}</ChartMessage>;
-  const label = `${plot.settings.type} chart of ${plot.series.map(({ name }) => name).join(', ')} by ${plot.settings.x}`;
+function Drawn({
+  plot,
+  result,
+  settings,
+}: ResultChartProps & { plot: (Graphic | Figures) & { type: string } }): ReactElement {
+  const cut =
+    result.cut && `The result was cut short, so this covers only its ${countOf(result.rowCount, 'row')}.`;
+  const notes = [...new Set([cut, ...plot.notes])].filter((note) => typeof note === 'string');
+  async function save(): Promise<void> {
+    const { savePicture } = await import('./picture.ts');
+    await savePicture(plot, settings.title, notes);
+  }
   return (
     <Suspense fallback={<ChartMessage />}>
-      <ChartCanvas plot={plot} label={label} />
-      {plot.omission && <p className={styles.omission}>{plot.omission}</p>}
+      {'figures' in plot ? (
+        <BigNumbers {...plot} />
+      ) : (
+        <ChartCanvas key={plot.type} plot={plot} label={`${plot.type} chart of ${plot.subject}`} />
+      )}
+      {notes.length > 0 && <p className={styles.notes}>{notes.join(' ')}</p>}
+      <IconButton
+        size="sm"
+        icon={ImageDown}
+        label="Save as picture"
+        className={styles.save}
+        onClick={() => save().catch(toastError)}
+      />
     </Suspense>
   );
 }
 
-/** A pie that left slices out would give wrong shares for the rest. */
-function pieProblem({ settings, series, omission }: Plot): string | undefined {
-  if (settings.type !== 'pie') return undefined;
-  if (omission)
-    return `“${settings.x}” has too many values for a pie. Choose another column, or a bar chart.`;
-  const hasNegative = series[0]?.points.some(([, y]) => Number(y) < 0);
-  return hasNegative ? 'A pie cannot show amounts below zero. Choose a bar chart.' : undefined;
-}
-
-function BigNumbers({ plot }: { plot: Plot }): ReactElement {
+function BigNumbers({ figures }: Figures): ReactElement {
   return (
     <dl className={styles.numbers}>
-      {plot.series.map(({ name, points }, index) => (
+      {figures.map(({ name, text, exact }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: measures are told apart only by their place
         <div key={index}>
           <dt>{name}</dt>
-          <dd>{amountOf(points[0]?.[1] ?? null)}</dd>
+          <dd title={exact === text ? undefined : exact}>{text}</dd>
         </div>
       ))}
     </dl>

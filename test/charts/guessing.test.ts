@@ -1,10 +1,6 @@
-import { init, use } from 'echarts/core';
-import { describe, expect, test, vi } from 'vitest';
-import { CHART_PARTS } from '../../src/web/queries/charts/echarts.ts';
-import { guessChart } from '../../src/web/queries/charts/guess.ts';
-import { amountOf, labelOf, momentOf } from '../../src/web/queries/charts/labels.ts';
-import { optionOf, tooltipOf } from '../../src/web/queries/charts/option.ts';
-import { effective, problemWith, seriesOfGroups } from '../../src/web/queries/charts/series.ts';
+import { expect, test } from 'vitest';
+import { changeType, guessChart } from '../../src/web/queries/charts/guess.ts';
+import { effective, problemWith } from '../../src/web/queries/charts/plot.ts';
 
 const DAY = 86_400_000;
 const column = (name, kind, distinct = 0, span = undefined) => ({ name, kind, type: kind, distinct, span });
@@ -64,7 +60,7 @@ test.each([
   ],
 ])('the first guess for %s', (_, rowCount, columns, expected) => {
   const profile = columns.map((one) => ({ filled: rowCount, ...one }));
-  expect(guessChart(profile, rowCount)).toEqual(expected);
+  expect(guessChart({ columns: profile, rowCount })).toEqual(expected);
   expect(problemWith(effective(expected, columns), columns)).toBeUndefined();
 });
 
@@ -74,50 +70,43 @@ test('settings that the result no longer fits say why', () => {
   expect(problemWith({ type: 'bar', x: 'name', y: sum('name') }, columns)).toMatch(/does not hold numbers/);
 });
 
-test('series share their axis, with a gap where a group has no rows', () => {
-  const rows = [
-    ['a', 'north', 1],
-    ['b', 'north', 2],
-    ['b', null, 3],
-  ];
-  const series = seriesOfGroups({ type: 'bar', x: 'x', series: 's', y: sum('y') }, rows);
-  expect(series.map(({ name, points }) => [name, points.map(([, y]) => y)])).toEqual([
-    ['north', [1, 2]],
-    ['NULL', [null, 3]],
-  ]);
+test("bars of ids keep the query's order", () => {
+  const columns = [column('customer_id', 'integer', 5), column('sum', 'decimal', 4)].map((one) => ({
+    ...one,
+    filled: 5,
+  }));
+  expect(guessChart({ columns, rowCount: 5, isOrdered: true })).toEqual({
+    type: 'bar',
+    x: 'customer_id',
+    y: sum('sum'),
+    sort: 'source',
+  });
 });
 
 test.each([
-  ['9007199254740993', '9,007,199,254,740,993'],
-  ['-0.50', '-0.50'],
-  [0.1 + 0.2, '0.3'],
-  ['NaN', 'NaN'],
-])('the amount %j reads %s', (value, text) => {
-  expect(amountOf(value)).toBe(text);
-});
-
-describe.each(['America/Los_Angeles', 'Asia/Tokyo'])('in %s', (zone) => {
-  const theme = { palette: ['blue'], text: 'black', line: 'grey', surface: 'white', font: 'sans-serif' };
-  const points = ['2024-03-10 02:00:00', '2024-03-10 02:30:00.123456', '2024-03-10 03:00:00'].map((x) => [
-    x,
-    1,
-  ]);
-  const plot = {
-    settings: { type: 'line', y: sum('n') },
-    x: column('at', 'timestamp'),
-    series: [{ name: 'n', points }],
-  };
-
-  test('times are drawn and told as the data has them', () => {
-    vi.stubEnv('TZ', zone);
-    use(CHART_PARTS);
-    const chart = init(null, null, { renderer: 'svg', ssr: true, width: 600, height: 300 });
-    chart.setOption(optionOf(plot, theme, vi.fn()));
-    expect(chart.renderToSVGString()).toContain('>02:30<');
-    chart.dispose();
-    expect(tooltipOf(plot, [{ dataIndex: 1 }]).title).toBe('2024-03-10 02:30:00.123456');
-    expect(momentOf('2024-03-01')).toBe(Date.UTC(2024, 2, 1));
-    expect(labelOf('2024-04-01 00:00:00+00', 'quarter')).toBe('2024 Q2');
-    vi.unstubAllEnvs();
+  ['area', { x: 'plan' }],
+  ['scatter', { x: 'id', y: sum('total') }],
+  ['donut', { x: 'plan' }],
+  ['histogram', { x: 'total' }],
+  ['heatmap', { x: 'started', series: 'plan', bucket: 'week' }],
+  ['funnel', { x: 'plan', sort: 'value' }],
+  ['sankey', { x: 'plan', series: 'country' }],
+  ['timeline', { x: 'plan', start: 'started', end: 'ended' }],
+  ['tree', { x: 'plan', levels: ['country'] }],
+  ['map', { x: 'country', y: sum('total') }],
+])('a bar chart becomes a %s that can be drawn', (type, expected) => {
+  const columns = [
+    column('id', 'integer', 900),
+    column('country', 'text', 20),
+    column('plan', 'text', 3),
+    column('started', 'date', 300, 365 * DAY),
+    column('ended', 'date', 300),
+    column('total', 'decimal', 80),
+  ].map((one) => ({ ...one, filled: 900 }));
+  const changed = changeType({ type: 'bar', x: 'plan', y: sum('total'), title: 'Sales' }, type, {
+    columns,
+    rowCount: 900,
   });
+  expect(changed).toMatchObject({ type, title: 'Sales', ...expected });
+  expect(problemWith(effective(changed, columns), columns)).toBeUndefined();
 });

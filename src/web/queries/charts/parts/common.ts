@@ -1,13 +1,12 @@
-import { BarChart, LineChart, PieChart, ScatterChart } from 'echarts/charts';
+import { BarChart, LineChart, ScatterChart } from 'echarts/charts';
 import { GridComponent, LegendComponent, TooltipComponent } from 'echarts/components';
 import { LabelLayout } from 'echarts/features';
 import { SVGRenderer } from 'echarts/renderers';
 
-/** The only parts of ECharts that are bundled. */
-export const CHART_PARTS = [
+/** The parts of ECharts that come with every chart. Those in the files beside this one load with their type. */
+export const PARTS = [
   BarChart,
   LineChart,
-  PieChart,
   ScatterChart,
   GridComponent,
   LegendComponent,

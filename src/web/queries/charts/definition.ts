@@ -1,0 +1,103 @@
+// What a type of chart is. Each file in types/ gives one, and nothing else knows the types apart.
+import type { EChartsOption } from 'echarts';
+import type { use } from 'echarts/core';
+import type { LucideIcon } from 'lucide-react';
+import type { Aggregated } from '../../../common/charts/aggregated.ts';
+import type { ChartSettings } from '../../../common/charts/settings.ts';
+import type { Column } from '../../../common/results/columns.ts';
+import type { Aggregation } from '../../../common/results/views.ts';
+import type { Profile } from './profile.ts';
+
+export interface ChartDefinition {
+  label: string;
+  icon: LucideIcon;
+  /** Columns are kept when a chart changes type within its family, and otherwise guessed again. */
+  family?: string;
+  slots: Slot[];
+  /** With `isPlain`, columns are drawn as they are. */
+  measures?: { label: string; most: number; isPlain?: boolean };
+  controls: Control[];
+  guess(profile: Profile): Omit<ChartSettings, 'type'>;
+  /** What it needs of ECharts beyond the common parts. */
+  parts?(): Promise<{ PARTS: Parameters<typeof use>[0] }>;
+  plot(request: PlotRequest): Promise<Plot>;
+}
+
+/** A setting that names a column. */
+export interface Slot {
+  key: 'x' | 'series' | 'start' | 'end' | 'parent' | 'latitude' | 'longitude';
+  label: string;
+  holds?: 'numbers' | 'dates or numbers';
+  /** What choosing no column is called, where that is a choice. */
+  none?: string;
+  /** Whether other settings make it meaningless. */
+  isUnused?(settings: ChartSettings): boolean;
+}
+
+export type Control =
+  'bucket' | 'bins' | 'levels' | 'sort' | 'stacked' | 'horizontal' | 'labels' | 'xAxis' | 'yAxis' | 'format';
+
+export interface PlotRequest {
+  /** Only those that count for the type, and checked against the columns. */
+  settings: ChartSettings;
+  columns: Column[];
+  rowCount: number;
+  aggregate(aggregation: Partial<Aggregation>): Promise<Aggregated>;
+}
+
+export type Plot = { problem: string } | Figures | Graphic;
+
+export interface Figures {
+  figures: { name: string; text: string; exact: string }[];
+  notes: Note[];
+}
+
+export interface Graphic {
+  /** What it shows, such as `Sum of total by region`. */
+  subject: string;
+  notes: Note[];
+  draw(frame: Frame): Drawing;
+  /** Hands ECharts the outlines that `draw` names. */
+  outlines?: { name: string; shapes: object };
+}
+
+/** A sentence on what was left out or rounded, or false where nothing was. */
+export type Note = string | false | undefined;
+
+export interface Frame {
+  theme: ChartTheme;
+  width: number;
+}
+
+export interface Drawing {
+  option: EChartsOption;
+  tooltip(hits: Hit[]): Tooltip;
+  /** The height below which its labels would not fit. */
+  height?: number;
+}
+
+export interface ChartTheme {
+  palette: string[];
+  /** From the least value to the greatest. */
+  ramp: string[];
+  text: string;
+  strong: string;
+  line: string;
+  muted: string;
+  surface: string;
+  font: string;
+}
+
+export interface Hit {
+  seriesIndex?: number;
+  dataIndex: number;
+  dataType?: string;
+  data?: unknown;
+  name?: string;
+  color?: unknown;
+}
+
+export interface Tooltip {
+  title: string;
+  lines: { colour?: unknown; name: string; value: string }[];
+}

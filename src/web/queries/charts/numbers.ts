@@ -1,0 +1,57 @@
+import type { NumberFormat } from '../../../common/charts/settings.ts';
+import type { Value } from '../../../common/results/columns.ts';
+
+const DECIMAL = /^(-?)(\d+)(\.\d+)?$/;
+const MOST_DECIMALS = 20;
+
+/** For placing a mark only. ECharts leaves a gap for NaN. */
+export function numberOf(value: Value | undefined): number {
+  return value !== null && Number.isFinite(Number(value)) ? Number(value) : Number.NaN;
+}
+
+/** A measured number. Unless a format rounds them, integers and decimals keep every digit, and floats 12. */
+export function amountOf(value: Value, format: NumberFormat = {}): string {
+  if (value === null) return 'NULL';
+  const isFraction = typeof value === 'number' && !Number.isInteger(value) && Math.abs(value) < 1e12;
+  const text = String(isFraction ? Number(value.toPrecision(12)) : value);
+  if (!Number.isFinite(Number(text))) return text;
+  const [, sign, whole, fraction = ''] = DECIMAL.exec(text) ?? [];
+  const { style = 'number', decimals, compact } = format;
+  if (style === 'number' && decimals === undefined && !compact)
+    return whole ? `${sign}${BigInt(whole).toLocaleString('en')}${fraction}` : text;
+  const exactDecimals =
+    typeof value === 'string' ? Math.min(Math.max(fraction.length - 1, 2), MOST_DECIMALS) : 2;
+  const digits = {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals ?? (compact ? 1 : exactDecimals),
+  };
+  // Given a string, Intl works on its digits and never makes it a float.
+  return formatter(format, { ...digits, notation: compact ? 'compact' : 'standard' }).format(
+    text as `${number}`,
+  );
+}
+
+/** As a tooltip has it: never compact. */
+export function fullAmountOf(value: Value, format?: NumberFormat): string {
+  return amountOf(value, format?.compact ? { ...format, compact: false, decimals: undefined } : format);
+}
+
+export function tickOf(value: number, format: NumberFormat = {}): string {
+  const notation = (format.compact ?? true) && Math.abs(value) >= 1000 ? 'compact' : 'standard';
+  return formatter(format, { notation, maximumSignificantDigits: 12 }).format(value);
+}
+
+export function shareOf(part: number, whole: number): string {
+  return formatter({ style: 'percent' }, { maximumFractionDigits: 1 }).format(whole ? part / whole : 0);
+}
+
+export function sumOf(numbers: number[]): number {
+  return numbers.reduce((sum, number) => sum + (number || 0), 0);
+}
+
+function formatter(
+  { style = 'number', currency = 'USD' }: NumberFormat,
+  options: Intl.NumberFormatOptions,
+): Intl.NumberFormat {
+  return new Intl.NumberFormat('en', { style: style === 'number' ? 'decimal' : style, currency, ...options });
+}

@@ -1,0 +1,232 @@
+import type { SeriesOption } from 'echarts';
+import { ChartArea, ChartColumn, ChartLine } from 'lucide-react';
+import type { Aggregated } from '../../../../common/charts/aggregated.ts';
+import type { ChartSettings } from '../../../../common/charts/settings.ts';
+import { type Column, isNumeric, isTemporal, type Value } from '../../../../common/results/columns.ts';
+import {
+  AXIS_ROOM,
+  type Axis,
+  amountAxis,
+  axisNotes,
+  bottomAxis,
+  fitsAlong,
+  gridOf,
+  heightOf,
+  placeOf,
+  ROW_HEIGHT,
+  scaledAxis,
+  sideAxis,
+} from '../axes.ts';
+import type { ChartDefinition, Drawing, Frame, Hit, Plot, PlotRequest, Tooltip } from '../definition.ts';
+import { axisLabelsOf, labelOf } from '../labels.ts';
+import { amountOf, fullAmountOf, numberOf, shareOf, sumOf } from '../numbers.ts';
+import {
+  bestLabel,
+  bucketFor,
+  type ColumnProfile,
+  FEW_BARS,
+  isContinuous,
+  likelyMeasures,
+  type Profile,
+  seriesBeside,
+  timeColumn,
+} from '../profile.ts';
+import { groupingNotes, leftOut, MOST_SERIES, measuredBy, type Series, seriesOf } from '../series.ts';
+
+const MOST_BARS = 200;
+const MOST_DATED_BARS = 400;
+const MOST_POINTS = 5000;
+
+const shared = {
+  family: 'axis',
+  slots: [
+    { key: 'x', label: 'X axis' },
+    { key: 'series', label: 'Split by', none: 'Nothing' },
+  ],
+  measures: { label: 'Y axis', most: 8 },
+  guess: (profile) => guessAlong(timeColumn(profile) ?? bestLabel(profile), profile),
+  plot,
+} satisfies Partial<ChartDefinition>;
+
+export const bar: ChartDefinition = {
+  ...shared,
+  label: 'Bar',
+  icon: ChartColumn,
+  controls: ['bucket', 'sort', 'stacked', 'horizontal', 'labels', 'xAxis', 'yAxis', 'format'],
+  guess: (profile) => guessAlong(bestLabel(profile) ?? timeColumn(profile), profile),
+};
+
+export const line: ChartDefinition = {
+  ...shared,
+  label: 'Line',
+  icon: ChartLine,
+  controls: ['bucket', 'sort', 'labels', 'xAxis', 'yAxis', 'format'],
+};
+
+export const area: ChartDefinition = {
+  ...line,
+  label: 'Area',
+  icon: ChartArea,
+  controls: [...line.controls, 'stacked'],
+};
+
+function guessAlong(chosen: ColumnProfile | undefined, profile: Profile): Omit<ChartSettings, 'type'> {
+  const x = chosen ?? profile.columns[0];
+  const y = likelyMeasures(profile.columns.filter((column) => column !== x));
+  if (!x) return { y };
+  if (isTemporal(x.kind)) return { x: x.name, bucket: bucketFor(x), y, series: seriesBeside(x, profile) };
+  const series = x.distinct <= FEW_BARS ? seriesBeside(x, profile) : undefined;
+  // A query that gives one row a bar has chosen their order.
+  const isOneEach = series !== undefined || profile.rowCount <= x.distinct + 1;
+  if (!isNumeric(x.kind)) return { x: x.name, y, series, sort: isOneEach ? undefined : 'value' };
+  return { x: x.name, y, series, sort: chosen && isOneEach && profile.isOrdered ? 'source' : undefined };
+}
+
+interface Table {
+  settings: ChartSettings;
+  groups: Aggregated;
+  x: Column;
+  xs: Value[];
+  series: Series[];
+  /** The size of the stack at each `x`. */
+  totals: number[];
+  /** Where each `x` lies, if they are drawn to scale. */
+  places: number[] | undefined;
+}
+
+async function plot({ settings, columns, aggregate }: PlotRequest): Promise<Plot> {
+  const x = columns.find(({ name }) => name === settings.x) as Column;
+  const isBar = settings.type === 'bar';
+  const order = settings.sort ?? (isContinuous(x) ? 'x' : 'source');
+  const isRising = isContinuous(x) && order === 'x' && !settings.reverse;
+  const groups = await aggregate({
+    x: x.name,
+    bucket: settings.bucket,
+    series: settings.series,
+    order,
+    reverse: settings.reverse,
+    // Bars of numbers are most often of ids, and ranges of those mean nothing.
+    fit: order === 'x' && (!isBar || isTemporal(x.kind)) ? 'x' : undefined,
+    limit: isRising && !isBar ? MOST_POINTS : isTemporal(x.kind) ? MOST_DATED_BARS : MOST_BARS,
+    seriesLimit: MOST_SERIES,
+  });
+  const { xs, series } = seriesOf(settings, groups);
+  const totals = xs.map((_, index) => sumOf(series.map(({ values }) => Math.abs(numberOf(values[index])))));
+  // ECharts would stack along a numeric X, not across it.
+  const isScaled = isRising && !isBar && !(settings.stacked && isNumeric(x.kind));
+  const places = isScaled ? xs.map((value) => placeOf(value, x, settings.xAxis)) : undefined;
+  const table = { settings, groups, x, xs, series, totals, places };
+  return {
+    subject: `${series.map(({ name }) => name).join(', ')} by ${x.name}`,
+    notes: [
+      ...groupingNotes(settings, groups),
+      leftOut(
+        places?.filter(Number.isNaN).length ?? 0,
+        'value',
+        `of “${x.name}” with no place on the axis, such as NULL,`,
+      ),
+      ...axisNotes(
+        series.flatMap(({ values }) => values),
+        settings.normalized ? undefined : settings.yAxis,
+      ),
+    ],
+    draw: (frame) => draw(table, frame),
+  };
+}
+
+function draw(table: Table, frame: Frame): Drawing {
+  const { settings, groups, x, xs, series, places } = table;
+  const isBar = settings.type === 'bar';
+  const areSteps =
+    isContinuous(x) && (settings.sort ?? 'x') === 'x' && (isTemporal(x.kind) || xs.length > 30);
+  const isFlat = isBar && Boolean(settings.horizontal || (!areSteps && !fitsAlong(frame, xs.length)));
+  const labels = axisLabelsOf(xs, groups.x);
+  const title = settings.xAxis?.title;
+  const bottom = (): Axis =>
+    places
+      ? scaledAxis(
+          frame,
+          groups.columns[0]?.kind === 'date' ? { ...x, kind: 'date' } : x,
+          places,
+          settings.xAxis,
+        )
+      : bottomAxis(frame, title || x.name, labels, areSteps || !fitsAlong(frame, xs.length));
+  const across = measureAxis(table, frame);
+  const hasLegend = series.length > 1 || settings.series !== undefined;
+  return {
+    height: isFlat
+      ? xs.length * Math.max(ROW_HEIGHT, settings.stacked ? 0 : series.length * 5) + AXIS_ROOM + 30
+      : undefined,
+    tooltip: (hits) => tooltipOf(table, hits),
+    option: {
+      grid: gridOf(hasLegend),
+      legend: { show: hasLegend },
+      tooltip: { trigger: 'axis', axisPointer: { type: isBar ? 'shadow' : 'line' } },
+      // A long list scrolls, so its scale goes where it starts.
+      xAxis: isFlat ? { ...across, position: xs.length > 24 ? 'top' : 'bottom' } : bottom(),
+      yAxis: isFlat ? sideAxis(frame, title, labels) : across,
+      series: series.map((one) => seriesOption(table, one, isFlat, frame)),
+    },
+  };
+}
+
+function measureAxis({ settings, groups }: Table, { theme }: Frame): Axis {
+  const name = settings.y.length === 1 ? measuredBy(settings, groups) : undefined;
+  if (settings.normalized)
+    return amountAxis(theme, name, { title: settings.yAxis?.title, max: 1, format: { style: 'percent' } });
+  const isWhole = groups.columns.slice(-settings.y.length).every(({ kind }) => kind === 'integer');
+  return amountAxis(theme, name, { ...settings.yAxis, format: settings.format, isWhole });
+}
+
+function seriesOption(
+  { settings, places, totals }: Table,
+  { name, values }: Series,
+  isFlat: boolean,
+  { theme }: Frame,
+): SeriesOption {
+  const { type, normalized, format } = settings;
+  const stack = settings.stacked ? 'all' : undefined;
+  const data = values.map((value, index) => {
+    const amount = heightOf(
+      value ?? (stack && type === 'area' ? 0 : null),
+      normalized ? undefined : settings.yAxis,
+    );
+    const point = [places?.[index] ?? index, normalized ? amount / (totals[index] || 1) : amount];
+    return isFlat ? point.reverse() : point;
+  });
+  const label = {
+    show: Boolean(settings.labels),
+    position: stack && type === 'bar' ? 'inside' : isFlat ? 'right' : 'top',
+    color: stack && type === 'bar' ? theme.surface : theme.text,
+    fontSize: 11,
+    formatter: ({ dataIndex }: Hit): string =>
+      normalized
+        ? shareOf(numberOf(values[dataIndex]) || 0, totals[dataIndex] ?? 0)
+        : amountOf(values[dataIndex] ?? null, format),
+  } as const;
+  const common = { name, data, stack, label, labelLayout: { hideOverlap: true } };
+  if (type === 'bar')
+    return { ...common, type, barMaxWidth: 48, barGap: '8%', itemStyle: { borderRadius: stack ? 0 : 2 } };
+  return {
+    ...common,
+    type: 'line',
+    symbol: 'circle',
+    symbolSize: 5,
+    showSymbol: Boolean(settings.labels) || values.filter((value) => value !== null).length <= 40,
+    connectNulls: settings.series !== undefined && !stack,
+    lineStyle: { width: 2 },
+    areaStyle: type === 'area' ? { opacity: stack ? 0.55 : 0.18 } : undefined,
+  };
+}
+
+function tooltipOf({ settings, groups, xs, series, totals }: Table, hits: Hit[]): Tooltip {
+  const lines = hits.flatMap(({ seriesIndex = 0, dataIndex, color }) => {
+    const { name = '', values = [] } = series[seriesIndex] ?? {};
+    const value = values[dataIndex] ?? null;
+    const share = settings.normalized ? ` (${shareOf(numberOf(value), totals[dataIndex] ?? 0)})` : '';
+    return value === null
+      ? []
+      : [{ colour: color, name, value: fullAmountOf(value, settings.format) + share }];
+  });
+  return { title: labelOf(xs[hits[0]?.dataIndex ?? 0] ?? null, groups.x), lines };
+}

@@ -1,0 +1,101 @@
+import { Grid3x3 } from 'lucide-react';
+import { isTemporal, type Value } from '../../../../common/results/columns.ts';
+import {
+  AXIS_ROOM,
+  axisNotes,
+  bottomAxis,
+  colourScale,
+  fitsAlong,
+  gridOf,
+  ROW_HEIGHT,
+  sideAxis,
+} from '../axes.ts';
+import type { ChartDefinition } from '../definition.ts';
+import { axisLabelsOf, labelOf, momentOf } from '../labels.ts';
+import { amountOf, fullAmountOf, numberOf } from '../numbers.ts';
+import { bucketFor, groupingColumns, isContinuous, likelyMeasures, timeColumn } from '../profile.ts';
+import { groupingNotes, measuredBy, valuesAt } from '../series.ts';
+
+const MOST_COLUMNS = 100;
+const MOST_ROWS = 32;
+
+export const heatmap: ChartDefinition = {
+  label: 'Heatmap',
+  icon: Grid3x3,
+  slots: [
+    { key: 'x', label: 'Columns' },
+    { key: 'series', label: 'Rows' },
+  ],
+  measures: { label: 'Colour', most: 1 },
+  controls: ['bucket', 'sort', 'labels', 'format'],
+  parts: () => import('../parts/heatmap.ts'),
+
+  guess(profile) {
+    const [rows, other] = groupingColumns(profile);
+    const time = timeColumn(profile);
+    const x = time === rows ? other : (time ?? other);
+    const y = likelyMeasures(profile.columns.filter((column) => column !== x && column !== rows));
+    return { x: x?.name, series: rows?.name, bucket: x && bucketFor(x), y };
+  },
+
+  async plot({ settings, columns, aggregate }) {
+    const { x, series, bucket, reverse, format } = settings;
+    const [across, down] = [x, series].map((name) => columns.find((column) => column.name === name));
+    const areSteps = across !== undefined && isContinuous(across);
+    const order = settings.sort ?? (areSteps ? 'x' : 'source');
+    const groups = await aggregate({
+      x,
+      series,
+      bucket,
+      order,
+      reverse,
+      fit: 'both',
+      limit: MOST_COLUMNS,
+      seriesLimit: MOST_ROWS,
+    });
+    const { rows } = groups;
+    const [xs, ys] = [valuesAt(rows, 0), valuesAt(rows, 1)];
+    const place = (value: Value): number =>
+      (down && isTemporal(down.kind) ? momentOf(value) : numberOf(value)) || 0;
+    if (down && isContinuous(down)) ys.sort((a, b) => place(a) - place(b));
+    const measured = measuredBy(settings, groups);
+    const amounts = rows.map(([, , value]) => numberOf(value));
+    return {
+      subject: `${measured} by ${x} and ${series}`,
+      notes: [...groupingNotes(settings, groups), ...axisNotes(rows.map(([, , value]) => value))],
+      draw: (frame) => ({
+        height: ys.length * ROW_HEIGHT + AXIS_ROOM + (areSteps ? 30 : 100),
+        option: {
+          grid: gridOf(true),
+          visualMap: colourScale(frame.theme, amounts, format),
+          xAxis: bottomAxis(frame, x, axisLabelsOf(xs, groups.x), areSteps || !fitsAlong(frame, xs.length)),
+          yAxis: sideAxis(frame, series, axisLabelsOf(ys, groups.series)),
+          series: {
+            type: 'heatmap',
+            progressive: 0,
+            data: rows.map(([one = null, other = null], index) => [
+              xs.indexOf(one),
+              ys.indexOf(other),
+              amounts[index] ?? 0,
+            ]),
+            label: {
+              show: settings.labels,
+              fontSize: 11,
+              formatter: ({ dataIndex }) => amountOf(rows[dataIndex]?.[2] ?? null, format),
+            },
+            labelLayout: { hideOverlap: true },
+            itemStyle: { borderColor: frame.theme.surface, borderWidth: 1, borderRadius: 2 },
+          },
+        },
+        tooltip([hit]) {
+          const [one = null, other = null, value = null] = rows[hit?.dataIndex ?? 0] ?? [];
+          const title = `${labelOf(other, groups.series)} · ${labelOf(one, groups.x)}`;
+          return {
+            title,
+            lines: [{ colour: hit?.color, name: measured, value: fullAmountOf(value, format) }],
+          };
+        },
+      }),
+    };
+  },
+};

@@ -1,0 +1,62 @@
+import { ChartNoAxesColumn } from 'lucide-react';
+import { isNumeric } from '../../../../common/results/columns.ts';
+import { amountAxis, bottomAxis, gridOf, heightOf } from '../axes.ts';
+import type { ChartDefinition } from '../definition.ts';
+import { labelOf } from '../labels.ts';
+import { amountOf, numberOf, shareOf, tickOf } from '../numbers.ts';
+import { isAmount } from '../profile.ts';
+import { leftOut } from '../series.ts';
+
+export const histogram: ChartDefinition = {
+  label: 'Histogram',
+  icon: ChartNoAxesColumn,
+  slots: [{ key: 'x', label: 'Numbers', holds: 'numbers' }],
+  controls: ['bins', 'labels', 'xAxis', 'yAxis', 'format'],
+  guess: ({ columns }) => ({
+    x: (columns.find(isAmount) ?? columns.find(({ kind }) => isNumeric(kind)))?.name,
+    y: [{ fn: 'count' }],
+  }),
+
+  async plot({ settings, rowCount, aggregate }) {
+    const { x, xAxis, yAxis, format } = settings;
+    const bins = settings.bins ?? Math.min(60, Math.max(10, Math.ceil(2 * Math.sqrt(rowCount))));
+    const groups = await aggregate({ x, bins });
+    const { width = 1 } = groups.x;
+    const filled = groups.rows.filter(([start]) => start !== null);
+    if (filled.length === 0) return { problem: `“${x}” has no numbers to count.` };
+    const first = Number(filled[0]?.[0]);
+    const counts = new Map(
+      filled.map(([start, count]) => [Math.round((Number(start) - first) / width), Number(count)]),
+    );
+    const ranges = Array.from({ length: Math.max(...counts.keys()) + 1 }, (_, index) => ({
+      start: Number((first + index * width).toPrecision(15)),
+      count: counts.get(index) ?? 0,
+    }));
+    const unplaced = numberOf(groups.rows.find(([start]) => start === null)?.[1]);
+    const ticks = ranges.map(({ start }) => tickOf(start, { compact: Math.abs(start) >= 10_000, ...format }));
+    return {
+      subject: `Count of rows by ${x}`,
+      notes: [leftOut(unplaced, 'row', `with no number in “${x}”`)],
+      draw: (frame) => ({
+        option: {
+          grid: gridOf(false),
+          tooltip: { trigger: 'axis', axisPointer: { type: 'shadow' } },
+          xAxis: bottomAxis(frame, xAxis?.title || `${x}, in steps of ${amountOf(width)}`, ticks, true),
+          yAxis: amountAxis(frame.theme, 'Count of rows', { ...yAxis, isWhole: true }),
+          series: {
+            type: 'bar',
+            barCategoryGap: '6%',
+            data: ranges.map(({ count }) => heightOf(count, yAxis)),
+            label: { show: settings.labels, position: 'top', color: frame.theme.text, fontSize: 11 },
+            labelLayout: { hideOverlap: true },
+          },
+        },
+        tooltip([hit]) {
+          const { start = 0, count = 0 } = ranges[hit?.dataIndex ?? 0] ?? {};
+          const value = `${amountOf(count)} (${shareOf(count, rowCount)})`;
+          return { title: labelOf(start, groups.x), lines: [{ colour: hit?.color, name: 'Rows', value }] };
+        },
+      }),
+    };
+  },
+};

@@ -1,0 +1,213 @@
+import type { GeoComponentOption } from 'echarts';
+import { Earth } from 'lucide-react';
+import type { ChartSettings } from '../../../../common/charts/settings.ts';
+import { isNumeric, type Row } from '../../../../common/results/columns.ts';
+import type { Filter } from '../../../../common/results/views.ts';
+import { countOf } from '../../counts.ts';
+import { colourScale } from '../axes.ts';
+import type { ChartDefinition, ChartTheme, Graphic, Note, Plot, PlotRequest } from '../definition.ts';
+import { labelOf } from '../labels.ts';
+import { amountOf, fullAmountOf, numberOf } from '../numbers.ts';
+import { groupingColumns, LATITUDE, LONGITUDE, likelyMeasures } from '../profile.ts';
+import { groupingNotes, leftOut, measuredBy, splitBy } from '../series.ts';
+
+const MOST_NAMES = 1000;
+const MOST_PLACES = 1200;
+/** Past that, places are gathered on a grid of at most this many cells each way. */
+const [GRID_COLUMNS, GRID_ROWS] = [40, 30];
+const NAMED_MISSES = 5;
+
+const hasPoints = ({ latitude, longitude }: ChartSettings): boolean =>
+  latitude !== undefined && longitude !== undefined;
+
+export const map: ChartDefinition = {
+  label: 'Map',
+  icon: Earth,
+  slots: [
+    { key: 'x', label: 'Country', isUnused: hasPoints },
+    { key: 'latitude', label: 'Latitude', holds: 'numbers', none: 'None' },
+    { key: 'longitude', label: 'Longitude', holds: 'numbers', none: 'None' },
+  ],
+  measures: { label: 'Value', most: 1 },
+  controls: ['format'],
+  parts: () => import('../parts/map.ts'),
+
+  guess(profile) {
+    const { columns } = profile;
+    const [latitude, longitude] = [LATITUDE, LONGITUDE].map(
+      (pattern) => columns.find(({ name, kind }) => isNumeric(kind) && pattern.test(name))?.name,
+    );
+    const country =
+      columns.find(({ name }) => /country|nation|^iso/i.test(name)) ?? groupingColumns(profile)[0];
+    return { x: country?.name, latitude, longitude, y: likelyMeasures(columns) };
+  },
+
+  async plot(request) {
+    const { WORLD, countryOf } = await import('../countries.ts');
+    const plot = hasPoints(request.settings)
+      ? await plotPoints(request)
+      : await plotCountries(request, countryOf);
+    return 'draw' in plot ? { ...plot, outlines: { name: 'world', shapes: WORLD } } : plot;
+  },
+};
+
+function landOf(
+  theme: ChartTheme,
+): Pick<GeoComponentOption, 'itemStyle' | 'aspectScale' | 'preserveAspect' | 'top' | 'left' | 'right'> {
+  return {
+    top: 4,
+    left: 4,
+    right: 4,
+    aspectScale: 0.85,
+    preserveAspect: 'contain',
+    itemStyle: { areaColor: theme.line, borderColor: theme.surface, borderWidth: 0.5 },
+  };
+}
+
+async function plotCountries(
+  { settings, aggregate }: PlotRequest,
+  countryOf: typeof import('../countries.ts').countryOf,
+): Promise<Graphic> {
+  const { x, format } = settings;
+  const byCountry = (rows: Row[]): Map<unknown, Row[]> =>
+    splitBy(
+      rows.map((row) => [...row, countryOf(row[0] ?? null) ?? null]),
+      2,
+    );
+  const query = { x, order: 'value', limit: MOST_NAMES } as const;
+  const spelled = await aggregate(query);
+  // "US" and "USA" are measured as one by the server, since averages and distinct counts do not add up.
+  const merge = [...byCountry(spelled.rows)]
+    .filter(([country, rows]) => country !== null && rows.length > 1)
+    .map(([, rows]) => rows.map(([name]) => String(name)));
+  const groups = merge.length > 0 ? await aggregate({ ...query, merge }) : spelled;
+  const countries = byCountry(groups.rows);
+  const misses = (countries.get(null) ?? []).map(([name = null]) => labelOf(name));
+  countries.delete(null);
+  const data = [...countries].map(([name, [row]]) => ({ name: String(name), value: numberOf(row?.[1]) }));
+  const measured = measuredBy(settings, groups);
+  return {
+    subject: `${measured} by ${x}`,
+    notes: [...groupingNotes({ ...settings, sort: 'value' }, groups), missNote(misses)],
+    draw: ({ theme }) => ({
+      option: {
+        visualMap: colourScale(
+          theme,
+          data.map(({ value }) => value),
+          format,
+        ),
+        series: {
+          ...landOf(theme),
+          type: 'map',
+          map: 'world',
+          bottom: 32,
+          data,
+          selectedMode: false,
+          emphasis: {
+            label: { show: false },
+            itemStyle: { areaColor: 'inherit', borderColor: theme.strong },
+          },
+        },
+      },
+      tooltip([hit]) {
+        const [row] = countries.get(hit?.name) ?? [];
+        return {
+          title: hit?.name ?? '',
+          lines: [{ name: measured, value: row ? fullAmountOf(row[1] ?? null, format) : 'No rows' }],
+        };
+      },
+    }),
+  };
+}
+
+function missNote(misses: string[]): Note {
+  const named = misses.slice(0, NAMED_MISSES).map((name) => `“${name.slice(0, 60)}”`);
+  const more = misses.length > named.length ? ` and ${amountOf(misses.length - named.length)} more` : '';
+  return (
+    misses.length > 0 &&
+    `${countOf(misses.length, 'value')} matched no country on the map: ${named.join(', ')}${more}.`
+  );
+}
+
+async function plotPoints({ settings, rowCount, aggregate }: PlotRequest): Promise<Plot> {
+  const { latitude = '', longitude = '', format } = settings;
+  const within = (column: string, most: number): Filter[] => [
+    { column, op: 'gte', value: `-${most}` },
+    { column, op: 'lte', value: `${most}` },
+  ];
+  const filters = [...within(latitude, 90), ...within(longitude, 180)];
+  const places = { filters, x: longitude, by: [latitude] };
+  const { groupCount } = await aggregate({ ...places, limit: 1 });
+  if (groupCount === 0)
+    return { problem: 'No row has a latitude from -90 to 90 and a longitude from -180 to 180.' };
+  const grid = {
+    filters,
+    x: longitude,
+    bins: GRID_COLUMNS,
+    series: latitude,
+    seriesBins: GRID_ROWS,
+    seriesLimit: 100,
+  };
+  const groups = await aggregate(
+    groupCount > MOST_PLACES ? { ...grid, maxValues: undefined } : { ...places, limit: MOST_PLACES },
+  );
+  const {
+    rows,
+    x: { width: cellWidth = 0 },
+    series: { width: cellHeight = 0 },
+  } = groups;
+  const points = rows.map(([east, north]) => [
+    numberOf(east) + cellWidth / 2,
+    numberOf(north) + cellHeight / 2,
+  ]);
+  const sizes = rows.map(([, , amount]) => Math.abs(numberOf(amount)) || 0);
+  const [least, largest] = [Math.min(...sizes), Math.max(...sizes)];
+  const widest = rows.length > 200 ? 10 : 26;
+  const measured = measuredBy(settings, groups);
+  return {
+    subject: `${measured} by ${latitude} and ${longitude}`,
+    notes: [
+      cellWidth > 0 &&
+        `The ${countOf(groupCount, 'place')} are gathered in cells of ${cellWidth}° by ${cellHeight}°.`,
+      leftOut(rowCount - groups.rowCount, 'row', 'with no valid latitude and longitude'),
+    ],
+    draw: ({ theme }) => ({
+      option: {
+        geo: { ...landOf(theme), map: 'world', bottom: 4, silent: true, boundingCoords: boundsOf(points) },
+        series: {
+          type: 'scatter',
+          coordinateSystem: 'geo',
+          progressive: 0,
+          data: points.map((value, index) => ({
+            value,
+            symbolSize:
+              least === largest ? 7 : Math.max(3, widest * Math.sqrt((sizes[index] ?? 0) / largest)),
+          })),
+          itemStyle: { opacity: 0.7 },
+        },
+      },
+      tooltip([hit]) {
+        const [east = null, north = null, amount = null] = rows[hit?.dataIndex ?? 0] ?? [];
+        const lines = [
+          { name: latitude, value: labelOf(north, groups.series) },
+          { name: longitude, value: labelOf(east, groups.x) },
+        ];
+        return { title: `${measured}: ${fullAmountOf(amount, format)}`, lines };
+      },
+    }),
+  };
+}
+
+/** The north-west and south-east corners of a view of all the points, with land enough round them to place them. */
+function boundsOf(points: number[][]): number[][] {
+  const [[west, east], [south, north]] = [0, 1].map((axis) => {
+    const values = points.map((point) => point[axis] ?? 0);
+    const [least, greatest] = [Math.min(...values), Math.max(...values)];
+    const margin = Math.max(2, (greatest - least) * 0.12);
+    return [least - margin, greatest + margin];
+  }) as [[number, number], [number, number]];
+  return [
+    [west, north],
+    [east, south],
+  ];
+}

@@ -1,0 +1,110 @@
+import { ChartPie, Donut } from 'lucide-react';
+import { countOf } from '../../counts.ts';
+import type { ChartDefinition, Hit } from '../definition.ts';
+import { labelOf } from '../labels.ts';
+import { amountOf, fullAmountOf, numberOf, shareOf, sumOf } from '../numbers.ts';
+import { bestLabel, likelyMeasures } from '../profile.ts';
+import { measuredBy } from '../series.ts';
+
+const MOST_SLICES = 12;
+const NARROW = 520;
+
+export const pie: ChartDefinition = {
+  label: 'Pie',
+  icon: ChartPie,
+  family: 'pie',
+  slots: [{ key: 'x', label: 'Slices' }],
+  measures: { label: 'Value', most: 1 },
+  controls: ['bucket', 'sort', 'labels', 'format'],
+  parts: () => import('../parts/pie.ts'),
+  guess: (profile) => ({
+    x: (bestLabel(profile) ?? profile.columns[0])?.name,
+    y: likelyMeasures(profile.columns),
+  }),
+
+  async plot({ settings, aggregate }) {
+    const { x, bucket, sort = 'value', reverse, format } = settings;
+    const isDonut = settings.type === 'donut';
+    const [groups, least, whole] = await Promise.all([
+      aggregate({ x, bucket, order: sort, reverse, limit: MOST_SLICES, rest: true }),
+      aggregate({ x, bucket, order: 'value', reverse: true, limit: 1 }),
+      isDonut ? aggregate({}) : undefined,
+    ]);
+    if (Number(least.rows[0]?.[1]) < 0)
+      return { problem: 'Slices cannot show amounts below zero. Choose a bar chart.' };
+    const slices = groups.rows.map(([name = null, value = null]) => ({
+      name: labelOf(name, groups.x),
+      value,
+    }));
+    const others = countOf(groups.x.count - slices.length, 'value');
+    if (groups.rest) slices.push({ name: `Other (${others})`, value: groups.rest[0] ?? null });
+    if (slices.some(({ value }) => !Number.isFinite(Number(value))))
+      return { problem: 'Slices cannot show NaN or infinity. Filter those rows out.' };
+    const total = sumOf(slices.map(({ value }) => numberOf(value)));
+    if (total === 0) return { problem: 'Every slice is zero.' };
+    const measured = measuredBy(settings, groups);
+    const share = (index: number): string => shareOf(numberOf(slices[index]?.value) || 0, total);
+    const caption = (index: number): string =>
+      settings.labels ? amountOf(slices[index]?.value ?? null, format) : share(index);
+    const centre = whole && amountOf(whole.rows[0]?.[0] ?? null, { compact: total >= 1e7, ...format });
+    return {
+      subject: `${measured} by ${x}`,
+      notes: [],
+      draw({ theme, width }) {
+        const isNarrow = width < NARROW;
+        const place = {
+          type: 'pie',
+          top: 8,
+          bottom: 32,
+          radius: [isDonut ? '48%' : 0, isNarrow ? '70%' : '76%'] as string[],
+        } as const;
+        return {
+          option: {
+            legend: { show: true, data: slices.map(({ name }) => ({ name })) },
+            series: [
+              {
+                ...place,
+                data: slices.map(({ name, value }, index) => ({
+                  name,
+                  value: numberOf(value) || 0,
+                  itemStyle: index === MOST_SLICES ? { color: theme.muted } : undefined,
+                })),
+                minShowLabelAngle: 6,
+                labelLine: { length: 8, length2: isNarrow ? 4 : 14 },
+                label: {
+                  color: theme.text,
+                  formatter: ({ name, dataIndex }: Hit) =>
+                    isNarrow ? caption(dataIndex) : `${name}  ${caption(dataIndex)}`,
+                },
+                itemStyle: { borderColor: theme.surface, borderWidth: 1.5 },
+              },
+              {
+                ...place,
+                silent: true,
+                showEmptyCircle: false,
+                data: centre ? [{ value: 1, itemStyle: { color: 'transparent' } }] : [],
+                label: {
+                  position: 'center',
+                  formatter: () => centre ?? '',
+                  color: theme.strong,
+                  fontSize: 18,
+                  fontWeight: 600,
+                },
+              },
+            ],
+          },
+          tooltip([hit]) {
+            const index = hit?.dataIndex ?? 0;
+            const value = `${fullAmountOf(slices[index]?.value ?? null, format)} (${share(index)})`;
+            return {
+              title: slices[index]?.name ?? '',
+              lines: [{ colour: hit?.color, name: measured, value }],
+            };
+          },
+        };
+      },
+    };
+  },
+};
+
+export const donut: ChartDefinition = { ...pie, label: 'Donut', icon: Donut };
