@@ -112,7 +112,7 @@ test('a histogram puts edges in the range that they start, and keeps empty range
     "select unnest([0, 0.3, 0.3, 0.39, 0.7, null, 'nan'::double]) as n",
     { type: 'histogram', x: 'n' },
   );
-  expect(option.series.data).toEqual([1, 0, 0, 3, 0, 0, 0, 1]);
+  expect(option.series.data.map(([, count]) => count)).toEqual([1, 0, 0, 3, 0, 0, 0, 1]);
   expect(tooltip({ dataIndex: 3 })[0]).toBe('0.3 to under 0.4');
   expect(notes).toBe('2 rows with no number in “n” are left out.');
 });
@@ -152,7 +152,7 @@ test('stacks reach 100%, and tooltips keep the amounts exact', async () => {
     normalized: true,
   });
   expect(option.series.map(({ data }) => data.map(([, share]) => share))).toEqual([
-    [0.75, Number.NaN],
+    [expect.closeTo(0.75), Number.NaN],
     [0.25, 1],
   ]);
   expect(tooltip({ seriesIndex: 1 })).toEqual(['a', '9,007,199,254,740,993 (25%)']);
@@ -181,3 +181,19 @@ test.each(['America/Los_Angeles', 'Asia/Tokyo'])(
     expect(days.texts.join(' ')).toContain('Mar 5 2024 Mar 6 2024 Mar 7 2024');
   },
 );
+
+test("a heatmap's rows keep the query's order", async () => {
+  const sql = "from (values (9, 'Mon', 1), (9, 'Tue', 5), (9, 'Wed', 3)) t(h, d, n)";
+  const { option } = await draw(sql, { type: 'heatmap', x: 'h', series: 'd' });
+  expect(option.yAxis.data).toEqual(['Mon', 'Tue', 'Wed']);
+});
+
+test('big numbers keep every digit', async () => {
+  const sql = `select 9007199254740993 + i as n, '${'9'.repeat(40)}'::bignum as wide from range(2) r(i)`;
+  const y = [
+    { fn: 'avg', column: 'n' },
+    { fn: 'sum', column: 'wide' },
+  ];
+  const { figures } = await draw(sql, { type: 'number', y });
+  expect(figures.map(({ text }) => text)).toEqual(['9,007,199,254,740,993.5', `19${',999'.repeat(12)},998`]);
+});

@@ -19,6 +19,5 @@ export const aggregated = z.object({
   x: grouping,
   series: grouping,
   rest: z.array(value).optional().describe('The measures of what was left out of `x`, if asked for'),
-  approximate: z.boolean().describe('Whether a measured column fits no exact type, as with 39 digits or NaN'),
 });
 export type Aggregated = z.infer<typeof aggregated>;

@@ -89,6 +89,7 @@ export const aggregation = selection.extend({
     .enum(['x', 'value', 'source'])
     .default('x')
     .describe('By `x` rising, by the first measure falling, or as each `x` first appears in the result'),
+  seriesOrder: z.enum(['value', 'source']).optional().describe('Largest first, unless as each first appears'),
   reverse: z.boolean().optional().describe('Turns `order` round'),
   maxValues: z
     .int()

@@ -1,12 +1,13 @@
 import { AetherError } from '../../common/errors.ts';
-import { isNumeric, publicColumn } from '../../common/results/columns.ts';
+import { publicColumn, type Value } from '../../common/results/columns.ts';
 import type { Page, StoredColumn, TaskInput, TaskOutput } from '../../common/results/tasks.ts';
 import type { Aggregation, Measure } from '../../common/results/views.ts';
 import type { TaskContext } from '../context.ts';
 import type { Database } from '../duckdb/database.ts';
 import { columnOf } from '../duckdb/types.ts';
-import { approximateSql, findColumn, isWideNumber, typedSql } from './expressions.ts';
+import { approximateSql, findColumn, isWideNumber } from './expressions.ts';
 import { countValues, type GroupKey, type GroupSource, groupKey } from './group-keys.ts';
+import { type ExactMeasure, exactMeasure } from './measures.ts';
 import { readValues } from './rows.ts';
 import { selectionSql } from './view.ts';
 
@@ -15,6 +16,8 @@ const MAX_POINTS = 100_000;
 interface Output {
   name: string;
   sql: string;
+  /** What is sent, where `sql` gives a float that is only good for ranking. */
+  exact?: ExactMeasure;
 }
 
 interface Plan {
@@ -40,14 +43,14 @@ export async function aggregateRows(
   const outputs = [
     ...keys.map(({ name }, index) => ({ name, sql: `groups.k${index}` })),
     ...(series ? [{ name: series.name, sql: 'groups.series' }] : []),
-    ...measures.map(({ name }, index) => ({ name, sql: `m${index}` })),
+    ...measures.map((measure, index) => ({ ...measure, sql: `m${index}` })),
   ];
   const sameKeys = keys.map((_, index) => `groups.k${index} IS NOT DISTINCT FROM xs.k${index}`);
   await database.run(`CREATE OR REPLACE TABLE points AS ${groupsSql(plan, source.from, aggregation)}
     SELECT ${selectList(outputs)}, row_count, group_count, x_count, series_count
     FROM groups JOIN xs ON ${sameKeys.join(' AND ') || 'true'}
       JOIN kept_series ON groups.series IS NOT DISTINCT FROM kept_series.series CROSS JOIN totals
-    ORDER BY xs.rank, kept_series.rank LIMIT ${MAX_POINTS}`);
+    ORDER BY xs.rank, kept_series.${aggregation.seriesOrder === 'source' ? 'appears' : 'rank'} LIMIT ${MAX_POINTS}`);
   const counts = await database.firstRow(
     'SELECT max(row_count), max(group_count), max(x_count), max(series_count) FROM points',
   );
@@ -63,10 +66,6 @@ export async function aggregateRows(
     x: { count: xCount, bucket: keys[0]?.bucket, width: keys[0]?.width },
     series: { count: seriesCount, bucket: series?.bucket, width: series?.width },
     rest: rest?.rows[0],
-    approximate: aggregation.measures.some(
-      ({ fn, column }) =>
-        column !== undefined && !fn.startsWith('count') && isWideNumber(findColumn(file.columns, column)[0]),
-    ),
   };
 }
 
@@ -92,7 +91,6 @@ async function sampleRows(
     groupCount: count,
     x: { count },
     series: { count: 1 },
-    approximate: false,
   };
 }
 
@@ -120,36 +118,32 @@ function measureOf(columns: StoredColumn[], { fn, column: ref }: Measure): Outpu
     throw new AetherError('invalid_input', `The measure ${fn} needs a column.`);
   }
   const [column, index] = findColumn(columns, ref);
-  const name = `${fn}(${column.name})`;
-  if (fn === 'count') return { name, sql: `count(c${index})` };
-  if (fn === 'count_distinct') return { name, sql: `count(DISTINCT ${typedSql(column, index)})` };
-  if ((fn === 'sum' || fn === 'avg') && !isNumeric(column.kind)) {
-    throw new AetherError('invalid_input', `${column.name} holds no numbers, so it has no ${fn}.`, {
-      remedy: 'Count it, or choose a numeric column.',
-    });
-  }
-  return { name, sql: `${fn}(${approximateSql(column, index)})` };
+  const exact = exactMeasure(fn, column, index);
+  const { name } = exact.column;
+  if (fn === 'count' || fn === 'count_distinct') return { name, sql: exact.sql };
+  const isRounded = isWideNumber(column) || (fn === 'avg' && column.kind !== 'float');
+  return { name, sql: `${fn}(${approximateSql(column, index)})`, exact: isRounded ? exact : undefined };
 }
 
 /** Common table expressions: every group, their totals, and the values of `x` and `series` to keep, ranked. */
 function groupsSql({ keys, series, measures, limit }: Plan, from: string, aggregation: Aggregation): string {
   const names = keys.map((_, index) => `k${index}`);
   const x = names.join(', ') || 'k0';
-  const size = 'sum(TRY_CAST(CAST(m0 AS VARCHAR) AS DOUBLE))';
+  const size = 'sum(TRY_CAST(CAST(score AS VARCHAR) AS DOUBLE))';
   const [rising, falling] = aggregation.reverse ? ['DESC', 'ASC'] : ['ASC', 'DESC'];
   const orders = {
     x: `${x} ${rising} NULLS LAST`,
-    value: `${series ? size : 'max(m0)'} ${falling} NULLS LAST, ${x}`,
+    value: `${series ? size : 'max(score)'} ${falling} NULLS LAST, ${x}`,
     source: `min(first_row) ${rising}`,
   };
   const grouping = [...names, ...(series ? ['series'] : [])].join(', ');
   const ranked = (key: string, order: string, most: number): string =>
-    `SELECT *, row_number() OVER () AS rank FROM (SELECT ${key} FROM groups GROUP BY ${key} ORDER BY ${order} LIMIT ${most})`;
+    `SELECT *, row_number() OVER () AS rank FROM (SELECT ${key}, min(first_row) AS appears FROM groups GROUP BY ${key} ORDER BY ${order} LIMIT ${most})`;
   const countOf = (key: string): string => `(SELECT count(*) FROM (SELECT DISTINCT ${key} FROM groups))`;
   return `WITH groups AS MATERIALIZED (
       SELECT ${keys.map(({ sql }, index) => `${sql} AS k${index}`).join(', ') || '0 AS k0'}, ${series?.sql ?? '0'} AS series,
-        min(file_row_number) AS first_row, count(*) AS size,
-        ${measures.map(({ sql }, index) => `${sql} AS m${index}`).join(', ')}
+        min(file_row_number) AS first_row, count(*) AS size, ${measures[0]?.sql} AS score,
+        ${measures.map(({ sql, exact }, index) => `${exact?.sql ?? sql} AS m${index}`).join(', ')}
       ${from} ${grouping && `GROUP BY ${grouping}`}),
     totals AS (SELECT CAST(sum(size) AS BIGINT) AS row_count, count(*) AS group_count,
       ${series ? countOf(x) : 'count(*)'} AS x_count, ${countOf('series')} AS series_count FROM groups),
@@ -160,7 +154,7 @@ function groupsSql({ keys, series, measures, limit }: Plan, from: string, aggreg
 /** It goes back to the rows, since an average or a distinct count cannot be had from those of the groups. */
 async function measureRest({ database, from }: GroupSource, { keys, measures }: Plan): Promise<Page> {
   const isSent = keys.map((_, index) => `k${index} IS NOT DISTINCT FROM points.c${index}`).join(' AND ');
-  await database.run(`CREATE OR REPLACE TABLE rest AS SELECT ${selectList(measures)}
+  await database.run(`CREATE OR REPLACE TABLE rest AS SELECT ${selectList(measures.map((measure) => ({ ...measure, sql: measure.exact?.sql ?? measure.sql })))}
     FROM (SELECT *, ${keys.map(({ sql }, index) => `${sql} AS k${index}`).join(', ')} ${from}) ANTI JOIN points ON ${isSent}`);
   const page = await readTable(database, 'rest', measures);
   await database.run('DROP TABLE rest');
@@ -173,8 +167,14 @@ function selectList(outputs: Output[]): string {
 
 async function readTable(database: Database, table: string, outputs: Output[]): Promise<Page> {
   const head = await database.connection.runAndReadAll(`FROM ${table} LIMIT 0`);
-  const columns = outputs.map(({ name }, index) => columnOf(name, head.columnType(index)));
+  const columns = outputs.map(
+    ({ name, exact }, index) => exact?.column ?? columnOf(name, head.columnType(index)),
+  );
   const casts = columns.map((column, index) => `CAST(c${index} AS ${column.storage}) AS c${index}`);
+  const finish = (value: Value, index: number): Value => {
+    const exact = outputs[index]?.exact;
+    return exact && typeof value === 'string' ? exact.finish(value) : value;
+  };
   const rows = await readValues(database, `SELECT ${casts.join(', ')} FROM ${table}`, columns);
-  return { columns: columns.map(publicColumn), rows };
+  return { columns: columns.map(publicColumn), rows: rows.map((row) => row.map(finish)) };
 }

@@ -1,4 +1,4 @@
-// Aggregates that lose nothing, for tables of figures. A chart's, in aggregate.ts, need only place a mark.
+// Aggregates that lose nothing.
 import { AetherError } from '../../common/errors.ts';
 import { isNumeric } from '../../common/results/columns.ts';
 import type { Pivot } from '../../common/results/pivot.ts';

@@ -145,7 +145,7 @@ export function bottomAxis(
     label.length * LETTER_WIDTH <= room * 2 &&
     label.split(' ').every((word) => word.length * LETTER_WIDTH <= room);
   const turned = { rotate: room < 14 ? 90 : 40, width: 110, overflow: 'truncate' } as const;
-  const each = labels.every(fits) ? ({ width: room, overflow: 'break' } as const) : turned;
+  const each = labels.every(fits) ? ({ width: room, overflow: 'break', lineHeight: 14 } as const) : turned;
   return {
     ...plainAxis(theme, name),
     type: 'category',
@@ -179,7 +179,7 @@ export function colourScale(
     type: 'continuous',
     min,
     max,
-    text: [max, min].map((end) => tickOf(Number(end.toPrecision(3)), format)),
+    text: [max, min].map((end) => tickOf(Number(end.toPrecision(4)), format)),
     orient: 'horizontal',
     left: 'center',
     bottom: 0,

@@ -24,7 +24,7 @@ export function optionOf(
       itemWidth: 8,
       itemHeight: 8,
       itemGap: 14,
-      textStyle: { color: theme.text },
+      textStyle: { color: theme.text, lineHeight: 16 },
       formatter: (name) => (name.length > 40 ? `${name.slice(0, 39)}…` : name),
       pageTextStyle: { color: theme.text },
       pageIconColor: theme.text,

@@ -29,19 +29,11 @@ export async function plotOf(request: PlotRequest): Promise<Plot> {
   const problem = rowCount === 0 ? 'There are no rows to draw.' : problemWith(settings, columns);
   if (problem) return { problem };
   const maxValues = rowCount > SMALL_RESULT_ROWS ? MOST_VALUES : undefined;
-  let isApproximate = false;
-  async function aggregate(aggregation: Partial<Aggregation>): Promise<Aggregated> {
+  function aggregate(aggregation: Partial<Aggregation>): Promise<Aggregated> {
     const measures = aggregation.sample ? [] : settings.y.map(({ fn, column }) => ({ fn, column }));
-    const groups = await request.aggregate({ measures, maxValues, ...aggregation });
-    isApproximate ||= groups.approximate;
-    return groups;
+    return request.aggregate({ measures, maxValues, ...aggregation });
   }
-  const plot = await CHART_TYPES[settings.type].plot({ settings, columns, rowCount, aggregate });
-  if ('problem' in plot || !isApproximate) return plot;
-  return {
-    ...plot,
-    notes: [...plot.notes, 'Amounts are rounded: their column holds NaN, infinity or over 38 digits.'],
-  };
+  return CHART_TYPES[settings.type].plot({ settings, columns, rowCount, aggregate });
 }
 
 export function slotsOf(settings: ChartSettings): Slot[] {

@@ -50,6 +50,7 @@ export const heatmap: ChartDefinition = {
       order,
       reverse,
       fit: 'both',
+      seriesOrder: 'source',
       limit: MOST_COLUMNS,
       seriesLimit: MOST_ROWS,
     });

@@ -1,9 +1,9 @@
 import { ChartNoAxesColumn } from 'lucide-react';
 import { isNumeric } from '../../../../common/results/columns.ts';
-import { amountAxis, bottomAxis, gridOf, heightOf } from '../axes.ts';
+import { amountAxis, gridOf, heightOf } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
-import { amountOf, numberOf, shareOf, tickOf } from '../numbers.ts';
+import { amountOf, numberOf, shareOf } from '../numbers.ts';
 import { isAmount } from '../profile.ts';
 import { leftOut } from '../series.ts';
 
@@ -17,7 +17,7 @@ export const histogram: ChartDefinition = {
     y: [{ fn: 'count' }],
   }),
 
-  async plot({ settings, rowCount, aggregate }) {
+  async plot({ settings, columns, rowCount, aggregate }) {
     const { x, xAxis, yAxis, format } = settings;
     const bins = settings.bins ?? Math.min(60, Math.max(10, Math.ceil(2 * Math.sqrt(rowCount))));
     const groups = await aggregate({ x, bins });
@@ -33,7 +33,10 @@ export const histogram: ChartDefinition = {
       count: counts.get(index) ?? 0,
     }));
     const unplaced = numberOf(groups.rows.find(([start]) => start === null)?.[1]);
-    const ticks = ranges.map(({ start }) => tickOf(start, { compact: Math.abs(start) >= 10_000, ...format }));
+    // A bar of one whole number stands on it. Any other stands between its ends.
+    const isSingle = width === 1 && columns.some(({ name, kind }) => name === x && kind === 'integer');
+    const offset = isSingle ? 0 : width / 2;
+    const along = { title: xAxis?.title, format, isFitted: true, isWhole: isSingle };
     return {
       subject: `Count of rows by ${x}`,
       notes: [leftOut(unplaced, 'row', `with no number in “${x}”`)],
@@ -41,12 +44,15 @@ export const histogram: ChartDefinition = {
         option: {
           grid: gridOf(false),
           tooltip: { trigger: 'axis', axisPointer: { type: 'shadow' } },
-          xAxis: bottomAxis(frame, xAxis?.title || `${x}, in steps of ${amountOf(width)}`, ticks, true),
+          xAxis: {
+            ...amountAxis(frame.theme, isSingle ? x : `${x}, in steps of ${amountOf(width)}`, along),
+            splitLine: { show: false },
+          },
           yAxis: amountAxis(frame.theme, 'Count of rows', { ...yAxis, isWhole: true }),
           series: {
             type: 'bar',
             barCategoryGap: '6%',
-            data: ranges.map(({ count }) => heightOf(count, yAxis)),
+            data: ranges.map(({ start, count }) => [start + offset, heightOf(count, yAxis)]),
             label: { show: settings.labels, position: 'top', color: frame.theme.text, fontSize: 11 },
             labelLayout: { hideOverlap: true },
           },
@@ -54,7 +60,10 @@ export const histogram: ChartDefinition = {
         tooltip([hit]) {
           const { start = 0, count = 0 } = ranges[hit?.dataIndex ?? 0] ?? {};
           const value = `${amountOf(count)} (${shareOf(count, rowCount)})`;
-          return { title: labelOf(start, groups.x), lines: [{ colour: hit?.color, name: 'Rows', value }] };
+          return {
+            title: isSingle ? amountOf(start) : labelOf(start, groups.x),
+            lines: [{ colour: hit?.color, name: 'Rows', value }],
+          };
         },
       }),
     };

@@ -89,7 +89,8 @@ async function plotCountries(
   return {
     subject: `${measured} by ${x}`,
     notes: [...groupingNotes({ ...settings, sort: 'value' }, groups), missNote(misses)],
-    draw: ({ theme }) => ({
+    draw: ({ theme, width }) => ({
+      height: Math.min(width * 0.5, 440),
       option: {
         visualMap: colourScale(
           theme,
@@ -103,6 +104,7 @@ async function plotCountries(
           bottom: 32,
           data,
           selectedMode: false,
+          showLegendSymbol: false,
           emphasis: {
             label: { show: false },
             itemStyle: { areaColor: 'inherit', borderColor: theme.strong },

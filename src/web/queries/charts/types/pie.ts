@@ -1,5 +1,6 @@
 import { ChartPie, Donut } from 'lucide-react';
 import { countOf } from '../../counts.ts';
+import { LETTER_WIDTH } from '../axes.ts';
 import type { ChartDefinition, Hit } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { amountOf, fullAmountOf, numberOf, shareOf, sumOf } from '../numbers.ts';
@@ -52,15 +53,19 @@ export const pie: ChartDefinition = {
       notes: [],
       draw({ theme, width }) {
         const isNarrow = width < NARROW;
+        // Where names do not fit beside their slices, they go in rows below.
+        const legendWidth = sumOf(slices.map(({ name }) => Math.min(name.length, 40) * LETTER_WIDTH + 30));
+        const legendHeight = isNarrow ? Math.ceil((legendWidth * 1.15) / width) * 24 : 0;
         const place = {
           type: 'pie',
           top: 8,
-          bottom: 32,
+          bottom: legendHeight + 8,
           radius: [isDonut ? '48%' : 0, isNarrow ? '70%' : '76%'] as string[],
         } as const;
         return {
+          height: 240 + legendHeight,
           option: {
-            legend: { show: true, data: slices.map(({ name }) => ({ name })) },
+            legend: { show: isNarrow, type: 'plain', itemGap: 8, data: slices.map(({ name }) => ({ name })) },
             series: [
               {
                 ...place,

@@ -62,8 +62,11 @@ export const timeline: ChartDefinition = {
           grid: gridOf(series !== undefined),
           legend: { show: series !== undefined },
           xAxis: {
-            ...scaledAxis(frame, from, rows.flatMap(endsOf)),
-            ...(end !== undefined && from.kind === 'date' && { name: undefined }),
+            ...scaledAxis(
+              frame,
+              { ...from, name: end === undefined ? start : `${start} to ${end}` },
+              rows.flatMap(endsOf),
+            ),
             position: lanes.length > 24 ? 'top' : 'bottom',
             splitLine: { show: true, lineStyle: { color: frame.theme.line } },
           } as Axis,
