@@ -1,13 +1,16 @@
 // Builds `dist/`. With `programs` or `web` as its argument, builds that half alone.
-import { existsSync } from 'node:fs';
 import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { BUILD_STAMP, digestOf, record } from './stamps.js';
 
-/** Each of these is one file, so that it can be mounted into a sandbox. */
-const CHILD_PROGRAMS = ['supervisor', 'proxy'];
+/** Each of these is one file, with no chunks: the supervisor, for one, is mounted alone into a sandbox. */
+const SINGLE_FILES = {
+  supervisor: 'src/supervisor/main.ts',
+  proxy: 'src/proxy/main.ts',
+  javascript: 'src/worker/javascript/thread.ts',
+};
 
 // Bundling is what keeps start-up short. Only the package's `dependencies` stay outside.
 const shared: BuildOptions = {
@@ -22,8 +25,6 @@ const shared: BuildOptions = {
 };
 
 async function buildPrograms(): Promise<void> {
-  const children = CHILD_PROGRAMS.map((name) => ({ in: `src/${name}/main.ts`, out: name }));
-  children.push({ in: 'src/worker/javascript/thread.ts', out: 'javascript' });
   await Promise.all([
     build({ ...shared, entryPoints: { aether: 'src/cli/main.ts' }, splitting: true }),
     build({
@@ -32,7 +33,7 @@ async function buildPrograms(): Promise<void> {
       splitting: true,
       chunkNames: 'worker-[name]-[hash]',
     }),
-    build({ ...shared, entryPoints: children.filter((child) => existsSync(child.in)) }),
+    build({ ...shared, entryPoints: SINGLE_FILES }),
   ]);
   await chmod('dist/aether.js', 0o755);
 }

@@ -30,8 +30,6 @@ export async function joinText(person: Person, id: string, options?: Partial<Roo
   };
 }
 
-export type Typist = Awaited<ReturnType<typeof joinText>>;
-
 /** Outlives its client, as a browser's storage outlives a page. `acknowledged` hears of each entry that leaves it. */
 export function memoryOutbox(acknowledged: (entry: OutboxEntry) => void = () => {}): Outbox {
   const entries = new Map<string, OutboxEntry>();

@@ -1,13 +1,12 @@
-export type { Blobs } from './blobs.ts';
 export { type Config, type ConfigOptions, loadConfig } from './config.ts';
 export { publicError } from './failures.ts';
 export { createApp } from './http/app.ts';
 export { limitedBody } from './http/body.ts';
 export { secretOf } from './http/credentials.ts';
 export type { HttpEnv } from './http/rest.ts';
-export type { Job, Jobs } from './jobs.ts';
-export type { Lease, Leases } from './leases.ts';
-export type { Log } from './log.ts';
+export type { Job } from './jobs.ts';
+export type { Lease } from './leases.ts';
+
 export type { Module } from './module.ts';
 export {
   ACCESS_TOPIC,
@@ -32,9 +31,9 @@ export {
 } from './operations/handler.ts';
 export { parseInput } from './operations/input.ts';
 export { Registry } from './operations/registry.ts';
-export type { OutboundGuard } from './outbound-guard.ts';
+
 export { openPlatform, type Platform, type PlatformOptions } from './platform.ts';
-export { digestOf, newSecret, type Secrets } from './secrets.ts';
+export { digestOf, newSecret } from './secrets.ts';
 export { type RateLimit, spend } from './shared-state/rate-limit.ts';
 export type { Bus } from './shared-state/shared-state.ts';
 export type { Channel, Connection, Session } from './socket/channel.ts';
@@ -44,4 +43,4 @@ export { type Migration, ownedBy, primary, required } from './store/migrations.t
 export { newestFirst, type Page, type PageOrder, type PageRequest, readPage } from './store/paging.ts';
 export { afterCommit, isDuplicate, type Store, type Transactor } from './store/store.ts';
 export type { Db, Tables, Tx } from './store/tables.ts';
-export { type Clock, DAY, HOUR, iso, MINUTE } from './time.ts';
+export { DAY, HOUR, iso, MINUTE } from './time.ts';

@@ -16,7 +16,7 @@ import { copyTables } from './table-copies.ts';
 import { signalLinked } from './table-links.ts';
 import { TemporaryTables } from './temporary-tables.ts';
 
-export type { Executed, Execution, FirstPage, Queries } from './interface.ts';
+export type { FirstPage, Queries } from './interface.ts';
 export { queryMigrations } from './tables.ts';
 
 export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Queries & { module: Module } {

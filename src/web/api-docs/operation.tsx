@@ -8,6 +8,7 @@ const METHOD_TONES: Record<string, Tone> = { GET: 'accent', POST: 'success', DEL
 
 /** Contracts mark code with backticks, as Markdown does. */
 function Prose({ text }: { text: string }): ReactNode[] {
+  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a fixed text never reorder.
   return text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 

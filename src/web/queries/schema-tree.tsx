@@ -60,6 +60,7 @@ export function ColumnList({ columns }: { columns: Column[] }): ReactElement {
   return (
     <Tree label="Columns">
       {columns.map(({ name, kind, type }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a result's column names can repeat, and never reorder.
         <li key={index} className={styles.column} title={`${name} · ${type}`}>
           <KindIcon kind={kind} />
           <span className={styles.name}>{name}</span>

@@ -20,7 +20,7 @@ export { askToConfirm, closeDialogs, DialogHost, openDialog } from './dialog-hos
 export { DropZone } from './drop-zone.tsx';
 export { Checkbox, Field, Input, SearchInput, Select, Switch, Textarea } from './field.tsx';
 export { download, pickFiles } from './files.ts';
-export { Skeleton, SkeletonRows, Spinner } from './loading.tsx';
+export { SkeletonRows, Spinner } from './loading.tsx';
 export { Logo } from './logo.tsx';
 export { Menu, MenuItem, MenuLabel, MenuSeparator } from './menu.tsx';
 export { NameDialog } from './name-dialog.tsx';
