@@ -13,9 +13,6 @@ import { settings } from './settings/feature.ts';
 import { createApp } from './shell/app.tsx';
 import { startTheme } from './ui/index.ts';
 
-// Where a route loads zod, it would try `eval`, which the page's policy forbids. Importing it to say so would load it here.
-Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
-
 startTheme();
 const app = createApp([
   notebooks,

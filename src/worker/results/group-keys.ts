@@ -70,7 +70,7 @@ async function spanOf({ database, from }: GroupSource, sql: string): Promise<num
   return Math.min(Number(greatest) - Number(least), Number.MAX_VALUE);
 }
 
-function bucketKey({ name, kind }: StoredColumn, typed: string, bucket: TimeBucket): GroupKey {
+export function bucketKey({ name, kind }: StoredColumn, typed: string, bucket: TimeBucket): GroupKey {
   if (!isTemporal(kind)) {
     throw new AetherError('invalid_input', `${name} holds no dates, so it cannot be grouped by ${bucket}.`);
   }

@@ -1,5 +1,5 @@
 import { AetherError } from '../../common/errors.ts';
-import { isTemporal, publicColumn, type Row } from '../../common/results/columns.ts';
+import { publicColumn, type Row } from '../../common/results/columns.ts';
 import type { Grouping, Pivot, Pivoted } from '../../common/results/pivot.ts';
 import { MAX_PIVOT_COLUMNS } from '../../common/results/pivot-options.ts';
 import type { ResultFile, StoredColumn, TaskInput } from '../../common/results/tasks.ts';
@@ -8,6 +8,7 @@ import type { TaskContext } from '../context.ts';
 import type { Database, TextRow } from '../duckdb/database.ts';
 import { Collector } from './collector.ts';
 import { approximateSql, findColumn, groupKeySql, orderKeys, textSql, valueFrom } from './expressions.ts';
+import { bucketKey } from './group-keys.ts';
 import { countMeasure, type ExactMeasure, exactMeasure } from './measures.ts';
 import { MAX_PAGE_CHARACTERS, readValues } from './rows.ts';
 import { selectionSql } from './view.ts';
@@ -125,14 +126,9 @@ async function pivotTable(
 function keyOf(columns: StoredColumn[], { column: ref, bucket }: Grouping): Key {
   const [column, index] = findColumn(columns, ref);
   if (!bucket) return { column, sql: `c${index}` };
-  if (!isTemporal(column.kind))
-    throw new AetherError(
-      'invalid_input',
-      `${column.name} holds no dates, so it cannot be grouped by ${bucket}.`,
-    );
   return {
     column: { name: `${column.name} (${bucket})`, type: 'DATE', kind: 'date', storage: 'DATE' },
-    sql: `CAST(date_trunc('${bucket}', CAST(${approximateSql(column, index)} AS DATE)) AS DATE)`,
+    sql: bucketKey(column, approximateSql(column, index), bucket).sql,
   };
 }
 
