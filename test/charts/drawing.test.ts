@@ -197,3 +197,12 @@ test('big numbers keep every digit', async () => {
   const { figures } = await draw(sql, { type: 'number', y });
   expect(figures.map(({ text }) => text)).toEqual(['9,007,199,254,740,993.5', `19${',999'.repeat(12)},998`]);
 });
+
+test('labels named as built-in properties are only text', async () => {
+  const { texts } = await draw("select unnest(['__proto__', 'constructor']) as k, 1 as n", {
+    type: 'bar',
+    x: 'k',
+  });
+  expect(texts).toEqual(expect.arrayContaining(['__proto__', 'constructor']));
+  expect([...Object.keys(Object.prototype), ...Object.keys(Object)]).toEqual([]);
+});

@@ -46,19 +46,22 @@ export function ChartCanvas({ plot, label }: { plot: Graphic; label: string }): 
 
   const height = drawing?.height ?? 0;
   return (
-    <div
-      className={styles.viewport}
-      style={{ minHeight: Math.min(height, MOST_HEIGHT) }}
-      tabIndex={height > MOST_HEIGHT ? 0 : undefined}
-    >
+    <>
       <div
-        ref={element}
-        role="img"
-        aria-label={label}
-        className={styles.canvas}
-        style={{ minHeight: height }}
-      />
-    </div>
+        className={styles.viewport}
+        style={{ minHeight: Math.min(height, MOST_HEIGHT) }}
+        tabIndex={height > MOST_HEIGHT ? 0 : undefined}
+      >
+        <div
+          ref={element}
+          role="img"
+          aria-label={label}
+          className={styles.canvas}
+          style={{ minHeight: height }}
+        />
+      </div>
+      {height > MOST_HEIGHT && <p className={styles.hint}>Scroll the chart to see the rest.</p>}
+    </>
   );
 }
 

@@ -120,6 +120,7 @@ async function plot({ settings, columns, aggregate }: PlotRequest): Promise<Plot
     subject: `${series.map(({ name }) => name).join(', ')} by ${x.name}`,
     notes: [
       ...groupingNotes(settings, groups),
+      settings.normalized && groups.series.count > series.length && 'Shares are of the series drawn.',
       leftOut(
         places?.filter(Number.isNaN).length ?? 0,
         'value',

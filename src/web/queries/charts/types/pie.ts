@@ -74,7 +74,7 @@ export const pie: ChartDefinition = {
                   value: numberOf(value) || 0,
                   itemStyle: index === MOST_SLICES ? { color: theme.muted } : undefined,
                 })),
-                minShowLabelAngle: 6,
+                minShowLabelAngle: isNarrow ? 10 : 6,
                 labelLine: { length: 8, length2: isNarrow ? 4 : 14 },
                 label: {
                   color: theme.text,
