@@ -35,6 +35,7 @@ describe('layout', () => {
     ['trailing separators', (header + body).replaceAll('\n', ',\n')],
     ['empty rows', `\n${header}\n${body.replace('\n', '\n,,\n')}\n\n`],
     ['a title', `Sales, by city\n\n${header}${body}`],
+    ['comments with a comma in them', `# Shop\n# Sales, 2024\n# ---\n\n${header}${body}`],
     ['a padded title', `Sales report,,\n,,\n${header}${body}`],
     ['a footer', `${header}${body}\nExported by the shop\n`],
     ['a total', `${header}${body}Total,1203.75,\n`],
@@ -79,6 +80,12 @@ describe('layout', () => {
   test('names every column, years and repeats too', async () => {
     expect((await read('land,2023,2024\nNO,5,6\n')).names).toEqual(['land', '2023', '2024']);
     expect((await read(',a,A,a_2\n0,x,y,z\n')).names).toEqual(['column_1', 'a', 'A_3', 'a_2']);
+  });
+
+  test('finds a header of years below a padded title', async () => {
+    const { names, rows } = await read('Population,,,\n,,,\n,2021,2022,2023\nFR,1,2,3\nDE,4,5,6\n');
+    expect(names).toEqual(['column_1', '2021', '2022', '2023']);
+    expect(rows).toHaveLength(2);
   });
 
   test('reads a header alone as an empty table', async () => {
@@ -206,6 +213,11 @@ describe('doubts', () => {
     );
     expect((await column(['1E5', '1234'])).notes).toContain('"1E5" is read as the number 100000');
     expect((await column(['1.10', '2.25', '3'])).notes).toBe('');
+  });
+
+  test('subtotals, and numbers that may be addresses, are pointed out', async () => {
+    expect((await read('area,n\nA,1\nB,2\nSubtotal,3\nC,4\n')).notes).toMatch(/Subtotals.*line 4/);
+    expect((await column(['192.168.100.200', '10.100.100.101'], ';')).notes).toContain('"192.168.100.200"');
   });
 
   test('percentages are fractions, unless bare numbers are among them', async () => {

@@ -6,6 +6,9 @@ import type { ColumnProfile } from './profile.ts';
 import type { Reading } from './reading.ts';
 import type { Unit } from './records.ts';
 
+/** Also a number, where points group the thousands. */
+const IP_ADDRESS = /^\d{1,3}(\.[0-2]\d\d){3}$/;
+
 /** How a column is read; as text if there is no reading. */
 export interface Choice {
   reading?: Reading;
@@ -110,8 +113,11 @@ function chooseNumber(
     const message = `In column ${shown(column)}, ${shown(reading.percent)} is read as ${reading.read(reading.percent)}.`;
     notes.push({ column, message });
   }
+  const address = reading.telling?.match(IP_ADDRESS)?.[0];
   const mayBeCode =
-    reading instanceof MachineNumberReading ? undefined : (reading.bareExponent ?? reading.unevenValue());
+    reading instanceof MachineNumberReading
+      ? undefined
+      : (reading.bareExponent ?? reading.unevenValue() ?? address);
   if (mayBeCode && !chosenFor(column, file.settings)) {
     const message = `In column ${shown(column)}, ${shown(mayBeCode)} is read as the number ${Number(reading.read(mayBeCode))}. If these are codes or versions, set the column's type to text.`;
     notes.push({ column, setting: 'types', message });

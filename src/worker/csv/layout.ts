@@ -60,6 +60,7 @@ function looksLikeHeader(fields: Fields): boolean {
 
 /** Whether a separator explains the file better than its being one column of values that sometimes hold that mark. */
 function isTable(head: Head, records: Fields[], separator: string): boolean {
+  if (hasTableBelowGap(records)) return true;
   const { width, share } = usualWidth(records);
   const start = records.findIndex((fields) => fields.length > 1);
   const first = records[start];
@@ -73,6 +74,16 @@ function isTable(head: Head, records: Fields[], separator: string): boolean {
   return isSetApart
     ? nextIsRow
     : (share > 0.5 || nextIsRow) && looksLikeHeader(first) && (!isProse || width > 2);
+}
+
+/** A header and a row with a number or date, below an empty row, whatever marks the titles above hold. */
+function hasTableBelowGap(records: Fields[]): boolean {
+  return records.slice(0, MAX_TITLE_ROWS).some((fields, index) => {
+    const [header = [], row = []] = records.slice(index + 1, index + 3);
+    const isPair = filledCount(fields) === 0 && header.length > 1 && row.length === header.length;
+    const isProse = header.some((field) => /[.!?]$/.test(field ?? ''));
+    return isPair && !isProse && looksLikeHeader(header) && !looksLikeHeader(row);
+  });
 }
 
 function findSeparator(head: Head, skipRows: number): string {
@@ -141,7 +152,7 @@ function hasHeader([first = [], ...body]: Fields[], needsProof = false): boolean
     const isYearHeading = isYear(field) && !below.some(isYear);
     agrees ||= own !== 'text' && !isYearHeading && (typedBelow || below.length === 0);
   }
-  return !agrees && (!needsProof || looksLikeHeader(first));
+  return !agrees && (!needsProof || looksLikeHeader(first.filter((field) => !isYear(field ?? ''))));
 }
 
 function isYear(text: string): boolean {

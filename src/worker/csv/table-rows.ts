@@ -8,6 +8,7 @@ const KEEP = 'Turn the footer setting off to keep every row.';
 /** What a value hardly is: a comment, a labelled remark, a count of rows, or a sentence. */
 const REMARK = /^[#*©(`-]|: |^\d+ (rows?|records?)\b|^end of |(\S+ ){3}/i;
 const TOTAL_LABEL = /^\s*(grand total|totals?|sum|summe|gesamt|totale?)\s*:?\s*$/i;
+const SUBTOTAL_LABEL = /^\s*(sub-?\s?total|zwischensumme|sous-total)\b/i;
 
 interface Numbered {
   fields: Fields;
@@ -34,6 +35,7 @@ export class TableRows {
   private readonly titles: Numbered[] = [];
   private short: { line: number; count: number } | undefined;
   private repeatedHeaderLine: number | undefined;
+  private subtotal: Numbered | undefined;
 
   constructor(
     private readonly layout: Shape,
@@ -74,12 +76,9 @@ export class TableRows {
     this.acceptTotal();
     for (; this.heldBlanks > 0; this.heldBlanks -= 1) this.pass([null], line);
     if (this.held.length > 0) for (const row of this.held.splice(0)) this.pass(row.fields, row.line);
-    const isTotal =
-      this.mayHaveFooter &&
-      this.rowCount > 1 &&
-      this.layout.width > 1 &&
-      TOTAL_LABEL.test(fields.find(isFilled) ?? '');
-    if (isTotal) this.total = { fields, line };
+    const label = this.mayHaveFooter && this.layout.width > 1 ? (fields.find(isFilled) ?? '') : '';
+    if (!this.subtotal && SUBTOTAL_LABEL.test(label)) this.subtotal = { fields, line };
+    if (this.rowCount > 1 && TOTAL_LABEL.test(label)) this.total = { fields, line };
     else this.pass(fields, line);
   }
 
@@ -148,6 +147,10 @@ export class TableRows {
       notes.push({
         setting: 'footer',
         message: `Left out as the total of the rows above it: ${excerpt(this.total, this.unit)}. ${KEEP}`,
+      });
+    if (this.subtotal)
+      notes.push({
+        message: `Subtotals are kept as rows, so a sum counts them too. The first is ${excerpt(this.subtotal, this.unit)}.`,
       });
     if (this.repeatedHeaderLine)
       notes.push({
