@@ -20,7 +20,7 @@ import {
   resultOf,
   withScratch,
 } from './results.ts';
-import { refuseLinked } from './table-links.ts';
+import { refuseAmbiguous, refuseLinked } from './table-links.ts';
 
 const OPERATION = operations.queries.execute.name;
 const MAX_SUGGESTED_TABLES = 30;
@@ -195,6 +195,7 @@ export async function namedInputs(
   ];
   for (const { name, id, isTable } of offered) {
     if (!wanted.delete(name.toLowerCase())) continue;
+    if (isTable && resourceId) await refuseAmbiguous(platform.store.db, resourceId, name);
     const resultId = isTable ? (await getTable(platform.store.db, caller, id)).resultId : id;
     const row = await findResult(platform, caller, resultId);
     await gate.authorize(caller, [needToRead(row)], OPERATION);

@@ -16,6 +16,25 @@ export async function linkedNames(db: Db, notebookId: string): Promise<Map<strin
   return new Map(links.map((link) => [link.table_id, link.sql_name]));
 }
 
+async function namesIn(db: Db, parentId: string): Promise<string[]> {
+  const own = await db
+    .selectFrom('resources')
+    .select('name')
+    .where('type', '=', 'table')
+    .where('trashed_at', 'is', null)
+    .where('parent_id', '=', parentId)
+    .execute();
+  return [...own.map(({ name }) => sqlNameOf(name)), ...(await linkedNames(db, parentId)).values()];
+}
+
+/** Renaming, moving or restoring a table can give it the name of another, and SQL must not pick one by chance. */
+export async function refuseAmbiguous(db: Db, notebookId: string, name: string): Promise<void> {
+  if ((await namesIn(db, notebookId)).filter((other) => other === name).length < 2) return;
+  throw new AetherError('conflict', `Not run, because more than one table here is named ${name}.`, {
+    remedy: 'Rename or remove all but one of them.',
+  });
+}
+
 /** `sales`, or `sales_2` if that is taken in the parent. It stays free until the transaction ends. */
 export async function freeName(
   { store }: Platform,
@@ -24,17 +43,7 @@ export async function freeName(
   parentId: string,
 ): Promise<string> {
   await store.lock(tx, `tables:${parentId}`);
-  const siblings = await tx
-    .selectFrom('resources')
-    .select('name')
-    .where('type', '=', 'table')
-    .where('trashed_at', 'is', null)
-    .where('parent_id', '=', parentId)
-    .execute();
-  const taken = new Set([
-    ...siblings.map(({ name }) => sqlNameOf(name)),
-    ...(await linkedNames(tx, parentId)).values(),
-  ]);
+  const taken = new Set(await namesIn(tx, parentId));
   const base = sqlNameOf(wanted);
   let name = base;
   for (let copy = 2; taken.has(name); copy += 1) name = `${base}_${copy}`;
