@@ -66,11 +66,15 @@ function derive(command: Command, operation: Operation): void {
       given.set(
         field,
         command.getOptionValue(option.attributeName()) ??
-          (field.key === FILENAME && file ? basename(file) : undefined),
+          (file && isNamedBy(field, file) ? basename(file) : undefined),
       );
     }
     await run(command, operation, given, file);
   });
+}
+
+function isNamedBy({ key, isRequired }: Field, file: string): boolean {
+  return key.toLowerCase() === FILENAME && (isRequired || file !== '-');
 }
 
 async function run(
