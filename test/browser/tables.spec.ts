@@ -39,3 +39,27 @@ test('a table is retyped on its page, used in a notebook, and replaced', async (
   await photograph(page, 'result-limit');
   expect((await api.orgs.resultLimit({})).maxBytes).toBe(256 * 1024 ** 2);
 });
+
+test('a file that needs a setting is dropped on the Library, replaced, and queried anew', async ({
+  admin,
+}) => {
+  const { page } = admin;
+  await page.goto('/library');
+  await dropFile(page.getByRole('heading', { name: 'Library' }), 'Wide.csv', 'a,b\n1,2\n3,4\n5,6,7\n');
+  await page.getByLabel('Separator').selectOption('Semicolon');
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await expect(gridRow(page, 3)).toHaveText(['5,6,7']);
+
+  await page.goto('/library?view=tables');
+  await page.getByRole('link', { name: 'wide', exact: true }).click();
+  const choosing = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: 'Replace the file' }).click();
+  await (await choosing).setFiles({
+    name: 'New.csv',
+    mimeType: 'text/csv',
+    buffer: Buffer.from('a;b\n8;9\n'),
+  });
+  await expect(page.getByText('1 row from New.csv')).toBeVisible();
+  await page.getByRole('button', { name: 'Query in a new notebook' }).click();
+  await expect(gridRow(cellOf(page, 1), 1)).toHaveText(['8', '9']);
+});

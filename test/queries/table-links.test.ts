@@ -47,6 +47,32 @@ describeOnEachStore('tables and limits', (store) => {
     expect(await namesFor(admin)).toEqual(['zips']);
   });
 
+  test('a name that two tables have come to share reads neither', async () => {
+    const notebook = await notebookOf(admin, 'from sales');
+    const input = { name: 'sales.csv', parentId: notebook.id };
+    const { id } = await admin.api.tables.upload(input, { body: 'n\n1\n' });
+    await admin.api.resources.trash({ id });
+    await admin.api.tables.upload(input, { body: 'n\n2\n' });
+    await admin.api.resources.restore({ id });
+    await notebook.run();
+    expect((await notebook.outputs())[0].error.message).toContain('more than one table here is named sales');
+
+    await admin.api.resources.rename({ id, name: 'old sales' });
+    await notebook.run();
+    expect(await rowsOf(admin, (await notebook.outputs())[0])).toEqual([['2']]);
+  });
+
+  test('a new file is not read in the encoding of the old one', async () => {
+    const { tables } = admin.api;
+    const text = 'größe\n1\n';
+    const old = { body: Buffer.from(text, 'latin1') };
+    const { id } = await tables.upload({ name: 'sizes.csv', encoding: 'windows-1252' }, old);
+    const expected = { columns: [{ name: 'größe' }] };
+    expect(await tables.replace({ id }, { body: text })).toMatchObject(expected);
+    await expect(tables.replace({ id }, old)).rejects.toThrow('not UTF-8');
+    expect(await tables.replace({ id, encoding: 'windows-1252' }, old)).toMatchObject(expected);
+  });
+
   test.each(['parquet', 'xlsx', 'json'])('an export as %s is read back with its values', async (format) => {
     const sql = `select ${'9'.repeat(38)}::hugeint as wide, 1.25 as amount, date '2024-03-01' as day, '00417' as zip`;
     const { exported, rows } = asker(admin);

@@ -12,7 +12,7 @@ const table = resource.extend({
   resultId: id.describe('Its rows, for the `results` operations. It changes whenever they are read anew'),
   columns: z.array(column),
   rowCount: z.int(),
-  settings: fileSettings.describe('What was chosen; kept when the file is replaced'),
+  settings: fileSettings.describe('What was chosen; kept when the file is replaced, but for the encoding'),
   detected: detectedSettings.describe('How the file was read in the end'),
   notes: z.array(fileNote),
 });
@@ -50,11 +50,12 @@ export const tables = noun('tables', {
   get: { route: 'GET /tables/{id}', summary: 'Show a table', input: tableTarget, output: table },
   replace: {
     route: 'PUT /tables/{id}/file',
-    summary: "Replace a table's file, keeping its settings",
+    summary: "Replace a table's file, keeping its settings but for the encoding",
     upload: true,
     maxBodyBytes: MAX_FILE_BYTES,
     input: tableTarget.extend({
       fileName,
+      encoding: fileSettings.shape.encoding,
       settings: fileSettings.optional().describe('New settings, for a file that the kept ones cannot read'),
     }),
     output: table,

@@ -201,12 +201,13 @@ export function tableHandlers(parts: Parts): Handler[] {
       needs: mayEdit,
       async run(call) {
         const table = await getTable(store.db, call.caller, call.input.id);
-        const fileName = call.input.fileName ?? table.fileName;
+        const { fileName = table.fileName, settings, encoding = settings?.encoding } = call.input;
         return readAnew(
           parts,
           call,
           { ...table, fileName },
-          { bytes: call.upload, settings: call.input.settings ?? table.settings },
+          // Any bytes are valid Windows-1252, so a kept encoding would garble a UTF-8 file unnoticed.
+          { bytes: call.upload, settings: { ...(settings ?? table.settings), encoding } },
         );
       },
     }),

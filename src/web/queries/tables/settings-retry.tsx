@@ -46,7 +46,9 @@ export async function sendAsking(
 }
 
 /** Replaces a table's file with one that the person picks. */
-export async function replaceFile({ id, settings }: Table): Promise<void> {
+export async function replaceFile(table: Table): Promise<void> {
+  const { id } = table;
+  const settings: FileSettings = { ...table.settings, encoding: undefined };
   const [file] = await pickFiles({ accept: TABLE_EXTENSIONS });
   if (!file) return;
   await sendAsking(file, settings, (next) => {
