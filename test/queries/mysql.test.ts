@@ -42,6 +42,12 @@ describeWith(['mariadb', 'openssl'], 'a MySQL connector', () => {
     await expect(verify({ caCertificate })).rejects.toThrow(/altnames/);
   });
 
+  test('keeps the digits of a FLOAT in a query that locks or sets', async () => {
+    await ask.run('create table floats (x float); insert into floats values (1234567)');
+    expect(await ask.rows('select x from floats for update')).toEqual([[1_234_567]]);
+    expect((await ask.run('select x into @x from floats')).result.columns).toEqual([]);
+  });
+
   test('splits a script as the database does', async () => {
     const script = `create procedure p() begin
         declare n int default 0;

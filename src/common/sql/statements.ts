@@ -68,7 +68,11 @@ function statementOf(sql: string, tokens: Token[]): Statement | undefined {
 const QUERY_OPENINGS = new Set(['select', 'with', 'values', 'table', '(']);
 const WRITING_WORDS = new Set(['insert', 'update', 'delete', 'merge', 'into']);
 
+export function opensAsQuery({ keywords }: Statement): boolean {
+  return QUERY_OPENINGS.has(keywords[0] ?? '');
+}
+
 /** Whether a statement can surely stand as a subquery. It says nothing of what its functions do. */
-export function isPlainQuery({ keywords }: Statement): boolean {
-  return QUERY_OPENINGS.has(keywords[0] ?? '') && !keywords.some((word) => WRITING_WORDS.has(word));
+export function isPlainQuery(statement: Statement): boolean {
+  return opensAsQuery(statement) && !statement.keywords.some((word) => WRITING_WORDS.has(word));
 }

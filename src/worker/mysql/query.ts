@@ -1,6 +1,6 @@
 import type { Connection, FieldPacket, QueryError, ResultSetHeader } from 'mysql2';
 import { AetherError } from '../../common/errors.ts';
-import { isPlainQuery, type Statement } from '../../common/sql/statements.ts';
+import { opensAsQuery, type Statement } from '../../common/sql/statements.ts';
 import type { Collector } from '../results/collector.ts';
 import { offsetOfName, refusal, refuseUnlessReading } from '../sources/failures.ts';
 import type { Sink } from '../sources/session.ts';
@@ -27,7 +27,7 @@ export function checkStatement(statement: Statement, readOnly: boolean): void {
 export function runStatement(connection: Connection, statement: Statement, sink?: Sink): Promise<string> {
   const { text: sql, keywords } = statement;
   // Only a prepared statement's answer has all the digits of a FLOAT, but not every statement can be prepared.
-  const isPrepared = sink !== undefined && isPlainQuery(statement);
+  const isPrepared = sink !== undefined && opensAsQuery(statement);
   let onLost: (error: Error) => void;
   return new Promise<string>((resolve, reject) => {
     let tag = keywords[0]?.toUpperCase() ?? '';
