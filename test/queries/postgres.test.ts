@@ -42,6 +42,17 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     expect(items[1].columns[0]).toEqual({ name: 'id', type: 'integer', kind: 'integer' });
   });
 
+  test('gives money as an exact number', async () => {
+    const amounts = ['-92233720368547758.08', '-0.05', '9.00', '1234.50'];
+    const values = `values ${amounts.map((amount) => `('${amount}'::money)`).join(', ')}, (null)`;
+    const id = await ask.id(`select * from (${values}) t(m) order by m desc`);
+    const sorted = await admin.api.results.rows({ id, sort: [{ column: 'm' }] });
+    expect(sorted.rows.flat()).toEqual([...amounts, null]);
+    expect((await ask.run(values, { limit: 2 })).result).toMatchObject({ rowCount: 2, cut: 'row_limit' });
+    const script = 'create temp table t (m money); insert into t values (-1234.5) returning m, m::text';
+    expect(await ask.rows(script)).toEqual([['-1234.50', '-$1,234.50']]);
+  });
+
   test.each([
     [{ password: 'wrong' }, /password authentication failed/],
     [{ password: '' }, /asks for a password/],

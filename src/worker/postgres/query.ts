@@ -8,7 +8,7 @@ import { SPOOL_NULL } from '../results/spool.ts';
 import type { Sink } from '../sources/session.ts';
 import { exchange } from './exchange.ts';
 import type { PostgresSession } from './session.ts';
-import { storageOf } from './types.ts';
+import { MONEY, moneyAsNumber, storageOf } from './types.ts';
 
 export function checkCopy({ keywords, start }: Statement, readOnly: boolean): void {
   if (keywords[0] !== 'copy') return;
@@ -34,20 +34,38 @@ export async function fetchRows(session: PostgresSession, statement: Statement, 
   });
   if (fields.length === 0) return exchange(session.client, statement.text, 'execute');
 
+  const isMoney = fields.map((field) => field.dataTypeID === MONEY);
+  const scale = isMoney.includes(true) ? await moneyScale(session) : undefined;
   const collector = sink.start(await columnsOf(session, fields));
   collector.source = session.client.connection.stream;
-  if (isPlainQuery(statement)) return copyRows(session, statement, collector, sink);
-  return exchange(session.client, statement.text, 'execute', { onRow: (values) => collector.addRow(values) });
+  const isPlain = isPlainQuery(statement);
+  const query =
+    isPlain && sink.limit !== undefined
+      ? `SELECT * FROM (${statement.text}\n) AS limited LIMIT ${sink.limit + 1}`
+      : statement.text;
+  if (isPlain && scale === undefined) return copyRows(session, query, collector, sink);
+  return exchange(session.client, query, 'execute', {
+    onRow(values) {
+      collector.addRow(
+        values.map((text, index) => (text && isMoney[index] ? moneyAsNumber(text, scale ?? 0) : text)),
+      );
+      if (collector.cut === 'size_limit') sink.stop();
+    },
+  });
+}
+
+/** How many of an amount's digits come after the point, which the session's locale decides. */
+async function moneyScale({ client }: PostgresSession): Promise<number> {
+  const { rows } = await client.query('SELECT pg_catalog.scale(0::pg_catalog.money::numeric) AS scale');
+  return rows[0].scale;
 }
 
 function copyRows(
   session: PostgresSession,
-  { text }: Statement,
+  query: string,
   collector: Collector,
   sink: Sink,
 ): Promise<string> {
-  const query =
-    sink.limit === undefined ? text : `SELECT * FROM (${text}\n) AS limited LIMIT ${sink.limit + 1}`;
   // Unquoted, a lone empty string would be an empty line.
   const quoting = collector.columns.length === 1 ? ', FORCE_QUOTE *' : '';
   const copy = `COPY (${query}\n) TO STDOUT (FORMAT csv, NULL ${quoteText(SPOOL_NULL, 'postgres')}${quoting})`;

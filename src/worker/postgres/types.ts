@@ -1,6 +1,7 @@
 import { asText, decimalStorage, type Storage } from '../sources/storage.ts';
 
 const NUMERIC = 1700;
+export const MONEY = 790;
 
 /** By the type's OID, which is fixed for those that are built in. */
 const STORAGE: Record<number, Storage> = {
@@ -16,6 +17,7 @@ const STORAGE: Record<number, Storage> = {
   114: asText('json', 'JSON'),
   700: { kind: 'float', storage: 'FLOAT' },
   701: { kind: 'float', storage: 'DOUBLE' },
+  [MONEY]: asText('decimal'),
   1042: asText('text'),
   1043: asText('text'),
   1082: { kind: 'date', storage: 'DATE' },
@@ -37,4 +39,11 @@ function numericStorage(modifier: number): Storage {
 
 export function storageOf(oid: number, modifier: number): Storage {
   return oid === NUMERIC ? numericStorage(modifier) : (STORAGE[oid] ?? asText('other'));
+}
+
+/** An amount as `lc_monetary` prints it, such as `-$1,234.50` or `(1.234,50 €)`, as a plain number. */
+export function moneyAsNumber(text: string, scale: number): string {
+  const digits = text.replace(/\D/g, '');
+  const point = digits.length - scale;
+  return `${/[-(]/.test(text) ? '-' : ''}${digits.slice(0, point)}${scale > 0 ? '.' : ''}${digits.slice(point)}`;
 }
