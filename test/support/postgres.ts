@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { chownSync, realpathSync, rmSync } from 'node:fs';
+import { chownSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import pg from 'pg';
 import { findProgram } from '../../scripts/system-programs.js';
@@ -9,7 +9,7 @@ import { endProcess, freePort, scratchDir, waitForOutput } from './processes.ts'
 const URL_VARIABLE = 'TEST_POSTGRES_URL';
 
 /** Starts a PostgreSQL of its own on loopback. Its superuser has a password, so wrong ones can be tested. */
-export async function startPostgres() {
+export async function startPostgres(tls?: { key: string; cert: string }) {
   const programs = dirname(realpathSync(findProgram('postgres') as string));
   const dir = scratchDir('postgres');
   const account = unprivilegedAccount();
@@ -32,11 +32,18 @@ export async function startPostgres() {
     options,
   );
 
+  for (const [name, text] of Object.entries(tls ? { 'server.key': tls.key, 'server.crt': tls.cert } : {})) {
+    writeFileSync(join(data, name), text, { mode: 0o600 });
+    if (account) chownSync(join(data, name), account.uid, account.gid);
+  }
+
   const port = await freePort();
-  const settings = ['listen_addresses=127.0.0.1', 'max_connections=200', 'fsync=off'].flatMap((setting) => [
-    '-c',
-    setting,
-  ]);
+  const settings = [
+    'listen_addresses=127.0.0.1',
+    'max_connections=200',
+    'fsync=off',
+    `ssl=${Boolean(tls)}`,
+  ].flatMap((setting) => ['-c', setting]);
   const child = spawn(
     join(programs, 'postgres'),
     ['-D', data, '-p', String(port), '-k', dir, ...settings],
