@@ -33,7 +33,7 @@ for (const database of DATABASES) {
     let ask: Asker;
     const stalled = () => database.stalled(asker(member, { connectorId }), started);
     const create = async (more = {}) =>
-      (await admin.api.connectors.create({ name: database.kind, url: started.url, ...more })).id;
+      (await admin.api.connectors.create({ name: crypto.randomUUID(), url: started.url, ...more })).id;
 
     beforeAll(async () => {
       started = await database.start();
@@ -43,6 +43,15 @@ for (const database of DATABASES) {
       await ask.run(database.setUp);
     });
     afterAll(() => started.stop());
+
+    if (database.kind !== 'opensearch')
+      test('keeps every digit of a number parameter', async () => {
+        for (const value of ['12345678901234567.89', '-123456789012345678901234']) {
+          expect(await ask.rows('select {{n}}', { params: { n: { type: 'number', value } } })).toEqual([
+            [value],
+          ]);
+        }
+      });
 
     test('is tested, and lists tables that its starter SQL can read', async () => {
       expect(await admin.api.connectors.get({ id: connectorId })).toMatchObject({ kind: database.kind });

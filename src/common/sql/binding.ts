@@ -98,6 +98,8 @@ function literalOf(type: ParameterType, text: string, dialect: Dialect): string 
       return text.includes('\0') ? undefined : quoteText(text, dialect);
     case 'number':
       if (!NUMBER_PATTERN.test(text)) return undefined;
+      if (dialect === 'clickhouse' && isRoundedByClickHouse(text))
+        return `toDecimal256('${text}', ${text.split('.')[1]?.length ?? 0})`;
       return /^[+-]/.test(text) ? `(${text})` : text;
     case 'boolean':
       return /^(true|false)$/i.test(text) ? text.toUpperCase() : undefined;
@@ -111,6 +113,13 @@ function literalOf(type: ParameterType, text: string, dialect: Dialect): string 
       return timestampLiteral(text.replace(/^(.{11}\d\d:\d\d)(?!:)/, '$1:00'), match[1], dialect);
     }
   }
+}
+
+/** It reads a bare number as a float if it has a point, or is too wide for 64 bits. */
+function isRoundedByClickHouse(number: string): boolean {
+  if (/e/i.test(number)) return false;
+  if (number.includes('.')) return number.replace(/\D/g, '').replace(/^0+/, '').length > 15;
+  return BigInt(number) >= 2n ** 64n || BigInt(number) < -(2n ** 63n);
 }
 
 function timestampLiteral(text: string, zone: string | undefined, dialect: Dialect): string | undefined {
