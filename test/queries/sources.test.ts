@@ -16,6 +16,15 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
+test('says what can be done when DuckDB runs out of memory', async () => {
+  await expect(
+    asker(admin).run("select list(repeat('x', 100000) || i) from range(1000000) t(i)"),
+  ).rejects.toMatchObject({
+    message: expect.not.stringContaining('SET '),
+    remedy: expect.stringContaining('AETHER_WORKER_MEMORY_BYTES'),
+  });
+});
+
 for (const source of ['DuckDB', 'PostgreSQL']) {
   describeWith(source === 'DuckDB' ? [] : ['postgres'], source, () => {
     let ask: Asker;

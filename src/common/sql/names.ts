@@ -48,6 +48,18 @@ export function tableNamesIn(sql: string, dialect: Dialect): Set<string> {
   return names;
 }
 
+const CATALOG = /^(information_schema|sqlite_(master|schema)|duckdb_(tables|views|columns))$/;
+const LISTING = /(^| ;) (show (all )?tables|pragma show_tables(_expanded)?)\b|\( show (all )?tables\b/;
+
+/** Whether SQL for DuckDB asks which tables there are. */
+export function listsTables(sql: string): boolean {
+  const tokens = tokenize(sql, 'duckdb').filter(isCode);
+  return (
+    tokens.some((token) => CATALOG.test(nameOf(token) ?? '')) ||
+    LISTING.test(` ${tokens.map(keywordOf).join(' ')}`)
+  );
+}
+
 /** The name that a token spells, in lower case. */
 export function nameOf({ kind, text }: Token): string | undefined {
   if (kind === 'word') return text.toLowerCase();

@@ -3,7 +3,7 @@ import { operations } from '../../common/operations/index.ts';
 import type { Result } from '../../common/operations/results.ts';
 import type { Destination, Source, Stored } from '../../common/results/tasks.ts';
 import { type BoundSql, bindParameters } from '../../common/sql/binding.ts';
-import { tableNamesIn } from '../../common/sql/names.ts';
+import { listsTables, tableNamesIn } from '../../common/sql/names.ts';
 import { splitStatements } from '../../common/sql/statements.ts';
 import { type Caller, may, type Transactor } from '../platform/index.ts';
 import { getTable } from './file-tables.ts';
@@ -147,7 +147,9 @@ async function runInDuckDb(
   to: Destination,
 ): Promise<Ran> {
   const { sql, signal, onFirstPage: onPage } = execution;
-  const named = await namedInputs(parts, caller, execution);
+  const listed = listsTables(sql) ? Object.keys({ ...execution.tables, ...execution.results }) : [];
+  const wanted = new Set([...tableNamesIn(sql, 'duckdb'), ...listed.map((name) => name.toLowerCase())]);
+  const named = await namedInputs(parts, caller, execution, wanted);
   const inputs = await Promise.all(
     named.map(async ({ name, row }) => ({ name, file: await fileOf(parts.platform, row) })),
   );
@@ -172,21 +174,21 @@ async function runInDuckDb(
   };
 }
 
-function withTablesNamed(error: unknown, { tables, results }: Execution): unknown {
+function withTablesNamed(error: unknown, { tables, results, keepsTemporaryTables }: Execution): unknown {
   if (!hasCode(error, 'query_failed') || !error.details?.missingTable) return error;
   const names = Object.keys({ ...tables, ...results }).slice(0, MAX_SUGGESTED_TABLES);
-  const remedy =
-    names.length > 0
-      ? `The tables here are: ${names.join(', ')}.`
-      : 'Add a file as a table, or choose a connector.';
+  const otherwise = keepsTemporaryTables
+    ? 'Add a file, name a cell, or choose a connector. A table that another cell makes lasts only if it is temporary.'
+    : 'Add a file as a table, or choose a connector.';
+  const remedy = names.length > 0 ? `The tables here are: ${names.join(', ')}.` : otherwise;
   return AetherError.fromBody({ ...error.toJSON(), remedy });
 }
 
 export async function namedInputs(
   { platform, gate }: Parts,
   caller: Caller,
-  { sql, tables = {}, results = {}, resourceId }: Execution,
-  wanted: Set<string> = tableNamesIn(sql, 'duckdb'),
+  { tables = {}, results = {}, resourceId }: Execution,
+  wanted: Set<string>,
 ): Promise<{ name: string; row: ResultRow }[]> {
   const inputs: { name: string; row: ResultRow }[] = [];
   const offered = [

@@ -15,6 +15,12 @@ const FILE_STATEMENTS = new Set(['copy', 'export', 'import', 'install', 'load'])
 const SIZE_CHECK_MS = 50;
 const NO_FILES = 'Drop the file on the notebook, or pass it with --file, then use it as a table.';
 
+const REMEDIES: Record<string, string> = {
+  Permission: NO_FILES,
+  'Out of Memory':
+    'Work on fewer rows or columns at once, or ask an admin to raise AETHER_WORKER_MEMORY_BYTES.',
+};
+
 const holders = new Holders<LastingSandbox>();
 
 export async function queryDuckDb(
@@ -168,13 +174,12 @@ function failureOf(error: unknown, statement: Statement): AetherError {
     return new AetherError('query_failed', messageOf(error), { details: { position: statement.start } });
   const failure: DuckDbFailure = JSON.parse(json);
   const before = Buffer.from(statement.text).subarray(0, Number(failure.position ?? 0));
-  // DuckDB would suggest one of its own catalog's tables.
-  const message = failure.exception_message.replace(
-    /\nDid you mean "(pg_|duckdb_|sqlite_|information_schema|system\.).*/,
-    '',
-  );
+  // DuckDB would suggest one of its own catalog's tables, or settings that are locked.
+  const message = failure.exception_message
+    .replace(/\nDid you mean "(pg_|duckdb_|sqlite_|information_schema|system\.).*/, '')
+    .replace(/\s+Possible solutions:.*/s, '');
   return new AetherError('query_failed', message, {
-    remedy: failure.exception_type === 'Permission' ? NO_FILES : undefined,
+    remedy: REMEDIES[failure.exception_type],
     details: {
       position: statement.start + before.toString().length,
       ...(failure.type === 'Table' && { missingTable: true }),
