@@ -3,10 +3,12 @@ import { basename } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import * as z from 'zod';
 import { callEndpoint } from '../common/operations/client.ts';
+import type { Connector } from '../common/operations/connectors.ts';
 import { endpointOf, type Operation } from '../common/operations/contract.ts';
 import type { Referent } from '../common/operations/fields.ts';
 import { operations } from '../common/operations/index.ts';
 import { coreOf, fieldFromText } from '../common/operations/text-fields.ts';
+import { requireDatabase, warnIfUnreachable } from './commands/connectors.ts';
 import { connect, serverOf } from './connection.ts';
 import { uploadOf } from './input.ts';
 import { resolveId } from './names.ts';
@@ -91,6 +93,9 @@ async function run(
     if (fault) command.error(`error: ${field.word}: ${fault.message}`);
   }
 
+  const addsConnector = operation === operations.connectors.create;
+  if (addsConnector) requireDatabase(command);
+
   const endpoint = endpointOf(operation);
   const connection = operation === operations.auth.status ? undefined : await connect();
   for (const [{ key, referent }, value] of given) {
@@ -108,6 +113,7 @@ async function run(
   });
   if (answer instanceof Response) await deliverFile(answer, command.getOptionValue('output'));
   else printAnswer(command, answer, operation.cli ? operation.cli.columns : undefined);
+  if (addsConnector) await warnIfUnreachable(answer as Connector);
 }
 
 function fieldOf(key: string, schema: z.ZodType): Field {

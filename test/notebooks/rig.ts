@@ -29,7 +29,7 @@ export const AT_GATE = 'select pg_advisory_xact_lock_shared(1)::text';
 
 export async function databaseOf(admin) {
   const url = await createDatabase();
-  const { id: connectorId } = await admin.api.connectors.create({ name: 'Shop', url });
+  const { id: connectorId } = await admin.api.connectors.create({ name: crypto.randomUUID(), url });
   const ask = async (sql) => (await runSql(url, sql)).rows;
   const waiting = async () =>
     (

@@ -34,6 +34,16 @@ test('prints a table from a file, explains what is ambiguous, and leaves nothing
   expect(readdirSync(join(server.dataDir, 'blobs/results'))).toEqual([]);
 });
 
+test.each([
+  'show tables',
+  'select 1; /* all */ SHOW TABLES;',
+  'select name from (show all tables)',
+  'select table_name from information_schema.tables',
+])('lists the files in %s', async (sql) => {
+  const { stdout } = await query(sql, '--file', 'Sales=sales.csv', '--format', 'json');
+  expect(JSON.parse(stdout).rows).toEqual([['Sales']]);
+});
+
 test('takes file settings and typed parameters', async () => {
   const sql = 'select day, amount * {{n}} as total, {{who}} as who from sales';
   const given = ['--file', 'sales.csv', '--date-order', 'dmy', '--param', 'n:number=2', '--param', 'who=a=b'];
@@ -108,6 +118,19 @@ test('adds a connector of another kind from its URL', async () => {
 });
 
 describeWith(['postgres'], 'with a database', () => {
+  test('warns of a connector that cannot connect, and refuses a second of its name', async () => {
+    const url = (await createDatabase()).replace('test-password', 'wrong');
+    const create = (...args: string[]) => aether(['connectors', 'create', ...args], { as: admin });
+    const saved = await create('Typo', '--url', url, '--json');
+    expect([saved.code, JSON.parse(saved.stdout).name]).toEqual([0, 'Typo']);
+    expect(saved.stderr).toMatch(/is saved, but.*password authentication failed/);
+    expect(await create('typo', '--url', url)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('already have a connector named "Typo"'),
+    });
+    expect((await create('Nowhere')).code).toBe(2);
+  });
+
   test('adds a connector and queries it by name', async () => {
     const created = await aether(['connectors', 'create', 'Shop', '--url', await createDatabase()], {
       as: admin,

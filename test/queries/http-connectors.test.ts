@@ -15,7 +15,9 @@ let admin: Person;
 let standIn: Awaited<ReturnType<typeof startOpenSearch>>;
 
 async function askerAt(url: string) {
-  return asker(admin, { connectorId: (await admin.api.connectors.create({ name: 'Events', url })).id });
+  return asker(admin, {
+    connectorId: (await admin.api.connectors.create({ name: crypto.randomUUID(), url })).id,
+  });
 }
 
 async function portOf(listener) {
@@ -67,7 +69,7 @@ test.each([
   ['opensearch://reader@db.test:443/?sslmode=require', { kind: 'opensearch', port: 443, tls: 'require' }],
   ['mariadb://reader@db.test', { kind: 'mysql', port: 3306, database: '' }],
 ])('reads %s', async (url, expected) => {
-  expect(await admin.api.connectors.create({ name: 'Read', url })).toMatchObject(expected);
+  expect(await admin.api.connectors.create({ name: url, url })).toMatchObject(expected);
 });
 
 describeWith(['openssl'], 'over HTTPS', () => {

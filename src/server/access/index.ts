@@ -18,6 +18,7 @@ export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/se
 export { accessMigrations } from './migrations.ts';
 export { nameKey } from './name-key.ts';
 export { BY_NAME, type ResourceRow, resourceOf, selectVisible } from './resources/listing.ts';
+export { refuseNamesake } from './resources/namesakes.ts';
 export { mayCreateIn, type Resources, topicOfResource } from './resources/resources.ts';
 export { permits, type Viewer } from './rule.ts';
 export { holdsWord, wordsOf } from './words.ts';

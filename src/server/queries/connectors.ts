@@ -3,7 +3,7 @@ import { notFound } from '../../common/errors.ts';
 import type { Connection, ConnectionInput, Connector } from '../../common/operations/connectors.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { TaskOutput } from '../../common/results/tasks.ts';
-import { BY_NAME, type ResourceRow, resourceOf, selectVisible } from '../access/index.ts';
+import { BY_NAME, type ResourceRow, refuseNamesake, resourceOf, selectVisible } from '../access/index.ts';
 import {
   type Caller,
   type Db,
@@ -88,6 +88,7 @@ export function connectorHandlers({ platform, resources }: Parts): Handler[] {
         await checkedSource(platform, connector);
         return transact(async (tx) => {
           const { id } = await resources.create(tx, caller, { type: 'connector', name });
+          await refuseNamesake(tx, caller, id, 'a connector');
           await tx
             .insertInto('connectors')
             .values({ id, ...storedFields(platform, id, connector) })

@@ -2,7 +2,14 @@ import type { Selectable, SelectQueryBuilder } from 'kysely';
 import { AetherError, notFound } from '../../common/errors.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { Agent } from '../../common/operations/runs.ts';
-import { BY_NAME, type ResourceRow, resourceOf, selectVisible, type Viewer } from '../access/index.ts';
+import {
+  BY_NAME,
+  type ResourceRow,
+  refuseNamesake,
+  resourceOf,
+  selectVisible,
+  type Viewer,
+} from '../access/index.ts';
 import { type Db, type Handler, implement, MEMBER, may, readPage, type Tables } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
 
@@ -55,18 +62,6 @@ function columnsOf({ description, headless, interactive }: Definition): Omit<Tab
   };
 }
 
-/** Commands take an agent's name for its id, so one member's agents must not share one. */
-async function refuseNamesake(db: Db, owner: Viewer, id: string): Promise<void> {
-  const namesake = await selectAgents(db, owner)
-    .where('resources.owner_id', '=', owner.userId)
-    .where('resources.name_key', '=', db.selectFrom('resources').select('name_key').where('id', '=', id))
-    .executeTakeFirst();
-  if (!namesake) return;
-  throw new AetherError('conflict', `You already have an agent named "${namesake.name}".`, {
-    remedy: 'Choose another name, or change that agent.',
-  });
-}
-
 export function agentHandlers({ platform, resources }: Parts): Handler[] {
   const { db } = platform.store;
   return [
@@ -77,7 +72,7 @@ export function agentHandlers({ platform, resources }: Parts): Handler[] {
         const columns = columnsOf(input);
         return transact(async (tx) => {
           const { id } = await resources.create(tx, caller, { type: 'agent', name: input.name });
-          await refuseNamesake(tx, caller, id);
+          await refuseNamesake(tx, caller, id, 'an agent');
           await tx
             .insertInto('agents')
             .values({ id, ...columns })

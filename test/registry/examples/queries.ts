@@ -10,7 +10,7 @@ const OFFLINE = 'postgres://reader:secret@127.0.0.1/shop';
 const granted = (id: string, ...actions: Action[]) => [{ id, actions: ['view' as const, ...actions] }];
 
 async function onConnector({ admin }: World, url: string, ...actions: Action[]) {
-  const { id } = await admin.api.connectors.create({ name: 'Shop', url });
+  const { id } = await admin.api.connectors.create({ name: crypto.randomUUID(), url });
   return { input: { id }, allowed: granted(id, ...actions) };
 }
 
@@ -31,7 +31,7 @@ async function folderOf({ admin }: World) {
 export const examples = [
   // Any member may add a connector, but only the platform admin one on this machine.
   example(connectors.create, async () => ({
-    input: { name: 'Shop', url: OFFLINE },
+    input: { name: crypto.randomUUID(), url: OFFLINE },
     allowed: 'platformAdmin',
   })),
   example(connectors.list, async () => ({ input: {}, allowed: 'member' })),
