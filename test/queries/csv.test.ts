@@ -36,6 +36,7 @@ describe('layout', () => {
     ['empty rows', `\n${header}\n${body.replace('\n', '\n,,\n')}\n\n`],
     ['a title', `Sales, by city\n\n${header}${body}`],
     ['comments with a comma in them', `# Shop\n# Sales, 2024\n# ---\n\n${header}${body}`],
+    ['more labelled values than rows', `${'From:,March\n'.repeat(4)}\n${header}${body}`],
     ['a padded title', `Sales report,,\n,,\n${header}${body}`],
     ['a footer', `${header}${body}\nExported by the shop\n`],
     ['a total', `${header}${body}Total,1203.75,\n`],

@@ -60,7 +60,7 @@ function looksLikeHeader(fields: Fields): boolean {
 
 /** Whether a separator explains the file better than its being one column of values that sometimes hold that mark. */
 function isTable(head: Head, records: Fields[], separator: string): boolean {
-  if (hasTableBelowGap(records)) return true;
+  if (gapAboveTable(records) >= 0) return true;
   const { width, share } = usualWidth(records);
   const start = records.findIndex((fields) => fields.length > 1);
   const first = records[start];
@@ -76,9 +76,9 @@ function isTable(head: Head, records: Fields[], separator: string): boolean {
     : (share > 0.5 || nextIsRow) && looksLikeHeader(first) && (!isProse || width > 2);
 }
 
-/** A header and a row with a number or date, below an empty row, whatever marks the titles above hold. */
-function hasTableBelowGap(records: Fields[]): boolean {
-  return records.slice(0, MAX_TITLE_ROWS).some((fields, index) => {
+/** The first empty row that is followed by a header and a row with a number or date, or -1. */
+function gapAboveTable(records: Fields[]): number {
+  return records.slice(0, MAX_TITLE_ROWS).findIndex((fields, index) => {
     const [header = [], row = []] = records.slice(index + 1, index + 3);
     const isPair = filledCount(fields) === 0 && header.length > 1 && row.length === header.length;
     const isProse = header.some((field) => /[.!?]$/.test(field ?? ''));
@@ -105,7 +105,16 @@ function findSeparator(head: Head, skipRows: number): string {
   return best.separator;
 }
 
+/** Whether a row is a comment, or a label and its value, and narrower than the header. */
+function isPreamble(fields: Fields, header: Fields): boolean {
+  const filled = filledCount(fields);
+  return filled === 0 || (filled < filledCount(header) && /^#|:$/.test(fields[0] ?? ''));
+}
+
 export function countTitleRows(records: Fields[]): number {
+  const gap = gapAboveTable(records);
+  const header = records[gap + 1] ?? [];
+  if (gap > 0 && records.slice(0, gap).every((fields) => isPreamble(fields, header))) return gap + 1;
   const { width } = usualWidth(records);
   const firstUsed = Math.max(
     0,
