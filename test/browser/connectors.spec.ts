@@ -1,6 +1,6 @@
 import { startMariaDb } from '../support/mariadb.ts';
 import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
-import { gridRow } from './notebooks.ts';
+import { gridRow, openNotebook } from './notebooks.ts';
 
 test('a MariaDB connector is added by its fields, and its cells speak its dialect', async ({ admin }) => {
   requires('mariadb');
@@ -46,6 +46,15 @@ test('a MariaDB connector is added by its fields, and its cells speak its dialec
     await page.keyboard.press('Control+Enter');
     await expect(gridRow(page, 1)).toHaveText(['2.50']);
     await photograph(page, 'connector-mysql-cell');
+
+    await admin.api.queries.execute({ connectorId, sql: 'create table refunds (amount int)' });
+    await admin.api.connectors.schema({ id: connectorId, refresh: true });
+    await openNotebook(admin, [{ connectorId, source: 'select * from' }]);
+    await editor.press('End');
+    await page.keyboard.type(' refu');
+    await page.getByRole('option', { name: /refunds/ }).click();
+    await page.keyboard.type(' r where r.');
+    await expect(page.getByRole('option', { name: /amount/ })).toBeVisible();
   } finally {
     await mariadb.stop();
   }

@@ -24,6 +24,8 @@ import { dialectIn, GRAMMARS } from './dialect.ts';
 export interface Relation {
   schema?: string;
   name: string;
+  /** Whether SQL finds it without its schema. */
+  isImplied?: boolean;
   /** `table`, `view` or `cell`. */
   kind: string;
   columns: Column[];
@@ -47,12 +49,14 @@ export function sqlCompletion(
   relations: () => Promise<Relation[]>,
   parameters: () => ParameterDefinition[],
 ): Extension {
-  const qualified = async (context: CompletionContext): Promise<CompletionResult | null> =>
-    schemaCompletionSource({
+  const qualified = async (context: CompletionContext): Promise<CompletionResult | null> => {
+    const known = await relations();
+    return schemaCompletionSource({
       dialect: GRAMMARS[dialectIn(context.state)],
-      schema: namespaceOf(await relations()),
-      defaultSchema: 'public',
+      schema: namespaceOf(known),
+      defaultSchema: known.find(({ isImplied }) => isImplied)?.schema,
     })(context);
+  };
   const bare = async (context: CompletionContext): Promise<CompletionResult | null> =>
     bareNames(context, await relations());
   const outsidePlaceholder =

@@ -1,4 +1,5 @@
 import { readCell, readCells } from '../../../common/notebooks/model.ts';
+import type { Connector } from '../../../common/operations/connectors.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
 import type { Table } from '../../../common/operations/tables.ts';
 import { api, keyOf, queryClient } from '../../api/index.ts';
@@ -14,7 +15,11 @@ export async function relationsFor({ id, doc }: NotebookSession, cellId: string)
     const query = schemaQuery(connectorId);
     // A database that does not answer is not asked again at each key; running the cell says what is wrong.
     if (!queryClient.getQueryState(query.queryKey)) await queryClient.prefetchQuery(query);
-    return cached<Relation>(query.queryKey);
+    const implied = await impliedSchemaOf(connectorId);
+    return cached<Relation>(query.queryKey).map((table) => ({
+      ...table,
+      isImplied: table.schema === implied,
+    }));
   }
   const outputs = cached<CellOutput>(keyOf(api.notebooks.outputs, { id }));
   const results = readCells(doc).flatMap(({ id: otherId, name, kind }): Relation[] => {
@@ -23,6 +28,15 @@ export async function relationsFor({ id, doc }: NotebookSession, cellId: string)
   });
   const tables = cached<Table>(keyOf(api.tables.list, tablesInput(id)));
   return [...tables.map(({ sqlName, columns }) => ({ name: sqlName, kind: 'table', columns })), ...results];
+}
+
+/** Outside PostgreSQL a schema is a database, and a session starts in the connector's. */
+async function impliedSchemaOf(id: string): Promise<string> {
+  const queryKey = keyOf(api.connectors.get, { id });
+  if (!queryClient.getQueryState(queryKey))
+    await queryClient.prefetchQuery({ queryKey, queryFn: () => api.connectors.get({ id }) });
+  const connector = queryClient.getQueryData<Connector>(queryKey);
+  return connector?.kind === 'postgres' ? 'public' : connector?.database || 'default';
 }
 
 function cached<Item>(queryKey: readonly unknown[]): Item[] {
