@@ -69,7 +69,7 @@ export function DataPanel({ cells, tables, outputs, onUpload, onClose }: DataPan
               key={id}
               icon={<Code size={14} />}
               name={name}
-              detail={result ? countOf(result.rowCount, 'row') : 'not run'}
+              detail={result ? countOf(result.rowCount, 'row') : 'no result'}
             >
               <ColumnList columns={result?.columns ?? []} />
             </TreeItem>

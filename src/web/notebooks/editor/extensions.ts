@@ -123,7 +123,7 @@ const faultMark = StateField.define<DecorationSet>({
     if (effect.value === undefined || newDoc.length === 0) return Decoration.none;
     const from = Math.min(effect.value, newDoc.length - 1);
     const [word = ' '] =
-      /^(?:[\p{L}\p{N}_.]+|"[^"]*"|'[^']*')/u.exec(newDoc.sliceString(from, from + 200)) ?? [];
+      /^(?:[\p{L}\p{N}_.]+|"[^"]*"|'[^']*'|\{\{[^{}]*\}\})/u.exec(newDoc.sliceString(from, from + 200)) ?? [];
     return Decoration.set(Decoration.mark({ class: 'cm-fault' }).range(from, from + word.length));
   },
   provide: (field) => EditorView.decorations.from(field),
