@@ -128,6 +128,10 @@ describeWith(['postgres'], 'with a database', () => {
       code: 1,
       stderr: expect.stringContaining('already have a connector named "Typo"'),
     });
+    const { id } = await admin.api.connectors.create({ name: 'Other', url });
+    await expect(admin.api.resources.rename({ id, name: 'TYPO' })).rejects.toMatchObject({
+      code: 'conflict',
+    });
     expect((await create('Nowhere')).code).toBe(2);
   });
 

@@ -88,7 +88,7 @@ export function connectorHandlers({ platform, resources }: Parts): Handler[] {
         await checkedSource(platform, connector);
         return transact(async (tx) => {
           const { id } = await resources.create(tx, caller, { type: 'connector', name });
-          await refuseNamesake(tx, caller, id, 'a connector');
+          await refuseNamesake(tx, caller, id);
           await tx
             .insertInto('connectors')
             .values({ id, ...storedFields(platform, id, connector) })

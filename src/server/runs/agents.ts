@@ -72,7 +72,7 @@ export function agentHandlers({ platform, resources }: Parts): Handler[] {
         const columns = columnsOf(input);
         return transact(async (tx) => {
           const { id } = await resources.create(tx, caller, { type: 'agent', name: input.name });
-          await refuseNamesake(tx, caller, id, 'an agent');
+          await refuseNamesake(tx, caller, id);
           await tx
             .insertInto('agents')
             .values({ id, ...columns })

@@ -7,6 +7,7 @@ import { nameKey } from '../name-key.ts';
 import { recheckAccess } from '../recheck.ts';
 import { gainedActions, holdersOf, refuseOverreach } from './holders.ts';
 import { listResources, pathTo } from './listing.ts';
+import { refuseNamesake } from './namesakes.ts';
 import { mayCreateIn, type Resources } from './resources.ts';
 import { lockTree, moveResource } from './tree.ts';
 
@@ -51,6 +52,7 @@ export function libraryHandlers(platform: Platform, resources: Resources): Handl
             .set({ name, name_key: nameKey(name) })
             .where('id', '=', id)
             .execute();
+          await refuseNamesake(tx, caller, id);
           await resources.touch(tx, id);
           if (before.parentId) await resources.signal(tx, before.parentId);
           audit({ from: before.name });

@@ -3,8 +3,10 @@ import type { Db } from '../../platform/index.ts';
 import type { Viewer } from '../rule.ts';
 import { selectVisible } from './listing.ts';
 
-/** For the types whose names commands take for ids, so that one member's must not share one. `what` is "an agent". */
-export async function refuseNamesake(db: Db, owner: Viewer, id: string, what: string): Promise<void> {
+/** Commands take these types' names for ids, so one member's must not share one. */
+const NAMED_ONCE: Record<string, string> = { agent: 'an agent', connector: 'a connector' };
+
+export async function refuseNamesake(db: Db, owner: Viewer, id: string): Promise<void> {
   const own = db.selectFrom('resources').where('id', '=', id);
   const namesake = await selectVisible(db, owner)
     .where('resources.id', '!=', id)
@@ -12,7 +14,8 @@ export async function refuseNamesake(db: Db, owner: Viewer, id: string, what: st
     .where('resources.type', '=', own.select('type'))
     .where('resources.name_key', '=', own.select('name_key'))
     .executeTakeFirst();
-  if (!namesake) return;
+  const what = namesake && NAMED_ONCE[namesake.type];
+  if (!what) return;
   throw new AetherError('conflict', `You already have ${what} named "${namesake.name}".`, {
     remedy: 'Choose another name, or change that one.',
   });
