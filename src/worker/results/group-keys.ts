@@ -47,7 +47,7 @@ export async function groupKey(
     return key;
   // One place is kept for the rows that have no value.
   if (isNumeric(kind)) return rangeKey(source, column, typed, most - 1);
-  const span = await spanOf(
+  const { span } = await extentOf(
     source,
     `CASE WHEN isfinite(${typed}) THEN epoch_ms(CAST(${typed} AS TIMESTAMP)) END`,
   );
@@ -65,9 +65,13 @@ export async function countValues(
   return Number(count);
 }
 
-async function spanOf({ database, from }: GroupSource, sql: string): Promise<number> {
-  const [least, greatest] = await database.firstRow(`SELECT min(${sql}), max(${sql}) ${from}`);
-  return Math.min(Number(greatest) - Number(least), Number.MAX_VALUE);
+async function extentOf(
+  { database, from }: GroupSource,
+  sql: string,
+): Promise<{ span: number; size: number }> {
+  const ends = await database.firstRow(`SELECT min(${sql}), max(${sql}) ${from}`);
+  const [least = 0, greatest = 0] = ends.map(Number);
+  return { span: Math.min(greatest - least, Number.MAX_VALUE), size: Math.max(-least, greatest) };
 }
 
 export function bucketKey({ name, kind }: StoredColumn, typed: string, bucket: TimeBucket): GroupKey {
@@ -81,17 +85,22 @@ export function bucketKey({ name, kind }: StoredColumn, typed: string, bucket: T
 
 async function rangeKey(
   source: GroupSource,
-  { name, kind }: StoredColumn,
+  { name, kind, storage }: StoredColumn,
   typed: string,
   bins: number,
 ): Promise<GroupKey> {
   if (!isNumeric(kind)) {
     throw new AetherError('invalid_input', `${name} holds no numbers, so it cannot be cut into ranges.`);
   }
-  const finite = `CASE WHEN isfinite(CAST(${typed} AS DOUBLE)) THEN CAST(${typed} AS DOUBLE) END`;
-  const { step, power } = roundWidth(await spanOf(source, finite), bins, kind);
+  // Widened as it is, the 4-byte 0.7 would be 0.69999999.
+  const double = `CAST(${storage === 'FLOAT' ? `CAST(${typed} AS VARCHAR)` : typed} AS DOUBLE)`;
+  const finite = `CASE WHEN isfinite(${double}) THEN ${double} END`;
+  const { span, size } = await extentOf(source, finite);
+  // Floats cannot tell narrower ranges apart.
+  const { step, power } = roundWidth(span && Math.max(span, size * 1e-13 * bins), bins, kind);
+  const place = `${finite} / ${step}e${power}`;
   // In floats 0.3 / 0.1 is just under 3, and 3 * 0.1 just over 0.3. Hence the nudge, and dividing by 10.
-  const steps = `floor(${finite} / ${step}e${power} + 1e-9) * ${step}`;
+  const steps = `floor(${place} + abs(${place}) * 5e-16) * ${step}`;
   return {
     name,
     width: Number(`${step}e${power}`),
