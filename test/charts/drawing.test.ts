@@ -102,7 +102,7 @@ test('a sample reaches every series and the last rows', async () => {
 test('the Other slice is measured from its rows', async () => {
   const sql = 'select i as k, 100 - i as n from range(14) r(i) union all values (13, 1), (null, 2)';
   const { tooltip } = await draw(sql, { type: 'pie', x: 'k', y: [{ fn: 'avg', column: 'n' }] });
-  expect(tooltip({ dataIndex: 12 })).toEqual(['Other (3 values)', expect.stringMatching(/^44\.5 /)]);
+  expect(tooltip({ dataIndex: 12 })).toEqual(['Other (3 values)', '44.5']);
   const negative = await draw(`${sql}, (99, -1)`, { type: 'pie', x: 'k' });
   expect(negative.problem).toMatch(/below zero/);
 });
@@ -205,4 +205,41 @@ test('labels named as built-in properties are only text', async () => {
   });
   expect(texts).toEqual(expect.arrayContaining(['__proto__', 'constructor']));
   expect([...Object.keys(Object.prototype), ...Object.keys(Object)]).toEqual([]);
+});
+
+test('columns of one name are told apart', async () => {
+  const sql = "select 'a' as k, 'b' as k, 1 as n, 20 as n";
+  const { tooltip } = await draw(sql, { type: 'bar', x: 'k (2)', y: [{ fn: 'sum', column: 'n (2)' }] });
+  expect(tooltip({})).toEqual(['b', '20']);
+});
+
+test('periods with no rows keep their room, and sum to zero on a line', async () => {
+  const sql = "select unnest(['2024-01-01', '2024-02-01', '2024-05-01'])::timestamp as d, 3 as n";
+  const bars = await draw(sql, { type: 'bar', x: 'd', sort: 'x', reverse: true });
+  expect(bars.option.xAxis.data).toEqual([5, 4, 3, 2, 1].map((month) => `2024-0${month}-01`));
+  const heights = async (fn) => {
+    const { option } = await draw(sql, { type: 'line', x: 'd', bucket: 'month', y: [{ fn, column: 'n' }] });
+    return option.series[0].data.map(([, height]) => height);
+  };
+  expect(await heights('sum')).toEqual([3, 3, 0, 0, 3]);
+  expect(await heights('avg')).toEqual([3, 3, Number.NaN, Number.NaN, 3]);
+});
+
+test.each([
+  ['[0, 9999999999, 90000000000]', [2, 0, 0, 0, 0, 0, 0, 0, 0, 1]],
+  ['[0, 0.7, 0.9]::real[]', [1, 0, 0, 0, 0, 0, 0, 1, 0, 1]],
+  ['[9007199254740093, 9007199254740099]', [2]],
+])('a histogram of %s counts each in its own range', async (list, counts) => {
+  const { option } = await draw(`select unnest(${list}) as n`, { type: 'histogram', x: 'n', bins: 11 });
+  expect(option.series.data.map(([, count]) => count)).toEqual(counts);
+});
+
+test('extreme amounts stay readable', async () => {
+  const apart = await draw('select unnest([-1e308, 1e308]) as n', { type: 'histogram', x: 'n' });
+  expect(apart.problem).toMatch(/too far apart/);
+  expect((await draw("select 'a' as k, 2e44 as n", { type: 'bar', x: 'k' })).texts).toContain('2E44');
+  const tiny = await draw('select 4e-5 as n', { type: 'number', format: { style: 'percent' } });
+  expect(tiny.figures[0].text).toBe('0.004%');
+  const log = await draw('select unnest([1, 100]) as n', { type: 'bar', x: 'n', yAxis: { log: true } });
+  expect(log.option.yAxis.min).toBe(0.1);
 });

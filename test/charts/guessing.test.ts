@@ -9,6 +9,12 @@ const sum = (name) => [{ fn: 'sum', column: name }];
 test.each([
   ['one number', 1, [column('total', 'decimal', 1)], { type: 'number', y: sum('total') }],
   [
+    'a row of totals',
+    1,
+    [column('n', 'integer', 1), column('total', 'decimal', 1)],
+    { type: 'number', y: [...sum('n'), ...sum('total')] },
+  ],
+  [
     'a name and an amount',
     24,
     [column('country', 'text', 24), column('total', 'decimal', 20)],

@@ -64,6 +64,13 @@ export function amountAxis(theme: ChartTheme, name: string | undefined, axis: Am
   } as Axis;
 }
 
+/** A log scale would start at the least amount, if that is a power of ten, and so give it no bar. */
+export function underBars(axis: ChartAxis | undefined, amounts: number[]): ChartAxis | undefined {
+  const least = Math.min(...amounts.filter((amount) => amount > 0));
+  if (!axis?.log || axis.min !== undefined || !Number.isFinite(least)) return axis;
+  return { ...axis, min: Number(`1e${Math.ceil(Math.log10(least)) - 1}`) };
+}
+
 /** Where a date or number lies on its axis; NaN where it has no place there. */
 export function placeOf(value: Value | undefined, column: Column, axis?: ChartAxis): number {
   return isTemporal(column.kind) ? momentOf(value ?? null) : heightOf(value, axis);

@@ -21,14 +21,19 @@ export function amountOf(value: Value, format: NumberFormat = {}): string {
     return whole ? `${sign}${BigInt(whole).toLocaleString('en')}${fraction}` : text;
   const exactDecimals =
     typeof value === 'string' ? Math.min(Math.max(fraction.length - 1, 2), MOST_DECIMALS) : 2;
-  const digits = {
-    minimumFractionDigits: decimals,
-    maximumFractionDigits: decimals ?? (compact ? 1 : exactDecimals),
-  };
+  // Unless decimals were asked for, a small amount must not read as zero.
+  const digits: Intl.NumberFormatOptions =
+    decimals === undefined && isSmall(Number(text), style) && (compact || typeof value === 'number')
+      ? { maximumSignificantDigits: 2 }
+      : { minimumFractionDigits: decimals, maximumFractionDigits: decimals ?? (compact ? 1 : exactDecimals) };
   // Given a string, Intl works on its digits and never makes it a float.
   return formatter(format, { ...digits, notation: compact ? 'compact' : 'standard' }).format(
     text as `${number}`,
   );
+}
+
+function isSmall(number: number, style: NumberFormat['style']): boolean {
+  return number !== 0 && Math.abs(number) < (style === 'percent' ? 0.001 : style === 'currency' ? 0.01 : 0.1);
 }
 
 /** As a tooltip has it: never compact. */
@@ -37,7 +42,9 @@ export function fullAmountOf(value: Value, format?: NumberFormat): string {
 }
 
 export function tickOf(value: number, format: NumberFormat = {}): string {
-  const notation = (format.compact ?? true) && Math.abs(value) >= 1000 ? 'compact' : 'standard';
+  const size = Math.abs(value);
+  const usual = (format.compact ?? true) && size >= 1000 ? 'compact' : 'standard';
+  const notation = size >= 1e15 || (size > 0 && size < 1e-8) ? 'scientific' : usual;
   return formatter(format, { notation, maximumSignificantDigits: 12 }).format(value);
 }
 

@@ -3,6 +3,7 @@ import type { ChartSettings } from '../../../common/charts/settings.ts';
 import { type Column, isNumeric, isTemporal } from '../../../common/results/columns.ts';
 import type { Aggregation } from '../../../common/results/views.ts';
 import type { Control, Plot, PlotRequest, Slot } from './definition.ts';
+import { byPlace, distinctlyNamed } from './names.ts';
 import { isContinuous } from './profile.ts';
 import { CHART_TYPES } from './types/index.ts';
 
@@ -24,14 +25,15 @@ const SMALL_RESULT_ROWS = 10_000;
 const MOST_VALUES = 3600;
 
 export async function plotOf(request: PlotRequest): Promise<Plot> {
-  const { columns, rowCount } = request;
+  const { rowCount } = request;
+  const columns = distinctlyNamed(request.columns);
   const settings = effective(request.settings, columns);
   const problem = rowCount === 0 ? 'There are no rows to draw.' : problemWith(settings, columns);
   if (problem) return { problem };
   const maxValues = rowCount > SMALL_RESULT_ROWS ? MOST_VALUES : undefined;
   function aggregate(aggregation: Partial<Aggregation>): Promise<Aggregated> {
     const measures = aggregation.sample ? [] : settings.y.map(({ fn, column }) => ({ fn, column }));
-    return request.aggregate({ measures, maxValues, ...aggregation });
+    return request.aggregate(byPlace({ measures, maxValues, ...aggregation }, columns));
   }
   return CHART_TYPES[settings.type].plot({ settings, columns, rowCount, aggregate });
 }

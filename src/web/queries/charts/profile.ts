@@ -31,7 +31,8 @@ export const LONGITUDE = /(^|[_ ])(lon|lng|long|longitude)$/i;
 /** Numbers that name or date a thing are not worth adding up. */
 export function isAmount({ name, kind }: Column): boolean {
   const isLabel =
-    /(^|[_ ])(id|key|code|zip|year|quarter|month|week|day|hour)$/i.test(name) || /[a-z]I[dD]$/.test(name);
+    /(^|[_ ])(id|key|code|zip|year|yr|quarter|qtr|month|week|day|dow|hour|extract|date_part)$/i.test(name) ||
+    /[a-z]I[dD]$/.test(name);
   return isNumeric(kind) && !isLabel;
 }
 

@@ -7,6 +7,7 @@ import { api } from '../../api/index.ts';
 import type { Plot, PlotRequest } from './definition.ts';
 import { guessChart } from './guess.ts';
 import { momentOf } from './labels.ts';
+import { distinctlyNamed } from './names.ts';
 import { plotOf } from './plot.ts';
 import type { Profile } from './profile.ts';
 import { CHART_TYPES } from './types/index.ts';
@@ -67,7 +68,7 @@ export function profileQuery(result: ChartedResult): {
 }
 
 async function fetchProfile(result: ChartedResult, signal: AbortSignal): Promise<Profile> {
-  const columns = result.columns.slice(0, PROFILED_COLUMNS);
+  const columns = distinctlyNamed(result.columns).slice(0, PROFILED_COLUMNS);
   const time = columns.findIndex(({ kind }) => isTemporal(kind));
   const each = (fn: Measure['fn']): Measure[] => columns.map((_, column) => ({ fn, column }));
   const ends = time < 0 ? [] : (['min', 'max'] as const).map((fn) => ({ fn, column: time }));

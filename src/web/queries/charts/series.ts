@@ -1,6 +1,6 @@
 // The server's groups as series, and the sentences that say what they lack.
 import type { Aggregated } from '../../../common/charts/aggregated.ts';
-import type { ChartSettings } from '../../../common/charts/settings.ts';
+import type { ChartMeasure, ChartSettings } from '../../../common/charts/settings.ts';
 import type { Row, Value } from '../../../common/results/columns.ts';
 import { countOf } from '../counts.ts';
 import type { Note } from './definition.ts';
@@ -9,28 +9,30 @@ import { amountOf } from './numbers.ts';
 
 export interface Series {
   name: string;
-  /** One for each `x`; null where it has no rows. */
+  /** One for each `x`; null where it has no value to draw. */
   values: Value[];
 }
 
 export const MOST_SERIES = 12;
 
 /** Rows hold `x`, then `series` if asked for, and then the measures. */
-export function seriesOf(settings: ChartSettings, groups: Aggregated): { xs: Value[]; series: Series[] } {
-  const { rows } = groups;
-  const xs = valuesAt(rows, 0);
-  if (settings.series === undefined) {
-    const series = settings.y.map((measure, index) => ({
-      name: measureLabel(measure, groups),
-      values: rows.map((row) => row[index + 1] ?? null),
-    }));
-    return { xs: rows.map(([x = null]) => x), series };
+export function seriesOf(settings: ChartSettings, groups: Aggregated, xs: Value[]): Series[] {
+  // A line would pass over a period with no rows as if it had some.
+  const showsZero = settings.type !== 'bar' && groups.x.bucket !== undefined && !settings.yAxis?.log;
+  function valuesOf(rows: Row[], index: number, measure: ChartMeasure | undefined): Value[] {
+    const none = showsZero && (measure?.fn === 'sum' || measure?.fn.startsWith('count')) ? 0 : null;
+    const values = new Map(rows.map((row) => [row[0], row[index]]));
+    return xs.map((x) => (values.has(x) ? (values.get(x) ?? null) : none));
   }
-  const series = [...splitBy(rows, 1)].map(([name, group]) => {
-    const values = new Map(group.map(([x, , y]) => [x, y]));
-    return { name: labelOf(name), values: xs.map((x) => values.get(x) ?? null) };
-  });
-  return { xs, series };
+  if (settings.series === undefined)
+    return settings.y.map((measure, index) => ({
+      name: measureLabel(measure, groups),
+      values: valuesOf(groups.rows, index + 1, measure),
+    }));
+  return [...splitBy(groups.rows, 1)].map(([name, rows]) => ({
+    name: labelOf(name),
+    values: valuesOf(rows, 2, settings.y[0]),
+  }));
 }
 
 /** What the only measure is called. */

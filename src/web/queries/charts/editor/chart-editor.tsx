@@ -3,6 +3,7 @@ import { type ReactElement, useState } from 'react';
 import type { ChartSettings, ChartType } from '../../../../common/charts/settings.ts';
 import { IconButton, SegmentedControl, toastError } from '../../../ui/index.ts';
 import { changeType } from '../guess.ts';
+import { distinctlyNamed } from '../names.ts';
 import { effective } from '../plot.ts';
 import { type ChartedResult, profileQuery } from '../queries.ts';
 import { CHART_TYPES } from '../types/index.ts';
@@ -28,10 +29,11 @@ export function ChartEditor({ result, settings: stored, onChange }: ChartEditorP
   const definition = CHART_TYPES[stored.type];
   const sections = SECTIONS.filter(({ value }) => value !== 'axes' || definition.controls.includes('yAxis'));
   const section = sections.some(({ value }) => value === chosen) ? chosen : 'data';
+  const columns = distinctlyNamed(result.columns);
   const parts = {
-    columns: result.columns,
+    columns,
     definition,
-    settings: effective(stored, result.columns),
+    settings: effective(stored, columns),
     change: (changes: Partial<ChartSettings>): void => onChange({ ...stored, ...changes }),
   };
   async function choose(type: ChartType): Promise<void> {

@@ -16,10 +16,12 @@ import {
   ROW_HEIGHT,
   scaledAxis,
   sideAxis,
+  underBars,
 } from '../axes.ts';
 import type { ChartDefinition, Drawing, Frame, Hit, Plot, PlotRequest, Tooltip } from '../definition.ts';
 import { axisLabelsOf, labelOf } from '../labels.ts';
 import { amountOf, fullAmountOf, numberOf, shareOf, sumOf } from '../numbers.ts';
+import { everyPeriod } from '../periods.ts';
 import {
   bestLabel,
   bucketFor,
@@ -31,7 +33,15 @@ import {
   seriesBeside,
   timeColumn,
 } from '../profile.ts';
-import { groupingNotes, leftOut, MOST_SERIES, measuredBy, type Series, seriesOf } from '../series.ts';
+import {
+  groupingNotes,
+  leftOut,
+  MOST_SERIES,
+  measuredBy,
+  type Series,
+  seriesOf,
+  valuesAt,
+} from '../series.ts';
 
 const MOST_BARS = 200;
 const MOST_DATED_BARS = 400;
@@ -110,7 +120,11 @@ async function plot({ settings, columns, aggregate }: PlotRequest): Promise<Plot
     limit: isRising && !isBar ? MOST_POINTS : isTemporal(x.kind) ? MOST_DATED_BARS : MOST_BARS,
     seriesLimit: MOST_SERIES,
   });
-  const { xs, series } = seriesOf(settings, groups);
+  const { bucket } = groups.x;
+  const found = valuesAt(groups.rows, 0);
+  const hasPeriods = isTemporal(x.kind) && order === 'x' && (isBar || bucket !== undefined);
+  const xs = hasPeriods ? everyPeriod(found, bucket, isBar ? MOST_DATED_BARS : MOST_POINTS) : found;
+  const series = seriesOf(settings, groups, xs);
   const totals = xs.map((_, index) => sumOf(series.map(({ values }) => Math.abs(numberOf(values[index])))));
   // ECharts would stack along a numeric X, not across it.
   const isScaled = isRising && !isBar && !(settings.stacked && isNumeric(x.kind));
@@ -171,16 +185,18 @@ function draw(table: Table, frame: Frame): Drawing {
   };
 }
 
-function measureAxis({ settings, groups }: Table, { theme }: Frame): Axis {
+function measureAxis({ settings, groups, series }: Table, { theme }: Frame): Axis {
   const name = settings.y.length === 1 ? measuredBy(settings, groups) : undefined;
   if (settings.normalized)
     return amountAxis(theme, name, { title: settings.yAxis?.title, max: 1, format: { style: 'percent' } });
   const isWhole = groups.columns.slice(-settings.y.length).every(({ kind }) => kind === 'integer');
-  return amountAxis(theme, name, { ...settings.yAxis, format: settings.format, isWhole });
+  const amounts = series.flatMap(({ values }) => values.map(numberOf));
+  const axis = settings.type === 'bar' ? underBars(settings.yAxis, amounts) : settings.yAxis;
+  return amountAxis(theme, name, { ...axis, format: settings.format, isWhole });
 }
 
 function seriesOption(
-  { settings, places, totals }: Table,
+  { settings, groups, places, totals }: Table,
   { name, values }: Series,
   isFlat: boolean,
   { theme }: Frame,
@@ -214,7 +230,7 @@ function seriesOption(
     symbol: 'circle',
     symbolSize: 5,
     showSymbol: Boolean(settings.labels) || values.filter((value) => value !== null).length <= 40,
-    connectNulls: settings.series !== undefined && !stack,
+    connectNulls: (settings.series !== undefined || groups.x.bucket !== undefined) && !stack,
     lineStyle: { width: 2 },
     areaStyle: type === 'area' ? { opacity: stack ? 0.55 : 0.18 } : undefined,
   };

@@ -13,6 +13,7 @@ import {
 import type { ChartDefinition } from '../definition.ts';
 import { axisLabelsOf, labelOf, momentOf } from '../labels.ts';
 import { amountOf, fullAmountOf, numberOf } from '../numbers.ts';
+import { everyPeriod } from '../periods.ts';
 import { bucketFor, groupingColumns, isContinuous, likelyMeasures, timeColumn } from '../profile.ts';
 import { groupingNotes, measuredBy, valuesAt } from '../series.ts';
 
@@ -55,7 +56,9 @@ export const heatmap: ChartDefinition = {
       seriesLimit: MOST_ROWS,
     });
     const { rows } = groups;
-    const [xs, ys] = [valuesAt(rows, 0), valuesAt(rows, 1)];
+    const [found, ys] = [valuesAt(rows, 0), valuesAt(rows, 1)];
+    const hasPeriods = across !== undefined && isTemporal(across.kind) && order === 'x';
+    const xs = hasPeriods ? everyPeriod(found, groups.x.bucket, MOST_COLUMNS) : found;
     const place = (value: Value): number =>
       (down && isTemporal(down.kind) ? momentOf(value) : numberOf(value)) || 0;
     if (down && isContinuous(down)) ys.sort((a, b) => place(a) - place(b));

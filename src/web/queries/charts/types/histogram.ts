@@ -1,6 +1,6 @@
 import { ChartNoAxesColumn } from 'lucide-react';
 import { isNumeric } from '../../../../common/results/columns.ts';
-import { amountAxis, gridOf, heightOf } from '../axes.ts';
+import { amountAxis, gridOf, heightOf, underBars } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { amountOf, numberOf, shareOf } from '../numbers.ts';
@@ -25,6 +25,8 @@ export const histogram: ChartDefinition = {
     const filled = groups.rows.filter(([start]) => start !== null);
     if (filled.length === 0) return { problem: `“${x}” has no numbers to count.` };
     const first = Number(filled[0]?.[0]);
+    if (!Number.isFinite(Number(filled.at(-1)?.[0]) + width - first))
+      return { problem: `The numbers in “${x}” lie too far apart to draw. Filter out the extremes.` };
     const counts = new Map(
       filled.map(([start, count]) => [Math.round((Number(start) - first) / width), Number(count)]),
     );
@@ -48,7 +50,10 @@ export const histogram: ChartDefinition = {
             ...amountAxis(frame.theme, isSingle ? x : `${x}, in steps of ${amountOf(width)}`, along),
             splitLine: { show: false },
           },
-          yAxis: amountAxis(frame.theme, 'Count of rows', { ...yAxis, isWhole: true }),
+          yAxis: amountAxis(frame.theme, 'Count of rows', {
+            ...underBars(yAxis, [...counts.values()]),
+            isWhole: true,
+          }),
           series: {
             type: 'bar',
             barCategoryGap: '6%',

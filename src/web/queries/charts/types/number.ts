@@ -2,15 +2,26 @@ import { Hash } from 'lucide-react';
 import type { ChartDefinition } from '../definition.ts';
 import { measureLabel } from '../labels.ts';
 import { amountOf } from '../numbers.ts';
-import { likelyMeasures } from '../profile.ts';
+import { isAmount, likelyMeasures } from '../profile.ts';
+
+const MOST_FIGURES = 8;
 
 export const number: ChartDefinition = {
   label: 'Big number',
   icon: Hash,
   slots: [],
-  measures: { label: 'Value', most: 8 },
+  measures: { label: 'Value', most: MOST_FIGURES },
   controls: ['format'],
-  guess: ({ columns }) => ({ y: likelyMeasures(columns) }),
+
+  guess({ columns, rowCount }) {
+    const amounts = rowCount === 1 ? columns.filter(isAmount).slice(0, MOST_FIGURES) : [];
+    return {
+      y:
+        amounts.length > 0
+          ? amounts.map(({ name }) => ({ fn: 'sum', column: name }))
+          : likelyMeasures(columns),
+    };
+  },
 
   async plot({ settings, aggregate }) {
     const groups = await aggregate({});

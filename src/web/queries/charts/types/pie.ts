@@ -44,13 +44,14 @@ export const pie: ChartDefinition = {
     const total = sumOf(slices.map(({ value }) => numberOf(value)));
     if (total === 0) return { problem: 'Every slice is zero.' };
     const measured = measuredBy(settings, groups);
+    const addsUp = settings.y.every(({ fn }) => fn === 'sum' || fn === 'count');
     const share = (index: number): string => shareOf(numberOf(slices[index]?.value) || 0, total);
     const caption = (index: number): string =>
-      settings.labels ? amountOf(slices[index]?.value ?? null, format) : share(index);
+      settings.labels || !addsUp ? amountOf(slices[index]?.value ?? null, format) : share(index);
     const centre = whole && amountOf(whole.rows[0]?.[0] ?? null, { compact: total >= 1e7, ...format });
     return {
       subject: `${measured} by ${x}`,
-      notes: [],
+      notes: [!addsUp && `These slices are not parts of a whole: “${measured}” does not add up.`],
       draw({ theme, width }) {
         const isNarrow = width < NARROW;
         // Where names do not fit beside their slices, they go in rows below.
@@ -100,7 +101,8 @@ export const pie: ChartDefinition = {
           },
           tooltip([hit]) {
             const index = hit?.dataIndex ?? 0;
-            const value = `${fullAmountOf(slices[index]?.value ?? null, format)} (${share(index)})`;
+            const amount = fullAmountOf(slices[index]?.value ?? null, format);
+            const value = addsUp ? `${amount} (${share(index)})` : amount;
             return {
               title: slices[index]?.name ?? '',
               lines: [{ colour: hit?.color, name: measured, value }],
