@@ -5,7 +5,7 @@ import type { Aggregation, Measure } from '../../common/results/views.ts';
 import type { TaskContext } from '../context.ts';
 import type { Database } from '../duckdb/database.ts';
 import { columnOf } from '../duckdb/types.ts';
-import { approximateSql, findColumn, isWideNumber } from './expressions.ts';
+import { approximateSql, findColumn, isWideNumber, widenedSql } from './expressions.ts';
 import { countValues, type GroupKey, type GroupSource, groupKey } from './group-keys.ts';
 import { type ExactMeasure, exactMeasure } from './measures.ts';
 import { readValues } from './rows.ts';
@@ -122,7 +122,9 @@ function measureOf(columns: StoredColumn[], { fn, column: ref }: Measure): Outpu
   const { name } = exact.column;
   if (fn === 'count' || fn === 'count_distinct') return { name, sql: exact.sql };
   const isRounded = isWideNumber(column) || (fn === 'avg' && column.kind !== 'float');
-  return { name, sql: `${fn}(${approximateSql(column, index)})`, exact: isRounded ? exact : undefined };
+  const typed = approximateSql(column, index);
+  const input = fn === 'sum' || fn === 'avg' ? widenedSql(column, typed) : typed;
+  return { name, sql: `${fn}(${input})`, exact: isRounded ? exact : undefined };
 }
 
 /** Common table expressions: every group, their totals, and the values of `x` and `series` to keep, ranked. */

@@ -43,6 +43,11 @@ export function approximateSql(column: StoredColumn, index: number): string {
   return column.readAs ? parseSql(column, `c${index}`) : `c${index}`;
 }
 
+/** A number as its text reads: widened as it is, the 4-byte 0.7 would be 0.69999999. */
+export function widenedSql({ storage }: StoredColumn, sql: string): string {
+  return storage === 'FLOAT' ? `CAST(CAST(${sql} AS VARCHAR) AS DOUBLE)` : sql;
+}
+
 /** A column as its type where that loses nothing, and otherwise as text. */
 export function typedSql(column: StoredColumn, index: number): string {
   return column.approximate ? `c${index}` : approximateSql(column, index);

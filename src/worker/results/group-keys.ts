@@ -5,7 +5,7 @@ import { isNumeric, isTemporal } from '../../common/results/columns.ts';
 import type { StoredColumn } from '../../common/results/tasks.ts';
 import type { ColumnRef, TimeBucket } from '../../common/results/views.ts';
 import { type Database, literal } from '../duckdb/database.ts';
-import { approximateSql, findColumn, textSql, typedSql } from './expressions.ts';
+import { approximateSql, findColumn, textSql, typedSql, widenedSql } from './expressions.ts';
 
 export interface GroupKey {
   name: string;
@@ -85,22 +85,23 @@ export function bucketKey({ name, kind }: StoredColumn, typed: string, bucket: T
 
 async function rangeKey(
   source: GroupSource,
-  { name, kind, storage }: StoredColumn,
+  column: StoredColumn,
   typed: string,
   bins: number,
 ): Promise<GroupKey> {
+  const { name, kind } = column;
   if (!isNumeric(kind)) {
     throw new AetherError('invalid_input', `${name} holds no numbers, so it cannot be cut into ranges.`);
   }
-  // Widened as it is, the 4-byte 0.7 would be 0.69999999.
-  const double = `CAST(${storage === 'FLOAT' ? `CAST(${typed} AS VARCHAR)` : typed} AS DOUBLE)`;
+  const double = `CAST(${widenedSql(column, typed)} AS DOUBLE)`;
   const finite = `CASE WHEN isfinite(${double}) THEN ${double} END`;
   const { span, size } = await extentOf(source, finite);
   // Floats cannot tell narrower ranges apart.
   const { step, power } = roundWidth(span && Math.max(span, size * 1e-13 * bins), bins, kind);
   const place = `${finite} / ${step}e${power}`;
   // In floats 0.3 / 0.1 is just under 3, and 3 * 0.1 just over 0.3. Hence the nudge, and dividing by 10.
-  const steps = `floor(${place} + abs(${place}) * 5e-16) * ${step}`;
+  const nudge = power < 0 ? `abs(${place}) * 5e-16` : '0';
+  const steps = `floor(${place} + ${nudge}) * ${step}`;
   return {
     name,
     width: Number(`${step}e${power}`),

@@ -4,7 +4,7 @@ import { isNumeric } from '../../common/results/columns.ts';
 import type { Pivot } from '../../common/results/pivot.ts';
 import type { StoredColumn } from '../../common/results/tasks.ts';
 import { decimalText, digitsOf, meanText } from './decimals.ts';
-import { digitsSql, groupKeySql, orderKeys, scaleOf, textSql } from './expressions.ts';
+import { digitsSql, groupKeySql, orderKeys, scaleOf, textSql, widenedSql } from './expressions.ts';
 
 /** A sum of up to ten billion such decimals fits DuckDB's 38 digits. */
 const SAFE_PRECISION = 28;
@@ -43,7 +43,7 @@ export function exactMeasure(fn: Pivot['measure']['fn'], column: StoredColumn, i
   }
   if (column.kind !== 'float') return { ...digitsMeasure(fn, column, index), column: decimalColumn(name) };
   // Compensated summing turns an infinity into NaN.
-  const sum = `CASE WHEN isfinite(sum(c${index})) THEN fsum(c${index}) ELSE sum(c${index}) END`;
+  const sum = `CASE WHEN isfinite(sum(c${index})) THEN fsum(${widenedSql(column, `c${index}`)}) ELSE sum(c${index}) END`;
   return {
     column: { name, type: 'DOUBLE', kind: 'float', storage: 'DOUBLE' },
     sql: fn === 'sum' ? sum : `${sum} / count(c${index})`,
