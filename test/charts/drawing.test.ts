@@ -241,5 +241,6 @@ test('extreme amounts stay readable', async () => {
   const tiny = await draw('select 4e-5 as n', { type: 'number', format: { style: 'percent' } });
   expect(tiny.figures[0].text).toBe('0.004%');
   const log = await draw('select unnest([1, 100]) as n', { type: 'bar', x: 'n', yAxis: { log: true } });
-  expect(log.option.yAxis.min).toBe(0.1);
+  expect(log.option.yAxis).toMatchObject({ min: 0.1, startValue: 0.1 });
+  expect((await draw('select 0.1::real as n', { type: 'number' })).figures[0].text).toBe('0.1');
 });

@@ -52,6 +52,8 @@ export function amountAxis(theme: ChartTheme, name: string | undefined, axis: Am
     type: axis.log ? 'log' : 'value',
     min: bound(axis.min),
     max: bound(axis.max),
+    // Bars would otherwise stand on 1, and hang from it where they are less.
+    startValue: axis.log ? bound(axis.min) : undefined,
     scale: axis.isFitted,
     minInterval: axis.isWhole ? 1 : 0,
     axisLine: { show: false },
