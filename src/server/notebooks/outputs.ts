@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { readContent } from '../../common/notebooks/content.ts';
-import { staleCells } from '../../common/notebooks/staleness.ts';
+import { queryOf, staleCells } from '../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
 import { resolveParameters } from '../../common/parameters/values.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
@@ -68,7 +68,7 @@ export async function readOutputs(
         runBy: { id: latest.user_id, name: latest.name, email: latest.email },
         since: iso(latest.since),
         result: results.get(last?.result_id ?? '') ?? null,
-        query: parsed(last?.query),
+        query: last?.query ? queryOf(JSON.parse(last.query)) : null,
         error: parsed(latest.error),
         preview: parsed(latest.preview),
       },
