@@ -48,7 +48,10 @@ describeOnEachStore(
       const before = await notebook.run();
       await share(admin, notebook.id, member, ['view', 'run']);
       await share(admin, database.connectorId, member, ['view']);
-      await expect(notebook.run({}, member)).rejects.toMatchObject({ code: 'forbidden' });
+      await expect(notebook.run({}, member)).rejects.toMatchObject({
+        code: 'forbidden',
+        message: expect.stringMatching(/^Cell \S+ cannot run/),
+      });
       expect(await notebook.outputs()).toEqual(before);
       expect(await notebook.run({ cellIds: [notebook.ids[1]] }, member)).toMatchObject([
         { state: 'succeeded' },

@@ -8,7 +8,7 @@ import type { ParsedInputOf } from '../../common/operations/contract.ts';
 import { DONE } from '../../common/operations/fields.ts';
 import { type CellOutput, notebookOperations } from '../../common/operations/notebooks.ts';
 import { resolveParameters, withValues } from '../../common/parameters/values.ts';
-import { type Call, type Handler, implement, may } from '../platform/index.ts';
+import { type Call, type Caller, type Gate, type Handler, implement, may } from '../platform/index.ts';
 import { findCell } from './cells.ts';
 import { FirstRows } from './first-rows.ts';
 import type { Ledger } from './ledger.ts';
@@ -65,9 +65,12 @@ async function runCells(
   const steps = planRun(cells, wanted, (cell) => Boolean(ended.get(cell.id)?.result_id));
   if (steps.length === 0) return [];
 
-  const connectorIds = new Set(steps.flatMap(({ cell }) => cell.connectorId ?? []));
-  const needs = [...connectorIds].map((connectorId) => may('use', 'connector', connectorId));
-  await gate.authorize(call.caller, needs, notebooks.run.name);
+  await authorizeConnectors(
+    gate,
+    call.caller,
+    steps.map(({ cell }) => cell),
+    cells,
+  );
   const firstRows = wait === 'rows' ? new FirstRows() : undefined;
   await runner.start(call, { notebookId: id, steps, definitions, values }, cells, firstRows);
 
@@ -94,4 +97,21 @@ async function cellsAsSeen({ rooms, gate }: NotebookParts, { input, caller }: Ru
     });
   }
   return stored.map((cell) => ({ ...cell, ...seen.get(cell.id) }));
+}
+
+/** A refusal names the cell, since the connector may be one that the caller cannot even see. */
+async function authorizeConnectors(gate: Gate, caller: Caller, planned: Cell[], all: Cell[]): Promise<void> {
+  const firstUsers = new Map(planned.toReversed().map((cell) => [cell.connectorId, cell]));
+  for (const cell of firstUsers.values()) {
+    if (!cell.connectorId) continue;
+    await gate
+      .authorize(caller, [may('use', 'connector', cell.connectorId)], notebooks.run.name)
+      .catch((error: unknown) => {
+        if (!(error instanceof AetherError)) throw error;
+        const label = cell.name ?? all.findIndex(({ id }) => id === cell.id) + 1;
+        throw new AetherError(error.code, `Cell ${label} cannot run. ${error.message}`, {
+          remedy: "Ask for `use` on the cell's connector, or choose another.",
+        });
+      });
+  }
 }
