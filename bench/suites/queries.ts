@@ -58,7 +58,6 @@ async function largeQuery({ server, api, url, connectorId }: Bench): Promise<Mea
     theirs.push(await timed(() => copyWithPsql(url, ALL_EVENTS)));
     const running = api.queries.execute({ sql: ALL_EVENTS, connectorId });
     ours.push(await timed(() => running));
-    // An org's results have a cap on their size.
     await api.results.delete({ id: (await running).result.id });
   }
   const [baseline, value] = [median(theirs), median(ours)];
@@ -114,7 +113,7 @@ function peakWorkerMegabytes(server: SpawnedServer): number {
   const peaks = workersOf(server).map(
     (pid) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1],
   );
-  return Math.max(...peaks.map(Number)) / 1024;
+  return (Math.max(...peaks.map(Number)) * 1024) / 1e6;
 }
 
 /** Each beside psql asking PostgreSQL the same of the table. */

@@ -56,7 +56,7 @@ export async function measure(): Promise<Measure[]> {
   const listing = await medianTime(TRIES, () => aether(['resources', 'list'], { as: admin }));
   await server.stop();
 
-  const bareNode = await medianTime(TRIES, () => execFileSync(process.execPath, ['-e', '0']));
+  const bareNode = await medianTime(TRIES, () => execFileSync(process.execPath, ['-e', '0'], { env: {} }));
   return [
     { name: 'First start, until /healthz answers', value: median(firstStarts), unit: 'ms', target: 1000 },
     { name: 'Start after a kill, with the sample', value: median(restarts), unit: 'ms', target: 1000 },
