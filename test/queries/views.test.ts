@@ -50,6 +50,16 @@ test.each([
   }),
 );
 
+test.each(['timestamp', 'timestamptz'])('a date in a filter on a %s is the whole day', async (type) => {
+  const times = await asker(admin).id(
+    `select moment::${type} as moment from (values ('2024-03-10 00:00'), ('2024-03-10 23:59'), ('2024-03-11 00:00')) t(moment)`,
+  );
+  const count = async (op) =>
+    (await admin.api.results.rows({ id: times, filters: [{ column: 'moment', op, value: '2024-03-10' }] }))
+      .total;
+  expect(await Promise.all(['lt', 'lte', 'eq', 'gt', 'gte'].map(count))).toEqual([0, 2, 2, 1, 3]);
+});
+
 const sum = [{ fn: 'sum', column: 'amount' }];
 
 test.each([

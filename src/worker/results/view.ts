@@ -16,6 +16,7 @@ import {
 } from './expressions.ts';
 
 const COMPARISONS = { eq: '=', ne: 'IS DISTINCT FROM', lt: '<', lte: '<=', gt: '>', gte: '>=' };
+const PLAIN_DATE = /^\d{4}-\d\d-\d\d$/;
 const PLAIN_NUMBER = /^-?(?:\d+(?:\.\d*)?|\.\d+)$/;
 
 /** The `FROM` and `WHERE` clauses for the rows of a result that pass a selection. */
@@ -109,6 +110,10 @@ function operandsOf(column: StoredColumn, index: number, value: string): [string
   const typed = approximateSql(column, index);
   // Casting would drop the time without a word.
   if (column.kind === 'date' && value.includes(':')) return [typed, 'NULL'];
+  // A date alone stands for the whole of that day, not for its midnight.
+  if (column.kind.startsWith('timestamp') && PLAIN_DATE.test(value.trim())) {
+    return [`CAST(${typed} AS DATE)`, `TRY_CAST(${literal(value)} AS DATE)`];
+  }
   if (!isNumeric(column.kind) || column.kind === 'float') return [typed, parseSql(column, literal(value))];
 
   const number = value.trim();
