@@ -1,9 +1,12 @@
 // A million rows from PostgreSQL beside psql's COPY, views of them, and what a small query costs over the driver.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { aether } from '../../test/support/cli.ts';
 import { firstAdmin, type Person } from '../../test/support/people.ts';
 import { startPostgres } from '../../test/support/postgres.ts';
+import { scratchDir } from '../../test/support/processes.ts';
 import { type SpawnedServer, spawnServer } from '../../test/support/servers.ts';
 import { ALL_EVENTS, copyWithPsql, createEvents } from '../events.ts';
 import { type Measure, median, medianTime, timed } from '../measure.ts';
@@ -20,7 +23,8 @@ export async function measure(): Promise<Measure[]> {
   const server = await spawnServer();
   try {
     const { url } = postgres;
-    const { api } = await firstAdmin(server);
+    const admin = await firstAdmin(server);
+    const { api } = admin;
     const bench = {
       server,
       api,
@@ -29,7 +33,13 @@ export async function measure(): Promise<Measure[]> {
     };
     const small = await smallQuery(bench);
     await createEvents(url);
-    return [small, ...(await largeQuery(bench)), ...(await views(bench)), await hugeQuery(bench)];
+    return [
+      small,
+      ...(await largeQuery(bench)),
+      ...(await views(bench)),
+      ...(await commandLine(admin, url)),
+      await hugeQuery(bench),
+    ];
   } finally {
     await server.stop();
     await postgres.stop();
@@ -78,6 +88,32 @@ async function largeQuery({ server, api, url, connectorId }: Bench): Promise<Mea
       target: 400,
     },
   ];
+}
+
+/** The whole command, from its start to its last byte of CSV. */
+async function commandLine(admin: Person, url: string): Promise<Measure[]> {
+  async function beside(
+    name: string,
+    sql: string,
+    targetFor: (baseline: number) => number,
+  ): Promise<Measure> {
+    const value = await medianTime(5, async () => {
+      const { code, stderr } = await aether(['query', sql, '--connector', 'Events', '--output', file], {
+        as: admin,
+      });
+      if (code !== 0) throw new Error(stderr);
+    });
+    const baseline = await medianTime(5, () => copyWithPsql(url, sql));
+    return { name: `${name} (baseline: psql)`, value, unit: 'ms', baseline, target: targetFor(baseline) };
+  }
+  const dir = scratchDir('bench');
+  const file = join(dir, 'rows.csv');
+  const measures = [
+    await beside('aether query: select 1', 'select 1', () => 300),
+    await beside('aether query: a million rows to a CSV file', ALL_EVENTS, (baseline) => 3 * baseline),
+  ];
+  rmSync(dir, { recursive: true });
+  return measures;
 }
 
 async function hugeQuery({ server, api, connectorId }: Bench): Promise<Measure> {
