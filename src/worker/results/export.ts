@@ -45,14 +45,19 @@ function csvSql({ file, raw, from, toPath }: Export): string {
     return /^$|[",\r\n]/.test(guarded) ? quoteName(guarded) : guarded;
   });
   // Lines are put together here, so that the header can be one of them.
-  const quoted = fields.map(
-    (_, index) => `CASE WHEN f${index} IS NULL THEN ''
-    WHEN f${index} = '' OR regexp_matches(f${index}, '[",\\r\\n]') THEN '"' || replace(f${index}, '"', '""') || '"'
-    ELSE f${index} END`,
-  );
+  const quoted = file.columns.map((column, index) => csvFieldSql(column, `f${index}`));
   const rows = `SELECT ${fields.map((field, index) => `${field} AS f${index}`).join(', ')} ${from}`;
   const lines = `SELECT ${literal(header.join(','))} UNION ALL SELECT concat_ws(',', ${quoted.join(', ')}) FROM (${rows})`;
   return `COPY (${lines}) TO ${literal(toPath)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE '\\r\\n')`;
+}
+
+function csvFieldSql(column: StoredColumn, text: string): string {
+  // DuckDB's own numbers and dates never need quotes, and looking is half the cost of an export.
+  if (column.storage !== 'VARCHAR' && (isNumeric(column.kind) || isTemporal(column.kind)))
+    return `coalesce(${text}, '')`;
+  return `CASE WHEN ${text} IS NULL THEN ''
+    WHEN ${text} = '' OR regexp_matches(${text}, '[",\\r\\n]') THEN '"' || replace(${text}, '"', '""') || '"'
+    ELSE ${text} END`;
 }
 
 function jsonValueSql(column: StoredColumn, index: number): string {
