@@ -244,3 +244,21 @@ test('extreme amounts stay readable', async () => {
   expect(log.option.yAxis).toMatchObject({ min: 0.1, startValue: 0.1 });
   expect((await draw('select 0.1::real as n', { type: 'number' })).figures[0].text).toBe('0.1');
 });
+
+test('a stack measures its smallest series from their rows, also where they are alone', async () => {
+  const sql = `select 'b' as k, 's' || i as s, 100 + i as n from range(12) r(i)
+    union all values ('a', 'tiny', 5), ('b', 'tiny', 1), ('b', 'tiny', 2), ('b', null, 9), ('c', 's0', 7)`;
+  const settings = { type: 'bar', x: 'k', series: 's', sort: 'x', stacked: true };
+  const otherOf = async (fn) => {
+    const { option, notes } = await draw(sql, { ...settings, y: [{ fn, column: 'n' }] });
+    expect([option.series.length, option.series[12].name, notes]).toEqual([13, 'Other (2 values)', '']);
+    return option.series[12].data.map(([, height]) => height);
+  };
+  expect(await otherOf('sum')).toEqual([5, 12, Number.NaN]);
+  expect(await otherOf('avg')).toEqual([5, 4, Number.NaN]);
+  expect((await draw(sql, { ...settings, stacked: false })).notes).toMatch(/largest 12 of the 14/);
+
+  const apart = await draw('select i as k, i as s, i as n from range(300) r(i)', settings);
+  expect(apart.option.series).toMatchObject([{ name: 'Other (300 values)' }]);
+  expect(apart.notes).toMatch(/first 200 of the 300/);
+});

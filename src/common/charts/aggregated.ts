@@ -19,5 +19,11 @@ export const aggregated = z.object({
   x: grouping,
   series: grouping,
   rest: z.array(value).optional().describe('The measures of what was left out of `x`, if asked for'),
+  seriesRest: z
+    .array(z.array(value))
+    .optional()
+    .describe(
+      'If asked for and series were left out: every `x` within the limit, in order, then their measures there',
+    ),
 });
 export type Aggregated = z.infer<typeof aggregated>;

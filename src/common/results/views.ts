@@ -84,6 +84,7 @@ export const aggregation = selection.extend({
     .optional()
     .describe('Groups nothing: gives `x`, `by` and `series` of `limit` rows, picked evenly from all'),
   rest: z.boolean().optional().describe('Also measures, as one group, the values of `x` past the limit'),
+  seriesRest: z.boolean().optional().describe('Also measures, as one series, those past `seriesLimit`'),
   measures: z.array(measure).max(20).describe('At least one, or none for a sample'),
   order: z
     .enum(['x', 'value', 'source'])

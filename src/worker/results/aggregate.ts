@@ -20,6 +20,8 @@ interface Output {
   exact?: ExactMeasure;
 }
 
+type Totals = Record<'rowCount' | 'groupCount' | 'xCount' | 'seriesCount', number>;
+
 interface Plan {
   /** `x` and then `by`. */
   keys: GroupKey[];
@@ -45,16 +47,19 @@ export async function aggregateRows(
     ...(series ? [{ name: series.name, sql: 'groups.series' }] : []),
     ...measures.map((measure, index) => ({ ...measure, sql: `m${index}` })),
   ];
-  const sameKeys = keys.map((_, index) => `groups.k${index} IS NOT DISTINCT FROM xs.k${index}`);
   await database.run(`CREATE OR REPLACE TABLE points AS ${groupsSql(plan, source.from, aggregation)}
     SELECT ${selectList(outputs)}, row_count, group_count, x_count, series_count
-    FROM groups JOIN xs ON ${sameKeys.join(' AND ') || 'true'}
+    FROM groups JOIN xs ON ${sameKeysSql(keys)}
       JOIN kept_series ON groups.series IS NOT DISTINCT FROM kept_series.series CROSS JOIN totals
     ORDER BY xs.rank, kept_series.${aggregation.seriesOrder === 'source' ? 'appears' : 'rank'} LIMIT ${MAX_POINTS}`);
-  const counts = await database.firstRow(
-    'SELECT max(row_count), max(group_count), max(x_count), max(series_count) FROM points',
-  );
-  const [rowCount = 0, groupCount = 0, xCount = 0, seriesCount = 0] = counts.map(Number);
+  const sent = await totalsIn(database, 'points');
+  // There are no points if the first values of `x` have none of the largest series.
+  const lacksSeries = sent.seriesCount > aggregation.seriesLimit || sent.groupCount === 0;
+  const others =
+    series && aggregation.seriesRest && lacksSeries
+      ? await measureOtherSeries(source, plan, aggregation)
+      : undefined;
+  const { rowCount, groupCount, xCount, seriesCount } = others?.totals ?? sent;
   const page = await readTable(database, 'points', outputs);
   const rest = aggregation.rest && xCount > plan.limit ? await measureRest(source, plan) : undefined;
   await database.run('DROP TABLE points');
@@ -66,7 +71,22 @@ export async function aggregateRows(
     x: { count: xCount, bucket: keys[0]?.bucket, width: keys[0]?.width },
     series: { count: seriesCount, bucket: series?.bucket, width: series?.width },
     rest: rest?.rows[0],
+    seriesRest: others?.rows,
   };
+}
+
+async function totalsIn(database: Database, table: string): Promise<Totals> {
+  const counts = await database.firstRow(
+    `SELECT max(row_count), max(group_count), max(x_count), max(series_count) FROM ${table}`,
+  );
+  const [rowCount = 0, groupCount = 0, xCount = 0, seriesCount = 0] = counts.map(Number);
+  return { rowCount, groupCount, xCount, seriesCount };
+}
+
+function sameKeysSql(keys: GroupKey[], table = 'groups'): string {
+  return (
+    keys.map((_, index) => `${table}.k${index} IS NOT DISTINCT FROM xs.k${index}`).join(' AND ') || 'true'
+  );
 }
 
 /** The same rows every time. Every nth row would not do: it can miss all of a pattern that repeats. */
@@ -105,7 +125,8 @@ async function planOf(source: GroupSource, aggregation: Aggregation): Promise<Pl
   const series =
     aggregation.series === undefined ? undefined : await groupKey(source, aggregation.series, seriesRounding);
   const seriesCount = series && aggregation.maxValues ? await countValues(source, series, seriesLimit) : 1;
-  const limit = limitOf(aggregation, seriesCount * (1 + by.length + (series ? 1 : 0) + measures.length));
+  const lines = seriesCount + (aggregation.seriesRest && seriesCount >= seriesLimit ? 1 : 0);
+  const limit = limitOf(aggregation, lines * (1 + by.length + (series ? 1 : 0) + measures.length));
   const keys =
     x === undefined ? [] : [await groupKey(source, x, { bucket, bins, merge, most: fit && limit })];
   for (const ref of by) keys.push(await groupKey(source, ref));
@@ -161,6 +182,32 @@ async function measureRest({ database, from }: GroupSource, { keys, measures }: 
   const page = await readTable(database, 'rest', measures);
   await database.run('DROP TABLE rest');
   return page;
+}
+
+/** From the rows too. Every `x` is given, since one may have rows in these series alone. */
+async function measureOtherSeries(
+  { database, from }: GroupSource,
+  plan: Plan,
+  aggregation: Aggregation,
+): Promise<Pick<Page, 'rows'> & { totals: Totals }> {
+  const { keys, series, measures } = plan;
+  const outputs = [
+    ...keys.map(({ name }, index) => ({ name, sql: `xs.k${index}` })),
+    ...measures.map((measure, index) => ({ ...measure, sql: `m${index}` })),
+  ];
+  const keyed = [...keys.map(({ sql }, index) => `${sql} AS k${index}`), `${series?.sql} AS series`];
+  const names = keys.map((_, index) => `k${index}`);
+  const measured = measures.map(({ sql, exact }, index) => `${exact?.sql ?? sql} AS m${index}`);
+  await database.run(`CREATE OR REPLACE TABLE rest AS ${groupsSql(plan, from, aggregation)},
+    unsent AS (SELECT ${[...names, ...measured].join(', ')}
+      FROM (SELECT *, ${keyed.join(', ')} ${from}) ANTI JOIN points ON series IS NOT DISTINCT FROM points.c${keys.length}
+      GROUP BY (${names.join(', ')}))
+    SELECT ${selectList(outputs)}, totals.* FROM xs LEFT JOIN unsent ON ${sameKeysSql(keys, 'unsent')} CROSS JOIN totals
+    ORDER BY xs.rank`);
+  const { rows } = await readTable(database, 'rest', outputs);
+  const totals = await totalsIn(database, 'rest');
+  await database.run('DROP TABLE rest');
+  return { rows, totals };
 }
 
 function selectList(outputs: Output[]): string {

@@ -11,6 +11,8 @@ export interface Series {
   name: string;
   /** One for each `x`; null where it has no value to draw. */
   values: Value[];
+  /** Whether it stands for all the series past the limit. */
+  isRest?: boolean;
 }
 
 export const MOST_SERIES = 12;
@@ -29,10 +31,14 @@ export function seriesOf(settings: ChartSettings, groups: Aggregated, xs: Value[
       name: measureLabel(measure, groups),
       values: valuesOf(groups.rows, index + 1, measure),
     }));
-  return [...splitBy(groups.rows, 1)].map(([name, rows]) => ({
+  const named = [...splitBy(groups.rows, 1)].map(([name, rows]) => ({
     name: labelOf(name),
     values: valuesOf(rows, 2, settings.y[0]),
   }));
+  if (!groups.seriesRest) return named;
+  const name = `Other (${countOf(groups.series.count - named.length, 'value')})`;
+  const measured = groups.seriesRest.filter(([, value]) => value !== null);
+  return [...named, { name, values: valuesOf(measured, 1, settings.y[0]), isRest: true }];
 }
 
 /** What the only measure is called. */
@@ -60,7 +66,10 @@ export function groupingNotes(settings: ChartSettings, groups: Aggregated): Note
   return keys.flatMap((key, index) => {
     const { count, bucket, width } = groups[key];
     const name = `“${settings[key]}”`;
-    const drawn = valuesAt(groups.rows, index).length;
+    const drawn =
+      key === 'series' && groups.seriesRest
+        ? count
+        : valuesAt(groups.seriesRest ?? groups.rows, index).length;
     const which = key === 'series' || (settings.sort === 'value' && !settings.reverse) ? 'largest' : 'first';
     const isRounded = width || (bucket && (key === 'series' || bucket !== settings.bucket));
     return [

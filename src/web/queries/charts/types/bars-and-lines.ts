@@ -119,9 +119,10 @@ async function plot({ settings, columns, aggregate }: PlotRequest): Promise<Plot
     fit: order === 'x' && (!isBar || isTemporal(x.kind)) ? 'x' : undefined,
     limit: isRising && !isBar ? MOST_POINTS : isTemporal(x.kind) ? MOST_DATED_BARS : MOST_BARS,
     seriesLimit: MOST_SERIES,
+    seriesRest: settings.stacked,
   });
   const { bucket } = groups.x;
-  const found = valuesAt(groups.rows, 0);
+  const found = valuesAt(groups.seriesRest ?? groups.rows, 0);
   const hasPeriods = isTemporal(x.kind) && order === 'x' && (isBar || bucket !== undefined);
   const xs = hasPeriods ? everyPeriod(found, bucket, isBar ? MOST_DATED_BARS : MOST_POINTS) : found;
   const series = seriesOf(settings, groups, xs);
@@ -134,7 +135,6 @@ async function plot({ settings, columns, aggregate }: PlotRequest): Promise<Plot
     subject: `${series.map(({ name }) => name).join(', ')} by ${x.name}`,
     notes: [
       ...groupingNotes(settings, groups),
-      settings.normalized && groups.series.count > series.length && 'Shares are of the series drawn.',
       leftOut(
         places?.filter(Number.isNaN).length ?? 0,
         'value',
@@ -197,7 +197,7 @@ function measureAxis({ settings, groups, series }: Table, { theme }: Frame): Axi
 
 function seriesOption(
   { settings, groups, places, totals }: Table,
-  { name, values }: Series,
+  { name, values, isRest }: Series,
   isFlat: boolean,
   { theme }: Frame,
 ): SeriesOption {
@@ -221,7 +221,14 @@ function seriesOption(
         ? shareOf(numberOf(values[dataIndex]) || 0, totals[dataIndex] ?? 0)
         : amountOf(values[dataIndex] ?? null, format),
   } as const;
-  const common = { name, data, stack, label, labelLayout: { hideOverlap: true } };
+  const common = {
+    name,
+    data,
+    stack,
+    label,
+    ...(isRest && { color: theme.muted }),
+    labelLayout: { hideOverlap: true },
+  };
   if (type === 'bar')
     return { ...common, type, barMaxWidth: 48, barGap: '8%', itemStyle: { borderRadius: stack ? 0 : 2 } };
   return {
