@@ -51,6 +51,21 @@ describeOnEachStore('tables and results', (store) => {
     expect(blobs()).toEqual([`${replaced.resultId}.parquet`, replaced.resultId]);
   });
 
+  test('configuring keeps what it is not given, unless it resets', async () => {
+    const { id } = await upload({ dateOrder: 'dmy', types: { amount: 'text' } });
+    const configure = async (input) => (await admin.api.tables.configure({ id, ...input })).settings;
+    expect(await configure({ header: true })).toEqual({
+      header: true,
+      dateOrder: 'dmy',
+      types: { amount: 'text' },
+    });
+    expect((await configure({ types: { day: 'text' } })).types).toEqual({ amount: 'text', day: 'text' });
+    expect(await configure({ reset: true, dateOrder: 'mdy' })).toEqual({ dateOrder: 'mdy' });
+    await admin.api.resources.trash({ id });
+    await admin.api.resources.purge({ id });
+    await server.advance(HOUR);
+  });
+
   test("a table follows its parent's sharing, in queries too, and goes when that is purged", async () => {
     const member = await addMember(admin);
     const { id: parentId } = await admin.api.folders.create({ name: 'Data' });

@@ -61,9 +61,15 @@ export const tables = noun('tables', {
     output: table,
   },
   configure: {
-    route: 'PUT /tables/{id}/settings',
-    summary: "Read a table's file again with these settings; those left out are worked out from the file",
-    input: tableTarget.extend(fileSettings.shape),
+    route: 'PATCH /tables/{id}/settings',
+    summary: "Read a table's file again with these settings, keeping the others and other columns' types",
+    input: tableTarget.extend({
+      ...fileSettings.shape,
+      reset: z
+        .boolean()
+        .optional()
+        .describe('Keep no earlier setting: whatever is not given is worked out from the file'),
+    }),
     output: table,
   },
   link: {

@@ -216,8 +216,11 @@ export function tableHandlers(parts: Parts): Handler[] {
       effect: 'write',
       needs: mayEdit,
       async run(call) {
-        const { id, ...settings } = call.input;
+        const { id, reset, ...given } = call.input;
         const table = await getTable(store.db, call.caller, id);
+        const kept = reset ? {} : table.settings;
+        const types = given.types ? { ...kept.types, ...given.types } : kept.types;
+        const settings = { ...kept, ...given, types };
         const bytes = createReadStream(await blobs.localPath(originalKey(table.resultId)));
         return readAnew(parts, call, table, { bytes, settings });
       },

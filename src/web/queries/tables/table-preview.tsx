@@ -35,10 +35,13 @@ export function NoteLines({ notes }: { notes: FileNote[] }): ReactElement[] {
 /** A table's rows and how its file was read, which an editor can change. A change that fails is not kept. */
 export function TablePreview({ table, maxRows }: { table: Table; maxRows: number }): ReactElement {
   const { id, columns, detected, notes } = table;
-  const configure = useAction((settings: Table['settings']) => api.tables.configure({ id, ...settings }), {
-    inlineError: true,
-    invalidates: [api.tables.get, api.tables.list],
-  });
+  const configure = useAction(
+    (settings: Table['settings']) => api.tables.configure({ id, ...settings, reset: true }),
+    {
+      inlineError: true,
+      invalidates: [api.tables.get, api.tables.list],
+    },
+  );
   const fields = {
     settings: configure.isPending ? configure.variables : table.settings,
     onChange: configure.mutate,
