@@ -102,10 +102,13 @@ describeOnEachStore('images, copies and templates', (store) => {
     await owner.api.attachments.upload({ id }, { body: pngOf(70) });
     await share(owner, id, member, ['view']);
     await share(owner, closed.id, member, []);
+    const linked = await owner.api.tables.upload({ name: 'costs.csv' }, { body: 'a,b\n1,2\n' });
+    await owner.api.tables.link({ id: linked.id, notebookId: id });
 
     const { cells, parameters } = await owner.api.notebooks.get({ id });
     const copy = await member.api.notebooks.duplicate({ id });
     expect(copy).toMatchObject({ name: 'Sales (copy)', parentId: member.homeFolderId, cells, parameters });
+    expect(copy.notes).toEqual([expect.stringContaining('lacks 2 tables that you may not view')]);
     await expect(owner.api.notebooks.get({ id: copy.id })).rejects.toMatchObject({ code: 'not_found' });
     await purge(id);
 
@@ -122,6 +125,7 @@ describeOnEachStore('images, copies and templates', (store) => {
     const table = await owner.api.tables.upload({ name: 'rates.csv' }, { body: 'a,b\n1,2\n' });
     await owner.api.tables.link({ id: table.id, notebookId: id });
     const copy = await owner.api.notebooks.duplicate({ id });
+    expect(copy.notes).toEqual([]);
     expect((await owner.api.tables.list({ parentId: copy.id })).items).toMatchObject([{ id: table.id }]);
   });
 

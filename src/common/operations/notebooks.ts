@@ -63,6 +63,10 @@ const cellTarget = target.extend({ cellId });
 const index = z.int().min(0).describe('Its place among the cells, from 0');
 const cellIds = z.array(cellId).min(1).max(MAX_CELLS).optional();
 
+const notedNotebook = notebook.extend({
+  notes: z.array(z.string()).describe('What did not carry over as it was'),
+});
+
 const notebooks = noun('notebooks', {
   create: {
     route: 'POST /notebooks',
@@ -132,13 +136,13 @@ const notebooks = noun('notebooks', {
       folderId: folderField,
       connectorId: idOf('connector').optional().describe('For cells that name none; DuckDB unless given'),
     }),
-    output: notebook.extend({ notes: z.array(z.string()).describe('What did not carry over as it was') }),
+    output: notedNotebook,
   },
   duplicate: {
     route: 'POST /notebooks/{id}/duplicate',
     summary: 'Copy a notebook with its parameters, files and images, but not its results or sharing',
     input: target.extend({ name: name.optional(), folderId: folderField }),
-    output: notebook,
+    output: notedNotebook,
   },
   export: {
     route: 'GET /notebooks/{id}/export',

@@ -9,6 +9,12 @@ import type { NotebookParts } from './parts.ts';
 
 const SUFFIX = ' (copy)';
 
+/** It names no table, since the member may not know their names. */
+function leftOutNote(count: number): string {
+  const [tables, them] = count === 1 ? ['1 table', 'it'] : [`${count} tables`, 'them'];
+  return `The copy lacks ${tables} that you may not view. Cells that read ${them} will not run.`;
+}
+
 export function duplicateHandler(parts: NotebookParts): Handler {
   const { platform, resources, rooms, queries, attachments } = parts;
   return implement(notebookOperations.notebooks.duplicate, {
@@ -20,12 +26,13 @@ export function duplicateHandler(parts: NotebookParts): Handler {
       const stem = original.name.slice(0, MAX_NAME_LENGTH - SUFFIX.length).replace(/\p{Surrogate}$/u, '');
       const content = await rooms.read(id, readContent);
       const images = await stageImageCopies(attachments, id, content.cells);
-      const placeTables = await queries.copyTables(call.caller, id);
+      const tables = await queries.copyTables(call.caller, id);
       const copy = { ...content, name: call.input.name ?? stem + SUFFIX, folderId };
-      return createNotebook(parts, call, copy, async (tx, copyId) => {
+      const made = await createNotebook(parts, call, copy, async (tx, copyId) => {
         await attachments.attach(tx, copyId, images);
-        await placeTables(tx, copyId);
+        await tables.place(tx, copyId);
       });
+      return { ...made, notes: tables.leftOut > 0 ? [leftOutNote(tables.leftOut)] : [] };
     },
   });
 }

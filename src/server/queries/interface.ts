@@ -61,8 +61,11 @@ export interface Queries {
   describe(resultIds: string[]): Promise<Result[]>;
   /** The tables directly inside a resource, or linked to it, that the caller may view. */
   tablesIn(caller: Caller, parentId: string): Promise<Table[]>;
-  /** Copies a notebook's tables that the caller may view; linked ones stay links. The answer puts them in another. */
-  copyTables(caller: Caller, fromId: string): Promise<(tx: Tx, parentId: string) => Promise<void>>;
+  /** Copies a notebook's tables that the caller may view; linked ones stay links. `place` puts them in another. */
+  copyTables(
+    caller: Caller,
+    fromId: string,
+  ): Promise<{ place(tx: Tx, parentId: string): Promise<void>; leftOut: number }>;
   /** Makes a table from a file's bytes, as `tables.upload` does. The caller needs `edit` on the parent. */
   createTable(
     caller: Caller,

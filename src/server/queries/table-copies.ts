@@ -5,13 +5,13 @@ import { tablesIn } from './file-tables.ts';
 import type { Parts } from './parts.ts';
 import { originalKey, rowsKey, withScratch } from './results.ts';
 
-export type PlaceTables = (tx: Tx, parentId: string) => Promise<void>;
+type PlaceTables = (tx: Tx, parentId: string) => Promise<void>;
 
 export async function copyTables(
   { platform, resources }: Parts,
   caller: Caller,
   fromId: string,
-): Promise<PlaceTables> {
+): Promise<{ place: PlaceTables; leftOut: number }> {
   const { db } = platform.store;
   const placings: PlaceTables[] = [];
   for (const { id, name, sqlName, parentId: home } of await tablesIn(db, caller, fromId)) {
@@ -40,8 +40,19 @@ export async function copyTables(
         .execute();
     });
   }
-  return async (tx, parentId) => {
-    for (const place of placings) await place(tx, parentId);
+  const linked = db.selectFrom('table_links').select('table_id').where('notebook_id', '=', fromId);
+  const all = await db
+    .selectFrom('resources')
+    .select('id')
+    .where('type', '=', 'table')
+    .where('trashed_at', 'is', null)
+    .where((where) => where.or([where('parent_id', '=', fromId), where('id', 'in', linked)]))
+    .execute();
+  return {
+    leftOut: all.length - placings.length,
+    async place(tx, parentId) {
+      for (const place of placings) await place(tx, parentId);
+    },
   };
 }
 

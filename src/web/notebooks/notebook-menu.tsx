@@ -15,6 +15,7 @@ export function NotebookMenuItems({ resource: { id, actions } }: { resource: Res
     invalidates: [api.resources.list],
     onSuccess(copy) {
       toast('This is your copy', { description: 'It is in your own folder. Run it to get results.' });
+      for (const note of copy.notes) toast(note);
       return navigate({ to: hrefOf(copy) });
     },
   });

@@ -2,7 +2,17 @@ import { LayoutTemplate } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, usePagedApi } from '../api/index.ts';
-import { Button, Dialog, EmptyState, List, ListRow, Loaded, LoadMore, openDialog } from '../ui/index.ts';
+import {
+  Button,
+  Dialog,
+  EmptyState,
+  List,
+  ListRow,
+  Loaded,
+  LoadMore,
+  openDialog,
+  toast,
+} from '../ui/index.ts';
 
 /** Resolves to the new notebook, or to nothing if no template is chosen. */
 export function createFromTemplate(folderId: string): Promise<Resource | undefined> {
@@ -27,7 +37,12 @@ function TemplateDialog({
   onDone(made?: Resource): void;
 }): ReactElement {
   const templates = usePagedApi(api.templates.list, {}, { staleTime: 0 });
-  const create = useAction(api.notebooks.duplicate, { onSuccess: onDone });
+  const create = useAction(api.notebooks.duplicate, {
+    onSuccess(copy) {
+      for (const note of copy.notes) toast(note);
+      onDone(copy);
+    },
+  });
   const rowOf = ({ id, name, owner }: Resource): ReactElement => (
     <ListRow
       key={id}
