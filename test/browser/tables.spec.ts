@@ -45,6 +45,13 @@ test('a file that needs a setting is dropped on the Library, replaced, and queri
 }) => {
   const { page } = admin;
   await page.goto('/library');
+  await dropFile(page.getByRole('heading', { name: 'Library' }), 'Left.csv', 'a,b\n1,2\n3,4\n5,6,7\n');
+  await expect(page.getByLabel('Separator')).toBeVisible();
+  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByText('Importing Left.csv')).toBeHidden();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.getByRole('link', { name: 'Left' })).toBeHidden();
+
   await dropFile(page.getByRole('heading', { name: 'Library' }), 'Wide.csv', 'a,b\n1,2\n3,4\n5,6,7\n');
   await page.getByLabel('Separator').selectOption('Semicolon');
   await page.getByRole('button', { name: 'Try again' }).click();

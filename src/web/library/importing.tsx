@@ -32,7 +32,8 @@ async function importAll(files: File[], folderId: string, importers: Importer[])
     const description = files.length > 1 ? `${index + 1} of ${files.length}` : undefined;
     const dismiss = toast(`Importing ${file.name}`, { tone: 'progress', description, action });
     try {
-      made.push(await importerFor(file, importers).importFile(file, folderId, cancelling.signal));
+      const resource = await importerFor(file, importers).importFile(file, folderId, cancelling.signal);
+      if (resource) made.push(resource);
       void invalidate(api.resources.list);
     } catch (error) {
       if (cancelling.signal.aborted) break;

@@ -47,7 +47,8 @@ export interface Importer {
   label: string;
   /** In lower case, with the dot. */
   extensions: readonly string[];
-  importFile(file: File, folderId: string, signal: AbortSignal): Promise<ResourceRef>;
+  /** Gives nothing if the person gave up on the file. */
+  importFile(file: File, folderId: string, signal: AbortSignal): Promise<ResourceRef | undefined>;
 }
 
 /** An entry of the Ctrl/Cmd-K palette. */

@@ -30,18 +30,18 @@ export function askForSettings(
   });
 }
 
-/** Sends a file, and asks for other settings for as long as they could help and the person goes on. */
+/** Sends a file, and asks for other settings for as long as they could help. Gives nothing if the person gives up. */
 export async function sendAsking(
   file: File,
   settings: FileSettings,
   send: (settings: FileSettings) => Promise<Table>,
-): Promise<Table> {
+): Promise<Table | undefined> {
   try {
     return await send(settings);
   } catch (error) {
-    const next = asksForSettings(error) && (await askForSettings(file, error, settings));
-    if (!next) throw error;
-    return sendAsking(file, next, send);
+    if (!asksForSettings(error)) throw error;
+    const next = await askForSettings(file, error, settings);
+    return next && sendAsking(file, next, send);
   }
 }
 
