@@ -49,7 +49,12 @@ function derive(command: Command, operation: Operation): void {
     fields.filter((field) => !positional.includes(field)).map((field) => [field, optionOf(field, operation)]),
   );
 
-  const args = positional.map(argumentOf);
+  const [fileNamed] = named(spec.namedByFile ? [spec.namedByFile] : []);
+  const args = positional.map((field) =>
+    field === fileNamed
+      ? new Argument(`[${field.word}]`, `${helpOf(field)}. The file's own unless given`)
+      : argumentOf(field),
+  );
   if (operation.upload)
     args.splice(inPath.length, 0, new Argument('<file>', 'The file to send; - for the standard input'));
   for (const argument of args) command.addArgument(argument);
@@ -64,6 +69,11 @@ function derive(command: Command, operation: Operation): void {
     const words: (string | undefined)[] = [...command.processedArgs];
     const [file] = operation.upload ? words.splice(inPath.length, 1) : [];
     const given = new Map<Field, unknown>(positional.map((field, index) => [field, words[index]]));
+    if (file && fileNamed && given.get(fileNamed) === undefined) {
+      if (file === '-')
+        command.error(`error: give a ${fileNamed.word} after -, since the standard input has none`);
+      given.set(fileNamed, basename(file));
+    }
     for (const [field, option] of options) {
       given.set(
         field,

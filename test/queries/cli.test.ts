@@ -61,6 +61,14 @@ test('reads other formats with chosen types, and SQL that opens with a comment',
   rmSync(join(cwd, 'one.jsonl'));
 });
 
+test('names an uploaded table after its file, unless a name is given', async () => {
+  const upload = (...args: string[]) => aether(['tables', 'upload', ...args, '--json'], { as: admin, cwd });
+  const path = join(cwd, 'sales.csv');
+  expect(JSON.parse((await upload(path)).stdout)).toMatchObject({ sqlName: 'sales', fileName: 'sales.csv' });
+  expect(JSON.parse((await upload(path, 'orders')).stdout).sqlName).toBe('orders');
+  expect((await upload('-')).code).toBe(2);
+});
+
 test('refuses an output that it cannot write, before it runs anything', async () => {
   expect(await query('select 1', '-o', 'o.tsv')).toMatchObject({ code: 2 });
   expect((await query('select 1', '-o', 'none/o.csv')).stderr).toContain('the folder none does not exist');

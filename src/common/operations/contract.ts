@@ -23,6 +23,8 @@ export interface OperationSpec {
 export interface CommandSpec {
   /** Input fields taken as arguments, after the path's and an upload's file. The rest are options. */
   args?: readonly string[];
+  /** Of an upload: the one of `args` that is the file's own name unless given. */
+  namedByFile?: string;
   /** The fields shown when the answer is a list. */
   columns?: readonly string[];
 }

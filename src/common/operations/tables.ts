@@ -35,7 +35,7 @@ export const tables = noun('tables', {
         .describe('A notebook or folder, whose sharing the table follows; your home folder unless given'),
     }),
     output: table,
-    cli: { args: ['name'] },
+    cli: { args: ['name'], namedByFile: 'name' },
   },
   list: {
     route: 'GET /tables',
