@@ -121,3 +121,14 @@ test('a runaway script is stopped, and the next cell is untouched', async () => 
   await admin.api.notebooks.cancel({ id: notebook.id });
   await notebook.reaches(['cancelled']);
 });
+
+test('a column of BigInts has a type that holds them, and SQL reads them whole', async () => {
+  const [script, query] = await run(
+    js('return [{ a: -(2n ** 63n), b: 2n ** 63n, c: 2n ** 127n }, { a: 1, b: 1n, c: 2n ** 64n }]', {
+      name: 'wide',
+    }),
+    { source: 'select b + 1, c from wide limit 1' },
+  );
+  expect(script.result.columns.map(({ type }) => type)).toEqual(['BIGINT', 'HUGEINT', 'BIGNUM']);
+  expect(await rowsOf(admin, query)).toEqual([['9223372036854775809', String(2n ** 127n)]]);
+});

@@ -111,7 +111,8 @@ function typeOf(value: unknown): ScriptType {
     case 'string':
       return 'text';
     case 'bigint':
-      return 'bigint';
+      if (value >= -(2n ** 63n) && value < 2n ** 63n) return 'bigint';
+      return value >= -(2n ** 127n) && value < 2n ** 127n ? 'hugeint' : 'bignum';
     case 'boolean':
       return 'boolean';
     case 'object':
@@ -132,10 +133,14 @@ function columnType(values: unknown[], inputKind: ColumnKind | undefined): Scrip
       shape && typeof value === 'string' && shape.test(value) ? (inputKind as ScriptType) : typeOf(value),
     );
   }
-  const widest = (['float', 'decimal', 'bigint', 'whole'] as const).find((type) => found.has(type));
+  const widest = (['float', 'decimal', 'bignum', 'hugeint', 'bigint', 'whole'] as const).find((type) =>
+    found.has(type),
+  );
   if (widest) found.delete('integer');
   if (widest && widest !== 'whole') found.delete('whole');
-  if (widest === 'decimal') found.delete('bigint');
+  for (const type of ['bignum', 'hugeint', 'bigint'] as const) {
+    if (widest !== 'float' && widest !== type) found.delete(type);
+  }
   const [only = 'text', other] = found;
   return other ? 'text' : only;
 }

@@ -9,6 +9,8 @@ export type ScriptType =
   | 'integer'
   | 'whole'
   | 'bigint'
+  | 'hugeint'
+  | 'bignum'
   | 'float'
   | 'decimal'
   | 'date'

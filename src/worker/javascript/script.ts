@@ -27,6 +27,8 @@ const COLUMNS: Record<ScriptType, Omit<StoredColumn, 'name'>> = {
   integer: { type: 'INTEGER', kind: 'integer', storage: 'INTEGER' },
   whole: { type: 'BIGINT', kind: 'integer', storage: 'BIGINT' },
   bigint: { type: 'BIGINT', kind: 'integer', storage: 'BIGINT' },
+  hugeint: { type: 'HUGEINT', kind: 'integer', storage: 'VARCHAR' },
+  bignum: { type: 'BIGNUM', kind: 'integer', storage: 'VARCHAR' },
   float: { type: 'DOUBLE', kind: 'float', storage: 'DOUBLE' },
   decimal: { type: 'DECIMAL', kind: 'decimal', storage: 'VARCHAR' },
   date: { type: 'DATE', kind: 'date', storage: 'DATE' },
