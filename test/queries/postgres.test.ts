@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { selectAllFrom } from '../../src/web/queries/starter-sql.ts';
 import { addMember, firstAdmin, type Person, share } from '../support/people.ts';
 import { createDatabase, runSql } from '../support/postgres.ts';
 import { type InProcessServer, spawnServer, startTestServer } from '../support/servers.ts';
@@ -40,6 +41,24 @@ describeWith(['postgres'], 'a PostgreSQL connector', () => {
     const { items } = await member.api.connectors.schema({ id: connectorId });
     expect(items.map(({ name, kind }) => `${kind} ${name}`)).toEqual(['view bodies', 'table notes']);
     expect(items[1].columns[0]).toEqual({ name: 'id', type: 'integer', kind: 'integer' });
+  });
+
+  test('says which tables its search path finds', async () => {
+    const other = await createDatabase();
+    await runSql(
+      other,
+      `create schema a; create schema b;
+      create table a.t (n int); create table b.t (n int); create table b.u (n int); create table public.v (n int);
+      alter database "${new URL(other).pathname.slice(1)}" set search_path = a, b`,
+    );
+    const { id } = await admin.api.connectors.create({ name: 'Paths', url: other });
+    const { items } = await admin.api.connectors.schema({ id });
+    expect(items.map((table) => selectAllFrom(table, 'postgres').split(' ').at(-1))).toEqual([
+      't',
+      'b.t',
+      'u',
+      'public.v',
+    ]);
   });
 
   test('gives money as an exact number', async () => {

@@ -45,6 +45,10 @@ const schemaTable = z.object({
   schema: z.string(),
   name: z.string(),
   kind: z.enum(['table', 'view']),
+  isImplied: z
+    .boolean()
+    .optional()
+    .describe("PostgreSQL only: whether the connection's `search_path` finds it by its name alone"),
   columns: z.array(column),
 });
 export type SchemaTable = z.infer<typeof schemaTable>;

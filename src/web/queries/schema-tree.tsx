@@ -86,7 +86,7 @@ interface SchemaTreeProps {
 export function SchemaTree({ schema, search, actions }: SchemaTreeProps): ReactElement {
   const [shown, setShown] = useState(SHOWN_AT_ONCE);
   const labelOf = (table: SchemaTable): string =>
-    table.schema === 'public' || !table.schema ? table.name : `${table.schema}.${table.name}`;
+    table.isImplied || !table.schema ? table.name : `${table.schema}.${table.name}`;
   const found = schema.items.filter((table) => mentions(labelOf(table), table.columns, search));
   return (
     <>

@@ -27,9 +27,8 @@ export function spelled(name: string, dialect: Dialect = 'duckdb'): string {
 }
 
 export function selectAllFrom(
-  { schema, name }: { schema?: string; name: string },
+  { schema, name, isImplied }: { schema?: string; name: string; isImplied?: boolean },
   dialect: Dialect = 'duckdb',
 ): string {
-  const isImplied = !schema || (schema === 'public' && !usesBackticks(dialect));
-  return `select *\nfrom ${isImplied ? '' : `${spelled(schema, dialect)}.`}${spelled(name, dialect)}`;
+  return `select *\nfrom ${isImplied || !schema ? '' : `${spelled(schema, dialect)}.`}${spelled(name, dialect)}`;
 }

@@ -34,10 +34,10 @@ export async function readSchema(
 ): Promise<TaskOutput<'schema'>> {
   const columns = await ask(source, signal, 'list its tables', (session) => session.listColumns());
   const items: SchemaTable[] = [];
-  for (const { schema, table, isView, ...column } of columns.slice(0, MAX_CATALOG_COLUMNS)) {
+  for (const { schema, table, isView, isImplied, ...column } of columns.slice(0, MAX_CATALOG_COLUMNS)) {
     const last = items.at(-1);
     if (last?.schema === schema && last.name === table) last.columns.push(column);
-    else items.push({ schema, name: table, kind: isView ? 'view' : 'table', columns: [column] });
+    else items.push({ schema, name: table, kind: isView ? 'view' : 'table', isImplied, columns: [column] });
   }
   return { items, truncated: columns.length > MAX_CATALOG_COLUMNS };
 }

@@ -20,6 +20,7 @@ export interface CatalogColumn extends Column {
   schema: string;
   table: string;
   isView: boolean;
+  isImplied?: boolean;
 }
 
 /** Where the rows of a script's last statement go. */

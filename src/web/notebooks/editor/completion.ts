@@ -54,7 +54,6 @@ export function sqlCompletion(
     return schemaCompletionSource({
       dialect: GRAMMARS[dialectIn(context.state)],
       schema: namespaceOf(known),
-      defaultSchema: known.find(({ isImplied }) => isImplied)?.schema,
     })(context);
   };
   const bare = async (context: CompletionContext): Promise<CompletionResult | null> =>
@@ -113,8 +112,10 @@ function columnsOf({ columns }: Relation): Completion[] {
 
 function namespaceOf(relations: Relation[]): SQLNamespace {
   const escaped = (name: string): string => name.replaceAll('.', '\\.');
+  // CodeMirror knows of one default schema, and a search path has several.
+  const bare = relations.filter(({ isImplied }) => isImplied).map((one) => ({ ...one, schema: undefined }));
   return Object.fromEntries(
-    relations.map((relation) => [
+    [...relations, ...bare].map((relation) => [
       [...(relation.schema ? [relation.schema] : []), relation.name].map(escaped).join('.'),
       { self: completionOf(relation.name, relation.kind), children: columnsOf(relation) },
     ]),

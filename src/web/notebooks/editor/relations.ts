@@ -18,7 +18,7 @@ export async function relationsFor({ id, doc }: NotebookSession, cellId: string)
     const implied = await impliedSchemaOf(connectorId);
     return cached<Relation>(query.queryKey).map((table) => ({
       ...table,
-      isImplied: table.schema === implied,
+      isImplied: table.isImplied ?? table.schema === implied,
     }));
   }
   const outputs = cached<CellOutput>(keyOf(api.notebooks.outputs, { id }));
@@ -36,7 +36,7 @@ async function impliedSchemaOf(id: string): Promise<string> {
   if (!queryClient.getQueryState(queryKey))
     await queryClient.prefetchQuery({ queryKey, queryFn: () => api.connectors.get({ id }) });
   const connector = queryClient.getQueryData<Connector>(queryKey);
-  return connector?.kind === 'postgres' ? 'public' : connector?.database || 'default';
+  return connector?.database || 'default';
 }
 
 function cached<Item>(queryKey: readonly unknown[]): Item[] {
