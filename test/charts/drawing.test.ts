@@ -262,3 +262,18 @@ test('a stack measures its smallest series from their rows, also where they are 
   expect(apart.option.series).toMatchObject([{ name: 'Other (300 values)' }]);
   expect(apart.notes).toMatch(/first 200 of the 300/);
 });
+
+test.each(['bar', 'donut', 'funnel', 'tree'])(
+  'an average is short on a %s, and whole in its tooltip',
+  async (type) => {
+    const sql = "from (values ('a', 10.00), ('a', 10), ('a', 11), ('b', 2), ('b', 0), ('b', 0)) t(k, n)";
+    const { texts, tooltip } = await draw(sql, {
+      type,
+      x: 'k',
+      y: [{ fn: 'avg', column: 'n' }],
+      labels: true,
+    });
+    expect(texts.join(' ')).toMatch(/10\.33\b.*0\.667\b/);
+    if (type === 'bar') expect(tooltip({})).toEqual(['a', '10.33333333']);
+  },
+);

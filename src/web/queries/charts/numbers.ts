@@ -1,4 +1,4 @@
-import type { NumberFormat } from '../../../common/charts/settings.ts';
+import type { ChartSettings, NumberFormat } from '../../../common/charts/settings.ts';
 import type { Value } from '../../../common/results/columns.ts';
 
 const DECIMAL = /^(-?)(\d+)(\.\d+)?$/;
@@ -30,6 +30,23 @@ export function amountOf(value: Value, format: NumberFormat = {}): string {
   return formatter(format, { ...digits, notation: compact ? 'compact' : 'standard' }).format(
     text as `${number}`,
   );
+}
+
+/** As it is written on a mark: an average has two decimals, or three digits if that says more. */
+export function markOf(
+  value: Value,
+  { y, format }: Pick<ChartSettings, 'y' | 'format'>,
+  measure = 0,
+): string {
+  const isAverage = y[measure]?.fn === 'avg' && !Number.isNaN(numberOf(value));
+  if (!isAverage || format?.decimals !== undefined) return amountOf(value, format);
+  const rounded = new Intl.NumberFormat('en', {
+    useGrouping: false,
+    maximumFractionDigits: format?.style === 'percent' ? 4 : 2,
+    maximumSignificantDigits: 3,
+    roundingPriority: 'morePrecision',
+  }).format(String(value) as `${number}`);
+  return amountOf(typeof value === 'number' ? Number(rounded) : rounded, format);
 }
 
 function isSmall(number: number, style: NumberFormat['style']): boolean {

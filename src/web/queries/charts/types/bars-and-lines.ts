@@ -20,7 +20,7 @@ import {
 } from '../axes.ts';
 import type { ChartDefinition, Drawing, Frame, Hit, Plot, PlotRequest, Tooltip } from '../definition.ts';
 import { axisLabelsOf, labelOf } from '../labels.ts';
-import { amountOf, fullAmountOf, numberOf, shareOf, sumOf } from '../numbers.ts';
+import { fullAmountOf, markOf, numberOf, shareOf, sumOf } from '../numbers.ts';
 import { everyPeriod } from '../periods.ts';
 import {
   bestLabel,
@@ -201,7 +201,7 @@ function seriesOption(
   isFlat: boolean,
   { theme }: Frame,
 ): SeriesOption {
-  const { type, normalized, format } = settings;
+  const { type, normalized } = settings;
   const stack = settings.stacked ? 'all' : undefined;
   const data = values.map((value, index) => {
     const amount = heightOf(
@@ -216,10 +216,10 @@ function seriesOption(
     position: stack && type === 'bar' ? 'inside' : isFlat ? 'right' : 'top',
     color: stack && type === 'bar' ? theme.surface : theme.text,
     fontSize: 11,
-    formatter: ({ dataIndex }: Hit): string =>
+    formatter: ({ dataIndex, seriesIndex }: Hit): string =>
       normalized
         ? shareOf(numberOf(values[dataIndex]) || 0, totals[dataIndex] ?? 0)
-        : amountOf(values[dataIndex] ?? null, format),
+        : markOf(values[dataIndex] ?? null, settings, settings.series === undefined ? seriesIndex : 0),
   } as const;
   const common = {
     name,

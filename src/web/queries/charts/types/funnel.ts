@@ -1,7 +1,7 @@
 import { Funnel } from 'lucide-react';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
-import { amountOf, fullAmountOf, numberOf, shareOf } from '../numbers.ts';
+import { fullAmountOf, markOf, numberOf, shareOf } from '../numbers.ts';
 import { bestLabel, likelyMeasures } from '../profile.ts';
 import { groupingNotes, measuredBy } from '../series.ts';
 
@@ -65,7 +65,7 @@ export const funnel: ChartDefinition = {
               width: width * 0.42,
               overflow: 'truncate',
               formatter: ({ name, dataIndex }) =>
-                `${name}\n${amountOf(stages[dataIndex]?.value ?? null, format)} · ${share(dataIndex, 0)}`,
+                `${name}\n${markOf(stages[dataIndex]?.value ?? null, settings)} · ${share(dataIndex, 0)}`,
             },
           },
         },

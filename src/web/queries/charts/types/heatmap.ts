@@ -12,7 +12,7 @@ import {
 } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { axisLabelsOf, labelOf, momentOf } from '../labels.ts';
-import { amountOf, fullAmountOf, numberOf } from '../numbers.ts';
+import { fullAmountOf, markOf, numberOf } from '../numbers.ts';
 import { everyPeriod } from '../periods.ts';
 import { bucketFor, groupingColumns, isContinuous, likelyMeasures, timeColumn } from '../profile.ts';
 import { groupingNotes, measuredBy, valuesAt } from '../series.ts';
@@ -85,7 +85,7 @@ export const heatmap: ChartDefinition = {
             label: {
               show: settings.labels,
               fontSize: 11,
-              formatter: ({ dataIndex }) => amountOf(rows[dataIndex]?.[2] ?? null, format),
+              formatter: ({ dataIndex }) => markOf(rows[dataIndex]?.[2] ?? null, settings),
             },
             labelLayout: { hideOverlap: true },
             itemStyle: { borderColor: frame.theme.surface, borderWidth: 1, borderRadius: 2 },

@@ -3,7 +3,7 @@ import { countOf } from '../../counts.ts';
 import { LETTER_WIDTH } from '../axes.ts';
 import type { ChartDefinition, Hit } from '../definition.ts';
 import { labelOf } from '../labels.ts';
-import { amountOf, fullAmountOf, numberOf, shareOf, sumOf } from '../numbers.ts';
+import { fullAmountOf, markOf, numberOf, shareOf, sumOf } from '../numbers.ts';
 import { bestLabel, likelyMeasures } from '../profile.ts';
 import { measuredBy } from '../series.ts';
 
@@ -47,8 +47,10 @@ export const pie: ChartDefinition = {
     const addsUp = settings.y.every(({ fn }) => fn === 'sum' || fn === 'count');
     const share = (index: number): string => shareOf(numberOf(slices[index]?.value) || 0, total);
     const caption = (index: number): string =>
-      settings.labels || !addsUp ? amountOf(slices[index]?.value ?? null, format) : share(index);
-    const centre = whole && amountOf(whole.rows[0]?.[0] ?? null, { compact: total >= 1e7, ...format });
+      settings.labels || !addsUp ? markOf(slices[index]?.value ?? null, settings) : share(index);
+    const centre =
+      whole &&
+      markOf(whole.rows[0]?.[0] ?? null, { ...settings, format: { compact: total >= 1e7, ...format } });
     return {
       subject: `${measured} by ${x}`,
       notes: [!addsUp && `These slices are not parts of a whole: “${measured}” does not add up.`],

@@ -3,7 +3,7 @@ import type { Row, Value } from '../../../../common/results/columns.ts';
 import { ROW_HEIGHT } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
-import { amountOf, fullAmountOf } from '../numbers.ts';
+import { amountOf, fullAmountOf, markOf } from '../numbers.ts';
 import { groupingColumns, labelColumns, likelyMeasures } from '../profile.ts';
 import { leftOut, measuredBy } from '../series.ts';
 
@@ -47,7 +47,7 @@ export const tree: ChartDefinition = {
     const root = roots.length === 1 ? (roots[0] as TreeNode) : { name: 'All', children: roots };
     const measured = measuredBy(settings, groups);
     const captionOf = ({ name, amount }: TreeNode): string =>
-      settings.labels && amount !== undefined ? `${name}  ${amountOf(amount, format)}` : name;
+      settings.labels && amount !== undefined ? `${name}  ${markOf(amount, settings)}` : name;
     const { leaves, depth } = sizeOf(root);
     return {
       subject: `${measured} by ${[x, ...by].join(', ')}`,
