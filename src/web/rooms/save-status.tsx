@@ -40,18 +40,38 @@ function statusOf({
     : { label: 'View only', icon: Eye, detail: 'Ask the owner if you need to edit.' };
 }
 
+/**
+ * `saved` changes twice with each key. That must cause no render, because before each commit React walks the
+ * whole of the editable element that has the focus.
+ */
+function useSettledSave(client: RoomClient): boolean {
+  const [isSettled, setSettled] = useState(() => client.getState().saved);
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let wasSaved: boolean | undefined;
+    const follow = (): void => {
+      const { saved } = client.getState();
+      if (saved === wasSaved) return;
+      wasSaved = saved;
+      clearTimeout(timer);
+      if (saved) timer = setTimeout(() => setSettled(true), SETTLE_MS);
+      else setSettled(false);
+    };
+    follow();
+    const unsubscribe = client.subscribe(follow);
+    return () => {
+      unsubscribe();
+      clearTimeout(timer);
+    };
+  }, [client]);
+  return isSettled;
+}
+
 export function SaveStatus({ client }: { client: RoomClient }): ReactElement {
   const connection = useRoomState(client, 'connection');
   const canEdit = useRoomState(client, 'canEdit');
-  const saved = useRoomState(client, 'saved');
-  const [isSettled, setSettled] = useState(true);
-  useEffect(() => {
-    if (!saved) return setSettled(false);
-    const timer = setTimeout(() => setSettled(true), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [saved]);
-
-  const { label, icon: Icon, detail, warns } = statusOf({ connection, canEdit, saved: saved && isSettled });
+  const saved = useSettledSave(client);
+  const { label, icon: Icon, detail, warns } = statusOf({ connection, canEdit, saved });
   return (
     <Tooltip label={detail}>
       <output
