@@ -136,8 +136,13 @@ export class RoomClient {
   #createShared(): Shared {
     const doc = new Y.Doc();
     const awareness = new Awareness(doc);
-    doc.on('update', (update: Uint8Array, origin: unknown) => {
-      if (origin !== this && doc === this.#shared.doc) this.#keep(update);
+    const keep = (update: Uint8Array): void => {
+      if (doc === this.#shared.doc) this.#keep(update);
+    };
+    // Yjs encodes an update only if someone listens, and the room's first is the whole document.
+    doc.on('afterTransactionCleanup', ({ origin }: Y.Transaction) => {
+      if (origin === this) doc.off('update', keep);
+      else doc.on('update', keep);
     });
     awareness.on('update', ({ added, updated }: { added: number[]; updated: number[] }) => {
       if ([...added, ...updated].includes(doc.clientID) && doc === this.#shared.doc) this.#announce();
