@@ -9,7 +9,7 @@ import {
 } from '@tanstack/react-query';
 import type { Callable } from '../../common/operations/client.ts';
 import { toastError } from '../ui/index.ts';
-import { invalidateKey, keyOf, type Named } from './client.ts';
+import { invalidateKey, keyOf, type Named, queryClient } from './client.ts';
 import { useWatch } from './watch.ts';
 
 interface QueryOptions {
@@ -36,6 +36,11 @@ export function useApi<Input, Answer>(
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...options,
   });
+}
+
+/** Starts the request that a `useApi` is about to make. */
+export function prefetchApi<Input>(operation: Callable<Input, unknown>, input: NoInfer<Input>): void {
+  void queryClient.prefetchQuery({ queryKey: keyOf(operation, input), queryFn: () => operation(input) });
 }
 
 interface PageOf {

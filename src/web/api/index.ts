@@ -11,6 +11,6 @@
  *   const me = useMe();
  */
 export { api, invalidate, keyOf, queryClient } from './client.ts';
-export { useAction, useApi, usePagedApi } from './hooks.ts';
+export { prefetchApi, useAction, useApi, usePagedApi } from './hooks.ts';
 export { Session, sessionQuery, useMe } from './session.ts';
 export { holdWatch, socketUrl, useWatch } from './watch.ts';

@@ -1,9 +1,15 @@
 import { FileText } from 'lucide-react';
-import { api } from '../api/index.ts';
+import { api, prefetchApi } from '../api/index.ts';
 import type { Feature } from '../shell/index.ts';
 
 export const documents: Feature = {
-  routes: [{ path: '/documents/$id', load: async () => (await import('./document-page.tsx')).DocumentPage }],
+  routes: [
+    {
+      path: '/documents/$id',
+      load: async () => (await import('./document-page.tsx')).DocumentPage,
+      prefetch: (id) => prefetchApi(api.resources.get, { id }),
+    },
+  ],
   creators: [{ label: 'Document', icon: FileText, create: (folderId) => api.documents.create({ folderId }) }],
   importers: [
     {

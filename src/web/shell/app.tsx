@@ -11,13 +11,13 @@ import {
 } from '@tanstack/react-router';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
-import { queryClient } from '../api/index.ts';
+import { queryClient, sessionQuery } from '../api/index.ts';
 import { closeDialogs, Toaster } from '../ui/index.ts';
 import { CrashPage, NotFoundPage } from './fallback-pages.tsx';
 import { type Feature, type FeatureRoute, Features } from './feature.ts';
 import { SignedInLayout } from './layout.tsx';
 
-function toRoute({ path, load }: FeatureRoute, parent: AnyRoute): AnyRoute {
+function toRoute({ path, load, prefetch }: FeatureRoute, parent: AnyRoute): AnyRoute {
   const component = lazyRouteComponent(async () => {
     const FeaturePage = await load();
     return {
@@ -27,13 +27,22 @@ function toRoute({ path, load }: FeatureRoute, parent: AnyRoute): AnyRoute {
       },
     };
   });
-  return createRoute({ getParentRoute: () => parent, path, component });
+  const loader = ({ params, preload }: { params: { id?: string }; preload: boolean }): void => {
+    if (params.id && !preload) prefetch?.(params.id);
+  };
+  return createRoute({ getParentRoute: () => parent, path, component, ...(prefetch && { loader }) });
 }
 
 export function createApp(features: readonly Feature[]): ReactElement {
   const routes = features.flatMap((feature) => feature.routes);
   const root = createRootRoute();
-  const signedIn = createRoute({ getParentRoute: () => root, id: 'signed-in', component: SignedInLayout });
+  const signedIn = createRoute({
+    getParentRoute: () => root,
+    id: 'signed-in',
+    component: SignedInLayout,
+    // The layout would ask only once the page's code has loaded.
+    loader: () => void queryClient.prefetchQuery({ ...sessionQuery, staleTime: Infinity }),
+  });
   const routeTree = root.addChildren([
     ...routes.filter((route) => route.public).map((route) => toRoute(route, root)),
     signedIn.addChildren([

@@ -30,6 +30,8 @@ export interface FeatureRoute {
   path: string;
   /** The page gets the path's `$id` as a prop, and is mounted afresh when that changes. */
   load(): Promise<ComponentType<{ id: string }>>;
+  /** Asks for what the page will need, while its code loads. */
+  prefetch?(id: string): void;
   /** Shown without a sign-in or the sidebar. */
   public?: boolean;
 }
