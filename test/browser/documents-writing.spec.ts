@@ -137,6 +137,18 @@ test('code is coloured only by the language that it names', async ({ admin }) =>
   await expectMarkdown(admin, id).toBe('```sql\nselect 1\n```\n');
 });
 
+test('far down a long document, code is coloured and its language can be changed', async ({ admin }) => {
+  const { page } = admin;
+  const prose = `${'Some words. '.repeat(30)}end\n\n`.repeat(100);
+  const id = await start(`${prose}\`\`\`sql\nselect 1\n\`\`\`\n`, admin);
+  await expect(editorOf(page).locator('[data-token="keyword"]')).toHaveText('select');
+  await page.getByLabel('Language').scrollIntoViewIfNeeded();
+  const language = page.getByRole('textbox', { name: 'Language' });
+  await expect(language).toHaveValue('sql');
+  await language.fill('pgsql');
+  await expectMarkdown(admin, id).toBe(`${prose}\`\`\`pgsql\nselect 1\n\`\`\`\n`);
+});
+
 test('Markdown and HTML paste as rich text, and cutting and pasting loses nothing', async ({ admin }) => {
   const { page } = admin;
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

@@ -13,6 +13,7 @@ import { MARK_HTML, NODE_HTML } from './html.ts';
 import { inputRules } from './input-rules.ts';
 import { shortcuts } from './keys.ts';
 import { linkClicks } from './links.ts';
+import { isLong } from './long-documents.ts';
 import { NODE_VIEWS } from './node-views.ts';
 import { placeholder } from './placeholder.ts';
 import { blockIds, depthLimit, tables } from './validity.ts';
@@ -22,9 +23,6 @@ export interface EditorSetup {
   awareness: Awareness;
   editable: boolean;
 }
-
-/** In characters, roughly. */
-const LONG_DOCUMENT = 30_000;
 
 /** Tiptap wants an extension for each node and mark. Their structure comes from the shared specs alone. */
 function schemaExtensions(): AnyExtension[] {
@@ -98,7 +96,7 @@ export function createEditor(element: HTMLElement, { doc, awareness, editable }:
         'aria-label': 'Document',
         'aria-multiline': 'true',
         'aria-readonly': String(!editable),
-        'data-long': String(state.doc.content.size > LONG_DOCUMENT),
+        'data-long': String(isLong(state)),
       }),
       scrollMargin: 64,
       scrollThreshold: 32,

@@ -5,6 +5,7 @@ import { Decoration, DecorationSet } from '@tiptap/pm/view';
 import { nameOf } from '../../../common/documents/schema.ts';
 import { changeBetween } from './changes.ts';
 import type { tokensOf } from './highlighter.ts';
+import { afterPaint, isLong } from './long-documents.ts';
 
 /** A longer block is generated, and colouring it at each keystroke would slow typing. */
 const MAX_HIGHLIGHTED_LENGTH = 20_000;
@@ -58,6 +59,7 @@ export function highlighting(): Plugin {
       const load = async (): Promise<void> => {
         if (!wanted || requested) return;
         requested = true;
+        if (isLong(view.state)) await afterPaint();
         // While the server is away the code stays plain, which is no cause to disturb the writer.
         highlight = (await import('./highlighter.ts').catch(() => undefined))?.tokensOf;
         if (!view.isDestroyed) view.dispatch(view.state.tr.setMeta(plugin, true));

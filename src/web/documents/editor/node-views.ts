@@ -3,6 +3,7 @@ import type { Node } from '@tiptap/pm/model';
 import type { NodeView } from '@tiptap/pm/view';
 import type { NodeName } from '../../../common/documents/schema.ts';
 import { copyText } from '../../ui/index.ts';
+import { isLong, restUntilSeen } from './long-documents.ts';
 
 function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -72,7 +73,8 @@ function codeBlock(props: NodeViewRendererProps): NodeView {
     return true;
   };
   update(props.node);
-  return { dom, contentDOM, update, ...ignoring(controls) };
+  const destroy = isLong(props.view.state) ? restUntilSeen(language) : undefined;
+  return { dom, contentDOM, update, destroy, ...ignoring(controls) };
 }
 
 /** A wide table scrolls inside its frame. */
