@@ -23,6 +23,8 @@ export interface Origin {
   labels: string[];
 }
 
+const TRANSACTION_MS = 2;
+
 export const NO_ORIGIN: Origin = { source: '', blocks: [], labels: [] };
 
 export function* importMarkdown(source: string): Steps<{ doc: Y.Doc; origin: Origin }> {
@@ -40,8 +42,18 @@ export function* importMarkdown(source: string): Steps<{ doc: Y.Doc; origin: Ori
   }
   if (nodes.length === 0) nodes.push(schema.nodes.paragraph.create({ id: newBlockId() }));
   const doc = new Y.Doc();
-  yield* writeBlocks(contentOf(doc), nodes);
+  yield* inTransactions(doc, writeBlocks(contentOf(doc), nodes));
   return { doc, origin: { source, blocks, labels: labelNames(labelsOf(nodes)) } };
+}
+
+/** Each write would otherwise be a transaction of its own, which costs more than the write. */
+function* inTransactions(doc: Y.Doc, steps: Steps<void>): Steps<void> {
+  const advance = (): boolean => {
+    const until = performance.now() + TRANSACTION_MS;
+    while (performance.now() < until) if (steps.next().done) return false;
+    return true;
+  };
+  while (doc.transact(advance)) yield;
 }
 
 function lineStarts(source: string): number[] {
