@@ -11,6 +11,7 @@ import { coreOf, fieldFromText } from '../common/operations/text-fields.ts';
 import { requireDatabase, warnIfUnreachable } from './commands/connectors.ts';
 import { connect, serverOf } from './connection.ts';
 import { uploadOf } from './input.ts';
+import { kebab } from './kebab.ts';
 import { resolveId } from './names.ts';
 import { type Noun, nounCommand } from './nouns.ts';
 import { deliverFile, printAnswer } from './output.ts';
@@ -158,8 +159,4 @@ function helpOf({ schema, referent }: Field): string {
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-function kebab(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }

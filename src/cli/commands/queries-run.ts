@@ -11,6 +11,7 @@ import { fileTypeByName } from '../../common/results/file-types.ts';
 import { sqlNameOf } from '../../common/sql/names.ts';
 import { connect } from '../connection.ts';
 import { readStdin, uploadOf } from '../input.ts';
+import { kebab } from '../kebab.ts';
 import { resolveId } from '../names.ts';
 import { deliverFile, printable, say, wantsJson } from '../output.ts';
 import { FORMATS, type Format, type QueryOptions } from './queries-options.ts';
@@ -124,7 +125,7 @@ function withTableName(error: unknown, sql: string, files: [string, string][]): 
 }
 
 function flagFor(setting: unknown): string {
-  return typeof setting === 'string' ? ` See --${setting.replace(/[A-Z]/g, '-$&').toLowerCase()}.` : '';
+  return typeof setting === 'string' ? ` See --${kebab(setting)}.` : '';
 }
 
 async function uploadFile(
