@@ -59,3 +59,15 @@ export function usualPort(kind: ConnectorKind, tls: string): number {
   const { port, tlsPort = port } = KINDS[kind];
   return tls === 'require' || tls === 'verify-full' ? tlsPort : port;
 }
+
+/** A connector's settings before any is given. The port follows from the kind and TLS: see `usualPort`. */
+export const DEFAULT_CONNECTION = {
+  kind: 'postgres',
+  host: '',
+  database: '',
+  user: '',
+  tls: 'prefer',
+  caCertificate: '',
+  readOnly: false,
+  timeoutSeconds: 300,
+} as const;

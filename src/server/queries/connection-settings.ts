@@ -3,6 +3,7 @@ import type { Connection, ConnectionInput } from '../../common/operations/connec
 import {
   CONNECTOR_KINDS,
   type ConnectorKind,
+  DEFAULT_CONNECTION,
   KINDS,
   kindOfUrl,
   usualPort,
@@ -12,17 +13,7 @@ export interface Credentials extends Connection {
   password: string;
 }
 
-const DEFAULTS = {
-  kind: 'postgres',
-  host: '',
-  database: '',
-  user: '',
-  tls: 'prefer',
-  caCertificate: '',
-  readOnly: false,
-  timeoutSeconds: 300,
-  password: '',
-} as const;
+const DEFAULTS = { ...DEFAULT_CONNECTION, password: '' } as const;
 
 /** The settings that decide who receives the password. */
 const TARGET_FIELDS = ['kind', 'host', 'port', 'database', 'user', 'tls', 'caCertificate'] as const;

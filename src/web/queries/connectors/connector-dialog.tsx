@@ -3,6 +3,7 @@ import type { Connection, ConnectionInput, Connector } from '../../../common/ope
 import {
   CONNECTOR_KINDS,
   type ConnectorKind,
+  DEFAULT_CONNECTION,
   KINDS,
   kindOfUrl,
   usualPort,
@@ -30,17 +31,7 @@ export const TLS_NAMES: Record<Connection['tls'], string> = {
   disable: 'Off',
 };
 
-const BLANK: Connection = {
-  kind: 'postgres',
-  host: '',
-  port: 5432,
-  database: '',
-  user: '',
-  tls: 'prefer',
-  caCertificate: '',
-  readOnly: false,
-  timeoutSeconds: 300,
-};
+const BLANK: Connection = { ...DEFAULT_CONNECTION, port: 5432 };
 
 const FORMS = [
   { value: 'url', label: 'URL' },
