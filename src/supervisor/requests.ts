@@ -6,6 +6,7 @@ import { checkOut } from './git/checkout.ts';
 import { commitCheckout, sendPack } from './git/commit.ts';
 import { sendDiff } from './git/diff.ts';
 import type { Send } from './git/git.ts';
+import { deliverOnce } from './messages.ts';
 import { Agent } from './terminal/agent.ts';
 import { readOutcome } from './terminal/outcome.ts';
 import { plainText, readRecording } from './terminal/recording.ts';
@@ -59,6 +60,8 @@ async function answer(
     case 'stop':
       await agent?.stop(request.graceMs);
       return null;
+    case 'message':
+      return deliverOnce(request.id, async () => (await started).message(request.text));
     case 'diff':
       // A supervisor that is only there to commit must have the index to itself.
       await started;

@@ -125,6 +125,33 @@ describeWith(['bubblewrap'], "a supervisor's terminal", () => {
     await viewer.shows(createHash('sha256').update(paste).digest('hex'));
   });
 
+  test('messages sent at once are each one paste, a pause and Enter, and a repeat is dropped', async () => {
+    const reader = `process.stdin.setRawMode(true); process.stdout.write('\\x1b[?2004h'); const reads = [];
+      process.stdin.on('data', (bytes) => {
+        if (bytes.includes(4)) return process.stdout.write(JSON.stringify([...reads, bytes.toString('latin1', 0, bytes.length - 1)]), () => process.exit());
+        reads.push(bytes.toString('latin1'));
+      })`;
+    const agent = await (await createRig()).launch(`exec node -e "${reader}"`);
+    const message = (id: string, text: string) => agent.supervisor.ask('message', { id, text }, soon());
+    const lines = (letter: string) => Array(5).fill(letter.repeat(3400)).join('\n');
+    const sent = [
+      message('a', `${lines('a')}\x1b[201~\r\x03`),
+      message('b', lines('b')),
+      message('b', lines('b')),
+    ];
+    expect(await Promise.all(sent)).toEqual(Array(3).fill({ delivered: true }));
+    (await attach(agent.supervisor, 'viewer')).type('\x04');
+
+    await agent.exited();
+    const reads: string[] = JSON.parse((await agent.recording('raw')).replace('\x1b[?2004h', ''));
+    expect(Buffer.from(reads.join(''), 'latin1').toString().split('\r').sort()).toEqual([
+      '',
+      `\x1b[200~${lines('a')}␛[201~\n␃\x1b[201~`,
+      `\x1b[200~${lines('b')}\x1b[201~`,
+    ]);
+    expect(await message('late', 'Too late')).toEqual({ delivered: false });
+  });
+
   test('wherever a connection is cut, the agent has received whole frames from its start', async () => {
     const rig = await createRig();
     const agent = await rig.launch('stty raw -echo; echo ready; cat');

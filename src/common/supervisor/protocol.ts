@@ -40,6 +40,8 @@ export interface Requests {
   wait: object;
   /** Asks the agent to exit, and answers when it has or when the time is up. */
   stop: { graceMs: number };
+  /** Submits a text to the agent, once for each id. It is not `delivered` if the agent exited first. */
+  message: { id: string; text: string };
   /** Streams what `git diff` prints for the checkout as it is. */
   diff: { base: string; options: readonly string[]; maxBytes: number };
   /** Commits the checkout as it is. */
@@ -70,6 +72,7 @@ export const answers = {
   start: nothing,
   wait: z.object({ exitCode }),
   stop: nothing,
+  message: z.object({ delivered: z.boolean() }),
   diff: z.object({ cut: z.boolean() }),
   commit: z.object({ commit: z.string().regex(COMMIT_PATTERN), notices }),
   pack: nothing,

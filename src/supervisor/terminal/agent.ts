@@ -5,6 +5,7 @@ import { INSIDE, TASK_FILE } from '../../common/supervisor/layout.ts';
 import type { Launch } from '../../common/supervisor/protocol.ts';
 import { relayProxy } from '../proxy-relay.ts';
 import { saveOutcome } from './outcome.ts';
+import { pasteOf } from './paste.ts';
 import { Pty } from './pty.ts';
 import { Recording } from './recording.ts';
 import { KeptScreen } from './screen.ts';
@@ -15,6 +16,11 @@ import { Viewers } from './viewers.ts';
 const MAX_UNSHOWN_LENGTH = 256 * 1024;
 /** A program that asks without ever reading gets no more answers than this. */
 const MAX_UNREAD_ANSWERS = 1000;
+/** A program asks for bracketed paste once its prompt is up. One that has not by now never will. */
+const START_UP_MS = 3000;
+const START_UP_CHECK_MS = 25;
+/** Agents take an Enter that comes on the heels of a paste for a part of it. */
+const PAUSE_BEFORE_ENTER_MS = 200;
 
 const PROGRAM_ENV = {
   SHELL: existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh',
@@ -32,6 +38,7 @@ export class Agent {
   readonly #screen: KeptScreen;
   readonly #recording = new Recording();
   readonly #sequences = new WholeSequences();
+  readonly #startedAt = performance.now();
   #unshownLength = 0;
   #unsent = '';
   #unreadAnswers = 0;
@@ -66,6 +73,18 @@ export class Agent {
   async stop(graceMs: number): Promise<void> {
     this.#pty.signal('SIGHUP');
     await Promise.race([this.exited, delay(graceMs)]);
+  }
+
+  /** One paste and then Enter, with nobody's keys between. False if the program exited first. */
+  async message(text: string): Promise<boolean> {
+    while (!this.#screen.takesBracketedPaste && performance.now() - this.#startedAt < START_UP_MS) {
+      await delay(START_UP_CHECK_MS);
+    }
+    return this.#pty.inTurn(async (write) => {
+      await write(pasteOf(text, this.#screen.takesBracketedPaste));
+      await delay(PAUSE_BEFORE_ENTER_MS);
+      return write(Buffer.from('\r'));
+    });
   }
 
   #show(bytes: Buffer): void {

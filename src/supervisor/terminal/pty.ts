@@ -49,7 +49,7 @@ export class Pty {
   readonly #slaveFd: number;
   readonly #reader: ReadStream;
   readonly #buffer = Buffer.alloc(READ_BYTES);
-  #input: Promise<void> = Promise.resolve();
+  #input = Promise.resolve(true);
   #hasExited = false;
 
   constructor(options: PtyOptions) {
@@ -69,16 +69,24 @@ export class Pty {
   }
 
   /** Resolves when the terminal has taken all of it, after whatever was written before. */
-  write(bytes: Buffer): Promise<void> {
-    this.#input = this.#input.then(async () => {
-      let offset = 0;
-      while (offset < bytes.length && !this.#hasExited) {
-        const written = unlessBlocked(() => writeSync(this.#fd, bytes, offset));
-        if (written === 0) await new Promise((resolve) => setTimeout(resolve, INPUT_RETRY_MS));
-        offset += written;
-      }
-    });
+  write(bytes: Buffer): Promise<boolean> {
+    return this.inTurn((write) => write(bytes));
+  }
+
+  /** Nothing else is written until `work` is done. A write gives false if the program exited first. */
+  inTurn(work: (write: (bytes: Buffer) => Promise<boolean>) => Promise<boolean>): Promise<boolean> {
+    this.#input = this.#input.then(() => work((bytes) => this.#writeAll(bytes)));
     return this.#input;
+  }
+
+  async #writeAll(bytes: Buffer): Promise<boolean> {
+    let offset = 0;
+    while (offset < bytes.length && !this.#hasExited) {
+      const written = unlessBlocked(() => writeSync(this.#fd, bytes, offset));
+      if (written === 0) await new Promise((resolve) => setTimeout(resolve, INPUT_RETRY_MS));
+      offset += written;
+    }
+    return offset === bytes.length;
   }
 
   resize({ cols, rows }: TerminalSize): void {

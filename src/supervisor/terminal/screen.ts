@@ -27,6 +27,10 @@ export class KeptScreen {
     return { cols: this.#terminal.cols, rows: this.#terminal.rows };
   }
 
+  get takesBracketedPaste(): boolean {
+    return this.#terminal.modes.bracketedPasteMode;
+  }
+
   /** `onShown` is called at the very moment when snapshots begin to include the text. */
   write(text: string, onShown: () => void): void {
     this.#terminal.write(text, onShown);

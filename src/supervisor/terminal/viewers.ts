@@ -10,7 +10,7 @@ const MAX_LISTED_VIEWERS = 100;
 
 interface Terminal {
   snapshot(): Screen;
-  type(bytes: Buffer): Promise<void>;
+  type(bytes: Buffer): Promise<unknown>;
   resize(size: TerminalSize): void;
 }
 
