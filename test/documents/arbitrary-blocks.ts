@@ -97,6 +97,7 @@ const { block } = fc.letrec((tie) => {
       fc
         .record({ label: fc.constant('other'), href: words, title })
         .map((attrs) => nodes.definition.create(attrs)),
+      fc.constantFrom(nodes.question, nodes.evidence).map((type) => type.create({ ref: 'a1-B_2' })),
       table,
       holding(nodes.blockquote, {}, children),
       holding(nodes.footnoteDefinition, { label: fc.constant('m') }, children),

@@ -59,6 +59,8 @@ function block(spec: NodeSpec): NodeSpec {
 }
 
 const verbatim: NodeSpec = { content: 'text*', marks: '', code: true, defining: true };
+/** Stands for a row of a table on the server. Only its id is in the text, so no edit can forge or change it. */
+const record = block({ atom: true, attrs: { ref: attribute('', matches(/^[\w-]{1,64}$/)) } });
 const tight = oneOf(true, false);
 
 // Content rules ask only for "some" or "any", never for an order or a count. y-prosemirror deletes a node that
@@ -103,6 +105,8 @@ export const nodeSpecs = {
     attrs: { label: attribute('link', isLabel), href: linkAttributes.href, title: target.title },
   }),
   footnoteDefinition: block({ content: 'block+', defining: true, attrs: { label: footnoteLabel } }),
+  question: record,
+  evidence: record,
   frontMatter: { ...verbatim, isolating: true, attrs: { id } },
   text: { group: 'inline' },
   hardBreak: { group: 'inline', inline: true, selectable: false, linebreakReplacement: true },

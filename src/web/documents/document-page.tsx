@@ -35,16 +35,7 @@ export function DocumentPage({ id }: { id: string }): ReactElement {
         <Room id={id} schemaVersion={SCHEMA_VERSION}>
           {(open) => {
             room.current = open;
-            const { doc, awareness, canEdit } = open;
-            return (
-              <Sheet
-                key={String(canEdit)}
-                resource={resource}
-                doc={doc}
-                awareness={awareness}
-                editable={canEdit}
-              />
-            );
+            return <Sheet key={String(open.canEdit)} resource={resource} room={open} />;
           }}
         </Room>
       )}

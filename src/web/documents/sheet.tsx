@@ -1,15 +1,25 @@
 import type { Editor } from '@tiptap/core';
-import { type ReactElement, useLayoutEffect, useRef, useState } from 'react';
+import {
+  createElement,
+  type ReactElement,
+  Suspense,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { nameOf } from '../../common/documents/schema.ts';
-import type { Resource } from '../../common/operations/resources.ts';
 import { cx } from '../ui/index.ts';
+import { type OpenDocument, OVERLAYS } from './additions.ts';
 import code from './code.module.css';
 import { SelectionToolbar } from './controls/selection-toolbar.tsx';
 import { SlashMenu } from './controls/slash-menu.tsx';
 import { TableGrips } from './controls/table-grips.tsx';
 import { goToEdge, writeAtEnd } from './editor/blocks.ts';
 import { createEditor, type EditorSetup } from './editor/create-editor.ts';
+import { Records } from './editor/records.tsx';
 import { Outline } from './outline.tsx';
+import { Panels } from './panels.tsx';
 import prose from './prose.module.css';
 import styles from './sheet.module.css';
 import { Title } from './title.tsx';
@@ -21,41 +31,57 @@ function hasOwnTitle({ state }: Editor): boolean {
 }
 
 /** The text of a document, with its title, outline and controls. Mount it afresh for another setup. */
-export function Sheet({
-  resource,
-  doc,
-  awareness,
-  editable,
-}: EditorSetup & { resource: Resource }): ReactElement {
+export function Sheet({ resource, room }: EditorSetup): ReactElement {
   const frame = useRef<HTMLDivElement>(null);
-  const [opened, setOpened] = useState<{ editor: Editor; showsTitle: boolean }>();
+  const [made, setMade] = useState<{ editor: Editor; showsTitle: boolean }>();
+  const editable = room.canEdit;
+  const create = useEffectEvent(() => createEditor(frame.current as HTMLElement, { resource, room }));
   useLayoutEffect(() => {
-    const editor = createEditor(frame.current as HTMLElement, { doc, awareness, editable });
-    setOpened({ editor, showsTitle: !hasOwnTitle(editor) });
-    if (editable && editor.state.doc.content.size === 2) editor.view.focus();
+    const editor = create();
+    setMade({ editor, showsTitle: !hasOwnTitle(editor) });
+    if (editor.isEditable && editor.state.doc.content.size === 2) editor.view.focus();
     return () => editor.destroy();
-  }, [doc, awareness, editable]);
+  }, []);
 
-  const editor = opened?.editor.isDestroyed ? undefined : opened?.editor;
+  const editor = made?.editor.isDestroyed ? undefined : made?.editor;
+  const opened = editor && { resource, room, editor };
   return (
-    <div className={styles.scroller} data-scroller>
-      <div className={styles.layout}>
-        <article className={styles.sheet}>
-          {editor && opened?.showsTitle && (
-            <Title resource={resource} editable={editable} onLeave={() => goToEdge(editor, 'start')} />
-          )}
-          <div ref={frame} className={cx(prose.prose, code.code)} />
-          <div className={styles.end} aria-hidden onClick={() => editable && editor && writeAtEnd(editor)} />
-          {editor && editable && (
-            <>
-              <TableGrips editor={editor} />
-              <SelectionToolbar editor={editor} />
-              <SlashMenu editor={editor} />
-            </>
-          )}
-        </article>
-        {editor && <Outline editor={editor} />}
+    <div className={styles.page}>
+      <div className={styles.scroller} data-scroller>
+        <div className={styles.layout}>
+          <article className={styles.sheet}>
+            {editor && made?.showsTitle && (
+              <Title resource={resource} editable={editable} onLeave={() => goToEdge(editor, 'start')} />
+            )}
+            <div ref={frame} className={cx(prose.prose, code.code)} />
+            <div
+              className={styles.end}
+              aria-hidden
+              onClick={() => editable && editor && writeAtEnd(editor)}
+            />
+            {opened && <Controls {...opened} />}
+          </article>
+          {editor && <Outline editor={editor} />}
+        </div>
       </div>
+      {opened && <Panels {...opened} />}
     </div>
+  );
+}
+
+function Controls(opened: OpenDocument): ReactElement {
+  const { editor, room } = opened;
+  return (
+    <>
+      <Records {...opened} />
+      {createElement(Suspense, null, ...OVERLAYS.map((overlay) => createElement(overlay, opened)))}
+      <SelectionToolbar {...opened} />
+      {room.canEdit && (
+        <>
+          <TableGrips editor={editor} />
+          <SlashMenu {...opened} />
+        </>
+      )}
+    </>
   );
 }

@@ -5,7 +5,7 @@ import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { hrefOf } from '../shell/index.ts';
 import { MenuItem, MenuSeparator, toast } from '../ui/index.ts';
-import { usePlace } from './side-panel.tsx';
+import { usePlace } from './place.ts';
 
 export function NotebookMenuItems({ resource: { id, actions } }: { resource: Resource }): ReactElement {
   const [, go] = usePlace();

@@ -17,9 +17,9 @@ import { usePanel } from './data/use-panel.ts';
 import { HistoryPanel } from './history/history-panel.tsx';
 import { QueriesPanel } from './history/queries-panel.tsx';
 import styles from './notebook.module.css';
+import { usePlace } from './place.ts';
 import { Presentation } from './presenting/presentation.tsx';
 import { mayRunCell, useSession } from './session.ts';
-import { usePlace } from './side-panel.tsx';
 import { useCells } from './use-cells.ts';
 
 const NO_NOTES = notedFiles([], []);

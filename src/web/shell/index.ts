@@ -28,4 +28,5 @@ export { ResourceMenuItems, restoreResource, shareResource } from './resource-ac
 export { HeaderControls, ResourcePage } from './resource-page.tsx';
 export { OWNER_COLUMN, ResourceTable } from './resource-table.tsx';
 export { hrefOf, nameOf, ResourceIcon } from './resource-types.tsx';
+export { SidePanel, useOpenPanel } from './side-panel.tsx';
 export { Snippet } from './snippet.tsx';

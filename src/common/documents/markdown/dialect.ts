@@ -1,4 +1,4 @@
-// The rules that markdown-it lacks: footnotes, and math, which is kept as its source.
+// The rules that markdown-it lacks: footnotes, math, and the components that stand for records.
 import type { MarkdownIt, StateBlock, StateInline } from 'markdown-it';
 import { FOOTNOTE_LABEL } from '../schema.ts';
 
@@ -7,12 +7,16 @@ export const TASK_MARKER = /^\[([ xX])\](?:[ \t\n]+|$)/;
 
 const FOOTNOTE = new RegExp(`\\[\\^(${FOOTNOTE_LABEL.source})\\]`, 'y');
 const FOOTNOTE_INDENT = 4;
+const RECORD = /<(Question|Evidence) +id="([\w-]{0,64})" *\/>[ \t]*(?=\n|$)/y;
 
 /** Prices are not math: `$` must hug the formula on both sides, and touch no letter or digit outside it. */
 const INLINE_MATH = /(?<![\p{L}\d])(\$\$?)(?!\s)(?:\\.|[^$\\\n`]){1,2000}(?<!\s)\1(?![\p{L}\d])/uy;
 
 export function dialect(markdown: MarkdownIt): void {
   markdown.block.ruler.before('reference', 'footnote', footnoteDefinition, {
+    alt: ['paragraph', 'reference', 'blockquote'],
+  });
+  markdown.block.ruler.before('reference', 'record', record, {
     alt: ['paragraph', 'reference', 'blockquote'],
   });
   markdown.block.ruler.before('reference', 'math', displayMath);
@@ -57,6 +61,17 @@ function footnoteDefinition(state: StateBlock, line: number, endLine: number, si
   state.sCount[line] = before.count ?? 0;
   open.map = [line, state.line];
   state.push('footnote_close', '', -1);
+  return true;
+}
+
+function record(state: StateBlock, line: number, _endLine: number, silent: boolean): boolean {
+  const [, name, id = ''] = matchAt(RECORD, state.src, textStart(state, line)) ?? [];
+  if (!name || indentOf(state, line) >= 4) return false;
+  if (silent) return true;
+  const token = state.push(name.toLowerCase(), '', 0);
+  token.info = id;
+  token.map = [line, line + 1];
+  state.line = line + 1;
   return true;
 }
 

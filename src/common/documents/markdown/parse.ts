@@ -43,6 +43,8 @@ const NODE_OF_TOKEN: Record<string, NodeName> = {
   html_block: 'rawBlock',
   math_block: 'rawBlock',
   reference_definition: 'definition',
+  question: 'question',
+  evidence: 'evidence',
 };
 
 export function nodeNameOf(token: Token): NodeName | undefined {
@@ -104,6 +106,9 @@ function attributesOf(token: Token): Record<string, unknown> {
       return { align: String(token.attrGet('style')).split(':')[1] };
     case 'footnoteDefinition':
       return { label: token.info };
+    case 'question':
+    case 'evidence':
+      return { ref: token.info };
     case 'codeBlock':
       return {
         info: unescapeAll(token.info)

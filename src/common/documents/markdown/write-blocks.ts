@@ -55,6 +55,10 @@ export function* writeBlock(node: Node, style: Style, position: Position = {}): 
       return as('---');
     case 'definition':
       return as(`[${node.attrs.label}]: ${writeTarget(node.attrs.href, node.attrs.title)}`);
+    case 'question':
+      return as(`<Question id="${node.attrs.ref}" />`);
+    case 'evidence':
+      return as(`<Evidence id="${node.attrs.ref}" />`);
     case 'table':
       return as(yield* writeTable(node, style.labels));
     default:

@@ -1,10 +1,11 @@
 import { type Editor, posToDOMRect } from '@tiptap/core';
 import type { Node } from '@tiptap/pm/model';
-import { type EditorState, NodeSelection } from '@tiptap/pm/state';
+import { NodeSelection } from '@tiptap/pm/state';
 import { useEditorState } from '@tiptap/react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { createElement, type ReactNode, Suspense, useEffect, useState } from 'react';
 import { nameOf } from '../../../common/documents/schema.ts';
 import { cx } from '../../ui/index.ts';
+import { type OpenDocument, TOOLBAR_BUTTONS } from '../additions.ts';
 import { linkAt, setLink } from '../editor/links.ts';
 import { askForDefinition, askForImage } from './address-dialogs.tsx';
 import styles from './controls.module.css';
@@ -13,15 +14,23 @@ import { FormatButtons } from './format-buttons.tsx';
 import { LinkCard, LinkForm } from './link-controls.tsx';
 import { useKeys } from './use-keys.ts';
 
-type Subject = { kind: 'text' } | { kind: 'link'; href: string } | { kind: 'node'; href: string; node: Node };
+/** `words` are selected text that cannot be formatted. */
+type Subject =
+  { kind: 'text' | 'words' } | { kind: 'link'; href: string } | { kind: 'node'; href: string; node: Node };
 
-function subjectOf(state: EditorState): Subject | null {
+/** A page that cannot be edited never has the focus. */
+function readersSubject({ state: { selection } }: Editor): Subject | null {
+  return selection.empty || selection instanceof NodeSelection ? null : { kind: 'words' };
+}
+
+function writersSubject({ state, isFocused }: Editor): Subject | null {
+  if (!isFocused) return null;
   const { selection } = state;
   if (selection instanceof NodeSelection) {
     const href = selection.node.attrs.src ?? selection.node.attrs.href;
     return href === undefined ? null : { kind: 'node', href, node: selection.node };
   }
-  if (!selection.empty) return selection.$from.parent.type.spec.code ? null : { kind: 'text' };
+  if (!selection.empty) return selection.$from.parent.type.spec.code ? { kind: 'words' } : { kind: 'text' };
   const link = linkAt(state);
   return link && link.from < selection.from && selection.from < link.to
     ? { kind: 'link', href: link.href }
@@ -49,12 +58,13 @@ function useIsSelecting(editor: Editor): boolean {
 }
 
 /** Formatting for selected text, and the address of the link, image or definition at the caret. */
-export function SelectionToolbar({ editor }: { editor: Editor }): ReactNode {
+export function SelectionToolbar(opened: OpenDocument): ReactNode {
+  const { editor, room } = opened;
   const [linking, setLinking] = useState(false);
   const selecting = useIsSelecting(editor);
   const subject = useEditorState({
     editor,
-    selector: () => (editor.isFocused ? subjectOf(editor.state) : null),
+    selector: () => (room.canEdit ? writersSubject(editor) : readersSubject(editor)),
     equalityFn: isSame,
   });
   const edit = (): void => {
@@ -63,7 +73,8 @@ export function SelectionToolbar({ editor }: { editor: Editor }): ReactNode {
   };
   // With nothing selected, the same keys open the command palette.
   useKeys(editor, (event) => {
-    const asksForLink = subject !== null && event.key === 'k' && (event.metaKey || event.ctrlKey);
+    const asksForLink =
+      subject !== null && subject.kind !== 'words' && event.key === 'k' && (event.metaKey || event.ctrlKey);
     if (asksForLink) edit();
     return asksForLink;
   });
@@ -85,6 +96,10 @@ export function SelectionToolbar({ editor }: { editor: Editor }): ReactNode {
     >
       {linking && <LinkForm editor={editor} onClose={() => setLinking(false)} />}
       {!linking && subject?.kind === 'text' && <FormatButtons editor={editor} onLink={edit} />}
+      {!linking &&
+        subject &&
+        !('href' in subject) &&
+        createElement(Suspense, null, ...TOOLBAR_BUTTONS.map((button) => createElement(button, opened)))}
       {!linking && subject && 'href' in subject && (
         <LinkCard editor={editor} href={subject.href} onEdit={edit} onRemove={unlink} />
       )}

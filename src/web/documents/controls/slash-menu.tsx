@@ -3,6 +3,7 @@ import type { EditorState } from '@tiptap/pm/state';
 import { isInTable } from '@tiptap/pm/tables';
 import { type ReactElement, type ReactNode, useEffect, useId, useState } from 'react';
 import { cx } from '../../ui/index.ts';
+import { type OpenDocument, SLASH_CHOICES } from '../additions.ts';
 import { hasOwnEdit } from '../editor/changes.ts';
 import { BLOCK_KINDS, type Choice, NEW_BLOCKS, NEW_INLINES } from './block-choices.ts';
 import styles from './controls.module.css';
@@ -30,7 +31,8 @@ function matching(choices: Choice[], query: string): Choice[] {
 }
 
 /** Opens when a slash is typed, not when the caret merely comes to one. */
-export function SlashMenu({ editor }: { editor: Editor }): ReactNode {
+export function SlashMenu(opened: OpenDocument): ReactNode {
+  const { editor } = opened;
   const [query, setQuery] = useState<string | null>(null);
   useEffect(() => {
     const follow = ({ transaction }: EditorEvents['transaction']): void => {
@@ -44,7 +46,8 @@ export function SlashMenu({ editor }: { editor: Editor }): ReactNode {
   }, [editor]);
 
   if (query === null) return null;
-  const choices = matching(isInTable(editor.state) ? IN_TABLE : ANYWHERE, query);
+  const added = SLASH_CHOICES.map((make) => make(opened));
+  const choices = matching(isInTable(editor.state) ? IN_TABLE : [...ANYWHERE, ...added], query);
   const props = { editor, query, choices, onClose: () => setQuery(null) };
   return choices.length > 0 && <Choices key={query} {...props} />;
 }

@@ -2,9 +2,8 @@ import { type AnyExtension, Editor, Extension, Mark, Node } from '@tiptap/core';
 import { dropCursor } from '@tiptap/pm/dropcursor';
 import { gapCursor } from '@tiptap/pm/gapcursor';
 import type { NodeSpec } from '@tiptap/pm/model';
-import type { Awareness } from 'y-protocols/awareness';
-import type * as Y from 'yjs';
 import { type MarkName, markSpecs, type NodeName, nodeSpecs } from '../../../common/documents/schema.ts';
+import { type OpenDocument, PLUGINS } from '../additions.ts';
 import { clipboard } from './clipboard.ts';
 import { ownRule } from './clipboard-html.ts';
 import { collaboration } from './collaboration.ts';
@@ -18,11 +17,7 @@ import { NODE_VIEWS } from './node-views.ts';
 import { placeholder } from './placeholder.ts';
 import { blockIds, depthLimit, tables } from './validity.ts';
 
-export interface EditorSetup {
-  doc: Y.Doc;
-  awareness: Awareness;
-  editable: boolean;
-}
+export type EditorSetup = Omit<OpenDocument, 'editor'>;
 
 /** Tiptap wants an extension for each node and mark. Their structure comes from the shared specs alone. */
 function schemaExtensions(): AnyExtension[] {
@@ -52,10 +47,16 @@ function schemaExtensions(): AnyExtension[] {
   return [...nodes, ...marks, html];
 }
 
-export function createEditor(element: HTMLElement, { doc, awareness, editable }: EditorSetup): Editor {
+export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
+  const { doc, awareness, canEdit: editable } = setup.room;
   const reading = Extension.create({
     name: 'reading',
-    addProseMirrorPlugins: () => [highlighting(), linkClicks(), placeholder(editable)],
+    addProseMirrorPlugins: () => [
+      highlighting(),
+      linkClicks(),
+      placeholder(editable),
+      ...PLUGINS.flatMap((make) => make(setup)),
+    ],
   });
   const writing = Extension.create({
     name: 'writing',

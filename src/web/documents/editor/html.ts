@@ -88,6 +88,8 @@ export const NODE_HTML: Record<NodeName, Html<NodeSpec>> = {
   footnoteDefinition: {
     toDOM: ({ attrs }) => ['div', { 'data-kind': 'footnote', 'data-label': attrs.label }, ['div', 0]],
   },
+  question: { toDOM: () => ['div', {}] },
+  evidence: { toDOM: () => ['div', {}] },
   hardBreak: { toDOM: () => ['br', {}], parseDOM: [{ tag: 'br' }] },
   image: {
     toDOM: image,

@@ -4,6 +4,7 @@ import type { NodeView } from '@tiptap/pm/view';
 import type { NodeName } from '../../../common/documents/schema.ts';
 import { copyText } from '../../ui/index.ts';
 import { isLong, restUntilSeen } from './long-documents.ts';
+import { recordView } from './records.tsx';
 
 function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -85,4 +86,10 @@ function table(): NodeView {
   return { dom, contentDOM };
 }
 
-export const NODE_VIEWS: Partial<Record<NodeName, NodeViewRenderer>> = { listItem, codeBlock, table };
+export const NODE_VIEWS: Partial<Record<NodeName, NodeViewRenderer>> = {
+  listItem,
+  codeBlock,
+  table,
+  question: recordView,
+  evidence: recordView,
+};

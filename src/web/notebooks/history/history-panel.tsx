@@ -2,9 +2,9 @@ import { ChevronDown, ChevronRight, RotateCcw } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { NotebookDiff, Version } from '../../../common/operations/versions.ts';
 import { api, invalidate, useAction, useApi } from '../../api/index.ts';
+import { SidePanel } from '../../shell/index.ts';
 import { Avatar, Badge, Button, Item, Loaded, Muted, SegmentedControl, toast } from '../../ui/index.ts';
 import { useSession } from '../session.ts';
-import { SidePanel } from '../side-panel.tsx';
 import { CellDiff } from './cell-diff.tsx';
 import styles from './history.module.css';
 

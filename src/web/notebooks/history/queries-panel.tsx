@@ -3,6 +3,7 @@ import { type ReactElement, useState } from 'react';
 import type { PastQuery } from '../../../common/operations/query-history.ts';
 import { api, useAction, usePagedApi } from '../../api/index.ts';
 import { countOf, durationOf } from '../../queries/index.ts';
+import { SidePanel } from '../../shell/index.ts';
 import {
   Badge,
   copyText,
@@ -15,7 +16,6 @@ import {
   useDebounced,
 } from '../../ui/index.ts';
 import { useSession } from '../session.ts';
-import { SidePanel } from '../side-panel.tsx';
 import styles from './history.module.css';
 
 const SHOWN_LENGTH = 1000;

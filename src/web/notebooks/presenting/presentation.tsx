@@ -7,8 +7,8 @@ import { EmptyState, IconButton, Modal, ModalTitle, toastError } from '../../ui/
 import { Markdown } from '../cells/markdown.tsx';
 import { Output } from '../cells/output.tsx';
 import { ParameterBar } from '../parameter-bar.tsx';
+import { usePlace } from '../place.ts';
 import { SessionContext, useSession } from '../session.ts';
-import { usePlace } from '../side-panel.tsx';
 import styles from './presentation.module.css';
 import { slidesOf } from './slides.ts';
 

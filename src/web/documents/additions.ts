@@ -1,0 +1,51 @@
+// What other features add to a document's page. Each adds a line to a list, and loads what is large lazily.
+import type { Editor } from '@tiptap/core';
+import type { Plugin } from '@tiptap/pm/state';
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentType } from 'react';
+import type { Resource } from '../../common/operations/resources.ts';
+import type { OpenRoom } from '../rooms/index.ts';
+import type { Choice } from './controls/block-choices.ts';
+
+export interface OpenDocument {
+  resource: Resource;
+  room: OpenRoom;
+  editor: Editor;
+}
+
+export interface Panel {
+  /** As in `?panel=`. */
+  name: string;
+  label: string;
+  icon: LucideIcon;
+  /** Whether this member has the panel. Everyone has, unless given. */
+  isOffered?(resource: Resource): boolean;
+  /** A hook, for the number on its button. */
+  useCount?(resource: Resource): number | undefined;
+  /** Draws its own `SidePanel`. */
+  Component: ComponentType<OpenDocument>;
+}
+
+export const PANELS: Panel[] = [];
+
+/** For readers too. They are made once, with the editor. */
+export const PLUGINS: ((opened: Omit<OpenDocument, 'editor'>) => Plugin | Plugin[])[] = [];
+
+/** Mounted beside the text for as long as it is open, to keep a plugin fed or to float something over it. */
+export const OVERLAYS: ComponentType<OpenDocument>[] = [];
+
+/** At the end of the toolbar over selected text. Readers get these alone; each draws nothing if it is not allowed. */
+export const TOOLBAR_BUTTONS: ComponentType<OpenDocument>[] = [];
+
+/** At the end of the slash menu. */
+export const SLASH_CHOICES: ((opened: OpenDocument) => Choice)[] = [];
+
+export interface RecordProps extends OpenDocument {
+  /** The node's `ref`. */
+  id: string;
+  /** Where the node is now, or undefined once it is gone. */
+  getPos(): number | undefined;
+}
+
+/** What is drawn inside a `question` or `evidence` block. The editor leaves its events alone. */
+export const RECORD_VIEWS: Partial<Record<'question' | 'evidence', ComponentType<RecordProps>>> = {};
