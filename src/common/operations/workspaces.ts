@@ -38,6 +38,18 @@ const branch = z.object({
 });
 export type Branch = z.infer<typeof branch>;
 
+const treeEntry = z.object({
+  path: z.string().describe('From the top of the repository'),
+  kind: z.enum(['file', 'folder', 'link', 'submodule']),
+  id: z.string().describe("git's id of the blob, tree or commit"),
+  size: z.int().nullable().describe('In bytes, of a file or link'),
+  executable: z.boolean(),
+});
+export type TreeEntry = z.infer<typeof treeEntry>;
+
+const filePath = z.string().max(4096);
+const anyBranch = branchName.optional().describe('The base branch unless given');
+
 const target = z.object({ id: idOf('workspace') });
 
 const workspaces = noun('workspaces', {
@@ -84,12 +96,27 @@ const workspaces = noun('workspaces', {
   commits: {
     route: 'GET /workspaces/{id}/commits',
     summary: 'List the commits of a branch, newest first',
-    input: target.extend({
-      branch: branchName.optional().describe('The base branch unless given'),
-      ...pageFields,
-    }),
+    input: target.extend({ branch: anyBranch, ...pageFields }),
     output: pageOf(commit),
     cli: { columns: ['id', 'subject', 'author', 'committedAt'] },
+  },
+  files: {
+    route: 'GET /workspaces/{id}/files',
+    summary: 'List a folder of a branch, folders first',
+    input: target.extend({
+      path: filePath.default('').describe('The top of the repository unless given'),
+      branch: anyBranch,
+      ...pageFields,
+    }),
+    output: pageOf(treeEntry),
+    cli: { columns: ['kind', 'size', 'path'] },
+  },
+  file: {
+    route: 'GET /workspaces/{id}/file',
+    summary: 'Download a file of a branch',
+    input: target.extend({ path: filePath, branch: anyBranch }),
+    output: 'file',
+    cli: { args: ['path'] },
   },
 });
 

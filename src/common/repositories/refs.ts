@@ -9,6 +9,8 @@ export const OWN_REFSPECS = [
   `^refs/heads/${RUN_BRANCH_PREFIX.slice(0, -1)}`,
 ];
 
+const PROPOSAL_PREFIX = 'aether-proposals/';
+
 export const DEFAULT_BRANCH = 'main';
 
 export const COMMIT_PATTERN = /^[0-9a-f]{40}$/;
@@ -28,4 +30,14 @@ export function isBranchName(name: string): boolean {
 /** Where a workspace's repository is served, for `git clone` and `git push`. */
 export function gitPathOf(workspaceId: string): string {
   return `/git/${workspaceId}.git`;
+}
+
+/** Where a commit goes that was meant for a mirrored base, which only its remote moves. */
+export function proposalBranchOf(base: string, commit: string): string {
+  return `${PROPOSAL_PREFIX}${base}-${commit.slice(0, 10)}`;
+}
+
+/** Whether a path leads from the top of a repository to something inside it. */
+export function isFilePath(path: string): boolean {
+  return !path.includes('\0') && path.split('/').every((part) => !/^(|\.|\.\.|\.git)$/i.test(part));
 }

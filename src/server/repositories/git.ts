@@ -12,6 +12,8 @@ export interface GitOptions {
   config?: GitConfig;
   env?: Record<string, string>;
   signal?: AbortSignal;
+  /** An exit status that is an answer, as 1 often is, and no failure. */
+  alsoFine?: number;
 }
 
 export interface GitProcess {
@@ -43,6 +45,8 @@ const HOST_CONFIG: GitConfig = [
   ['core.sharedRepository', '0644'],
   // What a forced push replaces stays in the reflog.
   ['core.logAllRefUpdates', 'true'],
+  // Two writers of one ref take turns, and the second then finds it moved.
+  ['core.filesRefLockTimeout', '5000'],
   ['core.quotePath', 'false'],
   ['gc.autoDetach', 'false'],
   ['protocol.allow', 'never'],
@@ -85,7 +89,7 @@ export function startGit(repository: string, args: string[], options: GitOptions
     child.on('close', (status) => {
       signal?.removeEventListener('abort', stop);
       if (inputError) reject(inputError);
-      else if (status === 0) resolve();
+      else if (status === 0 || status === options.alsoFine) resolve();
       else if (signal?.aborted) reject(signal.reason);
       else reject(new AetherError('git_failed', complaint.trim() || 'git was stopped.'));
     });
@@ -95,9 +99,17 @@ export function startGit(repository: string, args: string[], options: GitOptions
 
 /** Runs git to its end, and gives what it printed. */
 export async function git(repository: string, args: string[], options: GitOptions = {}): Promise<string> {
+  return (await gitBytes(repository, args, options)).toString();
+}
+
+export async function gitBytes(
+  repository: string,
+  args: string[],
+  options: GitOptions = {},
+): Promise<Buffer> {
   const { output, finished } = startGit(repository, args, options);
   const [chunks] = await Promise.all([output.toArray(), finished]);
-  return Buffer.concat(chunks).toString();
+  return Buffer.concat(chunks);
 }
 
 function bytesOf(input: GitOptions['input'] = ''): Readable {

@@ -14,6 +14,7 @@ import {
   type Platform,
   type Tx,
 } from '../platform/index.ts';
+import { readFile, readTree } from './files.ts';
 import { branchesOf, commitsOf } from './history.ts';
 import type { Imports } from './imports.ts';
 import type { Repositories } from './repositories.ts';
@@ -88,6 +89,33 @@ export function workspaceHandlers(
     }),
 
     ...historyHandlers(repositories),
+    ...fileHandlers(repositories),
+  ];
+}
+
+function fileHandlers(repositories: Repositories): Handler[] {
+  return [
+    implement(workspaces.files, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'workspace', id),
+      async run({ input, caller }) {
+        const { empty, baseBranch } = await repositories.get(input.id);
+        if (empty && input.branch === undefined) return pageFrom([], input);
+        const tip = await tipOf(repositories, caller, input.id, input.branch ?? baseBranch);
+        const entries = await readTree(repositories.of(input.id), tip, input.path.replace(/\/$/, ''));
+        return pageFrom(entries.slice(offsetOf(input)), input);
+      },
+    }),
+
+    implement(workspaces.file, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'workspace', id),
+      async run({ input: { id, path, branch }, caller }) {
+        const tip = await tipOf(repositories, caller, id, branch ?? (await repositories.get(id)).baseBranch);
+        const { bytes } = await readFile(repositories.of(id), tip, path);
+        return { body: bytes, contentType: 'application/octet-stream', filename: path.split('/').at(-1) };
+      },
+    }),
   ];
 }
 

@@ -5,6 +5,8 @@ import { Imports } from './imports.ts';
 import { Repositories } from './repositories.ts';
 import { gitRoutes } from './smart-http.ts';
 
+export { advanceBranch, commitFile } from './branch-writes.ts';
+export { readFile } from './files.ts';
 export type { SeedFile } from './first-commit.ts';
 export type { Repositories } from './repositories.ts';
 export { MAX_PACK_BYTES, Repository } from './repository.ts';

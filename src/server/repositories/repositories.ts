@@ -62,6 +62,18 @@ export class Repositories {
     return this.of(id).resolveBranch(branch);
   }
 
+  /** The base branch, if it follows a remote. Then nothing else may move it. */
+  async mirroredBase(id: string): Promise<string | null> {
+    const row = await this.#platform.store.db
+      .selectFrom('workspaces')
+      .innerJoin('workspace_mirrors', 'workspace_mirrors.id', 'workspaces.id')
+      .select('base_branch')
+      .where('workspaces.id', '=', id)
+      .where('is_empty', '=', 0)
+      .executeTakeFirst();
+    return row?.base_branch ?? null;
+  }
+
   /** Checks no permission. Throws `not_found`. */
   async get(id: string, db: Db = this.#platform.store.db): Promise<WorkspaceState> {
     const query = db.selectFrom('workspaces').selectAll().where('id', '=', id);

@@ -95,6 +95,18 @@ export class Repository {
     return found === ref ? commit : null;
   }
 
+  /** Points a branch at `to` if it is at `from`, or if null does not exist. False if it is somewhere else. */
+  async swapBranch(branch: string, from: string | null, to: string): Promise<boolean> {
+    try {
+      await git(this.dir, ['update-ref', refOf(branch), checked(to), from ? checked(from) : NO_COMMIT]);
+      return true;
+    } catch (error) {
+      const tip = await this.resolveBranch(branch);
+      if (tip === from) throw error;
+      return tip === to;
+    }
+  }
+
   /** Keeps a commit and all that it reaches, whatever is pushed later, until `release(holder)`. */
   async hold(holder: string, commit: string): Promise<void> {
     await git(this.dir, ['update-ref', holdOf(holder), checked(commit)]);

@@ -16,6 +16,24 @@ declare module '../platform/index.ts' {
       /** Whether the base branch has no commit, kept here so that a list runs no git. */
       is_empty: number;
     };
+    /** A workspace that has a row here follows a remote. */
+    workspace_mirrors: {
+      id: string;
+      /** Never holds credentials. */
+      location: string;
+      /** The `Remote`, with its credentials. */
+      sealed_remote: string;
+      /** The outbound guard goes by the rights of whoever gave the address. */
+      set_by_platform_admin: number;
+      interval_minutes: number;
+      /** When the last fetch began, and when the last one that succeeded did. */
+      tried_at: number | null;
+      fetched_at: number | null;
+      failure_message: string | null;
+      failure_remedy: string | null;
+      /** The remote's base, while it lacks commits of ours and waits for an admin. */
+      rewrite_commit: string | null;
+    };
   }
 }
 
@@ -34,6 +52,24 @@ export const repositoryMigrations: Migration[] = [
         .addColumn('failure_remedy', 'text')
         .addColumn('base_branch', 'text', required)
         .addColumn('is_empty', 'integer', required)
+        .execute();
+    },
+  },
+  {
+    name: 'repositories/2-mirrors',
+    async up(tx): Promise<void> {
+      await tx.schema
+        .createTable('workspace_mirrors')
+        .addColumn('id', 'text', (column) => ownedBy('workspaces.id')(column).primaryKey())
+        .addColumn('location', 'text', required)
+        .addColumn('sealed_remote', 'text', required)
+        .addColumn('set_by_platform_admin', 'integer', required)
+        .addColumn('interval_minutes', 'integer', required)
+        .addColumn('tried_at', 'bigint')
+        .addColumn('fetched_at', 'bigint')
+        .addColumn('failure_message', 'text')
+        .addColumn('failure_remedy', 'text')
+        .addColumn('rewrite_commit', 'text')
         .execute();
     },
   },

@@ -14,12 +14,16 @@ async function workspaceOf({ admin }: World) {
 export const examples = [
   example(workspaces.create, async () => ({ input: { name: `Shop ${newId()}` }, allowed: 'member' })),
   example(workspaces.list, async () => ({ input: {}, allowed: 'member' })),
-  ...[workspaces.get, workspaces.branches, workspaces.commits].map((operation) =>
+  ...[workspaces.get, workspaces.branches, workspaces.commits, workspaces.files].map((operation) =>
     example(operation, async (world) => {
       const id = await workspaceOf(world);
       return { input: { id }, allowed: [{ id, actions: ['view'] }] };
     }),
   ),
+  example(workspaces.file, async (world) => {
+    const id = await workspaceOf(world);
+    return { input: { id, path: 'README.md' }, allowed: [{ id, actions: ['view'] }] };
+  }),
   example(workspaces.update, async (world) => {
     const id = await workspaceOf(world);
     return { input: { id, baseBranch: 'main' }, allowed: [{ id, actions: ['view', 'manage'] }] };
