@@ -14,9 +14,9 @@ export function saveOutcome(outcome: Answers['outcome']): void {
 }
 
 /** If the agent never exited, its last screen is rebuilt from the end of the recording. */
-export async function readOutcome({ size, scrollback }: Requests['outcome']): Promise<Answers['outcome']> {
+export function readOutcome({ size, scrollback }: Requests['outcome']): Answers['outcome'] {
   if (existsSync(OUTCOME_FILE)) return JSON.parse(readFileSync(OUTCOME_FILE, 'utf8'));
   const screen = new KeptScreen(size, scrollback);
-  await new Promise<void>((resolve) => screen.write(readRecording().slice(-REPLAYED_LENGTH), resolve));
+  screen.write(readRecording().slice(-REPLAYED_LENGTH));
   return { exitCode: null, screen: screen.snapshot() };
 }

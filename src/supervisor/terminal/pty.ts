@@ -93,14 +93,6 @@ export class Pty {
     if (!this.#hasExited) this.#native.resize(this.#fd, cols, rows);
   }
 
-  pause(): void {
-    this.#reader.pause();
-  }
-
-  resume(): void {
-    this.#reader.resume();
-  }
-
   /** Signals the program's whole process group. */
   signal(name: NodeJS.Signals): void {
     try {

@@ -2,6 +2,7 @@ import { SerializeAddon } from '@xterm/addon-serialize';
 import headless from '@xterm/headless';
 import type { TerminalSize } from '../../common/runs/terminal.ts';
 import type { Screen } from '../../common/supervisor/protocol.ts';
+import { Backlog, isPlain } from './backlog.ts';
 
 /** Beyond this a snapshot gives up its scrollback, so that it always fits in a frame. */
 const MAX_SNAPSHOT_LENGTH = 3 * 1024 * 1024;
@@ -9,10 +10,20 @@ const MAX_SNAPSHOT_LENGTH = 3 * 1024 * 1024;
 /** The cursor's visibility and the mouse's encoding: modes that the serializer leaves out. */
 const EXTRA_MODES = [25, 1006];
 
+const MAX_BACKLOG_LENGTH = 2 * 1024 * 1024;
+/** Margins that were left out. */
+const WHOLE_SCREEN = /^[0;]*$/;
+
+/** xterm.js's public `write` waits for a timer, which every echo and every snapshot would have to wait for too. */
+interface Synchronous {
+  _core: { writeSync(text: string): void };
+}
+
 /** A terminal that nobody looks at. It keeps what a viewer who joins late must be shown. */
 export class KeptScreen {
   readonly #terminal: headless.Terminal;
   readonly #serializer = new SerializeAddon();
+  readonly #backlog = new Backlog();
   readonly #modes = new Map<number, 'h' | 'l'>();
   /** The scrolling region of each buffer, which the serializer leaves out too. */
   readonly #regions = new Map<string, string>();
@@ -31,9 +42,21 @@ export class KeptScreen {
     return this.#terminal.modes.bracketedPasteMode;
   }
 
-  /** `onShown` is called at the very moment when snapshots begin to include the text. */
-  write(text: string, onShown: () => void): void {
-    this.#terminal.write(text, onShown);
+  /** Every snapshot from now on includes the text, and its queries have been answered. */
+  write(text: string): void {
+    const { rows, options, buffer } = this.#terminal;
+    const region = this.#regions.get(buffer.active.type);
+    if ((region === undefined || WHOLE_SCREEN.test(region)) && isPlain(text)) {
+      // Enough to bring the cursor from anywhere to the last row, and then to replace every row that is kept.
+      this.#draw(this.#backlog.add(text, 2 * rows + (options.scrollback ?? 0) + 1));
+      if (this.#backlog.length > MAX_BACKLOG_LENGTH) this.#draw(this.#backlog.take());
+    } else {
+      this.#draw(this.#backlog.take() + text);
+    }
+  }
+
+  #draw(text: string): void {
+    if (text !== '') (this.#terminal as unknown as Synchronous)._core.writeSync(text);
   }
 
   /** Hears the terminal's answers to the program's queries. */
@@ -42,11 +65,13 @@ export class KeptScreen {
   }
 
   resize({ cols, rows }: TerminalSize): void {
+    this.#draw(this.#backlog.take());
     this.#terminal.resize(cols, rows);
     this.#regions.clear();
   }
 
   snapshot(): Screen {
+    this.#draw(this.#backlog.take());
     const whole = this.#serializer.serialize();
     const text = whole.length > MAX_SNAPSHOT_LENGTH ? this.#serializer.serialize({ scrollback: 0 }) : whole;
     const modes = [...this.#modes].map(([mode, setting]) => `\x1b[?${mode}${setting}`).join('');
