@@ -19,6 +19,7 @@ export const NOUNS: Record<Noun, string> = {
   workspaces: 'Git repositories that agents work on',
   agents: 'Coding programs that runs can start',
   runs: 'Agents at work in sandboxes',
+  limits: "A workspace's limits on runs, and its budget",
   resources: 'Find, rename, move and delete anything',
   folders: 'Folders of the Library',
   sharing: 'Who may do what',

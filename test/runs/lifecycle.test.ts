@@ -17,13 +17,14 @@ const EVENTS = {
 } satisfies Record<string, RunEvent>;
 
 const after = (story: string) =>
-  story.split(' ').reduce((run, name) => advance(run, EVENTS[name]) ?? run, LAUNCHED);
+  story
+    .split(' ')
+    .reduce((run, name) => advance(run, EVENTS[name]) ?? run, advance(LAUNCHED, { type: 'admitted' }));
 
 test.each([
   ['ready', 'running', 'attend'],
   ['unready', 'failed', 'none'],
-  ['close', 'provisioning', 'provision'],
-  ['close ready', 'running', 'publish'],
+  ['close ready published', 'completed', 'none'],
   ['ready exit0 published', 'completed', 'none'],
   ['ready exit1 published', 'failed', 'none'],
   ['ready exit137 published', 'interrupted', 'none'],
@@ -42,7 +43,7 @@ test.each([
 test('a run that had an agent ends only by publishing or by keeping its checkout, and never starts it again', () => {
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...Object.values(EVENTS)), { maxLength: 30 }), (events) => {
-      let run = LAUNCHED;
+      let run = advance(LAUNCHED, { type: 'admitted' });
       for (const event of events) {
         const next = advance(run, event) ?? run;
         const [from, to] = [stepOf(run), stepOf(next)];

@@ -5,7 +5,15 @@ import { done, id, pageFields, pageOf, person, timestamp } from './fields.ts';
 
 const inboxItem = z.object({
   id,
-  kind: z.enum(['shared', 'access_requested', 'run_finished', 'run_failed']),
+  kind: z.enum([
+    'shared',
+    'access_requested',
+    'run_finished',
+    'run_failed',
+    'run_needs_attention',
+    'budget_warning',
+    'budget_spent',
+  ]),
   actor: person.nullable().describe('Who shared, or who asks for access'),
   resource: z.object({ id, type: z.enum(RESOURCE_TYPES), name: z.string() }),
   note: z.string().nullable(),

@@ -6,6 +6,7 @@ import { notebookOperations } from './notebooks.ts';
 import { queryOperations } from './queries.ts';
 import { queryHistoryOperations } from './query-history.ts';
 import { resourceOperations } from './resources.ts';
+import { runSettingOperations } from './run-settings.ts';
 import { runOperations } from './runs.ts';
 import { sampleOperations } from './samples.ts';
 import { templateOperations } from './templates.ts';
@@ -26,6 +27,7 @@ export const operations = {
   ...queryHistoryOperations,
   ...workspaceOperations,
   ...runOperations,
+  ...runSettingOperations,
   ...sampleOperations,
 };
 

@@ -1,15 +1,12 @@
 import * as z from 'zod';
 import { diff, diffStats } from '../runs/diff.ts';
-import { RUN_MODES, RUN_STATES } from '../runs/states.ts';
+import { ATTENTION_CAUSES, RUN_MODES, RUN_STATES } from '../runs/states.ts';
 import { noun } from './contract.ts';
 import { id, idOf, name, pageFields, pageOf, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
+import { hasNoNul, idempotencyKey, messageVerbs, prompt } from './run-controls.ts';
 
 export const MAX_TASK_LENGTH = 500_000;
-
-function hasNoNul(text: string): boolean {
-  return !text.includes('\0');
-}
 
 const command = z
   .array(z.string().max(32_000).refine(hasNoNul, 'must not hold a NUL character'))
@@ -75,6 +72,15 @@ const runSummary = resource.extend({
   agent: z.object({ id, name: z.string() }).describe('As it was named at launch'),
   mode: z.enum(RUN_MODES),
   state: z.enum(RUN_STATES),
+  attempt: z.int().describe('Counts from 1, and grows each time that it is reopened'),
+  queuePlace: z.int().nullable().describe('While it is queued: 1 is next'),
+  paused: z.boolean(),
+  attention: z
+    .enum(ATTENTION_CAUSES)
+    .nullable()
+    .describe('Why it needs a person; `problem` says it in words'),
+  summary: z.string().nullable().describe("The agent's own account of its work"),
+  cost: z.number().nullable().describe('Dollars, as the agent reported them. Null is unmetered'),
   ending: z.boolean().describe('Whether it is being stopped and published right now'),
   problem: z
     .object({ message: z.string(), remedy: z.string().nullable() })
@@ -107,17 +113,10 @@ const runs = noun('runs', {
     input: z.object({
       workspaceId: idOf('workspace'),
       agentId: idOf('agent'),
-      task: z
-        .string()
-        .max(MAX_TASK_LENGTH)
-        .refine((text) => text.trim() !== '', 'must not be empty')
-        .refine(hasNoNul, 'must not hold a NUL character'),
+      task: prompt(MAX_TASK_LENGTH),
       mode: z.enum(RUN_MODES).optional().describe('Interactive unless the agent is only headless'),
       base: z.string().min(1).max(255).optional().describe("A branch; the workspace's own unless given"),
-      idempotencyKey: z
-        .string()
-        .min(1)
-        .max(200)
+      idempotencyKey: idempotencyKey
         .optional()
         .describe('Launching again with the same key answers with the same run'),
     }),
@@ -156,6 +155,7 @@ const runs = noun('runs', {
     }),
     output: 'file',
   },
+  ...messageVerbs,
   close: {
     route: 'POST /runs/{id}/close',
     summary: 'Stop the agent and publish its checkout to the branch. Answers once the run has ended',

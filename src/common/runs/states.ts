@@ -17,3 +17,11 @@ export type RunState = (typeof RUN_STATES)[number];
 export function isLive(state: RunState): boolean {
   return (LIVE_STATES as readonly RunState[]).includes(state);
 }
+
+/** Why a run needs a person. */
+export const ATTENTION_CAUSES = ['input', 'permission', 'login', 'limit', 'silence'] as const;
+export type AttentionCause = (typeof ATTENTION_CAUSES)[number];
+
+/** What provisioning goes through, in order. A launch skips those that it does not need. */
+export const LAUNCH_STEPS = ['fetching', 'image', 'checkout', 'setup', 'starting'] as const;
+export type LaunchStep = (typeof LAUNCH_STEPS)[number];

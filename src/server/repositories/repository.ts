@@ -142,6 +142,10 @@ export class Repository {
     if ((await this.resolveBranch(branch)) !== commit) throw refusalOf(report, maxBytes);
   }
 
+  async pointRunBranch(branch: string, commit: string): Promise<void> {
+    await git(this.dir, ['update-ref', runRefOf(branch), checked(commit)]);
+  }
+
   /** Removing a branch that does not exist changes nothing. */
   async removeRunBranch(branch: string): Promise<void> {
     if (this.exists()) await git(this.dir, ['update-ref', '-d', runRefOf(branch)]);

@@ -3,10 +3,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LIVE_STATES } from '../../common/runs/states.ts';
 import { afterCommit, type Lease, type Tx } from '../platform/index.ts';
+import { attend } from './attending.ts';
 import type { Parts } from './parts.ts';
 import { publish } from './publishing.ts';
-import { nextStep, readRun, record, UNDRIVEN_TOPIC } from './records.ts';
-import { attend, provision } from './steps.ts';
+import { lockRun, nextStep, readRun, record, UNDRIVEN_TOPIC } from './records.ts';
+import { callOff, provision } from './steps.ts';
 
 const SWEEP_MS = 5000;
 const RETRY_MS = 1000;
@@ -71,6 +72,7 @@ export class Drivers {
       .selectFrom('runs')
       .select(['id', 'unpublished'])
       .where('runtime_id', '=', runtime.id)
+      .where('state', '<>', 'queued')
       .where((where) =>
         where.or([where('state', 'in', LIVE_STATES), where.and({ state: 'failed', unpublished: 1 })]),
       )
@@ -102,10 +104,20 @@ export class Drivers {
     const { platform, runtime, repositories } = this.#parts;
     const run = await readRun(platform.store.db, id);
     const step = nextStep(run);
+    if (run?.state === 'queued') return false;
     if (run && step !== 'none') {
-      const change = await STEPS[step](this.#parts, run, signal);
+      const change = await (run.state === 'provisioning' && run.ending ? callOff : STEPS[step])(
+        this.#parts,
+        run,
+        signal,
+      );
       signal.throwIfAborted();
-      if (change) await platform.store.transact((tx) => record(this.#parts, tx, id, change));
+      await platform.store.transact(async (tx) => {
+        await lockRun(this.#parts, tx, id);
+        // The run may have been stopped and reopened meanwhile.
+        if (change && (await readRun(tx, id))?.attempt === run.attempt)
+          await record(this.#parts, tx, id, change);
+      });
       return true;
     }
     if (run?.unpublished) return false;

@@ -1,4 +1,5 @@
 import { operations } from '../../common/operations/index.ts';
+import type { RunMessage } from '../../common/operations/run-controls.ts';
 import type { Run } from '../../common/operations/runs.ts';
 import { type Call, type Handler, implement, MEMBER, may } from '../platform/index.ts';
 import type { Drivers } from './drivers.ts';
@@ -6,6 +7,7 @@ import { readDiff, readLogs, untilEnded } from './inspection.ts';
 import { launch } from './launch.ts';
 import type { RunEvent } from './lifecycle.ts';
 import { getRun, listRuns } from './listing.ts';
+import { listMessages, sendMessage } from './messages.ts';
 import type { Parts } from './parts.ts';
 import { record } from './records.ts';
 
@@ -54,6 +56,22 @@ export function runHandlers(parts: Parts, drivers: Drivers): Handler[] {
       effect: 'read',
       needs: ({ id }) => may('view', 'run', id),
       run: ({ input, signal }) => readLogs(parts, input.id, input.format, signal),
+    }),
+
+    implement(operations.runs.message, {
+      effect: 'write',
+      needs: ({ id }) => may('steer', 'run', id),
+      run: ({ input: { id: runId, ...message }, caller, transact }) =>
+        transact(async (tx) => {
+          const id = await sendMessage(parts, tx, { ...message, runId, senderId: caller.userId });
+          return (await listMessages(tx, runId, { id }))[0] as RunMessage;
+        }),
+    }),
+
+    implement(operations.runs.messages, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'run', id),
+      run: async ({ input: { id, limit } }) => ({ items: await listMessages(db, id, { limit }) }),
     }),
 
     implement(operations.runs.close, {

@@ -1,10 +1,12 @@
 import type { Module } from '../platform/index.ts';
 import { BubblewrapRuntime, OutboundProxy } from '../sandboxes/index.ts';
 import { agentHandlers } from './agents.ts';
+import { tellOwner } from './announcements.ts';
 import { Drivers } from './drivers.ts';
 import { runHandlers } from './handlers.ts';
 import { closedBranches } from './listing.ts';
 import type { Parts } from './parts.ts';
+import { settingsHandlers } from './settings-handlers.ts';
 import { terminalChannel } from './terminal.ts';
 import { watchTrash } from './trash.ts';
 
@@ -14,11 +16,11 @@ export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'reposi
   const { config, distDir, store } = given.platform;
   const runtime = new BubblewrapRuntime({ dataDir: config.dataDir, distDir });
   const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
-  const parts = { ...given, runtime, proxy };
+  const parts = { ...given, runtime, proxy, listeners: [tellOwner] };
   const drivers = new Drivers(parts);
   given.repositories.hideBranches((viewer, workspaceId) => closedBranches(store.db, viewer, workspaceId));
   return {
-    handlers: [...agentHandlers(parts), ...runHandlers(parts, drivers)],
+    handlers: [...agentHandlers(parts), ...runHandlers(parts, drivers), ...settingsHandlers(parts)],
     channels: [terminalChannel(parts)],
     jobs: [watchTrash(parts)],
     start: async () => drivers.start(),

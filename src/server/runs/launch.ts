@@ -11,7 +11,9 @@ import { LAUNCHED } from './lifecycle.ts';
 import { getRun } from './listing.ts';
 import { branchOf, titleOf } from './names.ts';
 import type { Parts } from './parts.ts';
-import { columnsOf } from './records.ts';
+import { nextQueueNumber } from './queue.ts';
+import { admitQueued, columnsOf } from './records.ts';
+import { refuseIfSpent } from './reopening.ts';
 
 type LaunchCall = Call<ParsedInputOf<Operations['runs']['create']>>;
 
@@ -41,6 +43,8 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
   const title = titleOf(input.task);
   const branch = branchOf(title, id);
   return call.transact(async (tx) => {
+    await resources.lockTree(tx, caller.orgId);
+    await refuseIfSpent(tx, input.workspaceId);
     await resources.create(tx, caller, { id, type: 'run', name: title, parentId: input.workspaceId });
     const subject = {
       workspace_id: input.workspaceId,
@@ -57,6 +61,7 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
         ...base,
         ...columnsOf(LAUNCHED),
         runtime_id: runtime.id,
+        queue_number: await nextQueueNumber(tx, input.workspaceId),
         notices: '[]',
         recorded: 0,
       })
@@ -71,6 +76,7 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
         command: JSON.stringify(command),
       })
       .execute();
+    await admitQueued(parts, tx, input.workspaceId);
     await resources.touch(tx, input.workspaceId);
     await drivers.claim(tx, id);
     call.audit({ targetId: id, workspaceId: input.workspaceId, agentId: agent.id, mode });

@@ -1,5 +1,5 @@
 // Runs as the API shows them to one viewer.
-import type { SelectQueryBuilder } from 'kysely';
+import { type SelectQueryBuilder, sql } from 'kysely';
 import { notFound } from '../../common/errors.ts';
 import type { Run, RunSummary } from '../../common/operations/runs.ts';
 import { isLive, type RunState } from '../../common/runs/states.ts';
@@ -14,8 +14,13 @@ import {
   type Tables,
 } from '../platform/index.ts';
 import { progressOf, type RunRow, readLaunch } from './records.ts';
+import { dollarsOf } from './settings.ts';
 
-type ListedRow = ResourceRow & RunRow & { workspace_name: string };
+type ListedRow = ResourceRow & RunRow & { workspace_name: string; queue_place: number | null };
+
+const QUEUE_PLACE = sql<number | null>`case when runs.state = 'queued' then (
+  select count(*) from runs ahead
+  where ahead.workspace_id = runs.workspace_id and ahead.state = 'queued' and ahead.queue_number <= runs.queue_number) end`;
 
 function selectRuns(
   db: Db,
@@ -32,7 +37,8 @@ function selectRuns(
         .$asScalar()
         .$notNull()
         .as('workspace_name'),
-    );
+    )
+    .select(QUEUE_PLACE.as('queue_place'));
 }
 
 function summaryOf(row: ListedRow): RunSummary {
@@ -49,6 +55,9 @@ function summaryOf(row: ListedRow): RunSummary {
     baseCommit: row.base_commit,
     commit: row.published_commit,
     stats: JSON.parse(row.stats ?? 'null'),
+    queuePlace: row.queue_place,
+    summary: row.summary,
+    cost: dollarsOf(row.cost_micros),
     startedAt: iso(row.started_at),
     endedAt: iso(row.ended_at),
   };

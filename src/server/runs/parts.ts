@@ -1,7 +1,8 @@
 import type { Resources } from '../access/index.ts';
-import type { Platform } from '../platform/index.ts';
+import type { Platform, Tx } from '../platform/index.ts';
 import type { Repositories } from '../repositories/index.ts';
 import type { OutboundProxy, Runtime } from '../sandboxes/index.ts';
+import type { Transition } from './records.ts';
 
 /** What the files of this folder work with. */
 export interface Parts {
@@ -10,4 +11,6 @@ export interface Parts {
   repositories: Repositories;
   runtime: Runtime;
   proxy: OutboundProxy;
+  /** Each hears of every change of a run's state, its end included, in the transaction that makes it. */
+  listeners: ((tx: Tx, transition: Transition) => Promise<void>)[];
 }

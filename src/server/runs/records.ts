@@ -2,15 +2,15 @@
 import type { Selectable, Updateable } from 'kysely';
 import { isLive } from '../../common/runs/states.ts';
 import { topicOfResource } from '../access/index.ts';
-import { notify } from '../inbox/index.ts';
 import { afterCommit, type Db, type Tables, type Tx } from '../platform/index.ts';
 import { advance, type Progress, type RunEvent, type Step, stepOf } from './lifecycle.ts';
 import type { Parts } from './parts.ts';
+import { dueRuns, nextQueueNumber } from './queue.ts';
 
 export type RunRow = Selectable<Tables['runs']>;
 export type RunRecord = RunRow & { title: string; owner_id: string; owner_name: string; owner_email: string };
 
-/** Published when an ended run needs its driver again. */
+/** Published when a run that may have no driver needs one. */
 export const UNDRIVEN_TOPIC = 'runs.undriven';
 
 const RECHECK_MS = 2000;
@@ -43,6 +43,9 @@ export async function readLaunch(db: Db, id: string): Promise<{ task: string; co
 export function progressOf(row: RunRow): Progress {
   return {
     state: row.state,
+    attempt: row.attempt,
+    attention: row.attention,
+    paused: row.paused_at !== null,
     ending: row.ending,
     exitCode: row.exit_code,
     problem: row.problem === null ? null : { message: row.problem, remedy: row.remedy },
@@ -52,9 +55,14 @@ export function progressOf(row: RunRow): Progress {
 
 export function columnsOf(
   progress: Progress,
-): Pick<RunRow, 'state' | 'ending' | 'exit_code' | 'problem' | 'remedy' | 'unpublished'> {
+): Pick<
+  RunRow,
+  'state' | 'attempt' | 'attention' | 'ending' | 'exit_code' | 'problem' | 'remedy' | 'unpublished'
+> {
   return {
     state: progress.state,
+    attempt: progress.attempt,
+    attention: progress.attention,
     ending: progress.ending,
     exit_code: progress.exitCode,
     problem: progress.problem?.message ?? null,
@@ -69,10 +77,20 @@ export function nextStep(row: RunRow | undefined): Step {
 }
 
 /** Gives the run as soon as its next step is one of these, or as it stands when `signal` aborts. */
-export async function untilStep(
-  { platform }: Parts,
+export function untilStep(
+  parts: Parts,
   id: string,
   steps: Step[],
+  signal: AbortSignal,
+): Promise<RunRecord | undefined> {
+  return untilRun(parts, id, (run) => steps.includes(nextStep(run)), signal);
+}
+
+/** Asks `isAwaited` after each change to the run, and every two seconds, until it agrees or `signal` aborts. */
+export async function untilRun(
+  { platform }: Parts,
+  id: string,
+  isAwaited: (run: RunRecord) => boolean | Promise<boolean>,
   signal: AbortSignal,
 ): Promise<RunRecord | undefined> {
   let wake = (): void => {};
@@ -86,7 +104,7 @@ export async function untilStep(
         wake = resolve;
       });
       const run = await readRun(platform.store.db, id);
-      if (!run || steps.includes(nextStep(run)) || signal.aborted) return run;
+      if (!run || signal.aborted || (await isAwaited(run))) return run;
       await changed;
       if (signal.aborted) return run;
     }
@@ -97,50 +115,123 @@ export async function untilStep(
   }
 }
 
-/** Makes the changes to one run take turns. */
-export function lockRun({ platform }: Parts, tx: Tx, id: string): Promise<void> {
-  return platform.store.lock(tx, `run:${id}`);
+/**
+ * Makes changes to runs take turns, given the id of one or of its workspace. One run's end is another's turn,
+ * and launching, trashing and handing over change the org's tree, so the tree's lock serves for all of it.
+ */
+export async function lockRun({ resources }: Parts, tx: Tx, id: string): Promise<void> {
+  const resource = await tx.selectFrom('resources').select('org_id').where('id', '=', id).executeTakeFirst();
+  if (resource) await resources.lockTree(tx, resource.org_id);
 }
+
+export type Columns = Updateable<Tables['runs']>;
 
 export interface Change {
   event: RunEvent;
   /** Stored along with the event, if that changes the run. */
-  also?: Updateable<Tables['runs']>;
+  also?: Columns;
 }
 
-/** Applies an event to the run as it now stands in the store, and tells those who watch it. */
-export async function record(parts: Parts, tx: Tx, id: string, { event, also }: Change): Promise<void> {
-  const { platform, resources } = parts;
+export interface Transition {
+  before: RunRecord;
+  after: RunRecord;
+  at: number;
+}
+
+/** Applies an event to the run as it now stands in the store, and tells those who watch it. False if it changed nothing. */
+export async function record(parts: Parts, tx: Tx, id: string, change: Change): Promise<boolean> {
   await lockRun(parts, tx, id);
-  const run = await readRun(tx, id);
-  const next = run && advance(progressOf(run), event);
-  if (!run || !next) return;
-
-  const now = platform.now();
-  const moments = {
-    started_at: run.started_at ?? (next.state === 'running' ? now : null),
-    ending_at: run.ending_at ?? (next.ending ? now : null),
-    ended_at: isLive(next.state) ? null : now,
-  };
-  await tx
-    .updateTable('runs')
-    .set({ ...columnsOf(next), ...moments, ...also })
-    .where('id', '=', id)
-    .execute();
-  await resources.touch(tx, id);
-  await resources.touch(tx, run.workspace_id);
-  if (!isLive(run.state)) afterCommit(tx, () => platform.bus.publish(UNDRIVEN_TOPIC, id));
-  else if (!isLive(next.state)) await tellOwner(tx, { ...run, ...also }, next, now);
+  const first = await apply(parts, tx, id, change);
+  if (!first) return false;
+  const { after: run } = await announce(parts, tx, await goOn(parts, tx, first));
+  if (run.state === 'queued' || !isLive(run.state)) await admitQueued(parts, tx, run.workspace_id);
+  await parts.resources.touch(tx, run.workspace_id);
+  return true;
 }
 
-async function tellOwner(tx: Tx, run: RunRecord, end: Progress, now: number): Promise<void> {
-  // Someone who has just stopped their own run need not be told that it stopped.
-  if (run.stopped_by === run.owner_id && end.state !== 'failed') return;
-  const kind = end.state === 'completed' ? 'run_finished' : 'run_failed';
-  const actorId = run.stopped_by ?? undefined;
-  await notify(
-    tx,
-    { userId: run.owner_id, kind, resourceId: run.id, actorId, note: end.problem?.message },
-    now,
-  );
+/** Changes what is no part of a run's state, and tells those who watch it. */
+export async function amend(parts: Parts, tx: Tx, id: string, columns: Columns): Promise<void> {
+  await lockRun(parts, tx, id);
+  const query = tx.updateTable('runs').set(columns).where('id', '=', id).returning('workspace_id');
+  const run = await query.executeTakeFirst();
+  if (!run) return;
+  await parts.resources.signal(tx, id);
+  await parts.resources.signal(tx, run.workspace_id);
+}
+
+/** Starts the runs whose turn has come. The caller holds the lock. */
+export async function admitQueued(parts: Parts, tx: Tx, workspaceId: string): Promise<void> {
+  for (const id of await dueRuns(tx, workspaceId)) {
+    const admission = await apply(parts, tx, id, { event: { type: 'admitted' } });
+    if (admission) await announce(parts, tx, admission);
+  }
+}
+
+/** An agent that exits with messages waiting is started again on them, and nobody sees the run end between. */
+async function goOn(parts: Parts, tx: Tx, transition: Transition): Promise<Transition> {
+  const { before, after: run } = transition;
+  if (!isLive(before.state) || isLive(run.state) || run.ending !== 'exited' || run.state === 'abandoned')
+    return transition;
+  const waiting = await tx
+    .selectFrom('run_messages')
+    .innerJoin('resources', 'resources.id', 'run_messages.run_id')
+    .select('run_id')
+    .where((where) => where.and({ run_id: run.id, delivered_at: null, trashed_at: null }))
+    .executeTakeFirst();
+  const reopening = waiting && (await apply(parts, tx, run.id, { event: { type: 'reopened' } }));
+  return reopening ? { ...reopening, before } : transition;
+}
+
+async function announce({ listeners }: Parts, tx: Tx, transition: Transition): Promise<Transition> {
+  for (const listener of listeners) await listener(tx, transition);
+  return transition;
+}
+
+async function apply(parts: Parts, tx: Tx, id: string, change: Change): Promise<Transition | undefined> {
+  const { platform, resources } = parts;
+  const before = await readRun(tx, id);
+  const next = before && advance(progressOf(before), change.event);
+  if (!before || !next) return undefined;
+
+  const at = platform.now();
+  const columns = {
+    ...columnsOf(next),
+    ...momentsOf(before, next, at),
+    ...(next.attempt > before.attempt && (await nextAttemptOf(tx, before))),
+    ...change.also,
+  };
+  const query = tx.updateTable('runs').set(columns).where('id', '=', id).returningAll();
+  const after = { ...before, ...(await query.executeTakeFirstOrThrow()) };
+  await resources.touch(tx, id);
+  const hadNoDriver = before.state === 'queued' || !isLive(before.state);
+  if (hadNoDriver) afterCommit(tx, () => platform.bus.publish(UNDRIVEN_TOPIC, id));
+  return { before, after, at };
+}
+
+function momentsOf(run: RunRow, next: Progress, now: number): Columns {
+  return {
+    started_at: run.started_at ?? (next.state === 'running' ? now : null),
+    paused_at: next.paused ? (run.paused_at ?? now) : null,
+    deadline_at: stepOf(next) === 'attend' ? deadlineOf(run, next, now) : null,
+    ending_at: next.ending ? (run.ending_at ?? now) : null,
+    ended_at: isLive(next.state) ? null : (run.ended_at ?? now),
+  };
+}
+
+/** The clock starts with the agent, and stands still while it is paused. */
+function deadlineOf(run: RunRow, next: Progress, now: number): number | null {
+  if (run.time_limit_seconds === null) return null;
+  if (run.deadline_at === null) return now + run.time_limit_seconds * 1000;
+  return run.paused_at === null || next.paused ? run.deadline_at : run.deadline_at + now - run.paused_at;
+}
+
+async function nextAttemptOf(tx: Tx, run: RunRow): Promise<Columns> {
+  return {
+    queue_number: await nextQueueNumber(tx, run.workspace_id),
+    earlier_cost_micros: run.cost_micros,
+    launch_step: null,
+    launch_detail: null,
+    stopped_by: null,
+    archived_at: null,
+  };
 }

@@ -1,21 +1,16 @@
 // What a driver does before a run ends. Each step can be cut short by a crash and begun again.
-import { setTimeout as delay } from 'node:timers/promises';
-import { AetherError, hasCode, messageOf } from '../../common/errors.ts';
-import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal-socket.ts';
+import { AetherError, messageOf } from '../../common/errors.ts';
+import { EMPTY_DIFF } from '../../common/runs/diff.ts';
 import type { Author } from '../../common/supervisor/protocol.ts';
 import { MINUTE } from '../platform/index.ts';
 import { Supervisor } from '../sandboxes/index.ts';
-import { commandFor } from './command-line.ts';
 import { within } from './deadlines.ts';
 import type { Problem } from './lifecycle.ts';
+import { chooseOpeningMessages } from './messages.ts';
 import type { Parts } from './parts.ts';
-import { type Change, type RunRecord, readLaunch, untilStep } from './records.ts';
+import type { Change, RunRecord } from './records.ts';
 
 const CHECKOUT_MS = 10 * MINUTE;
-/** A dying supervisor's connections can close a moment before its socket does. */
-const SETTLE_MS = 50;
-
-const TERMINAL_ENV = { TERM: 'xterm-256color', COLORTERM: 'truecolor' };
 
 /** Git refuses a name that is all punctuation. */
 export function authorOf({ owner_name: name, owner_email: email }: RunRecord): Author {
@@ -36,7 +31,7 @@ export async function provision(parts: Parts, run: RunRecord, signal: AbortSigna
     });
     await Promise.all([repository.hold(run.id, run.base_commit), proxy.ensure()]);
     const checkout = {
-      base: run.base_commit,
+      base: run.published_commit ?? run.base_commit,
       baseBranch: run.base_branch,
       branch: run.branch,
       author: authorOf(run),
@@ -45,6 +40,7 @@ export async function provision(parts: Parts, run: RunRecord, signal: AbortSigna
     const { notices } = await within(CHECKOUT_MS, signal, (limit) =>
       supervisor.ask('checkout', checkout, limit),
     );
+    await chooseOpeningMessages(parts, run);
     return { event: { type: 'provisioned' }, also: { notices: JSON.stringify(notices) } };
   } catch (error) {
     signal.throwIfAborted();
@@ -53,38 +49,13 @@ export async function provision(parts: Parts, run: RunRecord, signal: AbortSigna
   }
 }
 
-/** Starts the agent unless it has been started, and waits until it exits or someone stops the run. */
-export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change | null> {
-  const { task, command } = await readLaunch(parts.platform.store.db, run.id);
-  const { env, ...invocation } = commandFor(command, task, run.mode);
-  const launch = {
-    ...invocation,
-    task,
-    env: { ...TERMINAL_ENV, ...env, AETHER_RUN_ID: run.id },
-    size: DEFAULT_SIZE,
-    scrollback: SCROLLBACK_LINES,
-  };
-  const supervisor = new Supervisor(parts.runtime, run.id);
-
-  async function exit(waiting: AbortSignal): Promise<Change> {
-    await supervisor.ask('start', launch, waiting);
-    return { event: { type: 'exited', ...(await supervisor.ask('wait', {}, waiting)) } };
-  }
-
-  try {
-    return await within(null, signal, (waiting) =>
-      Promise.race([exit(waiting), untilStep(parts, run.id, ['publish', 'none'], waiting).then(() => null)]),
-    );
-  } catch (error) {
-    await delay(SETTLE_MS, undefined, { signal });
-    // A supervisor that cannot start the agent never will.
-    if (hasCode(error, 'git_failed')) return { event: { type: 'lost' } };
-    // Only the runtime can say that a sandbox is gone. After any other failure the driver tries again.
-    const connection = await parts.runtime.connect(run.id);
-    if (!connection) return { event: { type: 'lost' } };
-    connection.destroy();
-    throw error;
-  }
+/** Ends a run whose agent never started. There is no work to publish, but like every run it gets its branch. */
+export async function callOff({ runtime, repositories }: Parts, run: RunRecord): Promise<Change> {
+  await runtime.remove(run.id);
+  if (run.published_commit) return { event: { type: 'published' } };
+  await repositories.of(run.workspace_id).pointRunBranch(run.branch, run.base_commit);
+  const also = { published_commit: run.base_commit, stats: JSON.stringify(EMPTY_DIFF.stats) };
+  return { event: { type: 'published' }, also };
 }
 
 export async function problemOf(

@@ -1,6 +1,8 @@
-import type { RunMode, RunState } from '../../common/runs/states.ts';
+import type { Generated } from 'kysely';
+import type { AttentionCause, LaunchStep, RunMode, RunState } from '../../common/runs/states.ts';
 import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
 import type { Ending } from './lifecycle.ts';
+import { lifecycleMigration } from './lifecycle-tables.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
@@ -35,6 +37,28 @@ declare module '../platform/index.ts' {
       recorded: number;
       started_at: number | null;
       ended_at: number | null;
+      attempt: Generated<number>;
+      /** Whether the base commit is to be read again, once a mirror has been fetched. */
+      follows_base: Generated<number>;
+      /** Orders the queued runs of a workspace. */
+      queue_number: number | null;
+      launch_step: LaunchStep | null;
+      launch_detail: string | null;
+      /** For whom the sandbox's files were made ready, until they are deleted. */
+      checkout_owner_id: string | null;
+      attention: AttentionCause | null;
+      paused_at: number | null;
+      time_limit_seconds: number | null;
+      /** When the attempt's time is up. A pause moves it. */
+      deadline_at: number | null;
+      summary: string | null;
+      /** Millionths of a dollar, in all and before this attempt. Null is unmetered. */
+      cost_micros: number | null;
+      earlier_cost_micros: number | null;
+      archived_at: number | null;
+      /** The member who is asked to take the run over. */
+      offered_to: string | null;
+      offer_accepted_at: number | null;
     };
     /** What was asked for. Apart from `runs`, because a task can be large and lists do not need it. */
     run_launches: {
@@ -98,4 +122,5 @@ export const runMigrations: Migration[] = [
         .execute();
     },
   },
+  lifecycleMigration,
 ];

@@ -4,7 +4,7 @@ import { LIVE_STATES } from '../../common/runs/states.ts';
 import type { Job, Tx } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
 import { removeRecording } from './recordings.ts';
-import { lockRun, record } from './records.ts';
+import { record } from './records.ts';
 
 export function watchTrash(parts: Parts): Job<string[]> {
   const removeRecordings: Job<string[]> = {
@@ -22,8 +22,6 @@ export function watchTrash(parts: Parts): Job<string[]> {
         .where('id', 'in', ids)
         .where('state', 'in', LIVE_STATES)
         .execute();
-      // Every lock comes first: a driver that holds one may be waiting for the workspace's row.
-      for (const { id } of live) await lockRun(parts, tx, id);
       for (const { id } of live)
         await record(parts, tx, id, { event: { type: 'stop-requested', how: 'closed' } });
     },

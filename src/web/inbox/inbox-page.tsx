@@ -1,5 +1,5 @@
 import { Link } from '@tanstack/react-router';
-import { Check, CheckCheck, CircleCheck, CircleX, Inbox } from 'lucide-react';
+import { Check, CheckCheck, CircleAlert, CircleCheck, CircleX, Inbox, Wallet } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { InboxItem } from '../../common/operations/inbox.ts';
 import { api, useAction, usePagedApi } from '../api/index.ts';
@@ -72,12 +72,26 @@ function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
       return <>The run {what} finished</>;
     case 'run_failed':
       return <>The run {what} failed</>;
+    case 'run_needs_attention':
+      return <>The run {what} needs you</>;
+    case 'budget_warning':
+      return <>The budget of {what} is nearly spent</>;
+    case 'budget_spent':
+      return <>The budget of {what} is spent, so no run starts</>;
   }
 }
 
 function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {
   if (actor && !kind.startsWith('run_')) return <Avatar person={actor} size={28} />;
-  const icons = { run_finished: CircleCheck, run_failed: CircleX, shared: Inbox, access_requested: Inbox };
+  const icons = {
+    run_finished: CircleCheck,
+    run_failed: CircleX,
+    run_needs_attention: CircleAlert,
+    budget_warning: Wallet,
+    budget_spent: Wallet,
+    shared: Inbox,
+    access_requested: Inbox,
+  };
   const Icon = icons[kind];
   return (
     <span className={styles.emblem} data-kind={kind}>

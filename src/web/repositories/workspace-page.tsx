@@ -1,5 +1,5 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import { GitBranch, GitCommitHorizontal, Play, SquareTerminal } from 'lucide-react';
+import { GitBranch, GitCommitHorizontal, Play, Settings, SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useApi } from '../api/index.ts';
@@ -9,11 +9,13 @@ import { Button, CopyField, EmptyState, Loaded, TabPanel, Tabs } from '../ui/ind
 import { Branches, Commits } from './history.tsx';
 import { cloneUrlOf, FailedImport, Importing, PushInstructions, TokenHint } from './set-up.tsx';
 import styles from './workspace.module.css';
+import { WorkspaceSettings } from './workspace-settings.tsx';
 
 const VIEWS = [
   { value: 'runs', label: 'Runs', icon: SquareTerminal },
   { value: 'branches', label: 'Branches', icon: GitBranch },
   { value: 'commits', label: 'Commits', icon: GitCommitHorizontal },
+  { value: 'settings', label: 'Settings', icon: Settings },
 ] as const;
 
 interface Search {
@@ -85,6 +87,9 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
             branch={String(search.branch ?? workspace.baseBranch)}
             onPick={showCommits}
           />
+        </TabPanel>
+        <TabPanel value="settings" className={styles.panel}>
+          <WorkspaceSettings workspace={workspace} />
         </TabPanel>
       </Tabs>
     </>

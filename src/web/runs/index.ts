@@ -1,2 +1,3 @@
 export { launchRun } from './launch-dialog.tsx';
+export { RunLimitsSection } from './run-limits.tsx';
 export { RunList } from './run-list.tsx';

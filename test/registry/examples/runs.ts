@@ -3,7 +3,7 @@ import { operations } from '../../../src/common/operations/index.ts';
 import { createWorkspace, launchScript } from '../../runs/launching.ts';
 import { example, type World } from '../example.ts';
 
-const { agents, runs } = operations;
+const { agents, limits, runs } = operations;
 
 function createAgent({ admin }: World) {
   return admin.api.agents.create({ name: `Echo ${newId()}`, headless: ['echo', '{task}'] });
@@ -39,12 +39,24 @@ export const examples = [
     };
   }),
   example(runs.list, async () => ({ input: {}, allowed: 'member' })),
-  ...[runs.get, runs.diff, runs.logs].map((operation) =>
+  ...[runs.get, runs.diff, runs.logs, runs.messages].map((operation) =>
     example(operation, async (world) => {
       const { id } = await launch(world);
       return { input: { id }, allowed: [{ id, actions: ['view'] }] };
     }),
   ),
+  example(runs.message, async (world) => {
+    const { id } = await launch(world);
+    return { input: { id, text: 'And the tests' }, allowed: [{ id, actions: ['view', 'steer'] }] };
+  }),
+  example(limits.get, async ({ admin }) => {
+    const { id } = await admin.api.workspaces.create({ name: newId() });
+    return { input: { id }, allowed: [{ id, actions: ['view'] }] };
+  }),
+  example(limits.set, async ({ admin }) => {
+    const { id } = await admin.api.workspaces.create({ name: newId() });
+    return { input: { id, maxRuns: 2, budget: 5 }, allowed: [{ id, actions: ['view', 'manage'] }] };
+  }),
   ...[runs.close, runs.kill].map((operation) =>
     example(operation, async (world) => {
       const { id } = await launch(world);

@@ -18,7 +18,7 @@ export interface Holder {
 /** Every member of the org by id, with what they hold outside admin mode. */
 export type Holders = Map<string, Holder>;
 
-export async function holdersOf(db: Db, { id, type }: Resource): Promise<Holders> {
+export async function holdersOf(db: Db, { id, type }: Pick<Resource, 'id' | 'type'>): Promise<Holders> {
   const userId = sql.ref<string>('users.id');
   const rows = await db
     .selectFrom('resources')

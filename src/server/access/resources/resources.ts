@@ -1,4 +1,4 @@
-import type { ResourceType } from '../../../common/access/actions.ts';
+import type { Action, ResourceType } from '../../../common/access/actions.ts';
 import { notFound } from '../../../common/errors.ts';
 import type { Resource } from '../../../common/operations/resources.ts';
 import {
@@ -11,6 +11,7 @@ import {
   type Tx,
 } from '../../platform/index.ts';
 import type { Viewer } from '../rule.ts';
+import { holdersOf } from './holders.ts';
 import { resourceOf, selectVisible } from './listing.ts';
 import { insertResource, lockTree, type NewResource } from './tree.ts';
 
@@ -51,10 +52,21 @@ export class Resources {
 
   /** Creates a resource owned by the caller. The operation's `needs` must have covered the parent. */
   async create(tx: Tx, owner: Viewer, resource: NewResource): Promise<Resource> {
-    await lockTree(this.#platform.store, tx, owner.orgId);
+    await this.lockTree(tx, owner.orgId);
     const id = await insertResource(tx, owner, resource, this.#platform.now());
     if (resource.parentId) await this.signal(tx, resource.parentId);
     return this.get(tx, owner, id);
+  }
+
+  /** Makes `tx` take turns with every change to the org's tree and sharing. Take it before writing any row. */
+  lockTree(tx: Tx, orgId: string): Promise<void> {
+    return lockTree(this.#platform.store, tx, orgId);
+  }
+
+  /** The ids of the members who hold an action, outside admin mode. */
+  async membersWhoMay(db: Db, action: Action, resource: Pick<Resource, 'id' | 'type'>): Promise<string[]> {
+    const holders = [...(await holdersOf(db, resource)).values()];
+    return holders.filter(({ actions }) => actions.includes(action)).map(({ member }) => member.id);
   }
 
   /** Throws `not_found` unless the viewer may view it. */

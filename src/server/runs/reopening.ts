@@ -1,0 +1,51 @@
+// What may stop a run from starting, whether it is new or goes on from its branch.
+import { AetherError, notFound } from '../../common/errors.ts';
+import type { Db, Tx } from '../platform/index.ts';
+import type { Parts } from './parts.ts';
+import { lockRun, type RunRecord, readRun, record } from './records.ts';
+import { describeSpending } from './reports.ts';
+import { budgetStateOf, readSettings } from './settings.ts';
+
+export async function refuseIfSpent(db: Db, workspaceId: string): Promise<void> {
+  const settings = await readSettings(db, workspaceId);
+  if (budgetStateOf(settings) !== 'spent') return;
+  throw new AetherError('conflict', `The workspace's budget is spent. ${describeSpending(settings)}`, {
+    remedy:
+      "Someone who manages the workspace can raise the budget, or reset its count, in the workspace's settings.",
+  });
+}
+
+/** The run as it stands, which nothing else changes until `tx` ends. */
+export async function lockedRun(parts: Parts, tx: Tx, id: string): Promise<RunRecord> {
+  await lockRun(parts, tx, id);
+  const run = await readRun(tx, id);
+  if (!run) throw notFound('run');
+  return run;
+}
+
+export function refuseIfUnpublished(run: RunRecord): void {
+  if (!run.unpublished) return;
+  throw new AetherError('conflict', 'This run has work that is not on its branch yet.', {
+    remedy: 'Close it to publish that first, or discard its checkout.',
+  });
+}
+
+/** Queues a run that has ended, to go on from its branch. */
+export async function reopen(parts: Parts, tx: Tx, run: RunRecord): Promise<void> {
+  refuseIfUnpublished(run);
+  await refuseIfSpent(tx, run.workspace_id);
+  const launchers = await parts.resources.membersWhoMay(tx, 'launch', {
+    id: run.workspace_id,
+    type: 'workspace',
+  });
+  if (!launchers.includes(run.owner_id)) {
+    throw new AetherError(
+      'forbidden',
+      `${run.owner_name}, who owns this run, may no longer launch in its workspace.`,
+      {
+        remedy: 'Hand the run over to someone who may, or launch a new run from its branch.',
+      },
+    );
+  }
+  await record(parts, tx, run.id, { event: { type: 'reopened' } });
+}

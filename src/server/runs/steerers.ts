@@ -1,0 +1,22 @@
+// Who has had a hand in a run, beside its owner. They are the co-authors of what it publishes.
+import type { Author } from '../../common/supervisor/protocol.ts';
+import type { Db, Tx } from '../platform/index.ts';
+
+export async function addSteerer(tx: Tx, runId: string, userId: string): Promise<void> {
+  await tx
+    .insertInto('run_steerers')
+    .values({ run_id: runId, user_id: userId })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+export function steerersOf(db: Db, run: { id: string; owner_id: string }): Promise<Author[]> {
+  return db
+    .selectFrom('run_steerers')
+    .innerJoin('users', 'users.id', 'run_steerers.user_id')
+    .select(['users.name', 'users.email'])
+    .where('run_id', '=', run.id)
+    .where('user_id', '<>', run.owner_id)
+    .orderBy('users.email')
+    .execute();
+}
