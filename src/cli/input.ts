@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { openAsBlob } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { createInterface } from 'node:readline/promises';
@@ -18,6 +19,13 @@ export async function uploadOf(path: string): Promise<CallOptions['body']> {
       remedy: 'To send the standard input, give -.',
     });
   return openAsBlob(path);
+}
+
+/** The whole of a file, or with `-` of the standard input, which must be UTF-8. */
+export async function textOf(path: string): Promise<string> {
+  const bytes = Buffer.from(await new Response(await uploadOf(path)).arrayBuffer());
+  if (!isUtf8(bytes)) throw new AetherError('unreadable_file', `${path} is not UTF-8 text.`);
+  return new TextDecoder().decode(bytes);
 }
 
 /** All of the standard input, less the line end that `echo` adds. */

@@ -12,6 +12,7 @@ export const NOUNS: Record<Noun, string> = {
   tables: 'Uploaded files, as tables',
   results: 'Stored query results',
   documents: 'Shared documents',
+  blocks: 'Read and edit a document, block by block',
   versions: 'The history of a notebook',
   templates: 'Notebooks to start from',
   attachments: 'The images of a notebook',

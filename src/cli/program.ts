@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../common/version.ts';
+import { addBlockCommands } from './commands/blocks.ts';
 import { addLoginCommands } from './commands/login.ts';
 import { addNotebookCommands } from './commands/notebooks.ts';
 import { addQueryCommands } from './commands/queries.ts';
@@ -26,6 +27,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addSharingCommands(program);
   addQueryCommands(program);
   addNotebookCommands(program);
+  addBlockCommands(program);
   addVersionCommands(program);
   addWorkspaceCommands(program);
   addRunCommands(program);

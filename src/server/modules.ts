@@ -1,7 +1,7 @@
 // The composition root: which folders make up the server, and what each is given. Lowest first.
 import { accessMigrations, createAccess } from './access/index.ts';
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
-import { createDocuments, documentMigrations } from './documents/index.ts';
+import { blockMigrations, createDocuments, documentMigrations } from './documents/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
@@ -20,6 +20,7 @@ export const migrations: Migration[] = [
   ...repositoryMigrations,
   ...notebookMigrations,
   ...documentMigrations,
+  ...blockMigrations,
   ...runMigrations,
 ];
 

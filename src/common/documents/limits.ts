@@ -11,3 +11,9 @@ export const MAX_LINES = 150_000;
 
 /** The most brackets, asterisks, line ends and the like in one imported paragraph. */
 export const MAX_MARKUP_PER_PARAGRAPH = 50_000;
+
+/** The most block operations in one call. */
+export const MAX_OPERATIONS = 1000;
+
+/** How many of a document's latest changes by block operations are kept, to mark for those who have not seen them. */
+export const MAX_MARKS = 2000;

@@ -1,6 +1,6 @@
 import * as Y from 'yjs';
 import { newBlockId, schema } from './schema.ts';
-import { addedItems, childrenOf, contentOf, toShared } from './shared-tree.ts';
+import { addedItems, childrenOf, contentOf, isAddedBy, toShared } from './shared-tree.ts';
 
 /**
  * Mends what merging two valid edits can leave: a list whose items were all deleted, a row that lacks a column
@@ -55,13 +55,11 @@ function padRows(table: Y.XmlElement): void {
 
 /** Of two blocks with one id, the one that was there before this transaction keeps it. */
 function giveUniqueIds(root: Y.XmlFragment, transaction: Y.Transaction): void {
-  const isNew = ({ _item: item }: Y.XmlElement): boolean =>
-    item !== null && item.id.clock >= (transaction.beforeState.get(item.id.client) ?? 0);
   const holders = new Map<string, Y.XmlElement>();
   for (const block of childrenOf(root) as Y.XmlElement[]) {
     const id = block.getAttribute('id');
     const holder = id ? holders.get(id) : undefined;
-    if (!id || (holder && !isNew(holder))) {
+    if (!id || (holder && !isAddedBy(transaction, holder))) {
       block.setAttribute('id', newBlockId());
     } else {
       holder?.setAttribute('id', newBlockId());

@@ -8,7 +8,7 @@ import type { Steps } from './steps.ts';
 
 export type SharedNode = Y.XmlElement | Y.XmlText;
 
-interface Run {
+export interface Run {
   insert: string;
   attributes?: Record<string, Attrs>;
 }
@@ -36,12 +36,18 @@ export function* addedItems(doc: Y.Doc, transaction: Y.Transaction): Generator<Y
   }
 }
 
+/** Whether a transaction added this node. */
+export function isAddedBy({ beforeState }: Y.Transaction, { _item: item }: SharedNode): boolean {
+  return item !== null && item.id.clock >= (beforeState.get(item.id.client) ?? 0);
+}
+
 /** The top-level blocks. Reading changes nothing. */
 export function readBlocks(doc: Y.Doc): Node[] {
   return childrenOf(contentOf(doc)).flatMap(readNodes);
 }
 
-function readNodes(shared: SharedNode): Node[] {
+/** An element is one node, and a text is one for each run of like formats. */
+export function readNodes(shared: SharedNode): Node[] {
   if (shared instanceof Y.XmlText) return (shared.toDelta() as Run[]).map(readRun);
   const type = schema.nodes[shared.nodeName];
   if (!type) throw new Error(`A stored document holds an unknown node, "${shared.nodeName}".`);
@@ -56,7 +62,7 @@ function readRun({ insert, attributes = {} }: Run): Node {
 /** A node that is ready to be inserted into a document. */
 export function toShared(node: Node): Y.XmlElement {
   const element = emptyElement(node);
-  element.insert(0, node.inlineContent ? inlineToShared(node) : node.children.map(toShared));
+  element.insert(0, groupsOf(node).map(groupToShared));
   return element;
 }
 
@@ -80,23 +86,25 @@ function emptyElement(node: Node): Y.XmlElement {
   return element;
 }
 
-function inlineToShared(parent: Node): SharedNode[] {
-  const parts: (Run[] | Node)[] = [];
+/** A node's children, in the groups that each make one shared node: texts together, and all else alone. */
+export function groupsOf(parent: Node): Node[][] {
+  const groups: Node[][] = [];
   for (const child of parent.children) {
-    const last = parts.at(-1);
-    if (!child.isText) parts.push(child);
-    else if (Array.isArray(last)) last.push(toRun(child));
-    else parts.push([toRun(child)]);
+    const last = groups.at(-1);
+    if (child.isText && last?.[0]?.isText) last.push(child);
+    else groups.push([child]);
   }
-  return parts.map((part) => {
-    if (!Array.isArray(part)) return toShared(part);
-    const text = new Y.XmlText();
-    text.applyDelta(part);
-    return text;
-  });
+  return groups;
 }
 
-function toRun(text: Node): Run {
+export function groupToShared(group: Node[]): SharedNode {
+  if (group[0]?.isText === false) return toShared(group[0]);
+  const text = new Y.XmlText();
+  text.applyDelta(group.map(toRun));
+  return text;
+}
+
+export function toRun(text: Node): Run {
   const formats = text.marks.map((mark) => [mark.type.name, { ...mark.attrs }]);
   return { insert: text.textContent, attributes: Object.fromEntries(formats) };
 }

@@ -1,5 +1,6 @@
 import { accountOperations } from './accounts.ts';
 import { attachmentOperations } from './attachments.ts';
+import { blockOperations } from './blocks.ts';
 import { documentOperations } from './documents.ts';
 import { inboxOperations } from './inbox.ts';
 import { notebookOperations } from './notebooks.ts';
@@ -21,6 +22,7 @@ export const operations = {
   ...queryOperations,
   ...notebookOperations,
   ...documentOperations,
+  ...blockOperations,
   ...versionOperations,
   ...templateOperations,
   ...attachmentOperations,

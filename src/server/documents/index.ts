@@ -4,19 +4,16 @@ import type { Origin } from '../../common/documents/markdown/import.ts';
 import { notFound } from '../../common/errors.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { Resource } from '../../common/operations/resources.ts';
-import { mayCreateIn, type Resources } from '../access/index.ts';
-import { type Call, implement, type Module, may, type Platform } from '../platform/index.ts';
-import type { RoomKind, Rooms } from '../rooms/index.ts';
+import { mayCreateIn } from '../access/index.ts';
+import { type Call, implement, type Module, may } from '../platform/index.ts';
+import type { RoomKind } from '../rooms/index.ts';
+import { blockHandlers } from './blocks/handlers.ts';
+import type { Parts } from './parts.ts';
 import { plainText } from './plain-text.ts';
 import { checkSource, decodeFile, nameFromFile } from './source-text.ts';
 
+export { blockMigrations } from './blocks/tables.ts';
 export { documentMigrations } from './tables.ts';
-
-interface Parts {
-  platform: Platform;
-  resources: Resources;
-  rooms: Rooms;
-}
 
 export function createDocuments(parts: Parts): Module {
   const { documents } = operations;
@@ -24,6 +21,7 @@ export function createDocuments(parts: Parts): Module {
   rooms.define(documentRooms());
   return {
     handlers: [
+      ...blockHandlers(parts),
       implement(documents.create, {
         effect: 'write',
         needs: mayCreateIn,
@@ -72,6 +70,7 @@ function documentRooms(): RoomKind {
     },
     text: (doc) => plainText(doc.getXmlFragment(CONTENT)),
     open: (doc) => doc.getXmlFragment(CONTENT),
+    changedParts: (doc, transaction) => content.changedBlocks(doc, transaction),
     inspect: (doc, transaction) => content.inspect(doc, transaction),
   };
 }

@@ -2,9 +2,16 @@ import * as Y from 'yjs';
 import { formatBytes } from '../../common/bytes.ts';
 import { AetherError } from '../../common/errors.ts';
 import { type Impact, impactOf } from './impact.ts';
-import type { RoomKind } from './kind.ts';
+import type { ChangedParts, RoomKind } from './kind.ts';
 
 export const MAX_ROOM_BYTES = 32 * 2 ** 20;
+
+export interface Checked {
+  updates: Uint8Array[];
+  isRepaired: boolean;
+  impacts: Impact[];
+  parts: ChangedParts[];
+}
 
 /**
  * This server's copy of a room's document, and what has changed in it since the last commit.
@@ -16,12 +23,17 @@ export class Copy {
   isAhead = false;
   readonly #kind: RoomKind;
   #changes: { update: Uint8Array; transaction: Y.Transaction }[] = [];
+  #parts: ChangedParts[] = [];
   #isRecording = true;
 
   constructor(kind: RoomKind, stored: Uint8Array[]) {
     this.#kind = kind;
     kind.open?.(this.doc);
     this.#applyAll(stored);
+    this.doc.on('afterTransaction', (transaction) => {
+      if (this.#isRecording && kind.changedParts && transaction.changed.size > 0)
+        this.#parts.push(kind.changedParts(this.doc, transaction));
+    });
     this.doc.on('update', (update: Uint8Array, _origin, _doc, transaction) => {
       if (!this.#isRecording) return;
       this.#changes.push({ update, transaction });
@@ -49,7 +61,7 @@ export class Copy {
    * Inspects the changes, and returns them with any repairs; `isRepaired` if there were some.
    * `sizeAtMost` is a cheap upper bound for the stored document, so that only a large one is ever measured.
    */
-  check(sizeAtMost: number): { updates: Uint8Array[]; isRepaired: boolean; impacts: Impact[] } {
+  check(sizeAtMost: number): Checked {
     const changes = [...this.#changes];
     const impacts = changes.map(({ transaction }) => impactOf(this.#kind, this.doc, transaction));
     this.doc.transact(() => {
@@ -64,7 +76,7 @@ export class Copy {
       );
     }
     this.#changes = [];
-    return { updates, isRepaired: updates.length > changes.length, impacts };
+    return { updates, isRepaired: updates.length > changes.length, impacts, parts: this.#parts.splice(0) };
   }
 
   state(): Uint8Array {

@@ -1,3 +1,3 @@
-export type { RoomKind } from './kind.ts';
+export type { ChangedParts, RoomKind } from './kind.ts';
 export { Rooms } from './rooms.ts';
 export { roomMigrations } from './tables.ts';

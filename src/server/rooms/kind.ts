@@ -1,6 +1,13 @@
 import type * as Y from 'yjs';
 import type { ResourceType } from '../../common/access/actions.ts';
 
+/** The ids of the parts (a document's top-level blocks) that an edit reached. */
+export interface ChangedParts {
+  /** Added, moved or changed, and still there. */
+  touched: ReadonlySet<string>;
+  removed: ReadonlySet<string>;
+}
+
 /** What a feature says about the Yjs documents of its resources. */
 export interface RoomKind {
   type: ResourceType;
@@ -17,6 +24,8 @@ export interface RoomKind {
   inspect(doc: Y.Doc, transaction: Y.Transaction): void;
   /** Whether `transaction` removed a whole part, however short, so that history keeps what came before. */
   removesPart?(doc: Y.Doc, transaction: Y.Transaction): boolean;
+  /** Called before `inspect`, while what `transaction` deleted can still be read. It must change nothing. */
+  changedParts?(doc: Y.Doc, transaction: Y.Transaction): ChangedParts;
   /** The text that search looks in. */
   text(doc: Y.Doc): string;
 }

@@ -1,8 +1,8 @@
 import * as Y from 'yjs';
 import { AetherError } from '../../common/errors.ts';
 import type { Db, Platform, Transactor, Tx } from '../platform/index.ts';
-import { Copy } from './copy.ts';
-import type { Impact } from './impact.ts';
+import { type ChangeHook, combineParts } from './changes.ts';
+import { type Checked, Copy } from './copy.ts';
 import type { RoomKind } from './kind.ts';
 import { addLogBytes, append, epochOf, type Head, lockHead, readAfter } from './log.ts';
 import { noteEdit } from './sittings.ts';
@@ -24,6 +24,7 @@ export interface LedgerParts {
   platform: Platform;
   id: string;
   kind: RoomKind;
+  hooks: readonly ChangeHook[];
   /** Given what other servers have committed, as soon as this one reads it. */
   onForeign(update: Uint8Array): void;
 }
@@ -66,20 +67,15 @@ export class Ledger {
       .reduce((sum, update) => sum + update.length, 0);
     return this.#write(this.#parts.platform.store, bytes, async (tx, head) => {
       const refusals = new Map<Sent, AetherError>();
-      const { updates, isRepaired, impacts } = await this.#admit(tx, head, sent, refusals);
+      const checked = await this.#admit(tx, head, sent, refusals);
       const accepted = sent.filter((submission) => !refusals.has(submission));
-      const update = merge(updates);
+      const update = merge(checked.updates);
       if (update) {
-        await this.#append(
-          tx,
-          head,
-          update,
-          accepted.map((submission) => submission.authorId),
-          impacts,
-        );
+        const authorIds = [...new Set(accepted.map((submission) => submission.authorId))];
+        await this.#append(tx, head, update, authorIds, checked);
         await alongside(tx, accepted);
       }
-      return { update, isRepaired, refusals };
+      return { update, isRepaired: checked.isRepaired, refusals };
     });
   }
 
@@ -92,10 +88,10 @@ export class Ledger {
     let update: Uint8Array | undefined;
     const result = await this.#write(transactor, 0, async (tx, head, copy) => {
       const value = await change(copy.doc, tx);
-      const { updates, impacts } = copy.check(head.snapshot_bytes + head.log_bytes);
-      update = merge(updates);
+      const checked = copy.check(head.snapshot_bytes + head.log_bytes);
+      update = merge(checked.updates);
       if (update)
-        await this.#append(tx, await addLogBytes(tx, head, update.length), update, [authorId], impacts);
+        await this.#append(tx, await addLogBytes(tx, head, update.length), update, [authorId], checked);
       return value;
     });
     return { result, update };
@@ -128,8 +124,8 @@ export class Ledger {
     head: Head,
     sent: Sent[],
     refusals: Map<Sent, AetherError>,
-  ): Promise<ReturnType<Copy['check']>> {
-    const admitted = { updates: [] as Uint8Array[], isRepaired: false, impacts: [] as Impact[] };
+  ): Promise<Checked> {
+    const admitted: Checked = { updates: [], isRepaired: false, impacts: [], parts: [] };
 
     const attempt = async (group: Sent[]): Promise<AetherError | undefined> => {
       const copy = this.#copy ?? (await this.#rebuild(tx, admitted.updates));
@@ -138,6 +134,7 @@ export class Ledger {
         const checked = copy.check(head.snapshot_bytes + head.log_bytes);
         admitted.updates.push(...checked.updates);
         admitted.impacts.push(...checked.impacts);
+        admitted.parts.push(...checked.parts);
         admitted.isRepaired ||= checked.isRepaired;
         return undefined;
       } catch (error) {
@@ -166,16 +163,14 @@ export class Ledger {
     head: Head,
     update: Uint8Array,
     authorIds: string[],
-    impacts: Impact[],
+    { impacts, parts }: Checked,
   ): Promise<void> {
-    await noteEdit(this.#parts.platform, tx, head, { authorIds, impacts });
+    const { platform, id, hooks } = this.#parts;
+    await noteEdit(platform, tx, head, { authorIds, impacts });
     const copy = this.#copy as Copy;
-    await append(
-      tx,
-      head,
-      { update, authorIds: [...new Set(authorIds)], state: () => copy.state() },
-      this.#parts.platform.now(),
-    );
+    await append(tx, head, { update, authorIds, state: () => copy.state() }, platform.now());
+    const change = { id, doc: copy.doc, authorIds, ...combineParts(parts) };
+    for (const hook of hooks) await hook(tx, change);
   }
 
   async #catchUp(db: Db, mayBeBehind: boolean): Promise<Copy> {

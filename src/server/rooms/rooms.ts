@@ -5,6 +5,7 @@ import { AetherError, notFound } from '../../common/errors.ts';
 import { CURRENT_VERSION } from '../../common/operations/versions.ts';
 import { MAX_FRAME_BYTES } from '../../common/rooms/frames.ts';
 import type { Module, Tx } from '../platform/index.ts';
+import type { ChangeHook } from './changes.ts';
 import { Copy, MAX_ROOM_BYTES } from './copy.ts';
 import { roomHandlers } from './handlers.ts';
 import { RESTORING } from './impact.ts';
@@ -28,6 +29,7 @@ interface Opened {
 export class Rooms {
   readonly #parts: RoomParts;
   readonly #kinds = new Map<ResourceType, RoomKind>();
+  readonly #hooks = new Map<ResourceType, ChangeHook[]>();
   readonly #opened = new Map<string, Opened>();
 
   constructor(parts: RoomParts) {
@@ -59,6 +61,11 @@ export class Rooms {
 
   define(kind: RoomKind): void {
     this.#kinds.set(kind.type, kind);
+  }
+
+  /** Call while the server is composed. The hook hears of every later edit to a resource of that type. */
+  onChange(type: ResourceType, hook: ChangeHook): void {
+    this.#hooks.set(type, [...(this.#hooks.get(type) ?? []), hook]);
   }
 
   /** Gives a resource, created in the same transaction, its first content: a document, or one encoded as an update. */
@@ -114,7 +121,8 @@ export class Rooms {
 
   async #hold(id: string): Promise<{ room: Room; release: () => void }> {
     const kind = this.#opened.get(id)?.room.kind ?? (await this.#kindOf(id));
-    const opened = this.#opened.get(id) ?? { room: new Room(this.#parts, id, kind), users: 0 };
+    const hooks = this.#hooks.get(kind.type) ?? [];
+    const opened = this.#opened.get(id) ?? { room: new Room(this.#parts, id, kind, hooks), users: 0 };
     this.#opened.set(id, opened);
     clearTimeout(opened.eviction);
     opened.users += 1;

@@ -1,0 +1,66 @@
+// Block operations as a member's call makes them: parsed between other requests, then applied and marked together.
+import type * as Y from 'yjs';
+import { AetherError } from '../../../common/errors.ts';
+import type { BlockOperation, EditedBlocks } from '../../../common/operations/blocks.ts';
+import type { Call, Tx } from '../../platform/index.ts';
+import type { Parts } from '../parts.ts';
+import { inTurns } from '../turns.ts';
+import type { Applied } from './layout.ts';
+import { recordMarks } from './marks.ts';
+import { applyParsed, rewrite } from './operations.ts';
+import { parseOperations, parseText, surroundingsOf } from './parsing.ts';
+import { elementsOf, labelsIn, listBlocks, markdownOf, revisionOf } from './reading.ts';
+
+/** A refused rewrite carries this many of the current blocks, as one page of a list would. */
+const BLOCKS_IN_REFUSAL = 500;
+
+export async function editBlocks(
+  parts: Parts,
+  call: Call,
+  id: string,
+  operations: BlockOperation[],
+): Promise<EditedBlocks> {
+  const around = await parts.rooms.read(id, surroundingsOf);
+  const parsed = await inTurns(parseOperations(operations, around), call.signal);
+  return parts.rooms.edit(call, id, (doc, tx) =>
+    conclude(parts, call, { id, doc, tx }, applyParsed(doc, parsed)),
+  );
+}
+
+export async function rewriteBlocks(
+  parts: Parts,
+  call: Call,
+  { id, revision, markdown }: { id: string; revision: string; markdown: string },
+): Promise<EditedBlocks> {
+  const nodes = await inTurns(parseText(markdown), call.signal);
+  return parts.rooms.edit(call, id, (doc, tx) => {
+    if (revisionOf(doc) !== revision) throw editedMeanwhile(doc);
+    return conclude(parts, call, { id, doc, tx }, rewrite(doc, nodes));
+  });
+}
+
+/** Marks what was applied for the document's readers, and describes it for the caller. */
+export async function conclude(
+  parts: Parts,
+  { caller }: Call,
+  { id, doc, tx }: { id: string; doc: Y.Doc; tx: Tx },
+  applied: Applied[],
+): Promise<EditedBlocks> {
+  const labels = labelsIn(doc);
+  await recordMarks(parts, tx, { id, authorId: caller.userId }, applied, (node) => markdownOf(node, labels));
+  const items = applied.map(({ change, id, type, digest }) => ({ change, id, type, digest }));
+  return { items, revision: revisionOf(doc) };
+}
+
+function editedMeanwhile(doc: Y.Doc): AetherError {
+  const elements = elementsOf(doc);
+  return new AetherError('conflict', 'No block was edited. The document has changed since you read it.', {
+    remedy:
+      'Work your change into the current text, or edit single blocks, which typing elsewhere does not hold up.',
+    details: {
+      blocks: listBlocks(doc, elements.slice(0, BLOCKS_IN_REFUSAL)),
+      nextCursor: elements[BLOCKS_IN_REFUSAL]?.getAttribute('id') ?? null,
+      revision: revisionOf(doc),
+    },
+  });
+}

@@ -1,0 +1,9 @@
+import type { Resources } from '../access/index.ts';
+import type { Platform } from '../platform/index.ts';
+import type { Rooms } from '../rooms/index.ts';
+
+export interface Parts {
+  platform: Platform;
+  resources: Resources;
+  rooms: Rooms;
+}
