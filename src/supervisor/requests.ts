@@ -8,12 +8,16 @@ import { sendDiff } from './git/diff.ts';
 import type { Send } from './git/git.ts';
 import { deliverOnce } from './messages.ts';
 import { Agent } from './terminal/agent.ts';
+import { saveImage } from './terminal/images.ts';
 import { readOutcome } from './terminal/outcome.ts';
 import { plainText, readRecording } from './terminal/recording.ts';
+import { Shells } from './terminal/shells.ts';
 
-const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
+/** Above the largest image, in base64. */
+const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
 const MAX_MESSAGE_LENGTH = 2000;
 
+const shells = new Shells();
 let agent: Agent | undefined;
 let onStart: (started: Agent) => void;
 /** A viewer may arrive a moment before the agent starts. */
@@ -35,8 +39,11 @@ export async function serve(socket: Socket): Promise<void> {
     const { value: first } = await frames.next();
     if (first?.kind !== 'json') throw new Error('A connection starts with a request.');
     const request = first.value as Request;
-    if (request.type === 'attach')
-      return await (await started).viewers.attach(request.viewer, socket, frames);
+    if (request.type === 'attach') {
+      const program = request.shell === undefined ? await started : shells.get(request.shell);
+      if (!program) throw new Error('There is no such shell.');
+      return await program.viewers.attach(request.viewer, socket, frames);
+    }
     reply = { type: 'done', answer: await answer(request, send) };
   } catch (error) {
     reply = { type: 'failed', message: messageOf(error).slice(0, MAX_MESSAGE_LENGTH) };
@@ -53,6 +60,7 @@ async function answer(
       return checkOut(request);
     case 'start':
       agent ??= new Agent(request);
+      shells.env = request.env;
       onStart(agent);
       return null;
     case 'wait':
@@ -74,6 +82,15 @@ async function answer(
     case 'recording':
       await send(Buffer.from(request.format === 'text' ? plainText(readRecording()) : readRecording()));
       return null;
+    case 'shells':
+      return shells.numbers();
+    case 'openShell':
+      await started;
+      return shells.open();
+    case 'closeShell':
+      return shells.close(request.shell);
+    case 'image':
+      return saveImage(request);
     case 'outcome':
       return readOutcome(request);
   }

@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { spawn } from '@lydell/node-pty';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -173,6 +175,38 @@ describeWith(['bubblewrap'], 'runs from the command line', () => {
     expect(await viewer.exited()).toBe(0);
     await cli('pull', id);
     expect(await clone.git('diff', '--name-only', 'main', branch)).toBe('answer.txt');
+  });
+
+  test('a shell is opened, left, joined again and ended', async () => {
+    const { id } = await launch('With a shell');
+    const first = attach(admin, id, '--shell');
+    await first.view.shows('You have control');
+    first.pty.write('kept=$((6 * 7)); echo "size $(stty size)"\r');
+    await first.view.shows('size 24 80');
+    first.pty.write('\x1d');
+    await first.view.shows('--shell 1');
+
+    const again = await aether(['attach', id, '--shell', '1'], {
+      as: admin,
+      stdin: 'echo "is $kept"; exit\n',
+    });
+    expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining('is 42') });
+    const gone = await cli('attach', id, '--shell', '1');
+    expect(gone).toMatchObject({ code: 1, stderr: expect.stringContaining('no such shell') });
+  });
+
+  test('piped input is not carried on past a cut', async () => {
+    const { id } = await launch('Cut');
+    const env = { AETHER_URL: admin.url, AETHER_TOKEN: admin.token };
+    const piping = promisify(execFile)(process.execPath, [join(DIST_DIR, 'aether.js'), 'attach', id], {
+      env,
+    });
+    const failure = piping.catch((error) => error);
+    piping.child.stdin?.write('echo $((6 * 7))\n');
+    await until(async () => (await admin.api.runs.logs({ id }).then((logs) => logs.text())).includes('42'));
+    await server.kill();
+    expect(await failure).toMatchObject({ code: 1, stderr: expect.stringContaining('was not sent') });
+    await server.start();
   });
 
   test('piped input reaches the agent, and attaching ends with the run', async () => {

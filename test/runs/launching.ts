@@ -82,8 +82,8 @@ export function repositoryOf(server: TestServer, workspaceId: string) {
   return (...args: string[]) => git(join(server.dataDir, 'repositories', `${workspaceId}.git`), ...args);
 }
 
-export async function openTerminal(person: Person, { id }: { id: string }) {
-  const socket = socketOf(person, `/runs/${id}/terminal`);
+export async function openTerminal(person: Person, { id }: { id: string }, shell?: number) {
+  const socket = socketOf(person, `/runs/${id}/terminal${shell ? `?shell=${shell}` : ''}`);
   const view = createView();
   let taken = Promise.resolve();
   socket.on('message', (frame: Buffer, isBinary) => {

@@ -10,6 +10,8 @@ import type { Login } from '../saved-login.ts';
 interface AttachOptions {
   runId: string;
   memberId: string;
+  /** The number of a shell to join in place of the agent's terminal. */
+  shell?: number;
   watch?: true;
   take?: true;
 }
@@ -53,6 +55,7 @@ class Attachment {
   #status = '';
   #drawnWidth = 0;
   #hasArrived = false;
+  #hasPiped = false;
   #isOver = false;
 
   constructor(login: Login, options: AttachOptions, settle: Settle) {
@@ -79,7 +82,10 @@ class Attachment {
 
   #connect(): WebSocket {
     const { url, headers } = serverOf(this.#login);
-    const socket = new WebSocket(url.replace(/^http/, 'ws') + terminalPath(this.#options.runId), { headers });
+    const socket = new WebSocket(
+      url.replace(/^http/, 'ws') + terminalPath(this.#options.runId, this.#options.shell),
+      { headers },
+    );
     socket.on('open', () => this.#sendSize());
     socket.on('message', (data: Buffer, isBinary) => {
       if (this.#isOver) return;
@@ -101,7 +107,7 @@ class Attachment {
       return;
     }
     this.#control = undefined;
-    if (!process.stdin.isTTY) process.stdin.pause();
+    this.#allowPiping(false);
     this.#show('Reconnecting; the agent keeps working');
     this.#retry = setTimeout(() => {
       this.#socket = this.#connect();
@@ -128,7 +134,7 @@ class Attachment {
     this.#hasArrived = true;
     const isArrival = this.#control === undefined;
     this.#control = control;
-    process.stdin.resume();
+    this.#allowPiping(control.controllerId === control.you);
     const controller = control.viewers.find((viewer) => viewer.id === control.controllerId);
     const isFree = !controller || controller.memberId === memberId;
     if (isArrival && control.canSteer && !watch && (take || isFree)) this.#send({ type: 'take-control' });
@@ -136,11 +142,23 @@ class Attachment {
     else this.#show(controller ? `Watching; ${printable(controller.name)} has control` : 'Watching');
   }
 
+  /** To go on after a break would leave a hole in the input, of unknown size. */
+  #allowPiping(isAllowed: boolean): void {
+    if (process.stdin.isTTY) return;
+    if (isAllowed) return void process.stdin.resume();
+    process.stdin.pause();
+    if (!this.#hasPiped || process.stdin.readableEnded) return;
+    const remedy = 'The agent has received only its start. See how much with `aether logs`.';
+    const cause = 'The connection or control was lost, so the rest of the input was not sent.';
+    this.#settle.reject(new AetherError('unavailable', cause, { remedy }));
+  }
+
   #type(bytes: Buffer): void {
     const onlyWatches = this.#options.watch || this.#control?.canSteer === false;
     const keys = onlyWatches ? [...DETACH_KEYS, CTRL_C] : DETACH_KEYS;
     const detaches = process.stdin.isTTY && keys.some((key) => bytes.includes(key));
     if (detaches) this.#settle.resolve('detached');
+    this.#hasPiped = !process.stdin.isTTY;
     if (detaches || onlyWatches || this.#socket.readyState !== WebSocket.OPEN) return;
     for (let start = 0; start < bytes.length; start += MAX_INPUT_BYTES) {
       this.#socket.send(bytes.subarray(start, start + MAX_INPUT_BYTES));

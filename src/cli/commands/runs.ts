@@ -56,6 +56,7 @@ export function addRunCommands(program: Command): void {
       });
 
   onRun('attach', "Watch and type in a run's terminal; Ctrl-] detaches", attach)
+    .option('--shell [number]', 'open a shell beside the agent, or join the one of this number')
     .option('--watch', 'never type or take control')
     .option('--take', 'take control from whoever has it');
   onRun('logs', "Print what a run's terminal has shown", logs).option(
@@ -110,8 +111,18 @@ async function attach({ api, id, command, ...login }: Target): Promise<void> {
     api.auth.me({}),
     api.runs.get({ id }),
   ]);
-  const outcome = await attachTerminal(login, { ...command.opts(), runId: id, memberId: me.id });
-  if (outcome === 'detached') say('Detached. The run goes on.');
+  const { shell: wanted, ...options } = command.opts();
+  if (typeof wanted === 'string' && !/^[1-9]\d*$/.test(wanted))
+    command.error("error: --shell takes a shell's number, or nothing for a new one");
+  const shell = wanted === true ? (await api.terminals.openShell({ id })).shell : wanted && Number(wanted);
+  const outcome = await attachTerminal(login, { ...options, shell, runId: id, memberId: me.id });
+  if (shell)
+    say(
+      outcome === 'ended'
+        ? 'The shell has ended.'
+        : `Detached. To return: aether attach ${id} --shell ${shell}`,
+    );
+  else if (outcome === 'detached') say('Detached. The run goes on.');
   else describe(await untilSettled({ api, id }));
 }
 

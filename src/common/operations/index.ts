@@ -4,6 +4,7 @@ import { blockOperations } from './blocks.ts';
 import { documentOperations } from './documents.ts';
 import { inboxOperations } from './inbox.ts';
 import { notebookOperations } from './notebooks.ts';
+import { pushOperations } from './push.ts';
 import { queryOperations } from './queries.ts';
 import { queryHistoryOperations } from './query-history.ts';
 import { resourceOperations } from './resources.ts';
@@ -11,6 +12,7 @@ import { runSettingOperations } from './run-settings.ts';
 import { runOperations } from './runs.ts';
 import { sampleOperations } from './samples.ts';
 import { templateOperations } from './templates.ts';
+import { terminalOperations } from './terminals.ts';
 import { versionOperations } from './versions.ts';
 import { workspaceOperations } from './workspaces.ts';
 
@@ -19,6 +21,7 @@ export const operations = {
   ...accountOperations,
   ...resourceOperations,
   ...inboxOperations,
+  ...pushOperations,
   ...queryOperations,
   ...notebookOperations,
   ...documentOperations,
@@ -30,6 +33,7 @@ export const operations = {
   ...workspaceOperations,
   ...runOperations,
   ...runSettingOperations,
+  ...terminalOperations,
   ...sampleOperations,
 };
 

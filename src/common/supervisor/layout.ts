@@ -13,6 +13,8 @@ export const INSIDE = {
 
 export const TASK_FILE = `${INSIDE.state}/task.md`;
 
+export const PASTED_IMAGES = `${INSIDE.tmp}/pasted`;
+
 export const PROXY_SOCKET = 'proxy.sock';
 
 /** The supervisor inherits its listening socket, whose name is therefore out of the agent's reach. */

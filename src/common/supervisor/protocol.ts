@@ -4,6 +4,7 @@
 import * as z from 'zod';
 import { COMMIT_PATTERN } from '../repositories/refs.ts';
 import { type TerminalSize, terminalSize, type Viewer, viewer } from '../runs/terminal.ts';
+import { MAX_SHELLS } from '../runs/terminal-socket.ts';
 
 export interface Author {
   name: string;
@@ -52,7 +53,16 @@ export interface Requests {
   recording: { format: 'raw' | 'text' };
   /** How the agent ended and what it last showed, whether under this supervisor or an earlier one. */
   outcome: { size: TerminalSize; scrollback: number };
-  attach: { viewer: Viewer };
+  /** The numbers of the open shells. */
+  shells: object;
+  /** Answers with its number, or with null if there are too many. */
+  openShell: object;
+  /** Answers whether there was such a shell. */
+  closeShell: { shell: number };
+  /** Saves a file among the pasted images. */
+  image: { name: string; base64: string };
+  /** Joins the agent's terminal, or a shell's. */
+  attach: { viewer: Viewer; shell?: number };
 }
 
 export type Request = { [Type in keyof Requests]: { type: Type } & Requests[Type] }[keyof Requests];
@@ -77,6 +87,10 @@ export const answers = {
   commit: z.object({ commit: z.string().regex(COMMIT_PATTERN), notices }),
   pack: nothing,
   recording: nothing,
+  shells: z.array(z.int().min(1)).max(MAX_SHELLS),
+  openShell: z.int().min(1).nullable(),
+  closeShell: z.boolean(),
+  image: nothing,
   outcome: z.object({ exitCode: exitCode.nullable(), screen }),
 };
 export type Answers = { [Type in keyof typeof answers]: z.infer<(typeof answers)[Type]> };

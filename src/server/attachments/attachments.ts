@@ -5,7 +5,7 @@ import { AetherError } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
 import type { Attachment } from '../../common/operations/attachments.ts';
 import { HOUR, iso, type Platform, type Tx } from '../platform/index.ts';
-import { imageName } from './images.ts';
+import { requireImageName } from './images.ts';
 
 const MAX_PER_RESOURCE = 1000;
 
@@ -34,12 +34,7 @@ export class Attachments {
 
   async stage(bytes: Buffer): Promise<StagedImage> {
     const { store, blobs, now } = this.#platform;
-    const name = imageName(bytes);
-    if (!name) {
-      throw new AetherError('unsupported_media_type', 'That is not a PNG, JPEG, GIF or WebP image.', {
-        remedy: 'Save it in one of those formats.',
-      });
-    }
+    const name = requireImageName(bytes);
     const row = { id: newId(), name, byte_size: bytes.length, created_at: now(), held_until: now() + HOUR };
     await store.transact((tx) => tx.insertInto('attachments').values(row).execute());
     await blobs.write(keyOf(row.id), Readable.from([bytes]));

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { IMAGE_TYPES } from '../../common/attachments.ts';
+import { AetherError } from '../../common/errors.ts';
 
 type Format = keyof typeof IMAGE_TYPES;
 
@@ -16,6 +17,14 @@ export function imageName(bytes: Buffer): string | undefined {
   const start = bytes.toString('hex', 0, 12);
   const [format] = SIGNATURES.find(([, signature]) => signature.test(start)) ?? [];
   return format && `${createHash('sha256').update(bytes).digest('hex').slice(0, 24)}.${format}`;
+}
+
+export function requireImageName(bytes: Buffer): string {
+  const name = imageName(bytes);
+  if (name) return name;
+  throw new AetherError('unsupported_media_type', 'That is not a PNG, JPEG, GIF or WebP image.', {
+    remedy: 'Save it in one of those formats.',
+  });
 }
 
 export function contentTypeOf(name: string): string {

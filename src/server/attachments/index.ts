@@ -18,6 +18,7 @@ import { contentTypeOf } from './images.ts';
 
 export type { Attachments, StagedImage } from './attachments.ts';
 export { embedImages, extractImages } from './embedding.ts';
+export { requireImageName } from './images.ts';
 export { attachmentMigrations } from './tables.ts';
 
 const operations = attachmentOperations.attachments;

@@ -2,6 +2,9 @@ import type { Resources } from '../access/index.ts';
 import type { Module, Platform } from '../platform/index.ts';
 import { inboxHandlers } from './handlers.ts';
 import { notify } from './notices.ts';
+import { pushJob } from './push/delivery.ts';
+import { pushHandlers } from './push/handlers.ts';
+import { ensureVapidKeys } from './push/keys.ts';
 
 export { notify } from './notices.ts';
 export { inboxMigrations } from './tables.ts';
@@ -18,5 +21,9 @@ export function createInbox({ platform, resources }: { platform: Platform; resou
         await notify(tx, { userId, kind: 'shared', resourceId, actorId: by.userId }, platform.now());
     }
   });
-  return { handlers: inboxHandlers(platform) };
+  return {
+    handlers: [...inboxHandlers(platform), ...pushHandlers(platform)],
+    jobs: [pushJob(platform)],
+    start: () => ensureVapidKeys(platform),
+  };
 }

@@ -1,6 +1,8 @@
 import { newId } from '../../common/ids.ts';
 import type { InboxItem } from '../../common/operations/inbox.ts';
 import type { Tx } from '../platform/index.ts';
+import { queuePushes } from './push/delivery.ts';
+import { isPushed } from './push/messages.ts';
 
 export interface Notice {
   userId: string;
@@ -10,7 +12,10 @@ export interface Notice {
   note?: string | undefined;
 }
 
-/** Puts an item in a member's Inbox. It replaces an earlier one that says the same, so repeats do not pile up. */
+/**
+ * Puts an item in a member's Inbox, and if its kind is a pushed one, on their devices. It replaces an earlier
+ * one that says the same, so repeats do not pile up.
+ */
 export async function notify(tx: Tx, notice: Notice, now: number): Promise<void> {
   const item = {
     user_id: notice.userId,
@@ -22,8 +27,10 @@ export async function notify(tx: Tx, notice: Notice, now: number): Promise<void>
     .deleteFrom('inbox_items')
     .where((where) => where.and(item))
     .execute();
+  const id = newId(now);
   await tx
     .insertInto('inbox_items')
-    .values({ ...item, id: newId(now), note: notice.note || null, created_at: now })
+    .values({ ...item, id, note: notice.note || null, created_at: now })
     .execute();
+  if (isPushed(notice.kind)) await queuePushes(tx, id, notice.userId, now);
 }

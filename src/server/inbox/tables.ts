@@ -1,5 +1,6 @@
 import type { InboxItem } from '../../common/operations/inbox.ts';
 import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
+import { pushMigration } from './push/tables.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
@@ -35,4 +36,5 @@ export const inboxMigrations: Migration[] = [
       await schema.createIndex('inbox_by_resource').on('inbox_items').column('resource_id').execute();
     },
   },
+  pushMigration,
 ];

@@ -4,7 +4,7 @@ export { createApp } from './http/app.ts';
 export { limitedBody } from './http/body.ts';
 export { secretOf } from './http/credentials.ts';
 export type { HttpEnv } from './http/rest.ts';
-export type { Job } from './jobs.ts';
+export { type Job, queueJob } from './jobs.ts';
 export type { Lease } from './leases.ts';
 
 export type { Module } from './module.ts';

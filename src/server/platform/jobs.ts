@@ -21,6 +21,14 @@ type JobRow = Selectable<Tables['jobs']>;
 const POLL_MS = 1000;
 const MAX_RUNNING = 8;
 
+/** For code that has only the transaction. The job waits for the next look, which is within a second. */
+export async function queueJob(tx: Tx, kind: string, payload: unknown, runAt: number): Promise<void> {
+  await tx
+    .insertInto('jobs')
+    .values({ id: newId(), kind, payload: JSON.stringify(payload ?? null), run_at: runAt, attempts: 0 })
+    .execute();
+}
+
 export class Jobs {
   readonly #parts: { store: Store; leases: Leases; now: Clock; log: Log };
   readonly #kinds = new Map<string, Job>();
@@ -40,16 +48,7 @@ export class Jobs {
     payload: Payload,
     delayMs = 0,
   ): Promise<void> {
-    await tx
-      .insertInto('jobs')
-      .values({
-        id: newId(),
-        kind: job.kind,
-        payload: JSON.stringify(payload ?? null),
-        run_at: this.#parts.now() + delayMs,
-        attempts: 0,
-      })
-      .execute();
+    await queueJob(tx, job.kind, payload, this.#parts.now() + delayMs);
     if (delayMs === 0) afterCommit(tx, () => this.#poll());
   }
 

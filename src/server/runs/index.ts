@@ -8,6 +8,7 @@ import { closedBranches } from './listing.ts';
 import type { Parts } from './parts.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { terminalChannel } from './terminal.ts';
+import { terminalHandlers } from './terminal-handlers.ts';
 import { watchTrash } from './trash.ts';
 
 export { runMigrations } from './tables.ts';
@@ -20,7 +21,12 @@ export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'reposi
   const drivers = new Drivers(parts);
   given.repositories.hideBranches((viewer, workspaceId) => closedBranches(store.db, viewer, workspaceId));
   return {
-    handlers: [...agentHandlers(parts), ...runHandlers(parts, drivers), ...settingsHandlers(parts)],
+    handlers: [
+      ...agentHandlers(parts),
+      ...runHandlers(parts, drivers),
+      ...terminalHandlers(parts),
+      ...settingsHandlers(parts),
+    ],
     channels: [terminalChannel(parts)],
     jobs: [watchTrash(parts)],
     start: async () => drivers.start(),

@@ -12,6 +12,8 @@ import { refuseIfElsewhere } from './inspection.ts';
 import type { Parts } from './parts.ts';
 import { storedScreen } from './recordings.ts';
 import { nextStep, type RunRow, readRun, untilStep } from './records.ts';
+import { addSteerer } from './steerers.ts';
+import { noSuchShell } from './terminal-handlers.ts';
 
 /** Past this the server stops reading for the viewer, and the supervisor comes to see it as behind. */
 const MAX_BUFFERED_BYTES = 256 * 1024;
@@ -37,6 +39,8 @@ export function terminalChannel(parts: Parts): Channel {
 class TerminalSession implements Session {
   readonly #parts: Parts;
   readonly #connection: Connection;
+  /** Undefined for the agent's own terminal. */
+  readonly #shell: number | undefined;
   readonly #viewerId = newId();
   readonly #leaving = new AbortController();
   #attachment: Attachment | undefined;
@@ -45,11 +49,15 @@ class TerminalSession implements Session {
   #earlyBytes = 0;
   #control: Extract<TerminalEvent, { type: 'control' }> | undefined;
   #couldSteer: boolean;
+  #hasTyped = false;
 
   constructor(parts: Parts, connection: Connection) {
     this.#parts = parts;
     this.#connection = connection;
     this.#couldSteer = connection.may('steer');
+    const shell = connection.query.get('shell');
+    this.#shell = shell === null ? undefined : Number(shell);
+    this.#refuseShellUnlessSteering();
   }
 
   /** Resolves when the viewer has been sent the exit, or has left. */
@@ -57,6 +65,7 @@ class TerminalSession implements Session {
     const { signal } = this.#leaving;
     const id = this.#connection.resourceId;
     let run = await readRun(this.#parts.platform.store.db, id);
+    if (this.#shell !== undefined) return this.#showShell(run, this.#shell);
     if (nextStep(run) === 'provision') {
       this.#send({ type: 'waiting' });
       run = await untilStep(this.#parts, id, ['attend', 'publish', 'none'], signal);
@@ -70,7 +79,7 @@ class TerminalSession implements Session {
     this.#send({ type: 'exit', exitCode: run.exit_code });
   }
 
-  receive(frame: Buffer, isBinary: boolean): void {
+  async receive(frame: Buffer, isBinary: boolean): Promise<void> {
     const message = isBinary ? frame : parseMessage(frame);
     // A size is only a wish until its viewer has control, which may be granted later.
     const isWish = !Buffer.isBuffer(message) && message.type === 'resize';
@@ -84,9 +93,11 @@ class TerminalSession implements Session {
     if ((this.#attachment?.unsentBytes() ?? this.#earlyBytes) > MAX_UNREAD_INPUT_BYTES) {
       throw new AetherError('too_large', 'The agent is not reading what has been typed.');
     }
+    if (isBinary) await this.#countAsSteerer();
   }
 
   recheck(): void {
+    this.#refuseShellUnlessSteering();
     const canSteer = this.#connection.may('steer');
     if (canSteer === this.#couldSteer) return;
     this.#couldSteer = canSteer;
@@ -96,6 +107,33 @@ class TerminalSession implements Session {
 
   closed(): void {
     this.#leaving.abort();
+  }
+
+  /** Whoever types is a co-author of what the run publishes. */
+  async #countAsSteerer(): Promise<void> {
+    const controllerId = this.#control?.controllerId ?? this.#viewerId;
+    if (this.#hasTyped || controllerId !== this.#viewerId) return;
+    this.#hasTyped = true;
+    const { resourceId, caller } = this.#connection;
+    await this.#parts.platform.store.transact((tx) => addSteerer(tx, resourceId, caller.userId));
+  }
+
+  /** A shell can show anything in the owner's home, so even watching one takes `steer`. */
+  #refuseShellUnlessSteering(): void {
+    if (this.#shell === undefined || this.#connection.may('steer')) return;
+    throw new AetherError('forbidden', 'Only those who may steer a run see its shells.');
+  }
+
+  async #showShell(run: RunRow | undefined, shell: number): Promise<void> {
+    const { platform, resources, runtime } = this.#parts;
+    const { signal } = this.#leaving;
+    if (!run || nextStep(run) !== 'attend') throw noSuchShell();
+    refuseIfElsewhere(this.#parts, run);
+    if (!(await new Supervisor(runtime, run.id).ask('shells', {}, signal)).includes(shell))
+      throw noSuchShell();
+    if (!(await this.#relayUnlessEnding(run))) this.#send({ type: 'exit', exitCode: null });
+    // The shell has exited, and its tab should go from everyone's page.
+    else if (!signal.aborted) await platform.store.transact((tx) => resources.signal(tx, run.id));
   }
 
   /**
@@ -121,7 +159,11 @@ class TerminalSession implements Session {
   async #relay(run: RunRow): Promise<void> {
     const { caller } = this.#connection;
     const viewer = { id: this.#viewerId, memberId: caller.userId, name: caller.name };
-    const attachment = await new Supervisor(this.#parts.runtime, run.id).attach(viewer, this.#leaving.signal);
+    const attachment = await new Supervisor(this.#parts.runtime, run.id).attach(
+      viewer,
+      this.#leaving.signal,
+      this.#shell,
+    );
     for (const message of this.#early.splice(0)) attachment.send(message);
     this.#attachment = attachment;
 

@@ -73,9 +73,9 @@ export class Supervisor {
     throw unanswered('it closed the connection');
   }
 
-  /** Joins the terminal, until `signal` aborts. */
-  async attach(viewer: Viewer, signal: AbortSignal): Promise<Attachment> {
-    const socket = await this.#open({ type: 'attach', viewer }, signal);
+  /** Joins the agent's terminal, or a shell's, until `signal` aborts. */
+  async attach(viewer: Viewer, signal: AbortSignal, shell?: number): Promise<Attachment> {
+    const socket = await this.#open({ type: 'attach', viewer, shell }, signal);
     async function* events(): AsyncGenerator<Buffer | TerminalEvent> {
       for await (const frame of framesOf(socket, signal)) {
         yield frame.kind === 'bytes'

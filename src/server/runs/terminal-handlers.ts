@@ -1,0 +1,99 @@
+// A run's extra shells and pasted images. Both live in its sandbox alone, so they outlast the server.
+import { buffer } from 'node:stream/consumers';
+import { AetherError } from '../../common/errors.ts';
+import { DONE } from '../../common/operations/fields.ts';
+import { terminalOperations } from '../../common/operations/terminals.ts';
+import { MAX_SHELLS } from '../../common/runs/terminal-socket.ts';
+import { PASTED_IMAGES } from '../../common/supervisor/layout.ts';
+import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
+import { requireImageName } from '../attachments/index.ts';
+import { type Call, type Handler, implement, may, type Need } from '../platform/index.ts';
+import { Supervisor } from '../sandboxes/index.ts';
+import { within } from './deadlines.ts';
+import { refuseIfElsewhere } from './inspection.ts';
+import type { Parts } from './parts.ts';
+import { nextStep, readRun, untilStep } from './records.ts';
+
+const { terminals } = terminalOperations;
+const ANSWER_MS = 30_000;
+
+const maySteer = ({ id }: { id: string }): Need => may('steer', 'run', id);
+
+export function noSuchShell(): AetherError {
+  return new AetherError('not_found', 'The run has no such shell.', { remedy: 'It may have been closed.' });
+}
+
+export function terminalHandlers(parts: Parts): Handler[] {
+  const announce = ({ input, transact }: Call<{ id: string }>): Promise<void> =>
+    transact((tx) => parts.resources.signal(tx, input.id));
+
+  return [
+    implement(terminals.listShells, {
+      effect: 'read',
+      needs: maySteer,
+      async run(call) {
+        const run = await readRun(parts.platform.store.db, call.input.id);
+        const numbers = nextStep(run) === 'attend' ? await ask(parts, call, 'shells', {}) : [];
+        return { items: numbers.map((shell) => ({ shell })) };
+      },
+    }),
+
+    implement(terminals.openShell, {
+      effect: 'write',
+      needs: maySteer,
+      async run(call) {
+        const shell = await ask(parts, call, 'openShell', {});
+        if (shell === null) {
+          throw new AetherError('conflict', `A run can have ${MAX_SHELLS} shells at once.`, {
+            remedy: 'Close one first.',
+          });
+        }
+        await announce(call);
+        return { shell };
+      },
+    }),
+
+    implement(terminals.closeShell, {
+      effect: 'write',
+      needs: maySteer,
+      async run(call) {
+        if (!(await ask(parts, call, 'closeShell', { shell: call.input.shell }))) throw noSuchShell();
+        await announce(call);
+        return DONE;
+      },
+    }),
+
+    implement(terminals.uploadImage, {
+      effect: 'write',
+      needs: maySteer,
+      async run(call) {
+        const bytes = await buffer(call.upload);
+        const name = requireImageName(bytes);
+        await ask(parts, call, 'image', { name, base64: bytes.toString('base64') });
+        call.audit({ name, byteSize: bytes.length });
+        return { path: `${PASTED_IMAGES}/${name}` };
+      },
+    }),
+  ];
+}
+
+/** Waits for a sandbox that is still starting. */
+function ask<Type extends keyof Answers>(
+  parts: Parts,
+  { input: { id }, signal }: Call<{ id: string }>,
+  type: Type,
+  request: Requests[Type],
+): Promise<Answers[Type]> {
+  return within(ANSWER_MS, signal, async (limit) => {
+    const run = await untilStep(parts, id, ['attend', 'publish', 'none'], limit);
+    if (!run || nextStep(run) !== 'attend') {
+      throw new AetherError('conflict', 'The run has no sandbox now.', {
+        remedy: 'Wait until it is running, or reopen it if it has ended.',
+      });
+    }
+    if (run.paused_at !== null)
+      throw new AetherError('conflict', 'The run is paused.', { remedy: 'Resume it first.' });
+    refuseIfElsewhere(parts, run);
+    return new Supervisor(parts.runtime, id).ask(type, request, limit);
+  });
+}
