@@ -22,6 +22,7 @@ export const NOUNS: Record<Noun, string> = {
   runs: 'Agents at work in sandboxes',
   limits: "A workspace's limits on runs, and its budget",
   terminals: 'The shells and pasted images of a run',
+  sandboxes: "The image, limits and network of a workspace's runs",
   resources: 'Find, rename, move and delete anything',
   folders: 'Folders of the Library',
   sharing: 'Who may do what',

@@ -1,10 +1,10 @@
-// The process through which HTTP and HTTPS leave every sandbox of one data directory. It outlives the
+// The process through which HTTP and HTTPS leave the sandboxes of one data directory. It outlives the
 // server, so that agents keep their connections through a restart.
 import { lookup } from 'node:dns/promises';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { ID_PATTERN } from '../common/ids.ts';
-import { checkedAddress } from '../common/outbound.ts';
 import { LISTENING_FD } from '../common/supervisor/layout.ts';
+import { addressUnder } from './policy.ts';
 import { createProxy } from './proxy.ts';
 
 const IDLE_CHECK_MS = 30_000;
@@ -17,8 +17,7 @@ async function resolve(host: string): Promise<string[]> {
 
 /** The policy is read each time, so that a restarted server's settings apply at once. */
 async function addressOf(host: string): Promise<string> {
-  const { allowedHosts } = JSON.parse(readFileSync(policyPath, 'utf8')) as { allowedHosts: string[] };
-  return checkedAddress(host, { mayReachPrivate: false, allowedHosts }, resolve);
+  return addressUnder(JSON.parse(readFileSync(policyPath, 'utf8')), host, resolve);
 }
 
 let wasUsed = false;

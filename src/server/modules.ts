@@ -10,6 +10,7 @@ import { createRepositories, repositoryMigrations } from './repositories/index.t
 import { Rooms, roomMigrations } from './rooms/index.ts';
 import { createRuns, runMigrations } from './runs/index.ts';
 import { createSamples } from './samples/index.ts';
+import { sandboxMigrations } from './sandboxes/index.ts';
 
 export const migrations: Migration[] = [
   ...accessMigrations,
@@ -18,6 +19,7 @@ export const migrations: Migration[] = [
   ...inboxMigrations,
   ...queryMigrations,
   ...repositoryMigrations,
+  ...sandboxMigrations,
   ...notebookMigrations,
   ...documentMigrations,
   ...blockMigrations,

@@ -1,7 +1,9 @@
 // The program inside every sandbox. It serves the server's requests, and outlives the server.
 import { statSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { parseArgs } from 'node:util';
 import { INSIDE, LISTENING_FD } from '../common/supervisor/layout.ts';
+import { watchMemory } from './memory.ts';
 import { serve } from './requests.ts';
 
 const ORPHAN_CHECK_MS = 10_000;
@@ -10,7 +12,10 @@ const ORPHAN_CHECK_MS = 10_000;
 process.on('SIGUSR1', () => {});
 process.title = 'aether-supervisor';
 
+const { values: given } = parseArgs({ options: { 'memory-mb': { type: 'string' } } });
+
 createServer((socket) => void serve(socket)).listen({ fd: LISTENING_FD });
+if (given['memory-mb']) watchMemory(Number(given['memory-mb']) * 1024);
 
 // Once the data directory is deleted, no server will ever come to stop this sandbox.
 setInterval(() => {

@@ -6,7 +6,9 @@ import { checkOut } from './git/checkout.ts';
 import { commitCheckout, sendPack } from './git/commit.ts';
 import { sendDiff } from './git/diff.ts';
 import type { Send } from './git/git.ts';
+import { ranOutOfMemory } from './memory.ts';
 import { deliverOnce } from './messages.ts';
+import { pauseAgent, resumeAgent } from './processes.ts';
 import { Agent } from './terminal/agent.ts';
 import { saveImage } from './terminal/images.ts';
 import { readOutcome } from './terminal/outcome.ts';
@@ -65,7 +67,16 @@ async function answer(
       return null;
     case 'wait':
       return { exitCode: await (await started).exited };
+    case 'pause':
+      pauseAgent();
+      return null;
+    case 'resume':
+      resumeAgent();
+      return null;
+    case 'memory':
+      return { ranOut: ranOutOfMemory() };
     case 'stop':
+      resumeAgent();
       await agent?.stop(request.graceMs);
       return null;
     case 'message':

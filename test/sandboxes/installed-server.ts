@@ -2,7 +2,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { newId } from '../../src/common/ids.ts';
-import { BubblewrapRuntime, Supervisor } from '../../src/server/sandboxes/index.ts';
+import { BubblewrapRuntime } from '../../src/server/sandboxes/bubblewrap/runtime.ts';
+import { Supervisor } from '../../src/server/sandboxes/supervisor.ts';
 
 const [dataDir, script] = process.argv.slice(2);
 const runtime = new BubblewrapRuntime({ dataDir, distDir: import.meta.dirname });

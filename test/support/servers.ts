@@ -33,6 +33,8 @@ async function settingsFor({ store, env }: ServerOptions) {
   return {
     AETHER_DATA_DIR: scratchDir('data'),
     AETHER_LOG_LEVEL: 'error',
+    // Pinned, so that no test asks the machine's own Docker.
+    AETHER_RUNTIME: 'bubblewrap',
     ...(store === 'postgres' && { AETHER_DATABASE_URL: await createDatabase() }),
     ...env,
   };

@@ -11,6 +11,7 @@ import { resourceOperations } from './resources.ts';
 import { runSettingOperations } from './run-settings.ts';
 import { runOperations } from './runs.ts';
 import { sampleOperations } from './samples.ts';
+import { sandboxOperations } from './sandboxes.ts';
 import { templateOperations } from './templates.ts';
 import { terminalOperations } from './terminals.ts';
 import { versionOperations } from './versions.ts';
@@ -34,6 +35,7 @@ export const operations = {
   ...runOperations,
   ...runSettingOperations,
   ...terminalOperations,
+  ...sandboxOperations,
   ...sampleOperations,
 };
 

@@ -19,3 +19,10 @@ export const PROXY_SOCKET = 'proxy.sock';
 
 /** The supervisor inherits its listening socket, whose name is therefore out of the agent's reach. */
 export const LISTENING_FD = 3;
+
+export interface ProxyPolicy {
+  /** Hosts on loopback or a private network that sandboxes may reach. */
+  allowedHosts: readonly string[];
+  /** If given, no other host is reached. `*.` stands for any subdomain. */
+  allowlist?: readonly string[];
+}

@@ -63,6 +63,11 @@ export interface Requests {
   image: { name: string; base64: string };
   /** Joins the agent's terminal, or a shell's. */
   attach: { viewer: Viewer; shell?: number };
+  /** Halts all that the agent runs, and lets it go on. */
+  pause: object;
+  resume: object;
+  /** Whether a process has been killed at the memory limit. */
+  memory: object;
 }
 
 export type Request = { [Type in keyof Requests]: { type: Type } & Requests[Type] }[keyof Requests];
@@ -86,6 +91,9 @@ export const answers = {
   diff: z.object({ cut: z.boolean() }),
   commit: z.object({ commit: z.string().regex(COMMIT_PATTERN), notices }),
   pack: nothing,
+  pause: nothing,
+  resume: nothing,
+  memory: z.object({ ranOut: z.boolean() }),
   recording: nothing,
   shells: z.array(z.int().min(1)).max(MAX_SHELLS),
   openShell: z.int().min(1).nullable(),

@@ -1,5 +1,5 @@
 import type { Module } from '../platform/index.ts';
-import { BubblewrapRuntime, OutboundProxy } from '../sandboxes/index.ts';
+import { BubblewrapRuntime, OutboundProxy, sandboxHandlers } from '../sandboxes/index.ts';
 import { agentHandlers } from './agents.ts';
 import { tellOwner } from './announcements.ts';
 import { Drivers } from './drivers.ts';
@@ -23,6 +23,7 @@ export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'reposi
   return {
     handlers: [
       ...agentHandlers(parts),
+      ...sandboxHandlers(parts, async () => 'bubblewrap'),
       ...runHandlers(parts, drivers),
       ...terminalHandlers(parts),
       ...settingsHandlers(parts),

@@ -3,7 +3,7 @@ import { AetherError, messageOf } from '../../common/errors.ts';
 import { EMPTY_DIFF } from '../../common/runs/diff.ts';
 import type { Author } from '../../common/supervisor/protocol.ts';
 import { MINUTE } from '../platform/index.ts';
-import { Supervisor } from '../sandboxes/index.ts';
+import { Supervisor, sandboxSettingsOf } from '../sandboxes/index.ts';
 import { within } from './deadlines.ts';
 import type { Problem } from './lifecycle.ts';
 import { chooseOpeningMessages } from './messages.ts';
@@ -28,6 +28,8 @@ export async function provision(parts: Parts, run: RunRecord, signal: AbortSigna
       objectsDir: repository.objectsDir,
       homeOf: run.owner_id,
       outbound: true,
+      settings: await sandboxSettingsOf(parts.platform.store.db, run.workspace_id),
+      signal,
     });
     await Promise.all([repository.hold(run.id, run.base_commit), proxy.ensure()]);
     const checkout = {

@@ -1,4 +1,6 @@
 export { BubblewrapRuntime } from './bubblewrap/runtime.ts';
+export { sandboxHandlers } from './handlers.ts';
 export { OutboundProxy } from './proxy.ts';
 export type { Runtime } from './runtime.ts';
+export { sandboxMigrations, sandboxSettingsOf } from './settings.ts';
 export { type Attachment, Supervisor } from './supervisor.ts';

@@ -1,7 +1,10 @@
-// The server's side of the outbound proxy: one process for each data directory, started when needed.
-import { chmodSync, mkdirSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
+// The server's side of the outbound proxy. A data directory has one process for the sandboxes that may reach
+// any host, and one for each allowlist in use, so that which socket a sandbox sees is all that decides.
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { PROXY_SOCKET } from '../../common/supervisor/layout.ts';
+import { PROXY_SOCKET, type ProxyPolicy } from '../../common/supervisor/layout.ts';
+import { replaceFile, SandboxFolders } from './folders.ts';
 import { killLabelled, labelOf } from './labels.ts';
 import { connectTo, startListener } from './unix-sockets.ts';
 
@@ -12,9 +15,16 @@ export interface ProxyOptions {
   allowedHosts: readonly string[];
 }
 
+type Allowlist = string[] | undefined;
+
+function homeOf(dataDir: string, allowlist: Allowlist): string {
+  if (!allowlist) return join(dataDir, 'proxy');
+  return join(dataDir, 'proxy', createHash('sha256').update(allowlist.join()).digest('hex').slice(0, 32));
+}
+
 /** The folder that sandboxes mount. It holds only the socket, which a new proxy replaces. */
-export function gateOf(dataDir: string): string {
-  const gate = join(dataDir, 'proxy', 'gate');
+export function gateOf(dataDir: string, allowlist: Allowlist): string {
+  const gate = join(homeOf(dataDir, allowlist), 'gate');
   mkdirSync(gate, { recursive: true });
   chmodSync(gate, 0o755);
   return gate;
@@ -22,42 +32,51 @@ export function gateOf(dataDir: string): string {
 
 export class OutboundProxy {
   readonly #options: ProxyOptions;
-  #ensuring: Promise<void> | undefined;
-  #hasWrittenPolicy = false;
+  readonly #folders: SandboxFolders;
+  readonly #ensuring = new Map<string, Promise<void>>();
+  readonly #withPolicy = new Set<string>();
 
   constructor(options: ProxyOptions) {
-    this.#options = { ...options, dataDir: realpathSync(options.dataDir) };
+    this.#options = options;
+    this.#folders = new SandboxFolders(options.dataDir);
   }
 
-  /** Starts the proxy unless it is running. It ends by itself, a while after the last sandbox. */
-  ensure(): Promise<void> {
-    this.#ensuring ??= this.#start().finally(() => {
-      this.#ensuring = undefined;
-    });
-    return this.#ensuring;
+  /** Starts what today's sandboxes need, unless it is running. A proxy ends by itself, after the last sandbox. */
+  async ensure(): Promise<void> {
+    // Elsewhere sandboxes are in a virtual machine, which no socket of the host's reaches.
+    if (process.platform !== 'linux') return;
+    const allowlists = this.#folders.list().map((id) => this.#folders.recordOf(id)?.allowlist);
+    await Promise.all([undefined, ...allowlists].map((allowlist) => this.#ensureOne(allowlist)));
   }
 
-  async #start(): Promise<void> {
-    const { dataDir, distDir, allowedHosts } = this.#options;
-    const socketPath = join(gateOf(dataDir), PROXY_SOCKET);
-    const policyPath = join(dataDir, 'proxy', 'policy.json');
-    if (!this.#hasWrittenPolicy) {
-      writeFileSync(`${policyPath}.${process.pid}`, JSON.stringify({ allowedHosts }));
-      renameSync(`${policyPath}.${process.pid}`, policyPath);
-      this.#hasWrittenPolicy = true;
+  #ensureOne(allowlist: Allowlist): Promise<void> {
+    const home = homeOf(this.#folders.dataDir, allowlist);
+    const ensuring =
+      this.#ensuring.get(home) ?? this.#start(home, allowlist).finally(() => this.#ensuring.delete(home));
+    this.#ensuring.set(home, ensuring);
+    return ensuring;
+  }
+
+  async #start(home: string, allowlist: Allowlist): Promise<void> {
+    const { distDir, allowedHosts } = this.#options;
+    const { dataDir, root } = this.#folders;
+    const socketPath = join(gateOf(dataDir, allowlist), PROXY_SOCKET);
+    const policyPath = join(home, 'policy.json');
+    if (!this.#withPolicy.has(home)) {
+      replaceFile(policyPath, JSON.stringify({ allowedHosts, allowlist } satisfies ProxyPolicy));
+      this.#withPolicy.add(home);
     }
     const running = await connectTo(socketPath);
     if (running) return void running.destroy();
-    const args = [policyPath, join(dataDir, 'sandboxes'), labelOf(dataDir, 'proxy')];
     await startListener({
-      command: [process.execPath, join(distDir, 'proxy.js'), ...args],
+      command: [process.execPath, join(distDir, 'proxy.js'), policyPath, root, labelOf(dataDir, 'proxy')],
       socketPath,
-      logPath: join(dataDir, 'proxy', 'proxy.log'),
+      logPath: join(home, 'proxy.log'),
       env: {},
     });
   }
 }
 
-export function stopProxy(dataDir: string): Promise<void> {
-  return killLabelled(labelOf(realpathSync(dataDir), 'proxy'));
+export async function stopProxy(dataDir: string): Promise<void> {
+  if (existsSync(join(dataDir, 'proxy'))) await killLabelled(labelOf(realpathSync(dataDir), 'proxy'));
 }

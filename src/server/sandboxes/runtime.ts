@@ -1,4 +1,13 @@
 import type { Duplex } from 'node:stream';
+import type { SandboxSettings } from '../../common/operations/sandboxes.ts';
+
+export const DEFAULT_SETTINGS: SandboxSettings = {
+  image: null,
+  memoryMb: null,
+  processes: 4096,
+  network: 'proxy',
+  allowlist: [],
+};
 
 export interface SandboxSpec {
   id: string;
@@ -6,8 +15,14 @@ export interface SandboxSpec {
   objectsDir: string;
   /** The member whose durable home is `$HOME`. With null, the home is empty and is not kept. */
   homeOf: string | null;
-  /** Whether HTTP and HTTPS may leave through the proxy. There is no other network. */
+  /** Whether it has the network that its settings name. If not, it has none. */
   outbound: boolean;
+  /** Its workspace's, from `sandboxSettingsOf`. Without them: the defaults, and the image that it last had. */
+  settings?: SandboxSettings;
+  /** Hears a line for people, about once a second, while an image is being built or pulled. */
+  onProgress?(line: string): void;
+  /** Gives up waiting for an image. */
+  signal?: AbortSignal;
 }
 
 /**
@@ -23,7 +38,13 @@ export interface Runtime {
   start(spec: SandboxSpec): Promise<void>;
   /** Null means that the sandbox is certainly not running. If that is unknown, this throws. */
   connect(id: string): Promise<Duplex | null>;
-  /** Ends every process in the sandbox, and resolves when they are gone. */
+  /**
+   * Halts all that the agent runs. The supervisor goes on answering, so the screen and the diff can be read.
+   * Like `resume`, it may be repeated, and does nothing to a sandbox that is not running.
+   */
+  pause(id: string): Promise<void>;
+  resume(id: string): Promise<void>;
+  /** Ends every process in the sandbox, paused or not, and resolves when they are gone. */
   stop(id: string): Promise<void>;
   /** Stops the sandbox and deletes its files. */
   remove(id: string): Promise<void>;
@@ -31,4 +52,6 @@ export interface Runtime {
   list(): Promise<string[]>;
   /** What the supervisor or the runtime last complained of, to explain a sandbox that ended by itself. */
   complaint(id: string): Promise<string>;
+  /** Whether a process has been killed at the memory limit since the sandbox last started. */
+  ranOutOfMemory(id: string): Promise<boolean>;
 }

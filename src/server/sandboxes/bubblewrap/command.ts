@@ -1,27 +1,13 @@
 // The command line that starts a sandbox.
+import { readFileSync } from 'node:fs';
 import { INSIDE } from '../../../common/supervisor/layout.ts';
+import { type Account, ENVIRONMENT, HOST_ID, HOSTNAME } from '../folders.ts';
 import { type Mount, NODE_DIR } from './mounts.ts';
 
-/** Who a sandbox is on the host when the server is root. Neither distributions nor systemd hand out this id. */
-export const HOST_ID = 60_900;
+/** Who the agent is inside. */
+export const AGENT: Account = { uid: 1000, gid: 1000 };
 
-const INSIDE_ID = '1000';
-const HOSTNAME = 'sandbox';
-
-/** Stand-ins for the host's files of these names. */
-export const ETC_STAND_INS = {
-  passwd: `agent:x:${INSIDE_ID}:${INSIDE_ID}::${INSIDE.home}:/bin/sh\nnobody:x:65534:65534::/:/bin/false\n`,
-  group: `agent:x:${INSIDE_ID}:\nnogroup:x:65534:\n`,
-  hosts: `127.0.0.1 localhost ${HOSTNAME}\n::1 localhost\n`,
-  'nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files\n',
-};
-
-const ENVIRONMENT = {
-  PATH: `${NODE_DIR}/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin`,
-  HOME: INSIDE.home,
-  USER: 'agent',
-  LANG: 'C.UTF-8',
-};
+const PATH = `${NODE_DIR}/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin`;
 
 export interface Programs {
   bwrap: string;
@@ -32,7 +18,15 @@ export interface Programs {
 export interface Confinement {
   label: string;
   mounts: Mount[];
+  /** Whether it is on the host's network, in place of having only a loopback of its own. */
+  sharesNetwork?: boolean;
   command: string[];
+}
+
+/** Set inside, where Linux counts the sandbox's processes alone. Nothing may raise the host's own limit. */
+export function limitingProcesses(most: number, command: string[]): string[] {
+  const ceiling = readFileSync('/proc/self/limits', 'latin1').match(/^Max processes +\S+ +(\d+)/m)?.[1];
+  return ['prlimit', `--nproc=${Math.min(most, Number(ceiling ?? most))}`, '--', ...command];
 }
 
 export function commandLine({ bwrap, setpriv }: Programs, confinement: Confinement): string[] {
@@ -55,11 +49,12 @@ export function commandLine({ bwrap, setpriv }: Programs, confinement: Confineme
   ];
 }
 
-function sandboxArguments({ label, mounts, command }: Confinement): string[] {
-  const variables = Object.entries({ AETHER_SANDBOX: label, ...ENVIRONMENT });
+function sandboxArguments({ label, mounts, sharesNetwork, command }: Confinement): string[] {
+  const variables = Object.entries({ AETHER_SANDBOX: label, PATH, ...ENVIRONMENT });
   return [
     ...['--unshare-all', '--unshare-user', '--new-session', '--cap-drop', 'ALL'],
-    ...['--uid', INSIDE_ID, '--gid', INSIDE_ID, '--hostname', HOSTNAME],
+    ...(sharesNetwork ? ['--share-net'] : []),
+    ...['--uid', String(AGENT.uid), '--gid', String(AGENT.gid), '--hostname', HOSTNAME],
     ...variables.flatMap((variable) => ['--setenv', ...variable]),
     // Only the command line carries the label.
     ...['--unsetenv', 'AETHER_SANDBOX'],

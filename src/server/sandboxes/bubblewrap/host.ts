@@ -1,13 +1,10 @@
 // Whether this host can start sandboxes, and what to do if it cannot.
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { promisify } from 'node:util';
 import { AetherError, messageOf } from '../../../common/errors.ts';
+import { runProgram } from '../folders.ts';
 import { commandLine, type Programs } from './command.ts';
 import { type Mount, NODE } from './mounts.ts';
-
-export const runProgram = promisify(execFile);
 
 const PROBE_TIMEOUT_MS = 30_000;
 
@@ -20,6 +17,7 @@ const REMEDIES: [symptom: RegExp, remedy: string][] = [
     /namespace|mount|pivot_root|slave|setres[ug]id/i,
     'Allow user namespaces: `sudo sysctl -w user.max_user_namespaces=15000` and, on Debian, `kernel.unprivileged_userns_clone=1`. A container needs `--privileged`.',
   ],
+  [/prlimit.*not found/, `Install util-linux: ${installing('util-linux')}.`],
   [/git.*not found/, `Install git among the system's programs: ${installing('git')}.`],
 ];
 const OTHER_REMEDY = 'Check that every user may read and run Node and the installed Aether package.';
@@ -28,7 +26,7 @@ export function findPrograms(searchPath: string): Programs {
   if (process.platform !== 'linux') {
     throw unavailable(
       'bubblewrap works only on Linux',
-      'Run the server on Linux, or in a Linux virtual machine.',
+      'Install and start Docker, and leave AETHER_RUNTIME unset.',
     );
   }
   const find = (program: string, inPackage: string): string => {
@@ -43,7 +41,11 @@ export function findPrograms(searchPath: string): Programs {
 
 /** Starts a real sandbox, and tries in it what a supervisor needs. */
 export async function probe(programs: Programs, mounts: Mount[]): Promise<void> {
-  const command = ['/bin/sh', '-c', `git --version && ${NODE} --version && cat /aether/lib/*.mjs >/dev/null`];
+  const command = [
+    '/bin/sh',
+    '-c',
+    `git --version && prlimit --version && ${NODE} --version && cat /aether/lib/*.mjs >/dev/null`,
+  ];
   const [program = '', ...args] = commandLine(programs, { label: 'probe', mounts, command });
   try {
     await runProgram(program, args, { cwd: '/', env: {}, timeout: PROBE_TIMEOUT_MS });

@@ -47,6 +47,12 @@ export function systemMounts(): Mount[] {
     );
 }
 
+/** What looking a name up takes, on the host's network. */
+export function resolverMounts(): Mount[] {
+  const path = '/etc/resolv.conf';
+  return existsSync(path) ? [{ kind: 'read', source: path, target: path }] : [];
+}
+
 /** The server's own Node. An installation such as nvm's or conda's comes with its libraries and npm. */
 export function nodeMounts(nodePath: string): Mount[] {
   const node = realpathSync(nodePath);

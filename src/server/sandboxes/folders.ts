@@ -1,0 +1,156 @@
+// Each sandbox has a folder in the data directory, whatever its runtime. Some folders inside it are the
+// agent's, and the host only ever deletes those. The folder itself is out of the agent's sight.
+import { execFile } from 'node:child_process';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { ID_PATTERN, newId } from '../../common/ids.ts';
+import type { RuntimeName } from '../../common/operations/sandboxes.ts';
+import { INSIDE } from '../../common/supervisor/layout.ts';
+import type { SandboxSpec } from './runtime.ts';
+
+export const runProgram = promisify(execFile);
+
+/** Who a sandbox is on the host when the server is root. Neither distributions nor systemd hand out this id. */
+export const HOST_ID = 60_900;
+export const HOSTNAME = 'sandbox';
+export const ENVIRONMENT = { HOME: INSIDE.home, USER: 'agent', LANG: 'C.UTF-8' };
+
+/** A file or folder of the host's that a sandbox sees. */
+export interface Binding {
+  kind: 'read' | 'write';
+  source: string;
+  target: string;
+}
+
+export interface Account {
+  uid: number;
+  gid: number;
+}
+
+/** How a sandbox was last started. It is written first, so whatever a crash leaves can be found. */
+export interface StartRecord {
+  runtime: RuntimeName;
+  image?: string;
+  /** The only hosts that its proxy serves. */
+  allowlist?: string[];
+}
+
+const RECORD = 'started.json';
+
+export class SandboxFolders {
+  /** A real path. */
+  readonly dataDir: string;
+  readonly root: string;
+
+  constructor(dataDir: string) {
+    mkdirSync(join(dataDir, 'sandboxes'), { recursive: true, mode: 0o700 });
+    this.dataDir = realpathSync(dataDir);
+    this.root = join(this.dataDir, 'sandboxes');
+  }
+
+  /** Linking fails if the name is taken, so of two servers that start together, both read the same id. */
+  runtimeId(): string {
+    const path = join(this.root, 'runtime-id');
+    if (!existsSync(path)) {
+      const id = newId();
+      writeFileSync(`${path}.${id}`, id, { flush: true });
+      try {
+        linkSync(`${path}.${id}`, path);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      } finally {
+        rmSync(`${path}.${id}`);
+      }
+    }
+    return readFileSync(path, 'utf8');
+  }
+
+  dirOf(id: string): string {
+    if (!ID_PATTERN.test(id)) throw new Error(`"${id}" is not a sandbox's id.`);
+    return join(this.root, id);
+  }
+
+  has(id: string): boolean {
+    return existsSync(this.dirOf(id));
+  }
+
+  list(): string[] {
+    return readdirSync(this.root).filter((name) => ID_PATTERN.test(name));
+  }
+
+  recordOf(id: string): StartRecord | undefined {
+    try {
+      // A power cut can leave it empty, and then no sandbox is running.
+      const text = readFileSync(join(this.dirOf(id), RECORD), 'utf8');
+      return text ? JSON.parse(text) : undefined;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+      throw error;
+    }
+  }
+
+  record(id: string, record: StartRecord): void {
+    mkdirSync(this.dirOf(id), { recursive: true, mode: 0o700 });
+    replaceFile(join(this.dirOf(id), RECORD), JSON.stringify(record));
+  }
+
+  /** Makes what is the sandbox's own. `inside` is who the agent is there. */
+  prepare({ id, objectsDir, homeOf }: SandboxSpec, inside: Account): Binding[] {
+    const dir = this.dirOf(id);
+    const standIn = ([name, content]: [string, string]): Binding => {
+      replaceFile(join(dir, name), content);
+      return { kind: 'read', source: join(dir, name), target: `/etc/${name}` };
+    };
+    return [
+      writable(join(dir, 'checkout'), INSIDE.checkout),
+      writable(join(dir, 'tmp'), INSIDE.tmp),
+      writable(join(dir, 'state'), INSIDE.state),
+      ...(homeOf ? [writable(join(this.dataDir, 'homes', homeOf), INSIDE.home)] : []),
+      { kind: 'read', source: objectsDir, target: INSIDE.objects },
+      ...Object.entries(etcStandIns(inside)).map(standIn),
+    ];
+  }
+
+  async delete(id: string): Promise<void> {
+    if (!this.has(id)) return;
+    // Unlike Node's, these programs manage any depth of folders. Neither follows a link that it meets.
+    const script = 'rm -rf "$0" 2>/dev/null || { chmod -R u+rwX "$0"; rm -rf "$0"; }';
+    await runProgram('/bin/sh', ['-c', script, this.dirOf(id)]);
+  }
+}
+
+export function writable(source: string, target: string): Binding {
+  mkdirSync(source, { recursive: true, mode: 0o700 });
+  if (process.getuid?.() === 0) chownSync(source, HOST_ID, HOST_ID);
+  return { kind: 'write', source, target };
+}
+
+/** Writes a file that every user may read, and that no reader finds half written. */
+export function replaceFile(path: string, content: string | Buffer): void {
+  const draft = `${path}.${process.pid}`;
+  writeFileSync(draft, content);
+  chmodSync(draft, 0o644);
+  renameSync(draft, path);
+}
+
+function etcStandIns({ uid, gid }: Account): Record<string, string> {
+  return {
+    passwd: `agent:x:${uid}:${gid}::${INSIDE.home}:/bin/sh\nnobody:x:65534:65534::/:/bin/false\n`,
+    group: `agent:x:${gid}:\nnogroup:x:65534:\n`,
+    hosts: `127.0.0.1 localhost ${HOSTNAME}\n::1 localhost\n`,
+    'nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files dns\n',
+  };
+}
