@@ -2,10 +2,11 @@ import type { Socket } from 'node:net';
 import { messageOf } from '../common/errors.ts';
 import { bytesFrame, jsonFrame, readFrames } from '../common/supervisor/frames.ts';
 import type { Answers, Reply, Request } from '../common/supervisor/protocol.ts';
-import { checkOut } from './git/checkout.ts';
+import { checkOut, offerBranch } from './git/checkout.ts';
 import { commitCheckout, sendPack } from './git/commit.ts';
 import { sendDiff } from './git/diff.ts';
 import type { Send } from './git/git.ts';
+import { watchChanges } from './git/watch.ts';
 import { ranOutOfMemory } from './memory.ts';
 import { deliverOnce } from './messages.ts';
 import { pauseAgent, resumeAgent } from './processes.ts';
@@ -46,6 +47,14 @@ export async function serve(socket: Socket): Promise<void> {
       if (!program) throw new Error('There is no such shell.');
       return await program.viewers.attach(request.viewer, socket, frames);
     }
+    if (request.type === 'watch') {
+      const closed = new AbortController();
+      // Nothing more is sent, so the next read ends when the connection does.
+      void Promise.allSettled([frames.next()]).then(() => closed.abort());
+      await started;
+      await watchChanges(request, send, closed.signal);
+      return void socket.destroy();
+    }
     reply = { type: 'done', answer: await answer(request, send) };
   } catch (error) {
     reply = { type: 'failed', message: messageOf(error).slice(0, MAX_MESSAGE_LENGTH) };
@@ -54,12 +63,15 @@ export async function serve(socket: Socket): Promise<void> {
 }
 
 async function answer(
-  request: Exclude<Request, { type: 'attach' }>,
+  request: Exclude<Request, { type: 'attach' | 'watch' }>,
   send: Send,
 ): Promise<Answers[keyof Answers]> {
   switch (request.type) {
     case 'checkout':
       return checkOut(request);
+    case 'offer':
+      await offerBranch(request);
+      return null;
     case 'start':
       agent ??= new Agent(request);
       shells.env = request.env;

@@ -11,6 +11,11 @@ type Rig = Awaited<ReturnType<typeof createRig>>;
 const changes = (rig: Rig) => rig.git('diff', '--name-status', 'main', BRANCH).split('\n');
 const subjects = (rig: Rig) => rig.git('log', '--format=%s', BRANCH).split('\n');
 
+function stage(dir: string, name: string) {
+  writeFileSync(join(dir, name), name);
+  git(dir, 'add', name);
+}
+
 async function finished(rig: Rig, script: string) {
   const agent = await rig.launch(`set -e; ${script}`);
   expect(await agent.exited(), await agent.recording()).toBe(0);
@@ -109,6 +114,34 @@ describeWith(['bubblewrap'], 'a checkout', () => {
     expect(notices.join()).toContain(`feature (${side})`);
     expect(rig.git('show', `${side}:side`)).toBe('side');
     expect(stashes.map((stash) => rig.git('show', `${stash}:readme.txt`))).toEqual(['newer', 'older']);
+  });
+
+  test.each([
+    ['on an orphan branch', 'git checkout -q --orphan other'],
+    ['after a reset below the base', 'git reset -q --hard HEAD~'],
+  ])('commits made %s are joined to the history, with a notice', async (_, script) => {
+    const rig = await createRig({
+      prepare: (dir) => git(dir, 'commit', '--message=Earlier') && stage(dir, 'b'),
+    });
+    const agent = await finished(rig, `${script}; echo a > a; git add a; git commit -qm Stray`);
+    const { notices } = await agent.publish();
+    expect(subjects(rig)).toContain('Stray');
+    expect(rig.git('rev-parse', `${BRANCH}^1`)).toBe(rig.base);
+    expect(changes(rig)).toContain('A\ta');
+    expect(notices.join()).toContain('do not build on the base');
+  });
+
+  test('work in a worktree elsewhere stays in the history, or is named', async () => {
+    const rig = await createRig();
+    const script = `git worktree add -q --detach /tmp/side; git worktree add -q --detach ~/far
+    (cd /tmp/side; echo a > a; git add a; git commit -qm Side; echo loose > loose)
+    (cd ~/far; git commit -qm Far --allow-empty; echo loose > loose)`;
+    const { notices } = await (await finished(rig, script)).publish();
+    expect(changes(rig)).toEqual(['']);
+    expect(subjects(rig)).toEqual(expect.arrayContaining(['Side', 'Far']));
+    const saved = /tmp\/side \((\w+)\)/.exec(notices.join())?.[1];
+    expect(rig.git('show', `${saved}:loose`)).toBe('loose');
+    expect(notices.join()).toContain('not published: /home/agent/far');
   });
 
   test('with a damaged history, the files can still be published', async () => {

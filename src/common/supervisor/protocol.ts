@@ -3,6 +3,7 @@
 // it, so requests and answers only ever gain optional fields.
 import * as z from 'zod';
 import { COMMIT_PATTERN } from '../repositories/refs.ts';
+import type { Baseline } from '../runs/baseline.ts';
 import { type TerminalSize, terminalSize, type Viewer, viewer } from '../runs/terminal.ts';
 import { MAX_SHELLS } from '../runs/terminal-socket.ts';
 
@@ -22,8 +23,11 @@ export interface Launch {
   scrollback: number;
 }
 
-export interface Commit {
-  base: string;
+export interface Commit extends Baseline {
+  /** What the run published before it was resumed. The new commit goes on from it. */
+  previous?: string;
+  /** Whether the message names co-authors, and so needs a commit though the agent has left nothing to commit. */
+  credits?: boolean;
   branch: string;
   author: Author;
   message: string;
@@ -34,7 +38,21 @@ export interface Commit {
 }
 
 export interface Requests {
-  checkout: { base: string; baseBranch: string; branch: string; author: Author };
+  checkout: {
+    /** Where the base branch stands. */
+    base: string;
+    baseBranch: string;
+    branch: string;
+    author: Author;
+    /** Where the run's branch stands, if not at the base. */
+    head?: string;
+    /** Lines of an object's id and a ref, as in `packed-refs`. */
+    tags?: string;
+  };
+  /** Moves the checkout's copy of a branch, for the agent to merge. */
+  offer: { branch: string; commit: string };
+  /** Streams a byte at first, and whenever the diff has changed, until the connection closes. */
+  watch: Baseline & { maxWatches: number };
   /** Starts the agent. Asking again changes nothing. */
   start: Launch;
   /** Answers when the agent has exited and all its output is recorded. */
@@ -44,11 +62,11 @@ export interface Requests {
   /** Submits a text to the agent, once for each id. It is not `delivered` if the agent exited first. */
   message: { id: string; text: string };
   /** Streams what `git diff` prints for the checkout as it is. */
-  diff: { base: string; options: readonly string[]; maxBytes: number };
+  diff: Baseline & { options: readonly string[]; maxBytes: number };
   /** Commits the checkout as it is. */
   commit: Commit;
   /** Streams a thin pack of what `commit` made. */
-  pack: { base: string; commit: string };
+  pack: { base: string; commit: string; known?: string[] };
   /** Streams the recording, whether this supervisor made it or an earlier one. */
   recording: { format: 'raw' | 'text' };
   /** How the agent ended and what it last showed, whether under this supervisor or an earlier one. */
@@ -84,6 +102,8 @@ export type Screen = z.infer<typeof screen>;
 /** An agent can take over its supervisor, so the server parses all that a supervisor says. */
 export const answers = {
   checkout: z.object({ notices }),
+  offer: nothing,
+  watch: nothing,
   start: nothing,
   wait: z.object({ exitCode }),
   stop: nothing,

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
-import { AGENT_GIT_DIR, describePaths, entriesOf, git, submodulesOf } from './git.ts';
+import { AGENT_GIT_DIR, describePaths, entriesOf, git, submodulesOf, tryGit } from './git.ts';
 
 /** Makes an empty repository that borrows the workspace's objects. This is all that `git init` needs to leave. */
 export function createRepository(dir: string, files: Record<string, string> = {}): void {
@@ -20,19 +20,34 @@ export function createRepository(dir: string, files: Record<string, string> = {}
   }
 }
 
-/** Makes the agent's checkout: the run's branch at its base, beside the base branch to compare with. */
+/** Makes the agent's checkout: the run's branch, beside the base branch to compare with. */
 export async function checkOut(request: Requests['checkout']): Promise<Answers['checkout']> {
-  const { base, baseBranch, branch, author } = request;
+  const { base, baseBranch, branch, author, head = base, tags = '' } = request;
   createRepository(AGENT_GIT_DIR, {
     HEAD: `ref: refs/heads/${branch}\n`,
-    [`refs/heads/${branch}`]: `${base}\n`,
+    'packed-refs': tags,
     [`refs/heads/${baseBranch}`]: `${base}\n`,
+    [`refs/heads/${branch}`]: `${head}\n`,
     [`refs/remotes/origin/${baseBranch}`]: `${base}\n`,
   });
   const identity = `[user]\n\tname = ${quoted(author.name)}\n\temail = ${quoted(author.email)}\n`;
   appendFileSync(`${AGENT_GIT_DIR}/config`, identity);
-  await git(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', base]);
+  await git(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', head]);
   return { notices: await findUnfetched() };
+}
+
+/** As a fetch would. The agent's own copy of the branch moves only if that loses nothing and is not checked out. */
+export async function offerBranch({ branch, commit }: Requests['offer']): Promise<void> {
+  const quietly = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
+  await git([...quietly, 'update-ref', `refs/remotes/origin/${branch}`, commit]);
+  await tryGit([
+    ...quietly,
+    'fetch',
+    '--no-auto-gc',
+    '--no-write-fetch-head',
+    '.',
+    `${commit}:refs/heads/${branch}`,
+  ]);
 }
 
 function quoted(value: string): string {

@@ -6,12 +6,16 @@ import type { Answers, Commit, Requests } from '../../common/supervisor/protocol
 import { AGENT_GIT_DIR, check, describePaths, git, type Send, startGit, submodulesOf } from './git.ts';
 import { historyOf } from './history.ts';
 import { ownRepository, snapshot } from './snapshot.ts';
+import { currentBase } from './tips.ts';
 
 /** The variables under which the last commit was made, and so can be packed. */
 let commitEnv: Record<string, string> = {};
 
 export async function commitCheckout(request: Commit): Promise<Answers['commit']> {
-  const tree = await wholeTree(request.base);
+  for (const folder of [INSIDE.checkout, INSIDE.state]) chmodSync(folder, 0o700);
+  const base = request.keepHistory ? await currentBase(request) : request.base;
+  const start = request.previous ?? base;
+  const tree = await wholeTree(base);
   const { name, email } = request.author;
   commitEnv = {
     ...ownRepository(),
@@ -24,30 +28,33 @@ export async function commitCheckout(request: Commit): Promise<Answers['commit']
     GIT_COMMITTER_DATE: request.date,
   };
   const [history, leftOut] = await Promise.all([
-    request.keepHistory ? historyOf(request, commitEnv) : { parents: [request.base], notices: [] },
+    request.keepHistory
+      ? historyOf({ ...request, base, start }, commitEnv)
+      : { parents: [start], notices: [] },
     findLeftOut(),
   ]);
 
   const notices = [...history.notices, ...leftOut];
-  const [first = request.base, ...others] = history.parents;
+  const [first = start, ...others] = history.parents;
   const isCommitted =
-    others.length === 0 && tree === (await git(['rev-parse', `${first}^{tree}`], { env: commitEnv }));
+    others.length === 0 &&
+    (first === start || !request.credits) &&
+    tree === (await git(['rev-parse', `${first}^{tree}`], { env: commitEnv }));
   if (isCommitted) return { commit: first, notices };
   const args = ['commit-tree', tree, ...[first, ...others].flatMap((parent) => ['-p', parent])];
   return { commit: await git(args, { env: commitEnv, input: request.message }), notices };
 }
 
-export async function sendPack({ base, commit }: Requests['pack'], send: Send): Promise<void> {
+export async function sendPack({ base, commit, known = [] }: Requests['pack'], send: Send): Promise<void> {
   const { output, ended } = startGit(['pack-objects', '--revs', '--thin', '--stdout', '--quiet'], {
     env: commitEnv,
-    input: `${commit}\n^${base}\n`,
+    input: `${[commit, base, ...known].join('\n^')}\n`,
   });
   for await (const chunk of output) await send(chunk);
   check(await ended);
 }
 
 async function wholeTree(base: string): Promise<string> {
-  for (const folder of [INSIDE.checkout, INSIDE.state]) chmodSync(folder, 0o700);
   let taken = await snapshot(base);
   if (taken.skipped !== null) {
     spawnSync('chmod', ['-R', 'u+rX', INSIDE.checkout], { stdio: 'ignore' });

@@ -4,8 +4,10 @@ import { INSIDE } from '../../common/supervisor/layout.ts';
 /** Hands bytes to the server, and resolves when it is ready for more. */
 export type Send = (bytes: Uint8Array) => Promise<void>;
 
+export type Env = Record<string, string>;
+
 export interface GitOptions {
-  env?: Record<string, string>;
+  env?: Env;
   input?: string | Buffer;
 }
 

@@ -3,8 +3,9 @@
 import { mkdtempSync, statSync } from 'node:fs';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import { createRepository } from './checkout.ts';
-import { AGENT_GIT_DIR, entriesOf, git, inputOf, tryGit } from './git.ts';
+import { AGENT_GIT_DIR, type Env, entriesOf, git, inputOf, tryGit } from './git.ts';
 
+const AGENT_INDEX = `${AGENT_GIT_DIR}/index`;
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 /** In git's raw diff, a plain file of unchanged mode: that mode, its old blob and its one-line path. */
 const MODIFIED_FILE = /:(100\d{3}) \1 (\w+) \w+ M\0([^\0\r\n]+)\0/g;
@@ -12,7 +13,7 @@ const MODIFIED_FILE = /:(100\d{3}) \1 (\w+) \w+ M\0([^\0\r\n]+)\0/g;
 let gitDir: string | undefined;
 
 /** The variables that point git at the supervisor's repository. */
-export function ownRepository(): Record<string, string> {
+export function ownRepository(): Env {
   if (!gitDir) {
     gitDir = mkdtempSync(`${INSIDE.state}/git-`);
     createRepository(gitDir);
@@ -27,7 +28,7 @@ export function ownRepository(): Record<string, string> {
   };
 }
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   try {
     return statSync(path).isFile();
   } catch {
@@ -48,7 +49,9 @@ export async function snapshot(base: string): Promise<Snapshot> {
   // The index is kept, so a later snapshot reads only the files that have changed since the one before.
   if (!isFile(`${env.GIT_DIR}/index`)) await git(['read-tree', base], { env });
   await followAgentOnIgnoredFiles(env);
-  await openNestedRepositories(env);
+  const submodules = await declaredSubmodules(env);
+  await followAgentOnSubmodules(submodules, env);
+  await openNestedRepositories(submodules, env);
   const { ok, complaint } = await tryGit(['add', '--all', '--ignore-errors'], { env });
   await restoreUntouched(base, env);
   // For a folder that it cannot read, git only warns.
@@ -57,13 +60,12 @@ export async function snapshot(base: string): Promise<Snapshot> {
 }
 
 /** An ignored file belongs to the work exactly if the agent's index has it. */
-async function followAgentOnIgnoredFiles(env: Record<string, string>): Promise<void> {
-  const agentIndex = `${AGENT_GIT_DIR}/index`;
-  if (!isFile(agentIndex)) return;
+async function followAgentOnIgnoredFiles(env: Env): Promise<void> {
+  if (!isFile(AGENT_INDEX)) return;
   const listIgnored = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
   const [ours, theirs] = await Promise.all([
     git(listIgnored, { env }),
-    tryGit(listIgnored, { env: { ...env, GIT_INDEX_FILE: agentIndex } }),
+    tryGit(listIgnored, { env: { ...env, GIT_INDEX_FILE: AGENT_INDEX } }),
   ]);
   if (!theirs.ok || theirs.output === ours) return;
 
@@ -77,15 +79,31 @@ async function followAgentOnIgnoredFiles(env: Record<string, string>): Promise<v
   );
 }
 
+async function declaredSubmodules(env: Env): Promise<string[]> {
+  if (!isFile(`${INSIDE.checkout}/.gitmodules`)) return [];
+  const { output } = await tryGit(['config', '-z', '--file', '.gitmodules', '--get-regexp', '\\.path$'], {
+    env,
+  });
+  return entriesOf(output).map((entry) => entry.slice(entry.indexOf('\n') + 1));
+}
+
+/** A submodule that was not fetched is an empty folder. Only the agent's index says that a merge has moved it. */
+async function followAgentOnSubmodules(submodules: string[], env: Env): Promise<void> {
+  if (submodules.length === 0 || !isFile(AGENT_INDEX)) return;
+  const { output } = await tryGit(['ls-files', '--stage', '-z'], {
+    env: { ...env, GIT_INDEX_FILE: AGENT_INDEX },
+  });
+  const isDeclared = (entry: string): boolean =>
+    submodules.includes(/^160000 \w+ 0\t(.+)/s.exec(entry)?.[1] ?? '');
+  await setEntries(entriesOf(output).filter(isDeclared), env);
+}
+
 /**
  * Git would record a repository inside the checkout as a bare pointer, and its files would be lost. It does
  * look into a folder in which it already tracks something, so each gets a path that is then found missing.
  */
-async function openNestedRepositories(env: Record<string, string>): Promise<void> {
-  const declared = await tryGit(['config', '-z', '--file', '.gitmodules', '--get-regexp', '\\.path$'], {
-    env,
-  });
-  const seen = new Set(entriesOf(declared.output).map((entry) => `${entry.slice(entry.indexOf('\n') + 1)}/`));
+async function openNestedRepositories(submodules: string[], env: Env): Promise<void> {
+  const seen = new Set(submodules.map((path) => `${path}/`));
   for (;;) {
     const untracked = entriesOf(await git(['ls-files', '-z', '--others', '--exclude-standard'], { env }));
     const nested = untracked.filter((path) => path.endsWith('/') && !seen.has(path));
@@ -102,7 +120,7 @@ async function openNestedRepositories(env: Record<string, string>): Promise<void
  * Many repositories hold files with line endings that their `.gitattributes` forbid. Git converts those as
  * it reads them, and they would appear as the agent's changes.
  */
-async function restoreUntouched(base: string, env: Record<string, string>): Promise<void> {
+async function restoreUntouched(base: string, env: Env): Promise<void> {
   const listing = await git(['diff-index', '--cached', '-z', '--diff-filter=M', base], { env });
   const modified = [...listing.matchAll(MODIFIED_FILE)].map(([, mode, blob, path]) => ({ mode, blob, path }));
   if (modified.length === 0) return;
@@ -117,14 +135,14 @@ async function restoreUntouched(base: string, env: Record<string, string>): Prom
 }
 
 /** `git add --all` then reads each of these paths, or drops it if it is not there. */
-function markAsTracked(paths: string[], env: Record<string, string>): Promise<void> {
+function markAsTracked(paths: string[], env: Env): Promise<void> {
   return setEntries(
     paths.map((path) => `100644 ${EMPTY_BLOB}\t${path}`),
     env,
   );
 }
 
-async function setEntries(entries: string[], env: Record<string, string>): Promise<void> {
+async function setEntries(entries: string[], env: Env): Promise<void> {
   if (entries.length === 0) return;
   await git(['update-index', '--add', '--replace', '-z', '--index-info'], { env, input: inputOf(entries) });
 }
