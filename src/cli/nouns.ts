@@ -18,6 +18,7 @@ export const NOUNS: Record<Noun, string> = {
   attachments: 'The images of a notebook',
   history: 'The queries that you have run',
   workspaces: 'Git repositories that agents work on',
+  mirrors: 'The remote that a workspace follows',
   agents: 'Coding programs that runs can start',
   runs: 'Agents at work in sandboxes',
   limits: "A workspace's limits on runs, and its budget",

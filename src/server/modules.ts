@@ -53,7 +53,7 @@ export function compose(platform: Platform): Composition {
 
   modules.push(createDocuments({ ...base, rooms }));
 
-  modules.push(createRuns({ ...base, repositories: workspaces.repositories }));
+  modules.push(createRuns({ ...base, repositories: workspaces.repositories, mirrors: workspaces.mirrors }));
 
   modules.push(createSamples({ platform, registry, repositories: workspaces.repositories }));
 

@@ -62,6 +62,11 @@ export class Clone {
     return (await this.bytes(args)).toString().trim();
   }
 
+  /** What git told its user. */
+  async said(...args: string[]) {
+    return (await promisify(execFile)('git', args, { cwd: this.dir, env: GIT_ENV })).stderr;
+  }
+
   /** A file given as null is removed. */
   async commit(files: Record<string, string | Buffer | null>, message = 'Change files') {
     for (const [path, content] of Object.entries(files)) {

@@ -21,10 +21,14 @@ export function addWorkspaceCommands(program: Command): void {
     .description("Upload your clone's branches and tags, or have the server copy a remote repository")
     .argument('<name>')
     .argument('<path-or-url>', 'a clone on this machine, or an https address')
-    .action(async (name: string, source: string, _options: unknown, command: Command) => {
-      const connection = await connect();
+    .option('--mirror', 'keep following the remote repository')
+    .action(async (name: string, source: string, { mirror }: { mirror?: true }, command: Command) => {
       const isRemote = ADDRESS.test(source) && !existsSync(source);
-      const workspace = await (isRemote ? addRemote : addClone)(connection, name, source);
+      if (mirror && !isRemote) command.error('error: --mirror needs an address, not a path');
+      const connection = await connect();
+      const workspace = await (isRemote
+        ? addRemote(connection, { name, url: source, mirror })
+        : addClone(connection, name, source));
       const start = workspace.empty ? 'It has no commits yet' : `Runs start from ${workspace.baseBranch}`;
       announce(command, workspace, `Added ${workspace.name}. ${start}.`);
     });
@@ -55,6 +59,12 @@ export function announce(command: Command, created: { id: string }, ...messages:
   else print(created.id);
 }
 
+interface NewWorkspace {
+  name: string;
+  url?: string;
+  mirror?: boolean;
+}
+
 interface AgentOptions {
   headless?: string[];
   interactive?: string[];
@@ -76,9 +86,9 @@ function parseCommand(json: string): string[] {
   throw refusal;
 }
 
-function addRemote(connection: Connection, name: string, url: string): Promise<Workspace> {
+function addRemote(connection: Connection, input: NewWorkspace): Promise<Workspace> {
   const { workspaces } = connection.api;
-  return createWhole(connection, { name, url }, async ({ id, remoteUrl }, signal) => {
+  return createWhole(connection, input, async ({ id, remoteUrl }, signal) => {
     say(printable(`Copying ${remoteUrl}`));
     const hasEnded = ({ state }: Workspace): boolean => state !== 'importing';
     const workspace = await pollUntil(() => workspaces.get({ id }), hasEnded, signal);
@@ -139,7 +149,7 @@ async function uploadableBranchOf(clone: LocalGit, dir: string): Promise<string>
 /** Creates a workspace and fills it. If that fails or is interrupted, the workspace is deleted again. */
 async function createWhole(
   { api }: Connection,
-  input: { name: string; url?: string },
+  input: NewWorkspace,
   fill: (workspace: Workspace, signal: AbortSignal) => Promise<Workspace>,
 ): Promise<Workspace> {
   const workspace = await api.workspaces.create(input);

@@ -13,6 +13,7 @@ const inboxItem = z.object({
     'run_needs_attention',
     'budget_warning',
     'budget_spent',
+    'mirror_rewritten',
   ]),
   actor: person.nullable().describe('Who shared, or who asks for access'),
   resource: z.object({ id, type: z.enum(RESOURCE_TYPES), name: z.string() }),

@@ -3,6 +3,7 @@ import { attachmentOperations } from './attachments.ts';
 import { blockOperations } from './blocks.ts';
 import { documentOperations } from './documents.ts';
 import { inboxOperations } from './inbox.ts';
+import { mirrorOperations } from './mirrors.ts';
 import { notebookOperations } from './notebooks.ts';
 import { pushOperations } from './push.ts';
 import { queryOperations } from './queries.ts';
@@ -32,6 +33,7 @@ export const operations = {
   ...attachmentOperations,
   ...queryHistoryOperations,
   ...workspaceOperations,
+  ...mirrorOperations,
   ...runOperations,
   ...runSettingOperations,
   ...terminalOperations,

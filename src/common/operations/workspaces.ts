@@ -1,12 +1,14 @@
 import * as z from 'zod';
-import { isBranchName } from '../repositories/refs.ts';
+import { COMMIT_PATTERN, isBranchName } from '../repositories/refs.ts';
 import { noun } from './contract.ts';
 import { idOf, name, pageFields, pageOf, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
 
 const branchName = z.string().max(255).refine(isBranchName, 'must be a valid git branch name');
 
-const remoteUrl = z
+export const commitId = z.string().regex(COMMIT_PATTERN, 'must be the 40 hex digits of a commit');
+
+export const remoteUrl = z
   .string()
   .trim()
   .min(1)
@@ -23,7 +25,7 @@ const workspace = resource.extend({
 });
 export type Workspace = z.infer<typeof workspace>;
 
-const commit = z.object({
+export const commit = z.object({
   id: z.string(),
   subject: z.string(),
   author: z.string(),
@@ -33,7 +35,7 @@ export type Commit = z.infer<typeof commit>;
 
 const branch = z.object({
   name: z.string(),
-  kind: z.enum(['base', 'run', 'other']),
+  kind: z.enum(['base', 'run', 'proposal', 'other']),
   commit,
 });
 export type Branch = z.infer<typeof branch>;
@@ -56,7 +58,14 @@ const workspaces = noun('workspaces', {
   create: {
     route: 'POST /workspaces',
     summary: 'Create a workspace: an empty repository to push to, or a copy of a remote one',
-    input: z.object({ name, url: remoteUrl.optional() }),
+    input: z.object({
+      name,
+      url: remoteUrl.optional(),
+      mirror: z
+        .boolean()
+        .optional()
+        .describe('Keep following the remote, and keep its credentials, encrypted'),
+    }),
     output: workspace,
     cli: { args: ['name'] },
   },

@@ -9,7 +9,7 @@ export const OWN_REFSPECS = [
   `^refs/heads/${RUN_BRANCH_PREFIX.slice(0, -1)}`,
 ];
 
-const PROPOSAL_PREFIX = 'aether-proposals/';
+export const PROPOSAL_PREFIX = 'aether-proposals/';
 
 export const DEFAULT_BRANCH = 'main';
 
@@ -35,6 +35,11 @@ export function gitPathOf(workspaceId: string): string {
 /** Where a commit goes that was meant for a mirrored base, which only its remote moves. */
 export function proposalBranchOf(base: string, commit: string): string {
   return `${PROPOSAL_PREFIX}${base}-${commit.slice(0, 10)}`;
+}
+
+/** Where a mirrored base's history is kept when a rewrite replaces it. */
+export function replacedBranchOf(base: string, commit: string): string {
+  return `aether-replaced/${base}-${commit.slice(0, 10)}`;
 }
 
 /** Whether a path leads from the top of a repository to something inside it. */

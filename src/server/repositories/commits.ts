@@ -26,3 +26,17 @@ export async function writeCommit(repository: Repository, commit: NewCommit): Pr
 function signatureOf({ name, email }: NewCommit['author']): NewCommit['author'] {
   return { name: /[^\s.,:;<>"\\']/.test(name) ? name.replace(/[<>\p{Cc}]/gu, '') : email, email };
 }
+
+/** The newest commit that both histories hold, or null if they share none. */
+export async function mergeBaseOf(
+  repository: Repository,
+  one: string,
+  other: string,
+): Promise<string | null> {
+  return (await git(repository.dir, ['merge-base', one, other], { alsoFine: 1 })).trim() || null;
+}
+
+/** Whether the history of `tip` holds `commit`. */
+export async function reaches(repository: Repository, tip: string, commit: string): Promise<boolean> {
+  return tip === commit || (await mergeBaseOf(repository, tip, commit)) === commit;
+}

@@ -1,7 +1,7 @@
 import { AetherError } from '../../common/errors.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { Branch } from '../../common/operations/workspaces.ts';
-import { isReservedBranch } from '../../common/repositories/refs.ts';
+import { isReservedBranch, PROPOSAL_PREFIX } from '../../common/repositories/refs.ts';
 import { selectVisible } from '../access/index.ts';
 import {
   type Caller,
@@ -17,26 +17,32 @@ import {
 import { readFile, readTree } from './files.ts';
 import { branchesOf, commitsOf } from './history.ts';
 import type { Imports } from './imports.ts';
+import { readMirror, saveMirror } from './mirror-records.ts';
 import type { Repositories } from './repositories.ts';
 
 const { workspaces } = operations;
 
 export function workspaceHandlers(
-  { store }: Platform,
+  platform: Platform,
   repositories: Repositories,
   imports: Imports,
 ): Handler[] {
+  const { store } = platform;
   return [
     implement(workspaces.create, {
       effect: 'write',
       needs: () => MEMBER,
       async run({ input, caller, transact, audit }) {
+        if (input.mirror && input.url === undefined) {
+          throw new AetherError('invalid_input', 'mirror: needs the url of a remote to follow.');
+        }
         const remote = input.url === undefined ? undefined : await imports.check(input.url, caller);
-        if (remote) audit({ remote: remote.location });
+        if (remote) audit({ remote: remote.location, mirror: input.mirror });
         return transact(async (tx) => {
           const id = await repositories.insert(tx, caller, input.name);
           await refuseSecondOfName(tx, caller, id);
           if (remote) await imports.begin(tx, id, remote, caller);
+          if (remote && input.mirror) await saveMirror(platform, tx, { id, remote, author: caller });
           return repositories.show(tx, caller, id);
         });
       },
@@ -83,6 +89,7 @@ export function workspaceHandlers(
             throw new AetherError('conflict', 'Only an import that has failed can be tried again.');
           }
           await imports.begin(tx, id, remote, caller);
+          if (await readMirror(tx, id)) await saveMirror(platform, tx, { id, remote, author: caller });
           return repositories.show(tx, caller, id);
         });
       },
@@ -180,6 +187,7 @@ async function tipOf(
 
 function kindOf(name: string, baseBranch: string): Branch['kind'] {
   if (name === baseBranch) return 'base';
+  if (name.startsWith(PROPOSAL_PREFIX)) return 'proposal';
   return isReservedBranch(name) ? 'run' : 'other';
 }
 

@@ -2,12 +2,15 @@ import type { Resources } from '../access/index.ts';
 import { DAY, type Gate, type Job, type Module, type Platform } from '../platform/index.ts';
 import { workspaceHandlers } from './handlers.ts';
 import { Imports } from './imports.ts';
+import { mirrorHandlers } from './mirror-handlers.ts';
+import { Mirrors } from './mirrors.ts';
 import { Repositories } from './repositories.ts';
 import { gitRoutes } from './smart-http.ts';
 
 export { advanceBranch, commitFile } from './branch-writes.ts';
 export { readFile } from './files.ts';
 export type { SeedFile } from './first-commit.ts';
+export type { Mirrors } from './mirrors.ts';
 export type { Repositories } from './repositories.ts';
 export { MAX_PACK_BYTES, Repository } from './repository.ts';
 export { repositoryMigrations } from './tables.ts';
@@ -18,10 +21,15 @@ interface Parts {
   resources: Resources;
 }
 
-export function createRepositories(parts: Parts): { repositories: Repositories; module: Module } {
+export function createRepositories(parts: Parts): {
+  repositories: Repositories;
+  mirrors: Mirrors;
+  module: Module;
+} {
   const { platform, resources } = parts;
   const repositories = new Repositories(platform, resources);
   const imports = new Imports(platform, repositories);
+  const mirrors = new Mirrors(platform, resources, repositories);
 
   const removal: Job<{ id: string }> = {
     kind: 'repositories.remove',
@@ -34,12 +42,16 @@ export function createRepositories(parts: Parts): { repositories: Repositories; 
   });
 
   const module: Module = {
-    handlers: workspaceHandlers(platform, repositories, imports),
+    handlers: [
+      ...workspaceHandlers(platform, repositories, imports),
+      ...mirrorHandlers({ ...parts, repositories, imports, mirrors }),
+    ],
     routes: gitRoutes({ ...parts, repositories }),
-    jobs: [imports.job, removal, compaction(platform, repositories)],
+    jobs: [imports.job, mirrors.job, removal, compaction(platform, repositories)],
     start: () => repositories.reconcile(),
+    stop: () => mirrors.stop(),
   };
-  return { repositories, module };
+  return { repositories, mirrors, module };
 }
 
 function compaction({ store, log }: Platform, repositories: Repositories): Job {

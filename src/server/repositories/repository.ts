@@ -20,6 +20,8 @@ export const HIDDEN_REFS = 'refs/aether';
 
 export const MAX_PACK_BYTES = 2 * 1024 ** 3;
 
+const MAX_PACKED_TAGS = 50_000;
+
 export interface IncomingWork {
   /** A run's branch, under `RUN_BRANCH_PREFIX`. */
   branch: string;
@@ -84,7 +86,10 @@ export class Repository {
 
   /** The commit at the tip of a branch, or null if there is no such branch. */
   async resolveBranch(branch: string): Promise<string | null> {
-    const ref = refOf(branch);
+    return this.resolveRef(refOf(branch));
+  }
+
+  async resolveRef(ref: string): Promise<string | null> {
     const listing = await git(this.dir, [
       'for-each-ref',
       '--count=1',
@@ -93,6 +98,16 @@ export class Repository {
     ]);
     const [commit = null, found] = listing.slice(0, -1).split(' ');
     return found === ref ? commit : null;
+  }
+
+  /** The tags, as lines of a `packed-refs` file. */
+  packedTags(): Promise<string> {
+    return git(this.dir, [
+      'for-each-ref',
+      `--count=${MAX_PACKED_TAGS}`,
+      '--format=%(objectname) %(refname)',
+      'refs/tags/',
+    ]);
   }
 
   /** Points a branch at `to` if it is at `from`, or if null does not exist. False if it is somewhere else. */

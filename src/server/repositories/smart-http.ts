@@ -132,7 +132,7 @@ async function* bodyOf(request: IncomingMessage, maxBytes: number): Bytes {
  * refuses gets a second entry. The client finishes only when the answer ends, after all is recorded.
  */
 async function* receive(parts: Parts, visit: Visit, request: Bytes): Bytes {
-  const { updates, apply } = await readPush(request, visit);
+  const { updates, apply } = await readPush(request, visit, await parts.repositories.mirroredBase(visit.id));
   // Before a large push, git sends an empty one to see whether it will be let in.
   if (updates.length === 0) return;
   await audit(parts, visit, 'receive-pack', 'done', updates);

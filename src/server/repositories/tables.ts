@@ -38,6 +38,7 @@ declare module '../platform/index.ts' {
 }
 
 export type WorkspaceRow = Selectable<Tables['workspaces']>;
+export type MirrorRow = Selectable<Tables['workspace_mirrors']>;
 
 export const repositoryMigrations: Migration[] = [
   {

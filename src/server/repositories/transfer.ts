@@ -1,7 +1,8 @@
 // The two services of git's smart protocol, apart from HTTP and from who may use them.
-import { isReservedBranch, RUN_BRANCH_PREFIX } from '../../common/repositories/refs.ts';
+import { isReservedBranch, proposalBranchOf, RUN_BRANCH_PREFIX } from '../../common/repositories/refs.ts';
 import { type Bytes, type GitConfig, type GitOptions, startGit } from './git.ts';
-import { FLUSH, notGit, packetLine, peekSection } from './packet-lines.ts';
+import { FLUSH, NO_COMMIT, notGit, packetLine, readSection, sectionOf } from './packet-lines.ts';
+import { type Diversion, reportDiverted } from './proposal-push.ts';
 import { HIDDEN_REFS, MAX_PACK_BYTES, type Repository } from './repository.ts';
 
 export type Service = 'upload-pack' | 'receive-pack';
@@ -42,9 +43,10 @@ export function uploadPack(request: Uint8Array, session: Session): Bytes {
 }
 
 /** Reads what a push asks for, and changes nothing yet. */
-export async function readPush(request: Bytes, session: Session): Promise<Push> {
-  const { lines, whole } = await peekSection(request);
-  const commands = lines.filter((line) => !line.startsWith('shallow '));
+export async function readPush(request: Bytes, session: Session, mirroredBase: string | null): Promise<Push> {
+  const { lines: asked, rest } = await readSection(request);
+  const { lines, diversion } = await divert(asked, session.repository, mirroredBase);
+  const commands = lines.map(String).filter((line) => !line.startsWith('shallow '));
   const updates = commands.map(updateOf);
   const reserved = updates.filter((update) => isReserved(update.ref));
 
@@ -52,17 +54,44 @@ export async function readPush(request: Bytes, session: Session): Promise<Push> 
   // Hiding them only now makes git refuse each of them, and apply the rest.
   const config: GitConfig = [
     ...reserved.map(({ ref }): GitConfig[number] => ['receive.hideRefs', ref]),
+    ...(diversion ? [['receive.hideRefs', diversion.asked] satisfies GitConfig[number]] : []),
     ['receive.hideRefs', `refs/heads/${RUN_BRANCH_PREFIX}`],
     ['receive.maxInputSize', String(MAX_PACK_BYTES)],
     ['receive.denyNonFastForwards', 'false'],
     ['receive.autogc', 'false'],
   ];
+  async function* input(): Bytes {
+    yield sectionOf(lines);
+    yield* rest;
+  }
   async function* apply(): Bytes {
-    const hasSideBand = commands[0]?.split('\0')[1]?.includes('side-band-64k');
+    const capabilities = commands[0]?.split('\0')[1]?.trim().split(' ') ?? [];
+    const hasSideBand = capabilities.includes('side-band-64k');
     if (hasSideBand && reserved.length > 0) yield Buffer.from(packetLine(`\x02${RESERVED_NOTICE}`));
-    yield* serve(['receive-pack'], session, { input: whole, config });
+    const answer = serve(['receive-pack'], session, { input: input(), config });
+    yield* diversion ? reportDiverted(answer, diversion, capabilities) : answer;
   }
   return { updates, apply };
+}
+
+/** Sends what is pushed to a mirrored base to a proposal branch. Git itself refuses to delete the base. */
+async function divert(
+  lines: Buffer[],
+  repository: Repository,
+  base: string | null,
+): Promise<{ lines: Buffer[]; diversion?: Diversion }> {
+  const asked = `refs/heads/${base}`;
+  const index = lines.findIndex((line) => {
+    const { ref, to } = COMMAND.exec(String(line))?.groups ?? {};
+    return ref === asked && to !== NO_COMMIT;
+  });
+  const line = lines[index]?.toString();
+  if (base === null || line === undefined) return { lines };
+  const { to: commit } = updateOf(line);
+  const ref = `refs/heads/${proposalBranchOf(base, commit)}`;
+  const from = (await repository.resolveRef(ref)) === commit ? commit : NO_COMMIT;
+  const command = line.replace(COMMAND, () => `${from} ${commit} ${ref}`);
+  return { lines: lines.toSpliced(index, 1, Buffer.from(command)), diversion: { asked, ref, commit } };
 }
 
 function updateOf(command: string): RefUpdate {

@@ -13,7 +13,9 @@ import { watchTrash } from './trash.ts';
 
 export { runMigrations } from './tables.ts';
 
-export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'repositories'>): Module {
+export function createRuns(
+  given: Pick<Parts, 'platform' | 'resources' | 'repositories' | 'mirrors'>,
+): Module {
   const { config, distDir, store } = given.platform;
   const runtime = new BubblewrapRuntime({ dataDir: config.dataDir, distDir });
   const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });

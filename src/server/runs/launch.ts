@@ -62,7 +62,6 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
         ...columnsOf(LAUNCHED),
         runtime_id: runtime.id,
         queue_number: await nextQueueNumber(tx, input.workspaceId),
-        notices: '[]',
         recorded: 0,
       })
       .execute();
@@ -93,9 +92,9 @@ function commandOf(agent: Agent, mode: RunMode): string[] {
 }
 
 async function resolveBase(
-  { repositories }: Parts,
+  { repositories, mirrors }: Parts,
   { input: { workspaceId, base }, caller }: LaunchCall,
-): Promise<{ base_branch: string; base_commit: string }> {
+): Promise<{ base_branch: string; base_commit: string; notices: string }> {
   const workspace = await repositories.get(workspaceId);
   if (workspace.state !== 'ready') {
     const why = workspace.state === 'importing' ? 'is still being imported' : 'could not be imported';
@@ -104,8 +103,9 @@ async function resolveBase(
     });
   }
   const branch = base ?? workspace.baseBranch;
+  const notices = JSON.stringify(await mirrors.freshen(workspaceId));
   const commit = await repositories.tipFor(caller, workspaceId, branch);
-  if (commit) return { base_branch: branch, base_commit: commit };
+  if (commit) return { base_branch: branch, base_commit: commit, notices };
   throw new AetherError('conflict', `The workspace has no commit on a branch ${branch} to start from.`, {
     remedy: 'Push one, or choose another base.',
   });

@@ -1,6 +1,6 @@
 import type { Resources } from '../access/index.ts';
 import type { Platform, Tx } from '../platform/index.ts';
-import type { Repositories } from '../repositories/index.ts';
+import type { Mirrors, Repositories } from '../repositories/index.ts';
 import type { OutboundProxy, Runtime } from '../sandboxes/index.ts';
 import type { Transition } from './records.ts';
 
@@ -9,6 +9,7 @@ export interface Parts {
   platform: Platform;
   resources: Resources;
   repositories: Repositories;
+  mirrors: Mirrors;
   runtime: Runtime;
   proxy: OutboundProxy;
   /** Each hears of every change of a run's state, its end included, in the transaction that makes it. */

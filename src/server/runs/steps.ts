@@ -37,13 +37,16 @@ export async function provision(parts: Parts, run: RunRecord, signal: AbortSigna
       baseBranch: run.base_branch,
       branch: run.branch,
       author: authorOf(run),
+      tags: await repository.packedTags(),
     };
     const supervisor = new Supervisor(runtime, run.id);
     const { notices } = await within(CHECKOUT_MS, signal, (limit) =>
       supervisor.ask('checkout', checkout, limit),
     );
     await chooseOpeningMessages(parts, run);
-    return { event: { type: 'provisioned' }, also: { notices: JSON.stringify(notices) } };
+    // The launch may have said that its base is behind a remote.
+    const all = new Set([...(run.attempt === 1 ? JSON.parse(run.notices) : []), ...notices]);
+    return { event: { type: 'provisioned' }, also: { notices: JSON.stringify([...all]) } };
   } catch (error) {
     signal.throwIfAborted();
     const problem = await problemOf(parts, run, 'The sandbox could not be prepared', error);

@@ -70,6 +70,8 @@ function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
       );
     case 'run_finished':
       return <>The run {what} finished</>;
+    case 'mirror_rewritten':
+      return <>The remote of {what} has rewritten its history, and waits for your decision</>;
     case 'run_failed':
       return <>The run {what} failed</>;
     case 'run_needs_attention':
@@ -89,6 +91,7 @@ function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {
     run_needs_attention: CircleAlert,
     budget_warning: Wallet,
     budget_spent: Wallet,
+    mirror_rewritten: CircleAlert,
     shared: Inbox,
     access_requested: Inbox,
   };
