@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** @typedef {'git' | 'bubblewrap' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis'} ProgramName */
+/** @typedef {'git' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis'} ProgramName */
 
 /**
  * @typedef {object} Program
@@ -26,6 +26,24 @@ export const PROGRAMS = {
     usedFor: 'runs',
     testsOnly: false,
     packages: { apt: 'bubblewrap', dnf: 'bubblewrap', pacman: 'bubblewrap' },
+  },
+  docker: {
+    commands: ['dockerd'],
+    usedFor: 'tests of the Docker runtime',
+    testsOnly: true,
+    packages: { apt: 'docker.io', dnf: 'moby-engine', pacman: 'docker' },
+  },
+  podman: {
+    commands: ['podman'],
+    usedFor: 'tests of runs on Podman',
+    testsOnly: true,
+    packages: { apt: 'podman', dnf: 'podman', pacman: 'podman' },
+  },
+  catatonit: {
+    commands: ['catatonit'],
+    usedFor: "tests of runs on Podman, whose containers' init it is,",
+    testsOnly: true,
+    packages: { apt: 'catatonit', dnf: 'catatonit', pacman: 'catatonit' },
   },
   chromium: {
     commands: ['chromium', 'chromium-browser', 'google-chrome'],

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { parseArgs } from 'node:util';
 import { INSIDE, LISTENING_FD } from '../common/supervisor/layout.ts';
+import { listenInContainer } from './listening.ts';
 import { watchMemory } from './memory.ts';
 import { serve } from './requests.ts';
 
@@ -12,9 +13,12 @@ const ORPHAN_CHECK_MS = 10_000;
 process.on('SIGUSR1', () => {});
 process.title = 'aether-supervisor';
 
-const { values: given } = parseArgs({ options: { 'memory-mb': { type: 'string' } } });
+const { values: given } = parseArgs({
+  options: { listen: { type: 'boolean' }, 'memory-mb': { type: 'string' } },
+});
 
-createServer((socket) => void serve(socket)).listen({ fd: LISTENING_FD });
+if (given.listen) listenInContainer((socket) => void serve(socket));
+else createServer((socket) => void serve(socket)).listen({ fd: LISTENING_FD });
 if (given['memory-mb']) watchMemory(Number(given['memory-mb']) * 1024);
 
 // Once the data directory is deleted, no server will ever come to stop this sandbox.

@@ -8,7 +8,9 @@ import { newId } from '../../src/common/ids.ts';
 import { DIFF_OPTIONS, parseDiff } from '../../src/common/repositories/parse-diff.ts';
 import { Repository } from '../../src/server/repositories/repository.ts';
 import { BubblewrapRuntime, Supervisor } from '../../src/server/sandboxes/index.ts';
+import { DEFAULT_SETTINGS } from '../../src/server/sandboxes/runtime.ts';
 import { stopSandboxes } from './cleanup.ts';
+import type { RuntimeKind } from './kinds.ts';
 
 export const DIST_DIR = resolve(import.meta.dirname, '../../dist');
 const OWNER = { name: 'Run "The" Owner', email: 'owner@example.com' };
@@ -49,6 +51,8 @@ interface RigOptions {
   files?: Record<string, string>;
   prepare?: (dir: string) => void;
   dataDir?: string;
+  /** Bubblewrap unless given. */
+  kind?: RuntimeKind;
 }
 
 export async function createRig({ files = { 'readme.txt': 'one\n' }, prepare, ...options }: RigOptions = {}) {
@@ -60,12 +64,21 @@ export async function createRig({ files = { 'readme.txt': 'one\n' }, prepare, ..
   commitFiles(clone, files, prepare);
   git(clone, 'push', repository.dir, 'main');
   const base = git(repository.dir, 'rev-parse', 'main');
-  const runtime = new BubblewrapRuntime({ dataDir, distDir: DIST_DIR });
+  const runtime = options.kind?.create(dataDir) ?? new BubblewrapRuntime({ dataDir, distDir: DIST_DIR });
+  onTestFinished(async () => {
+    for (const id of await runtime.list()) await runtime.remove(id);
+  });
 
   /** A sandbox with a checkout, in which a shell script has been started as the agent. */
-  async function launch(script: string, { homeOf = 'owner', outbound = false } = {}) {
+  async function launch(script: string, { homeOf = 'owner', outbound = false, settings = {} } = {}) {
     const id = newId();
-    const spec = { id, objectsDir: repository.objectsDir, homeOf, outbound };
+    const spec = {
+      id,
+      objectsDir: repository.objectsDir,
+      homeOf,
+      outbound,
+      settings: { ...DEFAULT_SETTINGS, image: options.kind?.image ?? null, ...settings },
+    };
     const supervisor = new Supervisor(runtime, id);
     await runtime.start(spec);
     const checkout = { base, baseBranch: 'main', branch: BRANCH, author: OWNER };
@@ -102,7 +115,7 @@ export async function createRig({ files = { 'readme.txt': 'one\n' }, prepare, ..
       },
       /** Commits from a fresh sandbox, and moves the branch. */
       async publish(keepHistory = true) {
-        await runtime.start({ ...spec, homeOf: null });
+        await runtime.start({ id, objectsDir: spec.objectsDir, homeOf: null, outbound: false });
         const date = '2030-01-01T00:00:00.000Z';
         const request = { base, branch: BRANCH, author: OWNER, message: 'Publish\n', date, keepHistory };
         const made = await supervisor.ask('commit', request, soon());

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import type { Person } from './people.ts';
-import { DIST_DIR } from './servers.ts';
+import { DIST_DIR, NO_DOCKER } from './servers.ts';
 
 interface CliOptions {
   /** Logs in through `AETHER_URL` and `AETHER_TOKEN`. */
@@ -17,6 +17,7 @@ export function aether(args: string[], options: CliOptions = {}) {
   const env = {
     PATH: process.env.PATH,
     AETHER_CONFIG_DIR: '/nonexistent',
+    AETHER_DOCKER_SOCKET: NO_DOCKER,
     ...(options.as && { AETHER_URL: options.as.url, AETHER_TOKEN: options.as.token }),
     ...options.env,
   };

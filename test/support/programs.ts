@@ -8,6 +8,8 @@ export type Requirement = ProgramName | 'chdb';
 export function lackOf(...needs: Requirement[]) {
   const missing = needs.filter((name) => !(name === 'chdb' ? hasChdb() : findProgram(name)));
   if (missing.length > 0) return `${missing.join(' and ')} not installed`;
+  const needsEngine = needs.includes('docker') || needs.includes('podman');
+  if (needsEngine && process.getuid?.() !== 0) return 'only root can start a container engine for the tests';
   if (!needs.includes('bubblewrap')) return undefined;
   const trial = spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', 'true'], { encoding: 'utf8' });
   return trial.status === 0 ? undefined : `bubblewrap cannot make a sandbox here: ${trial.stderr.trim()}`;

@@ -11,6 +11,8 @@ import { startRedis } from './redis.ts';
 
 export const DIST_DIR = join(import.meta.dirname, '../../dist');
 
+export const NO_DOCKER = '/nonexistent/docker.sock';
+
 export type StoreKind = 'sqlite' | 'postgres';
 
 export interface ServerOptions {
@@ -35,6 +37,7 @@ async function settingsFor({ store, env }: ServerOptions) {
     AETHER_LOG_LEVEL: 'error',
     // Pinned, so that no test asks the machine's own Docker.
     AETHER_RUNTIME: 'bubblewrap',
+    AETHER_DOCKER_SOCKET: NO_DOCKER,
     ...(store === 'postgres' && { AETHER_DATABASE_URL: await createDatabase() }),
     ...env,
   };

@@ -5,7 +5,7 @@ import { idOf } from './fields.ts';
 export const RUNTIME_NAMES = ['bubblewrap', 'docker'] as const;
 export type RuntimeName = (typeof RUNTIME_NAMES)[number];
 
-const image = z
+export const imageName = z
   .string()
   .trim()
   .max(500)
@@ -25,7 +25,7 @@ const allowedHost = z
   );
 
 const settings = z.object({
-  image: image.nullable().describe('The Docker image of its sandboxes; null for the standard one'),
+  image: imageName.nullable().describe('The Docker image of its sandboxes; null for the standard one'),
   memoryMb: z
     .int()
     .min(256)

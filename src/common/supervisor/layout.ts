@@ -9,6 +9,8 @@ export const INSIDE = {
   objects: '/aether/objects',
   /** Holds the outbound proxy's socket, read-only. */
   proxy: '/aether/proxy',
+  /** In a container: holds the supervisor's socket, for the host. */
+  link: '/aether/link',
 } as const;
 
 export const TASK_FILE = `${INSIDE.state}/task.md`;
@@ -17,7 +19,11 @@ export const PASTED_IMAGES = `${INSIDE.tmp}/pasted`;
 
 export const PROXY_SOCKET = 'proxy.sock';
 
-/** The supervisor inherits its listening socket, whose name is therefore out of the agent's reach. */
+export const OFFERED_SOCKET = `${INSIDE.link}/supervisor.sock`;
+/** Has no file, so it is reached only from inside the sandbox, and cannot be deleted. */
+export const INNER_SOCKET = '\0aether-supervisor';
+
+/** Under bubblewrap the supervisor inherits its listening socket, whose name is therefore out of the agent's reach. */
 export const LISTENING_FD = 3;
 
 export interface ProxyPolicy {

@@ -4,6 +4,7 @@ import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
 import { AetherError } from '../../common/errors.ts';
 import { ATTACHMENT_CEILING_BYTES } from '../../common/operations/attachments.ts';
+import { imageName, RUNTIME_NAMES } from '../../common/operations/sandboxes.ts';
 
 const port = z
   .string()
@@ -54,9 +55,9 @@ const settings = z.object({
   workers: wholeNumber(2, 256).default(8),
   workerMemoryBytes: wholeNumber(2 ** 29, 2 ** 40).default(2 ** 31),
   queryTimeoutSeconds: wholeNumber(1, 86_400).default(300),
-  runtime: z
-    .enum(['bubblewrap'], 'must be bubblewrap, the only runtime of this release')
-    .default('bubblewrap'),
+  runtime: z.enum(RUNTIME_NAMES, `must be ${RUNTIME_NAMES.join(' or ')}`).optional(),
+  dockerSocket: z.string().startsWith('/', 'must be the whole path of a Unix socket').optional(),
+  baseImage: imageName.default('node:24-trixie-slim'),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 });
 

@@ -1,5 +1,5 @@
 import type { Module } from '../platform/index.ts';
-import { BubblewrapRuntime, OutboundProxy, sandboxHandlers } from '../sandboxes/index.ts';
+import { OutboundProxy, Runtimes, sandboxHandlers } from '../sandboxes/index.ts';
 import { agentHandlers } from './agents.ts';
 import { tellOwner } from './announcements.ts';
 import { Drivers } from './drivers.ts';
@@ -17,7 +17,7 @@ export function createRuns(
   given: Pick<Parts, 'platform' | 'resources' | 'repositories' | 'mirrors'>,
 ): Module {
   const { config, distDir, store } = given.platform;
-  const runtime = new BubblewrapRuntime({ dataDir: config.dataDir, distDir });
+  const runtime = new Runtimes(config, distDir);
   const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
   const parts = { ...given, runtime, proxy, listeners: [tellOwner] };
   const drivers = new Drivers(parts);
@@ -25,7 +25,7 @@ export function createRuns(
   return {
     handlers: [
       ...agentHandlers(parts),
-      ...sandboxHandlers(parts, async () => 'bubblewrap'),
+      ...sandboxHandlers(parts, () => runtime.chosen()),
       ...runHandlers(parts, drivers),
       ...terminalHandlers(parts),
       ...settingsHandlers(parts),

@@ -1,11 +1,22 @@
 // A Unix socket's path holds 107 bytes at most, so sockets are named through their open folder.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, closeSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { createServer, Socket } from 'node:net';
 import { basename, dirname } from 'node:path';
 
 const CLOSE_ON_EXEC = 0o2000000;
+const PATH_ONLY = 0o10000000;
 
 export interface Listener {
   command: string[];
@@ -85,5 +96,26 @@ export async function connectTo(socketPath: string): Promise<Socket | null> {
     throw error;
   } finally {
     if (folder !== undefined) closeSync(folder);
+  }
+}
+
+/**
+ * Connects to a socket that a sandbox made, in a folder that it can write to. The name is opened once, with
+ * no link followed, so that it cannot be made to lead to another of the host's sockets.
+ */
+export async function connectToOffered(socketPath: string): Promise<Socket | null> {
+  const socket = new Socket();
+  let offered: number | undefined;
+  try {
+    offered = openSync(socketPath, PATH_ONLY | constants.O_NOFOLLOW);
+    if (!fstatSync(offered).isSocket()) return null;
+    await once(socket.connect(`/proc/self/fd/${offered}`), 'connect');
+    return socket;
+  } catch (error) {
+    if (['ENOENT', 'ECONNREFUSED', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? ''))
+      return null;
+    throw error;
+  } finally {
+    if (offered !== undefined) closeSync(offered);
   }
 }

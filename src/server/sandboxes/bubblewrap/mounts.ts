@@ -1,7 +1,7 @@
 // What every sandbox sees of the host.
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, dirname, join, relative } from 'node:path';
+import { NATIVE_PTY, nativePtyOf } from '../installation.ts';
 
 /** `covered` is a folder within the source that is shown empty. */
 export type Mount =
@@ -67,18 +67,10 @@ export function nodeMounts(nodePath: string): Mount[] {
     .map((source) => ({ kind: 'read', source, target: `${NODE_DIR}/${basename(source)}` }));
 }
 
-/** The supervisor and its one native module, from wherever the package manager put that. */
 export function supervisorMounts(distDir: string): Mount[] {
-  const source = join(distDir, 'supervisor.js');
-  const native = `@lydell/node-pty-linux-${process.arch}/pty.node`;
-  const nodePty = createRequire(source).resolve('@lydell/node-pty');
   return [
-    { kind: 'read', source, target: SUPERVISOR },
-    {
-      kind: 'read',
-      source: createRequire(nodePty).resolve(native),
-      target: `/aether/lib/node_modules/${native}`,
-    },
+    { kind: 'read', source: join(distDir, 'supervisor.js'), target: SUPERVISOR },
+    { kind: 'read', source: nativePtyOf(distDir), target: `/aether/lib/node_modules/${NATIVE_PTY}` },
   ];
 }
 

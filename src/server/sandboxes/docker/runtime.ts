@@ -1,0 +1,231 @@
+import { existsSync, renameSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Duplex } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
+import { AetherError, hasCode } from '../../../common/errors.ts';
+import { ID_PATTERN, newId } from '../../../common/ids.ts';
+import { INNER_SOCKET, INSIDE, OFFERED_SOCKET } from '../../../common/supervisor/layout.ts';
+import { type Binding, writable } from '../folders.ts';
+import { labelOf } from '../labels.ts';
+import { LocalRuntime, oneLine, type Terms, termsOf } from '../local-runtime.ts';
+import { gateOf } from '../proxy.ts';
+import type { SandboxSpec } from '../runtime.ts';
+import { connectToOffered } from '../unix-sockets.ts';
+import { containerConfig } from './container.ts';
+import { Engine, unlessMissing } from './engine.ts';
+import { describeEngine, type EngineHost } from './host.ts';
+import { Images } from './images.ts';
+import { installLibrary, LIBRARY } from './library.ts';
+import { INSTALL_PTY } from './standard-image.ts';
+
+export interface DockerOptions {
+  dataDir: string;
+  /** Holds the built supervisor. */
+  distDir: string;
+  socket: () => string;
+  /** What the standard image is built on. */
+  baseImage: string;
+  /** Treats the engine as one in a virtual machine, whatever it says of itself. */
+  isVirtual?: boolean;
+}
+
+interface Inspection {
+  State: { Running: boolean; OOMKilled: boolean };
+}
+
+type Host = EngineHost & { library: string };
+
+const SERVER_LABEL = 'aether.server';
+const SANDBOX_LABEL = 'aether.sandbox';
+
+const BOOT_MS = 60_000;
+const BOOT_POLL_MS = 2;
+const POLLS_PER_INSPECTION = 50;
+const REMOVAL_TRIES = 100;
+const REMOVAL_RETRY_MS = 100;
+
+/** Joins an exec's standard input and output to the supervisor. */
+const BRIDGE = `const socket = require('net').connect(${JSON.stringify(INNER_SOCKET)});
+process.title = 'aether-bridge';
+process.stdin.on('end', () => process.exit()).pipe(socket).pipe(process.stdout);
+socket.on('close', () => process.stdin.destroy());`;
+
+/** A sandbox is a container that mounts the sandbox's folders. Stopping it deletes the container. */
+export class DockerRuntime extends LocalRuntime {
+  readonly images: Images;
+  readonly #options: DockerOptions;
+  readonly #engine: Engine;
+  #host: Host | undefined;
+
+  constructor(options: DockerOptions) {
+    super(options.dataDir);
+    this.#options = options;
+    this.#engine = new Engine(options.socket);
+    this.images = new Images(this.#engine, options.baseImage);
+  }
+
+  check(): Promise<void> {
+    return this.#engine.ping();
+  }
+
+  async describe(): Promise<Host> {
+    if (this.#host) return this.#host;
+    const described = await describeEngine(this.#engine);
+    const isLocal = described.isLocal && !this.#options.isVirtual;
+    const library = installLibrary(join(this.folders.dataDir, 'docker'), this.#options.distDir, isLocal);
+    this.#host = { ...described, isLocal, library };
+    return this.#host;
+  }
+
+  async start(spec: SandboxSpec): Promise<void> {
+    const { id } = spec;
+    const host = await this.describe();
+    const terms = termsOn(host, spec);
+    const image = await this.#imageFor(spec);
+    await this.images.ensure(image, spec);
+    if (this.folders.has(id)) await this.stop(id);
+    this.folders.record(id, { runtime: 'docker', image, allowlist: terms.allowlist });
+    const labels = { [SERVER_LABEL]: this.#nameOf('server'), [SANDBOX_LABEL]: id };
+    const body = containerConfig({ image, labels, terms, bindings: this.#bindings(spec, terms, host) }, host);
+    await this.#engine.bytes('POST /containers/create', { query: { name: this.#nameOf(id) }, body });
+    await this.#engine.bytes(`POST /containers/${this.#nameOf(id)}/start`);
+    await this.#untilListening(id, image);
+  }
+
+  /** Exec serves where the host cannot reach the socket, and where the agent has deleted it. */
+  async connect(id: string): Promise<Duplex | null> {
+    const socket = process.platform === 'linux' && !this.#options.isVirtual && (await this.#viaSocket(id));
+    if (socket) return socket;
+    if (!(await this.#isRunning(id))) return null;
+    try {
+      return await this.#engine.exec(this.#nameOf(id), ['node', '-e', BRIDGE]);
+    } catch (error) {
+      if (await this.#isRunning(id)) throw error;
+      return null;
+    }
+  }
+
+  async stop(id: string): Promise<void> {
+    const route = `DELETE /containers/${this.#nameOf(id)}`;
+    for (let tries = 1; ; tries++) {
+      try {
+        // Podman's forced removal would first wait ten seconds for a polite end.
+        if (await this.#isRunning(id)) await this.#engine.bytes(`POST /containers/${this.#nameOf(id)}/kill`);
+        await unlessMissing(this.#engine.bytes(route, { query: { force: '1', v: '1' } }));
+        return;
+      } catch (error) {
+        // It has just ended, or a server that has since been killed is still having it removed.
+        if (!hasCode(error, 'conflict', 'not_found') || tries === REMOVAL_TRIES) throw error;
+        await delay(REMOVAL_RETRY_MS);
+      }
+    }
+  }
+
+  /** The sandboxes that have a container, whether or not they have files. */
+  async listContainers(): Promise<string[]> {
+    const filters = JSON.stringify({ label: [`${SERVER_LABEL}=${this.#nameOf('server')}`] });
+    const containers = await this.#engine.json<{ Labels: Record<string, string> }[]>('GET /containers/json', {
+      query: { all: '1', filters },
+    });
+    return containers.map(({ Labels }) => Labels[SANDBOX_LABEL] ?? '').filter((id) => ID_PATTERN.test(id));
+  }
+
+  /** With no engine to ask there is none: the failure that needs explaining is then that one. */
+  async complaint(id: string): Promise<string> {
+    try {
+      return oneLine(await this.#engine.logs(this.#nameOf(id)));
+    } catch (error) {
+      if (hasCode(error, 'unavailable', 'conflict')) return '';
+      throw error;
+    }
+  }
+
+  override async ranOutOfMemory(id: string): Promise<boolean> {
+    return (await super.ranOutOfMemory(id)) || ((await this.#inspect(id))?.State.OOMKilled ?? false);
+  }
+
+  #nameOf(id: string): string {
+    return labelOf(this.folders.dataDir, id);
+  }
+
+  #inspect(id: string): Promise<Inspection | undefined> {
+    return this.#engine.find(`/containers/${this.#nameOf(id)}/json`);
+  }
+
+  async #isRunning(id: string): Promise<boolean> {
+    return (await this.#inspect(id))?.State.Running ?? false;
+  }
+
+  #socketOf(id: string): string {
+    return join(this.folders.dirOf(id), 'link', basename(OFFERED_SOCKET));
+  }
+
+  #viaSocket(id: string): Promise<Duplex | null> {
+    return connectToOffered(this.#socketOf(id));
+  }
+
+  /** Work is published from the image that it was done in, whatever the workspace names by then. */
+  async #imageFor({ id, settings }: SandboxSpec): Promise<string> {
+    if (settings) return settings.image ?? this.images.standardName;
+    const last = this.folders.recordOf(id)?.image;
+    return last && (await this.images.has(last)) ? last : this.images.standardName;
+  }
+
+  #bindings(spec: SandboxSpec, { network, allowlist }: Terms, host: Host): Binding[] {
+    const own = this.folders.prepare(spec, host.account);
+    const bindings: Binding[] = [
+      ...own.filter(({ target }) => network !== 'runtime' || target !== '/etc/hosts'),
+      { kind: 'read', source: host.library, target: LIBRARY },
+      writable(this.#freshLinkDir(spec.id), INSIDE.link),
+    ];
+    if (network === 'proxy')
+      bindings.push({ kind: 'read', source: gateOf(this.folders.dataDir, allowlist), target: INSIDE.proxy });
+    return bindings;
+  }
+
+  /** The agent may have left anything in the last one, so that is set aside until the sandbox is removed. */
+  #freshLinkDir(id: string): string {
+    const dir = join(this.folders.dirOf(id), 'link');
+    if (existsSync(dir)) renameSync(dir, `${dir}-${newId()}`);
+    return dir;
+  }
+
+  /** The supervisor makes a file of this name once it listens, even where that cannot be a socket. */
+  async #untilListening(id: string, image: string): Promise<void> {
+    const deadline = Date.now() + BOOT_MS;
+    for (let polls = 1; !existsSync(this.#socketOf(id)); polls++) {
+      if (polls % POLLS_PER_INSPECTION === 0 && !(await this.#isRunning(id))) {
+        const complaint = await this.complaint(id);
+        await this.stop(id);
+        throw unfit(image, complaint);
+      }
+      if (Date.now() > deadline) throw unseen(this.folders.dataDir);
+      await delay(BOOT_POLL_MS);
+    }
+  }
+}
+
+/** No socket of the host's reaches into a virtual machine, so there is no proxy there. */
+function termsOn(host: EngineHost, spec: SandboxSpec): Terms {
+  const terms = termsOf(spec, host.memoryBytes);
+  if (host.isLocal || terms.network !== 'proxy') return terms;
+  if (!terms.allowlist) return { ...terms, network: 'runtime' };
+  throw new AetherError(
+    'unavailable',
+    'The workspace has an allowlist, which cannot be enforced where Docker runs in a virtual machine.',
+    { remedy: "Choose another network in the workspace's settings, or run the server on Linux." },
+  );
+}
+
+function unfit(image: string, complaint: string): AetherError {
+  const why = complaint.replace(/\.$/, '') || 'it ended without a word';
+  return new AetherError('unavailable', `The image ${image} cannot hold a sandbox: ${why}.`, {
+    remedy: `An image needs /bin/sh, git, and Node 20.19 or newer with glibc. On macOS it also needs \`${INSTALL_PTY}\`. Add what it lacks, or clear the image in the workspace's settings.`,
+  });
+}
+
+function unseen(dataDir: string): AetherError {
+  return new AetherError('unavailable', 'The container is running, but its supervisor has not appeared.', {
+    remedy: `Docker must see the data directory, ${dataDir}, at the same path as the server does.`,
+  });
+}

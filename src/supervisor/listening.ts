@@ -1,0 +1,16 @@
+import { writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { INNER_SOCKET, OFFERED_SOCKET } from '../common/supervisor/layout.ts';
+
+/**
+ * A container cannot inherit a socket, so the supervisor makes two: one for the engine's exec, and then one
+ * in a folder that the host sees. That one's name also tells the host that the supervisor is ready.
+ */
+export function listenInContainer(serve: (socket: Socket) => void): void {
+  createServer(serve).listen(INNER_SOCKET, () => {
+    // A folder shared with a virtual machine may not hold sockets.
+    createServer(serve)
+      .on('error', () => writeFileSync(OFFERED_SOCKET, ''))
+      .listen(OFFERED_SOCKET);
+  });
+}

@@ -1,0 +1,41 @@
+// Runs a suite on each real runtime.
+import { afterAll, beforeAll } from 'vitest';
+import { DockerRuntime } from '../../src/server/sandboxes/docker/runtime.ts';
+import { BubblewrapRuntime, type Runtime } from '../../src/server/sandboxes/index.ts';
+import { type EngineName, startEngine, TEST_IMAGE, type TestEngine } from '../support/engines.ts';
+import { DIST_DIR } from '../support/servers.ts';
+import { describeWith } from '../support/suites.ts';
+
+export interface RuntimeKind {
+  image: string | null;
+  create(dataDir: string): Runtime;
+}
+
+const NEEDS = { docker: ['docker'], podman: ['podman', 'catatonit'] } as const;
+
+export function dockerKind(engine: () => TestEngine, options = {}) {
+  const common = { distDir: DIST_DIR, socket: () => engine().socket, baseImage: TEST_IMAGE };
+  return {
+    image: TEST_IMAGE,
+    create: (dataDir: string) => new DockerRuntime({ dataDir, ...common, ...options }),
+  };
+}
+
+export function describeOnEngine(name: EngineName, title: string, body: (engine: () => TestEngine) => void) {
+  describeWith([...NEEDS[name]], `${title}, on ${name}`, () => {
+    let engine: TestEngine;
+    beforeAll(async () => {
+      engine = await startEngine(name);
+    }, 180_000);
+    afterAll(() => engine?.stop());
+    body(() => engine);
+  });
+}
+
+export function describeOnEachRuntime(title: string, body: (kind: RuntimeKind) => void) {
+  describeWith(['bubblewrap'], `${title}, on bubblewrap`, () =>
+    body({ image: null, create: (dataDir) => new BubblewrapRuntime({ dataDir, distDir: DIST_DIR }) }),
+  );
+  for (const name of ['docker', 'podman'] as const)
+    describeOnEngine(name, title, (engine) => body(dockerKind(engine)));
+}
