@@ -6,7 +6,7 @@ import { posix } from 'node:path';
 const ROWS = [
   ['platform'],
   ['access'],
-  ['rooms', 'attachments', 'queries', 'repositories', 'sandboxes', 'homes', 'inbox'],
+  ['rooms', 'attachments', 'queries', 'repositories', 'sandboxes', 'homes', 'inbox', 'comments'],
   ['notebooks', 'documents', 'runs'],
   ['samples'],
 ];

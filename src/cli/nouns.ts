@@ -13,6 +13,8 @@ export const NOUNS: Record<Noun, string> = {
   results: 'Stored query results',
   documents: 'Shared documents',
   blocks: 'Read and edit a document, block by block',
+  comments: 'Threads on a passage of a document or a cell of a notebook',
+  chat: "A document's chat",
   versions: 'The history of a notebook',
   templates: 'Notebooks to start from',
   attachments: 'The images of a notebook',

@@ -1,6 +1,7 @@
 // The composition root: which folders make up the server, and what each is given. Lowest first.
 import { accessMigrations, createAccess } from './access/index.ts';
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
+import { commentMigrations, createComments } from './comments/index.ts';
 import { blockMigrations, createDocuments, documentMigrations } from './documents/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
@@ -17,6 +18,7 @@ export const migrations: Migration[] = [
   ...roomMigrations,
   ...attachmentMigrations,
   ...inboxMigrations,
+  ...commentMigrations,
   ...queryMigrations,
   ...repositoryMigrations,
   ...sandboxMigrations,
@@ -52,6 +54,8 @@ export function compose(platform: Platform): Composition {
   modules.push(createNotebooks({ ...base, rooms, queries, attachments }));
 
   modules.push(createDocuments({ ...base, rooms }));
+
+  modules.push(createComments({ ...base, rooms }).module);
 
   modules.push(createRuns({ ...base, repositories: workspaces.repositories, mirrors: workspaces.mirrors }));
 

@@ -54,13 +54,13 @@ describeOnEachStore('resources', (store) => {
         changes: [{ subjectId: everyone.id, actions: ['view'] }],
       });
       expect(preview.narrowed).toMatchObject([
-        { member: { id: other.id }, before: ['view', 'edit'], after: ['view'] },
+        { member: { id: other.id }, before: ['view', 'comment', 'edit'], after: ['view'] },
       ]);
       expect(await owner.api.sharing.get({ id: inner.id })).toMatchObject({
         entries: [],
         people: [
           { member: { id: owner.id } },
-          { actions: ['view', 'edit'], via: { inherited: true, parentName: 'Team' } },
+          { actions: ['view', 'comment', 'edit'], via: { inherited: true, parentName: 'Team' } },
         ],
       });
     });

@@ -7,7 +7,7 @@ import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeOnEachStore } from '../support/suites.ts';
 
 const FOLDERS = 6;
-const ACTIONS: Action[] = ['view', 'edit', 'run', 'share', 'delete'];
+const ACTIONS: Action[] = ['view', 'comment', 'edit', 'run', 'share', 'delete'];
 /** Members 0 to 2, then two groups, then Everyone. */
 const SUBJECTS = [[0], [1], [2], [0, 1], [1, 2], [0, 1, 2]];
 const KINDS = [[0, 1, 2], [3, 4], [5]];
@@ -35,7 +35,8 @@ function expectedActions({ parents, entries }, member: number, folder: number) {
       const found = entries.filter(
         (e) => e.folder === level && kind.includes(e.subject) && SUBJECTS[e.subject].includes(member),
       );
-      if (found.length > 0) return ACTIONS.filter((action) => found.some((e) => e.actions.includes(action)));
+      const held = found.flatMap((e) => (e.actions.includes('edit') ? [...e.actions, 'comment'] : e.actions));
+      if (found.length > 0) return ACTIONS.filter((action) => held.includes(action));
     }
   }
   return [];

@@ -10,6 +10,7 @@ export const ACTIONS = [
   'steer',
   'push',
   'manage',
+  'comment',
 ] as const;
 
 export type Action = (typeof ACTIONS)[number];
@@ -41,7 +42,9 @@ export interface Preset {
 const viewer: Preset = { label: 'Can view', actions: ['view'] };
 const editor: Preset = { label: 'Can edit', actions: ['view', 'edit'] };
 const user: Preset = { label: 'Can use', actions: ['view', 'use'] };
-const runningEditor: Preset = { label: 'Can edit', actions: ['view', 'edit', 'run'] };
+const commenter: Preset = { label: 'Can comment', actions: ['view', 'comment'] };
+const writer: Preset = { label: 'Can edit', actions: ['view', 'comment', 'edit'] };
+const runningEditor: Preset = { label: 'Can edit', actions: ['view', 'comment', 'edit', 'run'] };
 
 function full(...actions: Action[]): Preset {
   return { label: 'Full access', actions: ['view', ...actions, 'share', 'delete'] };
@@ -49,9 +52,15 @@ function full(...actions: Action[]): Preset {
 
 /** The levels that the share dialog offers for each type, narrowest first. The last holds every action. */
 export const PRESETS: Record<ResourceType, readonly Preset[]> = {
-  folder: [viewer, runningEditor, full('edit', 'run')],
-  notebook: [viewer, { label: 'Can run', actions: ['view', 'run'] }, runningEditor, full('edit', 'run')],
-  document: [viewer, editor, full('edit')],
+  folder: [viewer, commenter, runningEditor, full('comment', 'edit', 'run')],
+  notebook: [
+    viewer,
+    commenter,
+    { label: 'Can run', actions: ['view', 'run'] },
+    runningEditor,
+    full('comment', 'edit', 'run'),
+  ],
+  document: [viewer, commenter, writer, full('comment', 'edit')],
   table: [viewer, editor, full('edit')],
   connector: [viewer, user, full('edit', 'use')],
   workspace: [
@@ -66,4 +75,10 @@ export const PRESETS: Record<ResourceType, readonly Preset[]> = {
 /** The actions that mean something for a type. */
 export function actionsOfType(type: ResourceType): readonly Action[] {
   return PRESETS[type].at(-1)?.actions ?? [];
+}
+
+/** Whoever may edit may comment, on the types that have comments. */
+export function withImplied(type: ResourceType, actions: Action[]): Action[] {
+  const implies = actions.includes('edit') && actionsOfType(type).includes('comment');
+  return implies && !actions.includes('comment') ? [...actions, 'comment'] : actions;
 }

@@ -1,6 +1,7 @@
 import { accountOperations } from './accounts.ts';
 import { attachmentOperations } from './attachments.ts';
 import { blockOperations } from './blocks.ts';
+import { commentOperations } from './comments.ts';
 import { documentOperations } from './documents.ts';
 import { inboxOperations } from './inbox.ts';
 import { mirrorOperations } from './mirrors.ts';
@@ -28,6 +29,7 @@ export const operations = {
   ...notebookOperations,
   ...documentOperations,
   ...blockOperations,
+  ...commentOperations,
   ...versionOperations,
   ...templateOperations,
   ...attachmentOperations,

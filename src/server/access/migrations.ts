@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { type Migration, ownedBy, primary, required, type Tx } from '../platform/index.ts';
 import './tables.ts';
 
@@ -6,6 +7,7 @@ export const accessMigrations: Migration[] = [
   { name: 'access/2-credentials', up: createCredentials },
   { name: 'access/3-resources', up: createResources },
   { name: 'access/4-audit', up: createAudit },
+  { name: 'access/5-editors-comment', up: letEditorsComment },
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {
@@ -155,4 +157,12 @@ async function createAudit({ schema }: Tx): Promise<void> {
     .addColumn('details', 'text', required)
     .execute();
   await schema.createIndex('audit_by_org').on('audit_entries').columns(['org_id', 'id']).execute();
+}
+
+async function letEditorsComment(tx: Tx): Promise<void> {
+  const [edit, comment] = [sql.lit(1 << 1), sql.lit(1 << 10)];
+  await sql`update grants set actions = actions | ${comment} where (actions & ${edit}) <> 0
+    and resource_id in (select id from resources where type in ('folder', 'notebook', 'document'))`.execute(
+    tx,
+  );
 }

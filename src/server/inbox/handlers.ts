@@ -109,6 +109,7 @@ async function listItems(db: Db, caller: Caller, request: PageRequest): Promise<
         : null,
       resource: { id: row.resource_id, type: row.type, name: row.name },
       note: row.note,
+      place: row.place,
       createdAt: iso(row.created_at),
       read: row.read_at !== null,
     }),

@@ -10,6 +10,8 @@ export interface Notice {
   resourceId: string;
   actorId?: string | undefined;
   note?: string | undefined;
+  /** Where in the resource, as the query string of its page's address. */
+  place?: string | undefined;
 }
 
 /**
@@ -22,6 +24,7 @@ export async function notify(tx: Tx, notice: Notice, now: number): Promise<void>
     kind: notice.kind,
     resource_id: notice.resourceId,
     actor_id: notice.actorId ?? null,
+    place: notice.place ?? null,
   };
   await tx
     .deleteFrom('inbox_items')
@@ -33,4 +36,20 @@ export async function notify(tx: Tx, notice: Notice, now: number): Promise<void>
     .values({ ...item, id, note: notice.note || null, created_at: now })
     .execute();
   if (isPushed(notice.kind)) await queuePushes(tx, id, notice.userId, now);
+}
+
+/** Has the items about one place quote it as it now reads, or with null takes them back. */
+export async function renote(tx: Tx, resourceId: string, place: string, note: string | null): Promise<void> {
+  const about = { resource_id: resourceId, place };
+  if (note === null)
+    await tx
+      .deleteFrom('inbox_items')
+      .where((where) => where.and(about))
+      .execute();
+  else
+    await tx
+      .updateTable('inbox_items')
+      .set({ note })
+      .where((where) => where.and(about))
+      .execute();
 }

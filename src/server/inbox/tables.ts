@@ -11,6 +11,7 @@ declare module '../platform/index.ts' {
       resource_id: string;
       actor_id: string | null;
       note: string | null;
+      place: string | null;
       created_at: number;
       read_at: number | null;
     };
@@ -37,4 +38,8 @@ export const inboxMigrations: Migration[] = [
     },
   },
   pushMigration,
+  {
+    name: 'inbox/3-places',
+    up: ({ schema }) => schema.alterTable('inbox_items').addColumn('place', 'text').execute(),
+  },
 ];

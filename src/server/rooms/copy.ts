@@ -2,7 +2,7 @@ import * as Y from 'yjs';
 import { formatBytes } from '../../common/bytes.ts';
 import { AetherError } from '../../common/errors.ts';
 import { type Impact, impactOf } from './impact.ts';
-import type { ChangedParts, RoomKind } from './kind.ts';
+import type { ChangedParts, FollowUp, RoomKind } from './kind.ts';
 
 export const MAX_ROOM_BYTES = 32 * 2 ** 20;
 
@@ -11,6 +11,7 @@ export interface Checked {
   isRepaired: boolean;
   impacts: Impact[];
   parts: ChangedParts[];
+  followUps: FollowUp[];
 }
 
 /**
@@ -24,6 +25,7 @@ export class Copy {
   readonly #kind: RoomKind;
   #changes: { update: Uint8Array; transaction: Y.Transaction }[] = [];
   #parts: ChangedParts[] = [];
+  #followUps: FollowUp[] = [];
   #isRecording = true;
 
   constructor(kind: RoomKind, stored: Uint8Array[]) {
@@ -33,6 +35,8 @@ export class Copy {
     this.doc.on('afterTransaction', (transaction) => {
       if (this.#isRecording && kind.changedParts && transaction.changed.size > 0)
         this.#parts.push(kind.changedParts(this.doc, transaction));
+      if (this.#isRecording && kind.followers)
+        this.#followUps.push(...kind.followers.flatMap((follower) => follower(transaction) ?? []));
     });
     this.doc.on('update', (update: Uint8Array, _origin, _doc, transaction) => {
       if (!this.#isRecording) return;
@@ -76,7 +80,13 @@ export class Copy {
       );
     }
     this.#changes = [];
-    return { updates, isRepaired: updates.length > changes.length, impacts, parts: this.#parts.splice(0) };
+    return {
+      updates,
+      isRepaired: updates.length > changes.length,
+      impacts,
+      parts: this.#parts.splice(0),
+      followUps: this.#followUps.splice(0),
+    };
   }
 
   state(): Uint8Array {

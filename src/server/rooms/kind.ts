@@ -1,5 +1,12 @@
 import type * as Y from 'yjs';
 import type { ResourceType } from '../../common/access/actions.ts';
+import type { Tx } from '../platform/index.ts';
+
+/** Writes to records in the transaction that stores an edit of the room `id`. */
+export type FollowUp = (tx: Tx, id: string) => Promise<void>;
+
+/** Sees each edit while the text that it deleted can still be read. It runs for every keystroke, so it must be quick. */
+export type Follower = (transaction: Y.Transaction) => FollowUp | undefined;
 
 /** The ids of the parts (a document's top-level blocks) that an edit reached. */
 export interface ChangedParts {
@@ -26,6 +33,8 @@ export interface RoomKind {
   removesPart?(doc: Y.Doc, transaction: Y.Transaction): boolean;
   /** Called before `inspect`, while what `transaction` deleted can still be read. It must change nothing. */
   changedParts?(doc: Y.Doc, transaction: Y.Transaction): ChangedParts;
+  /** Given by `rooms.follow`. */
+  followers?: Follower[];
   /** The text that search looks in. */
   text(doc: Y.Doc): string;
 }

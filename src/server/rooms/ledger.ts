@@ -125,7 +125,7 @@ export class Ledger {
     sent: Sent[],
     refusals: Map<Sent, AetherError>,
   ): Promise<Checked> {
-    const admitted: Checked = { updates: [], isRepaired: false, impacts: [], parts: [] };
+    const admitted: Checked = { updates: [], isRepaired: false, impacts: [], parts: [], followUps: [] };
 
     const attempt = async (group: Sent[]): Promise<AetherError | undefined> => {
       const copy = this.#copy ?? (await this.#rebuild(tx, admitted.updates));
@@ -135,6 +135,7 @@ export class Ledger {
         admitted.updates.push(...checked.updates);
         admitted.impacts.push(...checked.impacts);
         admitted.parts.push(...checked.parts);
+        admitted.followUps.push(...checked.followUps);
         admitted.isRepaired ||= checked.isRepaired;
         return undefined;
       } catch (error) {
@@ -163,7 +164,7 @@ export class Ledger {
     head: Head,
     update: Uint8Array,
     authorIds: string[],
-    { impacts, parts }: Checked,
+    { impacts, parts, followUps }: Checked,
   ): Promise<void> {
     const { platform, id, hooks } = this.#parts;
     await noteEdit(platform, tx, head, { authorIds, impacts });
@@ -171,6 +172,7 @@ export class Ledger {
     await append(tx, head, { update, authorIds, state: () => copy.state() }, platform.now());
     const change = { id, doc: copy.doc, authorIds, ...combineParts(parts) };
     for (const hook of hooks) await hook(tx, change);
+    for (const followUp of followUps) await followUp(tx, id);
   }
 
   async #catchUp(db: Db, mayBeBehind: boolean): Promise<Copy> {

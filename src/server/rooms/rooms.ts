@@ -9,7 +9,7 @@ import type { ChangeHook } from './changes.ts';
 import { Copy, MAX_ROOM_BYTES } from './copy.ts';
 import { roomHandlers } from './handlers.ts';
 import { RESTORING } from './impact.ts';
-import type { RoomKind } from './kind.ts';
+import type { Follower, RoomKind } from './kind.ts';
 import { createLog } from './log.ts';
 import { indexingJob, queueIndexing } from './passages.ts';
 import { type Editor, Room, type RoomParts } from './room.ts';
@@ -30,6 +30,7 @@ export class Rooms {
   readonly #parts: RoomParts;
   readonly #kinds = new Map<ResourceType, RoomKind>();
   readonly #hooks = new Map<ResourceType, ChangeHook[]>();
+  readonly #followers = new Map<ResourceType, Follower[]>();
   readonly #opened = new Map<string, Opened>();
 
   constructor(parts: RoomParts) {
@@ -66,6 +67,11 @@ export class Rooms {
   /** Call while the server is composed. The hook hears of every later edit to a resource of that type. */
   onChange(type: ResourceType, hook: ChangeHook): void {
     this.#hooks.set(type, [...(this.#hooks.get(type) ?? []), hook]);
+  }
+
+  /** Like `onChange`, for records that point at characters, and so must see the text that an edit deletes. */
+  follow(type: ResourceType, follower: Follower): void {
+    this.#followers.set(type, [...(this.#followers.get(type) ?? []), follower]);
   }
 
   /** Gives a resource, created in the same transaction, its first content: a document, or one encoded as an update. */
@@ -142,7 +148,7 @@ export class Rooms {
     const kind = resource && this.#kinds.get(resource.type);
     if (!kind) throw notFound('room');
     await kind.load?.();
-    return kind;
+    return { ...kind, followers: this.#followers.get(kind.type) ?? [] };
   }
 
   async #evict(id: string): Promise<void> {

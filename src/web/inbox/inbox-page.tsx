@@ -19,6 +19,7 @@ import {
 import styles from './inbox-page.module.css';
 
 const POLL_MS = 10_000;
+const WROTE = { mentioned: 'mentioned you in', commented: 'commented on', replied: 'replied to a thread in' };
 
 export function InboxPage(): ReactElement {
   const inbox = usePagedApi(api.inbox.list, {}, { refetchInterval: POLL_MS });
@@ -36,7 +37,7 @@ export function InboxPage(): ReactElement {
             <EmptyState
               icon={Inbox}
               title="Nothing needs you"
-              description="What is shared with you, requests for access and finished runs arrive here."
+              description="Mentions, replies, what is shared with you, requests for access and finished runs arrive here."
             />
           ) : (
             <ul className={styles.items} aria-label="Inbox">
@@ -68,6 +69,14 @@ function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
           {who} asks for access to {what}
         </>
       );
+    case 'mentioned':
+    case 'commented':
+    case 'replied':
+      return (
+        <>
+          {who} {WROTE[kind]} {what}
+        </>
+      );
     case 'run_finished':
       return <>The run {what} finished</>;
     case 'mirror_rewritten':
@@ -94,6 +103,9 @@ function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {
     mirror_rewritten: CircleAlert,
     shared: Inbox,
     access_requested: Inbox,
+    mentioned: Inbox,
+    commented: Inbox,
+    replied: Inbox,
   };
   const Icon = icons[kind];
   return (
@@ -121,7 +133,12 @@ function InboxRow({ item }: { item: InboxItem }): ReactElement {
         {isRequest ? (
           <span>{sentenceOf(item)}</span>
         ) : (
-          <Link to={hrefOf(item.resource)} className={styles.open} onClick={markThis}>
+          <Link
+            to={hrefOf(item.resource)}
+            search={Object.fromEntries(new URLSearchParams(item.place ?? ''))}
+            className={styles.open}
+            onClick={markThis}
+          >
             {sentenceOf(item)}
           </Link>
         )}

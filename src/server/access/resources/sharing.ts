@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Action, actionsOfType } from '../../../common/access/actions.ts';
+import { type Action, actionsOfType, withImplied } from '../../../common/access/actions.ts';
 import { AetherError, notFound } from '../../../common/errors.ts';
 import { operations } from '../../../common/operations/index.ts';
 import type { Resource, SharingChange, Subject } from '../../../common/operations/resources.ts';
@@ -31,8 +31,9 @@ export function sharingHandlers(platform: Platform, resources: Resources): Handl
     const before = await holdersOf(tx, resource);
     const subjects = await subjectsOf(tx, caller.orgId, before);
     const applied: Outcome['applied'] = [];
-    for (const { subjectId, actions } of input.changes) {
-      const named = subjects.get(subjectId);
+    for (const change of input.changes) {
+      const actions = change.actions && withImplied(resource.type, change.actions);
+      const named = subjects.get(change.subjectId);
       if (!named) throw notFound('member or group');
       checkEntry(resource, named.subject, actions ?? []);
       const replaced = await replaceEntry(tx, resource, named.subject, actions);

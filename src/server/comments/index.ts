@@ -1,0 +1,21 @@
+import type { Module } from '../platform/index.ts';
+import { snapshotsOfEdit } from './anchors/snapshot.ts';
+import { followEdit } from './anchors/store.ts';
+import { Chat } from './chat.ts';
+import { chatHandlers } from './chat-handlers.ts';
+import { commentHandlers } from './comments.ts';
+import type { CommentParts } from './parts.ts';
+import { threadHandlers } from './threads.ts';
+
+export { commentMigrations } from './tables.ts';
+
+export function createComments(parts: CommentParts): { chat: Chat; module: Module } {
+  const { platform, resources, rooms } = parts;
+  rooms.follow('document', (transaction) => {
+    const snapshots = snapshotsOfEdit(transaction);
+    return snapshots.length > 0 ? (tx, id) => followEdit(resources, tx, id, snapshots) : undefined;
+  });
+  const chat = new Chat(parts);
+  const handlers = [...threadHandlers(parts), ...commentHandlers(parts), ...chatHandlers(platform, chat)];
+  return { chat, module: { handlers } };
+}
