@@ -5,6 +5,7 @@ import { addLoginCommands } from './commands/login.ts';
 import { addNotebookCommands } from './commands/notebooks.ts';
 import { addQueryCommands } from './commands/queries.ts';
 import { addRunCommands } from './commands/runs.ts';
+import { addMergeCommand } from './commands/runs-merge.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSharingCommands } from './commands/sharing.ts';
 import { addVersionCommands } from './commands/versions.ts';
@@ -31,6 +32,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addVersionCommands(program);
   addWorkspaceCommands(program);
   addRunCommands(program);
+  addMergeCommand(program);
 
   const first = words.find((word) => !word.startsWith('-') && word !== 'help');
   const noun = program.commands.find((command) => first && command.alias() === first)?.name() ?? first;

@@ -19,7 +19,7 @@ export function prompt(maxLength: number): z.ZodString {
 
 export const idempotencyKey = z.string().min(1).max(200).refine(hasNoNul, 'must not hold a NUL character');
 
-const message = z.object({
+export const message = z.object({
   id,
   sender: person,
   text: z.string(),

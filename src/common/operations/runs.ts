@@ -4,6 +4,7 @@ import { ATTENTION_CAUSES, RUN_MODES, RUN_STATES } from '../runs/states.ts';
 import { noun } from './contract.ts';
 import { id, idOf, name, pageFields, pageOf, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
+import { changeVerbs } from './run-changes.ts';
 import { hasNoNul, idempotencyKey, messageVerbs, prompt } from './run-controls.ts';
 
 export const MAX_TASK_LENGTH = 500_000;
@@ -156,6 +157,7 @@ const runs = noun('runs', {
     output: 'file',
   },
   ...messageVerbs,
+  ...changeVerbs,
   close: {
     route: 'POST /runs/{id}/close',
     summary: 'Stop the agent and publish its checkout to the branch. Answers once the run has ended',

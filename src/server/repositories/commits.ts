@@ -2,38 +2,45 @@
 import { git } from './git.ts';
 import type { Repository } from './repository.ts';
 
+interface Person {
+  name: string;
+  email: string;
+}
+
 export interface NewCommit {
   tree: string;
   parents: string[];
   message: string;
-  author: { name: string; email: string };
+  author: Person;
+  /** The author, unless given. */
+  committer?: Person;
 }
 
 /** Nothing points at the commit yet. */
 export async function writeCommit(repository: Repository, commit: NewCommit): Promise<string> {
-  const { name, email } = signatureOf(commit.author);
+  const [author, committer] = [signatureOf(commit.author), signatureOf(commit.committer ?? commit.author)];
   const env = {
-    GIT_AUTHOR_NAME: name,
-    GIT_AUTHOR_EMAIL: email,
-    GIT_COMMITTER_NAME: name,
-    GIT_COMMITTER_EMAIL: email,
+    GIT_AUTHOR_NAME: author.name,
+    GIT_AUTHOR_EMAIL: author.email,
+    GIT_COMMITTER_NAME: committer.name,
+    GIT_COMMITTER_EMAIL: committer.email,
   };
   const args = ['commit-tree', commit.tree, ...commit.parents.flatMap((parent) => ['-p', parent])];
   return (await git(repository.dir, args, { env, input: `${commit.message.trim()}\n` })).trim();
 }
 
 /** A person as git can name them. It refuses a name that is all punctuation. */
-function signatureOf({ name, email }: NewCommit['author']): NewCommit['author'] {
+export function signatureOf({ name, email }: Person): Person {
   return { name: /[^\s.,:;<>"\\']/.test(name) ? name.replace(/[<>\p{Cc}]/gu, '') : email, email };
 }
 
-/** The newest commit that both histories hold, or null if they share none. */
+/** The newest commit that `one` shares with the others taken together, or null if there is none. */
 export async function mergeBaseOf(
   repository: Repository,
   one: string,
-  other: string,
+  ...others: string[]
 ): Promise<string | null> {
-  return (await git(repository.dir, ['merge-base', one, other], { alsoFine: 1 })).trim() || null;
+  return (await git(repository.dir, ['merge-base', one, ...others], { alsoFine: 1 })).trim() || null;
 }
 
 /** Whether the history of `tip` holds `commit`. */

@@ -72,7 +72,7 @@ export function workspaceHandlers(
         await tipOf(repositories, caller, id, baseBranch);
         audit({ baseBranch });
         await transact((tx) => repositories.change(tx, id, { base_branch: baseBranch }));
-        await repositories.open(id);
+        await repositories.followRefs(id);
         return repositories.show(store.db, caller, id);
       },
     }),

@@ -7,9 +7,11 @@ import { Mirrors } from './mirrors.ts';
 import { Repositories } from './repositories.ts';
 import { gitRoutes } from './smart-http.ts';
 
-export { advanceBranch, commitFile } from './branch-writes.ts';
+export { advanceBranch, commitFile, untilAdvanced } from './branch-writes.ts';
+export { mergeBaseOf, signatureOf, writeCommit } from './commits.ts';
 export { readFile } from './files.ts';
 export type { SeedFile } from './first-commit.ts';
+export { countBeyond, filesWithMarkers, heldBy, mergeTrees, statsBetween } from './merges.ts';
 export type { Mirrors } from './mirrors.ts';
 export type { Repositories } from './repositories.ts';
 export { MAX_PACK_BYTES, Repository } from './repository.ts';

@@ -34,6 +34,7 @@ type HiddenBranches = (viewer: Viewer, workspaceId: string) => Promise<string[]>
 export class Repositories {
   readonly #platform: Platform;
   readonly #resources: Resources;
+  readonly #listeners: ((workspaceId: string) => Promise<void>)[] = [];
   #hidden: HiddenBranches = async () => [];
 
   constructor(platform: Platform, resources: Resources) {
@@ -49,6 +50,11 @@ export class Repositories {
   /** Runs decide who sees their branches. */
   hideBranches(hidden: HiddenBranches): void {
     this.#hidden = hidden;
+  }
+
+  /** Hears of it whenever refs of a workspace have moved, before whoever moved them is answered. */
+  onRefsMoved(listener: (workspaceId: string) => Promise<void>): void {
+    this.#listeners.push(listener);
   }
 
   hiddenFrom(viewer: Viewer, id: string): Promise<string[]> {
@@ -147,6 +153,12 @@ export class Repositories {
       await this.#resources.touch(tx, id);
     });
     await this.open(id);
+    // The refs have moved, whatever a listener makes of it.
+    for (const listener of this.#listeners) {
+      await listener(id).catch((err: unknown) =>
+        this.#platform.log.warn({ err, id }, 'could not follow refs'),
+      );
+    }
   }
 
   /** A crash can come between a first push and its record. */

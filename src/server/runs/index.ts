@@ -2,9 +2,12 @@ import type { Module } from '../platform/index.ts';
 import { OutboundProxy, Runtimes, sandboxHandlers } from '../sandboxes/index.ts';
 import { agentHandlers } from './agents.ts';
 import { tellOwner } from './announcements.ts';
+import { changeHandlers } from './change-handlers.ts';
+import { changesChannel } from './changes-channel.ts';
 import { Drivers } from './drivers.ts';
 import { runHandlers } from './handlers.ts';
 import { closedBranches } from './listing.ts';
+import { watchMerges } from './merged.ts';
 import type { Parts } from './parts.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { terminalChannel } from './terminal.ts';
@@ -20,6 +23,7 @@ export function createRuns(
   const runtime = new Runtimes(config, distDir);
   const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
   const parts = { ...given, runtime, proxy, listeners: [tellOwner] };
+  const merges = watchMerges(parts);
   const drivers = new Drivers(parts);
   given.repositories.hideBranches((viewer, workspaceId) => closedBranches(store.db, viewer, workspaceId));
   return {
@@ -29,9 +33,10 @@ export function createRuns(
       ...runHandlers(parts, drivers),
       ...terminalHandlers(parts),
       ...settingsHandlers(parts),
+      ...changeHandlers(parts, merges.recovery),
     ],
-    channels: [terminalChannel(parts)],
-    jobs: [watchTrash(parts)],
+    channels: [terminalChannel(parts), changesChannel(parts)],
+    jobs: [watchTrash(parts), ...merges.jobs],
     start: async () => drivers.start(),
     stop: () => drivers.stop(),
   };

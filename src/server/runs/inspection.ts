@@ -4,6 +4,7 @@ import { DIFF_OPTIONS, parseDiff } from '../../common/repositories/parse-diff.ts
 import { DIFF_LIMITS, type Diff, diff, EMPTY_DIFF } from '../../common/runs/diff.ts';
 import { type FileAnswer, MINUTE } from '../platform/index.ts';
 import { Supervisor } from '../sandboxes/index.ts';
+import { baselineOf } from './bases.ts';
 import { within } from './deadlines.ts';
 import type { Parts } from './parts.ts';
 import { type LogFormat, liveRecording, storedRecording } from './recordings.ts';
@@ -14,16 +15,21 @@ const ANSWER_MS = MINUTE;
 const NOTICE_MS = 2000;
 
 interface Sources<Answer> {
-  beforeStart: Answer;
+  beforeStart(run: RunRow): Promise<Answer>;
   live(run: RunRow, signal: AbortSignal): Promise<Answer>;
   ended(run: RunRow): Promise<Answer>;
 }
 
 export function readDiff(parts: Parts, id: string, signal: AbortSignal): Promise<Diff> {
+  const published = async (run: RunRow): Promise<Diff> =>
+    run.published_commit
+      ? parts.repositories.of(run.workspace_id).diff(run.base_commit, run.published_commit, signal)
+      : EMPTY_DIFF;
   return inspect(parts, id, signal, {
-    beforeStart: EMPTY_DIFF,
+    beforeStart: published,
     async live(run, limit) {
-      const request = { base: run.base_commit, options: DIFF_OPTIONS, maxBytes: DIFF_LIMITS.totalBytes };
+      const baseline = await baselineOf(parts.platform.store.db, run);
+      const request = { ...baseline, options: DIFF_OPTIONS, maxBytes: DIFF_LIMITS.totalBytes };
       const { bytes, answer } = await new Supervisor(parts.runtime, id).read(
         'diff',
         request,
@@ -37,8 +43,7 @@ export function readDiff(parts: Parts, id: string, signal: AbortSignal): Promise
     async ended(run) {
       if (run.unpublished)
         throw new AetherError('conflict', run.problem ?? '', { remedy: run.remedy ?? undefined });
-      if (!run.published_commit) return EMPTY_DIFF;
-      return parts.repositories.of(run.workspace_id).diff(run.base_commit, run.published_commit, signal);
+      return published(run);
     },
   });
 }
@@ -50,7 +55,7 @@ export async function readLogs(
   signal: AbortSignal,
 ): Promise<FileAnswer> {
   const body = await inspect<FileAnswer['body']>(parts, id, signal, {
-    beforeStart: '',
+    beforeStart: async () => '',
     live: (_, limit) => liveRecording(parts, id, format, limit),
     ended: (run) => storedRecording(parts, run, format),
   });
@@ -64,7 +69,7 @@ async function inspect<Answer>(
   sources: Sources<Answer>,
 ): Promise<Answer> {
   let run = await readRun(parts.platform.store.db, id);
-  if (nextStep(run) === 'provision') return sources.beforeStart;
+  if (run && nextStep(run) === 'provision') return sources.beforeStart(run);
   if (run && nextStep(run) === 'attend') {
     const attended = run;
     refuseIfElsewhere(parts, run);

@@ -4,14 +4,16 @@ import { hasCode } from '../../common/errors.ts';
 import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal-socket.ts';
 import type { Answers } from '../../common/supervisor/protocol.ts';
 import { iso, MINUTE } from '../platform/index.ts';
-import { MAX_PACK_BYTES } from '../repositories/index.ts';
+import { MAX_PACK_BYTES, statsBetween } from '../repositories/index.ts';
 import { Supervisor } from '../sandboxes/index.ts';
+import { baseAfter, baselineOf } from './bases.ts';
+import { authorOf, signedMessage } from './credits.ts';
 import { within } from './deadlines.ts';
 import { verdictOf } from './lifecycle.ts';
 import type { Parts } from './parts.ts';
 import { storeRecording } from './recordings.ts';
 import { type Change, progressOf, type RunRecord } from './records.ts';
-import { authorOf, problemOf } from './steps.ts';
+import { problemOf } from './steps.ts';
 
 const GRACE_MS = 3000;
 const RECORDING_MS = 30_000;
@@ -67,12 +69,12 @@ class Publisher {
       this.#notices.push(SQUASHED);
       return this.#commit(false);
     });
-    const { stats } = await this.#parts.repositories
-      .of(run.workspace_id)
-      .diff(run.base_commit, commit, this.#signal);
+    const base = await baseAfter(this.#parts, run, commit);
+    const stats = await statsBetween(this.#parts.repositories.of(run.workspace_id), base.base_commit, commit);
     return {
       event: { type: 'published' },
       also: {
+        ...base,
         published_commit: commit,
         stats: JSON.stringify(stats),
         notices: JSON.stringify([...this.#notices, ...notices]),
@@ -113,19 +115,28 @@ class Publisher {
     }
   }
 
-  #commit(keepHistory: boolean): Promise<Answers['commit']> {
+  async #commit(keepHistory: boolean): Promise<Answers['commit']> {
     const run = this.#run;
-    const { base_commit: base, branch } = run;
+    const { branch } = run;
+    const { db } = this.#parts.platform.store;
+    const { base, offered } = await baselineOf(db, run);
+    const previous = run.published_commit ?? undefined;
+    const known = [previous, offered].filter((commit) => commit !== undefined);
     const prefix = verdictOf(progressOf(run)).state === 'completed' ? '' : 'wip: ';
-    const message = `${prefix}${run.title}\n\nAether-Run: ${run.id}\n`;
+    const signed = await signedMessage(db, run, prefix + run.title);
     const date = iso(run.ending_at ?? this.#parts.platform.now());
     return within(COMMIT_MS, this.#signal, async (signal) => {
       const made = await this.#supervisor.ask(
         'commit',
-        { base, branch, author: authorOf(run), message, date, keepHistory },
+        { base, offered, previous, branch, author: authorOf(run), ...signed, date, keepHistory },
         signal,
       );
-      const pack = this.#supervisor.stream('pack', { base, commit: made.commit }, MAX_PACK_BYTES, signal);
+      const pack = this.#supervisor.stream(
+        'pack',
+        { base, known, commit: made.commit },
+        MAX_PACK_BYTES,
+        signal,
+      );
       await this.#parts.repositories
         .of(run.workspace_id)
         .acceptPack({ branch, commit: made.commit, pack, signal });

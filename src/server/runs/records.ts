@@ -1,5 +1,6 @@
 // Runs in the store: reading one, waiting for one to change, and the one way to change it.
 import type { Selectable, Updateable } from 'kysely';
+import { notFound } from '../../common/errors.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { topicOfResource } from '../access/index.ts';
 import { afterCommit, type Db, type Tables, type Tx } from '../platform/index.ts';
@@ -29,6 +30,12 @@ export function readRun(db: Db, id: string): Promise<RunRecord | undefined> {
     ])
     .where('runs.id', '=', id)
     .executeTakeFirst();
+}
+
+export async function existingRun(db: Db, id: string): Promise<RunRecord> {
+  const run = await readRun(db, id);
+  if (!run) throw notFound('run');
+  return run;
 }
 
 export async function readLaunch(db: Db, id: string): Promise<{ task: string; command: string[] }> {

@@ -1,8 +1,8 @@
 // What may stop a run from starting, whether it is new or goes on from its branch.
-import { AetherError, notFound } from '../../common/errors.ts';
+import { AetherError } from '../../common/errors.ts';
 import type { Db, Tx } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
-import { lockRun, type RunRecord, readRun, record } from './records.ts';
+import { existingRun, lockRun, type RunRecord, record } from './records.ts';
 import { describeSpending } from './reports.ts';
 import { budgetStateOf, readSettings } from './settings.ts';
 
@@ -18,9 +18,7 @@ export async function refuseIfSpent(db: Db, workspaceId: string): Promise<void> 
 /** The run as it stands, which nothing else changes until `tx` ends. */
 export async function lockedRun(parts: Parts, tx: Tx, id: string): Promise<RunRecord> {
   await lockRun(parts, tx, id);
-  const run = await readRun(tx, id);
-  if (!run) throw notFound('run');
-  return run;
+  return existingRun(tx, id);
 }
 
 export function refuseIfUnpublished(run: RunRecord): void {

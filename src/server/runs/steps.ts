@@ -1,9 +1,10 @@
 // What a driver does before a run ends. Each step can be cut short by a crash and begun again.
 import { AetherError, messageOf } from '../../common/errors.ts';
 import { EMPTY_DIFF } from '../../common/runs/diff.ts';
-import type { Author } from '../../common/supervisor/protocol.ts';
 import { MINUTE } from '../platform/index.ts';
 import { Supervisor, sandboxSettingsOf } from '../sandboxes/index.ts';
+import { checkoutRefsOf } from './bases.ts';
+import { authorOf } from './credits.ts';
 import { within } from './deadlines.ts';
 import type { Problem } from './lifecycle.ts';
 import { chooseOpeningMessages } from './messages.ts';
@@ -11,11 +12,6 @@ import type { Parts } from './parts.ts';
 import type { Change, RunRecord } from './records.ts';
 
 const CHECKOUT_MS = 10 * MINUTE;
-
-/** Git refuses a name that is all punctuation. */
-export function authorOf({ owner_name: name, owner_email: email }: RunRecord): Author {
-  return { name: /[^\s.,:;<>"\\']/.test(name) ? name : email, email };
-}
 
 /** The agent has not started, so whatever an earlier attempt left is thrown away. */
 export async function provision(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change> {
@@ -32,13 +28,7 @@ export async function provision(parts: Parts, run: RunRecord, signal: AbortSigna
       signal,
     });
     await Promise.all([repository.hold(run.id, run.base_commit), proxy.ensure()]);
-    const checkout = {
-      base: run.published_commit ?? run.base_commit,
-      baseBranch: run.base_branch,
-      branch: run.branch,
-      author: authorOf(run),
-      tags: await repository.packedTags(),
-    };
+    const checkout = { ...(await checkoutRefsOf(parts, run)), author: authorOf(run) };
     const supervisor = new Supervisor(runtime, run.id);
     const { notices } = await within(CHECKOUT_MS, signal, (limit) =>
       supervisor.ask('checkout', checkout, limit),

@@ -3,6 +3,7 @@ import type { AttentionCause, LaunchStep, RunMode, RunState } from '../../common
 import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
 import type { Ending } from './lifecycle.ts';
 import { lifecycleMigration } from './lifecycle-tables.ts';
+import { mergeMigration } from './merge-tables.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
@@ -123,4 +124,5 @@ export const runMigrations: Migration[] = [
     },
   },
   lifecycleMigration,
+  mergeMigration,
 ];

@@ -1,0 +1,57 @@
+// Merging two commits in the bare repository. Nothing here moves a ref.
+import type { DiffStats } from '../../common/runs/diff.ts';
+import { git } from './git.ts';
+import type { Repository } from './repository.ts';
+
+/** The merged tree, which is fit to commit only if no file conflicts. */
+export async function mergeTrees(
+  repository: Repository,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  const options = ['--write-tree', '--name-only', '-z', '--allow-unrelated-histories'];
+  const listing = await git(repository.dir, ['merge-tree', ...options, ours, theirs], { alsoFine: 1 });
+  // Git explains itself, in a second section, exactly if there is a conflict. It may then name no one file.
+  const [files = '', explanation] = listing.split('\0\0');
+  const [tree = '', ...conflicts] = files.split('\0').filter(Boolean);
+  return { tree, conflicts: explanation !== undefined && conflicts.length === 0 ? ['.'] : conflicts };
+}
+
+/** The files that both commits have, and in which a conflict marker was added or removed between them. */
+export async function filesWithMarkers(repository: Repository, from: string, to: string): Promise<string[]> {
+  const changed = await git(repository.dir, [
+    'diff',
+    '--name-only',
+    '-z',
+    '--diff-filter=M',
+    '-G^(<{7}|>{7}) ',
+    from,
+    to,
+    '--',
+  ]);
+  return changed.split('\0').slice(0, -1);
+}
+
+export async function statsBetween(repository: Repository, from: string, to: string): Promise<DiffStats> {
+  const summary = await git(repository.dir, ['diff', '--shortstat', '--find-renames', from, to, '--']);
+  const count = (what: string): number => Number(RegExp(`(\\d+) ${what}`).exec(summary)?.[1] ?? 0);
+  return { files: count('file'), additions: count('insertion'), deletions: count('deletion') };
+}
+
+/** How many commits `tip` has that `other` lacks. */
+export async function countBeyond(repository: Repository, tip: string, other: string): Promise<number> {
+  return Number(await git(repository.dir, ['rev-list', '--count', tip, `^${other}`, '--']));
+}
+
+/** Which of these commits the history of `tip` holds. One that the repository has dropped is not held. */
+export async function heldBy(repository: Repository, tip: string, commits: string[]): Promise<Set<string>> {
+  const lookUp = await git(repository.dir, ['cat-file', '--batch-check'], {
+    input: `${commits.join('\n')}\n`,
+  });
+  const present = lookUp.match(/^[0-9a-f]{40}(?= commit )/gm) ?? [];
+  const outside = await git(repository.dir, ['rev-list', '--stdin'], {
+    input: `${[...present, `^${tip}`].join('\n')}\n`,
+  });
+  const unheld = new Set(outside.split('\n'));
+  return new Set(present.filter((commit) => !unheld.has(commit)));
+}

@@ -1,0 +1,24 @@
+// Who a run's commits are by.
+import type { Author } from '../../common/supervisor/protocol.ts';
+import type { Db } from '../platform/index.ts';
+import { signatureOf } from '../repositories/index.ts';
+import type { RunRecord } from './records.ts';
+import { steerersOf } from './steerers.ts';
+
+export function authorOf({ owner_name: name, owner_email: email }: RunRecord): Author {
+  return signatureOf({ name, email });
+}
+
+/** A commit's message, with trailers that name the run and those who steered it. */
+export async function signedMessage(
+  db: Db,
+  run: RunRecord,
+  text: string,
+): Promise<{ message: string; credits: boolean }> {
+  const steerers = (await steerersOf(db, run)).map(signatureOf);
+  const trailers = [
+    `Aether-Run: ${run.id}`,
+    ...steerers.map(({ name, email }) => `Co-authored-by: ${name} <${email}>`),
+  ];
+  return { message: `${text.trim()}\n\n${trailers.join('\n')}\n`, credits: steerers.length > 0 };
+}
