@@ -8,7 +8,7 @@ const ROWS = [
   ['access'],
   ['rooms', 'attachments', 'queries', 'repositories', 'sandboxes', 'homes', 'inbox', 'comments'],
   ['notebooks', 'documents', 'runs'],
-  ['samples'],
+  ['decisions', 'evidence', 'samples'],
 ];
 
 interface Place {

@@ -2,7 +2,9 @@
 import { accessMigrations, createAccess } from './access/index.ts';
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
 import { commentMigrations, createComments } from './comments/index.ts';
+import { createDecisions, decisionMigrations } from './decisions/index.ts';
 import { blockMigrations, createDocuments, documentMigrations } from './documents/index.ts';
+import { createEvidence, evidenceMigrations } from './evidence/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
@@ -25,6 +27,8 @@ export const migrations: Migration[] = [
   ...notebookMigrations,
   ...documentMigrations,
   ...blockMigrations,
+  ...decisionMigrations,
+  ...evidenceMigrations,
   ...runMigrations,
 ];
 
@@ -55,7 +59,9 @@ export function compose(platform: Platform): Composition {
 
   modules.push(createDocuments({ ...base, rooms }));
 
-  modules.push(createComments({ ...base, rooms }).module);
+  const decisions = createDecisions({ ...base, rooms });
+  modules.push(decisions.module, createComments({ ...base, rooms, ...decisions.threadHooks }).module);
+  modules.push(createEvidence({ ...base, registry, rooms, queries }));
 
   modules.push(createRuns({ ...base, repositories: workspaces.repositories, mirrors: workspaces.mirrors }));
 

@@ -16,6 +16,7 @@ import { queryDuckDb } from './duckdb/query.ts';
 import { Sandboxes } from './duckdb/sandboxes.ts';
 import { runScript } from './javascript/script.ts';
 import { aggregateRows } from './results/aggregate.ts';
+import { compareResults } from './results/compare.ts';
 import { exportRows } from './results/export.ts';
 import { pivotRows } from './results/pivot.ts';
 import { readRows } from './results/rows.ts';
@@ -48,6 +49,7 @@ const handlers: Handlers = {
   aggregate: aggregateRows,
   summary: summarizeColumn,
   pivot: pivotRows,
+  compare: compareResults,
   export: exportRows,
 };
 

@@ -1,5 +1,6 @@
 import type { NodeType } from '@tiptap/pm/model';
 import * as Y from 'yjs';
+import { checkDraftItem } from '../decisions/drafts.ts';
 import { AetherError } from '../errors.ts';
 import { MAX_DEPTH } from './limits.ts';
 import { allowsAttributes, schema } from './schema.ts';
@@ -13,7 +14,7 @@ type Parent = Y.Item['parent'];
  */
 export function checkUpdate(doc: Y.Doc, transaction: Y.Transaction): void {
   const root = contentOf(doc);
-  for (const item of addedItems(doc, transaction)) checkItem(item, root);
+  for (const item of addedItems(doc, transaction)) if (!checkDraftItem(doc, item)) checkItem(item, root);
 }
 
 function checkItem(item: Y.Item, root: Y.XmlFragment): void {

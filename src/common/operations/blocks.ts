@@ -16,7 +16,7 @@ export type Block = z.infer<typeof block>;
 const revision = z.string().min(1).max(64).describe('Stands for the whole text: any edit changes it');
 const markdown = z.string().describe('One block of Markdown, or several');
 const touched = { id: id.describe("The block's id"), digest: id.describe('Its digest when you read it') };
-const place = {
+export const place = {
   after: id.optional().describe('The id of the block that it is to follow'),
   before: id.optional().describe('Or of the block that it is to precede. With neither, it goes at the end'),
 };

@@ -17,6 +17,8 @@ const inboxItem = z.object({
     'mentioned',
     'commented',
     'replied',
+    'question_asked',
+    'question_answered',
   ]),
   actor: person.nullable().describe('Who shared, wrote, or asks for access'),
   resource: z.object({ id, type: z.enum(RESOURCE_TYPES), name: z.string() }),

@@ -2,7 +2,9 @@ import { accountOperations } from './accounts.ts';
 import { attachmentOperations } from './attachments.ts';
 import { blockOperations } from './blocks.ts';
 import { commentOperations } from './comments.ts';
+import { decisionOperations } from './decisions.ts';
 import { documentOperations } from './documents.ts';
+import { evidenceOperations } from './evidence.ts';
 import { inboxOperations } from './inbox.ts';
 import { mirrorOperations } from './mirrors.ts';
 import { notebookOperations } from './notebooks.ts';
@@ -30,6 +32,8 @@ export const operations = {
   ...documentOperations,
   ...blockOperations,
   ...commentOperations,
+  ...decisionOperations,
+  ...evidenceOperations,
   ...versionOperations,
   ...templateOperations,
   ...attachmentOperations,

@@ -5,6 +5,7 @@ import type { Connection, SchemaTable } from '../operations/connectors.ts';
 import type { CutReason } from '../operations/results.ts';
 import type { Parameters } from '../sql/parameter.ts';
 import type { Column, Row } from './columns.ts';
+import type { Comparison } from './comparison.ts';
 import type { DetectedSettings, FileNote, FileSettings } from './file-settings.ts';
 import type { Pivot, Pivoted } from './pivot.ts';
 import type { Summary } from './summary.ts';
@@ -102,6 +103,7 @@ interface Tasks {
   aggregate: Signature<{ file: ResultFile; aggregation: Aggregation }, Aggregated>;
   summary: Signature<{ file: ResultFile; column: ColumnRef; selection: Selection }, Summary>;
   pivot: Signature<{ file: ResultFile; pivot: Pivot; selection: Selection; limit: number }, Pivoted>;
+  compare: Signature<{ before: ResultFile; after: ResultFile }, Comparison>;
   export: Signature<
     {
       file: ResultFile;

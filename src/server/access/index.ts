@@ -17,6 +17,7 @@ export { callerFor } from './accounts/credentials.ts';
 export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/setup.ts';
 export { accessMigrations } from './migrations.ts';
 export { nameKey } from './name-key.ts';
+export { peopleOf } from './people.ts';
 export { holdersOf } from './resources/holders.ts';
 export { BY_NAME, type ResourceRow, resourceOf, selectVisible } from './resources/listing.ts';
 export { refuseNamesake } from './resources/namesakes.ts';

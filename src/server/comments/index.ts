@@ -7,6 +7,7 @@ import { commentHandlers } from './comments.ts';
 import type { CommentParts } from './parts.ts';
 import { threadHandlers } from './threads.ts';
 
+export type { ThreadHooks } from './parts.ts';
 export { commentMigrations } from './tables.ts';
 
 export function createComments(parts: CommentParts): { chat: Chat; module: Module } {

@@ -13,6 +13,7 @@ import { plainText } from './plain-text.ts';
 import { checkSource, decodeFile, nameFromFile } from './source-text.ts';
 
 export { blockMigrations } from './blocks/tables.ts';
+export { insertCard, type TopBlocks, withTopBlocks } from './cards.ts';
 export { documentMigrations } from './tables.ts';
 
 export function createDocuments(parts: Parts): Module {

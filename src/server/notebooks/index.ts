@@ -13,6 +13,7 @@ import { runningHandlers } from './running.ts';
 import { templateHandlers } from './templates.ts';
 import { removesCell, versionHandlers } from './versions.ts';
 
+export { findCell } from './cells.ts';
 export { notebookMigrations } from './tables.ts';
 
 export function createNotebooks(parts: NotebookParts): Module {

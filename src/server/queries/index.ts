@@ -8,9 +8,17 @@ import type { Queries } from './interface.ts';
 import type { Parts } from './parts.ts';
 import { Pool } from './pool.ts';
 import { queryHandlers } from './query-handlers.ts';
+import { copyResult, handOverResult, originForOthers } from './result-copies.ts';
 import { resultHandlers } from './result-handlers.ts';
 import { resultLimitHandlers } from './result-limits.ts';
-import { collectionJobs, describeResults, keepResult, releaseResults } from './results.ts';
+import {
+  collectionJobs,
+  describeResults,
+  fileFor,
+  findResult,
+  keepResult,
+  releaseResults,
+} from './results.ts';
 import { executeScript } from './scripts.ts';
 import { copyTables } from './table-copies.ts';
 import { signalLinked } from './table-links.ts';
@@ -30,7 +38,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
     temporaryTables: new TemporaryTables(gate),
   };
   const collection = collectionJobs(platform);
-  for (const type of ['notebook', 'table'] as const) {
+  for (const type of ['notebook', 'table', 'document'] as const) {
     resources.on(type, { purging: (tx) => platform.jobs.enqueue(tx, collection.onPurge, null) });
   }
   resources.on('table', { trashing: (tx, ids) => signalLinked(parts, tx, ids) });
@@ -42,6 +50,18 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
     keep: keepResult,
     release: (tx, ids) => releaseResults(tx, ids, platform.now()),
     describe: (ids) => describeResults(store.db, ids),
+    async copyForOthers(caller, resultId) {
+      const row = await findResult(platform, caller, resultId);
+      const id = await copyResult(platform, row, { origin: originForOthers(row) });
+      return { id, handOver: (tx, resourceId) => handOverResult(tx, id, resourceId) };
+    },
+    async compare(caller, { before, after, signal }) {
+      const files = {
+        before: await fileFor(platform, caller, before),
+        after: await fileFor(platform, caller, after),
+      };
+      return parts.pool.run(caller, 'compare', files, { signal });
+    },
     tablesIn: (caller, parentId) => tablesIn(store.db, caller, parentId),
     copyTables: (caller, fromId) => copyTables(parts, caller, fromId),
     async createTable(caller, file) {

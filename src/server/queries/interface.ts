@@ -1,6 +1,7 @@
 import type { Result } from '../../common/operations/results.ts';
 import type { Table } from '../../common/operations/tables.ts';
 import type { Column, Row } from '../../common/results/columns.ts';
+import type { Comparison } from '../../common/results/comparison.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
 import type { Caller, Tx } from '../platform/index.ts';
 
@@ -59,6 +60,19 @@ export interface Queries {
   release(tx: Tx, resultIds: string[]): Promise<void>;
   /** Describes results, leaving out those that are gone. Checks no access. */
   describe(resultIds: string[]): Promise<Result[]>;
+  /**
+   * Copies a result for people who may not see where it came from, and so without its connector and inputs. The copy
+   * expires unless it is handed over to a resource. Checking that the caller may share it is up to the feature.
+   */
+  copyForOthers(
+    caller: Caller,
+    resultId: string,
+  ): Promise<{ id: string; handOver(tx: Tx, resourceId: string): Promise<void> }>;
+  /** Checking that the caller may read both results is up to the feature. */
+  compare(
+    caller: Caller,
+    results: { before: string; after: string; signal: AbortSignal },
+  ): Promise<Comparison>;
   /** The tables directly inside a resource, or linked to it, that the caller may view. */
   tablesIn(caller: Caller, parentId: string): Promise<Table[]>;
   /** Copies a notebook's tables that the caller may view; linked ones stay links. `place` puts them in another. */

@@ -3,12 +3,11 @@ import type { Readable } from 'node:stream';
 import { AetherError } from '../../common/errors.ts';
 import { DONE } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
-import type { ResultFile } from '../../common/results/tasks.ts';
 import type { ExportFormat } from '../../common/results/views.ts';
 import { type Caller, type Handler, implement, MEMBER, type Need } from '../platform/index.ts';
 import { FILE_TIMEOUT_SECONDS, importUpload } from './importing.ts';
 import type { Parts } from './parts.ts';
-import { fileOf, findResult, needToRead, removeResults, resultOf, withScratch } from './results.ts';
+import { fileFor, fileOf, findResult, needToRead, removeResults, resultOf, withScratch } from './results.ts';
 
 const CONTENT_TYPES: Record<ExportFormat, string> = {
   csv: 'text/csv; charset=utf-8',
@@ -32,8 +31,6 @@ export function resultHandlers(parts: Parts): Handler[] {
   const { results } = operations;
   const needs = async ({ id }: { id: string }, caller: Caller): Promise<Need> =>
     needToRead(await findResult(platform, caller, id));
-  const fileFor = async (caller: Caller, id: string): Promise<ResultFile> =>
-    fileOf(platform, await findResult(platform, caller, id));
 
   return [
     implement(results.upload, {
@@ -60,14 +57,19 @@ export function resultHandlers(parts: Parts): Handler[] {
       effect: 'read',
       needs,
       run: async ({ input: { id, offset, limit, ...view }, caller, signal }) =>
-        pool.run(caller, 'rows', { file: await fileFor(caller, id), view, offset, limit }, { signal }),
+        pool.run(
+          caller,
+          'rows',
+          { file: await fileFor(platform, caller, id), view, offset, limit },
+          { signal },
+        ),
     }),
 
     implement(results.aggregate, {
       effect: 'read',
       needs,
       run: async ({ input: { id, ...aggregation }, caller, signal }) =>
-        pool.run(caller, 'aggregate', { file: await fileFor(caller, id), aggregation }, { signal }),
+        pool.run(caller, 'aggregate', { file: await fileFor(platform, caller, id), aggregation }, { signal }),
     }),
 
     implement(results.summarize, {
@@ -127,7 +129,7 @@ export function resultHandlers(parts: Parts): Handler[] {
         if ((await findResult(platform, caller, input.id)).resource_id) {
           throw new AetherError(
             'conflict',
-            'This result belongs to a notebook or table, and goes when that does.',
+            'This result belongs to a notebook, table or document, and goes when that does.',
           );
         }
         await removeResults(platform, [input.id]);

@@ -138,6 +138,10 @@ export async function fileOf({ blobs }: Platform, row: ResultRow): Promise<Resul
   return { id: row.id, path: await blobs.localPath(rowsKey(row.id)), columns, rowCount: row.row_count };
 }
 
+export async function fileFor(platform: Platform, caller: Caller, id: string): Promise<ResultFile> {
+  return fileOf(platform, await findResult(platform, caller, id));
+}
+
 export async function describeResults(db: Db, ids: string[]): Promise<Result[]> {
   if (ids.length === 0) return [];
   return (await db.selectFrom('results').selectAll().where('id', 'in', ids).execute()).map(resultOf);

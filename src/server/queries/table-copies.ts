@@ -1,9 +1,8 @@
-import { constants, copyFile } from 'node:fs/promises';
-import { newId } from '../../common/ids.ts';
-import { type Caller, DAY, type Platform, type Tx } from '../platform/index.ts';
+import type { Caller, Platform, Tx } from '../platform/index.ts';
 import { tablesIn } from './file-tables.ts';
 import type { Parts } from './parts.ts';
-import { originalKey, rowsKey, withScratch } from './results.ts';
+import { copyBlob, copyResult, handOverResult } from './result-copies.ts';
+import { originalKey } from './results.ts';
 
 type PlaceTables = (tx: Tx, parentId: string) => Promise<void>;
 
@@ -26,14 +25,10 @@ export async function copyTables(
       .selectAll()
       .where('id', '=', id)
       .executeTakeFirstOrThrow();
-    const resultId = await copyResult(platform, caller, file.result_id);
+    const resultId = await copyFileResult(platform, caller, file.result_id);
     placings.push(async (tx, parentId) => {
       const copy = await resources.create(tx, caller, { type: 'table', name, parentId });
-      await tx
-        .updateTable('results')
-        .set({ audience: 'resource', resource_id: copy.id, expires_at: null })
-        .where('id', '=', resultId)
-        .execute();
+      await handOverResult(tx, resultId, copy.id);
       await tx
         .insertInto('file_tables')
         .values({ ...file, id: copy.id, result_id: resultId })
@@ -56,23 +51,20 @@ export async function copyTables(
   };
 }
 
-/** The rows are copied as they were read, so the copy cannot read differently. It expires unless it is placed. */
-async function copyResult(platform: Platform, caller: Caller, fromId: string): Promise<string> {
-  const { store, blobs, now } = platform;
-  const id = newId();
-  await store.transact(async (tx) => {
-    const row = await tx.selectFrom('results').selectAll().where('id', '=', fromId).executeTakeFirstOrThrow();
-    const own = { id, created_by: caller.userId, created_at: now(), expires_at: now() + DAY };
-    await tx
-      .insertInto('results')
-      .values({ ...row, ...own, audience: 'creator', resource_id: null })
-      .execute();
-  });
-  for (const keyOf of [rowsKey, originalKey]) {
-    await withScratch(platform, async (path) => {
-      await copyFile(await blobs.localPath(keyOf(fromId)), path, constants.COPYFILE_FICLONE);
-      await blobs.adopt(keyOf(id), path);
-    });
-  }
+async function copyFileResult(platform: Platform, caller: Caller, fromId: string): Promise<string> {
+  const { store, now } = platform;
+  const row = await store.db
+    .selectFrom('results')
+    .selectAll()
+    .where('id', '=', fromId)
+    .executeTakeFirstOrThrow();
+  const own = {
+    created_by: caller.userId,
+    created_at: now(),
+    audience: 'creator',
+    resource_id: null,
+  } as const;
+  const id = await copyResult(platform, row, own);
+  await copyBlob(platform, originalKey(fromId), originalKey(id));
   return id;
 }

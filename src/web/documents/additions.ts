@@ -4,6 +4,8 @@ import type { Plugin } from '@tiptap/pm/state';
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Resource } from '../../common/operations/resources.ts';
+import { DECISIONS_PANEL, QuestionBlock, questionChoice, relatedProse } from '../decisions/additions.tsx';
+import { EvidenceBlock, evidenceChoice } from '../evidence/additions.tsx';
 import type { OpenRoom } from '../rooms/index.ts';
 import type { Choice } from './controls/block-choices.ts';
 
@@ -26,10 +28,10 @@ export interface Panel {
   Component: ComponentType<OpenDocument>;
 }
 
-export const PANELS: Panel[] = [];
+export const PANELS: Panel[] = [DECISIONS_PANEL];
 
 /** For readers too. They are made once, with the editor. */
-export const PLUGINS: ((opened: Omit<OpenDocument, 'editor'>) => Plugin | Plugin[])[] = [];
+export const PLUGINS: ((opened: Omit<OpenDocument, 'editor'>) => Plugin | Plugin[])[] = [relatedProse];
 
 /** Mounted beside the text for as long as it is open, to keep a plugin fed or to float something over it. */
 export const OVERLAYS: ComponentType<OpenDocument>[] = [];
@@ -38,7 +40,7 @@ export const OVERLAYS: ComponentType<OpenDocument>[] = [];
 export const TOOLBAR_BUTTONS: ComponentType<OpenDocument>[] = [];
 
 /** At the end of the slash menu. */
-export const SLASH_CHOICES: ((opened: OpenDocument) => Choice)[] = [];
+export const SLASH_CHOICES: ((opened: OpenDocument) => Choice)[] = [questionChoice, evidenceChoice];
 
 export interface RecordProps extends OpenDocument {
   /** The node's `ref`. */
@@ -48,4 +50,7 @@ export interface RecordProps extends OpenDocument {
 }
 
 /** What is drawn inside a `question` or `evidence` block. The editor leaves its events alone. */
-export const RECORD_VIEWS: Partial<Record<'question' | 'evidence', ComponentType<RecordProps>>> = {};
+export const RECORD_VIEWS: Partial<Record<'question' | 'evidence', ComponentType<RecordProps>>> = {
+  question: QuestionBlock,
+  evidence: EvidenceBlock,
+};

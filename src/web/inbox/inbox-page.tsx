@@ -1,5 +1,14 @@
 import { Link } from '@tanstack/react-router';
-import { Check, CheckCheck, CircleAlert, CircleCheck, CircleX, Inbox, Wallet } from 'lucide-react';
+import {
+  Check,
+  CheckCheck,
+  CircleAlert,
+  CircleCheck,
+  CircleX,
+  Inbox,
+  type LucideIcon,
+  Wallet,
+} from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { InboxItem } from '../../common/operations/inbox.ts';
 import { api, useAction, usePagedApi } from '../api/index.ts';
@@ -19,7 +28,13 @@ import {
 import styles from './inbox-page.module.css';
 
 const POLL_MS = 10_000;
-const WROTE = { mentioned: 'mentioned you in', commented: 'commented on', replied: 'replied to a thread in' };
+const WROTE = {
+  question_asked: 'asks a question in',
+  question_answered: 'answered your question in',
+  mentioned: 'mentioned you in',
+  commented: 'commented on',
+  replied: 'replied to a thread in',
+};
 
 export function InboxPage(): ReactElement {
   const inbox = usePagedApi(api.inbox.list, {}, { refetchInterval: POLL_MS });
@@ -72,6 +87,8 @@ function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
     case 'mentioned':
     case 'commented':
     case 'replied':
+    case 'question_asked':
+    case 'question_answered':
       return (
         <>
           {who} {WROTE[kind]} {what}
@@ -94,20 +111,15 @@ function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
 
 function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {
   if (actor && !kind.startsWith('run_')) return <Avatar person={actor} size={28} />;
-  const icons = {
+  const icons: Partial<Record<InboxItem['kind'], LucideIcon>> = {
     run_finished: CircleCheck,
     run_failed: CircleX,
     run_needs_attention: CircleAlert,
     budget_warning: Wallet,
     budget_spent: Wallet,
     mirror_rewritten: CircleAlert,
-    shared: Inbox,
-    access_requested: Inbox,
-    mentioned: Inbox,
-    commented: Inbox,
-    replied: Inbox,
   };
-  const Icon = icons[kind];
+  const Icon = icons[kind] ?? Inbox;
   return (
     <span className={styles.emblem} data-kind={kind}>
       <Icon />

@@ -19,12 +19,15 @@ export async function editBlocks(
   call: Call,
   id: string,
   operations: BlockOperation[],
+  alongside?: (tx: Tx, doc: Y.Doc) => Promise<void>,
 ): Promise<EditedBlocks> {
   const around = await parts.rooms.read(id, surroundingsOf);
   const parsed = await inTurns(parseOperations(operations, around), call.signal);
-  return parts.rooms.edit(call, id, (doc, tx) =>
-    conclude(parts, call, { id, doc, tx }, applyParsed(doc, parsed)),
-  );
+  return parts.rooms.edit(call, id, async (doc, tx) => {
+    const applied = applyParsed(doc, parsed);
+    await alongside?.(tx, doc);
+    return conclude(parts, call, { id, doc, tx }, applied);
+  });
 }
 
 export async function rewriteBlocks(
