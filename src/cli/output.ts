@@ -29,6 +29,11 @@ export function printable(text: string): string {
   return text.replace(/[\r\n\t]+/g, ' ').replace(/\p{Cc}/gu, '\ufffd');
 }
 
+/** Prints other people's text with its line ends and tabs, and no other control character. */
+export function printLines(text: string): void {
+  print(text.replace(/[^\n\t]+/g, printable));
+}
+
 /** Prints an operation's answer: as JSON under `--json`, else a list as a table and a thing as its fields. */
 export function printAnswer(command: Command, answer: unknown, columns?: readonly string[]): void {
   const { items, nextCursor, ok } = answer as { items?: Fields[]; nextCursor?: string; ok?: true };

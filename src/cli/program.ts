@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../common/version.ts';
 import { addBlockCommands } from './commands/blocks.ts';
+import { addDocumentFileCommands } from './commands/document-files.ts';
 import { addLoginCommands } from './commands/login.ts';
 import { addNotebookCommands } from './commands/notebooks.ts';
 import { addQueryCommands } from './commands/queries.ts';
@@ -29,6 +30,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addQueryCommands(program);
   addNotebookCommands(program);
   addBlockCommands(program);
+  addDocumentFileCommands(program);
   addVersionCommands(program);
   addWorkspaceCommands(program);
   addRunCommands(program);

@@ -3,7 +3,7 @@ import { accessMigrations, createAccess } from './access/index.ts';
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
 import { commentMigrations, createComments } from './comments/index.ts';
 import { createDecisions, decisionMigrations } from './decisions/index.ts';
-import { blockMigrations, createDocuments, documentMigrations } from './documents/index.ts';
+import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
@@ -27,6 +27,7 @@ export const migrations: Migration[] = [
   ...notebookMigrations,
   ...documentMigrations,
   ...blockMigrations,
+  ...tieMigrations,
   ...decisionMigrations,
   ...evidenceMigrations,
   ...runMigrations,
@@ -57,7 +58,7 @@ export function compose(platform: Platform): Composition {
 
   modules.push(createNotebooks({ ...base, rooms, queries, attachments }));
 
-  modules.push(createDocuments({ ...base, rooms }));
+  modules.push(createDocuments({ ...base, rooms, repositories: workspaces.repositories }));
 
   const decisions = createDecisions({ ...base, rooms });
   modules.push(decisions.module, createComments({ ...base, rooms, ...decisions.threadHooks }).module);

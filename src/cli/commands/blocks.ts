@@ -6,7 +6,7 @@ import { connect } from '../connection.ts';
 import { textOf } from '../input.ts';
 import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
-import { print, printAnswer, printable, say, wantsJson } from '../output.ts';
+import { printAnswer, printLines, say, wantsJson } from '../output.ts';
 
 const FILE = 'A Markdown file; - for the standard input';
 
@@ -102,5 +102,5 @@ async function send(command: Command, call: (api: Api, id: string) => Promise<Ed
 
 function printBlocks(blocks: Block[]): void {
   for (const { id, digest, type, markdown } of blocks)
-    print(`@@ ${id} ${digest} ${type}\n${markdown.replace(/[^\n\t]+/g, printable)}\n`);
+    printLines(`@@ ${id} ${digest} ${type}\n${markdown}\n`);
 }

@@ -32,9 +32,9 @@ export type BlockOperation = z.infer<typeof blockOperation>;
 const change = z.enum(['added', 'changed', 'moved', 'removed']);
 export type BlockChange = z.infer<typeof change>;
 
-const edited = listOf(block.omit({ markdown: true }).extend({ change })).extend({ revision });
+export const editedBlocks = listOf(block.omit({ markdown: true }).extend({ change })).extend({ revision });
 /** The blocks that differ now, in the document's order, and then those that were removed. */
-export type EditedBlocks = z.infer<typeof edited>;
+export type EditedBlocks = z.infer<typeof editedBlocks>;
 
 const mark = z.object({
   id,
@@ -75,7 +75,7 @@ const blocks = noun('blocks', {
     input: target.extend({
       operations: z.array(blockOperation).min(1).max(MAX_OPERATIONS).describe('Applied in order'),
     }),
-    output: edited,
+    output: editedBlocks,
     maxBodyBytes,
     cli: { columns },
   },
@@ -84,7 +84,7 @@ const blocks = noun('blocks', {
     summary:
       "Replace a document's whole text, changing only what differs, unless anyone has edited it meanwhile",
     input: target.extend({ revision, markdown: z.string().describe('The whole new text') }),
-    output: edited,
+    output: editedBlocks,
     maxBodyBytes,
   },
   marks: {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { MAX_DOCUMENT_BYTES } from '../documents/limits.ts';
 import { noun } from './contract.ts';
+import { documentFiles } from './document-files.ts';
 import { idOf, name } from './fields.ts';
 import { folderField, resource } from './resources.ts';
 
@@ -47,4 +48,4 @@ const documents = noun('documents', {
   },
 });
 
-export const documentOperations = { documents };
+export const documentOperations = { documents: { ...documents, ...documentFiles } };

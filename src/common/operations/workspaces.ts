@@ -4,7 +4,7 @@ import { noun } from './contract.ts';
 import { idOf, name, pageFields, pageOf, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
 
-const branchName = z.string().max(255).refine(isBranchName, 'must be a valid git branch name');
+export const branchName = z.string().max(255).refine(isBranchName, 'must be a valid git branch name');
 
 export const commitId = z.string().regex(COMMIT_PATTERN, 'must be the 40 hex digits of a commit');
 

@@ -1,9 +1,15 @@
 import type { Resources } from '../access/index.ts';
-import type { Platform } from '../platform/index.ts';
+import type { Gate, Platform } from '../platform/index.ts';
+import type { Repositories } from '../repositories/index.ts';
 import type { Rooms } from '../rooms/index.ts';
 
 export interface Parts {
   platform: Platform;
   resources: Resources;
   rooms: Rooms;
+}
+
+export interface WorkspaceParts extends Parts {
+  gate: Gate;
+  repositories: Repositories;
 }

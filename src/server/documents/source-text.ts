@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { MARKDOWN_PATH } from '../../common/documents/file-names.ts';
 import { MAX_DOCUMENT_BYTES } from '../../common/documents/limits.ts';
 import { AetherError } from '../../common/errors.ts';
 import { MAX_NAME_LENGTH } from '../../common/operations/fields.ts';
@@ -33,6 +34,6 @@ export function checkSource(markdown: string): void {
 }
 
 export function nameFromFile(filename = ''): string {
-  const name = filename.replace(/\.(md|markdown|txt)$/i, '').replace(/\p{Cc}+/gu, ' ');
+  const name = filename.replace(MARKDOWN_PATH, '').replace(/\p{Cc}+/gu, ' ');
   return name.slice(0, MAX_NAME_LENGTH).trim() || 'Untitled';
 }

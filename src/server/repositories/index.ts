@@ -9,7 +9,7 @@ import { gitRoutes } from './smart-http.ts';
 
 export { advanceBranch, commitFile, untilAdvanced } from './branch-writes.ts';
 export { mergeBaseOf, signatureOf, writeCommit } from './commits.ts';
-export { readFile } from './files.ts';
+export { entryAt, readFile } from './files.ts';
 export type { SeedFile } from './first-commit.ts';
 export { countBeyond, filesWithMarkers, heldBy, mergeTrees, statsBetween } from './merges.ts';
 export type { Mirrors } from './mirrors.ts';

@@ -8,6 +8,9 @@ import { DECISIONS_PANEL, QuestionBlock, questionChoice, relatedProse } from '..
 import { EvidenceBlock, evidenceChoice } from '../evidence/additions.tsx';
 import type { OpenRoom } from '../rooms/index.ts';
 import type { Choice } from './controls/block-choices.ts';
+import { markDecorations } from './marks/decorations.ts';
+import { Marks } from './marks/marks.tsx';
+import { WORKSPACE_PANEL } from './workspace/addition.ts';
 
 export interface OpenDocument {
   resource: Resource;
@@ -28,13 +31,16 @@ export interface Panel {
   Component: ComponentType<OpenDocument>;
 }
 
-export const PANELS: Panel[] = [DECISIONS_PANEL];
+export const PANELS: Panel[] = [DECISIONS_PANEL, WORKSPACE_PANEL];
 
 /** For readers too. They are made once, with the editor. */
-export const PLUGINS: ((opened: Omit<OpenDocument, 'editor'>) => Plugin | Plugin[])[] = [relatedProse];
+export const PLUGINS: ((opened: Omit<OpenDocument, 'editor'>) => Plugin | Plugin[])[] = [
+  relatedProse,
+  markDecorations,
+];
 
 /** Mounted beside the text for as long as it is open, to keep a plugin fed or to float something over it. */
-export const OVERLAYS: ComponentType<OpenDocument>[] = [];
+export const OVERLAYS: ComponentType<OpenDocument>[] = [Marks];
 
 /** At the end of the toolbar over selected text. Readers get these alone; each draws nothing if it is not allowed. */
 export const TOOLBAR_BUTTONS: ComponentType<OpenDocument>[] = [];

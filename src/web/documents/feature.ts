@@ -1,4 +1,4 @@
-import { FileText } from 'lucide-react';
+import { FileText, FolderGit2 } from 'lucide-react';
 import { api, prefetchApi } from '../api/index.ts';
 import type { Feature } from '../shell/index.ts';
 
@@ -10,7 +10,15 @@ export const documents: Feature = {
       prefetch: (id) => prefetchApi(api.resources.get, { id }),
     },
   ],
-  creators: [{ label: 'Document', icon: FileText, create: (folderId) => api.documents.create({ folderId }) }],
+  creators: [
+    { label: 'Document', icon: FileText, create: (folderId) => api.documents.create({ folderId }) },
+    {
+      label: 'File from a workspace',
+      secondary: true,
+      icon: FolderGit2,
+      create: async (folderId) => (await import('./workspace/open-dialog.tsx')).openFromWorkspace(folderId),
+    },
+  ],
   importers: [
     {
       label: 'Markdown',

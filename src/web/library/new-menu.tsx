@@ -51,11 +51,13 @@ export function StartButtons({ folderId }: { folderId: string }): ReactElement {
   const importing = useImporting(folderId);
   return (
     <>
-      {useCreators().map((creator) => (
-        <Button key={creator.label} icon={creator.icon} onClick={() => create(creator)}>
-          New {creator.label.toLowerCase()}
-        </Button>
-      ))}
+      {useCreators()
+        .filter((creator) => !creator.secondary)
+        .map((creator) => (
+          <Button key={creator.label} icon={creator.icon} onClick={() => create(creator)}>
+            New {creator.label.toLowerCase()}
+          </Button>
+        ))}
       <Button icon={Upload} onClick={importing.pick}>
         Import files
       </Button>

@@ -40,6 +40,8 @@ export interface FeatureRoute {
 export interface Creator {
   label: string;
   icon: LucideIcon;
+  /** Not offered by an empty view. */
+  secondary?: true;
   /** Resolves to nothing if the person was asked something, and declined. */
   create(folderId: string): Promise<ResourceRef | undefined>;
 }

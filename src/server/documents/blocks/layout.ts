@@ -9,6 +9,7 @@ import { AetherError } from '../../../common/errors.ts';
 import type { BlockChange } from '../../../common/operations/blocks.ts';
 import { blockText } from '../plain-text.ts';
 import { align } from './align.ts';
+import { REMOVING } from './changed.ts';
 import { patchElement, pieceOf, removeShared } from './patch.ts';
 import { blockDigest, elementsOf, idOf, labelsIn, nodeOf } from './reading.ts';
 import { relink } from './relink.ts';
@@ -66,12 +67,13 @@ export function applyLayout(doc: Y.Doc, slots: Slot[]): Applied[] {
   const applied = [...slots.flatMap(describe), ...describeRemoved(before, slots)];
   const mayDefine = ({ node }: Slot): boolean => node !== undefined && holdsDefinition(node);
   const labels = slots.some(mayDefine) ? labelsIn(doc) : noLabels();
+  const origin = applied.at(-1)?.change === 'removed' ? REMOVING : null;
   doc.transact(() => {
     let previous: Y.XmlElement | null = null;
     for (const slot of slots) previous = place(contentOf(doc), slot, previous);
     if (!previous) place(contentOf(doc), newSlot(schema.nodes.paragraph.create()), null);
     for (const element of before) if (!kept.has(element)) removeShared(element);
-  });
+  }, origin);
   renewLinks(doc, labels);
   return applied;
 }

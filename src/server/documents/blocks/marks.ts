@@ -21,14 +21,17 @@ export async function recordMarks(
   applied: Applied[],
   markdownOf: (node: Node) => string,
 ): Promise<void> {
-  if (applied.length === 0) return;
+  const shown = applied.filter(
+    ({ change, was }) => change !== 'removed' || was?.type.name !== 'paragraph' || was.childCount > 0,
+  );
+  if (shown.length === 0) return;
   const latest = await tx
     .selectFrom('block_changes')
     .select(({ fn }) => fn.max('number').as('number'))
     .where('document_id', '=', id)
     .executeTakeFirst();
   const last = latest?.number ?? 0;
-  const rows = applied.slice(0, MAX_MARKS).map((each, index) => ({
+  const rows = shown.slice(0, MAX_MARKS).map((each, index) => ({
     id: newId(),
     document_id: id,
     number: last + index + 1,
