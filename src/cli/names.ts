@@ -1,3 +1,4 @@
+import type { ResourceType } from '../common/access/actions.ts';
 import { AetherError } from '../common/errors.ts';
 import { ID_PATTERN } from '../common/ids.ts';
 import type { Api } from '../common/operations/client.ts';
@@ -57,21 +58,34 @@ async function candidatesFor(
       const { items } = await (referent === 'group' ? api.groups : api.tokens).list({});
       return items.filter(({ name }) => is(name)).map((item) => ({ ...item, note: referent }));
     }
+    case 'agent': {
+      if (view === 'trash') return resourcesNamed(api, referent, text, view);
+      const { items } = await api.agents.list({ limit: 500 });
+      const builtIns = items.filter((agent) => agent.builtIn && is(agent.name));
+      const named = await resourcesNamed(api, referent, text, view);
+      // An agent that a member defined under a built-in's name takes its place.
+      const defined = named.filter(({ id }) => !builtIns.some((agent) => agent.id === id));
+      return defined.length > 0 ? defined : named;
+    }
     case 'subject':
       return [
         ...(await candidatesFor(api, 'member', text, view)),
         ...(await candidatesFor(api, 'group', text, view)),
       ];
-    default: {
-      const { items } = await api.resources.list({
-        view,
-        name: text,
-        types: referent === 'resource' ? undefined : [referent],
-      });
-      return items.map((item) => ({
-        ...item,
-        note: `${item.type} of ${item.owner.name}, created ${item.createdAt}`,
-      }));
-    }
+    default:
+      return resourcesNamed(api, referent, text, view);
   }
+}
+
+async function resourcesNamed(
+  api: Api,
+  type: ResourceType | 'resource',
+  name: string,
+  view: 'all' | 'trash',
+): Promise<Candidate[]> {
+  const { items } = await api.resources.list({ view, name, types: type === 'resource' ? undefined : [type] });
+  return items.map((item) => ({
+    ...item,
+    note: `${item.type} of ${item.owner.name}, created ${item.createdAt}`,
+  }));
 }

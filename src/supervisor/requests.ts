@@ -2,6 +2,8 @@ import type { Socket } from 'node:net';
 import { messageOf } from '../common/errors.ts';
 import { bytesFrame, jsonFrame, readFrames } from '../common/supervisor/frames.ts';
 import type { Answers, Reply, Request } from '../common/supervisor/protocol.ts';
+import { sendEvents } from './agents/journal.ts';
+import { SupervisedAgent } from './agents/supervised.ts';
 import { checkOut, offerBranch } from './git/checkout.ts';
 import { commitCheckout, sendPack } from './git/commit.ts';
 import { sendDiff } from './git/diff.ts';
@@ -10,7 +12,6 @@ import { watchChanges } from './git/watch.ts';
 import { ranOutOfMemory } from './memory.ts';
 import { deliverOnce } from './messages.ts';
 import { pauseAgent, resumeAgent } from './processes.ts';
-import { Agent } from './terminal/agent.ts';
 import { saveImage } from './terminal/images.ts';
 import { readOutcome } from './terminal/outcome.ts';
 import { plainText, readRecording } from './terminal/recording.ts';
@@ -21,10 +22,10 @@ const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
 const MAX_MESSAGE_LENGTH = 2000;
 
 const shells = new Shells();
-let agent: Agent | undefined;
-let onStart: (started: Agent) => void;
+let agent: SupervisedAgent | undefined;
+let onStart: (started: SupervisedAgent) => void;
 /** A viewer may arrive a moment before the agent starts. */
-const started = new Promise<Agent>((resolve) => {
+const started = new Promise<SupervisedAgent>((resolve) => {
   onStart = resolve;
 });
 
@@ -43,7 +44,7 @@ export async function serve(socket: Socket): Promise<void> {
     if (first?.kind !== 'json') throw new Error('A connection starts with a request.');
     const request = first.value as Request;
     if (request.type === 'attach') {
-      const program = request.shell === undefined ? await started : shells.get(request.shell);
+      const program = request.shell === undefined ? (await started).terminal : shells.get(request.shell);
       if (!program) throw new Error('There is no such shell.');
       return await program.viewers.attach(request.viewer, socket, frames);
     }
@@ -73,12 +74,12 @@ async function answer(
       await offerBranch(request);
       return null;
     case 'start':
-      agent ??= new Agent(request);
+      agent ??= new SupervisedAgent(request);
       shells.env = request.env;
       onStart(agent);
       return null;
     case 'wait':
-      return { exitCode: await (await started).exited };
+      return { exitCode: await (await started).terminal.exited };
     case 'pause':
       pauseAgent();
       return null;
@@ -89,10 +90,17 @@ async function answer(
       return { ranOut: ranOutOfMemory() };
     case 'stop':
       resumeAgent();
-      await agent?.stop(request.graceMs);
+      await agent?.terminal.stop(request.graceMs);
       return null;
     case 'message':
-      return deliverOnce(request.id, async () => (await started).message(request.text));
+      return deliverOnce(request.id, async () => (await started).message(request));
+    case 'events':
+      return sendEvents(request, send);
+    case 'permit':
+      return (await started).permit(request);
+    case 'interrupt':
+      await agent?.interrupt();
+      return null;
     case 'diff':
       // A supervisor that is only there to commit must have the index to itself.
       await started;

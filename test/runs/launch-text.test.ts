@@ -2,10 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { commandFor } from '../../src/common/agents/command-line.ts';
 import { newId } from '../../src/common/ids.ts';
 import { name } from '../../src/common/operations/fields.ts';
 import { isBranchName } from '../../src/common/repositories/refs.ts';
-import { commandFor } from '../../src/server/runs/command-line.ts';
 import { branchOf, titleOf } from '../../src/server/runs/names.ts';
 
 test.each([

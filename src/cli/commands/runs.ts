@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { AetherError } from '../../common/errors.ts';
 import type { Run } from '../../common/operations/runs.ts';
 import { gitPathOf } from '../../common/repositories/refs.ts';
@@ -23,6 +23,7 @@ interface LaunchOptions {
   workspace: string;
   agent: string;
   headless?: true;
+  enhanced?: true;
   base?: string;
 }
 
@@ -34,6 +35,9 @@ export function addRunCommands(program: Command): void {
     .requiredOption('--workspace <name>', 'name or id')
     .requiredOption('--agent <name>', 'name or id')
     .option('--headless', 'let it work alone, and publish its branch when it exits')
+    .addOption(
+      new Option('--enhanced', 'follow it as a conversation, and answer its requests').conflicts('headless'),
+    )
     .option('--base <branch>', "the branch to start from; the workspace's base unless given")
     // So that a task may start with a dash, as a Markdown list does.
     .allowUnknownOption()
@@ -94,9 +98,9 @@ async function launch(text: string, options: LaunchOptions, command: Command): P
     resolveId(api, 'agent', options.agent),
     text === '-' ? readStdin() : text,
   ]);
-  const mode = options.headless && 'headless';
+  const mode = (options.headless && 'headless') ?? (options.enhanced && 'enhanced');
   const run = await api.runs.create({ workspaceId, agentId, task, mode, base: options.base });
-  const next = run.mode === 'headless' ? 'wait' : 'attach';
+  const next = run.mode === 'interactive' ? 'attach' : 'wait';
   announce(
     command,
     run,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { PROFILE_NAMES, type ProfileName } from '../../common/agents/profiles.ts';
 import { AetherError } from '../../common/errors.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { isReservedBranch, OWN_REFSPECS } from '../../common/repositories/refs.ts';
@@ -42,10 +43,12 @@ export function addWorkspaceCommands(program: Command): void {
     .argument('<name>')
     .option('--headless <json>', `the command of a run that nobody attends, as ${EXAMPLE}`, parseCommand)
     .option('--interactive <json>', 'the command of a run that you type in', parseCommand)
+    .option('--enhanced <json>', 'the command that speaks the Agent Client Protocol', parseCommand)
+    .addOption(new Option('--profile <name>', 'the known program that it runs').choices(PROFILE_NAMES))
     .option('--description <text>')
     .action(async (name: string, options: AgentOptions, command: Command) => {
-      if (!options.headless && !options.interactive)
-        command.error('error: give --headless, --interactive or both');
+      if (!options.headless && !options.interactive && !options.enhanced)
+        command.error('error: give --headless, --interactive, --enhanced or several');
       const { api } = await connect();
       const agent = await api.agents.create({ name, ...options });
       announce(command, agent, `Added ${agent.name}.`);
@@ -68,6 +71,8 @@ interface NewWorkspace {
 interface AgentOptions {
   headless?: string[];
   interactive?: string[];
+  enhanced?: string[];
+  profile?: ProfileName;
   description?: string;
 }
 

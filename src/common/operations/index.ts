@@ -1,4 +1,5 @@
 import { accountOperations } from './accounts.ts';
+import { agentOperations } from './agents.ts';
 import { attachmentOperations } from './attachments.ts';
 import { blockOperations } from './blocks.ts';
 import { commentOperations } from './comments.ts';
@@ -40,6 +41,7 @@ export const operations = {
   ...queryHistoryOperations,
   ...workspaceOperations,
   ...mirrorOperations,
+  ...agentOperations,
   ...runOperations,
   ...runSettingOperations,
   ...terminalOperations,

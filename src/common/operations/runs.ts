@@ -2,70 +2,13 @@ import * as z from 'zod';
 import { diff, diffStats } from '../runs/diff.ts';
 import { ATTENTION_CAUSES, RUN_MODES, RUN_STATES } from '../runs/states.ts';
 import { noun } from './contract.ts';
-import { id, idOf, name, pageFields, pageOf, timestamp } from './fields.ts';
+import { id, idOf, pageFields, pageOf, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
 import { changeVerbs } from './run-changes.ts';
-import { hasNoNul, idempotencyKey, messageVerbs, prompt } from './run-controls.ts';
+import { idempotencyKey, messageVerbs, prompt } from './run-controls.ts';
+import { transcriptVerbs } from './run-transcripts.ts';
 
 export const MAX_TASK_LENGTH = 500_000;
-
-const command = z
-  .array(z.string().max(32_000).refine(hasNoNul, 'must not hold a NUL character'))
-  .min(1, 'must name a program')
-  .max(200)
-  .refine(([program]) => program?.trim() !== '', 'must start with a program')
-  .refine(([program]) => !program?.includes('{task}'), 'must start with a program, not with the task');
-
-const PLACEHOLDERS = '`{task}` stands for the task, and `{taskFile}` for a file that holds it';
-const headless = command.describe(`The program and arguments of a run that nobody attends; ${PLACEHOLDERS}`);
-const interactive = command.describe(`The program and arguments of a run that you type in; ${PLACEHOLDERS}`);
-const description = z.string().trim().max(500);
-
-const agent = resource.extend({
-  description: z.string(),
-  headless: z.array(z.string()).nullable(),
-  interactive: z.array(z.string()).nullable(),
-});
-export type Agent = z.infer<typeof agent>;
-
-const agents = noun('agents', {
-  create: {
-    route: 'POST /agents',
-    summary: 'Define an agent by its command line, for either mode or both',
-    input: z.object({
-      name,
-      description: description.default(''),
-      headless: headless.optional(),
-      interactive: interactive.optional(),
-    }),
-    output: agent,
-    cli: { args: ['name'] },
-  },
-  list: {
-    route: 'GET /agents',
-    summary: 'List the agents that you may view',
-    input: z.object(pageFields),
-    output: pageOf(agent),
-    cli: { columns: ['id', 'name', 'owner', 'description'] },
-  },
-  get: {
-    route: 'GET /agents/{id}',
-    summary: 'Show an agent',
-    input: z.object({ id: idOf('agent') }),
-    output: agent,
-  },
-  update: {
-    route: 'PATCH /agents/{id}',
-    summary: 'Change an agent for later runs; null removes a mode',
-    input: z.object({
-      id: idOf('agent'),
-      description: description.optional(),
-      headless: headless.nullable().optional(),
-      interactive: interactive.nullable().optional(),
-    }),
-    output: agent,
-  },
-});
 
 /** A run's `name` is its title: the first line of its task. */
 const runSummary = resource.extend({
@@ -115,7 +58,7 @@ const runs = noun('runs', {
       workspaceId: idOf('workspace'),
       agentId: idOf('agent'),
       task: prompt(MAX_TASK_LENGTH),
-      mode: z.enum(RUN_MODES).optional().describe('Interactive unless the agent is only headless'),
+      mode: z.enum(RUN_MODES).optional().describe('Unless given, the first of these that the agent has'),
       base: z.string().min(1).max(255).optional().describe("A branch; the workspace's own unless given"),
       idempotencyKey: idempotencyKey
         .optional()
@@ -158,6 +101,7 @@ const runs = noun('runs', {
   },
   ...messageVerbs,
   ...changeVerbs,
+  ...transcriptVerbs,
   close: {
     route: 'POST /runs/{id}/close',
     summary: 'Stop the agent and publish its checkout to the branch. Answers once the run has ended',
@@ -174,4 +118,4 @@ const runs = noun('runs', {
   },
 });
 
-export const runOperations = { agents, runs };
+export const runOperations = { runs };

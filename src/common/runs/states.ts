@@ -1,4 +1,4 @@
-export const RUN_MODES = ['interactive', 'headless'] as const;
+export const RUN_MODES = ['interactive', 'headless', 'enhanced'] as const;
 export type RunMode = (typeof RUN_MODES)[number];
 
 /** States in which a run has a sandbox, or is about to. */

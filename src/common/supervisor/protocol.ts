@@ -2,6 +2,7 @@
 // reply; only `attach` goes on in both directions. A supervisor may be older than the server that asks
 // it, so requests and answers only ever gain optional fields.
 import * as z from 'zod';
+import type { ProfileName } from '../agents/profiles.ts';
 import { COMMIT_PATTERN } from '../repositories/refs.ts';
 import type { Baseline } from '../runs/baseline.ts';
 import { type TerminalSize, terminalSize, type Viewer, viewer } from '../runs/terminal.ts';
@@ -21,7 +22,27 @@ export interface Launch {
   env: Record<string, string>;
   size: TerminalSize;
   scrollback: number;
+  /** How long the agent may print nothing before it is taken to be waiting. */
+  silenceMs?: number;
+  /** Files, by path, through which an interactive agent reports how it stands. */
+  hooks?: Record<string, string>;
+  /** Takes the place of `command`, for an agent that speaks JSON over pipes. */
+  session?: SessionLaunch;
 }
+
+export interface SessionLaunch {
+  /** The Agent Client Protocol, or the output of this profile's headless mode. */
+  protocol: 'acp' | ProfileName;
+  /** With its placeholders, since it may be started more than once. */
+  command: string[];
+  prompt: { id: string; text: string };
+  /** What goes before the prompt if no conversation can be resumed. */
+  earlier: string;
+  conversation?: { id: string; costUsd: number };
+}
+
+/** The most that one answer to `events` holds. */
+export const MAX_EVENTS_BYTES = 4 * 1024 * 1024;
 
 export interface Commit extends Baseline {
   /** What the run published before it was resumed. The new commit goes on from it. */
@@ -61,6 +82,12 @@ export interface Requests {
   stop: { graceMs: number };
   /** Submits a text to the agent, once for each id. It is not `delivered` if the agent exited first. */
   message: { id: string; text: string };
+  /** Streams the agent's events that follow a cursor, a line of JSON each, whichever supervisor heard them. */
+  events: { after: Answers['events']['cursor']; wait: boolean };
+  /** Answers an enhanced agent's permission request: the one named, or else the only one. */
+  permit: { request?: string; option: string; by: string };
+  /** Ends an enhanced agent's turn. */
+  interrupt: object;
   /** Streams what `git diff` prints for the checkout as it is. */
   diff: Baseline & { options: readonly string[]; maxBytes: number };
   /** Commits the checkout as it is. */
@@ -108,6 +135,9 @@ export const answers = {
   wait: z.object({ exitCode }),
   stop: nothing,
   message: z.object({ delivered: z.boolean() }),
+  events: z.object({ cursor: z.object({ journal: z.uuid(), offset: z.int().min(0) }).nullable() }),
+  permit: z.object({ outcome: z.enum(['taken', 'closed', 'ambiguous', 'unknown-option']) }),
+  interrupt: nothing,
   diff: z.object({ cut: z.boolean() }),
   commit: z.object({ commit: z.string().regex(COMMIT_PATTERN), notices }),
   pack: nothing,

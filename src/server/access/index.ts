@@ -18,6 +18,7 @@ export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/se
 export { accessMigrations } from './migrations.ts';
 export { nameKey } from './name-key.ts';
 export { peopleOf } from './people.ts';
+export { createBuiltIn } from './resources/built-in.ts';
 export { holdersOf } from './resources/holders.ts';
 export { BY_NAME, type ResourceRow, resourceOf, selectVisible } from './resources/listing.ts';
 export { refuseNamesake } from './resources/namesakes.ts';

@@ -1,19 +1,16 @@
 // What a driver does while the agent lives. Any of it can be cut short by a crash and begun again.
 import { setTimeout as delay } from 'node:timers/promises';
 import { hasCode } from '../../common/errors.ts';
-import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal-socket.ts';
-import type { Launch } from '../../common/supervisor/protocol.ts';
 import { Supervisor } from '../sandboxes/index.ts';
-import { commandFor } from './command-line.ts';
+import { followAgent } from './agents/following.ts';
+import { launchOf } from './agents/launching.ts';
 import { within } from './deadlines.ts';
 import { markDelivered, openingMessages, waitingMessages } from './messages.ts';
 import type { Parts } from './parts.ts';
-import { type Change, nextStep, type RunRecord, readLaunch, untilRun } from './records.ts';
+import { type Change, nextStep, type RunRecord, untilRun } from './records.ts';
 
 /** A dying supervisor's connections can close a moment before its socket does. */
 const SETTLE_MS = 50;
-
-const TERMINAL_ENV = { TERM: 'xterm-256color', COLORTERM: 'truecolor' };
 
 /** Starts the agent unless it has been started, and serves it until it exits or the run is stopped. */
 export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change | null> {
@@ -36,31 +33,15 @@ export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal):
 async function serve(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change> {
   const supervisor = new Supervisor(parts.runtime, run.id);
   const opening = await openingMessages(parts.platform.store.db, run);
-  const message = opening.map(({ text }) => text).join('\n\n');
-  await supervisor.ask('start', await launchOf(parts, run, message), signal);
+  await supervisor.ask('start', await launchOf(parts.platform.store.db, run, opening), signal);
   await markDelivered(parts, run.id, opening);
 
-  const exit = supervisor.ask('wait', {}, signal);
-  if (run.mode !== 'headless') {
-    // An agent may exit on reading a message. That it took the message must be stored before the exit is.
-    const gone = new AbortController();
-    void Promise.allSettled([exit]).then(() => gone.abort());
-    await deliverMessages(parts, run, { until: gone.signal, signal });
-  }
+  const exit = followAgent(parts, run, supervisor.ask('wait', {}, signal), signal);
+  // An agent may exit on reading a message. That it took the message must be stored before the exit is.
+  const gone = new AbortController();
+  void Promise.allSettled([exit]).then(() => gone.abort());
+  await deliverMessages(parts, run, { until: gone.signal, signal });
   return { event: { type: 'exited', ...(await exit) } };
-}
-
-async function launchOf(parts: Parts, run: RunRecord, message: string): Promise<Launch> {
-  const { task: first, command } = await readLaunch(parts.platform.store.db, run.id);
-  const task = message ? `${first}\n\n${message}` : first;
-  const { env, ...invocation } = commandFor(command, task, run.mode);
-  return {
-    ...invocation,
-    task,
-    env: { ...TERMINAL_ENV, ...env, AETHER_RUN_ID: run.id },
-    size: DEFAULT_SIZE,
-    scrollback: SCROLLBACK_LINES,
-  };
 }
 
 /** The supervisor drops a message that it has had, so one whose delivery was not stored is safely sent again. */
@@ -78,7 +59,12 @@ async function deliverMessages(
     }
     return false;
   }
-  await untilRun(parts, id, (run) => run.paused_at === null && deliverWaiting(), until);
+  await untilRun(parts, id, (run) => takesMessages(run) && deliverWaiting(), until);
+}
+
+/** A headless agent takes one only while it is held up. Otherwise messages wait for it to exit, and reopen the run. */
+function takesMessages({ mode, attention, paused_at }: RunRecord): boolean {
+  return paused_at === null && (mode !== 'headless' || attention === 'login' || attention === 'limit');
 }
 
 /** Null if someone stopped the run. If its time runs out first, the request to stop it. */

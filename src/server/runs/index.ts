@@ -1,6 +1,6 @@
 import type { Module } from '../platform/index.ts';
 import { OutboundProxy, Runtimes, sandboxHandlers } from '../sandboxes/index.ts';
-import { agentHandlers } from './agents.ts';
+import { agentHandlers } from './agents/handlers.ts';
 import { tellOwner } from './announcements.ts';
 import { changeHandlers } from './change-handlers.ts';
 import { changesChannel } from './changes-channel.ts';

@@ -1,11 +1,12 @@
 import { AetherError } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
+import type { Agent } from '../../common/operations/agents.ts';
 import type { ParsedInputOf } from '../../common/operations/contract.ts';
 import type { Operations } from '../../common/operations/index.ts';
-import type { Agent, Run } from '../../common/operations/runs.ts';
-import type { RunMode } from '../../common/runs/states.ts';
+import type { Run } from '../../common/operations/runs.ts';
+import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
 import { type Call, type Db, isDuplicate } from '../platform/index.ts';
-import { getAgent } from './agents.ts';
+import { getAgent } from './agents/definitions.ts';
 import type { Drivers } from './drivers.ts';
 import { LAUNCHED } from './lifecycle.ts';
 import { getRun } from './listing.ts';
@@ -35,7 +36,7 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
   const { platform, resources, runtime } = parts;
   const { input, caller } = call;
   const agent = await getAgent(platform.store.db, caller, input.agentId);
-  const mode = input.mode ?? (agent.interactive ? 'interactive' : 'headless');
+  const mode = input.mode ?? RUN_MODES.find((offered) => agent[offered]) ?? 'headless';
   const command = commandOf(agent, mode);
   const [base] = await Promise.all([resolveBase(parts, call), runtime.check()]);
 
@@ -73,6 +74,7 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
         idempotency_key: input.idempotencyKey,
         task: input.task,
         command: JSON.stringify(command),
+        profile: agent.profile,
       })
       .execute();
     await admitQueued(parts, tx, input.workspaceId);
@@ -87,7 +89,7 @@ function commandOf(agent: Agent, mode: RunMode): string[] {
   const command = agent[mode];
   if (command) return command;
   throw new AetherError('invalid_input', `The agent ${agent.name} has no ${mode} command.`, {
-    remedy: `Launch it in its other mode, or give it a command for this one.`,
+    remedy: `Launch it in another mode, or give it a command for this one.`,
   });
 }
 

@@ -34,7 +34,7 @@ export type RunEvent =
   | { type: 'paused' }
   | { type: 'resumed' }
   | { type: 'stop-requested'; how: Stop }
-  | { type: 'exited'; exitCode: number }
+  | { type: 'exited'; exitCode: number; problem?: Problem }
   | { type: 'lost' }
   | { type: 'discarded' }
   | { type: 'published' }
@@ -128,7 +128,9 @@ function atWork(run: Progress, event: RunEvent): Progress | null {
     case 'exited': {
       // An expired login or a usage limit explains a failure better than its exit code does.
       const isExplained = event.exitCode !== 0 && (run.attention === 'login' || run.attention === 'limit');
-      const cause = isExplained && { attention: run.attention, problem: run.problem };
+      const cause = isExplained
+        ? { attention: run.attention, problem: run.problem }
+        : { problem: event.problem ?? null };
       return { ...ending, ...cause, ending: 'exited', exitCode: event.exitCode };
     }
     default:
@@ -170,9 +172,9 @@ function afterEnd(run: Progress, event: RunEvent): Progress | null {
 }
 
 /** How a run that is ending will stand once it is published. */
-export function verdictOf({ ending, exitCode, attention, problem }: Progress): Verdict {
+export function verdictOf({ ending, exitCode, problem }: Progress): Verdict {
   if (ending === 'closed' || exitCode === 0) return { state: 'completed', problem: null };
-  if (attention) return { state: 'failed', problem };
+  if (problem) return { state: 'failed', problem };
   if (exitCode === null) return interrupted(INTERRUPTIONS[ending ?? 'lost'] ?? '');
   if (SIGNALS[exitCode]) return interrupted(`The agent was ended by ${SIGNALS[exitCode]}.`);
   const remedy =

@@ -6,6 +6,7 @@ import type { Answers } from '../../common/supervisor/protocol.ts';
 import { iso, MINUTE } from '../platform/index.ts';
 import { MAX_PACK_BYTES, statsBetween } from '../repositories/index.ts';
 import { Supervisor } from '../sandboxes/index.ts';
+import { takeRemainingEvents } from './agents/following.ts';
 import { baseAfter, baselineOf } from './bases.ts';
 import { authorOf, signedMessage } from './credits.ts';
 import { within } from './deadlines.ts';
@@ -61,6 +62,7 @@ class Publisher {
     const run = this.#run;
     if (run.ending === 'closed') await this.#askAgentToExit();
     await this.#startFreshSandbox();
+    await takeRemainingEvents(this.#parts, run, this.#signal);
     const exitCode = await this.#keepRecording();
     if (run.ending === 'lost' && exitCode !== null) return { event: { type: 'exited', exitCode } };
 

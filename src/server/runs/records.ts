@@ -1,5 +1,6 @@
 // Runs in the store: reading one, waiting for one to change, and the one way to change it.
 import type { Selectable, Updateable } from 'kysely';
+import type { ProfileName } from '../../common/agents/profiles.ts';
 import { notFound } from '../../common/errors.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { topicOfResource } from '../access/index.ts';
@@ -38,13 +39,16 @@ export async function existingRun(db: Db, id: string): Promise<RunRecord> {
   return run;
 }
 
-export async function readLaunch(db: Db, id: string): Promise<{ task: string; command: string[] }> {
-  const { task, command } = await db
+export async function readLaunch(
+  db: Db,
+  id: string,
+): Promise<{ task: string; command: string[]; profile: ProfileName | null }> {
+  const { command, ...launch } = await db
     .selectFrom('run_launches')
-    .select(['task', 'command'])
+    .select(['task', 'command', 'profile'])
     .where('run_id', '=', id)
     .executeTakeFirstOrThrow();
-  return { task, command: JSON.parse(command) };
+  return { ...launch, command: JSON.parse(command) };
 }
 
 export function progressOf(row: RunRow): Progress {

@@ -1,14 +1,22 @@
 import type { Generated } from 'kysely';
+import type { ProfileName } from '../../common/agents/profiles.ts';
 import type { AttentionCause, LaunchStep, RunMode, RunState } from '../../common/runs/states.ts';
 import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
+import { agentMigration } from './agents/tables.ts';
 import type { Ending } from './lifecycle.ts';
 import { lifecycleMigration } from './lifecycle-tables.ts';
 import { mergeMigration } from './merge-tables.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
-    /** Each command is a JSON array, or null if the agent lacks that mode. */
-    agents: { id: string; description: string; headless: string | null; interactive: string | null };
+    /** Each command is JSON: an array, or null for none. What is not stored is a built-in's default, or none. */
+    agents: Record<RunMode, string | null> & {
+      id: string;
+      description: string;
+      profile: ProfileName | null;
+      /** Which built-in agent it is, whatever it has been renamed to. */
+      built_in: string | null;
+    };
     runs: {
       id: string;
       workspace_id: string;
@@ -69,6 +77,7 @@ declare module '../platform/index.ts' {
       task: string;
       /** The agent's command at launch, as a JSON array. */
       command: string;
+      profile: ProfileName | null;
     };
   }
 }
@@ -125,4 +134,5 @@ export const runMigrations: Migration[] = [
   },
   lifecycleMigration,
   mergeMigration,
+  agentMigration,
 ];

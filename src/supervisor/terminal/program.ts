@@ -4,7 +4,7 @@ import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Screen } from '../../common/supervisor/protocol.ts';
 import { environmentWith } from './environment.ts';
 import { pasteOf } from './paste.ts';
-import { Pty } from './pty.ts';
+import { Pty, type PtyOptions } from './pty.ts';
 import { KeptScreen } from './screen.ts';
 import { WholeSequences, withoutQueries } from './sequences.ts';
 import { Viewers } from './viewers.ts';
@@ -19,7 +19,12 @@ const START_UP_CHECK_MS = 25;
 /** Agents take an Enter that comes on the heels of a paste for a part of it. */
 const PAUSE_BEFORE_ENTER_MS = 200;
 
+/** What a terminal needs of whatever runs in it. */
+export type Process = Pick<Pty, 'write' | 'inTurn' | 'resize' | 'signal'>;
+
 export interface ProgramOptions {
+  /** Takes the place of starting the program on a pseudo-terminal. */
+  start?(options: PtyOptions): Process;
   file: string;
   args: string[];
   env: Record<string, string>;
@@ -37,7 +42,7 @@ export class Program {
   /** Its exit code, once all its output has been sent on. */
   readonly exited: Promise<number>;
   readonly #options: ProgramOptions;
-  readonly #pty: Pty;
+  readonly #pty: Process;
   readonly #screen: KeptScreen;
   readonly #sequences = new WholeSequences();
   readonly #startedAt = performance.now();
@@ -52,7 +57,8 @@ export class Program {
     this.exited = new Promise<number>((resolve) => {
       onExit = resolve;
     }).then((exitCode) => this.#finish(exitCode));
-    this.#pty = new Pty({
+    const start = options.start ?? ((given: PtyOptions): Process => new Pty(given));
+    this.#pty = start({
       file,
       args,
       env: environmentWith(options.env),

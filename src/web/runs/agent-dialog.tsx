@@ -1,26 +1,56 @@
 import { type ReactElement, useState } from 'react';
-import type { Agent } from '../../common/operations/runs.ts';
+import { type Commands, PROFILE_NAMES, PROFILES, type ProfileName } from '../../common/agents/profiles.ts';
+import type { Agent } from '../../common/operations/agents.ts';
 import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
 import { api, useAction } from '../api/index.ts';
-import { Field, FormDialog, Input, openDialog, Textarea } from '../ui/index.ts';
+import { Field, FormDialog, Input, openDialog, Select, Textarea } from '../ui/index.ts';
 import styles from './agents.module.css';
 import { joinCommand, splitCommand } from './command-line.ts';
 import { MODE_VIEWS } from './modes.ts';
 
 /** Defines a new agent, or changes the one given. */
 export function editAgent(agent?: Agent): void {
-  openDialog((close) => <AgentDialog agent={agent} onClose={close} />);
+  openDialog((close) => <AgentDialog agent={agent} from={agent} onClose={close} />);
 }
 
-type AgentForm = Record<'name' | 'description' | RunMode, string>;
+/** Defines an agent of the member's own, starting from another. */
+export function copyAgent(agent: Agent): void {
+  const from = { ...agent, name: agent.builtIn ? agent.name : `${agent.name} copy` };
+  openDialog((close) => <AgentDialog from={from} onClose={close} />);
+}
+
+type AgentForm = Record<'name' | 'description' | 'profile' | RunMode, string>;
 
 async function saveAgent(agent: Agent | undefined, form: AgentForm): Promise<void> {
   const { name, description } = form;
-  const [interactive, headless] = [wordsOf(form.interactive), wordsOf(form.headless)];
-  if (!agent) return void (await api.agents.create({ name, description, interactive, headless }));
+  const [interactive, headless, enhanced] = RUN_MODES.map((mode) => wordsOf(form[mode]));
+  const profile = PROFILE_NAMES.find((known) => known === form.profile);
+  if (!agent) {
+    return void (await api.agents.create({ name, description, interactive, headless, enhanced, profile }));
+  }
   const { id } = agent;
-  await api.agents.update({ id, description, interactive: interactive ?? null, headless: headless ?? null });
+  const commands = {
+    interactive: interactive ?? null,
+    headless: headless ?? null,
+    enhanced: enhanced ?? null,
+  };
+  await api.agents.update({ id, description, profile: profile ?? null, ...commands });
   if (name !== agent.name) await api.resources.rename({ id, name });
+}
+
+function linesOf(commands: Commands | undefined): Record<RunMode, string> {
+  return {
+    interactive: joinCommand(commands?.interactive ?? []),
+    headless: joinCommand(commands?.headless ?? []),
+    enhanced: joinCommand(commands?.enhanced ?? []),
+  };
+}
+
+/** Choosing a program fills in its commands, unless others have been typed. */
+function withProfile(form: AgentForm, profile: string): AgentForm {
+  const [before, after] = [form.profile, profile].map((name) => linesOf(PROFILES[name as ProfileName]));
+  const isUntouched = RUN_MODES.every((mode) => form[mode] === before?.[mode]);
+  return { ...form, profile, ...(isUntouched && after) };
 }
 
 function wordsOf(line: string): string[] | undefined {
@@ -28,12 +58,19 @@ function wordsOf(line: string): string[] | undefined {
   return words?.length ? words : undefined;
 }
 
-function AgentDialog({ agent, onClose }: { agent: Agent | undefined; onClose(): void }): ReactElement {
+interface AgentDialogProps {
+  agent?: Agent;
+  /** What the form starts with. */
+  from: Agent | undefined;
+  onClose(): void;
+}
+
+function AgentDialog({ agent, from, onClose }: AgentDialogProps): ReactElement {
   const [form, setForm] = useState<AgentForm>({
-    name: agent?.name ?? '',
-    description: agent?.description ?? '',
-    interactive: joinCommand(agent?.interactive ?? []),
-    headless: joinCommand(agent?.headless ?? []),
+    name: from?.name ?? '',
+    description: from?.description ?? '',
+    profile: from?.profile ?? '',
+    ...linesOf(from),
   });
   const change = (field: keyof AgentForm, text: string): void => setForm({ ...form, [field]: text });
   const save = useAction(() => saveAgent(agent, form), {
@@ -49,7 +86,7 @@ function AgentDialog({ agent, onClose }: { agent: Agent | undefined; onClose(): 
       title={agent ? 'Edit agent' : 'New agent'}
       description={
         <>
-          Give a command for either mode, or both. <code>{'{task}'}</code> stands for the task, and{' '}
+          Give a command for one mode or more. <code>{'{task}'}</code> stands for the task, and{' '}
           <code>{'{taskFile}'}</code> for a file that holds it.
         </>
       }
@@ -63,6 +100,9 @@ function AgentDialog({ agent, onClose }: { agent: Agent | undefined; onClose(): 
       <Field label="Name">
         <Input autoFocus value={form.name} onChange={(event) => change('name', event.target.value)} />
       </Field>
+      {!agent?.builtIn && (
+        <ProfileField value={form.profile} onChange={(profile) => setForm(withProfile(form, profile))} />
+      )}
       {RUN_MODES.map((mode) => (
         <CommandField key={mode} mode={mode} line={form[mode]} onChange={(line) => change(mode, line)} />
       ))}
@@ -77,6 +117,21 @@ function AgentDialog({ agent, onClose }: { agent: Agent | undefined; onClose(): 
   );
 }
 
+function ProfileField({ value, onChange }: { value: string; onChange(profile: string): void }): ReactElement {
+  return (
+    <Field label="Program" hint="A known program's runs have a transcript and a cost, and can be resumed.">
+      <Select value={value} onChange={(event) => onChange(event.target.value)}>
+        <option value="">Any other</option>
+        {PROFILE_NAMES.map((name) => (
+          <option key={name} value={name}>
+            {PROFILES[name].label}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  );
+}
+
 interface CommandFieldProps {
   mode: RunMode;
   line: string;
@@ -87,7 +142,7 @@ function CommandField({ mode, line, onChange }: CommandFieldProps): ReactElement
   const { label, description, example } = MODE_VIEWS[mode];
   const { words, problem } = splitCommand(line);
   const lacksTask = words?.length && !words.some((word) => TASK_PLACEHOLDER.test(word));
-  const hint = lacksTask ? 'With no {task}, the task is not among the arguments.' : description;
+  const hint = (lacksTask && WITHOUT_TASK[mode]) || description;
   return (
     <Field label={`${label} command`} hint={hint} error={problem ?? undefined}>
       <Textarea
@@ -106,13 +161,20 @@ function CommandField({ mode, line, onChange }: CommandFieldProps): ReactElement
 }
 
 const TASK_PLACEHOLDER = /\{task(File)?\}/;
+const PLACEHOLDER = /\{(task|taskFile|resume|hooks)\}/;
+
+const WITHOUT_TASK: Record<RunMode, string> = {
+  interactive: 'With no {task}, the task is not among the arguments.',
+  headless: 'With no {task}, it reads the task from its standard input.',
+  enhanced: 'It must speak the Agent Client Protocol, which brings it the task.',
+};
 
 /** A command as the arguments that the program will get. */
 function Words({ label, words }: { label: string; words: string[] }): ReactElement {
   return (
     <ol className={styles.words} aria-label={label}>
       {[...words.entries()].map(([position, word]) => (
-        <li key={position} data-task={TASK_PLACEHOLDER.test(word) || undefined}>
+        <li key={position} data-task={PLACEHOLDER.test(word) || undefined}>
           {word || "''"}
         </li>
       ))}

@@ -1,11 +1,21 @@
-import { Bot, Play, Plus, SquarePen } from 'lucide-react';
+import { Bot, Copy, Play, Plus, RotateCcw, SquarePen } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
-import type { Agent } from '../../common/operations/runs.ts';
+import type { Agent } from '../../common/operations/agents.ts';
 import { RUN_MODES } from '../../common/runs/states.ts';
-import { api, usePagedApi } from '../api/index.ts';
+import { api, useAction, usePagedApi } from '../api/index.ts';
 import { OWNER_COLUMN, ResourceMenuItems, ResourceTable } from '../shell/index.ts';
-import { Button, type Column, EmptyState, Item, MenuItem, MenuSeparator, Page } from '../ui/index.ts';
-import { editAgent } from './agent-dialog.tsx';
+import {
+  askToConfirm,
+  Badge,
+  Button,
+  type Column,
+  EmptyState,
+  Item,
+  MenuItem,
+  MenuSeparator,
+  Page,
+} from '../ui/index.ts';
+import { copyAgent, editAgent } from './agent-dialog.tsx';
 import styles from './agents.module.css';
 import { joinCommand } from './command-line.ts';
 import { launchRun } from './launch-dialog.tsx';
@@ -53,7 +63,13 @@ function AgentName({ agent }: { agent: Agent }): ReactElement {
   ) : (
     agent.name
   );
-  return <Item leading={<Bot />} title={title} description={agent.description} />;
+  const badge = agent.builtIn && <Badge>{agent.changed ? 'Built in, changed' : 'Built in'}</Badge>;
+  const heading = (
+    <span className={styles.heading}>
+      {title} {badge}
+    </span>
+  );
+  return <Item leading={<Bot />} title={heading} description={agent.description} />;
 }
 
 function Commands({ agent }: { agent: Agent }): ReactElement {
@@ -74,6 +90,21 @@ function Commands({ agent }: { agent: Agent }): ReactElement {
   );
 }
 
+function ResetItem({ agent }: { agent: Agent }): ReactElement {
+  const reset = useAction(api.agents.reset, { invalidates: [api.agents.list] });
+  async function confirmAndReset(): Promise<void> {
+    const description = 'Its commands go back to the defaults, and your changes to them are lost.';
+    if (await askToConfirm({ title: `Reset ${agent.name}?`, description, confirmLabel: 'Reset' })) {
+      reset.mutate({ id: agent.id });
+    }
+  }
+  return (
+    <MenuItem icon={RotateCcw} onSelect={confirmAndReset}>
+      Reset to defaults…
+    </MenuItem>
+  );
+}
+
 function menuItemsOf(agent: Agent): ReactElement {
   return (
     <>
@@ -87,6 +118,10 @@ function menuItemsOf(agent: Agent): ReactElement {
           Edit…
         </MenuItem>
       )}
+      <MenuItem icon={Copy} onSelect={() => copyAgent(agent)}>
+        Make my own…
+      </MenuItem>
+      {agent.changed && agent.actions.includes('edit') && <ResetItem agent={agent} />}
       <MenuSeparator />
       <ResourceMenuItems resource={agent} />
     </>

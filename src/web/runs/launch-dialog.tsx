@@ -1,7 +1,7 @@
 import { Link, useNavigate } from '@tanstack/react-router';
 import { type KeyboardEvent, type ReactElement, useMemo, useState } from 'react';
 import { newId } from '../../common/ids.ts';
-import type { Agent } from '../../common/operations/runs.ts';
+import type { Agent } from '../../common/operations/agents.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
 import { api, useAction, useApi } from '../api/index.ts';

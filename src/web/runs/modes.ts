@@ -4,11 +4,16 @@ export const MODE_VIEWS: Record<RunMode, { label: string; description: string; e
   interactive: {
     label: 'Interactive',
     description: 'You type in its terminal, then close it.',
-    example: 'claude -- {task}',
+    example: 'my-agent {task}',
   },
   headless: {
     label: 'Headless',
     description: 'It works alone, until it exits.',
-    example: 'claude --print --permission-mode acceptEdits -- {task}',
+    example: 'my-agent --print {task}',
+  },
+  enhanced: {
+    label: 'Enhanced',
+    description: 'A conversation, where you answer its requests.',
+    example: 'opencode acp',
   },
 };

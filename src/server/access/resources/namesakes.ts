@@ -3,7 +3,7 @@ import type { Db } from '../../platform/index.ts';
 import type { Viewer } from '../rule.ts';
 import { selectVisible } from './listing.ts';
 
-/** Commands take these types' names for ids, so one member's must not share one. */
+/** Commands take these types' names for ids, so one member's must not share one. A built-in's is free. */
 const NAMED_ONCE: Record<string, string> = { agent: 'an agent', connector: 'a connector' };
 
 export async function refuseNamesake(db: Db, owner: Viewer, id: string): Promise<void> {
@@ -12,6 +12,7 @@ export async function refuseNamesake(db: Db, owner: Viewer, id: string): Promise
     .where('resources.id', '!=', id)
     .where('resources.owner_id', '=', owner.userId)
     .where('resources.type', '=', own.select('type'))
+    .where('resources.tier', '=', own.select('tier'))
     .where('resources.name_key', '=', own.select('name_key'))
     .executeTakeFirst();
   const what = namesake && NAMED_ONCE[namesake.type];

@@ -34,7 +34,14 @@ export function subtreeOf(
 export async function insertResource(
   tx: Tx,
   owner: Pick<Caller, 'userId' | 'orgId'>,
-  { type, name, parentId, id = newId(), isHome }: NewResource & { isHome?: true },
+  {
+    type,
+    name,
+    parentId,
+    id = newId(),
+    isHome,
+    isBuiltIn,
+  }: NewResource & { isHome?: true; isBuiltIn?: true },
   now: number,
 ): Promise<string> {
   await tx
@@ -45,7 +52,8 @@ export async function insertResource(
       type,
       name,
       name_key: nameKey(name),
-      tier: type === 'folder' ? 0 : 1,
+      // Lists by name have folders first, and what is built in last.
+      tier: type === 'folder' ? 0 : isBuiltIn ? 2 : 1,
       owner_id: owner.userId,
       is_home: isHome ? 1 : 0,
       version: 0,

@@ -1,8 +1,8 @@
 // Puts a task into an agent's command line so that it stays text, whatever it looks like.
 import { basename } from 'node:path';
-import type { RunMode } from '../../common/runs/states.ts';
-import { TASK_FILE } from '../../common/supervisor/layout.ts';
-import type { Launch } from '../../common/supervisor/protocol.ts';
+import type { RunMode } from '../runs/states.ts';
+import { TASK_FILE } from '../supervisor/layout.ts';
+import type { Launch } from '../supervisor/protocol.ts';
 
 /** Linux refuses an argument or a variable of 128 KiB. This leaves room for a variable's name. */
 const MAX_ARGUMENT_BYTES = 128 * 1024 - 64;
@@ -32,7 +32,7 @@ export function commandFor(
   });
 
   const namesTask = template.some((part) => /\{task(File)?\}/.test(part));
-  const unattended = mode === 'headless' && { PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
+  const unattended = mode !== 'interactive' && { PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
   return {
     command,
     stdin: mode === 'interactive' ? null : namesTask ? '/dev/null' : TASK_FILE,

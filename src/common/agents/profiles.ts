@@ -1,0 +1,94 @@
+// The coding programs that Aether knows. Their flags are from each one's `--help`, and `npm run test:agents`
+// tries them. Headless commands take the task on the standard input, which has no size limit and no syntax.
+import type { RunMode } from '../runs/states.ts';
+
+export const PROFILE_NAMES = ['claude', 'codex', 'opencode', 'pi', 'omp'] as const;
+export type ProfileName = (typeof PROFILE_NAMES)[number];
+
+/** The kinds of JSON lines that headless programs print. */
+export type OutputFormat = Exclude<ProfileName, 'omp'>;
+
+export type Commands = Record<RunMode, string[] | null>;
+
+export interface Profile extends Commands {
+  label: string;
+  format: OutputFormat;
+  /** What `{resume}` stands for, before the conversation's id. */
+  resume: string;
+  install: string;
+  /** What enhanced mode needs instead, where the program does not speak the protocol itself. */
+  installAdapter?: string;
+  login: string;
+}
+
+function words(line: string): string[] {
+  return line.split(' ');
+}
+
+export const PROFILES: Record<ProfileName, Profile> = {
+  claude: {
+    label: 'Claude Code',
+    interactive: words('claude {hooks} {resume} -- {task}'),
+    headless: words(
+      'claude --print --output-format stream-json --verbose --dangerously-skip-permissions {resume}',
+    ),
+    enhanced: ['claude-agent-acp'],
+    format: 'claude',
+    resume: '--resume',
+    install: 'npm install -g --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code',
+    installAdapter: 'npm install -g @agentclientprotocol/claude-agent-acp',
+    login: 'claude auth login',
+  },
+  codex: {
+    label: 'Codex',
+    // The run's sandbox takes the place of its own.
+    interactive: words('codex {resume} --sandbox danger-full-access {hooks} -- {task}'),
+    headless: words('codex exec --json --dangerously-bypass-approvals-and-sandbox {resume} -'),
+    enhanced: ['codex-acp'],
+    format: 'codex',
+    resume: 'resume',
+    install: 'npm install -g @openai/codex',
+    installAdapter: 'npm install -g @agentclientprotocol/codex-acp',
+    login: 'codex login --device-auth',
+  },
+  opencode: {
+    label: 'opencode',
+    interactive: words('opencode {resume} --prompt={task}'),
+    headless: words('opencode run --format json --thinking --auto {resume}'),
+    enhanced: ['opencode', 'acp'],
+    format: 'opencode',
+    resume: '--session',
+    install: 'npm install -g --allow-scripts=opencode-ai opencode-ai',
+    login: 'opencode auth login',
+  },
+  pi: {
+    label: 'pi',
+    interactive: words('pi {hooks} {resume} {task}'),
+    headless: words('pi --mode json {resume} --print'),
+    enhanced: null,
+    format: 'pi',
+    resume: '--session',
+    install: 'npm install -g @mariozechner/pi-coding-agent',
+    login: 'pi /login',
+  },
+  omp: {
+    label: 'omp',
+    interactive: words('omp {hooks} {resume} {task}'),
+    headless: words('omp --mode json --auto-approve {resume} --print'),
+    enhanced: ['omp', 'acp'],
+    format: 'pi',
+    resume: '--resume',
+    install: 'npm install -g --allow-scripts=bun bun @oh-my-pi/pi-coding-agent',
+    login: 'omp setup',
+  },
+};
+
+/** A command whose `{resume}` goes on with this conversation, or is left out if there is none. */
+export function resuming(
+  template: string[],
+  profile: ProfileName,
+  conversationId: string | undefined,
+): string[] {
+  const resume = conversationId === undefined ? [] : [PROFILES[profile].resume, conversationId];
+  return template.flatMap((word) => (word === '{resume}' ? resume : word));
+}
