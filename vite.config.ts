@@ -8,6 +8,8 @@ export default defineConfig({
   plugins: [react()],
   // The browser gets the routes as data and the contracts as types, so it loads none of their schemas.
   define: { OPERATION_ROUTES: JSON.stringify(routesOf(operations)) },
+  // So that a worker, too, loads each part when it needs it.
+  worker: { format: 'es' },
   build: {
     outDir: '../../dist/web',
     emptyOutDir: true,

@@ -69,7 +69,7 @@ test('the slash menu makes a table, whose rows and columns have controls', async
   await photograph(page, 'document-slash');
   await expectAccessible(page);
   await write(page, 'tab');
-  await expect(page.getByRole('option')).toHaveText(['Table']);
+  await expect(page.getByRole('option')).toHaveText(['Table', 'Tabs']);
   await write(page, '\nName\tNotes\tCount\ta\tone');
   await press(page, 'Shift+Enter');
   await paste(page, { 'text/plain': '- two\n- three | four' });
@@ -141,8 +141,8 @@ test('far down a long document, code is coloured and its language can be changed
   const { page } = admin;
   const prose = `${'Some words. '.repeat(30)}end\n\n`.repeat(100);
   const id = await start(`${prose}\`\`\`sql\nselect 1\n\`\`\`\n`, admin);
-  await expect(editorOf(page).locator('[data-token="keyword"]')).toHaveText('select');
   await page.getByLabel('Language').scrollIntoViewIfNeeded();
+  await expect(editorOf(page).locator('[data-token="keyword"]')).toHaveText('select');
   const language = page.getByRole('textbox', { name: 'Language' });
   await expect(language).toHaveValue('sql');
   await language.fill('pgsql');
@@ -178,7 +178,7 @@ test('the slash menu adds an image and a footnote, and Backspace takes back a sh
   const id = await start('Chart:\n\n[end]: /end\n', admin);
   await editorOf(page).focus();
   await press(page, 'ControlOrMeta+End');
-  await write(page, ' /image\n');
+  await write(page, ' /image by\n');
   await page.getByLabel('Address').fill('https://example.com/p95.png');
   await page.getByLabel('Description').fill('p95');
   await press(page, 'Enter');

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { schema } from '../../src/common/documents/schema.ts';
+import { CALLOUT_KINDS, schema } from '../../src/common/documents/schema.ts';
 
 const { nodes } = schema;
 
@@ -20,6 +20,7 @@ const FRAGMENTS = [
     'www.a.com',
     '```',
     '$x$',
+    '$$',
   ],
 ];
 const words = fc
@@ -41,6 +42,7 @@ const inline = fc.array(
     { weight: 5, arbitrary: words.map((text) => schema.text(text)) },
     { weight: 5, arbitrary: fc.tuple(words, marks).map(([text, set]) => schema.text(text, set)) },
     fc.constant(schema.text(' ', [schema.mark('softBreak')])),
+    fc.constant(schema.text('$a_i * \\{b\\}$', [schema.mark('math')])),
     fc.constant(nodes.hardBreak.create()),
     fc.constant(nodes.footnoteReference.create({ label: 'n' })),
     fc
@@ -92,12 +94,21 @@ const { block } = fc.letrec((tie) => {
       holding(nodes.codeBlock, { info: fc.constantFrom('', 'ts', 'a`b', 'c\\* &amp;') }, lines.map(source)),
       fc.constant(nodes.horizontalRule.create()),
       fc
-        .constantFrom('<div>\n*a*\n</div>', '<!-- a\n\nb -->', '$$\n\\{a\\}\n$$')
+        .constantFrom('<div>\n*a*\n</div>', '<!-- a\n\nb -->')
         .map((text) => nodes.rawBlock.create(null, source(text))),
       fc
         .record({ label: fc.constant('other'), href: words, title })
         .map((attrs) => nodes.definition.create(attrs)),
       fc.constantFrom(nodes.question, nodes.evidence).map((type) => type.create({ ref: 'a1-B_2' })),
+      fc
+        .constantFrom('', '\\{a\\}', '  x\n- y $ z\n> 1')
+        .map((tex) => nodes.mathBlock.create(null, source(tex))),
+      holding(nodes.callout, { kind: fc.constantFrom(...CALLOUT_KINDS) }, children),
+      holding(
+        nodes.tabs,
+        {},
+        some(holding(nodes.tab, { label: fc.oneof(words, fc.constant('')) }, children), 2),
+      ),
       table,
       holding(nodes.blockquote, {}, children),
       holding(nodes.footnoteDefinition, { label: fc.constant('m') }, children),

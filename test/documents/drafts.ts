@@ -100,6 +100,27 @@ let a = 1;
 <summary>More</summary>
 </details>
 
+> [!Warning]
+> Mind $a_i * b$.
+
+<Tabs>
+  <Tab label="One &amp; all">
+
+first tab
+
+  </Tab>
+
+  <Tab label="Two">
+
+* in a tab
+
+</Tab>
+</Tabs>
+
+$$ x^2 $$
+
+<Question  id="q1"/>
+
 * * *
 
 [docs]:   https://example.com/docs  "The docs"

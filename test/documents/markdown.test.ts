@@ -36,7 +36,7 @@ describe('reading', () => {
   test('finds every kind of block', () => {
     expect(names(EVERYTHING).join(' ')).toBe(
       'frontMatter heading paragraph bulletList orderedList bulletList blockquote codeBlock codeBlock table ' +
-        'paragraph rawBlock horizontalRule definition footnoteDefinition',
+        'paragraph rawBlock callout tabs mathBlock question horizontalRule definition footnoteDefinition',
     );
   });
 
@@ -157,9 +157,11 @@ describe('an edit does not change how its neighbours are read', () => {
 test('the canonical form renders as the source does, by another parser', () => {
   const render = (markdown) =>
     micromark(markdown, { allowDangerousHtml: true, extensions: [gfm()], htmlExtensions: [gfmHtml()] });
-  const written = canonical(parse(EVERYTHING));
+  // That parser knows neither math nor our components, and shows the callout's marker as it is spelled.
+  const source = EVERYTHING.replace(/<Tabs>[\s\S]*"q1"\/>/, '').replace('!Warning', '!WARNING');
+  const written = canonical(parse(source));
   expect(written).toContain('# Setext title\n\nSome *emphasis*, **strength**');
-  expect(render(written)).toBe(render(EVERYTHING));
+  expect(render(written)).toBe(render(source));
   expect(canonical(parse(written))).toBe(written);
 });
 

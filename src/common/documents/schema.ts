@@ -31,8 +31,11 @@ function matches(pattern: RegExp): Test {
 }
 
 const isText: Test = (value) => typeof value === 'string';
+const isLine = matches(/^[^\r\n]*$/);
 const isLabel = matches(/^(?!\s*$)(?:[^[\]\\\r\n]|\\[^\r\n]){1,2000}$/);
 const isListStart: Test = (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) < 1e9;
+
+export const CALLOUT_KINDS = ['note', 'tip', 'important', 'warning', 'caution'] as const;
 
 export const FOOTNOTE_LABEL = /[^\s[\]\\|]{1,200}/;
 const footnoteLabel = attribute('1', matches(new RegExp(`^${FOOTNOTE_LABEL.source}$`)));
@@ -70,7 +73,12 @@ export const nodeSpecs = {
   paragraph: block({ content: 'inline*' }),
   heading: block({ content: 'inline*', defining: true, attrs: { level: oneOf(1, 2, 3, 4, 5, 6) } }),
   blockquote: block({ content: 'block+', defining: true }),
-  codeBlock: block({ ...verbatim, attrs: { info: attribute('', matches(/^[^\r\n]*$/)) } }),
+  callout: block({ content: 'block+', defining: true, attrs: { kind: oneOf(...CALLOUT_KINDS) } }),
+  tabs: block({ content: 'tab+', isolating: true }),
+  tab: { content: 'block+', isolating: true, attrs: { label: attribute('', isLine) } },
+  /** TeX, without the dollars around it. */
+  mathBlock: block(verbatim),
+  codeBlock: block({ ...verbatim, attrs: { info: attribute('', isLine) } }),
   bulletList: block({
     group: 'block list',
     content: 'listItem+',
@@ -98,7 +106,7 @@ export const nodeSpecs = {
       colwidth: oneOf(null),
     },
   },
-  /** HTML or display math: shown as its source, and exported as written. */
+  /** HTML: shown as its source, and exported as written. In documents of schema 1, display math too. */
   rawBlock: block(verbatim),
   definition: block({
     atom: true,
@@ -130,7 +138,9 @@ export const markSpecs = {
   bold: {},
   strike: {},
   code: { code: true },
-  /** Inline HTML or math, like `rawBlock`. */
+  /** A formula with its dollars. It is text, so that it merges, is searched and carries links as text does. */
+  math: { inclusive: false, code: true },
+  /** Inline HTML, like `rawBlock`. */
   raw: { inclusive: false, code: true },
   /** A space at which the source wrapped its line, so that editing a paragraph does not reflow it. */
   softBreak: { inclusive: false },

@@ -12,12 +12,16 @@ import { nameOf } from '../../common/documents/schema.ts';
 import { cx } from '../ui/index.ts';
 import { type OpenDocument, OVERLAYS } from './additions.ts';
 import code from './code.module.css';
+import containers from './containers.module.css';
+import { BlockHandle } from './controls/block-handle.tsx';
 import { SelectionToolbar } from './controls/selection-toolbar.tsx';
 import { SlashMenu } from './controls/slash-menu.tsx';
 import { TableGrips } from './controls/table-grips.tsx';
 import { goToEdge, writeAtEnd } from './editor/blocks.ts';
 import { createEditor, type EditorSetup } from './editor/create-editor.ts';
 import { Records } from './editor/records.tsx';
+import figures from './figures/figures.module.css';
+import { FoundWords } from './found-words.ts';
 import { Outline } from './outline.tsx';
 import { Panels } from './panels.tsx';
 import prose from './prose.module.css';
@@ -53,7 +57,7 @@ export function Sheet({ resource, room }: EditorSetup): ReactElement {
             {editor && made?.showsTitle && (
               <Title resource={resource} editable={editable} onLeave={() => goToEdge(editor, 'start')} />
             )}
-            <div ref={frame} className={cx(prose.prose, code.code)} />
+            <div ref={frame} className={cx(prose.prose, code.code, figures.figures, containers.containers)} />
             <div
               className={styles.end}
               aria-hidden
@@ -73,11 +77,13 @@ function Controls(opened: OpenDocument): ReactElement {
   const { editor, room } = opened;
   return (
     <>
+      <FoundWords editor={editor} />
       <Records {...opened} />
       {createElement(Suspense, null, ...OVERLAYS.map((overlay) => createElement(overlay, opened)))}
       <SelectionToolbar {...opened} />
       {room.canEdit && (
         <>
+          <BlockHandle editor={editor} />
           <TableGrips editor={editor} />
           <SlashMenu {...opened} />
         </>

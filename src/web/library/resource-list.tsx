@@ -3,7 +3,15 @@ import type { ReactElement, ReactNode } from 'react';
 import { LIBRARY_TYPES } from '../../common/access/actions.ts';
 import type { Resource, SearchHit } from '../../common/operations/resources.ts';
 import { api, useMe, usePagedApi } from '../api/index.ts';
-import { hrefOf, nameOf, OWNER_COLUMN, ResourceIcon, ResourceTable, Snippet } from '../shell/index.ts';
+import {
+  hrefOf,
+  nameOf,
+  OWNER_COLUMN,
+  passageSearch,
+  ResourceIcon,
+  ResourceTable,
+  Snippet,
+} from '../shell/index.ts';
 import { type Column, Item, RelativeTime } from '../ui/index.ts';
 
 interface ResourceListProps {
@@ -35,7 +43,11 @@ function useColumns(search = ''): Column<Resource & Partial<SearchHit>>[] {
   const name = (row: Resource & Partial<SearchHit>): ReactElement => (
     <Item
       leading={<ResourceIcon type={row.type} />}
-      title={<Link to={hrefOf(row)}>{nameOf(row, me.id)}</Link>}
+      title={
+        <Link to={hrefOf(row)} search={passageSearch(row, search)}>
+          {nameOf(row, me.id)}
+        </Link>
+      }
       description={row.snippet && <Snippet text={row.snippet} search={search} />}
     />
   );

@@ -5,11 +5,12 @@ import { type Staleness, staleCells } from '../../common/notebooks/staleness.ts'
 import type { CellOutput } from '../../common/operations/notebooks.ts';
 import type { Table } from '../../common/operations/tables.ts';
 import { resolveParameters } from '../../common/parameters/values.ts';
+import { isImage } from '../attachments/index.ts';
 import { HeaderControls } from '../shell/index.ts';
 import { Button, DropZone, IconButton, useStore } from '../ui/index.ts';
 import { CellList } from './cell-list.tsx';
 import { isActive } from './cell-runs.ts';
-import { dropImages, isImage } from './cells/images.tsx';
+import { dropImages } from './cells/images.tsx';
 import { DataPanel } from './data/data-panel.tsx';
 import { NotedFiles, notedFiles } from './data/file-notes.tsx';
 import { UploadList, useUploads } from './data/uploads.tsx';

@@ -29,4 +29,4 @@ export { HeaderControls, ResourcePage } from './resource-page.tsx';
 export { OWNER_COLUMN, ResourceTable } from './resource-table.tsx';
 export { hrefOf, nameOf, ResourceIcon } from './resource-types.tsx';
 export { SidePanel, useOpenPanel } from './side-panel.tsx';
-export { Snippet } from './snippet.tsx';
+export { passageSearch, Snippet, searchPattern } from './snippet.tsx';

@@ -1,4 +1,4 @@
-import { useNavigate } from '@tanstack/react-router';
+import { defaultStringifySearch, useNavigate } from '@tanstack/react-router';
 import { Command } from 'cmdk';
 import { type LucideIcon, Search } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
@@ -21,7 +21,7 @@ import {
 import { useCommands } from './commands.ts';
 import styles from './palette.module.css';
 import { hrefOf, nameOf, TYPE_VIEWS } from './resource-types.tsx';
-import { Snippet } from './snippet.tsx';
+import { passageSearch, Snippet } from './snippet.tsx';
 
 const isOpen = createStore(false);
 
@@ -78,7 +78,7 @@ function useResourceEntries(search: string): { entries: Entry[]; status: string 
         icon,
         note: label,
         snippet: resource.snippet && search && <Snippet text={resource.snippet} search={search} />,
-        run: (go) => go(hrefOf(resource)),
+        run: (go) => go(hrefOf(resource) + defaultStringifySearch(passageSearch(resource, search))),
       };
     });
   if (found.error) return { entries, status: explain(found.error).message };

@@ -37,8 +37,10 @@ export {
   chooseTheme,
   presenceToken,
   readColor,
+  shownTheme,
   startTheme,
   THEME_CHOICES,
+  type Theme,
   useTheme,
   useThemeChoice,
 } from './theme.ts';

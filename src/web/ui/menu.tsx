@@ -7,6 +7,9 @@ import { Kbd } from './text.tsx';
 
 interface MenuProps extends ComponentProps<typeof Primitive.Content> {
   trigger: ReactElement;
+  /** For a trigger that does more than open it. */
+  open?: boolean;
+  onOpenChange?(open: boolean): void;
 }
 
 /** An item may move the focus, to a dialog or an editor; the closing menu must not take it back. */
@@ -14,9 +17,9 @@ function leaveMovedFocus(event: Event): void {
   if (document.activeElement !== document.body) event.preventDefault();
 }
 
-export function Menu({ trigger, className, ...rest }: MenuProps): ReactElement {
+export function Menu({ trigger, open, onOpenChange, className, ...rest }: MenuProps): ReactElement {
   return (
-    <Primitive.Root modal={false}>
+    <Primitive.Root modal={false} open={open} onOpenChange={onOpenChange}>
       <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>
       <Primitive.Portal>
         <Primitive.Content

@@ -14,7 +14,8 @@ const STORAGE_KEY = 'aether.theme';
 const PRESENCE_COLORS = 8;
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 const choice = createStore<ThemeChoice>('system');
-const shown = createStore<Theme>('light');
+/** The theme on screen, for what is drawn outside React. */
+export const shownTheme = createStore<Theme>('light');
 
 function applyTheme(): void {
   const saved = localStorage.getItem(STORAGE_KEY);
@@ -22,7 +23,7 @@ function applyTheme(): void {
   const theme = chosen ?? (systemIsDark.matches ? 'dark' : 'light');
   document.documentElement.dataset.theme = theme;
   choice.set(chosen ?? 'system');
-  shown.set(theme);
+  shownTheme.set(theme);
 }
 
 /** Applies the saved choice, then follows the system and the other tabs. */
@@ -43,7 +44,7 @@ export function useThemeChoice(): ThemeChoice {
 
 /** The theme on screen. A canvas reads its colours again when this changes. */
 export function useTheme(): Theme {
-  return useStore(shown);
+  return useStore(shownTheme);
 }
 
 /** A colour token as `rgb(...)` in the current theme, for what cannot read CSS: charts and terminals. */

@@ -75,20 +75,31 @@ function record(state: StateBlock, line: number, _endLine: number, silent: boole
   return true;
 }
 
+/** From a line that starts with `$$` to one that ends with the next `$$`. `$$x$$` alone is inline math. */
 function displayMath(state: StateBlock, line: number, endLine: number): boolean {
-  const isFence = (at: number): boolean =>
-    state.src.startsWith('$$', textStart(state, at)) &&
-    state.skipSpaces(textStart(state, at) + 2) === state.eMarks[at];
-  if (!isFence(line)) return false;
-  for (let last = line + 1; last < endLine && !state.isEmpty(last) && indentOf(state, last) >= 0; last++) {
-    if (!isFence(last)) continue;
+  if (!state.src.startsWith('$$', textStart(state, line))) return false;
+  const textOf = (at: number): string => state.src.slice(textStart(state, at), state.eMarks[at]).trimEnd();
+  if (formulasIn(textOf(line))[0]?.[0] === textOf(line)) return false;
+  for (let last = line; last < endLine && !state.isEmpty(last) && indentOf(state, last) >= 0; last++) {
+    const text = textOf(last).slice(last === line ? 2 : 0);
+    if (!text.includes('$$')) continue;
+    if (text.indexOf('$$') !== text.length - 2) return false;
     const token = state.push('math_block', '', 0);
-    token.content = state.getLines(line, last + 1, state.blkIndent, false);
+    const between = state
+      .getLines(line, last + 1, state.blkIndent, false)
+      .trim()
+      .slice(2, -2);
+    token.content = between.replace(/^[ \t]*\n?/, '').trimEnd();
     token.map = [line, last + 1];
     state.line = last + 1;
     return true;
   }
   return false;
+}
+
+/** Each inline formula of a text. Its first group is the dollars on one side. */
+export function formulasIn(text: string): RegExpExecArray[] {
+  return [...text.matchAll(new RegExp(INLINE_MATH.source, 'gu'))];
 }
 
 function footnoteReference(state: StateInline, silent: boolean): boolean {

@@ -43,7 +43,8 @@ export function parseInline(source: string, labels: Labels, place: Place): Node[
       nodes.push(schema.nodes.footnoteReference.create({ label: token.info }));
     } else if (token.type === 'softbreak') addText(' ', 'softBreak');
     else if (token.type === 'code_inline') addText(token.content, 'code');
-    else if (token.type === 'html_inline' || token.type === 'math_inline') addRaw(token.content);
+    else if (token.type === 'math_inline') addText(token.content, 'math');
+    else if (token.type === 'html_inline') addRaw(token.content);
     else addText(token.content);
   }
   return nodes;

@@ -41,7 +41,10 @@ const NODE_OF_TOKEN: Record<string, NodeName> = {
   code_block: 'codeBlock',
   hr: 'horizontalRule',
   html_block: 'rawBlock',
-  math_block: 'rawBlock',
+  math_block: 'mathBlock',
+  callout_open: 'callout',
+  tabs_open: 'tabs',
+  tab_open: 'tab',
   reference_definition: 'definition',
   question: 'question',
   evidence: 'evidence',
@@ -95,6 +98,10 @@ function verbatim(name: NodeName, attrs: Attrs, text: string): Node {
   return schema.nodes[name].create(attrs, text ? schema.text(text) : null);
 }
 
+function lineOf(escaped: string): string {
+  return unescapeAll(escaped).replace(/[\r\n]/g, ' ');
+}
+
 function attributesOf(token: Token): Record<string, unknown> {
   switch (nodeNameOf(token)) {
     case 'heading':
@@ -110,11 +117,11 @@ function attributesOf(token: Token): Record<string, unknown> {
     case 'evidence':
       return { ref: token.info };
     case 'codeBlock':
-      return {
-        info: unescapeAll(token.info)
-          .replace(/[\r\n]/g, ' ')
-          .trim(),
-      };
+      return { info: lineOf(token.info).trim() };
+    case 'callout':
+      return { kind: token.info };
+    case 'tab':
+      return { label: lineOf(token.info) };
     case 'definition':
       return { ...definitionOf(token) };
     default:

@@ -8,6 +8,18 @@ export interface Written {
   text: string;
 }
 
+/** Documents of schema 1 hold callouts as quotes, and all the rest as raw blocks. They are written the same. */
+const PLAINER: Partial<Record<NodeName, NodeName>> = {
+  callout: 'blockquote',
+  mathBlock: 'rawBlock',
+  question: 'rawBlock',
+  evidence: 'rawBlock',
+};
+
+export function isSameKind(read: NodeName | undefined, written: NodeName): boolean {
+  return read === written || (read !== undefined && PLAINER[read] === written);
+}
+
 /** The line on which each top-level block of a text starts, and its kind. */
 export function outlineOf(text: string): { line: number; name: NodeName | undefined }[] {
   return blockTokens(text.replace(/\r\n?/g, '\n'))
@@ -18,7 +30,9 @@ export function outlineOf(text: string): { line: number; name: NodeName | undefi
 /** Whether `next` is still read as a block of its own, of the right kind, when it comes after `before`. */
 export function standsApart(before: string, next: Written): boolean {
   const line = before.match(/\r\n?|\n/g)?.length ?? 0;
-  return outlineOf(before + next.text).some((block) => block.line === line && block.name === next.name);
+  return outlineOf(before + next.text).some(
+    (block) => block.line === line && isSameKind(block.name, next.name),
+  );
 }
 
 /** Whether a block ends by itself. An unclosed fence or HTML comment takes in all that follows. */

@@ -1,5 +1,6 @@
 import type { Node } from '@tiptap/pm/model';
 import { type Link, type MarkName, nameOf } from '../schema.ts';
+import { formulasIn } from './dialect.ts';
 
 const EMPHASES = ['italic', 'bold', 'strike'] as const;
 export type Emphasis = (typeof EMPHASES)[number];
@@ -48,11 +49,13 @@ function split(node: Node): Span[] {
   if (has('code')) return [{ ...base, kind: 'code', text: text.replace(/[\r\n]/g, ' ') }];
   if (has('softBreak') && text === ' ') return [{ ...base, kind: 'softBreak', text }];
 
+  // A formula that has lost a dollar is text, and must not make text of the others in its line.
+  const isSource = has('raw') || (has('math') && formulasIn(text).length > 0);
   const start = text.length - text.trimStart().length;
   const end = Math.max(start, text.trimEnd().length);
   const parts: Span[] = [
     { ...base, kind: 'space', text: text.slice(0, start) },
-    { ...base, kind: has('raw') ? 'raw' : 'text', text: text.slice(start, end) },
+    { ...base, kind: isSource ? 'raw' : 'text', text: text.slice(start, end) },
     { ...base, kind: 'space', text: text.slice(end) },
   ];
   return parts.filter((part) => part.text);

@@ -1,6 +1,7 @@
 import MarkdownIt, { type Env, type Token } from 'markdown-it';
 import { AetherError } from '../../errors.ts';
 import { MAX_DEPTH, MAX_MARKUP_PER_PARAGRAPH, MAX_NODES } from '../limits.ts';
+import { withContainers } from './containers.ts';
 import { dialect, textStart } from './dialect.ts';
 
 export interface Definition {
@@ -107,7 +108,7 @@ markdown.block.ruler.before(
 export function blockTokens(text: string, { limited }: { limited: boolean } = { limited: false }): Token[] {
   const tokens: Token[] = [];
   markdown.block.parse(text, markdown, { limited }, tokens);
-  return tokens;
+  return withContainers(tokens);
 }
 
 export function hasTooMuchMarkup(text: string): boolean {

@@ -2,8 +2,8 @@ import type { Node } from '@tiptap/pm/model';
 import { type NodeName, nameOf, schema } from '../schema.ts';
 import type { Steps } from '../steps.ts';
 import { FRONT_MATTER } from './dialect.ts';
-import { escapeString, fenceFor, writeTarget } from './escape.ts';
-import { isClosed, outlineOf, standsApart, type Written } from './seams.ts';
+import { entity, escapeString, fenceFor, writeTarget } from './escape.ts';
+import { isClosed, isSameKind, outlineOf, standsApart, type Written } from './seams.ts';
 import type { Labels } from './tokenizer.ts';
 import { writeInline } from './write-inline.ts';
 
@@ -40,6 +40,14 @@ export function* writeBlock(node: Node, style: Style, position: Position = {}): 
     }
     case 'blockquote':
       return as(prefixLines(yield* writeChildren(node, style, false), '> ', '> '));
+    case 'callout':
+      return as(
+        prefixLines(afterMarker(node.attrs.kind, yield* writeChildren(node, style, false)), '> ', '> '),
+      );
+    case 'tabs':
+      return as(yield* writeTabs(node, style));
+    case 'mathBlock':
+      return writeMath(sourceOf(node));
     case 'footnoteDefinition':
       return as(prefixLines(yield* writeChildren(node, style, false), `[^${node.attrs.label}]: `, '    '));
     case 'bulletList':
@@ -127,6 +135,37 @@ function writeItem(item: Node, marker: string, content: string): string {
   return prefixLines(text, marker, ' '.repeat(marker.length));
 }
 
+/** A callout's text follows its marker directly, as people write it, unless the two would be read otherwise. */
+function afterMarker(kind: string, content: string): string {
+  const marker = `[!${kind.toUpperCase()}]`;
+  const blocks = outlineOf(content);
+  const expected = blocks.map(({ line, name }) => ({ line: line + 1, name }));
+  if (blocks[0]?.name === 'paragraph') expected.shift();
+  const together = JSON.stringify(outlineOf(`${marker}\n${content}`));
+  const isSafe = together === JSON.stringify([{ line: 0, name: 'paragraph' }, ...expected]);
+  return marker + (content && (isSafe ? '\n' : '\n\n')) + content;
+}
+
+/** The blank lines let any reader of Markdown, which takes the tags for HTML, show what is between them. */
+function* writeTabs(tabs: Node, style: Style): Steps<string> {
+  const lines = ['<Tabs>'];
+  for (const tab of tabs.children) {
+    const content = yield* writeChildren(tab, style, false);
+    const label = tab.attrs.label.replace(/[&"<>\\]/g, entity);
+    lines.push(`<Tab label="${label}">`, content && `\n${content}\n`, '</Tab>');
+  }
+  return [...lines, '</Tabs>'].join('\n');
+}
+
+/** Dollars cannot hold a blank line or more dollars. GitHub draws a `math` code block the same way. */
+function writeMath(source: string): Written {
+  const tex = source.trimEnd();
+  const text = `$$\n${tex && `${tex}\n`}$$`;
+  const blocks = outlineOf(text);
+  const isMath = blocks.length === 1 && blocks[0]?.name === 'mathBlock';
+  return isMath ? { name: 'mathBlock', text } : fenced(source, 'math');
+}
+
 function fenced(code: string, info: string): Written {
   const fence = fenceFor(code, info.includes('`') ? '~' : '`', 3);
   const label = escapeString(info).replace(/^~/, ' ~');
@@ -136,7 +175,7 @@ function fenced(code: string, info: string): Written {
 /** Source that was edited into something other than closed HTML or math is kept in a code block. */
 function writeRaw(source: string, { isLast }: Position): Written {
   const text = source.trim();
-  const isRaw = outlineOf(text).every((block) => block.name === 'rawBlock');
+  const isRaw = outlineOf(text).every((block) => isSameKind(block.name, 'rawBlock'));
   return isRaw && (isLast || isClosed(text)) ? { name: 'rawBlock', text } : fenced(source, '');
 }
 

@@ -137,6 +137,11 @@ function escapeSeams(pieces: Piece[], place: Place): void {
       // The marker of a callout, which must stay as it is.
       piece.value = piece.value.replace(/^\\\[(![A-Z]+)\\\]$/, '[$1]').replace(/^\s/, entity);
     }
+    // A formula that touched a letter would be read as a price.
+    if (before?.kind === 'syntax' && before.value.endsWith('$'))
+      piece.value = piece.value.replace(/^[\p{L}\d]/u, entity);
+    if (after?.kind === 'syntax' && after.value.startsWith('$'))
+      piece.value = piece.value.replace(/[\p{L}\d]$/u, entity);
     if (!after) piece.value = piece.value.replace(/\s$/, entity);
     if (!after && place === 'heading') piece.value = piece.value.replace(/#$/, '\\#');
     if (after?.value.startsWith('[')) piece.value = piece.value.replace(/!$/, '\\!');

@@ -54,10 +54,34 @@ export function askForImage(editor: Editor, image?: Node): void {
     editor.commands.focus();
   };
   const initial = { address: image?.attrs.src ?? '', description: image?.attrs.alt ?? '' };
-  const hint = 'Aether loads nothing from other sites, so the image is shown here as a link.';
+  const hint = 'Aether loads nothing from other sites, so an image on one is shown as a link.';
   openDialog((close) => (
     <AddressDialog title="Image" hint={hint} initial={initial} save={save} onClose={close} />
   ));
+}
+
+export function askForTabName(name: string, save: (name: string) => void): void {
+  openDialog((close) => <TabNameDialog initial={name} save={save} onClose={close} />);
+}
+
+function TabNameDialog(props: { initial: string; save(name: string): void; onClose(): void }): ReactElement {
+  const [name, setName] = useState(props.initial);
+  const submit = (): void => {
+    props.onClose();
+    props.save(name.trim());
+  };
+  return (
+    <FormDialog size="sm" title="Rename tab" submitLabel="Rename" onSubmit={submit} onClose={props.onClose}>
+      <Field label="Name">
+        <Input
+          value={name}
+          maxLength={100}
+          onFocus={(event) => event.target.select()}
+          onChange={(event) => setName(event.target.value)}
+        />
+      </Field>
+    </FormDialog>
+  );
 }
 
 export function askForDefinition(editor: Editor, { attrs }: Node): void {

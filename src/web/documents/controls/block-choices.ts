@@ -1,28 +1,39 @@
 import type { Editor } from '@tiptap/core';
 import {
+  Diff,
   Heading1,
   Heading2,
   Heading3,
   Image,
+  ImageUp,
+  Info,
   List,
   ListChecks,
   ListOrdered,
   type LucideIcon,
   Minus,
+  PanelTop,
   Pilcrow,
+  Radical,
+  Sigma,
   SquareCode,
   Superscript,
   Table,
   TextQuote,
+  Workflow,
 } from 'lucide-react';
 import {
   insertBlock,
   insertFootnote,
+  insertFormula,
+  insertSource,
   insertTable,
+  insertTabs,
   type ListKind,
   listKindAt,
   toggleList,
 } from '../editor/blocks.ts';
+import { chooseImages } from '../editor/images.ts';
 import { askForImage } from './address-dialogs.tsx';
 
 export interface Choice {
@@ -85,6 +96,13 @@ export const BLOCK_KINDS: Choice[] = [
     run: (editor) => editor.chain().focus().toggleWrap('blockquote').run(),
   },
   {
+    label: 'Callout',
+    icon: Info,
+    keywords: 'note tip important warning caution alert',
+    markdown: '[!note]',
+    run: (editor) => editor.chain().focus().toggleWrap('callout').run(),
+  },
+  {
     label: 'Code block',
     icon: SquareCode,
     markdown: '```',
@@ -94,6 +112,26 @@ export const BLOCK_KINDS: Choice[] = [
 
 export const NEW_BLOCKS: Choice[] = [
   { label: 'Table', icon: Table, run: insertTable },
+  { label: 'Tabs', icon: PanelTop, run: insertTabs },
+  {
+    label: 'Math block',
+    icon: Sigma,
+    keywords: 'equation formula latex tex',
+    markdown: '$$',
+    run: (editor) => editor.commands.command(({ tr }) => insertBlock(tr, editor.schema.node('mathBlock'))),
+  },
+  {
+    label: 'Diagram',
+    icon: Workflow,
+    keywords: 'mermaid flowchart',
+    run: (editor) => insertSource(editor, 'mermaid', 'flowchart LR\n  Ask --> Decide --> Build'),
+  },
+  {
+    label: 'Diff',
+    icon: Diff,
+    keywords: 'patch',
+    run: (editor) => insertSource(editor, 'diff', '-before\n+after'),
+  },
   {
     label: 'Divider',
     icon: Minus,
@@ -104,7 +142,23 @@ export const NEW_BLOCKS: Choice[] = [
   },
 ];
 
+export function uploadChoice(documentId: string): Choice {
+  return {
+    label: 'Upload image',
+    icon: ImageUp,
+    keywords: 'picture photo',
+    run: ({ view }) => chooseImages(view, documentId),
+  };
+}
+
 export const NEW_INLINES: Choice[] = [
-  { label: 'Image', icon: Image, keywords: 'picture', run: askForImage },
+  { label: 'Image by address', icon: Image, keywords: 'picture link', run: askForImage },
+  {
+    label: 'Inline math',
+    icon: Radical,
+    keywords: 'equation formula latex tex',
+    markdown: '$x$',
+    run: insertFormula,
+  },
   { label: 'Footnote', icon: Superscript, run: insertFootnote },
 ];

@@ -44,7 +44,11 @@ interface LinkCardProps {
 
 /** Says where a link leads. */
 export function LinkCard({ editor, href, onEdit, onRemove }: LinkCardProps): ReactElement {
-  const address = <span className={styles.address}>{href.slice(0, 200)}</span>;
+  const address = (
+    <span className={styles.address}>
+      {/^(attachment|data):/.test(href) ? 'Stored in this document' : href.slice(0, 200)}
+    </span>
+  );
   return (
     <>
       {isLive(href) ? (

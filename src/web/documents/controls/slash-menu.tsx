@@ -5,14 +5,17 @@ import { type ReactElement, type ReactNode, useEffect, useId, useState } from 'r
 import { cx } from '../../ui/index.ts';
 import { type OpenDocument, SLASH_CHOICES } from '../additions.ts';
 import { hasOwnEdit } from '../editor/changes.ts';
-import { BLOCK_KINDS, type Choice, NEW_BLOCKS, NEW_INLINES } from './block-choices.ts';
+import { BLOCK_KINDS, type Choice, NEW_BLOCKS, NEW_INLINES, uploadChoice } from './block-choices.ts';
 import styles from './controls.module.css';
 import { beside, Floating } from './floating.tsx';
 import { TABLE_CHOICES } from './table-choices.ts';
 import { useKeys } from './use-keys.ts';
 
-const ANYWHERE = [...BLOCK_KINDS, ...NEW_BLOCKS, ...NEW_INLINES];
-const IN_TABLE = [...new Set([...Object.values(TABLE_CHOICES).flat(2), ...NEW_INLINES])];
+function choicesFor(opened: OpenDocument): Choice[] {
+  const inlines = [uploadChoice(opened.resource.id), ...NEW_INLINES];
+  if (isInTable(opened.editor.state)) return [...new Set(Object.values(TABLE_CHOICES).flat(2)), ...inlines];
+  return [...BLOCK_KINDS, ...NEW_BLOCKS, ...inlines, ...SLASH_CHOICES.map((make) => make(opened))];
+}
 
 /** The words between a slash that starts a word and the caret. */
 function queryAt({ selection: { $from, empty } }: EditorState): string | null {
@@ -46,8 +49,7 @@ export function SlashMenu(opened: OpenDocument): ReactNode {
   }, [editor]);
 
   if (query === null) return null;
-  const added = SLASH_CHOICES.map((make) => make(opened));
-  const choices = matching(isInTable(editor.state) ? IN_TABLE : [...ANYWHERE, ...added], query);
+  const choices = matching(choicesFor(opened), query);
   const props = { editor, query, choices, onClose: () => setQuery(null) };
   return choices.length > 0 && <Choices key={query} {...props} />;
 }

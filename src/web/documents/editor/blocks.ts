@@ -1,7 +1,7 @@
 // Commands that make and change blocks.
 import { type Editor, findParentNode } from '@tiptap/core';
 import type { Node } from '@tiptap/pm/model';
-import { type Command, Selection, type Transaction } from '@tiptap/pm/state';
+import { type Command, Selection, TextSelection, type Transaction } from '@tiptap/pm/state';
 import { nameOf } from '../../../common/documents/schema.ts';
 
 export function run(editor: Editor, command: Command): boolean {
@@ -70,6 +70,33 @@ export function insertTable(editor: Editor): boolean {
     three(() => schema.node('tableRow', null, three(cell))),
   );
   return editor.commands.command(({ tr }) => insertBlock(tr, table));
+}
+
+export function insertTabs(editor: Editor): boolean {
+  const { schema } = editor;
+  const tabs = [1, 2].map((number) =>
+    schema.node('tab', { label: `Tab ${number}` }, schema.node('paragraph')),
+  );
+  return editor.commands.command(({ tr }) => insertBlock(tr, schema.node('tabs', null, tabs)));
+}
+
+/** A block of source that starts with an example, with the caret at its end. */
+export function insertSource(editor: Editor, info: string, example: string): boolean {
+  const block = editor.schema.node('codeBlock', { info }, editor.schema.text(example));
+  return editor.commands.command(({ tr }) => {
+    const isInserted = insertBlock(tr, block);
+    tr.setSelection(TextSelection.create(tr.doc, tr.selection.$from.end()));
+    return isInserted;
+  });
+}
+
+/** Makes a formula of the selected text, or of an `x` that is selected to be typed over. */
+export function insertFormula({ state: { tr, doc, selection, schema }, view }: Editor): boolean {
+  const { from, to } = selection;
+  const tex = doc.textBetween(from, to, ' ').trim() || 'x';
+  tr.replaceSelectionWith(schema.text(`$${tex}$`, [schema.mark('math')]), false);
+  view.dispatch(tr.setSelection(TextSelection.create(tr.doc, from + 1, from + 1 + tex.length)));
+  return true;
 }
 
 /** Refers to a new footnote at the caret, and goes to its text at the end of the document. */

@@ -9,8 +9,10 @@ import { parseInline } from '../../../common/documents/markdown/parse-inline.ts'
 import { hasTooMuchMarkup, noLabels, tooComplex } from '../../../common/documents/markdown/tokenizer.ts';
 import { nameOf } from '../../../common/documents/schema.ts';
 import { finish } from '../../../common/documents/steps.ts';
-import { toast, toastError } from '../../ui/index.ts';
+import { pastedImages } from '../../attachments/index.ts';
+import { toastError } from '../../ui/index.ts';
 import { clipboardSerializer } from './clipboard-html.ts';
+import { withPlainTables } from './pasted-tables.ts';
 
 /** Plain text is pasted as Markdown, and several blocks are copied as Markdown. */
 export function clipboard(schema: Schema): Plugin {
@@ -30,11 +32,16 @@ export function clipboard(schema: Schema): Plugin {
           asPlainText = false;
         },
       },
-      handleDrop: (_view, { dataTransfer }) => refuseFiles(dataTransfer),
+      transformPastedHTML: withPlainTables,
       handlePaste(view, { clipboardData }) {
-        if (refuseFiles(clipboardData)) return true;
         const text = clipboardData?.getData('text/plain');
-        if (!clipboardData || !text || view.state.selection.$from.parent.type.spec.code) return false;
+        if (
+          !clipboardData ||
+          !text ||
+          pastedImages(clipboardData).length > 0 ||
+          view.state.selection.$from.parent.type.spec.code
+        )
+          return false;
         if (linkSelection(view, text.trim())) return true;
         // A code editor offers its syntax colours as HTML.
         const isRich =
@@ -49,17 +56,6 @@ export function clipboard(schema: Schema): Plugin {
       },
     },
   });
-}
-
-function refuseFiles(data: DataTransfer | null): boolean {
-  const hasOnlyFiles =
-    Boolean(data?.files.length) && !data?.types.some((type) => /^text\/(plain|html)$/.test(type));
-  if (hasOnlyFiles) {
-    toast('A document cannot hold files.', {
-      description: 'Type /image to link to an image, or drop a Markdown file on the Library to import it.',
-    });
-  }
-  return hasOnlyFiles;
 }
 
 function copiedText(content: Fragment): string {

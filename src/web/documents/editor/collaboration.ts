@@ -1,6 +1,14 @@
 import { type Content, Extension } from '@tiptap/core';
 import { Plugin } from '@tiptap/pm/state';
-import { initProseMirrorDoc, ySyncPlugin, ySyncPluginKey, yUndoPlugin } from 'y-prosemirror';
+import type { EditorView } from '@tiptap/pm/view';
+import {
+  absolutePositionToRelativePosition,
+  initProseMirrorDoc,
+  relativePositionToAbsolutePosition,
+  ySyncPlugin,
+  ySyncPluginKey,
+  yUndoPlugin,
+} from 'y-prosemirror';
 import type { Awareness } from 'y-protocols/awareness';
 import * as Y from 'yjs';
 import { nodeSpecs } from '../../../common/documents/schema.ts';
@@ -28,6 +36,13 @@ export function collaboration(doc: Y.Doc, awareness: Awareness): Extension {
       holdCaret(doc),
     ],
   });
+}
+
+/** Returns what says where a position has got to since, through anyone's edits. It is null if its block is gone. */
+export function bookmark(view: EditorView, position: number): () => number | null {
+  const { doc, type, binding } = ySyncPluginKey.getState(view.state);
+  const place = absolutePositionToRelativePosition(position, type, binding.mapping);
+  return () => relativePositionToAbsolutePosition(doc, type, place, binding.mapping);
 }
 
 /**

@@ -2,31 +2,36 @@ import { type AnyExtension, Editor, Extension, Mark, Node } from '@tiptap/core';
 import { dropCursor } from '@tiptap/pm/dropcursor';
 import { gapCursor } from '@tiptap/pm/gapcursor';
 import type { NodeSpec } from '@tiptap/pm/model';
+import { Plugin } from '@tiptap/pm/state';
 import { type MarkName, markSpecs, type NodeName, nodeSpecs } from '../../../common/documents/schema.ts';
 import { type OpenDocument, PLUGINS } from '../additions.ts';
+import { foundWords } from '../found-words.ts';
 import { clipboard } from './clipboard.ts';
 import { ownRule } from './clipboard-html.ts';
 import { collaboration } from './collaboration.ts';
-import { highlighting } from './highlighting.ts';
+import { drawing } from './drawing.ts';
 import { MARK_HTML, NODE_HTML } from './html.ts';
+import { imageFiles } from './images.ts';
 import { inputRules } from './input-rules.ts';
 import { shortcuts } from './keys.ts';
 import { linkClicks } from './links.ts';
 import { isLong } from './long-documents.ts';
-import { NODE_VIEWS } from './node-views.ts';
+import { cellView, nodeViews } from './node-views.ts';
 import { placeholder } from './placeholder.ts';
+import { openTabOfCaret } from './reveal.ts';
 import { blockIds, depthLimit, tables } from './validity.ts';
 
 export type EditorSetup = Omit<OpenDocument, 'editor'>;
 
 /** Tiptap wants an extension for each node and mark. Their structure comes from the shared specs alone. */
-function schemaExtensions(): AnyExtension[] {
+function schemaExtensions(documentId: string): AnyExtension[] {
+  const views = nodeViews(documentId);
   const nodes = Object.entries<NodeSpec>(nodeSpecs).map(([name, { group }]) =>
     Node.create({
       name,
       group,
       topNode: name === 'doc',
-      addNodeView: () => NODE_VIEWS[name as NodeName] ?? null,
+      addNodeView: () => views[name as NodeName] ?? null,
     }),
   );
   const marks = Object.keys(markSpecs).map((name) =>
@@ -52,8 +57,10 @@ export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
   const reading = Extension.create({
     name: 'reading',
     addProseMirrorPlugins: () => [
-      highlighting(),
+      drawing(editable),
+      new Plugin({ props: { nodeViews: { tableCell: cellView } } }),
       linkClicks(),
+      foundWords(),
       placeholder(editable),
       ...PLUGINS.flatMap((make) => make(setup)),
     ],
@@ -67,6 +74,8 @@ export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
       return shortcuts(this.editor);
     },
     addProseMirrorPlugins: () => [
+      imageFiles(setup.resource.id),
+      openTabOfCaret(),
       blockIds(),
       depthLimit(),
       tables(),
@@ -85,7 +94,7 @@ export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
     editable,
     schemaSpec: { nodes: nodeSpecs, marks: markSpecs },
     extensions: [
-      ...schemaExtensions(),
+      ...schemaExtensions(setup.resource.id),
       collaboration(doc, awareness),
       reading,
       ...(editable ? [writing] : []),

@@ -10,13 +10,13 @@ export function isLive(href: string): boolean {
   return isSafeHref(href) && (URL.canParse(href) || /^[/#]/.test(href));
 }
 
-function linkAttributes(href: string, title: string | null): Attrs {
+export function linkAttributes(href: string, title: string | null): Attrs {
   if (!isLive(href)) return { title: href, 'data-inert': '' };
   return { href, title, target: href.startsWith('#') ? null : '_blank', rel: 'noopener noreferrer' };
 }
 
-/** Remote images are never loaded, so an image is a link that says what it is. */
-function image({ attrs }: Node): DOMOutputSpec {
+/** Remote images are never loaded, so such an image is a link that says what it is. */
+export function imageLabel({ attrs }: Node): DOMOutputSpec {
   const fileName = attrs.src.startsWith('data:') ? '' : attrs.src.split(/[?#]/)[0].split('/').at(-1);
   const link = linkAttributes(attrs.link?.href ?? attrs.src, attrs.title);
   return ['a', { ...link, 'data-kind': 'image' }, attrs.alt || fileName || 'Image'];
@@ -63,6 +63,10 @@ export const NODE_HTML: Record<NodeName, Html<NodeSpec>> = {
     parseDOM: [1, 2, 3, 4, 5, 6].map((level) => ({ tag: `h${level}`, attrs: { level } })),
   },
   blockquote: tag('blockquote'),
+  callout: { toDOM: () => ['blockquote', {}, 0] },
+  tabs: { toDOM: () => ['div', {}, 0] },
+  tab: { toDOM: () => ['section', {}, 0] },
+  mathBlock: source('math'),
   codeBlock: { toDOM: () => ['pre', {}, ['code', 0]], parseDOM: [readCode] },
   bulletList: { ...tag('ul'), toDOM: ({ attrs }) => ['ul', { 'data-tight': attrs.tight }, 0] },
   orderedList: {
@@ -92,7 +96,7 @@ export const NODE_HTML: Record<NodeName, Html<NodeSpec>> = {
   evidence: { toDOM: () => ['div', {}] },
   hardBreak: { toDOM: () => ['br', {}], parseDOM: [{ tag: 'br' }] },
   image: {
-    toDOM: image,
+    toDOM: imageLabel,
     parseDOM: [
       {
         tag: 'img[src]',
@@ -120,6 +124,7 @@ export const MARK_HTML: Record<MarkName, Html<MarkSpec>> = {
   },
   strike: tag('s', 'del', 'strike'),
   code: { ...tag('code'), toDOM: () => ['code', { spellcheck: 'false' }, 0] },
+  math: { toDOM: () => ['span', { 'data-kind': 'math', spellcheck: 'false' }, 0] },
   raw: { toDOM: () => ['span', { 'data-kind': 'raw', spellcheck: 'false' }, 0] },
   softBreak: { toDOM: () => ['span', {}, 0] },
 };

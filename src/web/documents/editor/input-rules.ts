@@ -1,7 +1,7 @@
 // Markdown that turns into what it means as it is typed.
 import { InputRule, markInputRule, textblockTypeInputRule, wrappingInputRule } from '@tiptap/core';
 import type { MarkType, NodeType, Schema } from '@tiptap/pm/model';
-import { nameOf } from '../../../common/documents/schema.ts';
+import { CALLOUT_KINDS, nameOf } from '../../../common/documents/schema.ts';
 import { insertBlock } from './blocks.ts';
 
 export function inputRules(schema: Schema): InputRule[] {
@@ -19,6 +19,9 @@ export function inputRules(schema: Schema): InputRule[] {
       type: node('codeBlock'),
       getAttributes: (match) => ({ info: match[1] }),
     }),
+    textblockTypeInputRule({ find: /^\$\$[ \n]$/, type: node('mathBlock') }),
+    callout,
+    formula,
     wrappingInputRule({ find: /^> $/, type: node('blockquote') }),
     wrappingInputRule({ find: /^[-+*] $/, type: node('bulletList') }),
     wrappingInputRule({
@@ -40,13 +43,15 @@ export function inputRules(schema: Schema): InputRule[] {
   ].map(outsideBackticks);
 }
 
-/** After an opening backtick comes code, whose asterisks and underscores must stay. */
+/** After an opening backtick comes code, and after a dollar may come TeX, whose asterisks and underscores must stay. */
 function outsideBackticks({ find, handler }: InputRule): InputRule {
   return new InputRule({
     find,
     handler(props) {
       const before = props.match.input?.slice(0, props.match.index) ?? '';
-      return before.split('`').length % 2 === 0 ? null : handler(props);
+      return before.split('`').length % 2 === 0 || /(?:^|\s)\$[^\s\d$][^$]*[\\^_{][^$]*$/.test(before)
+        ? null
+        : handler(props);
     },
   });
 }
@@ -63,6 +68,30 @@ const task = new InputRule({
     steps
       .command(({ tr }) => Boolean(tr.setNodeAttribute(tr.selection.$from.before(-1), 'checked', checked)))
       .run();
+  },
+});
+
+const callout = new InputRule({
+  find: new RegExp(`^\\[!(${CALLOUT_KINDS.join('|')})\\][ \\n]$`, 'i'),
+  handler({ state, range, match, chain }) {
+    const $start = state.doc.resolve(range.from);
+    const attrs = { kind: match[1]?.toLowerCase() };
+    if (nameOf($start.node(-1)) === 'tableCell') return null;
+    if (nameOf($start.node(-1)) !== 'blockquote' || $start.index(-1) > 0)
+      chain().deleteRange(range).wrapIn('callout', attrs).run();
+    else
+      state.tr
+        .delete(range.from, range.to)
+        .setNodeMarkup($start.before(-1), state.schema.nodes.callout, { ...$start.node(-1).attrs, ...attrs });
+  },
+});
+
+/** `$5-$9` and `$HOME/$USER` are typed too, so a formula must end as formulas do. */
+const formula = new InputRule({
+  find: /(?<![\p{L}\d$\\])\$(?!\s)[^$`\n\ufffc]{0,1999}[\p{L}\d})\]|!]\$$/u,
+  handler({ state: { tr, schema }, range, match: [source] }) {
+    const marks = schema.mark('math').addToSet(tr.doc.resolve(range.to).marks());
+    tr.replaceWith(range.from, range.to, schema.text(source, marks)).removeStoredMark(schema.mark('math'));
   },
 });
 

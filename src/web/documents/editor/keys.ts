@@ -6,6 +6,7 @@ import { goToNextCell, isInTable } from '@tiptap/pm/tables';
 import { redo, undo } from 'y-prosemirror';
 import { nameOf } from '../../../common/documents/schema.ts';
 import { goToEdge, itemAround, run, toggleList, toggleTask, writeAtEnd } from './blocks.ts';
+import { moveBy } from './moving.ts';
 import { nextCell, nextRow } from './table-commands.ts';
 
 const INDENT = '  ';
@@ -33,7 +34,8 @@ export function shortcuts(editor: Editor): Record<string, KeyboardShortcutComman
     'Mod-Shift-8': () => toggleList(editor, 'bulletList'),
     'Mod-Shift-9': () => toggleList(editor, 'tasks'),
     'Mod-Enter': () => run(editor, exitCode) || toggleTask(editor),
-    Enter: () => run(editor, nextRow) || run(editor, newlineInSource) || nextItem(editor),
+    Enter: () =>
+      run(editor, nextRow) || run(editor, leaveTabs) || run(editor, newlineInSource) || nextItem(editor),
     'Shift-Enter': () => run(editor, newlineInSource) || run(editor, hardBreak),
     Tab: () =>
       nextCell(editor) || run(editor, indentCode(1)) || editor.commands.sinkListItem('listItem') || inList(),
@@ -43,6 +45,8 @@ export function shortcuts(editor: Editor): Record<string, KeyboardShortcutComman
       editor.commands.liftListItem('listItem'),
     [isMacOS() ? 'Mod-ArrowUp' : 'Mod-Home']: () => goToEdge(editor, 'start'),
     [isMacOS() ? 'Mod-ArrowDown' : 'Mod-End']: () => goToEdge(editor, 'end'),
+    'Mod-Shift-ArrowUp': () => moveBy(editor.view, -1),
+    'Mod-Shift-ArrowDown': () => moveBy(editor.view, 1),
     Backspace: () => unformat(editor),
     ArrowDown: () => isStuckAtEnd(editor) && writeAtEnd(editor),
     // Tab is taken in lists, tables and code, so this is the keyboard's way out.
@@ -69,6 +73,18 @@ const newlineInSource: Command = ({ tr, schema, selection: { $from, $to } }, dis
   } else {
     tr.insertText(`\n${/^[ \t]*/.exec(before.slice(before.lastIndexOf('\n') + 1))?.[0]}`);
   }
+  dispatch?.(tr.scrollIntoView());
+  return true;
+};
+
+/** Enter in an empty line at the end of a tab goes on below the tabs. */
+const leaveTabs: Command = ({ tr, schema, selection: { $from } }, dispatch) => {
+  const tab = $from.depth > 2 ? $from.node(-1) : undefined;
+  const isEmptyEnd =
+    $from.parent.content.size === 0 && $from.index(-1) > 0 && tab?.lastChild === $from.parent;
+  if (!isEmptyEnd || nameOf(tab) !== 'tab') return false;
+  tr.insert($from.after(-2), schema.node('paragraph'));
+  tr.setSelection(Selection.near(tr.doc.resolve($from.after(-2)))).delete($from.before(), $from.after());
   dispatch?.(tr.scrollIntoView());
   return true;
 };

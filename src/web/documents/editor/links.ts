@@ -4,6 +4,7 @@ import { type EditorState, Plugin } from '@tiptap/pm/state';
 import type { EditorView } from '@tiptap/pm/view';
 import { normalizeLabel } from '../../../common/documents/markdown/tokenizer.ts';
 import { nameOf } from '../../../common/documents/schema.ts';
+import { reveal } from './reveal.ts';
 
 /** The link that the selection lies in. */
 export function linkAt({
@@ -64,7 +65,7 @@ function scrollToFirst(view: EditorView, matches: (node: Node) => boolean): void
     if (found === undefined && matches(node)) found = position;
     return found === undefined && !node.isTextblock;
   });
-  if (found !== undefined) (view.nodeDOM(found) as HTMLElement).scrollIntoView();
+  if (found !== undefined) reveal(view.nodeDOM(found) as HTMLElement);
 }
 
 export function followLink(view: EditorView, href: string): void {

@@ -1,33 +1,12 @@
 import type { NodeViewRenderer, NodeViewRendererProps } from '@tiptap/core';
 import type { Node } from '@tiptap/pm/model';
-import type { NodeView } from '@tiptap/pm/view';
-import type { NodeName } from '../../../common/documents/schema.ts';
-import { copyText } from '../../ui/index.ts';
-import { isLong, restUntilSeen } from './long-documents.ts';
+import type { Decoration, NodeView } from '@tiptap/pm/view';
+import { CALLOUT_KINDS, type NodeName } from '../../../common/documents/schema.ts';
+import { codeView } from './code-view.ts';
+import { element, ignoring, ofKind, setAttribute } from './elements.ts';
+import { imageView } from './images.ts';
 import { recordView } from './records.tsx';
-
-function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
-  ...children: HTMLElement[]
-): HTMLElementTagNameMap[Tag] {
-  const created = Object.assign(document.createElement(tag), properties);
-  created.append(...children);
-  return created;
-}
-
-function setAttribute({ editor, getPos }: NodeViewRendererProps, name: string, value: unknown): void {
-  const position = getPos();
-  if (position !== undefined) editor.view.dispatch(editor.state.tr.setNodeAttribute(position, name, value));
-}
-
-/** ProseMirror must leave alone what happens in a node's controls. */
-function ignoring(controls: HTMLElement): Pick<NodeView, 'stopEvent' | 'ignoreMutation'> {
-  return {
-    stopEvent: (event) => controls.contains(event.target as HTMLElement),
-    ignoreMutation: (mutation) => controls.contains(mutation.target),
-  };
-}
+import { tabsView, tabView } from './tabs-view.ts';
 
 function listItem(props: NodeViewRendererProps): NodeView {
   const isTask = (node: Node): boolean => node.attrs.checked !== null;
@@ -52,44 +31,62 @@ function listItem(props: NodeViewRendererProps): NodeView {
   return { dom, contentDOM, update, ...ignoring(controls) };
 }
 
-function codeBlock(props: NodeViewRendererProps): NodeView {
-  const { editable } = props.editor.options;
-  const language = element('input', { ariaLabel: 'Language', spellcheck: false, disabled: !editable });
-  language.placeholder = editable ? 'Plain text' : '';
-  language.oninput = () => setAttribute(props, 'info', language.value);
-  language.onkeydown = (event) => {
-    if (event.key !== 'Enter' && event.key !== 'Escape') return;
-    event.preventDefault();
-    props.editor.commands.focus((props.getPos() ?? 0) + 1);
-  };
-  const contentDOM = element('code');
-  const copy = element('button', { type: 'button', textContent: 'Copy', ariaLabel: 'Copy code' });
-  const controls = element('div', { contentEditable: 'false' }, language, copy);
-  const dom = element('div', {}, controls, element('pre', { spellcheck: false }, contentDOM));
-  dom.dataset.kind = 'code';
+/** Its title is the menu of its kinds. */
+function callout(props: NodeViewRendererProps): NodeView {
+  const options = CALLOUT_KINDS.map(
+    (value) => new Option(value.charAt(0).toUpperCase() + value.slice(1), value),
+  );
+  const kind = element(
+    'select',
+    { ariaLabel: 'Kind of callout', disabled: !props.editor.options.editable },
+    ...options,
+  );
+  kind.onchange = () => setAttribute(props, 'kind', kind.value);
+  const title = element('div', { contentEditable: 'false' }, kind);
+  const contentDOM = element('div');
+  const dom = ofKind('callout', element('div', { role: 'note' }, title, contentDOM));
   const update = (node: Node): boolean => {
     if (node.type !== props.node.type) return false;
-    if (language.value !== node.attrs.info) language.value = node.attrs.info;
-    copy.onclick = () => copyText(node.textContent);
+    kind.value = node.attrs.kind;
+    dom.dataset.tone = node.attrs.kind;
     return true;
   };
   update(props.node);
-  const destroy = isLong(props.view.state) ? restUntilSeen(language) : undefined;
-  return { dom, contentDOM, update, destroy, ...ignoring(controls) };
+  return { dom, contentDOM, update, ...ignoring(title) };
 }
 
 /** A wide table scrolls inside its frame. */
 function table(): NodeView {
-  const contentDOM = element('tbody');
-  const dom = element('div', {}, element('table', {}, contentDOM));
-  dom.dataset.kind = 'table';
-  return { dom, contentDOM };
+  const contentDOM = document.createElement('tbody');
+  return { dom: ofKind('table', element('div', {}, element('table', {}, contentDOM))), contentDOM };
 }
 
-export const NODE_VIEWS: Partial<Record<NodeName, NodeViewRenderer>> = {
-  listItem,
-  codeBlock,
-  table,
-  question: recordView,
-  evidence: recordView,
-};
+/** A document can have thousands of cells, so this view goes to ProseMirror directly, and not through Tiptap. */
+export function cellView(
+  cell: Node,
+  _view: unknown,
+  _getPos: unknown,
+  decorations: readonly Decoration[],
+): NodeView {
+  const isHeader = (all: readonly Decoration[]): boolean => all.some(({ spec }) => spec.isHeader);
+  const dom = isHeader(decorations) ? element('th', { scope: 'col' }) : document.createElement('td');
+  if (cell.attrs.align) dom.dataset.align = cell.attrs.align;
+  const update = (node: Node, now: readonly Decoration[]): boolean =>
+    node.sameMarkup(cell) && isHeader(now) === isHeader(decorations);
+  return { dom, contentDOM: dom, update };
+}
+
+export function nodeViews(documentId: string): Partial<Record<NodeName, NodeViewRenderer>> {
+  return {
+    listItem,
+    callout,
+    table,
+    codeBlock: codeView,
+    mathBlock: codeView,
+    tabs: tabsView,
+    tab: tabView,
+    image: ({ node }) => imageView(node, documentId),
+    question: recordView,
+    evidence: recordView,
+  };
+}

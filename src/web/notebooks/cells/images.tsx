@@ -2,28 +2,19 @@
 import { EditorView } from '@codemirror/view';
 import { type ClipboardEvent, type ReactElement, useState } from 'react';
 import * as Y from 'yjs';
-import { ATTACHMENT_SCHEME } from '../../../common/attachments.ts';
 import { cellsOf, sourceOf } from '../../../common/notebooks/model.ts';
 import { api } from '../../api/index.ts';
-import { Badge, toast, toastError } from '../../ui/index.ts';
+import { pastedImages, uploadImages } from '../../attachments/index.ts';
+import { Badge } from '../../ui/index.ts';
 import { type NotebookSession, useSession } from '../session.ts';
-
-const NOTICE_AFTER_MS = 500;
-
-export function isImage(file: File): boolean {
-  return file.type.startsWith('image/');
-}
 
 export function pasteImages(
   session: NotebookSession,
   cellId: string,
   event: ClipboardEvent<HTMLElement>,
 ): void {
-  const { files, types } = event.clipboardData;
-  const images = [...files].filter(isImage);
-  // A spreadsheet or word processor adds a picture of the text that was copied.
-  const isText = types.includes('text/plain') && types.includes('text/html');
-  if (!session.mayEdit || images.length === 0 || isText) return;
+  const images = pastedImages(event.clipboardData);
+  if (!session.mayEdit || images.length === 0) return;
   event.preventDefault();
   event.stopPropagation();
   void addImages(
@@ -53,7 +44,9 @@ async function addImages(
   };
   const before = textNow();
   const place = before && offset !== undefined && Y.createRelativePositionFromTypeIndex(before, offset, -1);
-  const source = (await upload(session.id, images)).join('\n\n');
+  const source = (await uploadImages(session.id, images))
+    .map(({ src, alt }) => `![${alt}](${src})`)
+    .join('\n\n');
   if (source === '' || doc.isDestroyed) return;
   const text = textNow();
   const at = place && text === before && Y.createAbsolutePositionFromRelativePosition(place, doc);
@@ -69,22 +62,6 @@ function insertAtCaret(text: Y.Text, index: number, source: string): void {
   if (view?.state.selection.main.head === index && view.state.doc.toString() === text.toString()) {
     view.dispatch({ changes: { from: index, insert: source }, selection: { anchor: index + source.length } });
   } else text.insert(index, source);
-}
-
-/** The Markdown for each image that was stored. */
-async function upload(id: string, images: File[]): Promise<string[]> {
-  const notice = setTimeout(() => toast('Adding the image…'), NOTICE_AFTER_MS);
-  const references: string[] = [];
-  for (const image of images) {
-    const stored = await api.attachments.upload({ id }, { body: image }).catch(toastError);
-    const description = image.name
-      .replace(/\.\w+$/, '')
-      .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
-      .trim();
-    if (stored) references.push(`![${description}](${ATTACHMENT_SCHEME}${stored.name})`);
-  }
-  clearTimeout(notice);
-  return references;
 }
 
 export function AttachedImage({ name, alt }: { name: string; alt: string }): ReactElement {

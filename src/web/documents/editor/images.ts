@@ -1,0 +1,96 @@
+// Images: showing those that the document holds, and pasting, dropping or choosing new ones.
+import { DOMSerializer, type Node } from '@tiptap/pm/model';
+import { Plugin, Selection } from '@tiptap/pm/state';
+import type { EditorView, NodeView } from '@tiptap/pm/view';
+import { ATTACHMENT_SCHEME, attachmentsNamedIn, IMAGE_TYPES } from '../../../common/attachments.ts';
+import { api } from '../../api/index.ts';
+import { isImage, pastedImages, uploadImages } from '../../attachments/index.ts';
+import { pickFiles, toast } from '../../ui/index.ts';
+import { bookmark } from './collaboration.ts';
+import { element, ignoring, ofKind } from './elements.ts';
+import { imageLabel, linkAttributes } from './html.ts';
+
+/** Where the browser may load an image from: the document's own store, or the address itself if that holds it. */
+function sourceOf(src: string, id: string): string | undefined {
+  const [name] = attachmentsNamedIn([`](${src}`]);
+  if (name && src === ATTACHMENT_SCHEME + name) return api.attachments.download.url({ id, name });
+  return Object.values(IMAGE_TYPES).some((type) => src.startsWith(`data:${type};base64,`)) ? src : undefined;
+}
+
+export function imageView(node: Node, documentId: string): NodeView {
+  const { alt, title, link } = node.attrs;
+  const src = sourceOf(node.attrs.src, documentId);
+  if (!src) return { dom: DOMSerializer.renderSpec(document, imageLabel(node)).dom as HTMLElement };
+  const image = element('img', { loading: 'lazy', src, alt, title: title ?? '' });
+  const frame = link
+    ? DOMSerializer.renderSpec(document, ['a', linkAttributes(link.href, link.title)]).dom
+    : element('span');
+  const dom = ofKind('picture', frame as HTMLElement);
+  image.onerror = () =>
+    image.replaceWith(ofKind('image', element('span', {}, `Image not in this document${alt && `: ${alt}`}`)));
+  dom.append(image);
+  return { dom, ignoreMutation: ignoring(dom).ignoreMutation };
+}
+
+/** At `position`, wherever editing has moved that by the time the images are stored. */
+async function addImages(
+  view: EditorView,
+  documentId: string,
+  files: File[],
+  position: number,
+): Promise<void> {
+  const place = bookmark(view, position);
+  const uploaded = await uploadImages(documentId, files);
+  if (uploaded.length === 0 || view.isDestroyed) return;
+  const { tr, doc, schema } = view.state;
+  const images = uploaded.map((attrs) => schema.node('image', attrs));
+  const $at = doc.resolve(place() ?? doc.content.size);
+  if ($at.parent.type.spec.code) tr.insert($at.after(), schema.node('paragraph', null, images));
+  else tr.insert($at.pos, $at.parent.inlineContent ? images : schema.node('paragraph', null, images));
+  if (view.state.selection.head === $at.pos)
+    tr.setSelection(Selection.near(tr.doc.resolve(tr.mapping.map($at.pos)), -1));
+  view.dispatch(tr);
+}
+
+export async function chooseImages(view: EditorView, documentId: string): Promise<void> {
+  const files = await pickFiles({ accept: Object.values(IMAGE_TYPES), multiple: true });
+  view.focus();
+  await addImages(view, documentId, files, view.state.selection.head);
+}
+
+export function imageFiles(documentId: string): Plugin {
+  return new Plugin({
+    props: {
+      handlePaste(view, { clipboardData }) {
+        const images = clipboardData ? pastedImages(clipboardData) : [];
+        if (images.length === 0) return refuseFiles(clipboardData);
+        view.dispatch(view.state.tr.deleteSelection());
+        void addImages(view, documentId, images, view.state.selection.head);
+        return true;
+      },
+      handleDrop(view, { dataTransfer, clientX: left, clientY: top }) {
+        // An image that is dragged within the text comes as a file too.
+        const images = view.dragging ? [] : [...(dataTransfer?.files ?? [])].filter(isImage);
+        if (images.length === 0) return refuseFiles(dataTransfer);
+        void addImages(
+          view,
+          documentId,
+          images,
+          view.posAtCoords({ left, top })?.pos ?? view.state.selection.head,
+        );
+        return true;
+      },
+    },
+  });
+}
+
+function refuseFiles(data: DataTransfer | null): boolean {
+  const hasOnlyFiles =
+    Boolean(data?.files.length) && !data?.types.some((type) => /^text\/(plain|html)$/.test(type));
+  if (hasOnlyFiles) {
+    toast('A document holds no files but images.', {
+      description: 'Drop a Markdown file on the Library to import it.',
+    });
+  }
+  return hasOnlyFiles;
+}
