@@ -18,7 +18,7 @@ export const NOUNS: Record<Noun, string> = {
   questions: 'What a document asks its team',
   decisions: 'Who decided what in a document',
   evidence: 'Query results that are pinned in a document',
-  versions: 'The history of a notebook',
+  versions: 'The history of a notebook or document',
   templates: 'Notebooks to start from',
   attachments: 'The images of a notebook',
   history: 'The queries that you have run',

@@ -58,7 +58,7 @@ export function compose(platform: Platform): Composition {
 
   modules.push(createNotebooks({ ...base, rooms, queries, attachments }));
 
-  modules.push(createDocuments({ ...base, rooms, repositories: workspaces.repositories }));
+  modules.push(createDocuments({ ...base, rooms, attachments, repositories: workspaces.repositories }));
 
   const decisions = createDecisions({ ...base, rooms });
   modules.push(decisions.module, createComments({ ...base, rooms, ...decisions.threadHooks }).module);

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { clickAfter, editorOf, expectMarkdown, paste, press, settle, start, write } from './documents.ts';
-import { expect, test } from './fixtures.ts';
+import { expect, expectAccessible, photograph, test } from './fixtures.ts';
 
 const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
@@ -41,6 +41,8 @@ test('math, diagrams and diffs are drawn, edited in place, and say what is wrong
   await expect(editor.locator('.katex')).toHaveCount(2);
   await expect(editor.getByRole('img', { name: 'Diagram' })).toHaveJSProperty('complete', true);
   await expect(editor.locator('ins mark')).toHaveText('300');
+  await expectAccessible(page);
+  await photograph(page, 'document-figures');
 
   await editor.locator('p .katex').click();
   await settle(page);
@@ -53,6 +55,7 @@ test('math, diagrams and diffs are drawn, edited in place, and say what is wrong
   await settle(page);
   await write(page, ' -->');
   await expect(editor.locator('output')).toContainText(/line/i);
+  await photograph(page, 'document-figure-error');
   await write(page, ' Ship');
   await expect(editor.getByRole('img', { name: 'Diagram' })).toBeVisible();
 
@@ -90,6 +93,8 @@ test('callouts and tabs are made and changed, and a search opens the tab that ho
     '> [!WARNING]\n> Warm it\n\n<Tabs>\n<Tab label="Tab 1">\n\nFirst\n\n</Tab>\n<Tab label="A &#x22;B&#x22;">\n\nHidden zebra\n\n</Tab>\n</Tabs>\n',
   );
 
+  await expectAccessible(page);
+  await photograph(page, 'document-tabs');
   await expect.poll(async () => (await admin.api.resources.search({ text: 'zebra' })).items).toHaveLength(1);
   await page.goto('/library');
   await expect(page.getByRole('link', { name: 'Plan' }).first()).toBeVisible();
@@ -162,4 +167,45 @@ test('a block moves by its handle or by keys, and one undo takes it back', async
   await page.getByRole('button', { name: 'Block actions' }).click();
   await page.getByRole('menuitem', { name: 'Heading 2' }).click();
   await expectMarkdown(admin, id).toBe('__One__\n\n## Two\n\n* b!\n* a\n\nLast\n');
+});
+
+test('history shows what changed, and brings back a block or a whole version', async ({ admin }) => {
+  const { page } = admin;
+  const source = '# Goals\n\nWarm the __cache__\n\nDrop me\n';
+  const id = await start(source, admin);
+  await clickAfter(page, 'Warm the');
+  await write(page, ' daily');
+  await editorOf(page).getByText('Drop me').hover();
+  await page.getByRole('button', { name: 'Block actions' }).click();
+  await page.getByRole('menuitem', { name: 'Delete' }).click();
+  await page.getByRole('button', { name: 'History' }).click();
+  const history = page.getByRole('complementary', { name: 'History' });
+  await expect(history.locator('ins mark')).toContainText('daily');
+  await photograph(page, 'document-history');
+  await history.getByRole('button', { name: 'Bring back' }).click();
+  await expect(editorOf(page).getByText('Drop me')).toBeVisible();
+  await history.getByRole('button', { name: /Created by/ }).click();
+  await history.getByRole('button', { name: 'Restore this version' }).click();
+  await expectMarkdown(admin, id).toBe(source);
+});
+
+test('typing goes on in a block whose kind a peer changed before seeing it', async ({ admin, member }) => {
+  let held: (() => void)[] | undefined;
+  await member.page.routeWebSocket(/\/rooms\//, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((frame) => (held ? held.push(() => server.send(frame)) : server.send(frame)));
+    server.onMessage((frame) => (held ? held.push(() => socket.send(frame)) : socket.send(frame)));
+  });
+  const id = await start('Warm the cache\n', admin, member);
+  for (const { page } of [admin, member]) await clickAfter(page, 'Warm the');
+  await expect(admin.page.locator('[data-kind="peer-caret"]')).toHaveCount(1);
+  held = [];
+  await press(member.page, 'Control+Alt+2');
+  await write(admin.page, ' every');
+  await expectMarkdown(admin, id).toBe('Warm the cache every\n');
+  for (const deliver of held.splice(0)) deliver();
+  held = undefined;
+  await expect(editorOf(admin.page).locator('h2')).toContainText('every');
+  await write(admin.page, ' day');
+  await expectMarkdown(admin, id).toBe('## Warm the cache every day\n');
 });

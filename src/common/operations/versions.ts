@@ -15,23 +15,36 @@ export type Version = z.infer<typeof version>;
 const lineChange = z.object({ change: z.enum(['added', 'removed', 'none']), text: z.string() });
 export type LineChange = z.infer<typeof lineChange>;
 
-const cellChange = z.object({
-  cellId: id,
-  label: z.string().describe("The cell's name, or its place"),
+const partChange = z.object({
+  label: z.string().describe('Its name, or its place'),
   change: z.enum(['added', 'removed', 'changed']),
   notes: z.array(z.string()).describe('What changed apart from its text'),
   lines: z.array(lineChange).describe('Its text in runs of whole lines; empty if that did not change'),
 });
+export type PartChange = z.infer<typeof partChange>;
+
+const cellChange = partChange.extend({ cellId: id });
 export type CellChange = z.infer<typeof cellChange>;
 
+const fromId = id.nullable().describe('The older of the two versions; null if there is none before');
+
+export const documentDiff = z.object({ fromId, blocks: z.array(partChange.extend({ blockId: id })) });
+export type DocumentDiff = z.infer<typeof documentDiff>;
+
 const notebookDiff = z.object({
-  fromId: id.nullable().describe('The older of the two versions; null if there is none before'),
+  fromId,
   cells: z.array(cellChange),
   parameters: z.array(z.string()).describe('What changed about the parameters'),
 });
 export type NotebookDiff = z.infer<typeof notebookDiff>;
 
-const target = z.object({ id: idOf('notebook'), version: id.describe("The version's id") });
+export const versionField = id.describe("The version's id");
+export const sinceField = z
+  .boolean()
+  .default(false)
+  .describe('Show what has changed since that version instead');
+
+const target = z.object({ id: idOf('notebook'), version: versionField });
 
 const versions = noun('versions', {
   list: {
@@ -43,9 +56,7 @@ const versions = noun('versions', {
   diff: {
     route: 'GET /notebooks/{id}/versions/{version}/diff',
     summary: 'Show, cell by cell, what changed in a version of a notebook',
-    input: target.extend({
-      since: z.boolean().default(false).describe('Show what has changed since that version instead'),
-    }),
+    input: target.extend({ since: sinceField }),
     output: notebookDiff,
   },
   restore: {

@@ -27,6 +27,15 @@ export function insertedText(updates: Uint8Array[]): string {
   return textOf(Y.decodeUpdate(Y.mergeUpdates(updates)).structs);
 }
 
+const carried = new WeakMap<Y.Doc, Set<number>>();
+
+/** Says that the editor has itself put what was typed at these clocks into the text that replaced its own. */
+export function markCarried(doc: Y.Doc, clocks: number[]): void {
+  const known = carried.get(doc) ?? new Set();
+  for (const clock of clocks) known.add(clock);
+  carried.set(doc, known);
+}
+
 /**
  * The text of just acknowledged updates that is gone from `doc`, although neither they nor their author's `later`
  * ones deleted it. Nobody else had seen it, so it went only because the block or cell around it did.
@@ -37,6 +46,7 @@ export function strandedText(doc: Y.Doc, acknowledged: Uint8Array[], later: Uint
   const isStranded = ({ id }: Y.AbstractStruct): boolean =>
     id.clock < Y.getState(doc.store, id.client) &&
     Y.getItem(doc.store, id).deleted &&
+    !(id.client === doc.clientID && carried.get(doc)?.has(id.clock)) &&
     !Y.isDeleted(ownDeletions, id);
   return textOf(structs.filter(isStranded));
 }

@@ -2,7 +2,7 @@
 import { ATTACHMENT_REFERENCE, ATTACHMENT_SCHEME } from '../../common/attachments.ts';
 import { formatBytes } from '../../common/bytes.ts';
 import { AetherError } from '../../common/errors.ts';
-import type { Attachments } from './attachments.ts';
+import type { Attachments, StagedImage } from './attachments.ts';
 import { contentTypeOf, imageName } from './images.ts';
 
 const MAX_EMBEDDED_BYTES = 40 * 2 ** 20;
@@ -47,4 +47,16 @@ export function extractImages(text: string, images: Map<string, Buffer>): string
     images.set(name, bytes);
     return ATTACHMENT_SCHEME + name;
   });
+}
+
+export async function stageImages(
+  attachments: Attachments,
+  images: Map<string, Buffer>,
+): Promise<StagedImage[]> {
+  const staged: StagedImage[] = [];
+  for (const bytes of images.values()) {
+    attachments.refuseTooLarge(bytes.length);
+    staged.push(await attachments.stage(bytes));
+  }
+  return staged;
 }

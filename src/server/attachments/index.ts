@@ -17,7 +17,7 @@ import { Attachments } from './attachments.ts';
 import { contentTypeOf } from './images.ts';
 
 export type { Attachments, StagedImage } from './attachments.ts';
-export { embedImages, extractImages } from './embedding.ts';
+export { embedImages, extractImages, stageImages } from './embedding.ts';
 export { requireImageName } from './images.ts';
 export { attachmentMigrations } from './tables.ts';
 

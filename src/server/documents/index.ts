@@ -2,10 +2,12 @@ import { buffer } from 'node:stream/consumers';
 import { CONTENT, SCHEMA_VERSION } from '../../common/documents/format.ts';
 import { operations } from '../../common/operations/index.ts';
 import { mayCreateIn } from '../access/index.ts';
+import { embedImages } from '../attachments/index.ts';
 import { implement, type Module, may } from '../platform/index.ts';
 import type { RoomKind } from '../rooms/index.ts';
 import { blockHandlers } from './blocks/handlers.ts';
-import { create, markdownOf } from './markdown.ts';
+import { historyHandlers } from './history/handlers.ts';
+import { create, createFromFile, markdownOf } from './markdown.ts';
 import type { WorkspaceParts } from './parts.ts';
 import { plainText } from './plain-text.ts';
 import { decodeFile, nameFromFile } from './source-text.ts';
@@ -24,6 +26,7 @@ export function createDocuments(parts: WorkspaceParts): Module {
     handlers: [
       ...blockHandlers(parts),
       ...workspaceHandlers(parts),
+      ...historyHandlers(parts),
       implement(documents.create, {
         effect: 'write',
         needs: mayCreateIn,
@@ -34,7 +37,7 @@ export function createDocuments(parts: WorkspaceParts): Module {
         needs: mayCreateIn,
         async run(call) {
           const { name = nameFromFile(call.input.filename) } = call.input;
-          return create(parts, call, name, decodeFile(await buffer(call.upload)));
+          return createFromFile(parts, call, name, decodeFile(await buffer(call.upload)));
         },
       }),
       implement(documents.get, {
@@ -50,7 +53,10 @@ export function createDocuments(parts: WorkspaceParts): Module {
         needs: ({ id }) => may('view', 'document', id),
         async run(call) {
           const { name } = await resources.get(platform.store.db, call.caller, call.input.id);
-          const body = await markdownOf(parts, call);
+          const text = await markdownOf(parts, call);
+          const [body = text] = call.input.images
+            ? await embedImages(parts.attachments, call.input.id, [text])
+            : [];
           return {
             contentType: 'text/markdown; charset=utf-8',
             filename: `${name}.md`,

@@ -1,7 +1,10 @@
 // A stored document, from and to Markdown.
+
+import { MAX_DOCUMENT_BYTES } from '../../common/documents/limits.ts';
 import type { Origin } from '../../common/documents/markdown/import.ts';
 import { notFound } from '../../common/errors.ts';
 import type { Resource } from '../../common/operations/resources.ts';
+import { type Attachments, extractImages, stageImages } from '../attachments/index.ts';
 import type { Call, Db, Tx } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
 import { checkSource } from './source-text.ts';
@@ -28,6 +31,19 @@ export async function create(
     await alongside?.(tx, document.id);
     return document;
   });
+}
+
+/** Images stay in the text, as they were written, unless they make it too large. */
+export async function createFromFile(
+  parts: Parts & { attachments: Attachments },
+  call: Call<{ folderId?: string | undefined }>,
+  name: string,
+  source: string,
+): Promise<Resource> {
+  const images = new Map<string, Buffer>();
+  const markdown = Buffer.byteLength(source) > MAX_DOCUMENT_BYTES ? extractImages(source, images) : source;
+  const staged = await stageImages(parts.attachments, images);
+  return create(parts, call, name, markdown, (tx, id) => parts.attachments.attach(tx, id, staged));
 }
 
 export async function markdownOf(

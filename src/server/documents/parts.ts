@@ -1,4 +1,5 @@
 import type { Resources } from '../access/index.ts';
+import type { Attachments } from '../attachments/index.ts';
 import type { Gate, Platform } from '../platform/index.ts';
 import type { Repositories } from '../repositories/index.ts';
 import type { Rooms } from '../rooms/index.ts';
@@ -10,6 +11,7 @@ export interface Parts {
 }
 
 export interface WorkspaceParts extends Parts {
+  attachments: Attachments;
   gate: Gate;
   repositories: Repositories;
 }

@@ -8,11 +8,12 @@ import { freeName } from '../../common/notebooks/names.ts';
 import { name as resourceName } from '../../common/operations/fields.ts';
 import { notebookOperations } from '../../common/operations/notebooks.ts';
 import { mayCreateIn } from '../access/index.ts';
+import { stageImages } from '../attachments/index.ts';
 import { type Handler, implement, may } from '../platform/index.ts';
 import { createNotebook, maySeeConnector } from './cells.ts';
 import { type Imported, unreadable } from './formats/imported.ts';
 import { readIpynb, writeIpynb } from './formats/ipynb.ts';
-import { stageImages, withImagesEmbedded, withImagesExtracted } from './images.ts';
+import { withImagesEmbedded, withImagesExtracted } from './images.ts';
 import type { NotebookParts } from './parts.ts';
 
 const { notebooks } = notebookOperations;

@@ -22,18 +22,6 @@ export function withImagesExtracted(
   );
 }
 
-export async function stageImages(
-  attachments: Attachments,
-  images: Map<string, Buffer>,
-): Promise<StagedImage[]> {
-  const staged: StagedImage[] = [];
-  for (const bytes of images.values()) {
-    attachments.refuseTooLarge(bytes.length);
-    staged.push(await attachments.stage(bytes));
-  }
-  return staged;
-}
-
 /** Only those that the cells show: the rest belong to the original's history. */
 export async function stageImageCopies(
   attachments: Attachments,

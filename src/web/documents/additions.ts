@@ -1,8 +1,8 @@
 // What other features add to a document's page. Each adds a line to a list, and loads what is large lazily.
 import type { Editor } from '@tiptap/core';
 import type { Plugin } from '@tiptap/pm/state';
-import type { LucideIcon } from 'lucide-react';
-import type { ComponentType } from 'react';
+import { History, type LucideIcon } from 'lucide-react';
+import { type ComponentType, lazy } from 'react';
 import type { Resource } from '../../common/operations/resources.ts';
 import { DECISIONS_PANEL, QuestionBlock, questionChoice, relatedProse } from '../decisions/additions.tsx';
 import { EvidenceBlock, evidenceChoice } from '../evidence/additions.tsx';
@@ -31,7 +31,17 @@ export interface Panel {
   Component: ComponentType<OpenDocument>;
 }
 
-export const PANELS: Panel[] = [DECISIONS_PANEL, WORKSPACE_PANEL];
+export const PANELS: Panel[] = [
+  DECISIONS_PANEL,
+  WORKSPACE_PANEL,
+  {
+    name: 'history',
+    label: 'History',
+    icon: History,
+    isOffered: ({ actions }) => actions.includes('edit'),
+    Component: lazy(async () => ({ default: (await import('./document-history.tsx')).DocumentHistory })),
+  },
+];
 
 /** For readers too. They are made once, with the editor. */
 export const PLUGINS: ((opened: Omit<OpenDocument, 'editor'>) => Plugin | Plugin[])[] = [

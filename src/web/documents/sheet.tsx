@@ -23,6 +23,7 @@ import { Records } from './editor/records.tsx';
 import figures from './figures/figures.module.css';
 import { FoundWords } from './found-words.ts';
 import { Outline } from './outline.tsx';
+import { OverwrittenNotice } from './overwritten-notice.tsx';
 import { Panels } from './panels.tsx';
 import prose from './prose.module.css';
 import styles from './sheet.module.css';
@@ -84,6 +85,7 @@ function Controls(opened: OpenDocument): ReactElement {
       {room.canEdit && (
         <>
           <BlockHandle editor={editor} />
+          <OverwrittenNotice doc={room.doc} />
           <TableGrips editor={editor} />
           <SlashMenu {...opened} />
         </>

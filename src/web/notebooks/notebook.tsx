@@ -15,7 +15,7 @@ import { DataPanel } from './data/data-panel.tsx';
 import { NotedFiles, notedFiles } from './data/file-notes.tsx';
 import { UploadList, useUploads } from './data/uploads.tsx';
 import { usePanel } from './data/use-panel.ts';
-import { HistoryPanel } from './history/history-panel.tsx';
+import { NotebookHistory } from './history/notebook-history.tsx';
 import { QueriesPanel } from './history/queries-panel.tsx';
 import styles from './notebook.module.css';
 import { usePlace } from './place.ts';
@@ -70,7 +70,7 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
       >
         <div className={styles.notebook}>
           <CellList cells={cells} outputs={outputOf} stale={stale} onUpload={uploads.pick} />
-          {panel === 'history' && session.mayEdit && <HistoryPanel />}
+          {panel === 'history' && session.mayEdit && <NotebookHistory />}
           {panel === 'queries' && <QueriesPanel />}
           {isPanelOpen && !panel && (
             <DataPanel

@@ -13,7 +13,14 @@ async function onDocument({ admin }) {
   return { input: { id }, allowed: [{ id, actions: ['view'] }] };
 }
 
+async function onVersion(world) {
+  const { id } = (await onDocument(world)).input;
+  return { input: { id, version: 'current' }, allowed: [{ id, actions: ['view', 'edit'] }] };
+}
+
 export const examples = [
+  example(documents.diff, onVersion),
+  example(documents.restore, onVersion),
   example(documents.create, inFolder),
   example(documents.import, async (world) => ({ ...(await inFolder(world)), body: '# Plan\n' })),
   example(documents.get, onDocument),

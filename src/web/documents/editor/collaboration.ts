@@ -1,5 +1,5 @@
 import { type Content, Extension } from '@tiptap/core';
-import { Plugin } from '@tiptap/pm/state';
+import { Plugin, TextSelection } from '@tiptap/pm/state';
 import type { EditorView } from '@tiptap/pm/view';
 import {
   absolutePositionToRelativePosition,
@@ -13,6 +13,7 @@ import type { Awareness } from 'y-protocols/awareness';
 import * as Y from 'yjs';
 import { nodeSpecs } from '../../../common/documents/schema.ts';
 import { contentOf } from '../../../common/documents/shared-tree.ts';
+import { carryTyping } from './carrying/typing.ts';
 import { peerCursors } from './peer-cursors.ts';
 
 type Mapping = ReturnType<typeof initProseMirrorDoc>['mapping'];
@@ -34,6 +35,7 @@ export function collaboration(doc: Y.Doc, awareness: Awareness): Extension {
       yUndoPlugin({ protectedNodes: new Set(Object.keys(nodeSpecs)) }),
       forgetSelectedNode(doc),
       holdCaret(doc),
+      followRewrites(awareness),
     ],
   });
 }
@@ -80,5 +82,29 @@ function holdCaret(doc: Y.Doc): Plugin {
       doc.on('beforeTransaction', hold);
       return { destroy: () => doc.off('beforeTransaction', hold) };
     },
+  });
+}
+
+function followRewrites(awareness: Awareness): Plugin {
+  const { doc } = awareness;
+  return new Plugin({
+    view: (view) => ({
+      destroy: carryTyping(awareness, {
+        origin: ySyncPluginKey,
+        caret() {
+          const head = ySyncPluginKey.getState(view.state)?.binding.beforeTransactionSelection?.head;
+          const at =
+            head && view.state.selection.empty && Y.createAbsolutePositionFromRelativePosition(head, doc);
+          return at?.type instanceof Y.XmlText ? { text: at.type, index: at.index } : undefined;
+        },
+        moveCaret({ text, index }) {
+          const { type, binding } = ySyncPluginKey.getState(view.state);
+          const place = Y.createRelativePositionFromTypeIndex(text, index, -1);
+          const position = relativePositionToAbsolutePosition(doc, type, place, binding.mapping);
+          if (position !== null)
+            view.dispatch(view.state.tr.setSelection(TextSelection.create(view.state.doc, position)));
+        },
+      }),
+    }),
   });
 }

@@ -1,4 +1,4 @@
-import { changedWords } from '../../history/changed-words.ts';
+import { changedWords } from '../../history/index.ts';
 import { element, ofKind } from '../editor/elements.ts';
 import { type DiffLine, diffLinesOf } from './diff-lines.ts';
 

@@ -2,6 +2,7 @@ import { Copy, Plus, ScrollText, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { PastQuery } from '../../../common/operations/query-history.ts';
 import { api, useAction, usePagedApi } from '../../api/index.ts';
+import styles from '../../history/history.module.css';
 import { countOf, durationOf } from '../../queries/index.ts';
 import { SidePanel } from '../../shell/index.ts';
 import {
@@ -16,7 +17,6 @@ import {
   useDebounced,
 } from '../../ui/index.ts';
 import { useSession } from '../session.ts';
-import styles from './history.module.css';
 
 const SHOWN_LENGTH = 1000;
 

@@ -1,15 +1,17 @@
+import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, ChevronRight, RotateCcw } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
-import type { NotebookDiff, Version } from '../../../common/operations/versions.ts';
-import { api, invalidate, useAction, useApi } from '../../api/index.ts';
-import { SidePanel } from '../../shell/index.ts';
-import { Avatar, Badge, Button, Item, Loaded, Muted, SegmentedControl, toast } from '../../ui/index.ts';
-import { useSession } from '../session.ts';
-import { CellDiff } from './cell-diff.tsx';
+import type { PartChange, Version } from '../../common/operations/versions.ts';
+import { api, invalidate, useAction, useApi } from '../api/index.ts';
+import type { OpenRoom } from '../rooms/index.ts';
+import { SidePanel } from '../shell/index.ts';
+import { Avatar, Badge, Button, Item, Loaded, Muted, SegmentedControl, toast } from '../ui/index.ts';
 import styles from './history.module.css';
+import { PartDiff } from './part-diff.tsx';
 
 const CURRENT = 'current';
 const REFRESH_AFTER_MS = 600;
+const PARTS_AT_ONCE = 100;
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 const COMPARISONS = [
@@ -17,8 +19,24 @@ const COMPARISONS = [
   { value: 'since', label: 'Changes since' },
 ] as const;
 
-export function HistoryPanel(): ReactElement {
-  const { id, doc, whenSaved } = useSession();
+export interface Changes {
+  /** The older of the two versions. */
+  fromId: string | null;
+  notes: string[];
+  parts: (PartChange & { id: string })[];
+}
+
+/** The history of a notebook or a document. */
+export interface HistoryProps extends Pick<OpenRoom, 'doc' | 'whenSaved'> {
+  id: string;
+  /** What one of its parts is called. */
+  partName: 'Cell' | 'Block';
+  diff(version: string, since: boolean): Promise<Changes>;
+  restore(version: string, partId: string | undefined): Promise<unknown>;
+}
+
+export function HistoryPanel(history: HistoryProps): ReactElement {
+  const { id, doc, whenSaved } = history;
   const versions = useApi(api.versions.list, { id }, { staleTime: 0 });
   const [openId, setOpenId] = useState<string | undefined>(CURRENT);
 
@@ -26,7 +44,7 @@ export function HistoryPanel(): ReactElement {
     let timer: ReturnType<typeof setTimeout> | undefined;
     async function refresh(): Promise<void> {
       await whenSaved();
-      await Promise.all([invalidate(api.versions.list), invalidate(api.versions.diff)]);
+      await invalidate(api.versions.list);
     }
     function refreshSoon(): void {
       clearTimeout(timer);
@@ -51,7 +69,14 @@ export function HistoryPanel(): ReactElement {
                   isOpen={version.id === openId}
                   onClick={() => setOpenId(version.id === openId ? undefined : version.id)}
                 />
-                {version.id === openId && <Changes version={version} onRestored={() => setOpenId(CURRENT)} />}
+                {version.id === openId && (
+                  <VersionChanges
+                    history={history}
+                    version={version}
+                    listedAt={versions.dataUpdatedAt}
+                    onRestored={() => setOpenId(CURRENT)}
+                  />
+                )}
               </li>
             ))}
           </ol>
@@ -83,21 +108,33 @@ function VersionButton(props: { version: Version; isOpen: boolean; onClick(): vo
   );
 }
 
-function Changes(props: { version: Version; onRestored(): void }): ReactElement {
-  const { id, whenSaved } = useSession();
+interface VersionChangesProps {
+  history: HistoryProps;
+  version: Version;
+  /** The changes are fetched again whenever the list is. */
+  listedAt: number;
+  onRestored(): void;
+}
+
+function VersionChanges({ history, listedAt, ...props }: VersionChangesProps): ReactElement {
   const version = props.version.id;
   const [comparison, setComparison] = useState<string>('in');
-  const diff = useApi(api.versions.diff, { id, version, since: comparison === 'since' }, { staleTime: 0 });
+  const diff = useQuery({
+    queryKey: ['changes', history.id, version, comparison, listedAt],
+    queryFn: () => history.diff(version, comparison === 'since'),
+    placeholderData: (earlier, query) => (query?.queryKey[3] === comparison ? earlier : undefined),
+    gcTime: 0,
+  });
   const restore = useAction(
-    async (what: { version: string; cell?: string }) => {
+    async (what: { version: string; partId?: string }) => {
       // What was just typed must reach the version that the restore leaves behind.
-      await whenSaved();
-      await api.versions.restore({ id, ...what });
+      await history.whenSaved();
+      await history.restore(what.version, what.partId);
     },
     {
-      invalidates: [api.versions.list, api.versions.diff],
-      onSuccess(_, { cell }) {
-        toast(cell ? 'Cell restored' : 'Version restored', {
+      invalidates: [api.versions.list],
+      onSuccess(_, { partId }) {
+        toast(partId ? `${history.partName} restored` : 'Version restored', {
           description: 'What it replaced is in History.',
         });
         props.onRestored();
@@ -130,30 +167,32 @@ function Changes(props: { version: Version; onRestored(): void }): ReactElement 
 }
 
 interface DiffProps {
-  diff: NotebookDiff;
-  onRestore(what: { version: string; cell: string }): void;
+  diff: Changes;
+  onRestore(what: { version: string; partId: string }): void;
 }
 
-function Diff({ diff: { fromId, cells, parameters }, onRestore }: DiffProps): ReactElement {
-  if (cells.length + parameters.length === 0) return <Muted>No changes.</Muted>;
+function Diff({ diff: { fromId, parts, notes }, onRestore }: DiffProps): ReactElement {
+  const [shown, setShown] = useState(PARTS_AT_ONCE);
+  if (parts.length + notes.length === 0) return <Muted>No changes.</Muted>;
   return (
     <>
-      {parameters.map((note) => (
-        <Muted key={note}>Parameter {note}</Muted>
+      {notes.map((note) => (
+        <Muted key={note}>{note}</Muted>
       ))}
-      {cells.map((cell) => (
-        <CellDiff key={cell.cellId} cell={cell}>
-          {fromId && cell.change !== 'added' && (
-            <Button
-              size="sm"
-              variant="ghost"
-              onClick={() => onRestore({ version: fromId, cell: cell.cellId })}
-            >
-              {cell.change === 'removed' ? 'Bring back' : 'Use the earlier one'}
+      {parts.slice(0, shown).map((part) => (
+        <PartDiff key={part.id} part={part}>
+          {fromId && part.change !== 'added' && (
+            <Button size="sm" variant="ghost" onClick={() => onRestore({ version: fromId, partId: part.id })}>
+              {part.change === 'removed' ? 'Bring back' : 'Use the earlier one'}
             </Button>
           )}
-        </CellDiff>
+        </PartDiff>
       ))}
+      {parts.length > shown && (
+        <Button size="sm" onClick={() => setShown(shown + PARTS_AT_ONCE)}>
+          Show more of {parts.length.toLocaleString('en')} changes
+        </Button>
+      )}
     </>
   );
 }

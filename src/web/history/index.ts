@@ -1,0 +1,2 @@
+export { changedWords } from './changed-words.ts';
+export { type Changes, HistoryPanel } from './history-panel.tsx';
