@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rowsOf } from '../../src/web/runs/diff-rows.ts';
+import { rowsOf } from '../../src/web/diffs/rows.ts';
 
 const hunk = (lines: string[]) => ({
   oldStart: 7,
@@ -32,6 +32,20 @@ test('rows are numbered on each side, highlighted across lines, and marked where
   expect(rows[3].spans.filter((span) => span.changed)).toEqual([
     { text: '25', token: 'number', changed: true },
   ]);
+});
+
+test('each changed word is marked, also where lines were added between, but not in unrelated lines', () => {
+  const lines = [
+    '-send(mail, to, 3);',
+    '-wait();',
+    '+log("Sending");',
+    '+send(post, to, 5);',
+    '+nothing alike here',
+  ];
+  const marks = rowsOf(hunk(lines), 'notes').map((row) =>
+    row.spans.filter((span) => span.changed).map(({ text }) => text),
+  );
+  expect(marks).toEqual([['mail', '3'], [], [], ['post', '5'], []]);
 });
 
 test('highlighting never changes the text', () => {

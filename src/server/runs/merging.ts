@@ -5,6 +5,7 @@ import type { ParsedInputOf } from '../../common/operations/contract.ts';
 import type { Operations } from '../../common/operations/index.ts';
 import type { Merged } from '../../common/operations/run-changes.ts';
 import { proposalBranchOf } from '../../common/repositories/refs.ts';
+import { mergeMessageOf } from '../../common/runs/review.ts';
 import type { Call, Job } from '../platform/index.ts';
 import { advanceBranch, untilAdvanced, writeCommit } from '../repositories/index.ts';
 import { type Target, targetOf } from './bases.ts';
@@ -75,11 +76,7 @@ async function commitOf(
   if (isProposed && input.message === undefined) return earlier.merge_commit;
 
   const isSquash = input.method === 'squash';
-  const { message } = await signedMessage(
-    db,
-    run,
-    input.message ?? (isSquash ? run.title : `Merge: ${run.title}`),
-  );
+  const { message } = await signedMessage(db, run, input.message ?? mergeMessageOf(input.method, run.title));
   return writeCommit(repository, {
     tree,
     parents: isSquash ? [tip] : [tip, commit],

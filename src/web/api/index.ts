@@ -13,4 +13,4 @@
 export { api, invalidate, keyOf, queryClient } from './client.ts';
 export { prefetchApi, useAction, useApi, usePagedApi } from './hooks.ts';
 export { Session, sessionQuery, useMe } from './session.ts';
-export { holdWatch, socketUrl, useWatch } from './watch.ts';
+export { holdWatch, socketUrl, useSignal, useWatch } from './watch.ts';

@@ -16,7 +16,7 @@ const LONGEST_HOLD_MS = 400;
 
 const watches = new Map<string, Watch>();
 
-/** The one socket that all watchers of a resource share. */
+/** The one socket that all watchers of a path share. */
 class Watch {
   readonly listeners = new Set<() => void>();
   private socket: WebSocket | undefined;
@@ -25,13 +25,13 @@ class Watch {
   private holds = 0;
   private isDue = false;
 
-  constructor(private readonly id: string) {
-    watches.set(id, this);
+  constructor(private readonly path: `/${string}`) {
+    watches.set(path, this);
     this.connect();
   }
 
   private connect(): void {
-    this.socket = new WebSocket(socketUrl(`/resources/${encodeURIComponent(this.id)}`));
+    this.socket = new WebSocket(socketUrl(this.path));
     this.socket.onmessage = () => {
       this.delay = FIRST_RETRY_MS;
       this.notify();
@@ -60,7 +60,7 @@ class Watch {
   }
 
   close(): void {
-    if (watches.get(this.id) === this) watches.delete(this.id);
+    if (watches.get(this.path) === this) watches.delete(this.path);
     clearTimeout(this.retry);
     if (this.socket) this.socket.onclose = null;
     this.socket?.close();
@@ -69,7 +69,7 @@ class Watch {
 
 /** For work that touches a resource several times in a moment: its watchers hear of it once, afterwards. */
 export function holdWatch(resourceId: string, work: Promise<unknown>): void {
-  void watches.get(resourceId)?.hold(Promise.allSettled([work]));
+  void watches.get(pathOf(resourceId))?.hold(Promise.allSettled([work]));
 }
 
 /**
@@ -77,15 +77,24 @@ export function holdWatch(resourceId: string, work: Promise<unknown>): void {
  * change may have come before it.
  */
 export function useWatch(resourceId: string | undefined, onChange: () => unknown): void {
+  useSignal(resourceId ? pathOf(resourceId) : undefined, onChange);
+}
+
+function pathOf(resourceId: string): `/${string}` {
+  return `/resources/${encodeURIComponent(resourceId)}`;
+}
+
+/** Calls `onChange` for each frame of a socket that only says that something has changed. */
+export function useSignal(path: `/${string}` | undefined, onChange: () => unknown): void {
   const changed = useEffectEvent(onChange);
   useEffect(() => {
-    if (!resourceId) return;
-    const watch = watches.get(resourceId) ?? new Watch(resourceId);
+    if (!path) return;
+    const watch = watches.get(path) ?? new Watch(path);
     const listener = (): unknown => changed();
     watch.listeners.add(listener);
     return () => {
       watch.listeners.delete(listener);
       if (watch.listeners.size === 0) watch.close();
     };
-  }, [resourceId]);
+  }, [path]);
 }

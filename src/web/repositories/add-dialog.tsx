@@ -3,7 +3,7 @@ import { Globe, Laptop } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, useAction } from '../api/index.ts';
 import { hrefOf } from '../shell/index.ts';
-import { Field, FormDialog, Input, openDialog, SegmentedControl } from '../ui/index.ts';
+import { Checkbox, Field, FormDialog, Input, openDialog, SegmentedControl } from '../ui/index.ts';
 
 const SOURCES = [
   { value: 'remote', label: 'From a URL', icon: Globe },
@@ -25,6 +25,7 @@ function AddDialog({ onClose }: { onClose(): void }): ReactElement {
   const [source, setSource] = useState('remote');
   const [url, setUrl] = useState('');
   const [typedName, setTypedName] = useState<string>();
+  const [mirror, setMirror] = useState(false);
   const isRemote = source === 'remote';
   const name = typedName ?? (isRemote ? nameIn(url) : '');
   const create = useAction(api.workspaces.create, {
@@ -37,13 +38,16 @@ function AddDialog({ onClose }: { onClose(): void }): ReactElement {
       description="Aether keeps its own copy of the repository. Runs start from it, and publish their branches to it."
       submitLabel="Add workspace"
       onClose={onClose}
-      onSubmit={() => create.mutate({ name, url: isRemote ? url : undefined })}
+      onSubmit={() => create.mutate(isRemote ? { name, url, mirror } : { name })}
       disabled={!name.trim() || (isRemote && !url.trim())}
       pending={create.isPending}
       error={create.error}
     >
       <SegmentedControl label="Source" options={SOURCES} value={source} onChange={setSource} />
-      {isRemote && <UrlField value={url} onChange={setUrl} />}
+      {isRemote && <UrlField value={url} onChange={setUrl} kept={mirror} />}
+      {isRemote && (
+        <Checkbox label="Mirror it: keep fetching its new commits" checked={mirror} onChange={setMirror} />
+      )}
       <Field
         label="Name"
         hint={isRemote ? undefined : 'It starts empty. The next page shows how to push to it.'}
@@ -54,11 +58,18 @@ function AddDialog({ onClose }: { onClose(): void }): ReactElement {
   );
 }
 
-export function UrlField({ value, onChange }: { value: string; onChange(url: string): void }): ReactElement {
+interface UrlFieldProps {
+  value: string;
+  onChange(url: string): void;
+  /** Whether credentials outlast the first copy. */
+  kept: boolean;
+}
+
+export function UrlField({ value, onChange, kept }: UrlFieldProps): ReactElement {
   return (
     <Field
       label="Repository URL"
-      hint="For a private one, write https://user:token@host/path. The token is not kept."
+      hint={`For a private one, write https://user:token@host/path. The token is ${kept ? 'kept, encrypted' : 'not kept'}.`}
     >
       <Input
         mono

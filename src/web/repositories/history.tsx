@@ -28,7 +28,7 @@ const BRANCH_COLUMNS: Column<BranchRow>[] = [
   { header: 'Updated', width: 100, cell: ({ commit }) => <RelativeTime at={commit.committedAt} /> },
 ];
 
-const COMMIT_COLUMNS: Column<Commit>[] = [
+export const COMMIT_COLUMNS: Column<Commit>[] = [
   { header: 'Subject', cell: ({ subject }) => <span title={subject}>{subject}</span> },
   { header: 'Author', width: 160, secondary: true, cell: (commit) => commit.author },
   { header: 'Committed', width: 100, cell: (commit) => <RelativeTime at={commit.committedAt} /> },
@@ -42,6 +42,7 @@ function branchCell({ name, kind }: Branch): ReactElement {
         <code>{name}</code>
       </Link>{' '}
       {kind === 'base' && <Badge tone="accent">Base</Badge>}
+      {kind === 'proposal' && <Badge>Proposal</Badge>}
     </>
   );
   return <Item leading={<GitBranch />} title={title} />;
@@ -83,28 +84,35 @@ export function Branches({ workspace }: { workspace: Workspace }): ReactElement 
   );
 }
 
-interface CommitsProps {
+interface OnBranch {
   workspace: Workspace;
   branch: string;
   onPick(branch: string): void;
 }
 
-export function Commits({ workspace: { id }, branch, onPick }: CommitsProps): ReactElement {
-  const commits = usePagedApi(api.workspaces.commits, { id, branch, limit: 50 }, { watch: id });
+export function BranchPicker({ workspace: { id }, branch, onPick }: OnBranch): ReactElement {
   const branches = usePagedApi(api.workspaces.branches, { id });
   const names = new Set([...(branches.data?.map(({ name }) => name) ?? []), branch]);
   return (
+    <Select
+      aria-label="Branch"
+      className={styles.picker}
+      value={branch}
+      onChange={(event) => onPick(event.target.value)}
+    >
+      {[...names].map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </Select>
+  );
+}
+
+export function Commits({ workspace, branch, onPick }: OnBranch): ReactElement {
+  const { id } = workspace;
+  const commits = usePagedApi(api.workspaces.commits, { id, branch, limit: 50 }, { watch: id });
+  return (
     <>
-      <Select
-        aria-label="Branch"
-        className={styles.picker}
-        value={branch}
-        onChange={(event) => onPick(event.target.value)}
-      >
-        {[...names].map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
+      <BranchPicker workspace={workspace} branch={branch} onPick={onPick} />
       <Loaded query={commits}>
         {(rows) => (
           <Table

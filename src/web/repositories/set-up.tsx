@@ -3,7 +3,7 @@ import { Link } from '@tanstack/react-router';
 import { FolderGit2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
-import { api, useAction } from '../api/index.ts';
+import { api, useAction, useApi } from '../api/index.ts';
 import { Button, Callout, CopyField, EmptyState, ErrorCallout, Section, Spinner } from '../ui/index.ts';
 import { UrlField } from './add-dialog.tsx';
 import styles from './workspace.module.css';
@@ -39,6 +39,7 @@ export function Importing({ workspace }: Props): ReactElement {
 
 export function FailedImport({ workspace }: Props): ReactElement {
   const [url, setUrl] = useState(workspace.remoteUrl ?? '');
+  const mirror = useApi(api.mirrors.get, { id: workspace.id });
   const retry = useAction(api.workspaces.retry, { inlineError: true });
   return (
     <form
@@ -58,7 +59,7 @@ export function FailedImport({ workspace }: Props): ReactElement {
         )}
         {workspace.actions.includes('manage') && (
           <>
-            <UrlField value={url} onChange={setUrl} />
+            <UrlField value={url} onChange={setUrl} kept={Boolean(mirror.data?.url)} />
             <div>
               <Button type="submit" variant="primary" loading={retry.isPending}>
                 Try again

@@ -1,18 +1,21 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import { GitBranch, GitCommitHorizontal, Play, Settings, SquareTerminal } from 'lucide-react';
+import { Files, GitBranch, GitCommitHorizontal, Play, Settings, SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useApi } from '../api/index.ts';
 import { launchRun, RunList } from '../runs/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
 import { Button, CopyField, EmptyState, Loaded, TabPanel, Tabs } from '../ui/index.ts';
+import { FileBrowser } from './file-browser.tsx';
 import { Branches, Commits } from './history.tsx';
+import { MirrorStatus } from './mirror-status.tsx';
 import { cloneUrlOf, FailedImport, Importing, PushInstructions, TokenHint } from './set-up.tsx';
 import styles from './workspace.module.css';
 import { WorkspaceSettings } from './workspace-settings.tsx';
 
 const VIEWS = [
   { value: 'runs', label: 'Runs', icon: SquareTerminal },
+  { value: 'files', label: 'Files', icon: Files },
   { value: 'branches', label: 'Branches', icon: GitBranch },
   { value: 'commits', label: 'Commits', icon: GitCommitHorizontal },
   { value: 'settings', label: 'Settings', icon: Settings },
@@ -21,6 +24,8 @@ const VIEWS = [
 interface Search {
   view?: string;
   branch?: string;
+  path?: string;
+  file?: string;
 }
 
 export function WorkspacePage({ id }: { id: string }): ReactElement {
@@ -43,7 +48,8 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
   const search: Search = useSearch({ strict: false });
   const view = VIEWS.find(({ value }) => value === search.view)?.value ?? 'runs';
   const show = (next: Search): unknown => navigate({ to: '.', search: next });
-  const showCommits = (branch: string): unknown => show({ view: 'commits', branch });
+  const branch = String(search.branch ?? workspace.baseBranch);
+  const showCommits = (picked: string): unknown => show({ view: 'commits', branch: picked });
 
   const launch = workspace.actions.includes('launch') && (
     <Button
@@ -73,20 +79,28 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
           value={`git clone ${cloneUrlOf(workspace)} ${folderOf(workspace)}`}
         />
         <TokenHint />
+        <MirrorStatus workspace={workspace} />
       </div>
       <Tabs label="Workspace" options={VIEWS} value={view} onChange={(next) => show({ view: next })}>
         <TabPanel value="runs" className={styles.panel}>
           <RunList workspaceId={workspace.id} empty={noRuns} />
         </TabPanel>
+        <TabPanel value="files" className={styles.panel}>
+          <FileBrowser
+            workspace={workspace}
+            place={{
+              branch,
+              path: String(search.path ?? ''),
+              file: search.file === undefined ? undefined : String(search.file),
+            }}
+            onPick={(picked) => show({ view: 'files', branch: picked })}
+          />
+        </TabPanel>
         <TabPanel value="branches" className={styles.panel}>
           <Branches workspace={workspace} />
         </TabPanel>
         <TabPanel value="commits" className={styles.panel}>
-          <Commits
-            workspace={workspace}
-            branch={String(search.branch ?? workspace.baseBranch)}
-            onPick={showCommits}
-          />
+          <Commits workspace={workspace} branch={branch} onPick={showCommits} />
         </TabPanel>
         <TabPanel value="settings" className={styles.panel}>
           <WorkspaceSettings workspace={workspace} />

@@ -1,11 +1,13 @@
 import type { ReactElement } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { RunLimitsSection } from '../runs/index.ts';
+import { MirrorSection } from './mirror-section.tsx';
 
 /** One `Section` for each topic. Whoever may view the workspace reads them, and `manage` changes them. */
 export function WorkspaceSettings({ workspace }: { workspace: Workspace }): ReactElement {
   return (
     <div>
+      <MirrorSection workspace={workspace} />
       <RunLimitsSection workspace={workspace} />
     </div>
   );

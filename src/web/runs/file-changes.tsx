@@ -1,14 +1,16 @@
 import { ChevronRight, SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from 'lucide-react';
-import { memo, type ReactElement, type RefCallback, useCallback, useState } from 'react';
-import type { DiffFile, DiffHunk } from '../../common/runs/diff.ts';
-import { CopyButton, cx } from '../ui/index.ts';
-import { type DiffRow, rowsOf } from './diff-rows.ts';
+import { memo, type ReactElement, type ReactNode, useState } from 'react';
+import type { DiffFile } from '../../common/runs/diff.ts';
+import { type Annotations, HunkLines, Placeholder, useApproached, WhenNear } from '../diffs/index.ts';
+import { CopyButton } from '../ui/index.ts';
 import styles from './file-changes.module.css';
+import { Commentable } from './line-comments.tsx';
+import type { ReviewDrafts } from './review-drafts.ts';
 import { LineCounts } from './run-state.tsx';
 
 /** A longer diff, such as a lock file's, starts folded. */
 const LONG_DIFF_LINES = 1000;
-const LINE_HEIGHT = 20;
+const HUNKS_AT_ONCE = 3;
 
 const STATUS_ICONS = {
   added: SquarePlus,
@@ -32,30 +34,18 @@ export function StatusIcon({ status }: Pick<DiffFile, 'status'>): ReactElement {
   return <Icon size={14} className={styles.status} data-status={status} role="img" aria-label={status} />;
 }
 
-/** Whether an element has come near the screen, and the ref that watches it. */
-function useApproached(): [boolean, RefCallback<HTMLElement>] {
-  const [approached, setApproached] = useState(false);
-  const watch = useCallback((element: HTMLElement) => {
-    const observer = new IntersectionObserver((entries) => {
-      if (entries.some((entry) => entry.isIntersecting)) setApproached(true);
-    });
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, []);
-  return [approached, watch];
+interface Props {
+  file: DiffFile;
+  /** Undefined for someone who may not comment. */
+  drafts: ReviewDrafts | undefined;
 }
 
 /** Refetches keep an unchanged file's object, so only the files that the agent has edited are drawn again. */
-export const FileChanges = memo(function FileChanges({ file }: { file: DiffFile }): ReactElement {
+export const FileChanges = memo(function FileChanges({ file, drafts }: Props): ReactElement {
   const lines = file.hunks.reduce((sum, hunk) => sum + hunk.lines.length + 1, 0);
   const [open, setOpen] = useState(lines <= LONG_DIFF_LINES);
   const [approached, watch] = useApproached();
   const note = noteOf(file);
-  const hunks = approached ? (
-    file.hunks.map((hunk) => <Hunk key={`${hunk.oldStart},${hunk.newStart}`} hunk={hunk} path={file.path} />)
-  ) : (
-    <div style={{ height: lines * LINE_HEIGHT }} />
-  );
   return (
     <section ref={watch} id={anchorOf(file)} className={styles.file} aria-label={file.path}>
       <div className={styles.header}>
@@ -64,13 +54,35 @@ export const FileChanges = memo(function FileChanges({ file }: { file: DiffFile 
           <code>{file.oldPath ? `${file.oldPath} → ${file.path}` : file.path}</code>
           <LineCounts {...file} />
         </button>
-        <CopyButton label="path" value={file.path} />
+        {approached && <CopyButton label="path" value={file.path} />}
       </div>
       {open && note && <p className={styles.remark}>{note}</p>}
-      {open && hunks}
+      {open && (approached ? <Hunks file={file} drafts={drafts} /> : <Placeholder lines={lines} />)}
     </section>
   );
 });
+
+/** Hunks are keyed by position, so that an edit above one does not close a comment that is being typed in it. */
+function Hunks({ file, drafts }: Props): ReactNode {
+  const draw = (annotations?: Annotations): ReactNode =>
+    [...file.hunks.entries()].map(([position, hunk]) => {
+      const lines = (): ReactElement => (
+        <HunkLines key={position} hunk={hunk} path={file.path} annotations={annotations} />
+      );
+      if (position < HUNKS_AT_ONCE) return lines();
+      return (
+        <WhenNear key={position} lines={hunk.lines.length + 1}>
+          {lines}
+        </WhenNear>
+      );
+    });
+  if (!drafts) return draw();
+  return (
+    <Commentable file={file} drafts={drafts}>
+      {draw}
+    </Commentable>
+  );
+}
 
 function noteOf({ omitted, oldMode, newMode, hunks, status }: DiffFile): string | undefined {
   if (omitted === 'binary') return `A binary file was ${status}.`;
@@ -80,40 +92,4 @@ function noteOf({ omitted, oldMode, newMode, hunks, status }: DiffFile): string 
   }
   if (hunks.length > 0) return undefined;
   return status === 'renamed' ? 'Renamed, with no other change.' : `An empty file was ${status}.`;
-}
-
-function Hunk({ hunk, path }: { hunk: DiffHunk; path: string }): ReactElement {
-  const start = hunk.newLines > 0 ? hunk.newStart : hunk.oldStart;
-  return (
-    <div className={styles.hunk}>
-      {start > 1 && <div className={styles.heading}>{hunk.heading}</div>}
-      {[...rowsOf(hunk, path).entries()].map(([position, row]) => (
-        <Row key={position} row={row} />
-      ))}
-    </div>
-  );
-}
-
-const ROW_ELEMENTS = { added: 'ins', removed: 'del', context: 'span', note: 'span' } as const;
-
-/** Numbers and signs are drawn by CSS, so that selecting and copying takes the code alone. */
-function Row({ row }: { row: DiffRow }): ReactElement {
-  const Text = ROW_ELEMENTS[row.kind];
-  return (
-    <div className={styles.row} data-kind={row.kind}>
-      <span className={styles.number} data-number={row.oldNumber} />
-      <span className={styles.number} data-number={row.newNumber} />
-      <Text className={styles.code}>
-        {[...row.spans.entries()].map(([position, { text, token, changed }]) => (
-          <span
-            key={position}
-            data-token={changed ? undefined : token}
-            className={cx(changed && styles.changed)}
-          >
-            {text}
-          </span>
-        ))}
-      </Text>
-    </div>
-  );
 }

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { Callout, CopyField, Item } from '../ui/index.ts';
+import { MergePanel } from './merge-panel.tsx';
 import styles from './run-page.module.css';
 import { countFiles } from './run-state.tsx';
 
@@ -20,6 +21,7 @@ export function RunOutcome({ run }: { run: Run }): ReactElement {
         <Callout key={notice}>{notice}</Callout>
       ))}
       {run.commit && !isLive(run.state) && <Published run={run} />}
+      {run.commit && !isLive(run.state) && <MergePanel run={run} />}
     </div>
   );
 }

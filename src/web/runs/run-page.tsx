@@ -2,7 +2,6 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 import { FileDiff, SquareTerminal } from 'lucide-react';
 import { lazy, type ReactElement, Suspense } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
-import { isLive } from '../../common/runs/states.ts';
 import { api, useApi } from '../api/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
 import { Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
@@ -11,14 +10,12 @@ import { RunDetails } from './run-details.tsx';
 import { RunOutcome } from './run-outcome.tsx';
 import styles from './run-page.module.css';
 import { LineCounts, RunStateBadge } from './run-state.tsx';
+import { useRunDiff } from './use-run-diff.ts';
 
 const RunTerminal = lazy(async () => ({ default: (await import('./run-terminal.tsx')).RunTerminal }));
 const Changes = lazy(async () => ({ default: (await import('./changes.tsx')).Changes }));
 
 type View = 'terminal' | 'changes';
-
-/** Edits in a checkout are not announced, so the page asks: often for the diff, seldom for the tab's counts. */
-const DIFF_INTERVAL_MS: Record<View, number> = { changes: 1500, terminal: 5000 };
 
 export function RunPage({ id }: { id: string }): ReactElement {
   const run = useApi(api.runs.get, { id }, { watch: id });
@@ -33,10 +30,8 @@ function OpenRun({ run }: { run: Run }): ReactElement {
   const navigate = useNavigate();
   const search: { view?: string } = useSearch({ strict: false });
   const view: View = search.view === 'changes' ? 'changes' : 'terminal';
-  const refetchInterval = isLive(run.state) && DIFF_INTERVAL_MS[view];
-  const diff = useApi(api.runs.diff, { id: run.id }, { watch: run.id, refetchInterval });
+  const diff = useRunDiff(run, view === 'changes');
   const show = (next: View): void => {
-    if (next === 'changes' && refetchInterval) void diff.refetch();
     void navigate({ to: '.', search: next === 'terminal' ? {} : { view: next }, replace: true });
   };
   const stats = diff.data?.stats ?? run.stats;
@@ -69,7 +64,7 @@ function OpenRun({ run }: { run: Run }): ReactElement {
         </TabPanel>
         <TabPanel value="changes" tabIndex={-1} className={styles.changes}>
           <Suspense fallback={<SkeletonRows />}>
-            <Loaded query={diff}>{(loaded) => <Changes diff={loaded} live={isLive(run.state)} />}</Loaded>
+            <Loaded query={diff}>{(loaded) => <Changes diff={loaded} run={run} />}</Loaded>
           </Suspense>
         </TabPanel>
       </Tabs>

@@ -1,6 +1,7 @@
-// Turns a hunk into the rows that the Changes view draws.
+// Turns a hunk into rows to draw: numbered, highlighted, and marked where they differ.
 import { common, createLowlight } from 'lowlight';
 import type { DiffHunk } from '../../common/runs/diff.ts';
+import { changedRanges, type Range } from './words.ts';
 
 interface Span {
   text: string;
@@ -21,13 +22,21 @@ type Highlighted = ReturnType<typeof lowlight.highlight>['children'][number];
 
 const lowlight = createLowlight(common);
 const KINDS: Record<string, DiffRow['kind']> = { '+': 'added', '-': 'removed', ' ': 'context' };
+const ALIASES = new Map([
+  ['vue', 'xml'],
+  ['svelte', 'xml'],
+  ['htm', 'xml'],
+  ['ipynb', 'json'],
+  ['mdx', 'markdown'],
+]);
 
 /** Longer text is generated or minified, and would only keep the page busy. */
 const MAX_HIGHLIGHTED_LENGTH = 100_000;
 const MAX_HIGHLIGHTED_LINE = 2000;
 
 export function rowsOf(hunk: DiffHunk, path: string): DiffRow[] {
-  const language = path.toLowerCase().split(/[./]/).at(-1) ?? '';
+  const ending = path.toLowerCase().split(/[./]/).at(-1) ?? '';
+  const language = ALIASES.get(ending) ?? ending;
   // Each side is highlighted whole, so that a comment or string may span lines.
   const sideOf = (sign: string): Span[][] => {
     const lines = hunk.lines.filter((line) => line[0] === sign || line[0] === ' ');
@@ -72,39 +81,26 @@ function highlight(lines: string[], language: string): Span[][] {
   return result;
 }
 
-/** Where some lines are replaced by as many others, marks what differs within each pair. */
+/** Where some lines are replaced by others, marks the words that differ. */
 function markReplacements(rows: DiffRow[]): void {
-  const signs = rows.map((row) => row.kind.charAt(0)).join('');
-  for (const { index, 1: removed = '', 2: added = '' } of signs.matchAll(/(r+)(a*)/g)) {
-    if (removed.length !== added.length) continue;
-    for (let offset = index; offset < index + removed.length; offset++) {
-      const [before, after] = [rows[offset], rows[offset + removed.length]];
-      if (before && after) markPair(before, after);
-    }
+  const changes = rows.filter((row) => row.kind !== 'note');
+  const signs = changes.map((row) => row.kind.charAt(0)).join('');
+  for (const { index, 0: block, 1: removed = '', 2: added } of signs.matchAll(/(r+)(a*)/g)) {
+    if (!added) continue;
+    const replaced = changes.slice(index, index + block.length);
+    const texts = replaced.map(textOf);
+    const ranges = changedRanges(texts.slice(0, removed.length), texts.slice(removed.length));
+    replaced.forEach((row, position) => {
+      row.spans = (ranges[position] ?? []).reduce(marked, row.spans);
+    });
   }
 }
 
-function markPair(before: DiffRow, after: DiffRow): void {
-  const [left, right] = [wordsOf(before), wordsOf(after)];
-  const head = sharedStart(left, right);
-  const tail = sharedStart(left.slice(head.length).reverse(), right.slice(head.length).reverse());
-  const [start, kept] = [head.join('').length, tail.join('').length];
-  if ([...head, ...tail].join('').trim() === '') return;
-  before.spans = marked(before.spans, start, left.join('').length - kept);
-  after.spans = marked(after.spans, start, right.join('').length - kept);
+function textOf(row: DiffRow): string {
+  return row.spans.map((span) => span.text).join('');
 }
 
-function wordsOf(row: DiffRow): string[] {
-  const text = row.spans.map((span) => span.text).join('');
-  return text.match(/[\p{L}\p{N}\p{M}_]+|./gsu) ?? [];
-}
-
-function sharedStart(left: string[], right: string[]): string[] {
-  const end = left.findIndex((word, index) => word !== right[index]);
-  return end === -1 ? left : left.slice(0, end);
-}
-
-function marked(spans: Span[], from: number, to: number): Span[] {
+function marked(spans: Span[], [from, to]: Range): Span[] {
   let offset = 0;
   return spans.flatMap((span) => {
     const [start, end] = [Math.max(from - offset, 0), Math.max(to - offset, 0)];
