@@ -7,6 +7,8 @@ import type { Resource } from '../../common/operations/resources.ts';
 import { DECISIONS_PANEL, QuestionBlock, questionChoice, relatedProse } from '../decisions/additions.tsx';
 import { EvidenceBlock, evidenceChoice } from '../evidence/additions.tsx';
 import type { OpenRoom } from '../rooms/index.ts';
+import { CHAT_PANEL, COMMENTS_PANEL } from './comments/additions.ts';
+import { CommentButton, Commenting } from './comments/commenting.tsx';
 import type { Choice } from './controls/block-choices.ts';
 import { markDecorations } from './marks/decorations.ts';
 import { Marks } from './marks/marks.tsx';
@@ -32,6 +34,8 @@ export interface Panel {
 }
 
 export const PANELS: Panel[] = [
+  COMMENTS_PANEL,
+  CHAT_PANEL,
   DECISIONS_PANEL,
   WORKSPACE_PANEL,
   {
@@ -50,10 +54,10 @@ export const PLUGINS: ((opened: Omit<OpenDocument, 'editor'>) => Plugin | Plugin
 ];
 
 /** Mounted beside the text for as long as it is open, to keep a plugin fed or to float something over it. */
-export const OVERLAYS: ComponentType<OpenDocument>[] = [Marks];
+export const OVERLAYS: ComponentType<OpenDocument>[] = [Marks, Commenting];
 
 /** At the end of the toolbar over selected text. Readers get these alone; each draws nothing if it is not allowed. */
-export const TOOLBAR_BUTTONS: ComponentType<OpenDocument>[] = [];
+export const TOOLBAR_BUTTONS: ComponentType<OpenDocument>[] = [CommentButton];
 
 /** At the end of the slash menu. */
 export const SLASH_CHOICES: ((opened: OpenDocument) => Choice)[] = [questionChoice, evidenceChoice];

@@ -12,6 +12,7 @@ import { ResourcePage } from '../shell/index.ts';
 import { download, ErrorState, MenuItem, SkeletonRows } from '../ui/index.ts';
 import { CellCommands } from './cell-commands.ts';
 import { CellRuns } from './cell-runs.ts';
+import { NotebookThreads } from './comments/cell-threads.tsx';
 import { tablesInput } from './data/tables.ts';
 import { Notebook } from './notebook.tsx';
 import { NotebookMenuItems } from './notebook-menu.tsx';
@@ -107,7 +108,9 @@ function OpenNotebook({ resource, room, connectors, outputs, tables }: OpenNoteb
   );
   return (
     <SessionContext value={session}>
-      <Notebook outputs={outputs} tables={tables} />
+      <NotebookThreads resource={resource}>
+        <Notebook outputs={outputs} tables={tables} />
+      </NotebookThreads>
     </SessionContext>
   );
 }

@@ -11,6 +11,7 @@ import { Button, DropZone, IconButton, useStore } from '../ui/index.ts';
 import { CellList } from './cell-list.tsx';
 import { isActive } from './cell-runs.ts';
 import { dropImages } from './cells/images.tsx';
+import { CommentsButton, NotebookComments } from './comments/cell-threads.tsx';
 import { DataPanel } from './data/data-panel.tsx';
 import { NotedFiles, notedFiles } from './data/file-notes.tsx';
 import { UploadList, useUploads } from './data/uploads.tsx';
@@ -56,6 +57,7 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
     <NotedFiles value={noted}>
       <HeaderControls>
         {session.mayRun && <RunControls cells={cells} stale={stale} isRunning={outputs.some(isActive)} />}
+        <CommentsButton />
         <IconButton
           icon={PanelRight}
           label="Data"
@@ -71,6 +73,7 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
         <div className={styles.notebook}>
           <CellList cells={cells} outputs={outputOf} stale={stale} onUpload={uploads.pick} />
           {panel === 'history' && session.mayEdit && <NotebookHistory />}
+          {panel === 'comments' && <NotebookComments cells={cells} />}
           {panel === 'queries' && <QueriesPanel />}
           {isPanelOpen && !panel && (
             <DataPanel

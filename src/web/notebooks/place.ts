@@ -2,7 +2,7 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 
 /** What a notebook's address says beyond which notebook it is. */
 export interface Place {
-  panel?: 'history' | 'queries' | undefined;
+  panel?: 'history' | 'queries' | 'comments' | undefined;
   /** The slide on show, from 1. */
   present?: number | undefined;
 }

@@ -9,6 +9,7 @@ const EDITOR_KEYS: Listed[] = [
   { keys: ['Tab'], label: 'Take the suggestion, or indent' },
   { keys: ['Mod+/'], label: 'Comment the line out' },
   { keys: ['Mod+Z'], label: 'Undo your own typing' },
+  { keys: ['Mod+Alt+M'], label: 'Start a thread on the cell' },
   { keys: ['Esc'], label: 'Stop editing' },
 ];
 

@@ -29,7 +29,7 @@ export { matchesWords, Picker } from './picker.tsx';
 export { Popover } from './popover.tsx';
 export { RelativeTime } from './relative-time.tsx';
 export { Callout, EmptyState, ErrorCallout, ErrorState, explain, Loaded } from './states.tsx';
-export { createStore, useStore } from './store.ts';
+export { createStore, type Store, useStore } from './store.ts';
 export { type Column, Item, List, ListRow, LoadMore, Table } from './table.tsx';
 export { SegmentedControl, TabLinks, TabPanel, Tabs } from './tabs.tsx';
 export { Avatar, Badge, Kbd, Muted, type Tone, VisuallyHidden } from './text.tsx';

@@ -1,6 +1,7 @@
 import { GripVertical } from 'lucide-react';
 import { type FocusEvent, type KeyboardEvent, memo, type ReactElement, useLayoutEffect, useRef } from 'react';
 import type { Cursor } from '../cell-commands.ts';
+import { CellThreadButtons } from '../comments/cell-threads.tsx';
 import { handleKey } from '../keys.ts';
 import { useSession } from '../session.ts';
 import styles from './cell.module.css';
@@ -63,6 +64,7 @@ export const CellFrame = memo(function CellFrame({ number, ...props }: CellFrame
       )}
       {cell.kind === 'markdown' && <MarkdownCell cell={cell} cursor={cursor} />}
       {cell.kind !== 'markdown' && (isNear ? <SqlCell {...props} /> : <DistantSqlCell {...props} />)}
+      <CellThreadButtons cellId={cell.id} isNear={isNear} />
     </section>
   );
 });

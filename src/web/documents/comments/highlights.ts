@@ -1,0 +1,148 @@
+// Passages are painted by the browser, as CSS highlights, and only those in view. The editor's DOM and state hold
+// nothing of them, so a keystroke costs the same however many threads there are.
+import type { Editor } from '@tiptap/core';
+import type { Node } from '@tiptap/pm/model';
+import type { EditorView } from '@tiptap/pm/view';
+import * as Y from 'yjs';
+import { pointAt } from '../../../common/comments/places.ts';
+import type { CharacterRange } from '../../../common/operations/comments.ts';
+import { scrollerOf } from '../controls/floating.tsx';
+import { type Stretch, textsBetween } from './texts.ts';
+
+export interface Passage {
+  id: string;
+  range: CharacterRange;
+  isSelected: boolean;
+}
+
+/** How far beyond the view passages are painted, so that scrolling finds them ready. */
+const MARGIN_PX = 300;
+/** A block with more children than this, such as a long list, is itself narrowed to what is in view. */
+const MANY_CHILDREN = 30;
+
+export class Highlights {
+  readonly #editor: Editor;
+  readonly #doc: Y.Doc;
+  readonly #listening = new AbortController();
+  readonly #resizing = new ResizeObserver(() => this.#paintSoon());
+  #byText = new Map<Y.XmlText, Passage[]>();
+  /** In text that the room has yet to deliver. */
+  #early: Passage[] = [];
+  #painted: { id: string; range: Range; length: number }[] = [];
+  #frame = 0;
+
+  constructor(editor: Editor, doc: Y.Doc) {
+    this.#editor = editor;
+    this.#doc = doc;
+    const { signal } = this.#listening;
+    scrollerOf(editor).addEventListener('scroll', this.#paintSoon, { signal, passive: true });
+    this.#resizing.observe(scrollerOf(editor));
+    this.#resizing.observe(editor.view.dom);
+    editor.on('transaction', this.#paintSoon);
+  }
+
+  show(passages: Passage[]): void {
+    this.#byText = new Map();
+    this.#place(passages);
+    this.#paint();
+  }
+
+  /** The shortest passage at a point of the screen, and the box of its line there. */
+  at(x: number, y: number): { id: string; range: Range } | undefined {
+    const holds = (box: DOMRect): boolean =>
+      box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+    return this.#painted
+      .filter(({ range }) => [...range.getClientRects()].some(holds))
+      .sort((a, b) => a.length - b.length)[0];
+  }
+
+  /** Scrolls to a passage, unless it is in view. */
+  reveal({ first }: CharacterRange): void {
+    const { view } = this.#editor;
+    const point = pointAt(this.#doc, first, 'before');
+    const all = textsBetween(this.#doc, view.state.doc, { from: 0, to: Infinity });
+    const placed = all.find(({ text }) => text === point?.text);
+    if (!point || !placed) return;
+    const scroller = scrollerOf(this.#editor);
+    const visible = scroller.getBoundingClientRect();
+    const { top, bottom } = view.coordsAtPos(placed.start + point.index);
+    if (top < visible.top || bottom > visible.bottom)
+      scroller.scrollBy({ top: top - visible.top - visible.height / 3 });
+  }
+
+  destroy(): void {
+    cancelAnimationFrame(this.#frame);
+    this.#listening.abort();
+    this.#resizing.disconnect();
+    this.#editor.off('transaction', this.#paintSoon);
+    for (const name of ['comment', 'selected-comment']) CSS.highlights?.delete(name);
+  }
+
+  #place(passages: Passage[]): void {
+    this.#early = [];
+    for (const passage of passages) {
+      const { first } = passage.range;
+      const text = pointAt(this.#doc, first, 'before')?.text;
+      if (text) this.#byText.set(text, [...(this.#byText.get(text) ?? []), passage]);
+      else if (Y.getState(this.#doc.store, first.client) <= first.clock) this.#early.push(passage);
+    }
+  }
+
+  readonly #paintSoon = (): void => {
+    if (this.#byText.size + this.#early.length > 0)
+      this.#frame ||= requestAnimationFrame(() => this.#paint());
+  };
+
+  #paint(): void {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    if (this.#editor.isDestroyed) return;
+    const { view } = this.#editor;
+    this.#place(this.#early);
+    this.#painted = [];
+    const selected: Range[] = [];
+    const texts =
+      this.#byText.size > 0 ? textsBetween(this.#doc, view.state.doc, this.#inView(view.state.doc, 0)) : [];
+    for (const { text, start } of texts) {
+      for (const { id, range: characters, isSelected } of this.#byText.get(text) ?? []) {
+        const from = pointAt(this.#doc, characters.first, 'before')?.index ?? 0;
+        const to = pointAt(this.#doc, characters.last, 'after')?.index ?? 0;
+        if (from >= to) continue;
+        const range = rangeOf(view, { from: start + from, to: start + to });
+        this.#painted.push({ id, range, length: to - from });
+        if (isSelected) selected.push(range);
+      }
+    }
+    CSS.highlights?.set('comment', new Highlight(...this.#painted.map(({ range }) => range)));
+    CSS.highlights?.set('selected-comment', Object.assign(new Highlight(...selected), { priority: 1 }));
+  }
+
+  #inView(node: Node, contentStart: number): Stretch {
+    const { view } = this.#editor;
+    const starts: number[] = [];
+    node.forEach((_child, offset) => void starts.push(contentStart + offset));
+    /** The position at which the content reaches a height on the screen. */
+    const reach = (y: number, side: keyof Stretch): number => {
+      let [low, high] = [0, starts.length - 1];
+      while (low < high) {
+        const middle = (low + high) >> 1;
+        const box = (view.nodeDOM(starts[middle] as number) as Element).getBoundingClientRect();
+        if (box.bottom < y) low = middle + 1;
+        else high = middle;
+      }
+      const [child, start] = [node.child(low), starts[low] as number];
+      if (!child.inlineContent && child.childCount > MANY_CHILDREN)
+        return this.#inView(child, start + 1)[side];
+      return side === 'from' ? start : start + child.nodeSize;
+    };
+    return { from: reach(-MARGIN_PX, 'from'), to: reach(innerHeight + MARGIN_PX, 'to') };
+  }
+}
+
+function rangeOf(view: EditorView, { from, to }: Stretch): Range {
+  const [start, end] = [view.domAtPos(from, 1), view.domAtPos(to, -1)];
+  const range = new Range();
+  range.setStart(start.node, start.offset);
+  range.setEnd(end.node, end.offset);
+  return range;
+}
