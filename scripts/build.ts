@@ -41,6 +41,11 @@ async function buildPrograms(): Promise<void> {
 async function buildWeb(): Promise<void> {
   const vite = await import('vite');
   await vite.build({ logLevel: 'warn' });
+  await build({
+    entryPoints: ['src/web/service-worker/main.ts'],
+    outfile: 'dist/web/service-worker.js',
+    bundle: true,
+  });
   for (const name of await readdir('dist/web/assets')) {
     const path = `dist/web/assets/${name}`;
     if (/\.(js|css)$/.test(name)) await writeFile(`${path}.gz`, gzipSync(await readFile(path)));

@@ -27,6 +27,7 @@ export const NOUNS: Record<Noun, string> = {
   agents: 'Coding programs that runs can start',
   runs: 'Agents at work in sandboxes',
   limits: "A workspace's limits on runs, and its budget",
+  board: 'The runs that need you, are at work or have finished',
   terminals: 'The shells and pasted images of a run',
   sandboxes: "The image, limits and network of a workspace's runs",
   resources: 'Find, rename, move and delete anything',

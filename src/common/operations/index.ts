@@ -2,6 +2,7 @@ import { accountOperations } from './accounts.ts';
 import { agentOperations } from './agents.ts';
 import { attachmentOperations } from './attachments.ts';
 import { blockOperations } from './blocks.ts';
+import { boardOperations } from './board.ts';
 import { commentOperations } from './comments.ts';
 import { decisionOperations } from './decisions.ts';
 import { documentOperations } from './documents.ts';
@@ -45,6 +46,7 @@ export const operations = {
   ...runOperations,
   ...runSettingOperations,
   ...terminalOperations,
+  ...boardOperations,
   ...sandboxOperations,
   ...sampleOperations,
 };

@@ -11,7 +11,7 @@ import { transcriptVerbs } from './run-transcripts.ts';
 export const MAX_TASK_LENGTH = 500_000;
 
 /** A run's `name` is its title: the first line of its task. */
-const runSummary = resource.extend({
+export const runSummary = resource.extend({
   workspace: z.object({ id, name: z.string() }),
   agent: z.object({ id, name: z.string() }).describe('As it was named at launch'),
   mode: z.enum(RUN_MODES),

@@ -22,7 +22,7 @@ export { createBuiltIn } from './resources/built-in.ts';
 export { holdersOf } from './resources/holders.ts';
 export { BY_NAME, type ResourceRow, resourceOf, selectVisible } from './resources/listing.ts';
 export { refuseNamesake } from './resources/namesakes.ts';
-export { mayCreateIn, type Resources, topicOfResource } from './resources/resources.ts';
+export { mayCreateIn, type Resources, topicOfResource, topicOfType } from './resources/resources.ts';
 export { permits, type Viewer } from './rule.ts';
 export { holdsWord, wordsOf } from './words.ts';
 

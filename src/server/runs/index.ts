@@ -2,6 +2,8 @@ import type { Module } from '../platform/index.ts';
 import { OutboundProxy, Runtimes, sandboxHandlers } from '../sandboxes/index.ts';
 import { agentHandlers } from './agents/handlers.ts';
 import { tellOwner } from './announcements.ts';
+import { boardHandler } from './board.ts';
+import { boardChannel } from './board-channel.ts';
 import { changeHandlers } from './change-handlers.ts';
 import { changesChannel } from './changes-channel.ts';
 import { Drivers } from './drivers.ts';
@@ -32,10 +34,11 @@ export function createRuns(
       ...sandboxHandlers(parts, () => runtime.chosen()),
       ...runHandlers(parts, drivers),
       ...terminalHandlers(parts),
+      boardHandler(parts),
       ...settingsHandlers(parts),
       ...changeHandlers(parts, merges.recovery),
     ],
-    channels: [terminalChannel(parts), changesChannel(parts)],
+    channels: [terminalChannel(parts), changesChannel(parts), boardChannel(given.platform)],
     jobs: [watchTrash(parts), ...merges.jobs],
     start: async () => drivers.start(),
     stop: () => drivers.stop(),

@@ -22,7 +22,7 @@ const QUEUE_PLACE = sql<number | null>`case when runs.state = 'queued' then (
   select count(*) from runs ahead
   where ahead.workspace_id = runs.workspace_id and ahead.state = 'queued' and ahead.queue_number <= runs.queue_number) end`;
 
-function selectRuns(
+export function selectRuns(
   db: Db,
   viewer: Viewer,
 ): SelectQueryBuilder<Tables, 'resources' | 'users' | 'runs', ListedRow> {
@@ -41,7 +41,7 @@ function selectRuns(
     .select(QUEUE_PLACE.as('queue_place'));
 }
 
-function summaryOf(row: ListedRow): RunSummary {
+export function summaryOf(row: ListedRow): RunSummary {
   const { ending, ...progress } = progressOf(row);
   return {
     ...resourceOf(row),

@@ -19,6 +19,7 @@ const watches = new Map<string, Watch>();
 /** The one socket that all watchers of a path share. */
 class Watch {
   readonly listeners = new Set<() => void>();
+  lastFrame: string | undefined;
   private socket: WebSocket | undefined;
   private retry: number | undefined;
   private delay = FIRST_RETRY_MS;
@@ -32,7 +33,8 @@ class Watch {
 
   private connect(): void {
     this.socket = new WebSocket(socketUrl(this.path));
-    this.socket.onmessage = () => {
+    this.socket.onmessage = ({ data }: MessageEvent<string>) => {
+      this.lastFrame = data;
       this.delay = FIRST_RETRY_MS;
       this.notify();
     };
@@ -77,20 +79,20 @@ export function holdWatch(resourceId: string, work: Promise<unknown>): void {
  * change may have come before it.
  */
 export function useWatch(resourceId: string | undefined, onChange: () => unknown): void {
-  useSignal(resourceId ? pathOf(resourceId) : undefined, onChange);
+  useSignal(resourceId ? pathOf(resourceId) : undefined, () => onChange());
 }
 
 function pathOf(resourceId: string): `/${string}` {
   return `/resources/${encodeURIComponent(resourceId)}`;
 }
 
-/** Calls `onChange` for each frame of a socket that only says that something has changed. */
-export function useSignal(path: `/${string}` | undefined, onChange: () => unknown): void {
+/** Calls `onChange` for each frame of a socket that only says that something has changed, with the latest. */
+export function useSignal(path: `/${string}` | undefined, onChange: (frame?: string) => unknown): void {
   const changed = useEffectEvent(onChange);
   useEffect(() => {
     if (!path) return;
     const watch = watches.get(path) ?? new Watch(path);
-    const listener = (): unknown => changed();
+    const listener = (): unknown => changed(watch.lastFrame);
     watch.listeners.add(listener);
     return () => {
       watch.listeners.delete(listener);

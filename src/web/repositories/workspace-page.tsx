@@ -3,7 +3,7 @@ import { Files, GitBranch, GitCommitHorizontal, Play, Settings, SquareTerminal }
 import type { ReactElement } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useApi } from '../api/index.ts';
-import { launchRun, RunList } from '../runs/index.ts';
+import { Board, launchRun } from '../runs/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
 import { Button, CopyField, EmptyState, Loaded, TabPanel, Tabs } from '../ui/index.ts';
 import { FileBrowser } from './file-browser.tsx';
@@ -83,7 +83,7 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
       </div>
       <Tabs label="Workspace" options={VIEWS} value={view} onChange={(next) => show({ view: next })}>
         <TabPanel value="runs" className={styles.panel}>
-          <RunList workspaceId={workspace.id} empty={noRuns} />
+          <Board workspaceId={workspace.id} empty={noRuns} />
         </TabPanel>
         <TabPanel value="files" className={styles.panel}>
           <FileBrowser

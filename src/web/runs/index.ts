@@ -1,3 +1,3 @@
+export { Board } from './board.tsx';
 export { launchRun } from './launch-dialog.tsx';
 export { RunLimitsSection } from './run-limits.tsx';
-export { RunList } from './run-list.tsx';

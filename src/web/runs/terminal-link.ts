@@ -1,5 +1,5 @@
 import type { ClientMessage, ServerMessage } from '../../common/runs/terminal.ts';
-import { MAX_INPUT_BYTES, terminalPath } from '../../common/runs/terminal-socket.ts';
+import { MAX_INPUT_BYTES } from '../../common/runs/terminal-socket.ts';
 
 export interface TerminalListener {
   output(bytes: Uint8Array): void;
@@ -20,8 +20,8 @@ export class TerminalLink {
   #failures = 0;
   #over = false;
 
-  constructor(runId: string, listener: TerminalListener) {
-    this.#url = `${location.origin.replace(/^http/, 'ws')}${terminalPath(runId)}`;
+  constructor(path: string, listener: TerminalListener) {
+    this.#url = `${location.origin.replace(/^http/, 'ws')}${path}`;
     this.#listener = listener;
     this.#socket = this.#open();
   }

@@ -1,9 +1,12 @@
 import { FitAddon } from '@xterm/addon-fit';
+import { SearchAddon } from '@xterm/addon-search';
+import { WebLinksAddon } from '@xterm/addon-web-links';
 import { type ITheme, Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import type { TerminalSize } from '../../common/runs/terminal.ts';
 import { DEFAULT_SIZE, MAX_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal-socket.ts';
 import { readColor } from '../ui/index.ts';
+import { inApplicationMode } from './terminal-keys.ts';
 
 const FONT_SIZE = 13;
 const SMALLEST_FONT_SIZE = 9;
@@ -22,15 +25,28 @@ export function loadTerminalFont(): Promise<unknown> {
   return Promise.allSettled([document.fonts.load(`${FONT_SIZE}px ${fontFamily()}`)]);
 }
 
+function openLink(_: MouseEvent, address: string): void {
+  window.open(address, '_blank', 'noopener,noreferrer');
+}
+
+interface ScreenHandlers {
+  type(keys: string): void;
+  /** For the mouse reports that are not text. */
+  typeBytes(bytes: Uint8Array<ArrayBuffer>): void;
+  leave(): void;
+  find(): void;
+}
+
 /** A copy of a run's screen. Its size is the run's, which only the viewer in control can change. */
 export class TerminalScreen {
   readonly #host: HTMLElement;
   readonly #terminal: Terminal;
   readonly #fit = new FitAddon();
+  readonly #search = new SearchAddon();
   /** Output that has arrived and is not drawn yet. */
   backlogBytes = 0;
 
-  constructor(host: HTMLElement, handlers: { type(bytes: Uint8Array<ArrayBuffer>): void; leave(): void }) {
+  constructor(host: HTMLElement, handlers: ScreenHandlers) {
     this.#host = host;
     this.#terminal = new Terminal({
       ...DEFAULT_SIZE,
@@ -39,21 +55,30 @@ export class TerminalScreen {
       scrollback: SCROLLBACK_LINES,
       cursorInactiveStyle: 'none',
       disableStdin: true,
-      linkHandler: { activate: (_, uri) => window.open(uri, '_blank', 'noopener') },
+      linkHandler: { activate: openLink },
     });
-    this.#terminal.loadAddon(this.#fit);
+    for (const addon of [this.#fit, this.#search, new WebLinksAddon(openLink)])
+      this.#terminal.loadAddon(addon);
     this.#terminal.open(host);
+    this.#scrollByTouch();
     this.#terminal.attachCustomKeyEventHandler((event) => {
       const leaves = event.key === 'Escape' && event.shiftKey;
       if (leaves) handlers.leave();
-      return !leaves && this.#takesKey(event);
+      // Ctrl-F is the program's, unless this viewer only watches.
+      const isOurs = event.shiftKey || this.#terminal.options.disableStdin;
+      const finds = event.key.toLowerCase() === 'f' && (event.metaKey || (event.ctrlKey && isOurs));
+      if (finds) {
+        event.preventDefault();
+        handlers.find();
+      }
+      return !leaves && !finds && this.#takesKey(event);
     });
     // The supervisor answers the program's queries. A focus report is the one thing left that xterm.js sends
     // by itself, and it would make attaching type.
-    this.#terminal.onData(
-      (text) => FOCUS_REPORTS.includes(text) || handlers.type(new TextEncoder().encode(text)),
+    this.#terminal.onData((text) => FOCUS_REPORTS.includes(text) || handlers.type(text));
+    this.#terminal.onBinary((text) =>
+      handlers.typeBytes(Uint8Array.from(text, (byte) => byte.charCodeAt(0))),
     );
-    this.#terminal.onBinary((text) => handlers.type(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
   }
 
   /** The browser keeps copy and paste, and every key of someone who only watches. */
@@ -61,6 +86,39 @@ export class TerminalScreen {
     if (this.#terminal.options.disableStdin) return false;
     const copies = event.key === 'c' && this.#terminal.hasSelection();
     return !(event.ctrlKey && (copies || event.key === 'v'));
+  }
+
+  /** xterm.js scrolls only by wheel and scrollbar. Past either end, the page scrolls. */
+  #scrollByTouch(): void {
+    const element = this.#terminal.element as HTMLElement;
+    let lastY = 0;
+    element.addEventListener('touchstart', ({ touches }) => {
+      lastY = touches[0]?.clientY ?? 0;
+    });
+    element.addEventListener('touchmove', (event) => {
+      const { viewportY, baseY } = this.#terminal.buffer.active;
+      const distance = lastY - (event.touches[0]?.clientY ?? lastY);
+      if (event.touches.length > 1 || viewportY === (distance < 0 ? 0 : baseY)) return;
+      event.preventDefault();
+      const rowHeight = element.clientHeight / this.#terminal.rows;
+      const lines = Math.trunc(distance / rowHeight);
+      lastY -= lines * rowHeight;
+      this.#terminal.scrollLines(lines);
+    });
+  }
+
+  press(keys: string): void {
+    this.#terminal.input(this.#terminal.modes.applicationCursorKeysMode ? inApplicationMode(keys) : keys);
+  }
+
+  paste(text: string): void {
+    this.#terminal.paste(text);
+    this.focus();
+  }
+
+  /** Selects the next match and scrolls to it. */
+  find(text: string, towards: 'older' | 'newer'): boolean {
+    return towards === 'older' ? this.#search.findPrevious(text) : this.#search.findNext(text);
   }
 
   allowTyping(allowed: boolean): void {

@@ -1,5 +1,6 @@
 import type { ServerMessage, TerminalSize, Viewer } from '../../common/runs/terminal.ts';
-import { DEFAULT_SIZE } from '../../common/runs/terminal-socket.ts';
+import { DEFAULT_SIZE, terminalPath } from '../../common/runs/terminal-socket.ts';
+import { type Modifier, withModifier } from './terminal-keys.ts';
 import { TerminalLink } from './terminal-link.ts';
 import { TerminalScreen } from './terminal-screen.ts';
 
@@ -10,6 +11,9 @@ export interface TerminalStatus {
   inControl: boolean;
   controller: Viewer | undefined;
   viewers: Viewer[];
+  isPaused?: boolean;
+  /** A modifier of the key bar, which applies to the next key. */
+  held?: Modifier;
 }
 
 export const CONNECTING: TerminalStatus = {
@@ -20,16 +24,23 @@ export const CONNECTING: TerminalStatus = {
   viewers: [],
 };
 
+export function mayType({ phase, canSteer, inControl, controller, isPaused }: TerminalStatus): boolean {
+  return phase === 'live' && canSteer && !isPaused && (inControl || !controller);
+}
+
 /** Past this much undrawn output, a fresh snapshot is quicker than catching up. */
 const MAX_BACKLOG_BYTES = 4 * 1024 * 1024;
 
 interface SessionOptions {
   runId: string;
+  shell: number | undefined;
   /** Take control on arrival, if nobody has it. */
   claimsControl: boolean;
   onStatus(status: TerminalStatus): void;
   /** The viewer pressed the keys that move the focus out of the terminal. */
   onLeave(): void;
+  onFind(): void;
+  onTakenOver(by: Viewer): void;
 }
 
 /** Joins a run's terminal socket to a screen, and keeps track of who is in control. */
@@ -37,20 +48,22 @@ export class TerminalSession {
   readonly screen: TerminalScreen;
   readonly #link: TerminalLink;
   readonly #observer = new ResizeObserver(() => this.#layOut());
-  readonly #onStatus: SessionOptions['onStatus'];
+  readonly #options: SessionOptions;
   #status = CONNECTING;
   #size: TerminalSize = DEFAULT_SIZE;
   #askedSize: TerminalSize | undefined;
   #claimsControl: boolean;
 
   constructor(host: HTMLElement, options: SessionOptions) {
-    this.#onStatus = options.onStatus;
+    this.#options = options;
     this.#claimsControl = options.claimsControl;
     this.screen = new TerminalScreen(host, {
-      type: (bytes) => this.#link.type(bytes),
+      type: (keys) => this.#type(keys),
+      typeBytes: (bytes) => this.#link.type(bytes),
       leave: options.onLeave,
+      find: options.onFind,
     });
-    this.#link = new TerminalLink(options.runId, {
+    this.#link = new TerminalLink(terminalPath(options.runId, options.shell), {
       output: (bytes) => {
         this.screen.write(bytes);
         if (this.screen.backlogBytes > MAX_BACKLOG_BYTES) this.#link.resynchronise();
@@ -74,10 +87,32 @@ export class TerminalSession {
     this.#link.send({ type: 'release-control' });
   }
 
+  hold(modifier: Modifier | undefined): void {
+    this.#update({ held: modifier });
+    this.screen.focus();
+  }
+
+  /** False if this viewer may not type now. */
+  paste(text: string): boolean {
+    if (mayType(this.#status)) this.screen.paste(text);
+    return mayType(this.#status);
+  }
+
+  setPaused(isPaused: boolean): void {
+    this.#update({ isPaused });
+  }
+
   dispose(): void {
+    this.#status = CONNECTING;
     this.#observer.disconnect();
     this.#link.close();
     this.screen.dispose();
+  }
+
+  #type(keys: string): void {
+    const { held } = this.#status;
+    this.#link.type(new TextEncoder().encode(held ? withModifier(keys, held) : keys));
+    if (held) this.#update({ held: undefined });
   }
 
   #receive(message: ServerMessage): void {
@@ -97,15 +132,15 @@ export class TerminalSession {
     this.#claimsControl = false;
     const controller = viewers.find((viewer) => viewer.id === controllerId);
     const inControl = controllerId === you;
+    if (this.#status.inControl && !inControl && controller) this.#options.onTakenOver(controller);
     if (inControl && document.activeElement === document.body) this.screen.focus();
     this.#update({ canSteer, inControl, controller, viewers });
   }
 
   #update(changes: Partial<TerminalStatus>): void {
     this.#status = { ...this.#status, ...changes };
-    const { phase, canSteer, inControl, controller } = this.#status;
-    this.screen.allowTyping(phase === 'live' && canSteer && (inControl || !controller));
-    this.#onStatus(this.#status);
+    this.screen.allowTyping(mayType(this.#status));
+    this.#options.onStatus(this.#status);
     this.#layOut();
   }
 

@@ -2,6 +2,7 @@ import { LogOut, SquarePen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useSignOut } from '../access/index.ts';
 import { api, invalidate, useMe } from '../api/index.ts';
+import { PushSettings } from '../inbox/index.ts';
 import {
   Avatar,
   Button,
@@ -59,6 +60,7 @@ export function Profile(): ReactElement {
           options={THEME_CHOICES}
         />
       </Section>
+      <PushSettings />
     </>
   );
 }

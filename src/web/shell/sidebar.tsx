@@ -1,11 +1,13 @@
 import { Link, useLocation } from '@tanstack/react-router';
 import { BookOpen, ChevronsUpDown, LogOut, Search } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { BoardNews } from '../../common/runs/board.ts';
 import { useSignOut } from '../access/index.ts';
-import { api, useApi, useMe } from '../api/index.ts';
+import { api, useApi, useMe, useSignal } from '../api/index.ts';
 import {
   Avatar,
   chooseTheme,
+  createStore,
   cx,
   Kbd,
   Logo,
@@ -14,6 +16,7 @@ import {
   MenuLabel,
   MenuSeparator,
   THEME_CHOICES,
+  useStore,
   useThemeChoice,
   VisuallyHidden,
 } from '../ui/index.ts';
@@ -53,6 +56,7 @@ export function Sidebar({ onNavigate }: { onNavigate?(): void }): ReactElement {
             <Icon />
             <span className={styles.text}>{label}</span>
             {href === '/inbox' && <UnreadCount />}
+            {href === '/runs' && <NeedsYouCount />}
           </Link>
         ))}
       </div>
@@ -63,11 +67,23 @@ export function Sidebar({ onNavigate }: { onNavigate?(): void }): ReactElement {
 
 function UnreadCount(): ReactElement | null {
   const unread = useApi(api.inbox.list, { limit: 1 }, { refetchInterval: INBOX_POLL_MS }).data?.unread;
-  if (!unread) return null;
+  return <Count count={unread} of="unread" />;
+}
+
+/** Shared, since a phone's drawer is a second sidebar that joins the first one's socket. */
+const needsYou = createStore(0);
+
+function NeedsYouCount(): ReactElement {
+  useSignal('/board', (message) => message && needsYou.set((JSON.parse(message) as BoardNews).needsYou));
+  return <Count count={useStore(needsYou)} of="waiting for you" />;
+}
+
+function Count({ count, of }: { count: number | undefined; of: string }): ReactElement | null {
+  if (!count) return null;
   return (
     <span className={styles.count}>
-      {unread > 99 ? '99+' : unread}
-      <VisuallyHidden> unread</VisuallyHidden>
+      {count > 99 ? '99+' : count}
+      <VisuallyHidden> {of}</VisuallyHidden>
     </span>
   );
 }

@@ -3,7 +3,7 @@ import { createDevice } from '../../inbox/push-service.ts';
 import { createWorkspace, launchScript } from '../../runs/launching.ts';
 import { example, type World } from '../example.ts';
 
-const { terminals, push } = operations;
+const { terminals, board, push } = operations;
 
 async function steeredRun({ admin }: World) {
   const { id } = await launchScript(admin, (await createWorkspace(admin)).id, 'sleep 120');
@@ -22,6 +22,8 @@ export const examples = [
     const { id, shell, allowed } = await steeredRun(world);
     return { input: { id, shell }, allowed };
   }),
+
+  example(board.list, async () => ({ input: { column: 'finished' as const }, allowed: 'member' })),
 
   example(push.get, async () => ({ input: {}, allowed: 'member' })),
   example(push.unsubscribe, async () => ({ input: {}, allowed: 'member' })),

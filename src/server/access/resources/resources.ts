@@ -35,6 +35,11 @@ export function topicOfResource(id: string): string {
   return `resource:${id}`;
 }
 
+/** Published with the id of each such resource that is signalled. */
+export function topicOfType(orgId: string, type: ResourceType): string {
+  return `resources:${orgId}:${type}`;
+}
+
 /** The need for creating something in a folder, which is the caller's home folder unless given. */
 export function mayCreateIn({ folderId }: { folderId?: string | undefined }, caller: Caller): Need {
   return may('edit', 'folder', folderId ?? caller.homeFolderId);
@@ -95,12 +100,16 @@ export class Resources {
 
   /** Has watchers fetch again, without counting as a change to the resource itself. */
   async signal(tx: Tx, id: string): Promise<void> {
-    await tx
+    const resource = await tx
       .updateTable('resources')
       .set((column) => ({ version: column('version', '+', 1) }))
       .where('id', '=', id)
-      .execute();
-    afterCommit(tx, () => this.#platform.bus.publish(topicOfResource(id)));
+      .returning(['org_id', 'type'])
+      .executeTakeFirst();
+    afterCommit(tx, () => {
+      this.#platform.bus.publish(topicOfResource(id));
+      if (resource) this.#platform.bus.publish(topicOfType(resource.org_id, resource.type), id);
+    });
   }
 
   on(type: ResourceType, hooks: LifecycleHooks): void {

@@ -3,7 +3,7 @@ import type { Caller, Standing } from '../operations/gate.ts';
 
 /** A kind of WebSocket. Each socket is about one resource, and lasts only while its caller may view that. */
 export interface Channel {
-  /** Under `/api/v1/socket`, with `{id}` for the resource: `/rooms/{id}`. */
+  /** Under `/api/v1/socket`, with `{id}` for the resource: `/rooms/{id}`. Without it, that is the caller's home folder. */
   path: string;
   type: ResourceType | 'resource';
   /** A larger frame closes the socket with code 1009. */

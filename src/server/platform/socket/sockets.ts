@@ -5,7 +5,7 @@ import { API_PREFIX } from '../../../common/operations/contract.ts';
 import type { Config } from '../config.ts';
 import { refuseCrossOrigin, secretOf } from '../http/credentials.ts';
 import type { Log } from '../log.ts';
-import { ACCESS_TOPIC, type Gate, may } from '../operations/gate.ts';
+import { ACCESS_TOPIC, type Caller, type Gate, may } from '../operations/gate.ts';
 import type { Bus } from '../shared-state/shared-state.ts';
 import type { Store } from '../store/store.ts';
 import type { Channel } from './channel.ts';
@@ -22,7 +22,7 @@ interface SocketParts {
 
 interface Target {
   channel: Channel;
-  resourceId: string;
+  resourceId: string | undefined;
   query: URLSearchParams;
 }
 
@@ -33,7 +33,7 @@ export function serveSockets(server: Server, parts: SocketParts): () => void {
   const routes = parts.channels.map((channel) => ({
     channel,
     pattern: new RegExp(
-      `^${API_PREFIX}/socket${channel.path.replace('{id}', '([\\w-]{1,64})')}(?:\\?(.*))?$`,
+      `^${API_PREFIX}/socket${channel.path.replace('{id}', '(?<id>[\\w-]{1,64})')}(?:\\?(?<query>.*))?$`,
     ),
     upgrader: new WebSocketServer({ noServer: true, maxPayload: channel.maxFrameBytes }),
   }));
@@ -43,7 +43,7 @@ export function serveSockets(server: Server, parts: SocketParts): () => void {
     const route = routes.find(({ pattern }) => pattern.test(request.url ?? ''));
     if (!route)
       return void stream.end('HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n');
-    const [, resourceId = '', query] = route.pattern.exec(request.url ?? '') ?? [];
+    const { id: resourceId, query } = route.pattern.exec(request.url ?? '')?.groups ?? {};
     const target = { channel: route.channel, resourceId, query: new URLSearchParams(query) };
 
     // A browser cannot see why a handshake failed, so a refusal too is upgraded, and told by its close code.
@@ -55,9 +55,10 @@ export function serveSockets(server: Server, parts: SocketParts): () => void {
     const readmit = (): Promise<Admission> => admit(parts, request, target);
     admitFirst(parts, request, target).then(
       (admission) =>
-        upgrade(
-          (socket) => void serve(new LiveConnection({ ...target, socket, admission, readmit, log }), target),
-        ),
+        upgrade((socket) => {
+          const about = { ...target, resourceId: subjectOf(target, admission.caller) };
+          void serve(new LiveConnection({ ...about, socket, admission, readmit, log }), target);
+        }),
       (error: unknown) => upgrade((socket) => closeWithError(socket, error, log)),
     );
   });
@@ -81,19 +82,24 @@ export function serveSockets(server: Server, parts: SocketParts): () => void {
   };
 }
 
+function subjectOf({ resourceId }: Target, caller: Caller): string {
+  return resourceId ?? caller.homeFolderId;
+}
+
 async function admit({ gate }: SocketParts, request: IncomingMessage, target: Target): Promise<Admission> {
   const caller = await gate.authenticate(secretOf(request));
-  return { caller, standing: await gate.standing(caller, target.channel.type, target.resourceId) };
+  return { caller, standing: await gate.standing(caller, target.channel.type, subjectOf(target, caller)) };
 }
 
 async function admitFirst(parts: SocketParts, request: IncomingMessage, target: Target): Promise<Admission> {
   const { config, gate, store } = parts;
-  const { channel, resourceId } = target;
+  const { channel } = target;
   const operation = `socket ${channel.path}`;
   refuseCrossOrigin(request, config);
   const caller = await gate.authenticate(secretOf(request));
+  const resourceId = subjectOf(target, caller);
   await gate.authorize(caller, [may('view', channel.type, resourceId)], operation);
-  if (caller.adminMode) {
+  if (caller.adminMode && target.resourceId) {
     await store.transact((tx) =>
       gate.audit(tx, { actor: caller, operation, outcome: 'done', targetId: resourceId }),
     );

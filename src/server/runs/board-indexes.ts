@@ -1,0 +1,9 @@
+import type { Migration } from '../platform/index.ts';
+
+export const boardMigration: Migration = {
+  name: 'runs/3-board-indexes',
+  async up({ schema }): Promise<void> {
+    await schema.createIndex('runs_by_end').on('runs').columns(['ended_at', 'id']).execute();
+    await schema.createIndex('runs_by_unpublished').on('runs').column('unpublished').execute();
+  },
+};

@@ -1,0 +1,1 @@
+export { PushOffer, PushSettings } from './push-controls.tsx';

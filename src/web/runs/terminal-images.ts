@@ -1,0 +1,37 @@
+import { formatBytes } from '../../common/bytes.ts';
+import { MAX_IMAGE_BYTES } from '../../common/runs/terminal-socket.ts';
+import { api } from '../api/index.ts';
+import { copyText, toast, toastError } from '../ui/index.ts';
+import type { TerminalSession } from './terminal-session.ts';
+
+/** Puts each image in the sandbox, and pastes its path without Enter. */
+export async function sendImages(runId: string, session: TerminalSession, files: File[]): Promise<void> {
+  for (const file of files) {
+    const path = await upload(runId, file);
+    if (!path || session.paste(`${path} `)) continue;
+    toast('The image is in the sandbox, but you do not have control.', {
+      action: { label: 'Copy its path', run: () => void copyText(path) },
+    });
+  }
+}
+
+async function upload(id: string, file: File): Promise<string | undefined> {
+  if (file.size > MAX_IMAGE_BYTES) {
+    const description = `It is ${formatBytes(file.size)}, and the limit is ${formatBytes(MAX_IMAGE_BYTES)}.`;
+    toast(`${file.name} is too large.`, { tone: 'danger', description });
+    return undefined;
+  }
+  const cancelling = new AbortController();
+  const dismiss = toast(`Sending ${file.name}…`, {
+    tone: 'progress',
+    action: { label: 'Cancel', run: () => cancelling.abort() },
+  });
+  try {
+    return (await api.terminals.uploadImage({ id }, { body: file, signal: cancelling.signal })).path;
+  } catch (error) {
+    if (!cancelling.signal.aborted) toastError(error);
+    return undefined;
+  } finally {
+    dismiss();
+  }
+}
