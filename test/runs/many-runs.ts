@@ -28,9 +28,10 @@ export function copyRun(server: TestServer, original: string, changes: Row[]) {
     copier('runs', 'id'),
     copier('run_launches', 'run_id'),
   ];
+  const now = Date.now();
   const copyAll = db.transaction(() =>
-    changes.map((changed) => {
-      const id = newId();
+    changes.map((changed, index) => {
+      const id = newId(now + index);
       // No server drives a run of another runtime, so a live copy stays as it is.
       for (const copy of copiers) copy(id, { branch: `aether/${id}`, runtime_id: 'nowhere', ...changed });
       return id;

@@ -91,7 +91,7 @@ function ask<Type extends keyof Answers>(
         remedy: 'Wait until it is running, or reopen it if it has ended.',
       });
     }
-    if (run.paused_at !== null)
+    if (type === 'openShell' && run.paused_at !== null)
       throw new AetherError('conflict', 'The run is paused.', { remedy: 'Resume it first.' });
     refuseIfElsewhere(parts, run);
     return new Supervisor(parts.runtime, id).ask(type, request, limit);
