@@ -7,6 +7,7 @@ import { addNotebookCommands } from './commands/notebooks.ts';
 import { addQueryCommands } from './commands/queries.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addMergeCommand } from './commands/runs-merge.ts';
+import { addRunSettingCommands } from './commands/runs-settings.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSharingCommands } from './commands/sharing.ts';
 import { addVersionCommands } from './commands/versions.ts';
@@ -35,6 +36,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addWorkspaceCommands(program);
   addRunCommands(program);
   addMergeCommand(program);
+  addRunSettingCommands(program);
 
   const first = words.find((word) => !word.startsWith('-') && word !== 'help');
   const noun = program.commands.find((command) => first && command.alias() === first)?.name() ?? first;

@@ -12,6 +12,7 @@ import { watchChanges } from './git/watch.ts';
 import { ranOutOfMemory } from './memory.ts';
 import { deliverOnce } from './messages.ts';
 import { pauseAgent, resumeAgent } from './processes.ts';
+import { recycle, setUp } from './set-up.ts';
 import { saveImage } from './terminal/images.ts';
 import { readOutcome } from './terminal/outcome.ts';
 import { plainText, readRecording } from './terminal/recording.ts';
@@ -73,6 +74,10 @@ async function answer(
     case 'offer':
       await offerBranch(request);
       return null;
+    case 'recycle':
+      return recycle();
+    case 'setup':
+      return setUp(request);
     case 'start':
       agent ??= new SupervisedAgent(request);
       shells.env = request.env;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { steerersOf } from '../../src/server/runs/steerers.ts';
 import { addMember, share } from '../support/people.ts';
 import { describeWith } from '../support/suites.ts';
-import { ended, HOLD, letGo, printed } from './launching.ts';
+import { ended, HOLD, letGo, logsOf, printed } from './launching.ts';
 import { openShop } from './steering.ts';
 
 describeWith(['bubblewrap'], 'a message', () => {
@@ -52,5 +52,6 @@ describeWith(['bubblewrap'], 'a message', () => {
     expect(git('show', `${branch}:heard.txt`)).toBe('Also tests\nAlso docs\nAlso lint');
     expect(git('show', `${branch}:turns.txt`)).toBe('x\nx\nx');
     expect(git('rev-parse', `${branch}^`)).toBe(second.commit);
+    expect(await logsOf(owner, run)).toBe('ready\n\n[Attempt 2]\nready\n\n[Attempt 3]\nready\n');
   });
 });

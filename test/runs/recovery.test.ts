@@ -35,7 +35,7 @@ import {
 const WORKING = 'echo work > work.txt; echo ready';
 
 async function setUp(options?: ServerOptions) {
-  const server = await spawnServer(options);
+  const server = await spawnServer({ ...options, env: { AETHER_CHECKOUT_TTL_HOURS: '0', ...options?.env } });
   onTestFinished(() => server.stop());
   const owner = await firstAdmin(server);
   const { id } = await createWorkspace(owner);

@@ -59,6 +59,7 @@ describeOnEachStore(
       expect(git('log', '-1', '--format=%an <%ae> %s', run.branch)).toBe(
         'First Admin <admin@example.com> Add a line',
       );
+      await server.advance(25 * 3_600_000);
       await until(() => !hasSandbox(server, run));
       expect(git('for-each-ref', 'refs/aether')).not.toContain(run.id);
       expect((await owner.api.runs.diff({ id: run.id })).files[0]?.hunks[0]?.lines).toEqual([' one', '+two']);

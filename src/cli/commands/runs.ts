@@ -1,7 +1,8 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AetherError } from '../../common/errors.ts';
 import type { Run } from '../../common/operations/runs.ts';
 import { gitPathOf } from '../../common/repositories/refs.ts';
+import { parseSeconds } from '../../common/runs/amounts.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { type Connection, connect } from '../connection.ts';
 import { readStdin } from '../input.ts';
@@ -11,6 +12,7 @@ import { nounCommand } from '../nouns.ts';
 import { deliverFile, print, printAnswer, printable, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
 import { diffText } from './runs-diff.ts';
+import { stepTeller } from './runs-steps.ts';
 import { announce } from './workspaces.ts';
 
 /** What a command on one run works with. */
@@ -25,6 +27,9 @@ interface LaunchOptions {
   headless?: true;
   enhanced?: true;
   base?: string;
+  timeLimit?: number;
+  idempotencyKey?: string;
+  wait?: true;
 }
 
 export function addRunCommands(program: Command): void {
@@ -39,6 +44,9 @@ export function addRunCommands(program: Command): void {
       new Option('--enhanced', 'follow it as a conversation, and answer its requests').conflicts('headless'),
     )
     .option('--base <branch>', "the branch to start from; the workspace's base unless given")
+    .option('--time-limit <time>', 'stop and publish it after this long, such as 45m or 2h', parseTimeLimit)
+    .option('--idempotency-key <key>', 'launching again with the same key gives the same run')
+    .option('--wait', 'show its steps and wait for it, as `aether wait` does')
     // So that a task may start with a dash, as a Markdown list does.
     .allowUnknownOption()
     .allowExcessArguments()
@@ -54,7 +62,8 @@ export function addRunCommands(program: Command): void {
       .command(name)
       .description(description)
       .argument('<run>', 'its id, or its name')
-      .action(async (run: string, _options: unknown, command: Command) => {
+      .action(async (run: string, ...rest: unknown[]) => {
+        const command = rest.at(-1) as Command;
         const connection = await connect();
         await act({ ...connection, command, id: await resolveId(connection.api, 'run', run) });
       });
@@ -73,6 +82,12 @@ export function addRunCommands(program: Command): void {
   onRun('pull', "Fetch a run's branch into this clone", pull);
   const runs = nounCommand(program, 'runs');
   onRun('diff', 'Show what a run has changed since its base, committed or not', diff, runs);
+  onRun(
+    'message',
+    'Send the agent a message. It is kept until the agent can take it, and resumes a finished run',
+    message,
+    runs,
+  ).argument('<text>', '- for the standard input');
   listByDefault(runs);
 }
 
@@ -99,7 +114,20 @@ async function launch(text: string, options: LaunchOptions, command: Command): P
     text === '-' ? readStdin() : text,
   ]);
   const mode = (options.headless && 'headless') ?? (options.enhanced && 'enhanced');
-  const run = await api.runs.create({ workspaceId, agentId, task, mode, base: options.base });
+  const run = await api.runs.create({
+    workspaceId,
+    agentId,
+    task,
+    mode,
+    base: options.base,
+    timeLimitSeconds: options.timeLimit,
+    idempotencyKey: options.idempotencyKey,
+  });
+  if (options.wait) {
+    say(printable(`Launched on ${run.branch}: ${url}/runs/${run.id}`));
+    return wait({ api, id: run.id, command });
+  }
+  stepTeller()(run);
   const next = run.mode === 'interactive' ? 'attach' : 'wait';
   announce(
     command,
@@ -113,7 +141,7 @@ async function attach({ api, id, command, ...login }: Target): Promise<void> {
   const [{ attachTerminal }, me] = await Promise.all([
     import('./runs-terminal.ts'),
     api.auth.me({}),
-    api.runs.get({ id }),
+    follow({ api, id }, ({ state }) => state !== 'queued' && state !== 'provisioning'),
   ]);
   const { shell: wanted, ...options } = command.opts();
   if (typeof wanted === 'string' && !/^[1-9]\d*$/.test(wanted))
@@ -142,10 +170,10 @@ async function diff({ api, id, command }: Target): Promise<void> {
   else process.stdout.write(diffText(changes));
 }
 
-async function wait(target: Target): Promise<void> {
+async function wait(target: Pick<Target, 'api' | 'id' | 'command'>): Promise<void> {
   const run = await untilSettled(target);
   report(target.command, run);
-  if (run.state === 'needs-attention') process.exitCode = 3;
+  if (run.state === 'needs-attention' || run.attention) process.exitCode = 3;
   else if (run.state !== 'completed' && run.state !== 'merged') process.exitCode = 1;
 }
 
@@ -159,7 +187,31 @@ async function kill({ api, id, command }: Target): Promise<void> {
 
 function untilSettled({ api, id }: Pick<Target, 'api' | 'id'>): Promise<Run> {
   const isSettled = ({ state }: Run): boolean => state === 'needs-attention' || !isLive(state);
-  return pollUntil(() => api.runs.get({ id }), isSettled);
+  return follow({ api, id }, isSettled);
+}
+
+/** Tells of the run's launch while it waits. */
+function follow({ api, id }: Pick<Target, 'api' | 'id'>, isAwaited: (run: Run) => boolean): Promise<Run> {
+  const tell = stepTeller();
+  return pollUntil(
+    () => api.runs.get({ id }),
+    (run) => {
+      tell(run);
+      return isAwaited(run);
+    },
+  );
+}
+
+function parseTimeLimit(text: string): number {
+  const seconds = parseSeconds(text);
+  if (!seconds) throw new InvalidArgumentError('Give a time such as 45m or 2h.');
+  return seconds;
+}
+
+async function message({ api, id, command }: Target): Promise<void> {
+  const [, text = ''] = command.args;
+  const sent = await api.runs.message({ id, text: text === '-' ? await readStdin() : text });
+  announce(command, sent, 'The agent gets it as soon as it can take it.', `Next: aether wait ${id}`);
 }
 
 function report(command: Command, run: Run): void {

@@ -24,6 +24,7 @@ export function addServerCommands(program: Command): void {
     .option('--data <dir>', DATA_HELP)
     .option('--port <port>', 'the port to listen on (default: 8088)')
     .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--min-free-disk <size>', 'the free space below which no run starts (default: 1G)')
     .action(serve);
 
   program

@@ -11,6 +11,7 @@ const inboxItem = z.object({
     'run_finished',
     'run_failed',
     'run_needs_attention',
+    'run_offered',
     'budget_warning',
     'budget_spent',
     'mirror_rewritten',

@@ -19,6 +19,11 @@ export function prompt(maxLength: number): z.ZodString {
 
 export const idempotencyKey = z.string().min(1).max(200).refine(hasNoNul, 'must not hold a NUL character');
 
+export const timeLimitSeconds = z
+  .int()
+  .min(1)
+  .max(30 * 86_400);
+
 export const message = z.object({
   id,
   sender: person,
@@ -39,7 +44,7 @@ export const messageVerbs = {
       idempotencyKey: idempotencyKey.optional().describe('Sending again with the same key sends nothing'),
     }),
     output: message,
-    cli: { args: ['text'] },
+    cli: false,
   },
   messages: {
     route: 'GET /runs/{id}/messages',

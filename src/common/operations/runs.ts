@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { diff, diffStats } from '../runs/diff.ts';
-import { ATTENTION_CAUSES, RUN_MODES, RUN_STATES } from '../runs/states.ts';
+import { ATTENTION_CAUSES, LAUNCH_STEPS, RUN_MODES, RUN_STATES } from '../runs/states.ts';
 import { noun } from './contract.ts';
-import { id, idOf, pageFields, pageOf, timestamp } from './fields.ts';
+import { id, idOf, pageFields, pageOf, person, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
 import { changeVerbs } from './run-changes.ts';
-import { idempotencyKey, messageVerbs, prompt } from './run-controls.ts';
+import { idempotencyKey, messageVerbs, prompt, timeLimitSeconds } from './run-controls.ts';
 import { transcriptVerbs } from './run-transcripts.ts';
 
 export const MAX_TASK_LENGTH = 500_000;
@@ -18,7 +18,14 @@ export const runSummary = resource.extend({
   state: z.enum(RUN_STATES),
   attempt: z.int().describe('Counts from 1, and grows each time that it is reopened'),
   queuePlace: z.int().nullable().describe('While it is queued: 1 is next'),
+  step: z
+    .object({ name: z.enum(LAUNCH_STEPS), detail: z.string().nullable() })
+    .nullable()
+    .describe('How far its latest launch has come, or came before it failed'),
   paused: z.boolean(),
+  archived: z.boolean(),
+  timeLimitSeconds: z.int().nullable(),
+  deadline: timestamp.nullable().describe('When its time is up; null unless that clock is running'),
   attention: z
     .enum(ATTENTION_CAUSES)
     .nullable()
@@ -44,6 +51,11 @@ export type RunSummary = z.infer<typeof runSummary>;
 
 const run = runSummary.extend({
   task: z.string(),
+  offeredTo: person.nullable().describe('Who is asked to take it over'),
+  setup: z
+    .object({ output: z.string(), skippedLines: z.int() })
+    .nullable()
+    .describe("The last lines that the workspace's set-up script printed; null if none ran"),
   notices: z.array(z.string()).describe('What the checkout or the commit lacks, such as submodules'),
 });
 export type Run = z.infer<typeof run>;
@@ -60,6 +72,9 @@ const runs = noun('runs', {
       task: prompt(MAX_TASK_LENGTH),
       mode: z.enum(RUN_MODES).optional().describe('Unless given, the first of these that the agent has'),
       base: z.string().min(1).max(255).optional().describe("A branch; the workspace's own unless given"),
+      timeLimitSeconds: timeLimitSeconds
+        .optional()
+        .describe("When to stop and publish it; the workspace's unless given"),
       idempotencyKey: idempotencyKey
         .optional()
         .describe('Launching again with the same key answers with the same run'),
@@ -74,6 +89,7 @@ const runs = noun('runs', {
     input: z.object({
       workspaceId: idOf('workspace').optional(),
       states: z.array(z.enum(RUN_STATES)).optional(),
+      archived: z.boolean().default(false).describe('List the archived ones instead'),
       ...pageFields,
     }),
     output: pageOf(runSummary),
@@ -102,6 +118,62 @@ const runs = noun('runs', {
   ...messageVerbs,
   ...changeVerbs,
   ...transcriptVerbs,
+  pause: {
+    route: 'POST /runs/{id}/pause',
+    summary: "Freeze a run's programs where they are. Its time limit stands still too",
+    input: target,
+    output: run,
+  },
+  resume: {
+    route: 'POST /runs/{id}/resume',
+    summary: 'Let a paused run go on',
+    input: target,
+    output: run,
+  },
+  reopen: {
+    route: 'POST /runs/{id}/reopen',
+    summary: "Start a finished or interrupted run's agent again, from its branch",
+    input: target,
+    output: run,
+  },
+  abandon: {
+    route: 'POST /runs/{id}/abandon',
+    summary: 'Mark a finished run as not to be merged. Its branch stays',
+    input: target,
+    output: run,
+  },
+  archive: {
+    route: 'POST /runs/{id}/archive',
+    summary: 'Take a finished run off the lists. Its branch and logs stay',
+    input: target,
+    output: run,
+  },
+  unarchive: {
+    route: 'POST /runs/{id}/unarchive',
+    summary: 'Put an archived run back on the lists',
+    input: target,
+    output: run,
+  },
+  handOver: {
+    route: 'POST /runs/{id}/hand-over',
+    summary: 'Ask a member to take a run over. Nothing changes until they accept',
+    input: target.extend({ memberId: idOf('member') }),
+    output: run,
+    cli: { args: ['memberId'] },
+  },
+  accept: {
+    route: 'POST /runs/{id}/accept',
+    summary:
+      'Take over a run that you were offered. It is published, and starts again as yours, with your home',
+    input: target,
+    output: run,
+  },
+  decline: {
+    route: 'POST /runs/{id}/decline',
+    summary: 'Turn down, or withdraw, the offer of a run',
+    input: target,
+    output: run,
+  },
   close: {
     route: 'POST /runs/{id}/close',
     summary: 'Stop the agent and publish its checkout to the branch. Answers once the run has ended',

@@ -35,3 +35,6 @@ export interface ProxyPolicy {
   /** If given, no other host is reached. `*.` stands for any subdomain. */
   allowlist?: readonly string[];
 }
+
+/** How much is kept of what a set-up script prints. */
+export const SETUP_OUTPUT = { lines: 300, lineLength: 500 };

@@ -7,6 +7,7 @@ import { COMMIT_PATTERN } from '../repositories/refs.ts';
 import type { Baseline } from '../runs/baseline.ts';
 import { type TerminalSize, terminalSize, type Viewer, viewer } from '../runs/terminal.ts';
 import { MAX_SHELLS } from '../runs/terminal-socket.ts';
+import { SETUP_OUTPUT } from './layout.ts';
 
 export interface Author {
   name: string;
@@ -74,6 +75,10 @@ export interface Requests {
   offer: { branch: string; commit: string };
   /** Streams a byte at first, and whenever the diff has changed, until the connection closes. */
   watch: Baseline & { maxWatches: number };
+  /** Clears what an earlier attempt of the run left, but for the files of its checkout. */
+  recycle: object;
+  /** Starts the set-up script unless it has been started, and says how it stands: at its end, or shortly. */
+  setup: { script: string; env: Record<string, string>; secrets: string[]; limitMs: number };
   /** Starts the agent. Asking again changes nothing. */
   start: Launch;
   /** Answers when the agent has exited and all its output is recorded. */
@@ -131,6 +136,13 @@ export const answers = {
   checkout: z.object({ notices }),
   offer: nothing,
   watch: nothing,
+  recycle: nothing,
+  setup: z.object({
+    exitCode: exitCode.nullable(),
+    timedOut: z.boolean(),
+    lines: z.array(z.string().max(SETUP_OUTPUT.lineLength)).max(SETUP_OUTPUT.lines),
+    skippedLines: z.int().min(0),
+  }),
   start: nothing,
   wait: z.object({ exitCode }),
   stop: nothing,

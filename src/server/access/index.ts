@@ -10,6 +10,7 @@ import { createGate } from './gate.ts';
 import { libraryHandlers } from './resources/library.ts';
 import { Resources } from './resources/resources.ts';
 import { sharingHandlers } from './resources/sharing.ts';
+import { steeringHandlers } from './resources/steering.ts';
 import { createTrash } from './resources/trash.ts';
 import { watchChannel } from './resources/watching.ts';
 
@@ -44,6 +45,7 @@ export function createAccess(platform: Platform): Access {
       tokenHandlers,
       groupHandlers,
       auditHandlers,
+      steeringHandlers,
     ].flatMap((create) => create(platform)),
     ...libraryHandlers(platform, resources),
     ...sharingHandlers(platform, resources),

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { type Migration, ownedBy, primary, required, type Tx } from '../platform/index.ts';
 import './tables.ts';
+import { steeringMigration } from './resources/steering.ts';
 
 export const accessMigrations: Migration[] = [
   { name: 'access/1-people', up: createPeople },
@@ -8,6 +9,7 @@ export const accessMigrations: Migration[] = [
   { name: 'access/3-resources', up: createResources },
   { name: 'access/4-audit', up: createAudit },
   { name: 'access/5-editors-comment', up: letEditorsComment },
+  steeringMigration,
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {

@@ -49,11 +49,19 @@ function fromDecidingEntries(
     limit 1)`;
 }
 
+/** An owner may let a teammate steer all their runs. Like every action, that counts only together with `view`. */
+function standingSteer(userId: Expression<string>): RawBuilder<number> {
+  return sql`(case when resources.type = 'run' and exists (
+    select 1 from standing_steerers standing
+    where standing.org_id = resources.org_id and standing.owner_id = resources.owner_id and standing.member_id = ${userId})
+    then ${sql.lit(bitsOf(['steer']))} else 0 end)`;
+}
+
 /** What a user holds on the row of `resources`, outside admin mode. */
 export function heldByUser(userId: Expression<string>): RawBuilder<number> {
   const added = sql<number>`bit_or(case when level.depth = 0 then grants.actions else grants.actions & ${IMPERSONAL} end)`;
   return sql`(case when resources.owner_id = ${userId} then ${sql.lit(EVERY_ACTION)}
-    else coalesce(${fromDecidingEntries(added, userId)}, 0) end)`;
+    else coalesce(${fromDecidingEntries(added, userId)}, 0) | ${standingSteer(userId)} end)`;
 }
 
 /** Where the entries that decide for a user are: how far up from the resource, or of which precedence. */

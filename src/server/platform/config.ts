@@ -16,6 +16,17 @@ const byteCount = z
   .regex(/^\d{1,15}$/, 'must be a number of bytes')
   .transform(Number);
 
+const BYTE_UNITS = ['', 'k', 'm', 'g', 't'];
+const SIZE = /^(\d{1,15}(?:\.\d+)?) ?([kmgt]?)(?:i?b)?$/i;
+
+const size = z
+  .string()
+  .regex(SIZE, 'must be a size, such as 500M or 5G')
+  .transform((text) => {
+    const [, amount, unit = ''] = text.match(SIZE) ?? [];
+    return Number(amount) * 1024 ** BYTE_UNITS.indexOf(unit.toLowerCase());
+  });
+
 function wholeNumber(least: number, most: number): z.ZodType<number, string> {
   const fits = (text: string): boolean => /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most;
   return z.string().refine(fits, `must be a whole number, from ${least} to ${most}`).transform(Number);
@@ -58,6 +69,8 @@ const settings = z.object({
   runtime: z.enum(RUNTIME_NAMES, `must be ${RUNTIME_NAMES.join(' or ')}`).optional(),
   dockerSocket: z.string().startsWith('/', 'must be the whole path of a Unix socket').optional(),
   baseImage: imageName.default('node:24-trixie-slim'),
+  minFreeDisk: size.default(2 ** 30),
+  checkoutTtlHours: wholeNumber(0, 8760).default(24),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 });
 
@@ -69,12 +82,14 @@ export interface ConfigOptions {
   data?: string;
   host?: string;
   port?: string;
+  minFreeDisk?: string;
 }
 
 const OPTION_OF: Partial<Record<Setting, keyof ConfigOptions>> = {
   dataDir: 'data',
   host: 'host',
   port: 'port',
+  minFreeDisk: 'minFreeDisk',
 };
 
 const SETTINGS = Object.keys(settings.shape) as Setting[];
@@ -90,7 +105,7 @@ export function loadConfig(env: NodeJS.ProcessEnv, options: ConfigOptions = {}):
   const sources = SETTINGS.map((setting) => {
     const option = OPTION_OF[setting];
     return option && options[option]
-      ? { setting, label: `--${option}`, text: options[option] }
+      ? { setting, label: `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`, text: options[option] }
       : { setting, label: variableOf(setting), text: env[variableOf(setting)] || undefined };
   });
   const parsed = settings.safeParse(Object.fromEntries(sources.map(({ setting, text }) => [setting, text])));

@@ -51,10 +51,14 @@ export class Mirrors {
     });
   }
 
+  async isMirror(id: string): Promise<boolean> {
+    return (await readMirror(this.#platform.store.db, id))?.state === 'ready';
+  }
+
   /** Fetches before a launch, briefly. Gives notices for the run if its base may be behind the remote. */
   async freshen(id: string): Promise<string[]> {
     const { db } = this.#platform.store;
-    if ((await readMirror(db, id))?.state !== 'ready') return [];
+    if (!(await this.isMirror(id))) return [];
     const inTime = await this.fetchWithin(id, LAUNCH_WAIT_MS);
     const cause = inTime ? troubleOf(await readMirror(db, id)) : 'The remote was slow to answer.';
     return cause ? [`This run may have started behind the workspace's remote. ${cause}`] : [];

@@ -1,5 +1,4 @@
 // What a driver does while the agent lives. Any of it can be cut short by a crash and begun again.
-import { setTimeout as delay } from 'node:timers/promises';
 import { hasCode } from '../../common/errors.ts';
 import { Supervisor } from '../sandboxes/index.ts';
 import { followAgent } from './agents/following.ts';
@@ -8,9 +7,8 @@ import { within } from './deadlines.ts';
 import { markDelivered, openingMessages, waitingMessages } from './messages.ts';
 import type { Parts } from './parts.ts';
 import { type Change, nextStep, type RunRecord, untilRun } from './records.ts';
-
-/** A dying supervisor's connections can close a moment before its socket does. */
-const SETTLE_MS = 50;
+import { isRunning } from './steps.ts';
+import { environmentOf } from './variables.ts';
 
 /** Starts the agent unless it has been started, and serves it until it exits or the run is stopped. */
 export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change | null> {
@@ -19,13 +17,9 @@ export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal):
       Promise.race([serve(parts, run, waiting), untilStopped(parts, run, waiting)]),
     );
   } catch (error) {
-    await delay(SETTLE_MS, undefined, { signal });
-    // A supervisor that cannot start the agent never will.
-    if (hasCode(error, 'git_failed')) return { event: { type: 'lost' } };
-    // Only the runtime can say that a sandbox is gone. After any other failure the driver tries again.
-    const connection = await parts.runtime.connect(run.id);
-    if (!connection) return { event: { type: 'lost' } };
-    connection.destroy();
+    signal.throwIfAborted();
+    // A supervisor that cannot start the agent never will. After any other failure the driver tries again.
+    if (hasCode(error, 'git_failed') || !(await isRunning(parts, run.id))) return { event: { type: 'lost' } };
     throw error;
   }
 }
@@ -33,38 +27,49 @@ export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal):
 async function serve(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change> {
   const supervisor = new Supervisor(parts.runtime, run.id);
   const opening = await openingMessages(parts.platform.store.db, run);
-  await supervisor.ask('start', await launchOf(parts.platform.store.db, run, opening), signal);
+  const launch = await launchOf(parts.platform.store.db, run, opening);
+  const { env } = await environmentOf(parts, run.workspace_id);
+  await supervisor.ask('start', { ...launch, env: { ...env, ...launch.env } }, signal);
   await markDelivered(parts, run.id, opening);
 
   const exit = followAgent(parts, run, supervisor.ask('wait', {}, signal), signal);
   // An agent may exit on reading a message. That it took the message must be stored before the exit is.
   const gone = new AbortController();
   void Promise.allSettled([exit]).then(() => gone.abort());
-  await deliverMessages(parts, run, { until: gone.signal, signal });
+  await passOnRequests(parts, run, { until: gone.signal, signal });
   return { event: { type: 'exited', ...(await exit) } };
 }
 
-/** The supervisor drops a message that it has had, so one whose delivery was not stored is safely sent again. */
-async function deliverMessages(
+/** Pauses and resumes the agent as the store says, and delivers its messages. */
+async function passOnRequests(
   parts: Parts,
   { id }: RunRecord,
   { until, signal }: { until: AbortSignal; signal: AbortSignal },
 ): Promise<void> {
-  const supervisor = new Supervisor(parts.runtime, id);
-  async function deliverWaiting(): Promise<boolean> {
-    for (const message of await waitingMessages(parts.platform.store.db, id)) {
-      const { delivered } = await supervisor.ask('message', message, signal);
-      if (!delivered) return true;
-      await markDelivered(parts, id, [message]);
-    }
-    return false;
+  // An earlier driver may have left it either way.
+  let isPaused: boolean | undefined;
+  async function passOn(run: RunRecord): Promise<boolean> {
+    const shouldPause = run.paused_at !== null;
+    if (shouldPause !== isPaused) await (shouldPause ? parts.runtime.pause(id) : parts.runtime.resume(id));
+    isPaused = shouldPause;
+    return takesMessages(run) && !(await deliverMessages(parts, id, signal));
   }
-  await untilRun(parts, id, (run) => takesMessages(run) && deliverWaiting(), until);
+  await untilRun(parts, id, passOn, until);
 }
 
 /** A headless agent takes one only while it is held up. Otherwise messages wait for it to exit, and reopen the run. */
 function takesMessages({ mode, attention, paused_at }: RunRecord): boolean {
   return paused_at === null && (mode !== 'headless' || attention === 'login' || attention === 'limit');
+}
+
+/** False if the agent has exited. The supervisor drops a message that it has had, so sending again is safe. */
+async function deliverMessages(parts: Parts, id: string, signal: AbortSignal): Promise<boolean> {
+  for (const message of await waitingMessages(parts.platform.store.db, id)) {
+    const { delivered } = await new Supervisor(parts.runtime, id).ask('message', message, signal);
+    if (!delivered) return false;
+    await markDelivered(parts, id, [message]);
+  }
+  return true;
 }
 
 /** Null if someone stopped the run. If its time runs out first, the request to stop it. */

@@ -1,16 +1,19 @@
 // Each live run has one driver, under a lease. It reads what the store says to do next, does it, and
 // records what came of it. So picking up after a crash is no different from carrying on.
 import { setTimeout as delay } from 'node:timers/promises';
-import { LIVE_STATES } from '../../common/runs/states.ts';
+import { isLive, LIVE_STATES } from '../../common/runs/states.ts';
 import { afterCommit, type Lease, type Tx } from '../platform/index.ts';
 import { attend } from './attending.ts';
+import { keepsFiles, reclaimCheckouts } from './checkouts.ts';
 import type { Parts } from './parts.ts';
+import { provision } from './provisioning.ts';
 import { publish } from './publishing.ts';
 import { lockRun, nextStep, readRun, record, UNDRIVEN_TOPIC } from './records.ts';
-import { callOff, provision } from './steps.ts';
+import { callOff } from './steps.ts';
 
 const SWEEP_MS = 5000;
-const RETRY_MS = 1000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 5000;
 
 const STEPS = { provision, attend, publish };
 
@@ -70,23 +73,28 @@ export class Drivers {
     const sandboxes = await runtime.list();
     const runs = await platform.store.db
       .selectFrom('runs')
-      .select(['id', 'unpublished'])
+      .select(['id', 'state', 'unpublished', 'checkout_owner_id'])
       .where('runtime_id', '=', runtime.id)
-      .where('state', '<>', 'queued')
       .where((where) =>
-        where.or([where('state', 'in', LIVE_STATES), where.and({ state: 'failed', unpublished: 1 })]),
+        where.or([
+          where('state', 'in', LIVE_STATES),
+          where('unpublished', '=', 1),
+          where('checkout_owner_id', 'is not', null),
+        ]),
       )
       .execute();
-    const ids = new Set([...runs.map((run) => run.id), ...sandboxes]);
-    for (const run of runs) if (run.unpublished) ids.delete(run.id);
-    for (const id of ids)
+    const working = runs.filter(({ state }) => isLive(state) && state !== 'queued').map(({ id }) => id);
+    const kept = new Set(runs.filter(keepsFiles).map(({ id }) => id));
+    for (const id of new Set([...working, ...sandboxes.filter((sandbox) => !kept.has(sandbox))]))
       if (!this.#driving.has(id)) await platform.store.transact((tx) => this.claim(tx, id));
-    if (runs.some((run) => !run.unpublished)) await proxy.ensure();
+    if (working.length > 0) await proxy.ensure();
+    await reclaimCheckouts(this.#parts);
   }
 
   async #drive(id: string, lease: Lease): Promise<void> {
     const { store, log } = this.#parts.platform;
     const signal = AbortSignal.any([lease.signal, this.#stopping.signal]);
+    let retryMs = FIRST_RETRY_MS;
     while (!signal.aborted) {
       try {
         if (await this.#takeStep(id, signal)) continue;
@@ -94,7 +102,8 @@ export class Drivers {
         return;
       } catch (err) {
         if (!signal.aborted) log.warn({ err, run: id }, "a run's step failed and will be retried");
-        await Promise.allSettled([delay(RETRY_MS, undefined, { signal })]);
+        await Promise.allSettled([delay(retryMs, undefined, { signal })]);
+        retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
       }
     }
   }
@@ -106,11 +115,8 @@ export class Drivers {
     const step = nextStep(run);
     if (run?.state === 'queued') return false;
     if (run && step !== 'none') {
-      const change = await (run.state === 'provisioning' && run.ending ? callOff : STEPS[step])(
-        this.#parts,
-        run,
-        signal,
-      );
+      const take = run.state === 'provisioning' && run.ending ? callOff : STEPS[step];
+      const change = await take(this.#parts, run, signal);
       signal.throwIfAborted();
       await platform.store.transact(async (tx) => {
         await lockRun(this.#parts, tx, id);
@@ -121,10 +127,10 @@ export class Drivers {
       return true;
     }
     if (run?.unpublished) return false;
-    // From here the branch keeps the base. The sandbox goes last: while it is there, a sweep comes back.
+    // From here the branch keeps the base. Files that are not wanted go last: while they are there, a sweep comes back.
     await runtime.stop(id);
     if (run) await repositories.of(run.workspace_id).release(id);
-    await runtime.remove(id);
+    if (!run || !keepsFiles(run)) await runtime.remove(id);
     return false;
   }
 }

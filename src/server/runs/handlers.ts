@@ -1,7 +1,9 @@
 import { operations } from '../../common/operations/index.ts';
 import type { RunMessage } from '../../common/operations/run-controls.ts';
 import type { Run } from '../../common/operations/runs.ts';
+import { isLive } from '../../common/runs/states.ts';
 import { type Call, type Handler, implement, MEMBER, may } from '../platform/index.ts';
+import { mayStop } from './controls.ts';
 import type { Drivers } from './drivers.ts';
 import { readDiff, readLogs, untilEnded } from './inspection.ts';
 import { launch } from './launch.ts';
@@ -9,7 +11,8 @@ import type { RunEvent } from './lifecycle.ts';
 import { getRun, listRuns } from './listing.ts';
 import { listMessages, sendMessage } from './messages.ts';
 import type { Parts } from './parts.ts';
-import { record } from './records.ts';
+import { amend, record } from './records.ts';
+import { lockedRun } from './reopening.ts';
 
 export function runHandlers(parts: Parts, drivers: Drivers): Handler[] {
   const { db } = parts.platform.store;
@@ -19,8 +22,14 @@ export function runHandlers(parts: Parts, drivers: Drivers): Handler[] {
     { input: { id }, caller, transact, signal }: Call<{ id: string }>,
     event: RunEvent,
   ): Promise<Run> {
-    await transact((tx) => record(parts, tx, id, { event, also: { stopped_by: caller.userId } }));
-    await untilEnded(parts, id, signal);
+    const stopped = await transact(async (tx) => {
+      const run = await lockedRun(parts, tx, id);
+      if (isLive(run.state)) await amend(parts, tx, id, { stopped_by: run.stopped_by ?? caller.userId });
+      const discarded = event.type === 'discarded' && { checkout_owner_id: null };
+      await record(parts, tx, id, { event, also: { stopped_by: caller.userId, ...discarded } });
+      return run;
+    });
+    await untilEnded(parts, stopped, signal);
     return getRun(db, caller, id);
   }
 
@@ -76,7 +85,7 @@ export function runHandlers(parts: Parts, drivers: Drivers): Handler[] {
 
     implement(operations.runs.close, {
       effect: 'write',
-      needs: ({ id }) => may(['steer', 'manage'], 'run', id),
+      needs: mayStop,
       run: (call) => stop(call, { type: 'stop-requested', how: 'closed' }),
     }),
 

@@ -6,6 +6,7 @@ import { boardHandler } from './board.ts';
 import { boardChannel } from './board-channel.ts';
 import { changeHandlers } from './change-handlers.ts';
 import { changesChannel } from './changes-channel.ts';
+import { controlHandlers } from './controls.ts';
 import { Drivers } from './drivers.ts';
 import { runHandlers } from './handlers.ts';
 import { closedBranches } from './listing.ts';
@@ -15,6 +16,7 @@ import { settingsHandlers } from './settings-handlers.ts';
 import { terminalChannel } from './terminal.ts';
 import { terminalHandlers } from './terminal-handlers.ts';
 import { watchTrash } from './trash.ts';
+import { variableHandlers } from './variables.ts';
 
 export { runMigrations } from './tables.ts';
 
@@ -35,8 +37,10 @@ export function createRuns(
       ...runHandlers(parts, drivers),
       ...terminalHandlers(parts),
       boardHandler(parts),
+      ...controlHandlers(parts),
       ...settingsHandlers(parts),
       ...changeHandlers(parts, merges.recovery),
+      ...variableHandlers(parts),
     ],
     channels: [terminalChannel(parts), changesChannel(parts), boardChannel(given.platform)],
     jobs: [watchTrash(parts), ...merges.jobs],

@@ -8,7 +8,7 @@ import { baselineOf } from './bases.ts';
 import { within } from './deadlines.ts';
 import type { Parts } from './parts.ts';
 import { type LogFormat, liveRecording, storedRecording } from './recordings.ts';
-import { nextStep, type RunRow, readRun, untilStep } from './records.ts';
+import { existingRun, isOver, nextStep, type RunRow, untilRun } from './records.ts';
 
 const ANSWER_MS = MINUTE;
 /** How long a driver may take to notice that a sandbox has failed. */
@@ -55,8 +55,8 @@ export async function readLogs(
   signal: AbortSignal,
 ): Promise<FileAnswer> {
   const body = await inspect<FileAnswer['body']>(parts, id, signal, {
-    beforeStart: async () => '',
-    live: (_, limit) => liveRecording(parts, id, format, limit),
+    beforeStart: (run) => storedRecording(parts, run, format),
+    live: (run, limit) => liveRecording(parts, run, format, limit),
     ended: (run) => storedRecording(parts, run, format),
   });
   return { body, contentType: 'text/plain; charset=utf-8', filename: `run-${id}.log` };
@@ -68,26 +68,29 @@ async function inspect<Answer>(
   signal: AbortSignal,
   sources: Sources<Answer>,
 ): Promise<Answer> {
-  let run = await readRun(parts.platform.store.db, id);
-  if (run && nextStep(run) === 'provision') return sources.beforeStart(run);
-  if (run && nextStep(run) === 'attend') {
-    const attended = run;
+  const run = await existingRun(parts.platform.store.db, id);
+  if (nextStep(run) === 'provision') return sources.beforeStart(run);
+  if (nextStep(run) === 'attend') {
     refuseIfElsewhere(parts, run);
     try {
-      return await within(ANSWER_MS, signal, (limit) => sources.live(attended, limit));
+      return await within(ANSWER_MS, signal, (limit) => sources.live(run, limit));
     } catch (error) {
       // The run may have come to its end meanwhile.
-      run = await within(NOTICE_MS, signal, (limit) => untilStep(parts, id, ['publish', 'none'], limit));
-      if (nextStep(run) === 'attend') throw error;
+      const isEnding = (now: RunRow): boolean => nextStep(now) !== 'attend' || isOver(run, now);
+      const later = await within(NOTICE_MS, signal, (limit) => untilRun(parts, id, isEnding, limit));
+      if (later && !isEnding(later)) throw error;
     }
   }
-  return sources.ended(await untilEnded(parts, id, signal));
+  return sources.ended(await untilEnded(parts, run, signal));
 }
 
-export async function untilEnded(parts: Parts, id: string, signal: AbortSignal): Promise<RunRow> {
-  const run = await within(ANSWER_MS, signal, (limit) => untilStep(parts, id, ['none'], limit));
+/** Gives the run once this attempt of it is over. */
+export async function untilEnded(parts: Parts, attempt: RunRow, signal: AbortSignal): Promise<RunRow> {
+  const run = await within(ANSWER_MS, signal, (limit) =>
+    untilRun(parts, attempt.id, (now) => isOver(attempt, now), limit),
+  );
   if (!run) throw notFound('run');
-  if (nextStep(run) === 'none') return run;
+  if (isOver(attempt, run)) return run;
   throw new AetherError('timed_out', 'The run is still being stopped and published.', {
     remedy: 'That goes on by itself. Wait for the run to end.',
   });

@@ -5,8 +5,10 @@ import type { ParsedInputOf } from '../../common/operations/contract.ts';
 import type { Operations } from '../../common/operations/index.ts';
 import type { Run } from '../../common/operations/runs.ts';
 import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
-import { type Call, type Db, isDuplicate } from '../platform/index.ts';
+import type { Viewer } from '../access/index.ts';
+import { type Call, type Db, isDuplicate, type Tx } from '../platform/index.ts';
 import { getAgent } from './agents/definitions.ts';
+import { isDiskLow, reclaimCheckouts } from './checkouts.ts';
 import type { Drivers } from './drivers.ts';
 import { LAUNCHED } from './lifecycle.ts';
 import { getRun } from './listing.ts';
@@ -14,9 +16,22 @@ import { branchOf, titleOf } from './names.ts';
 import type { Parts } from './parts.ts';
 import { nextQueueNumber } from './queue.ts';
 import { admitQueued, columnsOf } from './records.ts';
-import { refuseIfSpent } from './reopening.ts';
+import { refuseToStart } from './reopening.ts';
+import { readSettings } from './settings.ts';
 
-type LaunchCall = Call<ParsedInputOf<Operations['runs']['create']>>;
+type LaunchRequest = ParsedInputOf<Operations['runs']['create']>;
+type LaunchCall = Call<LaunchRequest>;
+
+interface RunPlan {
+  id: string;
+  owner: Viewer;
+  request: LaunchRequest;
+  agent: Agent;
+  mode: RunMode;
+  command: string[];
+  /** The run starts from exactly `commit`, unless it follows the remote to wherever `branch` is then. */
+  base: { branch: string; commit: string; followsRemote: boolean };
+}
 
 /** Records the run, whose driver then starts the sandbox. All that can be refused is refused before. */
 export async function launch(parts: Parts, drivers: Drivers, call: LaunchCall): Promise<Run> {
@@ -33,56 +48,75 @@ export async function launch(parts: Parts, drivers: Drivers, call: LaunchCall): 
 }
 
 async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Promise<Run> {
-  const { platform, resources, runtime } = parts;
   const { input, caller } = call;
-  const agent = await getAgent(platform.store.db, caller, input.agentId);
-  const mode = input.mode ?? RUN_MODES.find((offered) => agent[offered]) ?? 'headless';
-  const command = commandOf(agent, mode);
-  const [base] = await Promise.all([resolveBase(parts, call), runtime.check()]);
-
-  const id = newId();
-  const title = titleOf(input.task);
-  const branch = branchOf(title, id);
+  const plan = await planRun(parts, caller, input);
   return call.transact(async (tx) => {
-    await resources.lockTree(tx, caller.orgId);
-    await refuseIfSpent(tx, input.workspaceId);
-    await resources.create(tx, caller, { id, type: 'run', name: title, parentId: input.workspaceId });
-    const subject = {
-      workspace_id: input.workspaceId,
+    await insertRun(parts, tx, plan);
+    // A sweep would find it a moment later.
+    await drivers.claim(tx, plan.id);
+    call.audit({
+      targetId: plan.id,
+      workspaceId: input.workspaceId,
+      agentId: plan.agent.id,
+      mode: plan.mode,
+    });
+    return getRun(tx, caller, plan.id);
+  });
+}
+
+/** Does all that a transaction may not wait for. That `owner` may launch, and use the agent, is the caller's to check. */
+async function planRun(parts: Parts, owner: Viewer, request: LaunchRequest): Promise<RunPlan> {
+  const agent = await getAgent(parts.platform.store.db, owner, request.agentId);
+  const mode = request.mode ?? RUN_MODES.find((offered) => agent[offered]) ?? 'headless';
+  const command = commandOf(agent, mode);
+  const [base] = await Promise.all([resolveBase(parts, owner, request), parts.runtime.check()]);
+  if (isDiskLow(parts)) await reclaimCheckouts(parts);
+  return { id: newId(), owner, request, agent, mode, command, base };
+}
+
+/** Queues the run, which starts by itself once `tx` has committed and its turn has come. */
+async function insertRun(parts: Parts, tx: Tx, plan: RunPlan): Promise<void> {
+  const { resources, runtime } = parts;
+  const { id, owner, request, agent, mode, command, base } = plan;
+  const { workspaceId } = request;
+  const title = titleOf(request.task);
+  await resources.lockTree(tx, owner.orgId);
+  await refuseToStart(parts, tx, workspaceId);
+  await resources.create(tx, owner, { id, type: 'run', name: title, parentId: workspaceId });
+  await tx
+    .insertInto('runs')
+    .values({
+      id,
+      workspace_id: workspaceId,
       agent_id: agent.id,
       agent_name: agent.name,
       mode,
-      branch,
-    };
-    await tx
-      .insertInto('runs')
-      .values({
-        id,
-        ...subject,
-        ...base,
-        ...columnsOf(LAUNCHED),
-        runtime_id: runtime.id,
-        queue_number: await nextQueueNumber(tx, input.workspaceId),
-        recorded: 0,
-      })
-      .execute();
-    await tx
-      .insertInto('run_launches')
-      .values({
-        run_id: id,
-        launcher_id: caller.userId,
-        idempotency_key: input.idempotencyKey,
-        task: input.task,
-        command: JSON.stringify(command),
-        profile: agent.profile,
-      })
-      .execute();
-    await admitQueued(parts, tx, input.workspaceId);
-    await resources.touch(tx, input.workspaceId);
-    await drivers.claim(tx, id);
-    call.audit({ targetId: id, workspaceId: input.workspaceId, agentId: agent.id, mode });
-    return getRun(tx, caller, id);
-  });
+      branch: branchOf(title, id),
+      base_branch: base.branch,
+      base_commit: base.commit,
+      follows_base: Number(base.followsRemote),
+      ...columnsOf(LAUNCHED),
+      runtime_id: runtime.id,
+      time_limit_seconds:
+        request.timeLimitSeconds ?? (await readSettings(tx, workspaceId)).time_limit_seconds,
+      queue_number: await nextQueueNumber(tx, workspaceId),
+      notices: '[]',
+      recorded: 0,
+    })
+    .execute();
+  await tx
+    .insertInto('run_launches')
+    .values({
+      run_id: id,
+      launcher_id: owner.userId,
+      idempotency_key: request.idempotencyKey,
+      task: request.task,
+      command: JSON.stringify(command),
+      profile: agent.profile,
+    })
+    .execute();
+  await admitQueued(parts, tx, workspaceId);
+  await resources.touch(tx, workspaceId);
 }
 
 function commandOf(agent: Agent, mode: RunMode): string[] {
@@ -95,8 +129,9 @@ function commandOf(agent: Agent, mode: RunMode): string[] {
 
 async function resolveBase(
   { repositories, mirrors }: Parts,
-  { input: { workspaceId, base }, caller }: LaunchCall,
-): Promise<{ base_branch: string; base_commit: string; notices: string }> {
+  owner: Viewer,
+  { workspaceId, base }: LaunchRequest,
+): Promise<RunPlan['base']> {
   const workspace = await repositories.get(workspaceId);
   if (workspace.state !== 'ready') {
     const why = workspace.state === 'importing' ? 'is still being imported' : 'could not be imported';
@@ -105,9 +140,10 @@ async function resolveBase(
     });
   }
   const branch = base ?? workspace.baseBranch;
-  const notices = JSON.stringify(await mirrors.freshen(workspaceId));
-  const commit = await repositories.tipFor(caller, workspaceId, branch);
-  if (commit) return { base_branch: branch, base_commit: commit, notices };
+  const tip = (): Promise<string | null> => repositories.tipFor(owner, workspaceId, branch);
+  // The branch may be new on the remote.
+  const commit = (await tip()) ?? (await mirrors.freshen(workspaceId).then(tip));
+  if (commit) return { branch, commit, followsRemote: await mirrors.isMirror(workspaceId) };
   throw new AetherError('conflict', `The workspace has no commit on a branch ${branch} to start from.`, {
     remedy: 'Push one, or choose another base.',
   });

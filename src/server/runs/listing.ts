@@ -14,6 +14,7 @@ import {
   type Tables,
 } from '../platform/index.ts';
 import { progressOf, type RunRow, readLaunch } from './records.ts';
+import { readSetup } from './set-up.ts';
 import { dollarsOf } from './settings.ts';
 
 type ListedRow = ResourceRow & RunRow & { workspace_name: string; queue_place: number | null };
@@ -56,6 +57,10 @@ export function summaryOf(row: ListedRow): RunSummary {
     commit: row.published_commit,
     stats: JSON.parse(row.stats ?? 'null'),
     queuePlace: row.queue_place,
+    step: row.launch_step && { name: row.launch_step, detail: row.launch_detail },
+    archived: row.archived_at !== null,
+    timeLimitSeconds: row.time_limit_seconds,
+    deadline: row.paused_at === null ? iso(row.deadline_at) : null,
     summary: row.summary,
     cost: dollarsOf(row.cost_micros),
     startedAt: iso(row.started_at),
@@ -67,15 +72,23 @@ export async function getRun(db: Db, viewer: Viewer, id: string): Promise<Run> {
   const row = await selectRuns(db, viewer)
     .where('runs.id', '=', id)
     .executeTakeFirstOrThrow(() => notFound('run'));
-  return { ...summaryOf(row), task: (await readLaunch(db, id)).task, notices: JSON.parse(row.notices) };
+  const people = db.selectFrom('users').select(['id', 'name', 'email']);
+  const offeredTo = row.offered_to && (await people.where('id', '=', row.offered_to).executeTakeFirst());
+  return {
+    ...summaryOf(row),
+    offeredTo: offeredTo || null,
+    setup: await readSetup(db, id),
+    task: (await readLaunch(db, id)).task,
+    notices: JSON.parse(row.notices),
+  };
 }
 
 export async function listRuns(
   db: Db,
   viewer: Viewer,
-  filter: PageRequest & { workspaceId?: string; states?: RunState[] },
+  filter: PageRequest & { workspaceId?: string; states?: RunState[]; archived?: boolean },
 ): Promise<Page<RunSummary>> {
-  let query = selectRuns(db, viewer);
+  let query = selectRuns(db, viewer).where('runs.archived_at', filter.archived ? 'is not' : 'is', null);
   if (filter.workspaceId) query = query.where('runs.workspace_id', '=', filter.workspaceId);
   if (filter.states?.length) query = query.where('runs.state', 'in', [...new Set(filter.states)]);
   const page = await readPage(query, newestFirst('runs'), filter);

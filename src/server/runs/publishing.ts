@@ -105,7 +105,7 @@ class Publisher {
       return await within(RECORDING_MS, this.#signal, async (limit) => {
         const request = { size: DEFAULT_SIZE, scrollback: SCROLLBACK_LINES };
         const { exitCode, screen } = await this.#supervisor.ask('outcome', request, limit);
-        await storeRecording(this.#parts, this.#run.id, screen, limit);
+        await storeRecording(this.#parts, this.#run, screen, limit);
         this.recorded = 1;
         return exitCode;
       });

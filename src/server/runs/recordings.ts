@@ -11,34 +11,44 @@ import type { RunRow } from './records.ts';
 export type LogFormat = 'raw' | 'text';
 
 const MAX_RECORDING_BYTES = 16 * 1024 * 1024;
+const MAX_EARLIER_BYTES = 4 * 1024 * 1024;
 
 function keyOf(runId: string, part: LogFormat | 'screen'): string {
   return `runs/${runId}.${part}`;
 }
 
+/** What this attempt of the run has printed, after the end of what the earlier ones did. */
 export async function liveRecording(
-  { runtime }: Parts,
-  runId: string,
+  parts: Parts,
+  run: RunRow,
   format: LogFormat,
   signal: AbortSignal,
 ): Promise<Buffer> {
-  return (await new Supervisor(runtime, runId).read('recording', { format }, MAX_RECORDING_BYTES, signal))
-    .bytes;
+  const supervisor = new Supervisor(parts.runtime, run.id);
+  const { bytes } = await supervisor.read('recording', { format }, MAX_RECORDING_BYTES, signal);
+  if (run.attempt === 1 || !run.recorded) return bytes;
+
+  const stored = await readFile(await parts.platform.blobs.localPath(keyOf(run.id, format)));
+  const mark = Buffer.from(`\n[Attempt ${run.attempt}]\n`.replaceAll('\n', format === 'raw' ? '\r\n' : '\n'));
+  // An earlier try at publishing may have stored this attempt already.
+  const end = stored.includes(mark) ? stored.lastIndexOf(mark) : stored.length;
+  const start = end > MAX_EARLIER_BYTES ? stored.indexOf('\n', end - MAX_EARLIER_BYTES) + 1 || end : 0;
+  return Buffer.concat([stored.subarray(start, end), mark, bytes]);
 }
 
 export async function storeRecording(
   parts: Parts,
-  runId: string,
+  run: RunRow,
   screen: Screen,
   signal: AbortSignal,
 ): Promise<void> {
   const contents = [
-    ['raw', await liveRecording(parts, runId, 'raw', signal)],
-    ['text', await liveRecording(parts, runId, 'text', signal)],
+    ['raw', await liveRecording(parts, run, 'raw', signal)],
+    ['text', await liveRecording(parts, run, 'text', signal)],
     ['screen', Buffer.from(JSON.stringify(screen))],
   ] as const;
   await Promise.all(
-    contents.map(([part, bytes]) => parts.platform.blobs.write(keyOf(runId, part), Readable.from(bytes))),
+    contents.map(([part, bytes]) => parts.platform.blobs.write(keyOf(run.id, part), Readable.from(bytes))),
   );
 }
 

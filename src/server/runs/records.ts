@@ -5,9 +5,11 @@ import { notFound } from '../../common/errors.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { topicOfResource } from '../access/index.ts';
 import { afterCommit, type Db, type Tables, type Tx } from '../platform/index.ts';
+import { momentsOf, nextAttemptOf } from './bookkeeping.ts';
 import { advance, type Progress, type RunEvent, type Step, stepOf } from './lifecycle.ts';
 import type { Parts } from './parts.ts';
-import { dueRuns, nextQueueNumber } from './queue.ts';
+import { dueRuns } from './queue.ts';
+import { prepareSequel } from './sequels.ts';
 
 export type RunRow = Selectable<Tables['runs']>;
 export type RunRecord = RunRow & { title: string; owner_id: string; owner_name: string; owner_email: string };
@@ -97,6 +99,11 @@ export function untilStep(
   return untilRun(parts, id, (run) => steps.includes(nextStep(run)), signal);
 }
 
+/** A run may go from one attempt's end straight into the next. */
+export function isOver({ attempt }: Pick<RunRow, 'attempt'>, run: RunRow): boolean {
+  return run.attempt !== attempt || !isLive(run.state);
+}
+
 /** Asks `isAwaited` after each change to the run, and every two seconds, until it agrees or `signal` aborts. */
 export async function untilRun(
   { platform }: Parts,
@@ -178,18 +185,11 @@ export async function admitQueued(parts: Parts, tx: Tx, workspaceId: string): Pr
   }
 }
 
-/** An agent that exits with messages waiting is started again on them, and nobody sees the run end between. */
+/** Reopens a run whose end has a sequel, so that nobody sees it end in between. */
 async function goOn(parts: Parts, tx: Tx, transition: Transition): Promise<Transition> {
   const { before, after: run } = transition;
-  if (!isLive(before.state) || isLive(run.state) || run.ending !== 'exited' || run.state === 'abandoned')
-    return transition;
-  const waiting = await tx
-    .selectFrom('run_messages')
-    .innerJoin('resources', 'resources.id', 'run_messages.run_id')
-    .select('run_id')
-    .where((where) => where.and({ run_id: run.id, delivered_at: null, trashed_at: null }))
-    .executeTakeFirst();
-  const reopening = waiting && (await apply(parts, tx, run.id, { event: { type: 'reopened' } }));
+  const goesOn = isLive(before.state) && !isLive(run.state) && (await prepareSequel(parts, tx, run));
+  const reopening = goesOn && (await apply(parts, tx, run.id, { event: { type: 'reopened' } }));
   return reopening ? { ...reopening, before } : transition;
 }
 
@@ -217,32 +217,4 @@ async function apply(parts: Parts, tx: Tx, id: string, change: Change): Promise<
   const hadNoDriver = before.state === 'queued' || !isLive(before.state);
   if (hadNoDriver) afterCommit(tx, () => platform.bus.publish(UNDRIVEN_TOPIC, id));
   return { before, after, at };
-}
-
-function momentsOf(run: RunRow, next: Progress, now: number): Columns {
-  return {
-    started_at: run.started_at ?? (next.state === 'running' ? now : null),
-    paused_at: next.paused ? (run.paused_at ?? now) : null,
-    deadline_at: stepOf(next) === 'attend' ? deadlineOf(run, next, now) : null,
-    ending_at: next.ending ? (run.ending_at ?? now) : null,
-    ended_at: isLive(next.state) ? null : (run.ended_at ?? now),
-  };
-}
-
-/** The clock starts with the agent, and stands still while it is paused. */
-function deadlineOf(run: RunRow, next: Progress, now: number): number | null {
-  if (run.time_limit_seconds === null) return null;
-  if (run.deadline_at === null) return now + run.time_limit_seconds * 1000;
-  return run.paused_at === null || next.paused ? run.deadline_at : run.deadline_at + now - run.paused_at;
-}
-
-async function nextAttemptOf(tx: Tx, run: RunRow): Promise<Columns> {
-  return {
-    queue_number: await nextQueueNumber(tx, run.workspace_id),
-    earlier_cost_micros: run.cost_micros,
-    launch_step: null,
-    launch_detail: null,
-    stopped_by: null,
-    archived_at: null,
-  };
 }

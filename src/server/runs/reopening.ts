@@ -1,12 +1,14 @@
 // What may stop a run from starting, whether it is new or goes on from its branch.
 import { AetherError } from '../../common/errors.ts';
 import type { Db, Tx } from '../platform/index.ts';
+import { refuseIfDiskIsLow } from './checkouts.ts';
 import type { Parts } from './parts.ts';
 import { existingRun, lockRun, type RunRecord, record } from './records.ts';
 import { describeSpending } from './reports.ts';
 import { budgetStateOf, readSettings } from './settings.ts';
 
-export async function refuseIfSpent(db: Db, workspaceId: string): Promise<void> {
+export async function refuseToStart(parts: Parts, db: Db, workspaceId: string): Promise<void> {
+  refuseIfDiskIsLow(parts);
   const settings = await readSettings(db, workspaceId);
   if (budgetStateOf(settings) !== 'spent') return;
   throw new AetherError('conflict', `The workspace's budget is spent. ${describeSpending(settings)}`, {
@@ -28,15 +30,16 @@ export function refuseIfUnpublished(run: RunRecord): void {
   });
 }
 
+export async function mayLaunch(parts: Parts, db: Db, memberId: string, run: RunRecord): Promise<boolean> {
+  const workspace = { id: run.workspace_id, type: 'workspace' } as const;
+  return (await parts.resources.membersWhoMay(db, 'launch', workspace)).includes(memberId);
+}
+
 /** Queues a run that has ended, to go on from its branch. */
 export async function reopen(parts: Parts, tx: Tx, run: RunRecord): Promise<void> {
   refuseIfUnpublished(run);
-  await refuseIfSpent(tx, run.workspace_id);
-  const launchers = await parts.resources.membersWhoMay(tx, 'launch', {
-    id: run.workspace_id,
-    type: 'workspace',
-  });
-  if (!launchers.includes(run.owner_id)) {
+  await refuseToStart(parts, tx, run.workspace_id);
+  if (!(await mayLaunch(parts, tx, run.owner_id, run))) {
     throw new AetherError(
       'forbidden',
       `${run.owner_name}, who owns this run, may no longer launch in its workspace.`,

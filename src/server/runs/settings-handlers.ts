@@ -23,10 +23,14 @@ export function settingsHandlers(parts: Parts): Handler[] {
           await lockRun(parts, tx, id);
           const settings = await readSettings(tx, id);
           const { maxRuns = settings.max_runs, warnPercent = settings.warn_percent } = changes;
-          const { budget = dollarsOf(settings.budget_micros) } = changes;
+          const {
+            budget = dollarsOf(settings.budget_micros),
+            timeLimitSeconds = settings.time_limit_seconds,
+          } = changes;
           await writeSettings(tx, {
             ...settings,
             max_runs: maxRuns,
+            time_limit_seconds: timeLimitSeconds,
             budget_micros: budget === null ? null : microsOf(budget),
             warn_percent: warnPercent,
             spent_micros: changes.resetSpent ? 0 : settings.spent_micros,
@@ -35,6 +39,26 @@ export function settingsHandlers(parts: Parts): Handler[] {
           await parts.resources.touch(tx, id);
           audit(changes);
           return showLimits(tx, id);
+        }),
+    }),
+
+    implement(operations.setup.get, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'workspace', id),
+      run: async ({ input }) => ({ script: (await readSettings(db, input.id)).setup_script }),
+    }),
+
+    implement(operations.setup.set, {
+      effect: 'write',
+      needs: ({ id }) => may('manage', 'workspace', id),
+      run: ({ input, transact }) =>
+        transact(async (tx) => {
+          // A shell takes the line ends and the byte-order mark of a Windows editor for parts of its commands.
+          const script = input.script.replaceAll('\r\n', '\n').trimStart();
+          await lockRun(parts, tx, input.id);
+          await writeSettings(tx, { ...(await readSettings(tx, input.id)), setup_script: script });
+          await parts.resources.touch(tx, input.id);
+          return { script };
         }),
     }),
   ];
@@ -51,6 +75,7 @@ async function showLimits(db: Db, workspaceId: string): Promise<RunLimits> {
     .executeTakeFirstOrThrow();
   return {
     maxRuns: settings.max_runs,
+    timeLimitSeconds: settings.time_limit_seconds,
     budget: dollarsOf(settings.budget_micros),
     warnPercent: settings.warn_percent,
     spent: dollarsOf(settings.spent_micros),

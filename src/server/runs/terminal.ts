@@ -11,7 +11,7 @@ import { within } from './deadlines.ts';
 import { refuseIfElsewhere } from './inspection.ts';
 import type { Parts } from './parts.ts';
 import { storedScreen } from './recordings.ts';
-import { nextStep, type RunRow, readRun, untilStep } from './records.ts';
+import { isOver, nextStep, type RunRow, readRun, untilRun, untilStep } from './records.ts';
 import { addSteerer } from './steerers.ts';
 import { noSuchShell } from './terminal-handlers.ts';
 
@@ -73,7 +73,8 @@ class TerminalSession implements Session {
     if (run && nextStep(run) === 'attend' && (await this.#relayUnlessEnding(run))) return;
 
     if (nextStep(run) !== 'none') this.#send({ type: 'waiting' });
-    run = await untilStep(this.#parts, id, ['none'], signal);
+    const ending = run;
+    run = ending && (await untilRun(this.#parts, id, (now) => isOver(ending, now), signal));
     if (!run || signal.aborted) return;
     this.#send({ type: 'snapshot', ...(await storedScreen(this.#parts, run)) });
     this.#send({ type: 'exit', exitCode: run.exit_code });
@@ -101,6 +102,8 @@ class TerminalSession implements Session {
     const canSteer = this.#connection.may('steer');
     if (canSteer === this.#couldSteer) return;
     this.#couldSteer = canSteer;
+    // By the time that there is a terminal, it may be in a new owner's home.
+    if (!canSteer) this.#early = [];
     if (!canSteer) this.#attachment?.send({ type: 'release-control' });
     void this.#sendControl();
   }

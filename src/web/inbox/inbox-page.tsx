@@ -102,6 +102,12 @@ function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
       return <>The run {what} failed</>;
     case 'run_needs_attention':
       return <>The run {what} needs you</>;
+    case 'run_offered':
+      return (
+        <>
+          {who} asks you to take over the run {what}
+        </>
+      );
     case 'budget_warning':
       return <>The budget of {what} is nearly spent</>;
     case 'budget_spent':
@@ -115,6 +121,7 @@ function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {
     run_finished: CircleCheck,
     run_failed: CircleX,
     run_needs_attention: CircleAlert,
+    run_offered: Inbox,
     budget_warning: Wallet,
     budget_spent: Wallet,
     mirror_rewritten: CircleAlert,

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
-import { RunLimitsSection } from '../runs/index.ts';
+import { RunLimitsSection, SetupSection, VariablesSection } from '../runs/index.ts';
 import { MirrorSection } from './mirror-section.tsx';
 
 /** One `Section` for each topic. Whoever may view the workspace reads them, and `manage` changes them. */
@@ -8,6 +8,8 @@ export function WorkspaceSettings({ workspace }: { workspace: Workspace }): Reac
   return (
     <div>
       <MirrorSection workspace={workspace} />
+      <VariablesSection workspace={workspace} />
+      <SetupSection workspace={workspace} />
       <RunLimitsSection workspace={workspace} />
     </div>
   );

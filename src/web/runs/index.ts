@@ -1,3 +1,4 @@
 export { Board } from './board.tsx';
 export { launchRun } from './launch-dialog.tsx';
+export { SetupSection, VariablesSection } from './run-environment.tsx';
 export { RunLimitsSection } from './run-limits.tsx';

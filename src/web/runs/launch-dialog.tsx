@@ -1,8 +1,10 @@
 import { Link, useNavigate } from '@tanstack/react-router';
-import { type KeyboardEvent, type ReactElement, useMemo, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { newId } from '../../common/ids.ts';
 import type { Agent } from '../../common/operations/agents.ts';
+import type { RunLimits } from '../../common/operations/run-settings.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
+import { formatDollars, formatSeconds, parseSeconds } from '../../common/runs/amounts.ts';
 import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { hrefOf } from '../shell/index.ts';
@@ -21,6 +23,7 @@ import {
 import { editAgent } from './agent-dialog.tsx';
 import styles from './launch-dialog.module.css';
 import { MODE_VIEWS } from './modes.ts';
+import { TimeLimitField } from './time-limit-field.tsx';
 
 export interface LaunchDraft {
   workspaceId?: string;
@@ -113,6 +116,7 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
   const { workspaces, agents, onClose } = props;
   const navigate = useNavigate();
   const [draft, setDraft] = useState(props.initial);
+  const [timeLimit, setTimeLimit] = useState('');
   const change = (fields: LaunchDraft): void => {
     if (fields.task !== undefined) sessionStorage.setItem(UNSENT_TASK, fields.task);
     setDraft({ ...draft, ...fields });
@@ -126,7 +130,9 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
   const mode = modes.find((offered) => offered === draft.mode) ?? modes[0] ?? 'interactive';
   const choices = { workspaceId: workspace.id, agentId: agent.id, mode };
   const task = draft.task ?? '';
+  const timeLimitSeconds = parseSeconds(timeLimit) ?? undefined;
 
+  const limits = useApi(api.limits.get, { id: workspace.id }, { watch: workspace.id }).data;
   const launch = useAction(api.runs.create, {
     inlineError: true,
     onSuccess(run) {
@@ -140,7 +146,9 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
       title={TITLE}
       submitLabel="Launch"
       onClose={onClose}
-      onSubmit={() => task.trim() && !launch.isPending && launch.mutate({ ...keyed, ...choices, task })}
+      onSubmit={() =>
+        task.trim() && !launch.isPending && launch.mutate({ ...keyed, ...choices, task, timeLimitSeconds })
+      }
       disabled={!task.trim()}
       pending={launch.isPending}
       error={launch.error}
@@ -176,8 +184,30 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
           value={mode}
           onChange={(next) => change({ mode: next as RunMode })}
         />
+        <TimeLimitField
+          text={timeLimit}
+          placeholder={limits?.timeLimitSeconds ? formatSeconds(limits.timeLimitSeconds) : 'No limit'}
+          onChange={setTimeLimit}
+        />
       </div>
+      {limits && <LimitsNote limits={limits} />}
     </FormDialog>
+  );
+}
+
+function LimitsNote({ limits }: { limits: RunLimits }): ReactNode {
+  const { budgetState, spent, budget, maxRuns, working, queued } = limits;
+  if (budgetState !== 'open') {
+    const title = `The workspace's budget is ${budgetState === 'spent' ? 'spent' : 'nearly spent'}.`;
+    return (
+      <Callout tone="warning" title={title}>
+        Runs have cost {formatDollars(spent)} of {formatDollars(budget ?? 0)}.
+      </Callout>
+    );
+  }
+  if (maxRuns === null || working < maxRuns) return null;
+  return (
+    <Callout>The workspace is at its limit of runs. This one will be number {queued + 1} in line.</Callout>
   );
 }
 

@@ -1,16 +1,90 @@
-import { Download, GitBranch, OctagonX, RotateCw } from 'lucide-react';
+import {
+  Archive,
+  ArchiveRestore,
+  CircleSlash,
+  Download,
+  GitBranch,
+  OctagonX,
+  Pause,
+  Play,
+  RotateCw,
+  ScrollText,
+  UserRoundPlus,
+} from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { api, useAction, useApi } from '../api/index.ts';
-import { askToConfirm, Button, download, MenuItem } from '../ui/index.ts';
+import { askToConfirm, Button, download, IconButton, MenuItem, toast } from '../ui/index.ts';
 import { launchRun } from './launch-dialog.tsx';
+import { handOver } from './run-hand-over.tsx';
+import { showSetup } from './run-setup.tsx';
 
 function mayEnd(run: Run): boolean {
   return run.actions.includes('manage') || run.actions.includes('steer');
 }
 
-export function CloseButton({ run }: { run: Run }): ReactNode {
+function isSettled(run: Run): boolean {
+  return !isLive(run.state) && !run.unpublished;
+}
+
+export function RunButtons({ run }: { run: Run }): ReactElement {
+  const pause = useAction(run.paused ? api.runs.resume : api.runs.pause);
+  const reopen = useAction(api.runs.reopen);
+  const isAtWork = (run.state === 'running' || run.state === 'needs-attention') && !run.ending;
+  const isCutShort = run.state === 'interrupted' || run.state === 'failed';
+  return (
+    <>
+      {mayEnd(run) && isAtWork && (
+        <IconButton
+          icon={run.paused ? Play : Pause}
+          label={run.paused ? 'Resume' : 'Pause'}
+          loading={pause.isPending}
+          onClick={() => pause.mutate({ id: run.id })}
+        />
+      )}
+      {run.actions.includes('steer') && isSettled(run) && isCutShort && (
+        <Button loading={reopen.isPending} onClick={() => reopen.mutate({ id: run.id })}>
+          Relaunch
+        </Button>
+      )}
+      <CloseButton run={run} />
+    </>
+  );
+}
+
+function SettledMenuItems({ run }: { run: Run }): ReactElement {
+  const target = { id: run.id };
+  const reopen = useAction(api.runs.reopen);
+  const abandon = useAction(api.runs.abandon);
+  const unarchive = useAction(api.runs.unarchive);
+  const archive = useAction(api.runs.archive, {
+    onSuccess: () =>
+      toast('Run archived', { action: { label: 'Undo', run: () => unarchive.mutate(target) } }),
+  });
+  return (
+    <>
+      {run.actions.includes('steer') && (
+        <MenuItem icon={Play} onSelect={() => reopen.mutate(target)}>
+          Reopen
+        </MenuItem>
+      )}
+      <MenuItem
+        icon={run.archived ? ArchiveRestore : Archive}
+        onSelect={() => (run.archived ? unarchive : archive).mutate(target)}
+      >
+        {run.archived ? 'Unarchive' : 'Archive'}
+      </MenuItem>
+      {run.state !== 'merged' && run.state !== 'abandoned' && (
+        <MenuItem icon={CircleSlash} onSelect={() => abandon.mutate(target)}>
+          Mark as abandoned
+        </MenuItem>
+      )}
+    </>
+  );
+}
+
+function CloseButton({ run }: { run: Run }): ReactNode {
   const close = useAction(api.runs.close);
   if (!mayEnd(run) || !(isLive(run.state) || run.unpublished)) return null;
 
@@ -51,6 +125,7 @@ export function RunMenuItems({ run }: { run: Run }): ReactElement {
     };
     if (await askToConfirm(question)) kill.mutate({ id: run.id, discard: true });
   };
+  const { setup } = run;
   const mayLaunch = workspace.data?.actions.includes('launch');
   return (
     <>
@@ -62,6 +137,17 @@ export function RunMenuItems({ run }: { run: Run }): ReactElement {
       {mayLaunch && (
         <MenuItem icon={RotateCw} onSelect={() => launchRun({ ...again, base: run.baseBranch })}>
           Launch again…
+        </MenuItem>
+      )}
+      {mayEnd(run) && isSettled(run) && <SettledMenuItems run={run} />}
+      {run.actions.includes('manage') && (
+        <MenuItem icon={UserRoundPlus} onSelect={() => handOver(run)}>
+          Hand over…
+        </MenuItem>
+      )}
+      {setup && (
+        <MenuItem icon={ScrollText} onSelect={() => showSetup(setup)}>
+          Set-up output
         </MenuItem>
       )}
       <MenuItem icon={Download} onSelect={() => download(api.runs.logs.url({ id: run.id }))}>

@@ -1,8 +1,10 @@
 import { Circle, CircleCheck, CircleDot, CirclePause, CircleX } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
+import { formatDollars, formatSeconds } from '../../common/runs/amounts.ts';
 import { Avatar, Muted, RelativeTime, Spinner } from '../ui/index.ts';
 import { MODE_VIEWS } from './modes.ts';
+import { useMessages } from './run-composer.tsx';
 import styles from './run-details.module.css';
 import { type Step, stepsOf } from './run-steps.ts';
 
@@ -20,10 +22,11 @@ export function RunDetails({ run }: { run: Run }): ReactElement {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a long task scrolls, and the keyboard must reach it
     <aside className={styles.details} aria-label="Details" tabIndex={0}>
       <ol className={styles.steps} aria-label="Steps">
-        {stepsOf(run).map(({ label, status }) => (
+        {stepsOf(run).map(({ label, status, detail }) => (
           <li key={label} data-status={status}>
             {STEP_ICONS[status]}
             {label}
+            {detail && <span className={styles.detail}>{detail}</span>}
           </li>
         ))}
       </ol>
@@ -44,12 +47,36 @@ export function RunDetails({ run }: { run: Run }): ReactElement {
         <Fact name="Launched">
           <RelativeTime at={run.createdAt} />
         </Fact>
-        {run.startedAt && run.endedAt && <Fact name="Took">{durationOf(run.startedAt, run.endedAt)}</Fact>}
+        {run.attempt === 1 && run.startedAt && run.endedAt && (
+          <Fact name="Took">
+            {formatSeconds((Date.parse(run.endedAt) - Date.parse(run.startedAt)) / 1000)}
+          </Fact>
+        )}
+        {run.timeLimitSeconds !== null && (
+          <Fact name="Time limit">
+            {formatSeconds(run.timeLimitSeconds)}
+            {run.deadline && (
+              <Muted>
+                ends <RelativeTime at={run.deadline} />
+              </Muted>
+            )}
+          </Fact>
+        )}
+        {run.startedAt && (
+          <Fact name="Cost">{run.cost === null ? <Muted>Unmetered</Muted> : formatDollars(run.cost)}</Fact>
+        )}
       </dl>
+      {run.summary && (
+        <section>
+          <h2>Summary</h2>
+          <p className={styles.task}>{run.summary}</p>
+        </section>
+      )}
       <section>
         <h2>Task</h2>
         <p className={styles.task}>{run.task}</p>
       </section>
+      <Messages run={run} />
     </aside>
   );
 }
@@ -63,9 +90,22 @@ function Fact({ name, children }: { name: string; children: ReactNode }): ReactE
   );
 }
 
-function durationOf(from: string, to: string): string {
-  const seconds = Math.ceil((Date.parse(to) - Date.parse(from)) / 1000);
-  const minutes = Math.floor(seconds / 60);
-  if (minutes === 0) return `${seconds}s`;
-  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+function Messages({ run }: { run: Run }): ReactNode {
+  const messages = useMessages(run);
+  if (messages.length === 0) return null;
+  return (
+    <section>
+      <h2>Messages</h2>
+      <ol className={styles.messages}>
+        {messages.map(({ id, sender, text, createdAt, deliveredAt }) => (
+          <li key={id}>
+            <Muted>
+              {sender.name} · {deliveredAt ? <RelativeTime at={createdAt} /> : 'waiting'}
+            </Muted>
+            <p className={styles.task}>{text}</p>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
 }

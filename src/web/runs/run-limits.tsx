@@ -1,10 +1,11 @@
 import { type ReactElement, useState } from 'react';
 import type { RunLimits } from '../../common/operations/run-settings.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
-import { formatDollars } from '../../common/runs/amounts.ts';
+import { formatDollars, formatSeconds, parseSeconds } from '../../common/runs/amounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { askToConfirm, Badge, Button, Field, Input, Loaded, Muted, Section, toast } from '../ui/index.ts';
 import styles from './run-settings.module.css';
+import { TimeLimitField } from './time-limit-field.tsx';
 
 type Limit = 'maxRuns' | 'budget' | 'warnPercent';
 
@@ -26,7 +27,7 @@ interface LimitsProps {
 }
 
 function LimitsForm({ workspace, limits }: LimitsProps): ReactElement {
-  const [drafts, setDrafts] = useState<Partial<Record<Limit, string>>>({});
+  const [drafts, setDrafts] = useState<Partial<Record<Limit | 'timeLimitSeconds', string>>>({});
   const save = useAction(api.limits.set, {
     onSuccess() {
       setDrafts({});
@@ -43,7 +44,10 @@ function LimitsForm({ workspace, limits }: LimitsProps): ReactElement {
       {...range}
     />
   );
-  const changes = Object.entries(drafts).map(([limit, text]) => [limit, text === '' ? null : Number(text)]);
+  const changes = Object.entries(drafts).map(([limit, text]) => [
+    limit,
+    text === '' ? null : (limit === 'timeLimitSeconds' ? parseSeconds : Number)(text),
+  ]);
   return (
     <form
       onSubmit={(event) => {
@@ -56,6 +60,14 @@ function LimitsForm({ workspace, limits }: LimitsProps): ReactElement {
           <Field label="Runs at once" hint={`${limits.working} at work, ${limits.queued} queued`}>
             {input('maxRuns', { min: 1, max: 1000 })}
           </Field>
+          <TimeLimitField
+            text={
+              drafts.timeLimitSeconds ??
+              (limits.timeLimitSeconds ? formatSeconds(limits.timeLimitSeconds) : '')
+            }
+            placeholder="No limit"
+            onChange={(timeLimitSeconds) => setDrafts({ ...drafts, timeLimitSeconds })}
+          />
           <Field label="Budget in dollars">{input('budget', { min: 0, step: 0.01 })}</Field>
           <Field label="Warn at percent">
             {input('warnPercent', { min: 1, max: 100, required: true, placeholder: '' })}

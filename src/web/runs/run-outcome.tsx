@@ -1,9 +1,11 @@
 import { GitBranch } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
+import { api, useApi } from '../api/index.ts';
 import { Callout, CopyField, Item } from '../ui/index.ts';
 import { MergePanel } from './merge-panel.tsx';
+import { HandOverOffer } from './run-hand-over.tsx';
 import styles from './run-page.module.css';
 import { countFiles } from './run-state.tsx';
 
@@ -12,6 +14,8 @@ export function RunOutcome({ run }: { run: Run }): ReactElement {
   const tone = run.state === 'failed' || run.unpublished ? 'danger' : 'warning';
   return (
     <div className={styles.outcome}>
+      <HandOverOffer run={run} />
+      {run.state === 'queued' && <BudgetHold run={run} />}
       {run.problem && (
         <Callout tone={tone} title={run.problem.message}>
           {run.problem.remedy}
@@ -23,6 +27,16 @@ export function RunOutcome({ run }: { run: Run }): ReactElement {
       {run.commit && !isLive(run.state) && <Published run={run} />}
       {run.commit && !isLive(run.state) && <MergePanel run={run} />}
     </div>
+  );
+}
+
+function BudgetHold({ run: { workspace } }: { run: Run }): ReactNode {
+  const limits = useApi(api.limits.get, { id: workspace.id }, { watch: workspace.id });
+  if (limits.data?.budgetState !== 'spent') return null;
+  return (
+    <Callout tone="warning" title="The workspace's budget is spent.">
+      This run starts once the budget has been raised.
+    </Callout>
   );
 }
 

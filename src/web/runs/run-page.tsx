@@ -2,13 +2,15 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 import { FileDiff, SquareTerminal } from 'lucide-react';
 import { lazy, type ReactElement, Suspense } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
-import { api, useApi } from '../api/index.ts';
+import { api, invalidate, useApi, useWatch } from '../api/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
 import { Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
-import { CloseButton, RunMenuItems } from './run-actions.tsx';
+import { RunButtons, RunMenuItems } from './run-actions.tsx';
+import { RunComposer } from './run-composer.tsx';
 import { RunDetails } from './run-details.tsx';
 import { RunOutcome } from './run-outcome.tsx';
 import styles from './run-page.module.css';
+import { SetupOutput } from './run-setup.tsx';
 import { LineCounts, RunStateBadge } from './run-state.tsx';
 import { useRunDiff } from './use-run-diff.ts';
 
@@ -28,6 +30,10 @@ export function RunPage({ id }: { id: string }): ReactElement {
 
 function OpenRun({ run }: { run: Run }): ReactElement {
   const navigate = useNavigate();
+  // Its place in the queue moves when other runs do.
+  useWatch(run.state === 'queued' ? run.workspace.id : undefined, () =>
+    invalidate(api.runs.get, { id: run.id }),
+  );
   const search: { view?: string } = useSearch({ strict: false });
   const view: View = search.view === 'changes' ? 'changes' : 'terminal';
   const diff = useRunDiff(run, view === 'changes');
@@ -41,7 +47,7 @@ function OpenRun({ run }: { run: Run }): ReactElement {
     <>
       <HeaderControls>
         <RunStateBadge run={run} />
-        <CloseButton run={run} />
+        <RunButtons run={run} />
       </HeaderControls>
       <RunOutcome run={run} />
       <Tabs<View>
@@ -56,9 +62,13 @@ function OpenRun({ run }: { run: Run }): ReactElement {
       >
         <TabPanel value="terminal" forceMount tabIndex={-1} className={styles.overview}>
           <div className={styles.terminal}>
-            <Suspense>
-              <RunTerminal run={run} />
-            </Suspense>
+            {run.setup && run.step?.name === 'setup' ? (
+              <SetupOutput {...run.setup} />
+            ) : (
+              <Suspense>
+                <RunTerminal key={run.attempt} run={run} />
+              </Suspense>
+            )}
           </div>
           <RunDetails run={run} />
         </TabPanel>
@@ -68,6 +78,7 @@ function OpenRun({ run }: { run: Run }): ReactElement {
           </Suspense>
         </TabPanel>
       </Tabs>
+      <RunComposer key={run.id} run={run} />
     </>
   );
 }

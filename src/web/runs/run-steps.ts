@@ -1,34 +1,58 @@
-import type { RunSummary } from '../../common/operations/runs.ts';
-import { isLive } from '../../common/runs/states.ts';
+import type { Run } from '../../common/operations/runs.ts';
+import { describePlace, STEP_WORDS } from '../../common/runs/launch-steps.ts';
+import { isLive, LAUNCH_STEPS } from '../../common/runs/states.ts';
 
 export interface Step {
   label: string;
+  detail?: string | null | undefined;
   status: 'waiting' | 'active' | 'working' | 'done' | 'failed' | 'stopped';
 }
 
-/** The three things that every run goes through, and how far this one is. */
-export function stepsOf(run: RunSummary): Step[] {
-  return [sandboxStep(run), agentStep(run), publishStep(run)];
+/** What the run's latest attempt goes through, and how far it is. */
+export function stepsOf(run: Run): Step[] {
+  return [...launchSteps(run), agentStep(run), publishStep(run)];
 }
 
-function sandboxStep({ state, startedAt }: RunSummary): Step {
-  if (startedAt) return { label: 'Sandbox started', status: 'done' };
-  if (state === 'queued') return { label: 'Waiting for its turn', status: 'active' };
-  if (isLive(state)) return { label: 'Starting the sandbox', status: 'active' };
-  return { label: 'The run did not start', status: state === 'failed' ? 'failed' : 'stopped' };
+/** Runs from before steps were stored have none. */
+function hasStarted({ step, attempt, startedAt }: Run): boolean {
+  return step?.name === 'starting' || (attempt === 1 && startedAt !== null);
 }
 
-function agentStep({ state, startedAt, ending, exitCode }: RunSummary): Step {
-  if (!startedAt) return { label: 'Run the agent', status: 'waiting' };
+function launchSteps(run: Run): Step[] {
+  const { state, step, queuePlace, ending } = run;
+  const current = hasStarted(run) ? 'starting' : (step?.name ?? 'image');
+  const steps = LAUNCH_STEPS.filter(
+    (name) =>
+      name === 'image' ||
+      name === 'checkout' ||
+      (name === 'setup' ? run.setup : name === 'fetching' && name === current),
+  );
+  if (queuePlace !== null) {
+    const ahead = steps.map((name): Step => ({ label: STEP_WORDS[name].doing, status: 'waiting' }));
+    return [{ label: describePlace(queuePlace), status: 'active' }, ...ahead];
+  }
+  const stoppedAs = state === 'failed' ? 'failed' : 'stopped';
+  return steps.map((name) => {
+    const { doing, done } = STEP_WORDS[name];
+    if (LAUNCH_STEPS.indexOf(name) < LAUNCH_STEPS.indexOf(current)) return { label: done, status: 'done' };
+    if (name !== current) return { label: doing, status: 'waiting' };
+    return { label: doing, detail: step?.detail, status: isLive(state) && !ending ? 'active' : stoppedAs };
+  });
+}
+
+function agentStep(run: Run): Step {
+  const { state, ending, exitCode, paused } = run;
+  if (!hasStarted(run)) return { label: STEP_WORDS.starting.doing, status: 'waiting' };
   if (exitCode === 0) return { label: 'Agent finished', status: 'done' };
   if (exitCode !== null) return { label: `Agent exited with code ${exitCode}`, status: 'failed' };
+  if (paused) return { label: 'Agent paused', status: 'stopped' };
   if (isLive(state) && !ending) return { label: 'Agent at work', status: 'working' };
-  return { label: 'Agent stopped', status: ending || state === 'completed' ? 'done' : 'stopped' };
+  return { label: 'Agent stopped', status: state === 'interrupted' ? 'stopped' : 'done' };
 }
 
-function publishStep({ commit, ending, unpublished }: RunSummary): Step {
-  if (ending) return { label: 'Publishing the branch', status: 'active' };
-  if (unpublished) return { label: 'Publishing failed', status: 'failed' };
-  if (commit) return { label: 'Branch published', status: 'done' };
+function publishStep(run: Run): Step {
+  if (run.ending) return { label: 'Publishing the branch', status: 'active' };
+  if (run.unpublished) return { label: 'Publishing failed', status: 'failed' };
+  if (run.commit && !isLive(run.state)) return { label: 'Branch published', status: 'done' };
   return { label: 'Publish the branch', status: 'waiting' };
 }

@@ -18,7 +18,11 @@ export function useShells(run: Run): Shells {
   const search: { shell?: unknown } = useSearch({ strict: false });
   const isAtWork = (run.state === 'running' || run.state === 'needs-attention') && !run.ending;
   const areOffered = isAtWork && run.actions.includes('steer');
-  const listed = useApi(api.terminals.listShells, { id: run.id }, { watch: run.id, enabled: areOffered }).data;
+  const listed = useApi(
+    api.terminals.listShells,
+    { id: run.id },
+    { watch: run.id, enabled: areOffered },
+  ).data;
   const open = areOffered ? (listed?.items.map(({ shell }) => shell) ?? []) : [];
   return { areOffered, open, shown: open.find((shell) => shell === search.shell) };
 }

@@ -17,6 +17,7 @@ import {
   useThemeChoice,
 } from '../ui/index.ts';
 import styles from './settings.module.css';
+import { Steering } from './steering.tsx';
 
 function changeName(initial: string): void {
   const save = (name: string): Promise<unknown> =>
@@ -52,6 +53,7 @@ export function Profile(): ReactElement {
           />
         </div>
       </Section>
+      <Steering />
       <Section title="Theme" description="Applies to this browser.">
         <SegmentedControl
           label="Theme"

@@ -10,10 +10,11 @@ import {
   type Platform,
   type Tx,
 } from '../../platform/index.ts';
+import { recheckAccess } from '../recheck.ts';
 import type { Viewer } from '../rule.ts';
 import { holdersOf } from './holders.ts';
 import { resourceOf, selectVisible } from './listing.ts';
-import { insertResource, lockTree, type NewResource } from './tree.ts';
+import { changeOwner, insertResource, lockTree, type NewResource } from './tree.ts';
 
 /** What a feature does when its resources change state. Each hook runs in that transaction, and may throw to refuse. */
 export interface LifecycleHooks {
@@ -72,6 +73,13 @@ export class Resources {
   async membersWhoMay(db: Db, action: Action, resource: Pick<Resource, 'id' | 'type'>): Promise<string[]> {
     const holders = [...(await holdersOf(db, resource)).values()];
     return holders.filter(({ actions }) => actions.includes(action)).map(({ member }) => member.id);
+  }
+
+  /** Gives a resource to another member, who has agreed to that. The caller holds the tree's lock. */
+  async transfer(tx: Tx, id: string, ownerId: string): Promise<void> {
+    const orgId = await changeOwner(tx, id, ownerId);
+    await this.touch(tx, id);
+    recheckAccess(this.#platform, tx, orgId);
   }
 
   /** Throws `not_found` unless the viewer may view it. */

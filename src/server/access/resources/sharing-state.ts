@@ -68,7 +68,7 @@ export async function describeSharing(
           a.subject.name.localeCompare(b.subject.name),
       ),
     people: [...holders.values()]
-      .filter((holder) => holder.actions.length > 0)
+      .filter((holder) => holder.actions.includes('view'))
       .map((holder) => ({ member: holder.member, actions: holder.actions, via: via(holder) }))
       .sort(
         (a, b) =>

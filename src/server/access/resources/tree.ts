@@ -1,11 +1,11 @@
 // The shape of the tree: `parent_id` and `resource_ancestors`, which change together and under `lockTree`.
 import { type SelectQueryBuilder, sql } from 'kysely';
-import type { ResourceType } from '../../../common/access/actions.ts';
+import { PERSONAL_ACTIONS, type ResourceType } from '../../../common/access/actions.ts';
 import { AetherError, notFound } from '../../../common/errors.ts';
 import { newId } from '../../../common/ids.ts';
 import type { Caller, Db, Store, Tables, Tx } from '../../platform/index.ts';
 import { nameKey } from '../name-key.ts';
-import { EVERY_ACTION, PRECEDENCE } from '../rule.ts';
+import { bitsOf, EVERY_ACTION, PRECEDENCE } from '../rule.ts';
 
 const MAX_DEPTH = 64;
 
@@ -74,6 +74,24 @@ export async function insertResource(
     .execute();
   if (parentId) await attach(tx, id, parentId);
   return id;
+}
+
+/** The former owner is left with what the parent gives them. What they granted of their home ends. Gives the org. */
+export async function changeOwner(tx: Tx, id: string, ownerId: string): Promise<string> {
+  const before = await tx
+    .selectFrom('resources')
+    .select(['owner_id', 'org_id'])
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
+  const entries = tx.updateTable('grants').where('resource_id', '=', id);
+  await tx.updateTable('resources').set({ owner_id: ownerId }).where('id', '=', id).execute();
+  await tx.deleteFrom('grants').where('resource_id', '=', id).where('subject_id', '=', ownerId).execute();
+  await entries.set({ subject_id: ownerId }).where('subject_id', '=', before.owner_id).execute();
+  await entries
+    .set({ actions: sql`actions & ${sql.lit(EVERY_ACTION & ~bitsOf(PERSONAL_ACTIONS))}` })
+    .where('subject_id', '<>', ownerId)
+    .execute();
+  return before.org_id;
 }
 
 /** Puts a resource, with all that is inside it, under another parent. */

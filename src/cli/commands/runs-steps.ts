@@ -1,0 +1,29 @@
+import type { Run } from '../../common/operations/runs.ts';
+import { describePlace, STEP_WORDS } from '../../common/runs/launch-steps.ts';
+import { printable, say } from '../output.ts';
+
+/** Gives a function that is shown a run again and again, and says what is new of its launch. */
+export function stepTeller(): (run: Run) => void {
+  let lastStep: string | undefined;
+  let toldLines = 0;
+  let hasSeenLaunch = false;
+  return (run) => {
+    const step = stepOf(run);
+    if (step && step !== lastStep) say(printable(step));
+    lastStep = step;
+    hasSeenLaunch ||= run.state === 'queued' || run.state === 'provisioning' || run.step?.name === 'setup';
+    if (!run.setup || !hasSeenLaunch || (run.attempt > 1 && toldLines === 0 && run.step?.name !== 'setup'))
+      return;
+    const lines = run.setup.output.split('\n').slice(0, -1);
+    for (const line of lines.slice(Math.max(0, toldLines - run.setup.skippedLines)))
+      say(`  ${printable(line)}`);
+    toldLines = run.setup.skippedLines + lines.length;
+  };
+}
+
+function stepOf({ state, queuePlace, step, paused }: Run): string | undefined {
+  if (queuePlace !== null) return `${describePlace(queuePlace)}.`;
+  if (paused) return 'Paused.';
+  if (state !== 'provisioning' || !step) return undefined;
+  return `${STEP_WORDS[step.name].doing}${step.detail ? `: ${step.detail}` : '…'}`;
+}

@@ -1,0 +1,144 @@
+// From an admitted run to a sandbox that is ready for its agent. A crash before the set-up script starts it
+// all again; from then on the sandbox is picked up as it stands, so that the script never runs twice.
+import { hasCode } from '../../common/errors.ts';
+import { MINUTE } from '../platform/index.ts';
+import { Supervisor, sandboxSettingsOf } from '../sandboxes/index.ts';
+import { checkoutRefsOf } from './bases.ts';
+import { authorOf } from './credits.ts';
+import { within } from './deadlines.ts';
+import { LaunchProgress } from './launch-progress.ts';
+import { chooseOpeningMessages } from './messages.ts';
+import type { Parts } from './parts.ts';
+import { amend, type Change, nextStep, type RunRecord, readRun, untilRun } from './records.ts';
+import { readSetup, setUp } from './set-up.ts';
+import { readSettings } from './settings.ts';
+import { isRunning, problemOf } from './steps.ts';
+
+const CHECKOUT_MS = 10 * MINUTE;
+const MOST_TRIES = 3;
+
+const NO_CHECKOUT = { checkout_owner_id: null };
+
+/** Null if the run was stopped meanwhile. By then nothing is under way in its sandbox's making. */
+export function provision(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change | null> {
+  return within(null, signal, async (watching) => {
+    const stopped = new AbortController();
+    const isStopped = (now: RunRecord): boolean =>
+      nextStep(now) !== 'provision' || now.attempt !== run.attempt;
+    void Promise.allSettled([untilRun(parts, run.id, isStopped, watching)]).then(() => stopped.abort());
+    try {
+      return await keepTrying(parts, run, stopped.signal);
+    } catch (error) {
+      if (stopped.signal.aborted) return null;
+      throw error;
+    }
+  });
+}
+
+async function keepTrying(parts: Parts, first: RunRecord, signal: AbortSignal): Promise<Change> {
+  let run = first;
+  for (let tries = 1; ; tries++) {
+    const provisioner = new Provisioner(parts, run, signal);
+    try {
+      return await provisioner.provision();
+    } catch (error) {
+      const step = await provisioner.progress.end();
+      signal.throwIfAborted();
+      // This throws if the runtime cannot be reached, and the driver then comes back for as long as that lasts.
+      const isAlive = await isRunning(parts, run.id);
+      if (step === 'setup' && !isAlive) return { event: { type: 'lost' }, also: NO_CHECKOUT };
+      const isReplyLost = isAlive && hasCode(error, 'unavailable') && tries < MOST_TRIES;
+      // Whatever the last agent did to its checkout, the branch has the work.
+      const isSpoiled = provisioner.reusesFiles && step === 'checkout';
+      if (!isReplyLost && !isSpoiled) {
+        const problem = await problemOf(parts, run, 'The sandbox could not be prepared', error);
+        return {
+          event: { type: 'provisioning-failed', problem },
+          also: { ...NO_CHECKOUT, launch_step: step },
+        };
+      }
+      run = { ...((await readRun(parts.platform.store.db, run.id)) ?? run), ...NO_CHECKOUT };
+    }
+  }
+}
+
+class Provisioner {
+  readonly progress: LaunchProgress;
+  reusesFiles = false;
+  readonly #parts: Parts;
+  #run: RunRecord;
+  readonly #signal: AbortSignal;
+
+  constructor(parts: Parts, run: RunRecord, signal: AbortSignal) {
+    this.progress = new LaunchProgress(parts, run);
+    this.#parts = parts;
+    this.#run = run;
+    this.#signal = signal;
+  }
+
+  async provision(): Promise<Change> {
+    const run = this.#run;
+    const { db } = this.#parts.platform.store;
+    const { setup_script: script } = await readSettings(db, run.workspace_id);
+    let notices = run.notices;
+    if (run.launch_step !== 'setup') {
+      if (run.follows_base) await this.#fetch();
+      await this.#startSandbox();
+      const ofFetch = run.attempt === 1 ? JSON.parse(this.#run.notices) : [];
+      notices = JSON.stringify([...new Set([...ofFetch, ...(await this.#checkOut())])]);
+      const isSetUp = this.reusesFiles && (await readSetup(db, run.id)) !== null;
+      if (script !== '' && !isSetUp) await this.progress.beginSetup(notices);
+    }
+    if ((await this.progress.end()) === 'setup') await setUp(this.#parts, run, script, this.#signal);
+    await chooseOpeningMessages(this.#parts, run);
+    return {
+      event: { type: 'provisioned' },
+      also: { notices, checkout_owner_id: run.owner_id, launch_step: 'starting', launch_detail: null },
+    };
+  }
+
+  /** The run starts from where its base branch stands once the workspace's remote has been asked. */
+  async #fetch(): Promise<void> {
+    const { platform, mirrors, repositories } = this.#parts;
+    const { id, workspace_id, base_branch, base_commit } = this.#run;
+    this.progress.show('fetching');
+    const notices = JSON.stringify(await mirrors.freshen(workspace_id));
+    const tip = await repositories.of(workspace_id).resolveBranch(base_branch);
+    const fetched = { notices, base_commit: tip ?? base_commit, follows_base: 0 };
+    await platform.store.transact((tx) => amend(this.#parts, tx, id, fetched));
+    this.#run = { ...this.#run, ...fetched };
+  }
+
+  async #startSandbox(): Promise<void> {
+    const { platform, runtime, repositories } = this.#parts;
+    const run = this.#run;
+    this.progress.show('image');
+    // Files that another member's agent has had could run anything with this member's home.
+    this.reusesFiles = run.checkout_owner_id === run.owner_id && (await runtime.list()).includes(run.id);
+    if (!this.reusesFiles) await runtime.remove(run.id);
+    await runtime.start({
+      id: run.id,
+      objectsDir: repositories.of(run.workspace_id).objectsDir,
+      homeOf: run.owner_id,
+      outbound: true,
+      settings: await sandboxSettingsOf(platform.store.db, run.workspace_id),
+      onProgress: (line) => this.progress.show('image', line),
+      signal: this.#signal,
+    });
+  }
+
+  /** Gives what the checkout lacks. */
+  async #checkOut(): Promise<string[]> {
+    const { runtime, proxy, repositories } = this.#parts;
+    const run = this.#run;
+    const repository = repositories.of(run.workspace_id);
+    this.progress.show('checkout');
+    await Promise.all([repository.hold(run.id, run.base_commit), proxy.ensure()]);
+    const checkout = { ...(await checkoutRefsOf(this.#parts, run)), author: authorOf(run) };
+    const supervisor = new Supervisor(runtime, run.id);
+    return within(CHECKOUT_MS, this.#signal, async (limit) => {
+      if (this.reusesFiles) await supervisor.ask('recycle', {}, limit);
+      return (await supervisor.ask('checkout', checkout, limit)).notices;
+    });
+  }
+}
