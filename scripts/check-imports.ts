@@ -6,9 +6,9 @@ import { posix } from 'node:path';
 const ROWS = [
   ['platform'],
   ['access'],
-  ['rooms', 'attachments', 'queries', 'repositories', 'sandboxes', 'homes', 'inbox', 'comments'],
+  ['rooms', 'attachments', 'queries', 'repositories', 'sandboxes', 'homes', 'inbox', 'models', 'comments'],
   ['notebooks', 'documents', 'runs'],
-  ['decisions', 'evidence', 'samples'],
+  ['decisions', 'evidence', 'tools', 'assistant', 'samples'],
 ];
 
 interface Place {

@@ -1,11 +1,13 @@
 // The composition root: which folders make up the server, and what each is given. Lowest first.
 import { accessMigrations, createAccess } from './access/index.ts';
+import { assistantMigrations, createAssistant } from './assistant/index.ts';
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
 import { commentMigrations, createComments } from './comments/index.ts';
 import { createDecisions, decisionMigrations } from './decisions/index.ts';
 import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
+import { createModels, modelMigrations } from './models/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
 import { createQueries, queryMigrations } from './queries/index.ts';
@@ -31,6 +33,8 @@ export const migrations: Migration[] = [
   ...decisionMigrations,
   ...evidenceMigrations,
   ...runMigrations,
+  ...modelMigrations,
+  ...assistantMigrations,
 ];
 
 export interface Composition {
@@ -65,6 +69,9 @@ export function compose(platform: Platform): Composition {
   modules.push(createEvidence({ ...base, registry, rooms, queries }));
 
   modules.push(createRuns({ ...base, repositories: workspaces.repositories, mirrors: workspaces.mirrors }));
+
+  const assistant = createAssistant({ ...base, registry, attachments });
+  modules.push(createModels(platform), assistant.module);
 
   modules.push(createSamples({ platform, registry, repositories: workspaces.repositories }));
 

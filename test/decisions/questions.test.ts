@@ -121,6 +121,29 @@ describeOnEachStore('questions and decisions', (store) => {
     ]);
   });
 
+  test('an accepted comment is a decision, which outlasts the comment and its passage', async () => {
+    const { id, room } = await asked();
+    const { id: threadId, comments } = await member.api.comments.add({
+      id,
+      quote: 'Second',
+      body: 'Drop this',
+    });
+    await admin.api.comments.accept({ id, threadId });
+    contentOf(room.doc).delete(2);
+    await room.client.whenSaved();
+    await member.api.comments.reopen({ id, threadId });
+    await member.api.comments.edit({ id, commentId: comments[0].id, body: 'Keep this' });
+    expect(await decisionsOf(id)).toMatchObject([
+      {
+        source: 'comment',
+        subject: 'Second',
+        answer: { text: 'Second Member: Drop this' },
+        decidedBy: { id: admin.id },
+        reopenedBy: { id: member.id },
+      },
+    ]);
+  });
+
   test("a decision's link is pending, empty, linked or orphaned", async () => {
     const { id, room, blockIds, target } = await asked();
     const { decision } = await admin.api.questions.answer({ ...target, choices: ['Redis'] });

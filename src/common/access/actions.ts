@@ -27,6 +27,7 @@ export const RESOURCE_TYPES = [
   'workspace',
   'agent',
   'run',
+  'chat',
 ] as const;
 
 export type ResourceType = (typeof RESOURCE_TYPES)[number];
@@ -50,7 +51,7 @@ function full(...actions: Action[]): Preset {
   return { label: 'Full access', actions: ['view', ...actions, 'share', 'delete'] };
 }
 
-/** The levels that the share dialog offers for each type, narrowest first. The last holds every action. */
+/** The levels that the share dialog offers for each type, narrowest first. The last holds all that can be shared. */
 export const PRESETS: Record<ResourceType, readonly Preset[]> = {
   folder: [viewer, commenter, runningEditor, full('comment', 'edit', 'run')],
   notebook: [
@@ -70,11 +71,19 @@ export const PRESETS: Record<ResourceType, readonly Preset[]> = {
   ],
   agent: [viewer, user, full('edit', 'use')],
   run: [viewer, { label: 'Can steer', actions: ['view', 'steer'] }, full('steer', 'manage')],
+  chat: [viewer],
 };
+
+/** An assistant acts with its owner's rights, so nobody else may send to it, which is to `steer`. */
+const NEVER_SHARED: Partial<Record<ResourceType, Action[]>> = { chat: ['edit', 'steer', 'share', 'delete'] };
+
+export function shareableActions(type: ResourceType): readonly Action[] {
+  return PRESETS[type].at(-1)?.actions ?? [];
+}
 
 /** The actions that mean something for a type. */
 export function actionsOfType(type: ResourceType): readonly Action[] {
-  return PRESETS[type].at(-1)?.actions ?? [];
+  return [...shareableActions(type), ...(NEVER_SHARED[type] ?? [])];
 }
 
 /** Whoever may edit may comment, on the types that have comments. */

@@ -278,6 +278,10 @@ const auditEntry = z.object({
   targetId: z.string().nullable(),
   targetName: z.string().nullable(),
   adminMode: z.boolean(),
+  via: z
+    .object({ name: z.string(), chatId: id.optional() })
+    .nullable()
+    .describe('The assistant or MCP client through which the member acted'),
   details: z.record(z.string(), z.unknown()),
 });
 export type AuditEntry = z.infer<typeof auditEntry>;

@@ -18,7 +18,7 @@ const target = owner.extend({ name: z.string().max(64) });
 const attachments = noun('attachments', {
   upload: {
     route: 'POST /resources/{id}/attachments',
-    summary: 'Store a PNG, JPEG, GIF or WebP image with a notebook or document',
+    summary: 'Store a PNG, JPEG, GIF or WebP image with a notebook, document or chat',
     input: owner,
     output: attachment,
     upload: true,

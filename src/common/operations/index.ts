@@ -3,12 +3,14 @@ import { agentOperations } from './agents.ts';
 import { attachmentOperations } from './attachments.ts';
 import { blockOperations } from './blocks.ts';
 import { boardOperations } from './board.ts';
+import { chatOperations } from './chats.ts';
 import { commentOperations } from './comments.ts';
 import { decisionOperations } from './decisions.ts';
 import { documentOperations } from './documents.ts';
 import { evidenceOperations } from './evidence.ts';
 import { inboxOperations } from './inbox.ts';
 import { mirrorOperations } from './mirrors.ts';
+import { modelOperations } from './models.ts';
 import { notebookOperations } from './notebooks.ts';
 import { pushOperations } from './push.ts';
 import { queryOperations } from './queries.ts';
@@ -48,6 +50,8 @@ export const operations = {
   ...terminalOperations,
   ...boardOperations,
   ...sandboxOperations,
+  ...modelOperations,
+  ...chatOperations,
   ...sampleOperations,
 };
 

@@ -155,6 +155,13 @@ const notebooks = noun('notebooks', {
   },
 });
 
+const expected = cellContent
+  .partial()
+  .optional()
+  .describe(
+    'Refuse unless these fields still are as given, as when you must not overwrite what someone typed',
+  );
+
 const cells = noun('cells', {
   add: {
     route: 'POST /notebooks/{id}/cells',
@@ -166,7 +173,7 @@ const cells = noun('cells', {
   update: {
     route: 'PATCH /notebooks/{id}/cells/{cellId}',
     summary: "Change a cell's text or settings",
-    input: cellTarget.extend(cellContent.partial().shape),
+    input: cellTarget.extend({ ...cellContent.partial().shape, expected }),
     output: cell,
     maxBodyBytes: MAX_BODY_BYTES,
   },
@@ -180,7 +187,7 @@ const cells = noun('cells', {
   delete: {
     route: 'DELETE /notebooks/{id}/cells/{cellId}',
     summary: 'Delete a cell',
-    input: cellTarget,
+    input: cellTarget.extend({ expected }),
     output: done,
   },
 });

@@ -30,6 +30,7 @@ export async function recordAudit(tx: Tx, record: AuditRecord, now: number): Pro
       at: now,
       actor_id: actor.userId,
       admin_mode: Number(actor.adminMode),
+      via: actor.via ? JSON.stringify(actor.via) : null,
       operation: record.operation,
       outcome: record.outcome,
       target_id: targetId,
@@ -65,6 +66,7 @@ export function auditHandlers({ store }: Platform): Handler[] {
             targetId: row.target_id,
             targetName: row.target_name,
             adminMode: row.admin_mode === 1,
+            via: row.via === null ? null : JSON.parse(row.via),
             details: JSON.parse(row.details),
           }),
         );

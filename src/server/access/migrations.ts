@@ -10,6 +10,7 @@ export const accessMigrations: Migration[] = [
   { name: 'access/4-audit', up: createAudit },
   { name: 'access/5-editors-comment', up: letEditorsComment },
   steeringMigration,
+  { name: 'access/7-assistants', up: addAssistants },
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {
@@ -167,4 +168,13 @@ async function letEditorsComment(tx: Tx): Promise<void> {
     and resource_id in (select id from resources where type in ('folder', 'notebook', 'document'))`.execute(
     tx,
   );
+}
+
+async function addAssistants({ schema }: Tx): Promise<void> {
+  await schema
+    .alterTable('resources')
+    .addColumn('follows_id', 'text', (column) => column.references('resources.id').onDelete('set null'))
+    .execute();
+  await schema.createIndex('resources_by_followed').on('resources').column('follows_id').execute();
+  await schema.alterTable('audit_entries').addColumn('via', 'text').execute();
 }

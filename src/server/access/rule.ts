@@ -38,12 +38,13 @@ export function entryNames(userId: Expression<string>): RawBuilder<SqlBool> {
 function fromDecidingEntries(
   selection: Expression<number>,
   userId: Expression<string>,
+  resourceId = sql.ref('resources.id'),
 ): RawBuilder<number | null> {
   // CROSS JOIN fixes SQLite's order: from the few ancestors to their entries, never from all of a user's entries.
   return sql`(
     select ${selection}
     from resource_ancestors level cross join grants
-    where level.resource_id = resources.id and grants.resource_id = level.ancestor_id and ${entryNames(userId)}
+    where level.resource_id = ${resourceId} and grants.resource_id = level.ancestor_id and ${entryNames(userId)}
     group by level.depth, grants.precedence
     order by level.depth, grants.precedence
     limit 1)`;
@@ -61,7 +62,15 @@ function standingSteer(userId: Expression<string>): RawBuilder<number> {
 export function heldByUser(userId: Expression<string>): RawBuilder<number> {
   const added = sql<number>`bit_or(case when level.depth = 0 then grants.actions else grants.actions & ${IMPERSONAL} end)`;
   return sql`(case when resources.owner_id = ${userId} then ${sql.lit(EVERY_ACTION)}
-    else coalesce(${fromDecidingEntries(added, userId)}, 0) | ${standingSteer(userId)} end)`;
+    else coalesce(${fromDecidingEntries(added, userId)}, ${viewByFollowing(userId)}, 0) | ${standingSteer(userId)} end)`;
+}
+
+/** Where no entry decides, a resource that follows another can be viewed by whoever may view that one. */
+function viewByFollowing(userId: Expression<string>): RawBuilder<number | null> {
+  const view = sql<number>`bit_or(grants.actions) & ${sql.lit(bitsOf(['view']))}`;
+  return sql`(case when resources.follows_id is not null then (
+    select ${fromDecidingEntries(view, userId, sql.ref('followed.id'))}
+    from resources followed where followed.id = resources.follows_id and followed.trashed_at is null) end)`;
 }
 
 /** Where the entries that decide for a user are: how far up from the resource, or of which precedence. */

@@ -59,6 +59,8 @@ declare module '../platform/index.ts' {
       trashed_at: number | null;
       /** The resource whose trashing took this one along: itself, or something that it is inside. */
       trashed_with: string | null;
+      /** A resource whose viewers may view this one too, though it is not inside that one. */
+      follows_id: string | null;
     };
     /** A row for each resource and each thing that it is inside, and one at depth 0 for itself. */
     resource_ancestors: { resource_id: string; ancestor_id: string; depth: number };
@@ -70,6 +72,8 @@ declare module '../platform/index.ts' {
       at: number;
       actor_id: string;
       admin_mode: number;
+      /** JSON: the caller's `via`. */
+      via: string | null;
       operation: string;
       outcome: AuditEntry['outcome'];
       target_id: string | null;

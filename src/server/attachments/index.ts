@@ -18,11 +18,11 @@ import { contentTypeOf } from './images.ts';
 
 export type { Attachments, StagedImage } from './attachments.ts';
 export { embedImages, extractImages, stageImages } from './embedding.ts';
-export { requireImageName } from './images.ts';
+export { contentTypeOf, requireImageName } from './images.ts';
 export { attachmentMigrations } from './tables.ts';
 
 const operations = attachmentOperations.attachments;
-const OWNER_TYPES = ['notebook', 'document'] as const;
+const OWNER_TYPES = ['notebook', 'document', 'chat'] as const;
 
 const mayEdit = ({ id }: { id: string }): Need => may('edit', 'resource', id);
 
@@ -49,7 +49,7 @@ export function createAttachments({ platform, gate, resources }: Parts): {
       async run(call) {
         const { type } = await gate.standing(call.caller, 'resource', call.input.id);
         if (OWNER_TYPES.some((owner) => owner === type)) return upload(attachments, call);
-        throw new AetherError('invalid_input', 'id: only a notebook or a document can hold images.');
+        throw new AetherError('invalid_input', 'id: only a notebook, a document or a chat can hold images.');
       },
     }),
     implement(operations.list, {

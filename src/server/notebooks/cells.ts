@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as Y from 'yjs';
 import { AetherError } from '../../common/errors.ts';
-import type { Cell } from '../../common/notebooks/cell.ts';
+import type { Cell, CellContent } from '../../common/notebooks/cell.ts';
 import { type NewContent, readContent } from '../../common/notebooks/content.ts';
 import {
   addCell,
@@ -43,6 +44,13 @@ function refuseTakenName(doc: Y.Doc, name: string | null | undefined, ownId?: st
   if (name && takenNames(doc, ownId).has(name.toLowerCase())) {
     throw new AetherError('conflict', `Another cell is named ${name}.`, { remedy: 'Choose another name.' });
   }
+}
+
+function refuseIfChanged(cell: Cell, expected: Partial<CellContent> = {}): void {
+  if (isDeepStrictEqual(cell, { ...cell, ...expected })) return;
+  throw new AetherError('conflict', 'Someone has changed the cell since, so it was left as it is.', {
+    details: { cell },
+  });
 }
 
 interface NewNotebook extends NewContent {
@@ -104,12 +112,14 @@ export function notebookHandlers(parts: NotebookParts): Handler[] {
 
 export function cellHandlers({ rooms }: NotebookParts): Handler[] {
   function editCell<Result>(
-    call: Call<{ id: string; cellId: string }>,
+    call: Call<{ id: string; cellId: string; expected?: Partial<CellContent> | undefined }>,
     change: (doc: Y.Doc, id: string) => Result,
   ): Promise<Result> {
-    return rooms.edit(call, call.input.id, (doc) =>
-      change(doc, findCell(readCells(doc), call.input.cellId).id),
-    );
+    return rooms.edit(call, call.input.id, (doc) => {
+      const cell = findCell(readCells(doc), call.input.cellId);
+      refuseIfChanged(cell, call.input.expected);
+      return change(doc, cell.id);
+    });
   }
   return [
     implement(cells.add, {
@@ -127,7 +137,7 @@ export function cellHandlers({ rooms }: NotebookParts): Handler[] {
       effect: 'write',
       needs: (input) => [may('edit', 'notebook', input.id), maySeeConnector(input)],
       run(call) {
-        const { id: _id, cellId: _cellId, ...changes } = call.input;
+        const { id: _id, cellId: _cellId, expected: _expected, ...changes } = call.input;
         return editCell(call, (doc, id) => {
           refuseTakenName(doc, changes.name, id);
           updateCell(doc, id, changes);

@@ -8,14 +8,22 @@ import type { ParsedInputOf } from '../../common/operations/contract.ts';
 import { DONE } from '../../common/operations/fields.ts';
 import { type CellOutput, notebookOperations } from '../../common/operations/notebooks.ts';
 import { resolveParameters, withValues } from '../../common/parameters/values.ts';
-import { type Call, type Caller, type Gate, type Handler, implement, may } from '../platform/index.ts';
+import { topicOfResource } from '../access/index.ts';
+import {
+  type Call,
+  type Caller,
+  type Gate,
+  type Handler,
+  implement,
+  may,
+  waitUntil,
+} from '../platform/index.ts';
 import { findCell } from './cells.ts';
 import { FirstRows } from './first-rows.ts';
 import type { Ledger } from './ledger.ts';
 import { readOutputs } from './outputs.ts';
 import type { NotebookParts } from './parts.ts';
 import type { Runner } from './runner.ts';
-import { waitUntil } from './waiting.ts';
 
 const { notebooks } = notebookOperations;
 
@@ -77,7 +85,7 @@ async function runCells(
   const planned = new Set(steps.map(({ cell }) => cell.id));
   const haveEnded = async (): Promise<boolean> =>
     !(await ledger.live(platform.store.db, id)).some((row) => planned.has(row.cell_id));
-  if (wait) await waitUntil(platform.bus, id, firstRows?.signal ?? call.signal, haveEnded);
+  if (wait) await waitUntil(platform.bus, topicOfResource(id), firstRows?.signal ?? call.signal, haveEnded);
   // Access may have been taken away while the cells ran.
   await gate.standing(call.caller, 'notebook', id);
   const outputs = (await readOutputs(parts, call.caller, id, values)).filter((output) =>

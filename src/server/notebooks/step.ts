@@ -6,13 +6,12 @@ import { valuesFor } from '../../common/notebooks/placeholders.ts';
 import type { ParameterDefinition } from '../../common/parameters/definition.ts';
 import { parameterNameOf, unresolved } from '../../common/parameters/values.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
-import { callerFor } from '../access/index.ts';
-import { type Caller, may, publicError } from '../platform/index.ts';
+import { callerFor, topicOfResource } from '../access/index.ts';
+import { type Caller, may, publicError, waitUntil } from '../platform/index.ts';
 import type { FirstPage } from '../queries/index.ts';
 import type { FirstRows } from './first-rows.ts';
 import type { Ending, Ledger, Ticket } from './ledger.ts';
 import type { NotebookParts } from './parts.ts';
-import { waitUntil } from './waiting.ts';
 
 export interface Plan {
   notebookId: string;
@@ -54,7 +53,7 @@ export class StepRunner {
   async perform(): Promise<void> {
     const { store, bus } = this.#parts.platform;
     const { notebookId, signal } = this.#run;
-    if (!(await waitUntil(bus, notebookId, signal, () => this.#hasTurn()))) return;
+    if (!(await waitUntil(bus, topicOfResource(notebookId), signal, () => this.#hasTurn()))) return;
     const ending = await this.#attempt().catch((error: unknown) => this.#endingFor(error));
     if (ending) await store.transact((tx) => this.#ledger.end(tx, this.#ticket, ending));
   }
@@ -131,7 +130,9 @@ export class StepRunner {
     const params = this.#values();
     const tables = connectorId === null ? await queries.tablesIn(caller, notebookId) : [];
     const over = new AbortController();
-    const watching = waitUntil(platform.bus, notebookId, over.signal, () => this.#isUnwanted())
+    const watching = waitUntil(platform.bus, topicOfResource(notebookId), over.signal, () =>
+      this.#isUnwanted(),
+    )
       .catch((err: unknown) => platform.log.warn({ err }, 'could not tell whether a cell was cancelled'))
       .finally(() => over.abort());
     let previewTimer: NodeJS.Timeout | undefined;

@@ -32,6 +32,13 @@ function wholeNumber(least: number, most: number): z.ZodType<number, string> {
   return z.string().refine(fits, `must be a whole number, from ${least} to ${most}`).transform(Number);
 }
 
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000 };
+
+const duration = z
+  .string()
+  .regex(/^[1-9]\d{0,3}[sm]$/, 'must be a time such as 90s or 5m')
+  .transform((text) => Number.parseInt(text, 10) * (UNIT_MS[text.slice(-1)] as number));
+
 const hostList = z
   .string()
   .transform((text) => text.split(/[\s,]+/).filter(Boolean))
@@ -71,6 +78,8 @@ const settings = z.object({
   baseImage: imageName.default('node:24-trixie-slim'),
   minFreeDisk: size.default(2 ** 30),
   checkoutTtlHours: wholeNumber(0, 8760).default(24),
+  agent: z.enum(['on', 'off'], 'must be on or off').default('on'),
+  agentToolTimeoutDefault: duration.default(120_000),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 });
 

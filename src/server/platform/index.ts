@@ -22,7 +22,9 @@ export {
   type Standing,
 } from './operations/gate.ts';
 export {
+  type Answer,
   type Call,
+  type Effect,
   type FileAnswer,
   type Handler,
   implement,
@@ -32,6 +34,7 @@ export {
 export { parseInput } from './operations/input.ts';
 export { Registry } from './operations/registry.ts';
 
+export { guardedFetch } from './outbound-fetch.ts';
 export { openPlatform, type Platform, type PlatformOptions } from './platform.ts';
 export { digestOf, newSecret } from './secrets.ts';
 export { type RateLimit, spend } from './shared-state/rate-limit.ts';
@@ -44,3 +47,4 @@ export { newestFirst, type Page, type PageOrder, type PageRequest, readPage } fr
 export { afterCommit, isDuplicate, type Store, type Transactor } from './store/store.ts';
 export type { Db, Tables, Tx } from './store/tables.ts';
 export { DAY, HOUR, iso, MINUTE } from './time.ts';
+export { waitUntil } from './waiting.ts';

@@ -3,7 +3,7 @@ import { AetherError } from '../../common/errors.ts';
 import { checkedAddress, type Resolver } from '../../common/outbound.ts';
 
 /** Who entered an address. For a stored one that is whoever saved it, not whoever uses it. */
-interface Author {
+export interface Author {
   platformAdmin: boolean;
 }
 

@@ -131,7 +131,7 @@ async function runOnConnector(
   to: Destination,
 ): Promise<Ran> {
   const { sql, signal, source: saved, onFirstPage: onPage } = execution;
-  const source = { ...saved, readOnly: saved.readOnly || execution.readOnly === true };
+  const source = { ...saved, readOnly: Boolean(saved.readOnly || execution.readOnly || caller.readOnly) };
   const options = { signal, onPage, timeoutSeconds: source.timeoutSeconds };
   const stored = await temporaryTables.around(caller, execution, (scope) =>
     pool.run(caller, 'connector', { sql, source, to, scope }, { ...options, home: scope?.key }),

@@ -25,6 +25,7 @@ function Entry({ entry, times }: { entry: AuditEntry; times: number }): ReactEle
       <div>
         <strong>{describeOperation(entry.operation)}</strong>
         {times > 1 && <Badge>{times} times</Badge>}
+        {entry.via && <Badge tone="accent">Through {entry.via.name}</Badge>}
         {entry.adminMode && <Badge tone="warning">Admin mode</Badge>}
         {outcome !== 'done' && <Badge tone="danger">{outcome === 'refused' ? 'Refused' : 'Failed'}</Badge>}
         <p>{facts.filter(Boolean).join(' · ')}</p>

@@ -5,6 +5,7 @@ import {
   Folder,
   FolderGit2,
   type LucideIcon,
+  MessageSquare,
   NotebookText,
   SquareTerminal,
   Table2,
@@ -49,6 +50,7 @@ export const TYPE_VIEWS: Record<ResourceType, TypeView> = {
   },
   agent: { label: 'Agent', icon: Bot, section: { label: 'Agents', href: '/agents' } },
   run: { label: 'Run', icon: SquareTerminal, section: { label: 'Runs', href: '/runs' }, base: '/runs' },
+  chat: { label: 'Chat', icon: MessageSquare, section: { label: 'Chats', href: '/chats' }, base: '/chats' },
 };
 
 export function hrefOf({ id, type }: ResourceRef): string {

@@ -91,6 +91,12 @@ export class Resources {
     );
   }
 
+  /** Lets whoever may view another resource view this one, where no entry says otherwise. Null ends that. */
+  async follow(tx: Tx, orgId: string, id: string, followedId: string | null): Promise<void> {
+    await tx.updateTable('resources').set({ follows_id: followedId }).where('id', '=', id).execute();
+    if (followedId === null) recheckAccess(this.#platform, tx, orgId);
+  }
+
   /** Records a change, and has every browser that watches the resource fetch it again. */
   async touch(tx: Tx, id: string): Promise<void> {
     await this.markEdited(tx, id);

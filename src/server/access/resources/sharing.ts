@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Action, actionsOfType, withImplied } from '../../../common/access/actions.ts';
+import { type Action, shareableActions, withImplied } from '../../../common/access/actions.ts';
 import { AetherError, notFound } from '../../../common/errors.ts';
 import { operations } from '../../../common/operations/index.ts';
 import type { Resource, SharingChange, Subject } from '../../../common/operations/resources.ts';
@@ -100,14 +100,18 @@ export function sharingHandlers(platform: Platform, resources: Resources): Handl
 }
 
 function checkEntry({ owner, type }: Resource, subject: Subject, actions: Action[]): void {
-  const foreign = without(actions, actionsOfType(type));
+  const foreign = without(actions, shareableActions(type));
   if (subject.id === owner.id) {
     throw new AetherError('invalid_input', `${subject.name} owns this ${type}, and always has every action.`);
   }
   if (foreign.length > 0) {
-    throw new AetherError('invalid_input', `actions: a ${type} has no ${foreign.join(' or ')} action.`, {
-      remedy: `Choose from ${actionsOfType(type).join(', ')}.`,
-    });
+    throw new AetherError(
+      'invalid_input',
+      `actions: a ${type} has no ${foreign.join(' or ')} action to share.`,
+      {
+        remedy: `Choose from ${shareableActions(type).join(', ')}.`,
+      },
+    );
   }
   if (actions.length > 0 && !actions.includes('view')) {
     throw new AetherError('invalid_input', 'actions: every other action needs view as well.');

@@ -14,6 +14,10 @@ export interface Caller {
   homeFolderId: string;
   /** The sign-in or token; null when the server acts for a member who is away. */
   credentialId: string | null;
+  /** The assistant or MCP client through which the member acts. */
+  via?: { name: string; chatId?: string };
+  /** Whether all SQL that the call leads to, however indirectly, is read-only. */
+  readOnly?: boolean;
 }
 
 export interface ResourceNeed {
@@ -44,7 +48,7 @@ export interface Standing {
 }
 
 export interface AuditRecord {
-  actor: Pick<Caller, 'userId' | 'orgId' | 'adminMode'>;
+  actor: Pick<Caller, 'userId' | 'orgId' | 'adminMode' | 'via'>;
   operation: string;
   outcome: 'done' | 'refused' | 'failed';
   targetId?: string | undefined;

@@ -8,6 +8,9 @@ import type { AuditRecord, Caller, Gate, Need } from './gate.ts';
 import type { Answer, Call, CallContext, Handler, MemberHandler } from './handler.ts';
 import { parseInput } from './input.ts';
 
+/** Writes of the invoker's own, which commit with the operation's first transaction. */
+type Alongside = (tx: Tx) => Promise<void>;
+
 /** Runs operations for every interface: parses the input, checks the needs, runs the handler and audits it. */
 export class Registry {
   readonly #store: Store;
@@ -44,7 +47,7 @@ export class Registry {
     operation: Operation,
     rawInput: unknown,
     caller: Caller | undefined,
-    context: CallContext,
+    { alongside, ...context }: CallContext & { alongside?: Alongside },
   ): Promise<unknown> {
     const entry = this.#entries.get(operation.name);
     if (!entry) throw new Error(`${operation.name} has no handler.`);
@@ -55,13 +58,14 @@ export class Registry {
 
     const needs = [await handler.needs(input, caller)].flat().filter((need): need is Need => Boolean(need));
     await this.#gate.authorize(caller, needs, operation.name);
-    return this.#runAudited(handler, { ...context, input, caller }, needs);
+    return this.#runAudited(handler, { ...context, input, caller }, needs, alongside);
   }
 
   async #runAudited(
     handler: MemberHandler,
     call: Omit<Call<Record<string, unknown>>, 'transact' | 'audit'>,
     needs: Need[],
+    alongside: Alongside | undefined,
   ): Promise<unknown> {
     const effect = typeof handler.effect === 'function' ? handler.effect(call.input) : handler.effect;
     const neededId = needs.find((need) => need.kind === 'resource')?.id;
@@ -87,6 +91,7 @@ export class Registry {
         const value = await work(tx);
         recording = isOwed();
         if (recording) await record(tx, 'done', value);
+        if (recording) await alongside?.(tx);
         return value;
       });
       recorded ||= recording;

@@ -1,19 +1,18 @@
-import { topicOfResource } from '../access/index.ts';
-import type { Bus } from '../platform/index.ts';
+import type { Bus } from './shared-state/shared-state.ts';
 
 /** The bus is only a hint. */
 const RECHECK_MS = 500;
 
-/** Resolves true once `holds`, which is asked at each change to the notebook, or false once `signal` aborts. */
+/** Resolves true once `holds`, which is asked at each message on `topic`, or false once `signal` aborts. */
 export async function waitUntil(
   bus: Bus,
-  notebookId: string,
+  topic: string,
   signal: AbortSignal,
   holds: () => Promise<boolean>,
 ): Promise<boolean> {
   let wake = (): void => {};
   const onChange = (): void => wake();
-  const unsubscribe = bus.subscribe(topicOfResource(notebookId), onChange);
+  const unsubscribe = bus.subscribe(topic, onChange);
   const timer = setInterval(onChange, RECHECK_MS);
   signal.addEventListener('abort', onChange);
   try {

@@ -1,0 +1,11 @@
+import type { Tool } from './tool.ts';
+
+export { defineTool } from './define.ts';
+export { failed, operationsAs, performTool } from './perform.ts';
+export { shortened } from './text.ts';
+export type { CallOperation, Tool } from './tool.ts';
+
+/** Their schemas are built when the first is wanted. */
+export async function loadCatalog(): Promise<Tool[]> {
+  return (await import('./catalog.ts')).CATALOG;
+}

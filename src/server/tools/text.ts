@@ -1,0 +1,44 @@
+// Data as compact text for a model.
+import type { Result } from '../../common/operations/results.ts';
+import type { Column, Row } from '../../common/results/columns.ts';
+
+const LONGEST_VALUE = 300;
+const ROWS_LENGTH = 20_000;
+
+const CUT_NOTES = {
+  row_limit: 'The query has more rows than its limit kept',
+  size_limit: 'The query has more rows than one result may store',
+  input: 'An input of this query was cut short',
+};
+
+/** Never ends in half a character. */
+export function shortened(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).replace(/\p{Cs}$/u, '')}…`;
+}
+
+export function columnsText(columns: Column[]): string {
+  return columns.map(({ name, type }) => `${name} ${type}`).join(', ');
+}
+
+/** One JSON array a row, and a last line that says what is missing, so that a part is not taken for the whole. */
+export function resultText(result: Result, rows: Row[], offset = 0, total = result.rowCount): string {
+  if (result.columns.length === 0) return result.command ?? 'Done.';
+  const lines: string[] = [];
+  let length = 0;
+  for (const row of rows) {
+    if (length > ROWS_LENGTH) break;
+    const line = JSON.stringify(
+      row.map((value) => (typeof value === 'string' ? shortened(value, LONGEST_VALUE) : value)),
+    );
+    length += line.length;
+    lines.push(line);
+  }
+  const shown = `Rows ${offset + 1} to ${offset + lines.length} of ${total} are shown.`;
+  return [
+    `result_id: ${result.id}`,
+    `Columns: ${columnsText(result.columns)}`,
+    ...lines,
+    lines.length === total ? `${total} in all.` : `${shown} Aggregate in SQL, or page with read_result.`,
+    ...(result.cut ? [`${CUT_NOTES[result.cut]}, so these are not all of its rows.`] : []),
+  ].join('\n');
+}
