@@ -16,6 +16,7 @@ import {
   WebSocketAwareRequest,
 } from './platform/index.ts';
 
+export { diagnose, type Finding } from './doctor/index.ts';
 export { type ConfigOptions, loadConfig } from './platform/index.ts';
 
 export interface RunningServer {

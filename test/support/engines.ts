@@ -82,6 +82,7 @@ export async function startEngine(name: EngineName) {
       return image;
     },
     async stop() {
+      if (child.exitCode !== null) await start();
       for (const { Id } of await containers()) {
         await faultOf(api.bytes(`POST /containers/${Id}/kill`));
         await faultOf(api.bytes(`DELETE /containers/${Id}`, { query: { force: '1' } }));

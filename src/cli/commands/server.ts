@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
-import type { ConfigOptions, RunningServer } from '../../server/index.ts';
+import type { ConfigOptions, Finding, RunningServer } from '../../server/index.ts';
 import { readStdin } from '../input.ts';
-import { print, say, wantsJson } from '../output.ts';
+import { aligned, print, say, wantsJson } from '../output.ts';
 
 /** Every chunk of the build lies beside the other programs and the web app. */
 const distDir = dirname(fileURLToPath(import.meta.url));
@@ -36,6 +36,12 @@ export function addServerCommands(program: Command): void {
     .option('--name <name>', "the admin's name (default: the address up to its @)")
     .requiredOption('--password-stdin', 'read the password from the standard input')
     .action(init);
+
+  program
+    .command('doctor')
+    .description("Check this host, with the server's settings, and name each remedy")
+    .option('--data <dir>', DATA_HELP)
+    .action(doctor);
 }
 
 async function serve(options: ConfigOptions): Promise<void> {
@@ -68,4 +74,16 @@ async function init({ org, email, name, data }: InitOptions, command: Command): 
   if (process.stdin.isTTY) say('Type the password, then Enter and Ctrl-D.');
   const token = await initialize({ config, distDir }, { org, email, name, password: await readStdin() });
   print(wantsJson(command) ? JSON.stringify({ token }) : token);
+}
+
+async function doctor(options: ConfigOptions, command: Command): Promise<void> {
+  const { diagnose, loadConfig } = await import('../../server/index.ts');
+  const checks = await diagnose(loadConfig(process.env, options), distDir);
+  const ok = checks.every(({ status }) => status !== 'failed');
+  const rowsOf = ({ status, name, message, remedy }: Finding): string[][] => [
+    [status, name, message],
+    ...(remedy ? [['', '', remedy]] : []),
+  ];
+  print(wantsJson(command) ? JSON.stringify({ ok, checks }, null, 2) : aligned(checks.flatMap(rowsOf)));
+  if (!ok) process.exitCode = 1;
 }

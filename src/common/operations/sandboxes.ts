@@ -43,6 +43,7 @@ export type SandboxSettings = z.infer<typeof settings>;
 const shown = settings.extend({
   runtime: z.enum(RUNTIME_NAMES).describe('What makes new sandboxes on this server'),
 });
+export type ShownSandboxSettings = z.infer<typeof shown>;
 
 const target = z.object({ id: idOf('workspace') });
 
@@ -56,7 +57,14 @@ const sandboxes = noun('sandboxes', {
   update: {
     route: 'PATCH /workspaces/{id}/sandbox',
     summary: 'Change them, for sandboxes that start from now on',
-    input: target.extend(settings.partial().shape),
+    input: target.extend({
+      ...settings.partial().shape,
+      image: imageName
+        .or(z.literal(''))
+        .nullable()
+        .optional()
+        .describe('A Docker image; empty or null for the standard one'),
+    }),
     output: shown,
   },
 });

@@ -13,7 +13,7 @@ export interface Secrets {
 }
 
 const FORMAT = 'v1';
-const FINGERPRINT_SETTING = 'master-key-fingerprint';
+export const FINGERPRINT_SETTING = 'master-key-fingerprint';
 
 /** 256 random bits, as text that is safe in a URL. */
 export function newSecret(): string {
@@ -31,7 +31,7 @@ export async function openSecrets(config: Config, store: Store): Promise<Secrets
   const givenKey =
     config.masterKey ?? (existsSync(keyFile) ? (await readFile(keyFile, 'utf8')).trim() : undefined);
   const masterKey = givenKey ?? newSecret();
-  const fingerprint = deriveKey(masterKey, 'fingerprint').toString('hex');
+  const fingerprint = fingerprintOf(masterKey);
 
   await store.transact(async (tx) => {
     await store.lock(tx, FINGERPRINT_SETTING);
@@ -49,12 +49,16 @@ export async function openSecrets(config: Config, store: Store): Promise<Secrets
   return secretsUnder(deriveKey(masterKey, 'secrets'));
 }
 
+export function fingerprintOf(masterKey: string): string {
+  return deriveKey(masterKey, 'fingerprint').toString('hex');
+}
+
 async function saveKey(keyFile: string, masterKey: string): Promise<void> {
   await writeFile(`${keyFile}.new`, `${masterKey}\n`, { mode: 0o600, flush: true });
   await rename(`${keyFile}.new`, keyFile);
 }
 
-function wrongKey(keyFile: string): AetherError {
+export function wrongKey(keyFile: string): AetherError {
   return new AetherError(
     'bad_config',
     "The master key is missing, or is not the one that this data's secrets are encrypted with.",

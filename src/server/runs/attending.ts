@@ -4,6 +4,7 @@ import { Supervisor } from '../sandboxes/index.ts';
 import { followAgent } from './agents/following.ts';
 import { launchOf } from './agents/launching.ts';
 import { within } from './deadlines.ts';
+import { memoryProblemOf } from './memory.ts';
 import { markDelivered, openingMessages, waitingMessages } from './messages.ts';
 import type { Parts } from './parts.ts';
 import { type Change, nextStep, type RunRecord, untilRun } from './records.ts';
@@ -19,7 +20,7 @@ export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal):
   } catch (error) {
     signal.throwIfAborted();
     // A supervisor that cannot start the agent never will. After any other failure the driver tries again.
-    if (hasCode(error, 'git_failed') || !(await isRunning(parts, run.id))) return { event: { type: 'lost' } };
+    if (hasCode(error, 'git_failed') || !(await isRunning(parts, run.id))) return { event: { type: 'lost', problem: await memoryProblemOf(parts, run.id) } };
     throw error;
   }
 }
@@ -37,7 +38,9 @@ async function serve(parts: Parts, run: RunRecord, signal: AbortSignal): Promise
   const gone = new AbortController();
   void Promise.allSettled([exit]).then(() => gone.abort());
   await passOnRequests(parts, run, { until: gone.signal, signal });
-  return { event: { type: 'exited', ...(await exit) } };
+  const { exitCode } = await exit;
+  const problem = exitCode === 0 ? undefined : await memoryProblemOf(parts, run.id);
+  return { event: { type: 'exited', exitCode, problem } };
 }
 
 /** Pauses and resumes the agent as the store says, and delivers its messages. */

@@ -35,7 +35,7 @@ export type RunEvent =
   | { type: 'resumed' }
   | { type: 'stop-requested'; how: Stop }
   | { type: 'exited'; exitCode: number; problem?: Problem }
-  | { type: 'lost' }
+  | { type: 'lost'; problem?: Problem }
   | { type: 'discarded' }
   | { type: 'published' }
   | { type: 'publishing-failed'; problem: Problem }
@@ -124,14 +124,20 @@ function atWork(run: Progress, event: RunEvent): Progress | null {
     case 'stop-requested':
       return { ...ending, ending: event.how };
     case 'lost':
-      return { ...ending, ending: 'lost' };
+      return { ...ending, ending: 'lost', problem: event.problem ?? null };
     case 'exited': {
       // An expired login or a usage limit explains a failure better than its exit code does.
       const isExplained = event.exitCode !== 0 && (run.attention === 'login' || run.attention === 'limit');
       const cause = isExplained
         ? { attention: run.attention, problem: run.problem }
         : { problem: event.problem ?? null };
-      return { ...ending, ...cause, ending: 'exited', exitCode: event.exitCode };
+      return {
+        ...ending,
+        problem: event.problem ?? null,
+        ...cause,
+        ending: 'exited',
+        exitCode: event.exitCode,
+      };
     }
     default:
       return null;

@@ -1,4 +1,4 @@
-// New sandboxes go to the chosen runtime. Each stays with the one that made it, whatever is chosen later.
+// New sandboxes go to the chosen runtime. Each stays with the one that started it, whatever is chosen later.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
@@ -47,11 +47,17 @@ export class Runtimes implements Runtime {
     const fault = await faultOf(this[name].check());
     if (!fault) return;
     if (this.#wanted || name === 'docker') throw fault;
-    throw new AetherError(fault.code, fault.message, { remedy: `${fault.remedy} Or start Docker.` });
+    throw new AetherError(fault.code, fault.message, {
+      details: fault.details,
+      remedy: `${fault.remedy} Or start Docker.`,
+    });
   }
 
+  /** Files suit either runtime, so those that get a new agent, with today's settings, move to today's choice. */
   async start(spec: SandboxSpec): Promise<void> {
-    const runtime = this.#folders.has(spec.id) ? this.#ownerOf(spec.id) : this[await this.chosen()];
+    const owner = this.#folders.has(spec.id) ? this.#ownerOf(spec.id) : undefined;
+    const runtime = owner && !spec.settings ? owner : this[await this.chosen()];
+    if (owner !== runtime) await owner?.stop(spec.id);
     await runtime.start(spec);
   }
 

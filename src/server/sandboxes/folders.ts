@@ -44,6 +44,8 @@ export interface Account {
 export interface StartRecord {
   runtime: RuntimeName;
   image?: string;
+  /** Its container has since been deleted, so nothing more needs the engine. */
+  stopped?: boolean;
   /** The only hosts that its proxy serves. */
   allowlist?: string[];
 }

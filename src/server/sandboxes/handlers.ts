@@ -39,6 +39,7 @@ export function sandboxHandlers(
           const opensNetwork = changes.network === 'runtime' && before.network !== 'runtime';
           if (opensNetwork && !caller.platformAdmin) throw needsAdmin();
           const after = { ...before, ...changes };
+          after.image ||= null;
           after.allowlist = [...new Set(after.allowlist)];
           await saveSandboxSettings(tx, id, after);
           await resources.touch(tx, id);

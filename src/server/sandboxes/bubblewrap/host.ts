@@ -8,14 +8,16 @@ import { type Mount, NODE } from './mounts.ts';
 
 const PROBE_TIMEOUT_MS = 30_000;
 
-const REMEDIES: [symptom: RegExp, remedy: string][] = [
+const REMEDIES: [symptom: RegExp, remedy: string, lacks?: string][] = [
   [
     /uid map|RTM_NEWADDR/,
     'AppArmor keeps bubblewrap from using user namespaces. Allow it with `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`, or with an AppArmor profile for bwrap that has `userns,`.',
+    'user namespaces',
   ],
   [
     /namespace|mount|pivot_root|slave|setres[ug]id/i,
     'Allow user namespaces: `sudo sysctl -w user.max_user_namespaces=15000` and, on Debian, `kernel.unprivileged_userns_clone=1`. A container needs `--privileged`.',
+    'user namespaces',
   ],
   [/prlimit.*not found/, `Install util-linux: ${installing('util-linux')}.`],
   [/git.*not found/, `Install git among the system's programs: ${installing('git')}.`],
@@ -51,8 +53,8 @@ export async function probe(programs: Programs, mounts: Mount[]): Promise<void> 
     await runProgram(program, args, { cwd: '/', env: {}, timeout: PROBE_TIMEOUT_MS });
   } catch (error) {
     const complaint = (error as { stderr?: string }).stderr?.trim() || messageOf(error).slice(0, 200);
-    const remedy = REMEDIES.find(([symptom]) => symptom.test(complaint))?.[1] ?? OTHER_REMEDY;
-    throw unavailable(complaint.replace(/\.$/, ''), remedy);
+    const [, remedy = OTHER_REMEDY, lacks] = REMEDIES.find(([symptom]) => symptom.test(complaint)) ?? [];
+    throw unavailable(complaint.replace(/\.$/, ''), remedy, lacks);
   }
 }
 
@@ -60,8 +62,9 @@ function installing(name: string): string {
   return `\`sudo apt-get install ${name}\` on Debian or Ubuntu, \`sudo dnf install ${name}\` on Fedora`;
 }
 
-function unavailable(cause: string, remedy: string): AetherError {
+function unavailable(cause: string, remedy: string, lacks?: string): AetherError {
   return new AetherError('unavailable', `Runs need a sandbox, and this server cannot start one: ${cause}.`, {
     remedy,
+    details: lacks ? { lacks } : undefined,
   });
 }

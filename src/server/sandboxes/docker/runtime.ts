@@ -83,7 +83,7 @@ export class DockerRuntime extends LocalRuntime {
     const terms = termsOn(host, spec);
     const image = await this.#imageFor(spec);
     await this.images.ensure(image, spec);
-    if (this.folders.has(id)) await this.stop(id);
+    if (this.folders.has(id)) await this.#deleteContainer(id);
     this.folders.record(id, { runtime: 'docker', image, allowlist: terms.allowlist });
     const labels = { [SERVER_LABEL]: this.#nameOf('server'), [SANDBOX_LABEL]: id };
     const body = containerConfig({ image, labels, terms, bindings: this.#bindings(spec, terms, host) }, host);
@@ -96,7 +96,7 @@ export class DockerRuntime extends LocalRuntime {
   async connect(id: string): Promise<Duplex | null> {
     const socket = process.platform === 'linux' && !this.#options.isVirtual && (await this.#viaSocket(id));
     if (socket) return socket;
-    if (!(await this.#isRunning(id))) return null;
+    if (this.folders.recordOf(id)?.stopped || !(await this.#isRunning(id))) return null;
     try {
       return await this.#engine.exec(this.#nameOf(id), ['node', '-e', BRIDGE]);
     } catch (error) {
@@ -106,6 +106,13 @@ export class DockerRuntime extends LocalRuntime {
   }
 
   async stop(id: string): Promise<void> {
+    const record = this.folders.recordOf(id);
+    if (record?.stopped) return;
+    await this.#deleteContainer(id);
+    if (record && this.folders.has(id)) this.folders.record(id, { ...record, stopped: true });
+  }
+
+  async #deleteContainer(id: string): Promise<void> {
     const route = `DELETE /containers/${this.#nameOf(id)}`;
     for (let tries = 1; ; tries++) {
       try {

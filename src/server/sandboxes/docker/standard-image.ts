@@ -26,7 +26,7 @@ export const INSTALL_PTY = `npm install --prefix /aether --cache /tmp/npm @lydel
 export function standardImage(base: string): { name: string; dockerfile: string } {
   const dockerfile = [
     `FROM ${base}`,
-    'USER root',
+    'USER 0',
     `RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ${PACKAGES.join(' ')} && rm -rf /var/lib/apt/lists`,
     `RUN ${INSTALL_PTY} && rm -rf /tmp/npm`,
   ].join('\n');
