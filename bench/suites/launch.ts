@@ -18,7 +18,7 @@ const FILES = 2000;
 const TRIES = 7;
 const IDLE_RUNS = 30;
 const IDLE_MS = 10_000;
-/** A checkout is deleted in the background, and a new process still has garbage to collect. */
+/** For what goes on in the background, such as deleting a checkout. */
 const SETTLE_MS = 300;
 
 interface Site {
@@ -27,25 +27,37 @@ interface Site {
   /** Resolves with the run's id when a viewer has its first output. */
   launch(): Promise<string>;
   kill(id: string): Promise<void>;
-  stop(): Promise<void>;
 }
+
+/** What has been started, to be ended last first. */
+const stoppers: (() => unknown)[] = [];
 
 export async function measure(): Promise<Measure[]> {
   const lack = lackOf('docker');
   if (lack) console.error(`Launches are not timed, for want of a baseline: ${lack}.`);
-  return [...(lack ? [] : await measureLaunches()), ...(await measureIdle())];
+  return [...(lack ? [] : await tidily(measureLaunches)), ...(await tidily(measureIdle))];
+}
+
+async function tidily(work: () => Promise<Measure[]>): Promise<Measure[]> {
+  try {
+    return await work();
+  } finally {
+    for (const stop of stoppers.splice(0).reverse()) await stop();
+  }
 }
 
 async function openSite(fileCount: number, engine?: TestEngine): Promise<Site> {
   const server = await spawnServer({
     env: engine && { AETHER_RUNTIME: 'docker', AETHER_DOCKER_SOCKET: engine.socket },
   });
+  stoppers.push(server.stop);
   const admin = await firstAdmin(server);
   const files = Array.from({ length: fileCount }, (_, n) => [
     `src/${n % 50}/${n}.txt`,
     `line ${n}\n`.repeat(100),
   ]);
   const { id: workspaceId } = await createWorkspace(admin, Object.fromEntries(files));
+  await setTimeout(SETTLE_MS);
   if (engine) await admin.api.sandboxes.update({ id: workspaceId, image: TEST_IMAGE });
   const { id: agentId } = await admin.api.agents.create({
     name: 'Script',
@@ -67,7 +79,6 @@ async function openSite(fileCount: number, engine?: TestEngine): Promise<Site> {
       await admin.api.runs.kill({ id });
       await setTimeout(SETTLE_MS);
     },
-    stop: server.stop,
   };
 }
 
@@ -75,31 +86,26 @@ async function openSite(fileCount: number, engine?: TestEngine): Promise<Site> {
 async function measureLaunches(): Promise<Measure[]> {
   const engine = await startEngine('docker');
   const scratch = scratchDir('bench');
+  stoppers.push(engine.stop, () => rmSync(scratch, { recursive: true }));
   const sites = [await openSite(FILES), await openSite(FILES, engine)] as const;
-  try {
-    const times: [number[], number[], number[]] = [[], [], []];
-    for (let attempt = 0; attempt < TRIES; attempt++) {
-      for (const [index, site] of sites.entries()) {
-        const launching = site.launch();
-        times[index]?.push(await timed(() => launching));
-        await site.kill(await launching);
-      }
-      times[2].push(await timed(() => cloneAndRun(sites[0].repository, join(scratch, `${attempt}`), engine)));
+  const times: [number[], number[], number[]] = [[], [], []];
+  for (let attempt = 0; attempt < TRIES; attempt++) {
+    for (const [index, site] of sites.entries()) {
+      const launching = site.launch();
+      times[index]?.push(await timed(() => launching));
+      await site.kill(await launching);
     }
-    const baseline = median(times[2]);
-    const measureOf = (runtime: string, values: number[], ratio: number): Measure => ({
-      name: `Launch to first output, 2,000 files, ${runtime} (baseline: git clone and docker run)`,
-      value: median(values),
-      unit: 'ms',
-      target: ratio * baseline,
-      baseline,
-    });
-    return [measureOf('bubblewrap', times[0], 0.5), measureOf('Docker', times[1], 1.1)];
-  } finally {
-    for (const site of sites) await site.stop();
-    await engine.stop();
-    rmSync(scratch, { recursive: true });
+    times[2].push(await timed(() => cloneAndRun(sites[0].repository, join(scratch, `${attempt}`), engine)));
   }
+  const baseline = median(times[2]);
+  const measureOf = (runtime: string, values: number[], ratio: number): Measure => ({
+    name: `Launch to first output, 2,000 files, ${runtime} (baseline: git clone and docker run)`,
+    value: median(values),
+    unit: 'ms',
+    target: ratio * baseline,
+    baseline,
+  });
+  return [measureOf('bubblewrap', times[0], 0.5), measureOf('Docker', times[1], 1.1)];
 }
 
 async function cloneAndRun(repository: string, clone: string, { socket }: TestEngine): Promise<void> {
@@ -111,32 +117,28 @@ async function cloneAndRun(repository: string, clone: string, { socket }: TestEn
 /** Counts all that the runs add to an idle server: their sandboxes, the proxy, and the server's own growth. */
 async function measureIdle(): Promise<Measure[]> {
   const site = await openSite(1);
-  try {
-    const before = memoryMbOf(treeOf(site.pid));
-    for (let count = 0; count < IDLE_RUNS; count++) await site.launch();
-    await setTimeout(IDLE_MS);
-    const pids = treeOf(site.pid);
-    const started = cpuMsOf(pids);
-    const elapsed = await timed(() => setTimeout(IDLE_MS));
-    const share = (cpuMsOf(pids) - started) / elapsed;
-    const each = (memoryMbOf(pids) - before) / IDLE_RUNS;
-    return [
-      {
-        name: `Memory of each of ${IDLE_RUNS} idle runs (proportional set size)`,
-        value: each,
-        unit: 'MB',
-        target: 60,
-      },
-      {
-        name: `Share of a core for ${IDLE_RUNS} idle runs and their server`,
-        value: 100 * share,
-        unit: '%',
-        target: 2,
-      },
-    ];
-  } finally {
-    await site.stop();
-  }
+  const before = memoryMbOf(treeOf(site.pid));
+  for (let count = 0; count < IDLE_RUNS; count++) await site.launch();
+  await setTimeout(IDLE_MS);
+  const pids = treeOf(site.pid);
+  const started = cpuMsOf(pids);
+  const elapsed = await timed(() => setTimeout(IDLE_MS));
+  const share = (cpuMsOf(pids) - started) / elapsed;
+  const each = (memoryMbOf(pids) - before) / IDLE_RUNS;
+  return [
+    {
+      name: `Memory of each of ${IDLE_RUNS} idle runs (proportional set size)`,
+      value: each,
+      unit: 'MB',
+      target: 60,
+    },
+    {
+      name: `Share of a core for ${IDLE_RUNS} idle runs and their server`,
+      value: 100 * share,
+      unit: '%',
+      target: 2,
+    },
+  ];
 }
 
 function threadFiles(pid: number, name: string): string[] {
