@@ -32,6 +32,7 @@ async function setUp(engine: TestEngine, settings = {}) {
     AETHER_DOCKER_SOCKET: engine.socket,
     AETHER_BASE_IMAGE: TEST_IMAGE,
     AETHER_LOG_LEVEL: 'silent',
+    AETHER_CHECKOUT_TTL_HOURS: '0',
     ...settings,
   };
   const server = await spawnServer({ env });

@@ -20,7 +20,8 @@ export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal):
   } catch (error) {
     signal.throwIfAborted();
     // A supervisor that cannot start the agent never will. After any other failure the driver tries again.
-    if (hasCode(error, 'git_failed') || !(await isRunning(parts, run.id))) return { event: { type: 'lost', problem: await memoryProblemOf(parts, run.id) } };
+    if (hasCode(error, 'git_failed') || !(await isRunning(parts, run.id)))
+      return { event: { type: 'lost', problem: await memoryProblemOf(parts, run.id) } };
     throw error;
   }
 }

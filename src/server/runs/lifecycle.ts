@@ -133,7 +133,6 @@ function atWork(run: Progress, event: RunEvent): Progress | null {
         : { problem: event.problem ?? null };
       return {
         ...ending,
-        problem: event.problem ?? null,
         ...cause,
         ending: 'exited',
         exitCode: event.exitCode,

@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { AetherError, messageOf } from '../../common/errors.ts';
 import { EMPTY_DIFF } from '../../common/runs/diff.ts';
 import type { Problem } from './lifecycle.ts';
+import { memoryProblemOf } from './memory.ts';
 import type { Parts } from './parts.ts';
 import type { Change, RunRecord } from './records.ts';
 
@@ -39,9 +40,10 @@ export async function problemOf(
   error: unknown,
 ): Promise<Problem> {
   parts.platform.log.warn({ err: error, run: run.id }, what);
-  const complaint = await parts.runtime.complaint(run.id);
+  const memory = await memoryProblemOf(parts, run.id);
+  const complaint = memory?.message ?? (await parts.runtime.complaint(run.id));
   return {
     message: `${what}. ${messageOf(error)} ${complaint}`.replaceAll('\0', '').trim(),
-    remedy: (error instanceof AetherError && error.remedy) || null,
+    remedy: memory?.remedy ?? ((error instanceof AetherError && error.remedy) || null),
   };
 }
