@@ -70,7 +70,10 @@ export async function createRig({ files = { 'readme.txt': 'one\n' }, prepare, ..
   });
 
   /** A sandbox with a checkout, in which a shell script has been started as the agent. */
-  async function launch(script: string, { homeOf = 'owner', outbound = false, settings = {} } = {}) {
+  async function launch(
+    script: string,
+    { homeOf = 'owner', outbound = false, settings = {}, agent = {} } = {},
+  ) {
     const id = newId();
     const spec = {
       id,
@@ -90,6 +93,7 @@ export async function createRig({ files = { 'readme.txt': 'one\n' }, prepare, ..
       env: {},
       size: SIZE,
       scrollback: 1000,
+      ...agent,
     };
     await supervisor.ask('start', start, soon());
 

@@ -15,7 +15,11 @@ export const transcriptEvent = z.discriminatedUnion('type', [
   z
     .object({ type: z.literal('prompt'), id, text })
     .describe('The task or a message. It waits until a turn starts for it'),
-  z.object({ type: z.literal('turn'), state: z.enum(['started', 'finished', 'interrupted', 'failed']) }),
+  z.object({
+    type: z.literal('turn'),
+    state: z.enum(['started', 'finished', 'interrupted', 'failed']),
+    promptId: id.optional().describe('What it starts for'),
+  }),
   z
     .object({ type: z.enum(['message', 'thought']), id, text })
     .describe('Markdown. It continues the event before it, if that has the same type and id'),

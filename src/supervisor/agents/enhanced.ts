@@ -22,11 +22,15 @@ import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
 import { eventOf, toolEventOf } from './acp-updates.ts';
 import { causeOf } from './attention.ts';
 import { append } from './journal.ts';
+import { withoutJson } from './readers/pi.ts';
 import type { Child, Session } from './session.ts';
 
 const PLACE: NewSessionRequest = { cwd: INSIDE.checkout, mcpServers: [] };
 const AUTH_REQUIRED = RequestError.authRequired().code;
 const HUNG_UP_MS = 3000;
+
+/** omp passes a provider's refusal on as a message, and ends its turn as if all were well. */
+const REFUSAL = /^\s*(401|429) \{/;
 
 const CUT_SHORT: Partial<Record<StopReason, string>> = {
   max_tokens: 'The model reached its limit of tokens.',
@@ -131,6 +135,7 @@ export class Enhanced {
     this.#turn = 'running';
     try {
       const stopReason = await this.#prompt(prompt);
+      if (REFUSAL.test(session.lastWords)) throw new Error(withoutJson(session.lastWords));
       const text = CUT_SHORT[stopReason];
       if (text) session.show({ type: 'notice', level: 'error', text });
       this.#endTurn(stopReason === 'cancelled' ? 'interrupted' : 'finished');

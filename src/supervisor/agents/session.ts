@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { TranscriptEvent } from '../../common/agents/events.ts';
+import type { EventOf, TranscriptEvent } from '../../common/agents/events.ts';
 import type { SessionLaunch } from '../../common/supervisor/protocol.ts';
 import type { Process } from '../terminal/program.ts';
 import type { PtyOptions } from '../terminal/pty.ts';
@@ -35,7 +35,7 @@ export class Session implements Process {
   isOver = false;
   readonly #options: PtyOptions;
   readonly #printer = new Printer();
-  readonly #prompts: string[] = [];
+  readonly #prompts: EventOf<'prompt'>[] = [];
   /** Everything that has been asked, for when the conversation cannot be taken up again. */
   readonly #asked: string[] = [];
   #unanswered = '';
@@ -61,6 +61,11 @@ export class Session implements Process {
     return this.#hasAnswered;
   }
 
+  /** The agent's latest message, if nothing has followed it. */
+  get lastWords(): string {
+    return this.#lastMessage.isOpen ? this.#lastMessage.text : '';
+  }
+
   /** All that has been asked so far, as the prompt of a new conversation. */
   get recap(): string {
     return this.#asked.join('\n\n');
@@ -69,8 +74,9 @@ export class Session implements Process {
   /** Queues a prompt for a turn of its own. False if it is too late. */
   ask(id: string, text: string): boolean {
     if (this.isOver) return false;
-    this.#prompts.push(text);
-    this.show({ type: 'prompt', id, text });
+    const prompt = { type: 'prompt', id, text } as const;
+    this.#prompts.push(prompt);
+    this.show(prompt);
     this.#wake();
     return true;
   }
@@ -83,12 +89,12 @@ export class Session implements Process {
       });
     }
     if (this.isOver) return null;
-    const prompt = this.#prompts.shift() as string;
+    const { id: promptId, text: prompt } = this.#prompts.shift() as EventOf<'prompt'>;
     this.#asked.push(prompt);
     this.#unanswered += this.#unanswered ? `\n\n${prompt}` : prompt;
     this.#hasAnswered = false;
     this.attention.work();
-    this.show({ type: 'turn', state: 'started' });
+    this.show({ type: 'turn', state: 'started', promptId });
     return this.#unanswered;
   }
 

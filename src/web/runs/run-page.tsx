@@ -1,5 +1,5 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import { FileDiff, SquareTerminal } from 'lucide-react';
+import { FileDiff, MessagesSquare, SquareTerminal } from 'lucide-react';
 import { lazy, type ReactElement, Suspense } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { api, invalidate, useApi, useWatch } from '../api/index.ts';
@@ -16,8 +16,13 @@ import { useRunDiff } from './use-run-diff.ts';
 
 const RunTerminal = lazy(async () => ({ default: (await import('./run-terminal.tsx')).RunTerminal }));
 const Changes = lazy(async () => ({ default: (await import('./changes.tsx')).Changes }));
+const Conversation = lazy(async () => ({
+  default: (await import('./conversation/conversation.tsx')).Conversation,
+}));
 
-type View = 'terminal' | 'changes';
+type View = 'conversation' | 'terminal' | 'changes';
+
+const CONVERSATION_TAB = { value: 'conversation', label: 'Conversation', icon: MessagesSquare } as const;
 
 export function RunPage({ id }: { id: string }): ReactElement {
   const run = useApi(api.runs.get, { id }, { watch: id });
@@ -35,10 +40,11 @@ function OpenRun({ run }: { run: Run }): ReactElement {
     invalidate(api.runs.get, { id: run.id }),
   );
   const search: { view?: string } = useSearch({ strict: false });
-  const view: View = search.view === 'changes' ? 'changes' : 'terminal';
+  const firstView = run.mode === 'enhanced' ? 'conversation' : 'terminal';
+  const view: View = search.view === 'changes' || search.view === 'terminal' ? search.view : firstView;
   const diff = useRunDiff(run, view === 'changes');
   const show = (next: View): void => {
-    void navigate({ to: '.', search: next === 'terminal' ? {} : { view: next }, replace: true });
+    void navigate({ to: '.', search: next === firstView ? {} : { view: next }, replace: true });
   };
   const stats = diff.data?.stats ?? run.stats;
   const changes = <>Changes {stats && <LineCounts {...stats} />}</>;
@@ -56,10 +62,17 @@ function OpenRun({ run }: { run: Run }): ReactElement {
         value={view}
         onChange={show}
         options={[
+          ...(run.mode === 'enhanced' ? [CONVERSATION_TAB] : []),
           { value: 'terminal', label: 'Terminal', icon: SquareTerminal },
           { value: 'changes', label: changes, icon: FileDiff },
         ]}
       >
+        <TabPanel value="conversation" tabIndex={-1} className={styles.overview}>
+          <Suspense fallback={<SkeletonRows />}>
+            <Conversation key={run.id} run={run} />
+          </Suspense>
+          <RunDetails run={run} />
+        </TabPanel>
         <TabPanel value="terminal" forceMount tabIndex={-1} className={styles.overview}>
           <div className={styles.terminal}>
             {run.setup && run.step?.name === 'setup' ? (

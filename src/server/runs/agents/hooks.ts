@@ -8,11 +8,14 @@ export interface Hooks {
   args: string[];
   env: Record<string, string>;
   files: Record<string, string>;
+  /** For a program that ignores its prompt when it resumes: the file from which its hook submits that. */
+  resumeFile?: string;
 }
 
 const SETTINGS = `${INSIDE.state}/hooks.json`;
 const SCRIPT = `${INSIDE.state}/hooks.mjs`;
 const OPENCODE_CONFIG = `${INSIDE.state}/opencode.json`;
+const RESUME_FILE = `${INSIDE.state}/resume.json`;
 
 function claudeHook(command: string, matcher?: string): object[] {
   return [{ matcher, hooks: [{ type: 'command', command: `${command} >> ${HOOKS_LOG}` }] }];
@@ -52,7 +55,13 @@ if (program) spawnSync(program, [...args, process.argv[2]]);
 `;
 
 const OPENCODE_PLUGIN = `${REPORT}
-export const Aether = async () => {
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+export const Aether = async ({ client }) => {
+  if (existsSync('${RESUME_FILE}')) {
+    const { id, text } = JSON.parse(readFileSync('${RESUME_FILE}', 'utf8'));
+    rmSync('${RESUME_FILE}');
+    void client.session.promptAsync({ path: { id }, body: { parts: [{ type: 'text', text }] } });
+  }
   const subagents = new Set();
   let said, hasFailed;
   return {
@@ -95,6 +104,7 @@ export const HOOKS: Record<ProfileName, Hooks> = {
   opencode: {
     args: [],
     env: { OPENCODE_CONFIG },
+    resumeFile: RESUME_FILE,
     files: { [SCRIPT]: OPENCODE_PLUGIN, [OPENCODE_CONFIG]: JSON.stringify({ plugin: [`file://${SCRIPT}`] }) },
   },
   pi: PI,

@@ -38,7 +38,7 @@ export async function launchOf(
   };
   const { env, ...invocation } =
     profile && run.mode === 'interactive'
-      ? interactively(resuming(command, profile, conversation?.id), prompt, profile)
+      ? interactively(command, prompt, profile, conversation?.id)
       : commandFor(command, prompt, run.mode);
   return {
     ...invocation,
@@ -55,13 +55,18 @@ function interactively(
   template: string[],
   prompt: string,
   profile: ProfileName,
+  conversationId: string | undefined,
 ): Pick<Launch, 'command' | 'stdin' | 'env' | 'hooks'> {
   const hooks = HOOKS[profile];
-  const hooked = template.flatMap((word) => (word === '{hooks}' ? hooks.args : word));
+  const resumption = conversationId !== undefined &&
+    hooks.resumeFile && { [hooks.resumeFile]: JSON.stringify({ id: conversationId, text: prompt }) };
+  const hooked = resuming(template, profile, conversationId)
+    .filter((word) => !(resumption && word === '--prompt={task}'))
+    .flatMap((word) => (word === '{hooks}' ? hooks.args : word));
   // pi and omp take an argument that starts with @ for a file, and several take a lone word for a command.
-  const text = /^(@|[\w-]+$)/.test(prompt) ? ` ${prompt}` : prompt;
+  const text = /^(@|\w[\w-]*$)/.test(prompt) ? ` ${prompt}` : prompt;
   const { env, ...invocation } = commandFor(hooked, text, 'interactive');
-  return { ...invocation, env: { ...env, ...hooks.env }, hooks: hooks.files };
+  return { ...invocation, env: { ...env, ...hooks.env }, hooks: { ...hooks.files, ...resumption } };
 }
 
 /** A conversation is kept in its owner's home, so it does not survive a hand-over. */

@@ -15,8 +15,12 @@ type Line =
   | { type: 'tool_execution_start'; toolCallId: string; toolName: string; args: Record<string, unknown> }
   | { type: 'tool_execution_end'; toolCallId: string; result: { content: Content }; isError?: boolean };
 
-/** A provider's error is quoted whole, as its status and JSON. */
 const QUOTED_ERROR = /\{.*?"message": ?"((?:[^"\\]|\\.)*)".*\}/s;
+
+/** A provider's error is quoted whole, as its status and JSON. This keeps the status and the message. */
+export function withoutJson(error: string): string {
+  return error.replace(QUOTED_ERROR, '$1');
+}
 
 export function readPi(line: Line, listener: Listener): void {
   if (line.type === 'session') listener.conversation(line.id);
@@ -30,6 +34,6 @@ export function readPi(line: Line, listener: Listener): void {
     for (const { text, thinking } of content)
       say(listener, thinking ? 'thought' : 'message', thinking ?? text);
     listener.cost(usage?.cost?.total);
-    listener.error(errorMessage?.replace(QUOTED_ERROR, '$1') ?? null);
+    listener.error(errorMessage ? withoutJson(errorMessage) : null);
   }
 }

@@ -1,14 +1,14 @@
 import { Check, Pencil } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
+import { Markdown } from '../../markdown/index.ts';
 import { cx, IconButton, Muted } from '../../ui/index.ts';
 import type { Cursor } from '../cell-commands.ts';
 import { CellEditor } from '../editor/cell-editor.tsx';
 import { useSession } from '../session.ts';
 import styles from './cell.module.css';
 import { CellMenu } from './cell-menu.tsx';
-import { pasteImages } from './images.tsx';
-import { Markdown } from './markdown.tsx';
+import { AttachedImage, pasteImages } from './images.tsx';
 
 export function MarkdownCell({ cell, cursor }: { cell: Cell; cursor: Cursor | null }): ReactElement {
   const session = useSession();
@@ -24,7 +24,7 @@ export function MarkdownCell({ cell, cursor }: { cell: Cell; cursor: Cursor | nu
       {isEditing && <CellEditor cell={cell} cursor={cursor} />}
       {(!isEditing || cell.source !== '') && (
         <div className={styles.rendered} onDoubleClickCapture={edit}>
-          <Markdown source={cell.source} />
+          <Markdown Attachment={AttachedImage} source={cell.source} />
           {cell.source.trim() === '' && mayEdit && <Muted>Double-click to write text.</Muted>}
         </div>
       )}

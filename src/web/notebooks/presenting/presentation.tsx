@@ -3,8 +3,9 @@ import { type ReactElement, useEffect, useEffectEvent, useMemo } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Staleness } from '../../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
+import { Markdown } from '../../markdown/index.ts';
 import { EmptyState, IconButton, Modal, ModalTitle, toastError } from '../../ui/index.ts';
-import { Markdown } from '../cells/markdown.tsx';
+import { AttachedImage } from '../cells/images.tsx';
 import { Output } from '../cells/output.tsx';
 import { ParameterBar } from '../parameter-bar.tsx';
 import { usePlace } from '../place.ts';
@@ -123,7 +124,7 @@ function Shown({ cell, output, stale }: ShownProps): ReactElement {
   if (cell.kind === 'markdown') {
     return (
       <div className={styles.text}>
-        <Markdown source={cell.source} />
+        <Markdown Attachment={AttachedImage} source={cell.source} />
       </div>
     );
   }

@@ -2,9 +2,8 @@ import type { Definition, Nodes, Root, Table } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
-import { createElement, Fragment, memo, type ReactElement, type ReactNode } from 'react';
-import { ATTACHMENT_SCHEME } from '../../../common/attachments.ts';
-import { AttachedImage } from './images.tsx';
+import { type ComponentType, createElement, Fragment, memo, type ReactElement, type ReactNode } from 'react';
+import { ATTACHMENT_SCHEME } from '../../common/attachments.ts';
 import styles from './markdown.module.css';
 
 const TAGS = {
@@ -16,15 +15,23 @@ const TAGS = {
   delete: 'del',
 } as const;
 
+interface MarkdownProps {
+  source: string;
+  /** Shows an image that is attached to what holds the text. */
+  Attachment?: ComponentType<{ name: string; alt: string }>;
+}
+
+type Scope = Pick<MarkdownProps, 'Attachment'> & { root: Root };
+
 /** Markdown as React elements. HTML in it stays text, and an image from elsewhere is a link, so nothing is run or fetched. */
-export const Markdown = memo(function Markdown({ source }: { source: string }): ReactElement {
-  return <div className={styles.markdown}>{renderSource(source)}</div>;
+export const Markdown = memo(function Markdown(props: MarkdownProps): ReactElement {
+  return <div className={styles.markdown}>{renderSource(props)}</div>;
 });
 
-function renderSource(source: string): ReactNode {
+function renderSource({ source, Attachment }: MarkdownProps): ReactNode {
   try {
     const root = fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
-    return render(root, root);
+    return render(root, { root, Attachment });
   } catch (error) {
     // Thousands of nested quotes overflow the stack, and one cell must not take the page down.
     if (error instanceof RangeError) return <pre>{source}</pre>;
@@ -32,8 +39,8 @@ function renderSource(source: string): ReactNode {
   }
 }
 
-function render(node: Nodes, root: Root): ReactNode {
-  const children = 'children' in node ? node.children.map((child) => render(child, root)) : [];
+function render(node: Nodes, scope: Scope): ReactNode {
+  const children = 'children' in node ? node.children.map((child) => render(child, scope)) : [];
   switch (node.type) {
     case 'text':
     case 'html':
@@ -55,31 +62,31 @@ function render(node: Nodes, root: Root): ReactNode {
     case 'link':
       return link(node.url, children);
     case 'image':
-      return image(node.url, node.alt);
+      return image(node.url, node.alt, scope);
     case 'linkReference':
-      return link(definedUrl(root, node.identifier), children);
+      return link(definedUrl(scope, node.identifier), children);
     case 'imageReference':
-      return image(definedUrl(root, node.identifier), node.alt);
+      return image(definedUrl(scope, node.identifier), node.alt, scope);
     case 'footnoteReference':
       return <sup>{node.label}</sup>;
     case 'footnoteDefinition':
       return createElement('aside', null, <sup>{node.label}</sup>, ...children);
     case 'table':
-      return table(node, root);
+      return table(node, scope);
     default:
       return node.type in TAGS && createElement(TAGS[node.type as keyof typeof TAGS], null, ...children);
   }
 }
 
-function definedUrl(root: Root, identifier: string): string {
+function definedUrl({ root }: Scope, identifier: string): string {
   const isIt = (node: Nodes): node is Definition =>
     node.type === 'definition' && node.identifier === identifier;
   return root.children.find(isIt)?.url ?? '';
 }
 
-function image(url: string, alt: string | null | undefined): ReactNode {
-  if (!url.startsWith(ATTACHMENT_SCHEME)) return link(url, [alt || 'Image']);
-  return <AttachedImage name={url.slice(ATTACHMENT_SCHEME.length)} alt={alt ?? ''} />;
+function image(url: string, alt: string | null | undefined, { Attachment }: Scope): ReactNode {
+  if (!Attachment || !url.startsWith(ATTACHMENT_SCHEME)) return link(url, [alt || 'Image']);
+  return <Attachment name={url.slice(ATTACHMENT_SCHEME.length)} alt={alt ?? ''} />;
 }
 
 function link(url: string, children: ReactNode[]): ReactNode {
@@ -87,14 +94,14 @@ function link(url: string, children: ReactNode[]): ReactNode {
   return createElement('a', { href: url, target: '_blank', rel: 'noopener noreferrer' }, ...children);
 }
 
-function table({ children: rows, align }: Table, root: Root): ReactNode {
+function table({ children: rows, align }: Table, scope: Scope): ReactNode {
   const [head, ...body] = rows.map((row, rowIndex) => {
     const cells = row.children.map(({ children }, index) => {
       const style = { textAlign: align?.[index] ?? 'left' };
       return createElement(
         rowIndex === 0 ? 'th' : 'td',
         { style },
-        ...children.map((child) => render(child, root)),
+        ...children.map((child) => render(child, scope)),
       );
     });
     return createElement('tr', null, ...cells);
