@@ -1,21 +1,23 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { WebSocket } from 'ws';
+import { BOARD_COLUMNS } from '../../src/common/runs/board.ts';
 import { DEFAULT_SIZE } from '../../src/common/runs/terminal-socket.ts';
 import { createWorkspace } from '../../test/runs/launching.ts';
-import { firstAdmin, type Person, socketOf } from '../../test/support/people.ts';
+import { copyRun } from '../../test/runs/many-runs.ts';
+import { addMember, firstAdmin, type Person, share, socketOf } from '../../test/support/people.ts';
 import { scratchDir } from '../../test/support/processes.ts';
-import { spawnServer } from '../../test/support/servers.ts';
+import { DIST_DIR, spawnServer, type TestServer } from '../../test/support/servers.ts';
 import { type Measure, median, medianTime, percentile, timed } from '../measure.ts';
 
 const run = promisify(execFile);
 
-const FILES = 2000;
-const TRIES = 9;
-const KEYSTROKES = 300;
+const TRIES = 3;
+const KEYSTROKES = 500;
+const BOARD_RUNS = 10_000;
 const FLOOD = `yes "$(printf '\\033[32mok\\033[0m a line of a long and colourful build log, about this wide')"`;
 const FLOOD_BYTES = 50_000_000;
 
@@ -31,15 +33,10 @@ export async function measure(): Promise<Measure[]> {
   const scratch = scratchDir('bench');
   try {
     const admin = await firstAdmin(server);
-    const files = Array.from({ length: FILES }, (_, n) => [
-      `src/${n % 50}/${n}.txt`,
-      `line ${n}\n`.repeat(100),
-    ]);
-    const { id: workspaceId } = await createWorkspace(admin, Object.fromEntries(files));
+    const { id: workspaceId } = await createWorkspace(admin);
     const agent = await admin.api.agents.create({ name: 'Script', interactive: ['sh', '{taskFile}'] });
     const site = { admin, workspaceId, agentId: agent.id, scratch };
-    const repository = join(server.dataDir, 'repositories', `${workspaceId}.git`);
-    return [await measureLaunch(site, repository), await measureFlood(site), await measureEcho(site)];
+    return [await measureFlood(site), await measureEcho(site), await measureBoard(site, server)];
   } finally {
     await server.stop();
     rmSync(scratch, { recursive: true });
@@ -57,37 +54,30 @@ function shown(socket: WebSocket, text: string): Promise<void> {
 }
 
 /** Launches a script, and resolves when a viewer has its first output. */
-async function launch(site: Site, script: string): Promise<{ socket: WebSocket; kill(): Promise<unknown> }> {
+async function launch(
+  site: Site,
+  script: string,
+): Promise<{ id: string; socket: WebSocket; kill(): Promise<unknown> }> {
   const { admin, workspaceId, agentId } = site;
   const { id } = await admin.api.runs.create({ workspaceId, agentId, task: `echo ready; ${script}` });
   const socket = socketOf(admin, `/runs/${id}/terminal`);
   await shown(socket, 'ready');
-  return { socket, kill: () => admin.api.runs.kill({ id }) };
-}
-
-async function measureLaunch(site: Site, repository: string): Promise<Measure> {
-  const times: number[] = [];
-  for (let attempt = 0; attempt < TRIES; attempt++) {
-    const launching = launch(site, 'cat');
-    times.push(await timed(() => launching));
-    await (await launching).kill();
-    // Its checkout is deleted in the background.
-    await setTimeout(300);
-  }
-  const baseline = await medianTime(TRIES, (attempt) =>
-    run('git', ['clone', '--quiet', repository, join(site.scratch, `clone-${attempt}`)]),
-  );
-  const name = 'Launch to first output, 2,000 files (baseline: git clone, with no sandbox)';
-  return { name, value: median(times), unit: 'ms', target: 200, baseline };
+  return { id, socket, kill: () => admin.api.runs.kill({ id }) };
 }
 
 async function measureFlood(site: Site): Promise<Measure> {
   const script = `${FLOOD} | head -c ${FLOOD_BYTES}`;
-  const { socket, kill } = await launch(site, `read go; ${script}; echo finished; cat`);
-  socket.send(Buffer.from('\r'));
-  const value = await timed(() => shown(socket, 'finished'));
+  const { socket, kill } = await launch(site, `while read go; do ${script}; echo finished; done`);
+  const times: number[] = [];
+  const baselines: (number | undefined)[] = [];
+  for (let attempt = 0; attempt < TRIES; attempt++) {
+    socket.send(Buffer.from('\r'));
+    times.push(await timed(() => shown(socket, 'finished')));
+    baselines.push(await timeInTmux(script, join(site.scratch, `tmux-${attempt}.sock`)));
+  }
   await kill();
-  const baseline = await timeInTmux(script, join(site.scratch, 'tmux.sock'));
+  const value = median(times);
+  const baseline = baselines[0] && median(baselines as number[]);
   const target = baseline ? baseline * 1.25 : 2000;
   return { name: '50 MB of output to a viewer (baseline: tmux)', value, unit: 'ms', target, baseline };
 }
@@ -105,15 +95,47 @@ async function timeInTmux(script: string, socket: string): Promise<number | unde
   });
 }
 
+/** In this process, a flood's garbage would stop the clock's own thread to be collected, and count as echo time. */
+async function watchFromElsewhere({ admin }: Site, id: string): Promise<() => void> {
+  const watcher = spawn(process.execPath, [join(DIST_DIR, 'aether.js'), 'attach', '--watch', id], {
+    env: { AETHER_URL: admin.url, AETHER_TOKEN: admin.token },
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  for await (const status of watcher.stderr.iterator({ destroyOnReturn: false })) {
+    if (status.includes('Watching')) return () => watcher.kill();
+  }
+  throw new Error('The flood could not be watched.');
+}
+
 async function measureEcho(site: Site): Promise<Measure> {
   const [typed, flooding] = [await launch(site, 'cat'), await launch(site, FLOOD)];
+  flooding.socket.terminate();
+  const stopWatching = await watchFromElsewhere(site, flooding.id);
   const latencies: number[] = [];
   for (let key = 0; key < KEYSTROKES; key++) {
     typed.socket.send(Buffer.from('~'));
     latencies.push(await timed(() => shown(typed.socket, '~')));
     await setTimeout(10);
   }
+  stopWatching();
   await Promise.all([typed.kill(), flooding.kill()]);
   const name = 'Keystroke echo while another run floods, p99';
   return { name, value: percentile(latencies, 0.99), unit: 'ms', target: 20 };
+}
+
+async function measureBoard(site: Site, server: TestServer): Promise<Measure> {
+  const { id, kill } = await launch(site, 'cat');
+  await kill();
+  const changes = Array.from({ length: BOARD_RUNS }, (_, n) =>
+    n < 60
+      ? { state: n < 20 ? 'needs-attention' : 'running', ended_at: null, ending: null }
+      : { ended_at: n },
+  );
+  copyRun(server, id, changes);
+  const member = await addMember(site.admin);
+  await share(site.admin, site.workspaceId, member, ['view']);
+  const value = await medianTime(15, () =>
+    Promise.all(BOARD_COLUMNS.map((column) => member.api.board.list({ column, limit: 50 }))),
+  );
+  return { name: "The board's three columns, among 10,000 runs", value, unit: 'ms', target: 50 };
 }
