@@ -85,7 +85,7 @@ test('the board follows runs without asking, and its filters are in its address'
   await expect(page.getByRole('link', { name: 'Runs 2 waiting for you' })).toBeVisible();
   await expect(column(page, 'Working')).toContainText('Waiting for Second Member');
   await expect(page.getByRole('link', { name: /Round discounted/ })).toContainText(
-    /Totals now round.*4 files\+86−12\$1\.37/,
+    /totalsTotals now round.*4 files\+86−12\$1\.37/,
   );
   await photograph(page, 'board');
   await expectAccessible(page);

@@ -76,6 +76,8 @@ describeWith(['bubblewrap'], 'runs from the command line', () => {
     const { id, branch } = await launch('--headless', task);
     expect(await cli('wait', id)).toMatchObject({ code: 0, stdout: 'completed\n' });
     expect((await cli('logs', id)).stdout).toContain('wrote it');
+    expect((await cli('board', 'list', 'finished', '--mine')).stdout).toContain(id);
+    expect(await cli('board', 'list')).toMatchObject({ code: 0 });
     expect((await cli('runs')).stdout).toMatch(new RegExp(`${id} +completed`));
     const listed = await cli('runs', '--workspace', 'Shop', '--limit', '1', '--json');
     expect(JSON.parse(listed.stdout).items).toMatchObject([{ id }]);

@@ -1,10 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MAX_IMAGE_BYTES, MAX_SHELLS } from '../../src/common/runs/terminal-socket.ts';
+import { until } from '../sandboxes/view.ts';
 import { addMember, firstAdmin, type Person, share } from '../support/people.ts';
 import { type SpawnedServer, spawnServer } from '../support/servers.ts';
 import { describeWith } from '../support/suites.ts';
-import { createWorkspace, launchScript, logsOf, openTerminal } from './launching.ts';
+import { createWorkspace, launchScript, logsOf, openTerminal, repositoryOf } from './launching.ts';
 
 describeWith(['bubblewrap'], "beside a run's agent", () => {
   let server: SpawnedServer;
@@ -46,7 +47,7 @@ describeWith(['bubblewrap'], "beside a run's agent", () => {
     await expect(owner.api.terminals.openShell({ id: run.id })).rejects.toMatchObject({ code: 'conflict' });
   });
 
-  test('only those who may steer see a shell, and they share it', async () => {
+  test('only those who may steer see a shell, and whoever types in it is a co-author', async () => {
     const run = await launch();
     const { shell } = await owner.api.terminals.openShell({ id: run.id });
     const refused = await openTerminal(member, run, shell);
@@ -58,6 +59,12 @@ describeWith(['bubblewrap'], "beside a run's agent", () => {
     await own.shows('42nd');
     await share(owner, run.id, member, ['view']);
     expect(await other.closed).toBe(4403);
+
+    await until(() => own.last('control')?.controllerId === null);
+    own.type("touch work.txt; echo do''ne\r");
+    await own.shows('done');
+    const { branch } = await owner.api.runs.close({ id: run.id });
+    expect(repositoryOf(server, workspaceId)('log', '-1', branch)).toContain('Co-authored-by: Second Member');
   });
 
   test('a shell ends when it exits or is closed, and the agent goes on', async () => {

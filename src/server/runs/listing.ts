@@ -26,10 +26,13 @@ const QUEUE_PLACE = sql<number | null>`case when runs.state = 'queued' then (
 export function selectRuns(
   db: Db,
   viewer: Viewer,
-): SelectQueryBuilder<Tables, 'resources' | 'users' | 'runs', ListedRow> {
-  return selectVisible(db, viewer)
-    .innerJoin('runs', 'runs.id', 'resources.id')
-    .selectAll('runs')
+): SelectQueryBuilder<Tables, 'resources' | 'runs', ListedRow> {
+  // CROSS JOIN fixes SQLite's order: along an index of runs until the page is full, never through the whole org.
+  return db
+    .selectFrom('runs')
+    .crossJoin(selectVisible(db, viewer).as('resources'))
+    .whereRef('resources.id', '=', 'runs.id')
+    .selectAll(['resources', 'runs'])
     .select((select) =>
       select
         .selectFrom('resources as workspace')

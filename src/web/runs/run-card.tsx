@@ -70,7 +70,7 @@ function Figures({ run: { stats, cost } }: { run: RunSummary }): ReactElement {
   );
 }
 
-/** Agents write Markdown, whose marks are noise in three lines of plain text. */
+/** Agents write Markdown, whose headings and marks are noise in three lines of plain text. */
 function gistOf(summary: string): string {
-  return summary.slice(0, SUMMARY_LENGTH).replace(/^#+ |\*\*|`/gm, '');
+  return summary.slice(0, SUMMARY_LENGTH).replace(/^#+ .*\n|\*\*|`/gm, '');
 }

@@ -16,11 +16,11 @@ import { useAreaAboveKeyboard } from './terminal-viewport.ts';
 const fontLoaded = loadTerminalFont();
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 
-/** The agent's terminal, or one of the shells beside it. A run that is reopened has a new terminal. */
+/** The agent's terminal, or one of the shells beside it. */
 export function RunTerminal({ run }: { run: Run }): ReactElement {
   use(fontLoaded);
   const shells = useShells(run);
-  return <Pane key={`${run.attempt}/${shells.shown}`} run={run} shells={shells} />;
+  return <Pane key={shells.shown} run={run} shells={shells} />;
 }
 
 function Pane({ run, shells }: { run: Run; shells: Shells }): ReactElement {
