@@ -1,5 +1,8 @@
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { newId } from '../../src/common/ids.ts';
+import { reportDiverted } from '../../src/server/repositories/proposal-push.ts';
 import { addMember, firstAdmin, type Person, share } from '../support/people.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeOnEachStore } from '../support/suites.ts';
@@ -11,6 +14,14 @@ afterAll(removeScratchDirs);
 const MINUTE = 60_000;
 const PASSWORD = 'a-token-for-the-mirror';
 const BASIC = Buffer.from(`reader:${PASSWORD}`).toString('base64');
+
+test('a client that cannot be told of another ref is not told that the base has moved', async () => {
+  const diversion = { asked: 'refs/heads/main', ref: 'refs/heads/elsewhere', commit: '1'.repeat(40) };
+  const answer = Readable.from([Buffer.from('000eunpack ok\n001cok refs/heads/elsewhere\n0000')]);
+  expect(await text(reportDiverted(answer, diversion, ['report-status']))).toMatch(
+    /^000eunpack ok\n....ng refs\/heads\/main .* are on elsewhere.\n0000$/,
+  );
+});
 
 describeOnEachStore('a mirrored workspace', (store) => {
   let server: InProcessServer;

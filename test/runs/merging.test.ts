@@ -1,15 +1,15 @@
 // From a finished run to the base branch, on a real server with real sandboxes.
+import { execSync } from 'node:child_process';
 import { once } from 'node:events';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { AetherError } from '../../src/common/errors.ts';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { newId } from '../../src/common/ids.ts';
-import { Repositories } from '../../src/server/repositories/repositories.ts';
-import { Repository } from '../../src/server/repositories/repository.ts';
-import { pushedWorkspace, removeScratchDirs } from '../repositories/clones.ts';
+import { pushedWorkspace, removeScratchDirs, scratchDir } from '../repositories/clones.ts';
 import { HOST_ADDRESS, startRemoteHost } from '../repositories/remote-host.ts';
 import { until } from '../sandboxes/view.ts';
 import { addMember, firstAdmin, type Person, share, socketOf } from '../support/people.ts';
-import { type InProcessServer, startTestServer } from '../support/servers.ts';
+import { type InProcessServer, spawnServer, startTestServer } from '../support/servers.ts';
 import { describeOnEachStore, describeWith } from '../support/suites.ts';
 import { ended, HOLD, launchScript, letGo, logsOf, printed, repositoryOf } from './launching.ts';
 
@@ -82,23 +82,6 @@ describeOnEachStore(
       expect(subjects).toEqual(['Add c', 'Change files', 'Do the work', 'Merge: Do the work', 'Start']);
       expect([await stateOf(first), await stateOf(second)]).toEqual(['merged', 'merged']);
       await expect(runs.merge({ id: first.id })).rejects.toThrow('merged already');
-    });
-
-    test('cut short before or after the branch moves, the run and the branch agree', async () => {
-      const { server, runs, finish, git, stateOf } = await shop();
-      const run = await finish('echo b > b');
-      onTestFinished(() => void vi.restoreAllMocks());
-      for (const [owner, step, state, files] of [
-        [Repository.prototype, 'swapBranch', 'completed', 'a.txt'],
-        [Repositories.prototype, 'followRefs', 'merged', 'a.txt\nb'],
-      ] as const) {
-        vi.spyOn(owner, step).mockRejectedValueOnce(
-          new AetherError('unavailable', 'The server stopped here.'),
-        );
-        await expect(runs.merge({ id: run.id, method: 'squash' })).rejects.toThrow('stopped here');
-        await server.advance(11_000);
-        expect([await stateOf(run), git('ls-tree', '--name-only', 'main')]).toEqual([state, files]);
-      }
     });
   },
   ['bubblewrap'],
@@ -231,5 +214,34 @@ describeWith(['bubblewrap'], "a run's work", () => {
     expect(git('log', '-1', '--format=%an|%(trailers:key=Co-authored-by,valueonly)', second.branch)).toBe(
       `First Admin|Second Member <${reviewer.email}>`,
     );
+  });
+});
+
+describeWith(['bubblewrap'], 'a server that is killed while it merges', () => {
+  test('leaves the run and the branch in agreement, whether or not the branch had moved', async () => {
+    // A git that kills the server which started it, at the moment that a file names.
+    const bin = scratchDir();
+    const shim = `#!/bin/sh
+      case "$1 $2" in "update-ref refs/heads/main") moment=$(cat ${bin}/moment) ;; esac
+      test "$moment" = before || ${execSync('command -v git', { encoding: 'utf8' }).trim()} "$@" || exit
+      test -z "$moment" || kill -9 $PPID`;
+    writeFileSync(join(bin, 'git'), shim, { mode: 0o755 });
+    const server = await spawnServer({ env: { PATH: `${bin}:${process.env.PATH}` } });
+    onTestFinished(server.stop);
+    const owner = await firstAdmin(server);
+    const workspace = await pushedWorkspace(owner, 'Shop', { a: '' });
+    const { id } = await ended(owner, await launchScript(owner, workspace.id, 'echo b > b'));
+
+    for (const [moment, state, files] of [
+      ['before', 'completed', 'a'],
+      ['after', 'merged', 'a\nb'],
+    ]) {
+      writeFileSync(join(bin, 'moment'), moment);
+      await expect(owner.api.runs.merge({ id, method: 'squash' })).rejects.toThrow();
+      await server.kill();
+      await server.start();
+      const tree = repositoryOf(server, workspace.id)('ls-tree', '--name-only', 'main');
+      expect([(await owner.api.runs.get({ id })).state, tree]).toEqual([state, files]);
+    }
   });
 });

@@ -237,6 +237,19 @@ describeWith(['bubblewrap'], 'a checkout', () => {
     expect(rig.git('show', `${BRANCH}:link`)).toBe('/etc/passwd');
   });
 
+  test('a submodule that was moved but never fetched is published where the agent has it', async () => {
+    const point = (digit: string) => [
+      'update-index',
+      '--add',
+      '--cacheinfo',
+      `160000,${digit.repeat(40)},lib`,
+    ];
+    const files = { '.gitmodules': '[submodule "lib"]\npath = lib\nurl = ../lib\n' };
+    const rig = await createRig({ files, prepare: (dir) => git(dir, ...point('1')) });
+    await (await finished(rig, `git ${point('2').join(' ')}`)).publish();
+    expect(rig.git('rev-parse', `${BRANCH}:lib`)).toBe('2'.repeat(40));
+  });
+
   test('submodules and LFS pointers are reported, and stay out of the commit', async () => {
     const rig = await createRig({
       files: {

@@ -3,6 +3,8 @@ import type { DiffStats } from '../../common/runs/diff.ts';
 import { git } from './git.ts';
 import type { Repository } from './repository.ts';
 
+const MAX_MARKED_FILES = 200;
+
 /** The merged tree, which is fit to commit only if no file conflicts. */
 export async function mergeTrees(
   repository: Repository,
@@ -17,19 +19,28 @@ export async function mergeTrees(
   return { tree, conflicts: explanation !== undefined && conflicts.length === 0 ? ['.'] : conflicts };
 }
 
-/** The files that both commits have, and in which a conflict marker was added or removed between them. */
+/** The files of `from` in which `to` has more conflict markers than it had. */
 export async function filesWithMarkers(repository: Repository, from: string, to: string): Promise<string[]> {
+  const marker = '^(<{7}|>{7}) ';
   const changed = await git(repository.dir, [
     'diff',
     '--name-only',
     '-z',
     '--diff-filter=M',
-    '-G^(<{7}|>{7}) ',
+    `-G${marker}`,
     from,
     to,
     '--',
   ]);
-  return changed.split('\0').slice(0, -1);
+  const paths = changed.split('\0').slice(0, -1).slice(0, MAX_MARKED_FILES);
+  if (paths.length === 0) return [];
+  const countsIn = async (commit: string): Promise<Map<string, number>> => {
+    const args = ['--literal-pathspecs', 'grep', '--count', '-z', '-E', marker, commit, '--', ...paths];
+    const rows = (await git(repository.dir, args, { alsoFine: 1 })).matchAll(/\w+:([^\0]+)\0(\d+)\n/g);
+    return new Map([...rows].map(([, path = '', count]) => [path, Number(count)]));
+  };
+  const [before, after] = await Promise.all([countsIn(from), countsIn(to)]);
+  return paths.filter((path) => (after.get(path) ?? 0) > (before.get(path) ?? 0));
 }
 
 export async function statsBetween(repository: Repository, from: string, to: string): Promise<DiffStats> {

@@ -10,7 +10,7 @@ import { controlHandlers } from './controls.ts';
 import { Drivers } from './drivers.ts';
 import { runHandlers } from './handlers.ts';
 import { closedBranches } from './listing.ts';
-import { watchMerges } from './merged.ts';
+import { reconcileMerges, watchMerges } from './merged.ts';
 import type { Parts } from './parts.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { terminalChannel } from './terminal.ts';
@@ -44,7 +44,10 @@ export function createRuns(
     ],
     channels: [terminalChannel(parts), changesChannel(parts), boardChannel(given.platform)],
     jobs: [watchTrash(parts), ...merges.jobs],
-    start: async () => drivers.start(),
+    async start(): Promise<void> {
+      await reconcileMerges(parts);
+      drivers.start();
+    },
     stop: () => drivers.stop(),
   };
 }

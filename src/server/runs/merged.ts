@@ -8,6 +8,7 @@ import type { Parts } from './parts.ts';
 import { lockRun, readRun, record } from './records.ts';
 
 const UNMERGED_STATES = RUN_STATES.filter((state) => !isLive(state) && state !== 'merged');
+const RECONCILED_AT_START = 5;
 
 interface Candidate {
   id: string;
@@ -53,6 +54,26 @@ export async function markMerged(parts: Parts, workspaceId: string): Promise<voi
   }
 }
 
+/** At start, for the merges that were begun last. The recovery job sees to any other. */
+export async function reconcileMerges(parts: Parts): Promise<void> {
+  const begun = await parts.platform.store.db
+    .selectFrom('run_merges')
+    .innerJoin('runs', 'runs.id', 'run_merges.run_id')
+    .select('workspace_id')
+    .where('state', 'in', UNMERGED_STATES)
+    .orderBy('run_merges.created_at', 'desc')
+    .limit(RECONCILED_AT_START)
+    .execute();
+  for (const id of new Set(begun.map((merge) => merge.workspace_id))) await tryMarkMerged(parts, id);
+}
+
+/** One damaged repository must not hold up the others. */
+function tryMarkMerged(parts: Parts, id: string): Promise<void> {
+  return markMerged(parts, id).catch((err: unknown) =>
+    parts.platform.log.warn({ err, id }, 'could not look for merged runs'),
+  );
+}
+
 /** The commits that show a run to be merged. A run that changed nothing has none of its own. */
 function proofsOf({ base_commit: base, published_commit: own, merge_commit: merge }: Candidate): string[] {
   return [own === base ? null : own, merge].filter((commit) => commit !== null);
@@ -69,9 +90,7 @@ export function watchMerges(parts: Parts): { recovery: Job<string>; jobs: Job[] 
       const unmerged = platform.store.db.selectFrom('runs').where('state', 'in', UNMERGED_STATES);
       for (const { workspace_id: id } of await unmerged.select('workspace_id').distinct().execute()) {
         signal.throwIfAborted();
-        await markMerged(parts, id).catch((err: unknown) =>
-          platform.log.warn({ err, id }, 'could not look for merged runs'),
-        );
+        await tryMarkMerged(parts, id);
       }
     },
   };

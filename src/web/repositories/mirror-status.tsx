@@ -72,10 +72,10 @@ export function MirrorStatus({ workspace: { id, actions } }: { workspace: Worksp
       {rewrite && (
         <Callout
           tone="warning"
-          title={`The remote's ${branch} lacks ${countCommits(rewrite.lostCount)} of this one`}
+          title={`The remote's ${branch} lacks ${countCommits(rewrite.lostCount)} that this workspace has`}
           action={review}
         >
-          Runs start from the history here until someone who manages the workspace takes the remote's.
+          Runs start from the history here until someone who manages the workspace accepts the remote's.
         </Callout>
       )}
     </section>

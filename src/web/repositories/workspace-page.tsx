@@ -81,7 +81,13 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
         <TokenHint />
         <MirrorStatus workspace={workspace} />
       </div>
-      <Tabs label="Workspace" options={VIEWS} value={view} onChange={(next) => show({ view: next })}>
+      <Tabs
+        label="Workspace"
+        className={styles.tabs}
+        options={VIEWS}
+        value={view}
+        onChange={(next) => show({ view: next })}
+      >
         <TabPanel value="runs" className={styles.panel}>
           <Board workspaceId={workspace.id} empty={noRuns} />
         </TabPanel>

@@ -76,7 +76,9 @@ export function MergePanel({ run }: { run: Run }): ReactNode {
 function remarksOn({ branch, behind, inherited, stats }: Mergeability): string {
   return [
     stats?.files === 0 && `${branch} has these changes already.`,
-    behind > 0 && `${branch} has ${countCommits(behind)} that the agent has not seen.`,
+    behind > 0
+      ? `${branch} has ${countCommits(behind)} that the agent has not seen.`
+      : `The run has every commit of ${branch}.`,
     inherited > 0 &&
       `It also brings ${countCommits(inherited)} that the run started from: ${countFiles(stats?.files ?? 0)} in all.`,
   ]
