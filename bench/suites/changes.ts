@@ -1,8 +1,9 @@
 // Reviewing and merging a run, on a repository of 2,000 files.
 import { on, once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
+import { isLive } from '../../src/common/runs/states.ts';
 import { Clone, pushedWorkspace, removeScratchDirs } from '../../test/repositories/clones.ts';
-import { ended, launchScript, openTerminal, printed } from '../../test/runs/launching.ts';
+import { launchScript, openTerminal } from '../../test/runs/launching.ts';
 import { firstAdmin, type Person, socketOf } from '../../test/support/people.ts';
 import { spawnServer } from '../../test/support/servers.ts';
 import { type Measure, median, timed } from '../measure.ts';
@@ -30,7 +31,7 @@ export async function measure(): Promise<Measure[]> {
 async function liveDiff(owner: Person, workspaceId: string): Promise<Measure> {
   const script = 'echo ready; while read -r name; do echo new > src/7/$name; done';
   const run = await launchScript(owner, workspaceId, script, { mode: 'interactive' });
-  await printed(owner, run, 'ready');
+  while (!(await (await owner.api.runs.logs({ id: run.id })).text()).includes('ready')) await pause(20);
   const terminal = await openTerminal(owner, run);
   const socket = socketOf(owner, `/runs/${run.id}/changes`);
   await once(socket, 'open');
@@ -59,8 +60,11 @@ async function liveDiff(owner: Person, workspaceId: string): Promise<Measure> {
 /** The usual way is to pull the branch into a clone that one already has, and push. */
 async function merging(owner: Person, workspaceId: string, url: string): Promise<Measure> {
   const clone = await Clone.from(url);
-  const finish = async (): Promise<{ id: string; branch: string }> =>
-    ended(owner, await launchScript(owner, workspaceId, 'echo new > src/7/$AETHER_RUN_ID'));
+  const finish = async (): Promise<{ id: string; branch: string }> => {
+    const run = await launchScript(owner, workspaceId, 'echo new > src/7/$AETHER_RUN_ID');
+    while (isLive((await owner.api.runs.get({ id: run.id })).state)) await pause(20);
+    return run;
+  };
   const [ours, theirs]: [number[], number[]] = [[], []];
   for (let attempt = 0; attempt < TRIES; attempt++) {
     const [first, second] = await Promise.all([finish(), finish()]);

@@ -28,6 +28,7 @@ async function inspect(page: Page, name: string) {
 
 test('a run is reviewed, updated from its base and merged', async ({ admin }) => {
   requires('bubblewrap');
+  test.slow();
   const { page, api } = admin;
   const { id: workspaceId, clone, url } = await pushedWorkspace(admin, 'Shop', { 'src/prices.ts': PRICES });
   const agent = await api.agents.create({

@@ -188,8 +188,12 @@ describeWith(['bubblewrap'], "a run's work", () => {
     await until(() => shown.join() === 'b,c');
     socket.terminate();
     await looking;
+    const only = async (...paths: string[]) =>
+      (await runs.diff({ id: run.id, paths })).files.map(({ path }) => path);
+    expect(await Promise.all([only('c'), only('b'), only('*')])).toEqual([['c'], ['b'], []]);
     await expect(runs.merge({ id: run.id })).rejects.toThrow('not on its branch yet');
     expect(await runs.close({ id: run.id })).toMatchObject({ baseCommit: base });
+    expect(await only('c')).toEqual(['c']);
   });
 
   test('takes a review as one message, goes on from its commit, and credits the reviewer', async () => {

@@ -81,7 +81,10 @@ export function addRunCommands(program: Command): void {
   onRun('kill', 'Stop a run at once, and publish its checkout as unfinished', kill);
   onRun('pull', "Fetch a run's branch into this clone", pull);
   const runs = nounCommand(program, 'runs');
-  onRun('diff', 'Show what a run has changed since its base, committed or not', diff, runs);
+  onRun('diff', 'Show what a run has changed since its base, committed or not', diff, runs).option(
+    '--paths <paths...>',
+    'only these files or folders',
+  );
   onRun(
     'message',
     'Send the agent a message. It is kept until the agent can take it, and resumes a finished run',
@@ -165,7 +168,7 @@ async function logs({ api, id, command }: Target): Promise<void> {
 }
 
 async function diff({ api, id, command }: Target): Promise<void> {
-  const changes = await api.runs.diff({ id });
+  const changes = await api.runs.diff({ id, paths: command.opts().paths });
   if (wantsJson(command)) printAnswer(command, changes);
   else process.stdout.write(diffText(changes));
 }

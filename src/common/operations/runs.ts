@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isFilePath } from '../repositories/refs.ts';
 import { diff, diffStats } from '../runs/diff.ts';
 import { ATTENTION_CAUSES, LAUNCH_STEPS, RUN_MODES, RUN_STATES } from '../runs/states.ts';
 import { noun } from './contract.ts';
@@ -104,7 +105,13 @@ const runs = noun('runs', {
   diff: {
     route: 'GET /runs/{id}/diff',
     summary: 'Show what a run has changed since its base, committed or not',
-    input: target,
+    input: target.extend({
+      paths: z
+        .array(z.string().max(4096).refine(isFilePath, 'must be a path inside the repository'))
+        .max(20)
+        .optional()
+        .describe('Only these files or folders, as when the whole diff is past its limits'),
+    }),
     output: diff,
   },
   logs: {

@@ -94,7 +94,7 @@ export interface Requests {
   /** Ends an enhanced agent's turn. */
   interrupt: object;
   /** Streams what `git diff` prints for the checkout as it is. */
-  diff: Baseline & { options: readonly string[]; maxBytes: number };
+  diff: Baseline & { paths?: string[]; options: readonly string[]; maxBytes: number };
   /** Commits the checkout as it is. */
   commit: Commit;
   /** Streams a thin pack of what `commit` made. */

@@ -27,7 +27,7 @@ export interface FileCommit extends Pick<NewCommit, 'message' | 'author'> {
   expectedBlob: string | null;
 }
 
-const MAX_ATTEMPTS = 5;
+const MAX_ATTEMPTS = 20;
 
 /**
  * Moves a branch by compare-and-swap, and throws `conflict` if it is no longer at `from`. A mirrored base
@@ -54,20 +54,23 @@ export async function advanceBranch(
   return { branch: target, commit: to, proposed };
 }
 
-/** Runs `attempt` again for as long as it loses the branch to another writer, within reason. */
+/** Runs `attempt` again for as long as it loses the branch to another writer, within reason. `seen` is its tip, if known. */
 export async function untilAdvanced<Result>(
   repositories: Repositories,
-  where: { workspaceId: string; branch: string },
+  where: { workspaceId: string; branch: string; seen?: string },
   attempt: (tip: string) => Promise<Result>,
 ): Promise<Result> {
   const tipNow = (): Promise<string | null> => repositories.of(where.workspaceId).resolveBranch(where.branch);
+  let tip = where.seen ?? (await tipNow());
   for (let attempts = 1; ; attempts++) {
-    const tip = await tipNow();
     if (!tip) throw new AetherError('not_found', `The workspace has no branch named "${where.branch}".`);
     try {
       return await attempt(tip);
     } catch (error) {
-      if (!hasCode(error, 'conflict') || attempts === MAX_ATTEMPTS || (await tipNow()) === tip) throw error;
+      if (!hasCode(error, 'conflict') || attempts === MAX_ATTEMPTS) throw error;
+      const tried: string = tip;
+      tip = await tipNow();
+      if (tip === tried) throw error;
     }
   }
 }

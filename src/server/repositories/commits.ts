@@ -47,3 +47,7 @@ export async function mergeBaseOf(
 export async function reaches(repository: Repository, tip: string, commit: string): Promise<boolean> {
   return tip === commit || (await mergeBaseOf(repository, tip, commit)) === commit;
 }
+
+export async function treeOf(repository: Repository, commit: string): Promise<string> {
+  return (await git(repository.dir, ['rev-parse', `${commit}^{tree}`])).trim();
+}

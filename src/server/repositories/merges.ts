@@ -54,15 +54,22 @@ export async function countBeyond(repository: Repository, tip: string, other: st
   return Number(await git(repository.dir, ['rev-list', '--count', tip, `^${other}`, '--']));
 }
 
-/** Which of these commits the history of `tip` holds. One that the repository has dropped is not held. */
-export async function heldBy(repository: Repository, tip: string, commits: string[]): Promise<Set<string>> {
-  const lookUp = await git(repository.dir, ['cat-file', '--batch-check'], {
-    input: `${commits.join('\n')}\n`,
-  });
-  const present = lookUp.match(/^[0-9a-f]{40}(?= commit )/gm) ?? [];
-  const outside = await git(repository.dir, ['rev-list', '--stdin'], {
-    input: `${[...present, `^${tip}`].join('\n')}\n`,
-  });
+/** Which of these commits a branch holds. It holds none that the repository has dropped, and none if it is gone. */
+export async function heldBy(
+  repository: Repository,
+  branch: string,
+  commits: string[],
+): Promise<Set<string>> {
+  const lines = (items: string[]): { input: string } => ({ input: `${items.join('\n')}\n` });
+  const lookUp = await git(
+    repository.dir,
+    ['cat-file', '--batch-check'],
+    lines([`refs/heads/${branch}`, ...commits]),
+  );
+  const [tip, ...others] = lookUp.split('\n').map((line) => /^(\w+) commit /.exec(line)?.[1]);
+  const present = others.filter((commit) => commit !== undefined);
+  if (!tip || present.length === 0) return new Set();
+  const outside = await git(repository.dir, ['rev-list', '--stdin'], lines([...present, `^${tip}`]));
   const unheld = new Set(outside.split('\n'));
   return new Set(present.filter((commit) => !unheld.has(commit)));
 }

@@ -167,10 +167,9 @@ export class Repository {
   }
 
   /** What changed between two commits, file by file. */
-  async diff(from: string, to: string, signal?: AbortSignal): Promise<Diff> {
-    const running = startGit(this.dir, ['diff', ...DIFF_OPTIONS, checked(from), checked(to), '--'], {
-      signal,
-    });
+  async diff(from: string, to: string, signal?: AbortSignal, paths: string[] = []): Promise<Diff> {
+    const args = ['--literal-pathspecs', 'diff', ...DIFF_OPTIONS, checked(from), checked(to), '--', ...paths];
+    const running = startGit(this.dir, args, { signal });
     const chunks: Buffer[] = [];
     let size = 0;
     running.output.on('data', (chunk: Buffer) => {

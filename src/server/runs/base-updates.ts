@@ -1,10 +1,11 @@
 // "Update from base": the agent is handed the base's newest commit, and merges it in its own sandbox.
 import { AetherError } from '../../common/errors.ts';
+import type { Mergeability } from '../../common/operations/run-changes.ts';
 import type { Call, Tx } from '../platform/index.ts';
 import { Supervisor } from '../sandboxes/index.ts';
 import { offerHolderOf, type Target, targetOf } from './bases.ts';
 import { within } from './deadlines.ts';
-import { type Assessment, assess, describeFiles } from './mergeability.ts';
+import { assess, describeFiles } from './mergeability.ts';
 import type { Parts } from './parts.ts';
 import { existingRun, nextStep, type RunRow } from './records.ts';
 
@@ -51,7 +52,7 @@ async function moveRefsInSandbox(
   );
 }
 
-function requestOf({ branch, tip }: Target, { behind, conflicts }: Assessment): string {
+function requestOf({ branch, tip }: Target, { behind, conflicts }: Mergeability): string {
   const files = describeFiles(conflicts);
   const finish = 'keep the intent of both sides, check that the result works, and commit it.';
   if (behind === 0) return `Conflict markers are left in ${files}. Resolve them: ${finish}`;

@@ -33,8 +33,7 @@ export function changeHandlers(parts: Parts, recovery: Job<string>): Handler[] {
       needs: ({ id }) => may('view', 'run', id),
       async run({ input }) {
         const run = await existingRun(db, input.id);
-        const { tree: _, ...mergeability } = await assess(parts, run, await targetOf(parts, run));
-        return mergeability;
+        return assess(parts, run, await targetOf(parts, run));
       },
     }),
 

@@ -58,7 +58,7 @@ export function runHandlers(parts: Parts, drivers: Drivers): Handler[] {
     implement(operations.runs.diff, {
       effect: 'read',
       needs: ({ id }) => may('view', 'run', id),
-      run: ({ input, signal }) => readDiff(parts, input.id, signal),
+      run: ({ input, signal }) => readDiff(parts, input, signal),
     }),
 
     implement(operations.runs.logs, {

@@ -20,16 +20,20 @@ interface Sources<Answer> {
   ended(run: RunRow): Promise<Answer>;
 }
 
-export function readDiff(parts: Parts, id: string, signal: AbortSignal): Promise<Diff> {
+export function readDiff(
+  parts: Parts,
+  { id, paths }: { id: string; paths?: string[] },
+  signal: AbortSignal,
+): Promise<Diff> {
   const published = async (run: RunRow): Promise<Diff> =>
     run.published_commit
-      ? parts.repositories.of(run.workspace_id).diff(run.base_commit, run.published_commit, signal)
+      ? parts.repositories.of(run.workspace_id).diff(run.base_commit, run.published_commit, signal, paths)
       : EMPTY_DIFF;
   return inspect(parts, id, signal, {
     beforeStart: published,
     async live(run, limit) {
       const baseline = await baselineOf(parts.platform.store.db, run);
-      const request = { ...baseline, options: DIFF_OPTIONS, maxBytes: DIFF_LIMITS.totalBytes };
+      const request = { ...baseline, paths, options: DIFF_OPTIONS, maxBytes: DIFF_LIMITS.totalBytes };
       const { bytes, answer } = await new Supervisor(parts.runtime, id).read(
         'diff',
         request,

@@ -13,32 +13,51 @@ import type { RunRow } from './records.ts';
 const MAX_CONFLICTS = 200;
 const MAX_NAMED = 10;
 
-/** `tree` is the result of a clean merge. */
-export type Assessment = Mergeability & { tree?: string };
+export type Trial =
+  | { state: 'clean'; commit: string; tree: string }
+  | { state: 'conflict'; conflicts: string[] }
+  | { state: 'merged' | 'unpublished' | 'empty' };
 
-export async function assess(parts: Parts, run: RunRow, { branch, tip }: Target): Promise<Assessment> {
+/** Merges the run's commit with `tip`, as far as a tree. */
+export async function tryMerge({ platform, repositories }: Parts, run: RunRow, tip: string): Promise<Trial> {
+  const repository = repositories.of(run.workspace_id);
+  const { published_commit: commit, base_commit: base } = run;
+  if (run.state === 'merged') return { state: 'merged' };
+  if (!commit || isLive(run.state) || run.unpublished) return { state: 'unpublished' };
+  if (commit === base && (await countBeyond(repository, base, tip)) === 0) return { state: 'empty' };
+
+  const { offered } = await baselineOf(platform.store.db, run);
+  const [merged, unresolved] = await Promise.all([
+    mergeTrees(repository, tip, commit),
+    offered ? filesWithMarkers(repository, base, commit) : [],
+  ]);
+  const conflicts = [...new Set([...merged.conflicts, ...unresolved])].slice(0, MAX_CONFLICTS);
+  return conflicts.length > 0
+    ? { state: 'conflict', conflicts }
+    : { state: 'clean', commit, tree: merged.tree };
+}
+
+export async function assess(parts: Parts, run: RunRow, { branch, tip }: Target): Promise<Mergeability> {
   const repository = parts.repositories.of(run.workspace_id);
   const commit = run.published_commit;
-  const [behind, inherited, mirroredBase] = await Promise.all([
+  const [trial, behind, inherited, mirroredBase, proposal] = await Promise.all([
+    tryMerge(parts, run, tip),
     countBeyond(repository, tip, commit ?? run.base_commit),
     countBeyond(repository, run.base_commit, tip),
     parts.repositories.mirroredBase(run.workspace_id),
-  ]);
-  const mirrored = mirroredBase === branch;
-  const known = { branch, commit, behind, inherited, mirrored, conflicts: [], stats: null, proposal: null };
-  if (run.state === 'merged') return { ...known, state: 'merged' };
-  if (!commit || isLive(run.state) || run.unpublished) return { ...known, state: 'unpublished' };
-  if (commit === run.base_commit && inherited === 0) return { ...known, state: 'empty' };
-
-  const { offered } = await baselineOf(parts.platform.store.db, run);
-  const [{ tree, conflicts }, unresolved, proposal] = await Promise.all([
-    mergeTrees(repository, tip, commit),
-    offered ? filesWithMarkers(repository, run.base_commit, commit) : [],
     standingProposal(parts, run),
   ]);
-  const troubled = [...new Set([...conflicts, ...unresolved])].slice(0, MAX_CONFLICTS);
-  if (troubled.length > 0) return { ...known, proposal, state: 'conflict', conflicts: troubled };
-  return { ...known, proposal, state: 'clean', tree, stats: await statsBetween(repository, tip, tree) };
+  return {
+    state: trial.state,
+    branch,
+    commit,
+    behind,
+    inherited,
+    conflicts: trial.state === 'conflict' ? trial.conflicts : [],
+    stats: trial.state === 'clean' ? await statsBetween(repository, tip, trial.tree) : null,
+    mirrored: mirroredBase === branch,
+    proposal,
+  };
 }
 
 /** The merges of the run's present commit that were begun, newest first. */

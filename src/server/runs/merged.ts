@@ -38,11 +38,9 @@ export async function markMerged(parts: Parts, workspaceId: string): Promise<voi
   const starts = candidates.map((run) => run.base_branch).filter((name) => !isReservedBranch(name));
   const found = new Map<string, Candidate>();
   for (const branch of new Set([baseBranch, ...starts])) {
-    const tip = await repositories.of(workspaceId).resolveBranch(branch);
     const runs = candidates.filter((run) => branch === baseBranch || run.base_branch === branch);
-    const held = tip && (await heldBy(repositories.of(workspaceId), tip, runs.flatMap(proofsOf)));
-    for (const run of runs)
-      if (held && proofsOf(run).some((commit) => held.has(commit))) found.set(run.id, run);
+    const held = await heldBy(repositories.of(workspaceId), branch, runs.flatMap(proofsOf));
+    for (const run of runs) if (proofsOf(run).some((commit) => held.has(commit))) found.set(run.id, run);
   }
 
   for (const { id, published_commit: commit } of found.values()) {

@@ -7,10 +7,10 @@ import type { Merged } from '../../common/operations/run-changes.ts';
 import { proposalBranchOf } from '../../common/repositories/refs.ts';
 import { mergeMessageOf } from '../../common/runs/review.ts';
 import type { Call, Job } from '../platform/index.ts';
-import { advanceBranch, untilAdvanced, writeCommit } from '../repositories/index.ts';
+import { advanceBranch, treeOf, untilAdvanced, writeCommit } from '../repositories/index.ts';
 import { type Target, targetOf } from './bases.ts';
 import { authorOf, signedMessage } from './credits.ts';
-import { type Assessment, assess, describeFiles, mergesOf } from './mergeability.ts';
+import { describeFiles, mergesOf, type Trial, tryMerge } from './mergeability.ts';
 import { markMerged } from './merged.ts';
 import type { Parts } from './parts.ts';
 import { existingRun, type RunRecord } from './records.ts';
@@ -27,12 +27,17 @@ export async function mergeRun(parts: Parts, recovery: Job<string>, call: MergeC
   const run = await existingRun(platform.store.db, input.id);
   const { workspace_id: workspaceId, published_commit: runCommit } = run;
   if (input.commit !== undefined && input.commit !== runCommit) throw changedMeanwhile();
-  const { branch } = await targetOf(parts, run);
+  const { branch, tip: seen } = await targetOf(parts, run);
 
-  const merged = await untilAdvanced(repositories, { workspaceId, branch }, async (tip) => {
-    const { tree, commit, stats } = mergeable(await assess(parts, run, { branch, tip }));
+  const merged = await untilAdvanced(repositories, { workspaceId, branch, seen }, async (tip) => {
+    const [trial, before] = await Promise.all([
+      tryMerge(parts, run, tip),
+      treeOf(repositories.of(workspaceId), tip),
+    ]);
+    if (trial.state !== 'clean') throw refusalOf(trial, branch);
+    const { tree, commit } = trial;
     // A base that has all these changes already needs no commit.
-    const to = stats?.files === 0 ? tip : await commitOf(parts, call, { run, commit, tree, branch, tip });
+    const to = tree === before ? tip : await commitOf(parts, call, { run, commit, tree, branch, tip });
     call.audit({ branch, from: tip, to, method: input.method });
     await call.transact(async (tx) => {
       const current = await lockedRun(parts, tx, run.id);
@@ -86,22 +91,27 @@ async function commitOf(
   });
 }
 
-function mergeable(assessment: Assessment): Assessment & { tree: string; commit: string } {
-  const { state, tree, commit, branch, conflicts } = assessment;
-  if (tree && commit) return { ...assessment, tree, commit };
-  if (state === 'merged') throw new AetherError('conflict', 'The run has been merged already.');
-  if (state === 'empty')
-    throw new AetherError('conflict', 'The run changed nothing, so there is nothing to merge.');
-  if (state === 'unpublished') {
-    throw new AetherError('conflict', "The run's work is not on its branch yet.", {
-      remedy: 'Close the run, or wait for it to end.',
-    });
+function refusalOf(trial: Exclude<Trial, { state: 'clean' }>, branch: string): AetherError {
+  switch (trial.state) {
+    case 'merged':
+      return new AetherError('conflict', 'The run has been merged already.');
+    case 'empty':
+      return new AetherError('conflict', 'The run changed nothing, so there is nothing to merge.');
+    case 'unpublished':
+      return new AetherError('conflict', "The run's work is not on its branch yet.", {
+        remedy: 'Close the run, or wait for it to end.',
+      });
+    case 'conflict':
+      return new AetherError(
+        'conflict',
+        `The run conflicts with ${branch} in ${describeFiles(trial.conflicts)}.`,
+        {
+          remedy:
+            'Have the agent resolve that: "Update from base" on its page, or `aether runs update-from-base RUN`.',
+          details: { conflicts: trial.conflicts },
+        },
+      );
   }
-  throw new AetherError('conflict', `The run conflicts with ${branch} in ${describeFiles(conflicts)}.`, {
-    remedy:
-      'Have the agent resolve that: "Update from base" on its page, or `aether runs update-from-base RUN`.',
-    details: { conflicts },
-  });
 }
 
 function changedMeanwhile(): AetherError {

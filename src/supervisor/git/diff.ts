@@ -5,14 +5,15 @@ import { ownRepository, snapshot } from './snapshot.ts';
 import { currentBase } from './tips.ts';
 
 interface Printed {
-  /** The two sides that were compared. */
-  sides: string;
+  /** The two sides that were compared, and the paths. */
+  subject: string;
   bytes: Buffer;
   cut: boolean;
 }
 
 let running: Promise<unknown> = Promise.resolve();
-let next: Promise<Printed> | undefined;
+/** By request, the diffs that wait for their turn. */
+const waiting = new Map<string, Promise<Printed>>();
 let lastTree: string | undefined;
 let last: Printed | undefined;
 
@@ -23,12 +24,15 @@ export function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   return result;
 }
 
-/** All who ask during one diff share the next. */
+/** All who ask for the same during one diff share the next. */
 export async function sendDiff(request: Requests['diff'], send: Send): Promise<Answers['diff']> {
-  next ??= inTurn(() => {
-    next = undefined;
+  const key = JSON.stringify(request);
+  const print = (): Promise<Printed> => {
+    waiting.delete(key);
     return printDiff(request);
-  });
+  };
+  const next = waiting.get(key) ?? inTurn(print);
+  waiting.set(key, next);
   const { bytes, cut } = await next;
   await send(bytes);
   return { cut };
@@ -44,11 +48,14 @@ export async function sidesOf(baseline: Baseline): Promise<[base: string, tree: 
   return [base, tree];
 }
 
-async function printDiff({ options, maxBytes, ...baseline }: Requests['diff']): Promise<Printed> {
+async function printDiff({ options, maxBytes, paths = [], ...baseline }: Requests['diff']): Promise<Printed> {
   const sides = await sidesOf(baseline);
-  if (sides.join() === last?.sides) return last;
+  const subject = JSON.stringify([sides, paths]);
+  if (subject === last?.subject) return last;
 
-  const { output, ended } = startGit(['diff', ...options, ...sides, '--'], { env: ownRepository() });
+  const { output, ended } = startGit(['--literal-pathspecs', 'diff', ...options, ...sides, '--', ...paths], {
+    env: ownRepository(),
+  });
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of output) {
@@ -58,7 +65,7 @@ async function printDiff({ options, maxBytes, ...baseline }: Requests['diff']): 
   }
   if (size <= maxBytes) check(await ended);
   last = {
-    sides: sides.join(),
+    subject,
     bytes: Buffer.concat(chunks, Math.min(size, maxBytes)),
     cut: size > maxBytes,
   };

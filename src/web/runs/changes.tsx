@@ -28,7 +28,7 @@ export function Changes({ run, diff }: Props): ReactElement {
       {diff.files.length === 0 ? (
         <NoChanges run={run} />
       ) : (
-        <Files diff={diff} drafts={maySteer ? drafts : undefined} />
+        <Files run={run} diff={diff} drafts={maySteer ? drafts : undefined} />
       )}
       {maySteer && <ReviewBar run={run} diff={diff} drafts={drafts} />}
     </div>
@@ -47,7 +47,7 @@ function NoChanges({ run }: { run: Run }): ReactElement {
   );
 }
 
-function Files({ diff, drafts }: { diff: Diff; drafts: ReviewDrafts | undefined }): ReactElement {
+function Files({ run, diff, drafts }: Props & { drafts: ReviewDrafts | undefined }): ReactElement {
   const [filter, setFilter] = useState('');
   const words = useDeferredValue(filter);
   const limit = useDeferredValue(Number.POSITIVE_INFINITY, 2 * FEW_FILES);
@@ -72,7 +72,7 @@ function Files({ diff, drafts }: { diff: Diff; drafts: ReviewDrafts | undefined 
       <div className={styles.files}>
         {files.length === 0 && <Callout>No changed file has that in its path.</Callout>}
         {files.map((file) => (
-          <FileChanges key={file.path} file={file} drafts={drafts} />
+          <FileChanges key={file.path} runId={run.id} file={file} drafts={drafts} />
         ))}
         {diff.truncated && (
           <Callout title={`These are the first ${countFiles(diff.files.length)}.`}>

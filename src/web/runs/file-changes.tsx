@@ -1,8 +1,9 @@
 import { ChevronRight, SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useState } from 'react';
 import type { DiffFile } from '../../common/runs/diff.ts';
+import { api, useApi } from '../api/index.ts';
 import { type Annotations, HunkLines, Placeholder, useApproached, WhenNear } from '../diffs/index.ts';
-import { CopyButton } from '../ui/index.ts';
+import { Button, CopyButton, Loaded } from '../ui/index.ts';
 import styles from './file-changes.module.css';
 import { Commentable } from './line-comments.tsx';
 import type { ReviewDrafts } from './review-drafts.ts';
@@ -35,17 +36,30 @@ export function StatusIcon({ status }: Pick<DiffFile, 'status'>): ReactElement {
 }
 
 interface Props {
+  runId: string;
   file: DiffFile;
   /** Undefined for someone who may not comment. */
   drafts: ReviewDrafts | undefined;
 }
 
 /** Refetches keep an unchanged file's object, so only the files that the agent has edited are drawn again. */
-export const FileChanges = memo(function FileChanges({ file, drafts }: Props): ReactElement {
+export const FileChanges = memo(function FileChanges({ runId, file, drafts }: Props): ReactElement {
   const lines = file.hunks.reduce((sum, hunk) => sum + hunk.lines.length + 1, 0);
   const [open, setOpen] = useState(lines <= LONG_DIFF_LINES);
   const [approached, watch] = useApproached();
-  const note = noteOf(file);
+  const [isAsked, setAsked] = useState(false);
+  const body = (): ReactElement => {
+    if (file.omitted !== 'too_large') return <Contents file={file} drafts={drafts} />;
+    if (isAsked) return <FetchedAlone runId={runId} file={file} drafts={drafts} />;
+    return (
+      <p className={styles.remark}>
+        This is past what loads at once.{' '}
+        <Button size="sm" onClick={() => setAsked(true)}>
+          Load this file
+        </Button>
+      </p>
+    );
+  };
   return (
     <section ref={watch} id={anchorOf(file)} className={styles.file} aria-label={file.path}>
       <div className={styles.header}>
@@ -56,14 +70,35 @@ export const FileChanges = memo(function FileChanges({ file, drafts }: Props): R
         </button>
         {approached && <CopyButton label="path" value={file.path} />}
       </div>
-      {open && note && <p className={styles.remark}>{note}</p>}
-      {open && (approached ? <Hunks file={file} drafts={drafts} /> : <Placeholder lines={lines} />)}
+      {open && (approached ? body() : <Placeholder lines={lines || 2} />)}
     </section>
   );
 });
 
+function FetchedAlone({ runId, file, drafts }: Props): ReactElement {
+  const paths = file.oldPath ? [file.oldPath, file.path] : [file.path];
+  const diff = useApi(api.runs.diff, { id: runId, paths });
+  return (
+    <Loaded query={diff}>
+      {({ files }) => (
+        <Contents file={files.find(({ path }) => path === file.path) ?? file} drafts={drafts} />
+      )}
+    </Loaded>
+  );
+}
+
+function Contents({ file, drafts }: Omit<Props, 'runId'>): ReactElement {
+  const note = noteOf(file);
+  return (
+    <>
+      {note && <p className={styles.remark}>{note}</p>}
+      <Hunks file={file} drafts={drafts} />
+    </>
+  );
+}
+
 /** Hunks are keyed by position, so that an edit above one does not close a comment that is being typed in it. */
-function Hunks({ file, drafts }: Props): ReactNode {
+function Hunks({ file, drafts }: Omit<Props, 'runId'>): ReactNode {
   const draw = (annotations?: Annotations): ReactNode =>
     [...file.hunks.entries()].map(([position, hunk]) => {
       const lines = (): ReactElement => (

@@ -3,7 +3,7 @@ import { useEffect, useState, useSyncExternalStore } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import type { Diff } from '../../common/runs/diff.ts';
 import { isLive } from '../../common/runs/states.ts';
-import { api, invalidate, useApi, useSignal, useWatch } from '../api/index.ts';
+import { api, invalidate, useApi, useSignal } from '../api/index.ts';
 
 /** While only the counts on its tab show, a diff is fetched no more often than this. */
 const UNSHOWN_DELAY_MS = 2000;
@@ -19,7 +19,12 @@ export function useRunDiff(run: Run, isShown: boolean): UseQueryResult<Diff> {
   const isVisible = useSyncExternalStore(onVisibilityChange, () => !document.hidden);
   const [isStale, setStale] = useState(false);
   const changed = (): unknown => (isShown ? invalidate(api.runs.diff, { id }) : setStale(true));
-  useWatch(id, changed);
+  const standing = [run.state, run.baseCommit, run.commit].join();
+  const [known, setKnown] = useState(standing);
+  if (standing !== known) {
+    setKnown(standing);
+    setStale(true);
+  }
   useSignal(isLive(run.state) && isVisible ? `/runs/${id}/changes` : undefined, changed);
   useEffect(() => {
     if (!isStale) return;
