@@ -132,6 +132,24 @@ describeOnEachStore('blocks', (store) => {
     expect(await marks()).toEqual([]);
   });
 
+  test('that are deleted stay in history, and their mark never ends in half an emoji', async () => {
+    const {
+      id,
+      blocks: [long, short],
+      apply,
+      marks,
+    } = await create(`a${'😀'.repeat(2100)}\n\nshort\n`);
+    const versions = async () => (await admin.api.versions.list({ id })).items.length;
+    await apply({ op: 'insert', markdown: 'more' });
+    const before = await versions();
+    await apply({ op: 'move', ...long });
+    expect(await versions()).toBe(before);
+    await apply({ op: 'delete', ...short });
+    expect(await versions()).toBe(before + 1);
+    await apply({ op: 'delete', ...long });
+    expect((await marks()).at(-1).was).toBe(`a${'😀'.repeat(1999)}…`);
+  });
+
   test('are read and edited from the command line, which prints the current text on a refusal', async () => {
     const {
       blocks: [first],

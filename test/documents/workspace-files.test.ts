@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { newId } from '../../src/common/ids.ts';
 import { mergeTexts } from '../../src/server/documents/workspace/merge.ts';
-import { pushedWorkspace, removeScratchDirs } from '../repositories/clones.ts';
+import { Clone, gitUrl, pushedWorkspace, removeScratchDirs } from '../repositories/clones.ts';
+import { HOST_ADDRESS, startRemoteHost } from '../repositories/remote-host.ts';
 import { aether } from '../support/cli.ts';
 import { addMember, firstAdmin, type Person, share } from '../support/people.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
@@ -25,7 +26,11 @@ describeOnEachStore('a document and its file', (store) => {
   let server: InProcessServer;
   let admin: Person;
   beforeAll(async () => {
-    server = await startTestServer({ store });
+    server = await startTestServer({
+      store,
+      resolve: async () => [HOST_ADDRESS],
+      env: { AETHER_ALLOWED_HOSTS: 'code.localhost' },
+    });
     admin = await firstAdmin(server);
   });
   afterAll(async () => {
@@ -110,6 +115,31 @@ describeOnEachStore('a document and its file', (store) => {
     await run('pull', '--keep', 'document');
     await run('commit');
     expect(await committed()).toBe(PLAN.replace('end', 'finish').replace('aim', 'goal'));
+  });
+
+  test('a commit to a mirrored base is proposed, and counts as made once the remote has it', async () => {
+    const source = await Clone.withFiles({ [PATH]: 'Aim\n' });
+    const host = await startRemoteHost(source.dir);
+    onTestFinished(() => host.stop());
+    const { documents, workspaces, mirrors, blocks } = admin.api;
+    const url = `http://code.localhost:${host.port}/shop.git`;
+    const workspace = await workspaces.create({ name: newId(), url, mirror: true });
+    await server.advance(0);
+    const { id } = await documents.open({ workspaceId: workspace.id, path: PATH });
+    await blocks.edit({ id, operations: [{ op: 'insert', markdown: 'More' }] });
+    const { branch, proposed } = await documents.commit({ id });
+    expect([proposed, (await documents.status({ id })).file]).toMatchObject([
+      true,
+      { upstream: 'same', proposal: branch },
+    ]);
+    await source.git('pull', '--quiet', gitUrl(admin, workspace), branch);
+    await mirrors.fetch({ id: workspace.id });
+    await mirrors.stop({ id: workspace.id });
+    expect((await documents.status({ id })).file).toMatchObject({
+      upstream: 'same',
+      edited: false,
+      proposal: null,
+    });
   });
 
   test('a removed file takes no text with it', async () => {

@@ -5,7 +5,14 @@ import { AetherError, type ErrorBody } from '../errors.ts';
 import { newId } from '../ids.ts';
 import { MAX_UPDATE_BYTES, type ServerFrame, type Visitor } from './frames.ts';
 import { Link, type Socket } from './link.ts';
-import { insertedText, type Outbox, type OutboxEntry, type Refusal, strandedText } from './outbox.ts';
+import {
+  insertedText,
+  mergeMany,
+  type Outbox,
+  type OutboxEntry,
+  type Refusal,
+  strandedText,
+} from './outbox.ts';
 import { applyPresence } from './presence.ts';
 
 export interface RoomClientOptions {
@@ -30,6 +37,8 @@ export interface RoomState {
   saved: boolean;
   /** Why the connection is `closed`. */
   error: ErrorBody | undefined;
+  /** Why it is `offline`, if the server said. */
+  cause: string | undefined;
   refusal: Refusal | undefined;
 }
 
@@ -61,6 +70,7 @@ export class RoomClient {
     canEdit: false,
     saved: true,
     error: undefined,
+    cause: undefined,
     refusal: undefined,
   };
   #shared = this.#createShared();
@@ -77,7 +87,7 @@ export class RoomClient {
     this.#link = new Link(options.connect, {
       opened: () => this.#greet(),
       received: (frame) => this.#receive(frame),
-      lost: (final) => this.#goOffline(final),
+      lost: (final, cause) => this.#goOffline(final, cause),
     });
     void this.#start();
   }
@@ -228,12 +238,12 @@ export class RoomClient {
     this.#epoch = epoch;
     this.#lastSent = 0;
     Y.applyUpdate(doc, update, this);
-    const backlog = this.#unsaved.length > 0 && Y.mergeUpdates(updatesOf(this.#unsaved));
+    const backlog = this.#unsaved.length > 0 && mergeMany(updatesOf(this.#unsaved));
     if (backlog) {
       for (const entry of this.#unsaved) entry.sentAs = 1;
       this.#send(backlog);
     }
-    this.#set({ connection: 'online', canEdit });
+    this.#set({ connection: 'online', canEdit, cause: undefined });
     // After a reload the backlog is new to this copy too.
     if (backlog) Y.applyUpdate(doc, backlog, this);
     this.#set({ shared: this.#shared });
@@ -274,10 +284,12 @@ export class RoomClient {
     this.#set({ refusal });
   }
 
-  #goOffline(final: ErrorBody | undefined): void {
+  #goOffline(final: ErrorBody | undefined, cause: string | undefined): void {
     const { awareness } = this.#shared;
     this.#stopAckTimer();
-    this.#set(final ? { connection: 'closed', error: final, canEdit: false } : { connection: 'offline' });
+    this.#set(
+      final ? { connection: 'closed', error: final, canEdit: false } : { connection: 'offline', cause },
+    );
     removeAwarenessStates(
       awareness,
       [...awareness.getStates().keys()].filter((id) => id !== awareness.clientID),

@@ -14,8 +14,8 @@ export interface Socket {
 export interface LinkEvents {
   opened(): void;
   received(frame: ServerFrame): void;
-  /** `final` is set when trying again cannot help, and then the link does not. */
-  lost(final: ErrorBody | undefined): void;
+  /** `final` is set when trying again cannot help, and then the link does not. Else `cause` is what the server said, if anything. */
+  lost(final: ErrorBody | undefined, cause?: string): void;
 }
 
 const FINAL_CLOSES: Record<number, Omit<ErrorBody, 'message'>> = {
@@ -57,7 +57,7 @@ export class Link {
     socket.addEventListener('close', ({ code, reason }) => {
       if (!isCurrent()) return;
       const final = FINAL_CLOSES[code];
-      if (!final) return this.reopen();
+      if (!final) return this.reopen(reason || undefined);
       this.close();
       this.#events.lost({ ...final, message: reason });
     });
@@ -68,11 +68,11 @@ export class Link {
   }
 
   /** Drops the socket and, after a pause that grows with each failure, opens another. */
-  reopen(): void {
+  reopen(cause?: string): void {
     this.close();
     this.#timer = setTimeout(() => this.open(), this.#retryMs * (0.5 + Math.random()));
     this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
-    this.#events.lost(undefined);
+    this.#events.lost(undefined, cause);
   }
 
   close(): void {

@@ -22,9 +22,18 @@ export interface Outbox {
   keepRefusal(refusal: Refusal | undefined, keys: string[]): void;
 }
 
+const MERGED_AT_ONCE = 32;
+
+/** Yjs's own merge takes time by the square of the number of updates, and a backlog has one for each key. */
+export function mergeMany(updates: Uint8Array[]): Uint8Array {
+  if (updates.length <= MERGED_AT_ONCE) return Y.mergeUpdates(updates);
+  const half = Math.ceil(updates.length / 2);
+  return Y.mergeUpdates([mergeMany(updates.slice(0, half)), mergeMany(updates.slice(half))]);
+}
+
 /** The text that updates insert. */
 export function insertedText(updates: Uint8Array[]): string {
-  return textOf(Y.decodeUpdate(Y.mergeUpdates(updates)).structs);
+  return textOf(Y.decodeUpdate(mergeMany(updates)).structs);
 }
 
 const carried = new WeakMap<Y.Doc, Set<number>>();
@@ -41,8 +50,8 @@ export function markCarried(doc: Y.Doc, clocks: number[]): void {
  * ones deleted it. Nobody else had seen it, so it went only because the block or cell around it did.
  */
 export function strandedText(doc: Y.Doc, acknowledged: Uint8Array[], later: Uint8Array[]): string {
-  const { structs } = Y.decodeUpdate(Y.mergeUpdates(acknowledged));
-  const { ds: ownDeletions } = Y.decodeUpdate(Y.mergeUpdates([...acknowledged, ...later]));
+  const { structs } = Y.decodeUpdate(mergeMany(acknowledged));
+  const { ds: ownDeletions } = Y.decodeUpdate(mergeMany([...acknowledged, ...later]));
   const isStranded = ({ id }: Y.AbstractStruct): boolean =>
     id.clock < Y.getState(doc.store, id.client) &&
     Y.getItem(doc.store, id).deleted &&

@@ -79,7 +79,6 @@ function documentRooms(): RoomKind {
     text: (doc) => plainText(doc.getXmlFragment(CONTENT)),
     open: (doc) => doc.getXmlFragment(CONTENT),
     changedParts: (doc, transaction) => content.changedBlocks(doc, transaction),
-    removesPart: (_, { origin }) => origin === content.REMOVING,
     inspect: (doc, transaction) => content.inspect(doc, transaction),
   };
 }

@@ -2,10 +2,9 @@
 import { sql } from 'kysely';
 import { nameKey } from '../access/index.ts';
 import type { Job, Platform, Tx } from '../platform/index.ts';
+import { cut } from './cutting.ts';
 
 const KIND = 'rooms.index-text';
-/** Up to 2,000 characters that end with a word, unless one word is longer than that. */
-const PASSAGE = /\S[\s\S]{0,1999}(?!\S)|\S{1,2000}/gu;
 const ROWS_AT_ONCE = 200;
 
 /** The job commits with the edit, so the index catches up even if the server is killed first. */
@@ -24,22 +23,42 @@ export function indexingJob({ store }: Platform, textOf: (id: string) => Promise
     const seq = await store.transact((tx) => lockedHead(tx, id));
     if (seq === undefined) return;
     const text = (await textOf(id)).replaceAll('\0', ' ').normalize('NFC');
-    // Even an empty room has a row, which says how far it was indexed.
-    const passages = text.match(PASSAGE) ?? [''];
-    const rows = passages.map((text, position) => ({ room_id: id, position, seq, text, key: nameKey(text) }));
     await store.transact(async (tx) => {
-      if ((await lockedHead(tx, id)) === undefined) return;
-      const newer = tx.selectFrom('room_passages').select('seq').where('room_id', '=', id);
-      if (await newer.where('position', '=', 0).where('seq', '>', seq).executeTakeFirst()) return;
-      await tx.deleteFrom('room_passages').where('room_id', '=', id).execute();
-      for (let start = 0; start < rows.length; start += ROWS_AT_ONCE) {
-        await tx
-          .insertInto('room_passages')
-          .values(rows.slice(start, start + ROWS_AT_ONCE))
-          .execute();
-      }
+      if ((await lockedHead(tx, id)) !== undefined) await storePassages(tx, id, seq, text);
     });
   }
 
   return { kind: KIND, run };
+}
+
+/** Writes only the passages that have changed. */
+async function storePassages(tx: Tx, id: string, seq: number, text: string): Promise<void> {
+  const old = await tx
+    .selectFrom('room_passages')
+    .select(['position', 'seq', 'text'])
+    .where('room_id', '=', id)
+    .orderBy('position')
+    .execute();
+  if ((old[0]?.seq ?? 0) > seq) return;
+  const added = new Set(cut(text, old));
+  const gone = old.filter((passage) => !added.delete(passage)).map((passage) => passage.position);
+  for (const positions of inBatches(gone))
+    await tx
+      .deleteFrom('room_passages')
+      .where('room_id', '=', id)
+      .where('position', 'in', positions)
+      .execute();
+  const rows = [...added].map((passage) => ({ ...passage, room_id: id, seq, key: nameKey(passage.text) }));
+  for (const batch of inBatches(rows)) await tx.insertInto('room_passages').values(batch).execute();
+  await tx
+    .updateTable('room_passages')
+    .set({ seq })
+    .where('room_id', '=', id)
+    .where('position', '=', 0)
+    .execute();
+}
+
+function* inBatches<Item>(items: Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += ROWS_AT_ONCE)
+    yield items.slice(start, start + ROWS_AT_ONCE);
 }

@@ -148,6 +148,11 @@ export class Room {
     connection.close();
   }
 
+  /** Someone who has too many of these must wait before they join again. */
+  countRefusal({ caller }: Connection): void {
+    this.#refusals.push({ userId: caller.userId, at: this.#parts.platform.now() });
+  }
+
   /** Looks for commits whose hint was lost. Every connection asks; the store is asked once. */
   async recheck(): Promise<void> {
     if (!this.#parts.platform.store.shared || performance.now() - this.#recheckedAt < RECHECK_EVERY_MS)
@@ -212,8 +217,8 @@ export class Room {
   }
 
   #announce({ update = NOTHING, isRepaired, refusals }: Commit<Waiting>, batch: Waiting[]): void {
-    for (const [{ connection, authorId }, error] of refusals) {
-      this.#refusals.push({ userId: authorId, at: this.#parts.platform.now() });
+    for (const [{ connection }, error] of refusals) {
+      this.countRefusal(connection);
       this.refuse(connection, error);
     }
     const accepted = batch.filter((waiting) => !refusals.has(waiting));

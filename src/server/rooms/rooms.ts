@@ -50,7 +50,7 @@ export class Rooms {
           maxFrameBytes: MAX_FRAME_BYTES,
           open: async (connection) => {
             const { room, release } = await this.#hold(connection.resourceId);
-            return createSession(room, connection, release);
+            return createSession(room, connection, release, platform.now);
           },
         },
       ],

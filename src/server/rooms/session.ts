@@ -2,12 +2,19 @@ import * as Y from 'yjs';
 import { AetherError } from '../../common/errors.ts';
 import { type ClientFrame, decodeClientFrame, encodeServerFrame } from '../../common/rooms/frames.ts';
 import type { Connection, Session } from '../platform/index.ts';
+import { Pace, UPDATES_A_SECOND } from './pace.ts';
 import type { Room } from './room.ts';
 
 const MAX_PRESENCE_LENGTH = 4096;
 
 /** One socket's conversation with a room. Whatever a client sends is checked here before the room sees it. */
-export function createSession(room: Room, connection: Connection, release: () => void): Session {
+export function createSession(
+  room: Room,
+  connection: Connection,
+  release: () => void,
+  now: () => number,
+): Session {
+  const pace = new Pace(now);
   let clientId: number | undefined;
   let canEdit = connection.may('edit');
   let isGone = false;
@@ -26,6 +33,14 @@ export function createSession(room: Room, connection: Connection, release: () =>
   }
 
   function submit(id: number, update: Uint8Array): void {
+    if (!pace.admits(update.length)) {
+      room.countRefusal(connection);
+      // The sender keeps what is not acknowledged, and sends it as one update when it has reconnected.
+      throw new AetherError(
+        'rate_limited',
+        `Edits came faster than ${UPDATES_A_SECOND} a second. Send the rest together.`,
+      );
+    }
     const refusal = connection.may('edit')
       ? faultIn(update)
       : new AetherError('forbidden', `You may not edit this ${room.kind.type}.`, {

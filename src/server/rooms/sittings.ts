@@ -10,7 +10,7 @@ const PAUSE_MS = 10 * MINUTE;
 const LONGEST_SITTING_MS = 30 * MINUTE;
 /** How long edits gather before they are indexed: longer for a large room, whose indexing costs more. */
 const SETTLE_MS = 2000;
-const BYTES_PER_EXTRA_MS = 200;
+const BYTES_PER_EXTRA_MS = 1000;
 
 interface Edit {
   authorIds: string[];

@@ -39,7 +39,7 @@ declare module '../platform/index.ts' {
       /** Raw DEFLATE of Yjs updates in their first encoding, each after its length as a varint. */
       data: Uint8Array;
     };
-    /** The room's text as it was at `seq`, in pieces. `key` is a piece as it is searched. */
+    /** The room's text in pieces, as it was at the `seq` of the one at position 0. `key` is a piece as it is searched. */
     room_passages: { room_id: string; position: number; seq: number; key: string; text: string };
     /** `data` is a Yjs update in its first encoding. `authors` is a JSON list of user ids. */
     room_updates: { room_id: string; seq: number; data: Uint8Array; authors: string; created_at: number };

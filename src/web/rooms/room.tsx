@@ -72,10 +72,12 @@ function JoinedRoom({
 function Waiting({ client }: { client: RoomClient }): ReactElement {
   const connection = useRoomState(client, 'connection');
   const saved = useRoomState(client, 'saved');
+  const cause = useRoomState(client, 'cause');
   if (connection !== 'offline') return <SkeletonRows />;
   return (
     <Callout tone="warning" title="Waiting for the server" className={styles.notice} action={<Spinner />}>
-      This opens as soon as it answers.{!saved && ' Your unsaved edits are kept in this browser until then.'}
+      {cause ? `${cause} This tries again by itself.` : 'This opens as soon as it answers.'}
+      {!saved && ' Your unsaved edits are kept in this browser until then.'}
     </Callout>
   );
 }

@@ -70,10 +70,11 @@ function useSettledSave(client: RoomClient): boolean {
 export function SaveStatus({ client }: { client: RoomClient }): ReactElement {
   const connection = useRoomState(client, 'connection');
   const canEdit = useRoomState(client, 'canEdit');
+  const cause = useRoomState(client, 'cause');
   const saved = useSettledSave(client);
   const { label, icon: Icon, detail, warns } = statusOf({ connection, canEdit, saved });
   return (
-    <Tooltip label={detail}>
+    <Tooltip label={cause ? `${cause} ${detail}` : detail}>
       <output
         className={styles.status}
         aria-label="Save status"

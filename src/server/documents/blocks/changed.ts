@@ -3,9 +3,6 @@ import { contentOf, isAddedBy } from '../../../common/documents/shared-tree.ts';
 import type { ChangedParts } from '../../rooms/index.ts';
 import { elementsOf, idOf } from './reading.ts';
 
-/** The origin of a block operation that removes a block, however short, so that history keeps what came before. */
-export const REMOVING = Symbol('removing');
-
 /** The top-level blocks that a transaction reached. One that only types looks at no other block. */
 export function changedBlocks(doc: Y.Doc, transaction: Y.Transaction): ChangedParts {
   const root: unknown = contentOf(doc);

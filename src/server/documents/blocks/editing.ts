@@ -1,5 +1,7 @@
 // Block operations as a member's call makes them: parsed between other requests, then applied and marked together.
+import type { Node } from '@tiptap/pm/model';
 import type * as Y from 'yjs';
+import type { Labels } from '../../../common/documents/markdown/tokenizer.ts';
 import { AetherError } from '../../../common/errors.ts';
 import type { BlockOperation, EditedBlocks } from '../../../common/operations/blocks.ts';
 import type { Call, Tx } from '../../platform/index.ts';
@@ -49,8 +51,12 @@ export async function conclude(
   { id, doc, tx }: { id: string; doc: Y.Doc; tx: Tx },
   applied: Applied[],
 ): Promise<EditedBlocks> {
-  const labels = labelsIn(doc);
-  await recordMarks(parts, tx, { id, authorId: caller.userId }, applied, (node) => markdownOf(node, labels));
+  let labels: Labels | undefined;
+  const write = (node: Node): string => {
+    labels ??= labelsIn(doc);
+    return markdownOf(node, labels);
+  };
+  await recordMarks(parts, tx, { id, authorId: caller.userId }, applied, write);
   const items = applied.map(({ change, id, type, digest }) => ({ change, id, type, digest }));
   return { items, revision: revisionOf(doc) };
 }

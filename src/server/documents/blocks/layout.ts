@@ -7,9 +7,9 @@ import { newBlockId, schema } from '../../../common/documents/schema.ts';
 import { contentOf, toShared } from '../../../common/documents/shared-tree.ts';
 import { AetherError } from '../../../common/errors.ts';
 import type { BlockChange } from '../../../common/operations/blocks.ts';
+import { MOVING, REMOVING } from '../../rooms/index.ts';
 import { blockText } from '../plain-text.ts';
 import { align } from './align.ts';
-import { REMOVING } from './changed.ts';
 import { patchElement, pieceOf, removeShared } from './patch.ts';
 import { blockDigest, elementsOf, idOf, labelsIn, nodeOf } from './reading.ts';
 import { relink } from './relink.ts';
@@ -67,15 +67,20 @@ export function applyLayout(doc: Y.Doc, slots: Slot[]): Applied[] {
   const applied = [...slots.flatMap(describe), ...describeRemoved(before, slots)];
   const mayDefine = ({ node }: Slot): boolean => node !== undefined && holdsDefinition(node);
   const labels = slots.some(mayDefine) ? labelsIn(doc) : noLabels();
-  const origin = applied.at(-1)?.change === 'removed' ? REMOVING : null;
   doc.transact(() => {
     let previous: Y.XmlElement | null = null;
     for (const slot of slots) previous = place(contentOf(doc), slot, previous);
     if (!previous) place(contentOf(doc), newSlot(schema.nodes.paragraph.create()), null);
     for (const element of before) if (!kept.has(element)) removeShared(element);
-  }, origin);
+  }, originOf(applied));
   renewLinks(doc, labels);
   return applied;
+}
+
+/** Tells history whether there is something to keep. */
+function originOf(applied: Applied[]): symbol | null {
+  if (applied.some(({ change }) => change === 'removed')) return REMOVING;
+  return applied.some(({ change }) => change === 'changed') ? null : MOVING;
 }
 
 function place(

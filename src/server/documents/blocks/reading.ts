@@ -4,7 +4,7 @@ import type { Node } from '@tiptap/pm/model';
 import * as Y from 'yjs';
 import { digestOf } from '../../../common/documents/digest.ts';
 import { labelsOf } from '../../../common/documents/markdown/labels.ts';
-import { type Labels, noLabels } from '../../../common/documents/markdown/tokenizer.ts';
+import type { Labels } from '../../../common/documents/markdown/tokenizer.ts';
 import { writeBlock } from '../../../common/documents/markdown/write-blocks.ts';
 import { schema } from '../../../common/documents/schema.ts';
 import { childrenOf, contentOf, readNodes } from '../../../common/documents/shared-tree.ts';
@@ -46,13 +46,16 @@ const definitionsOf = perBlock(definitionsIn);
 function definitionsIn(element: Y.XmlElement): Node[] {
   const { nodeName } = element;
   if (nodeName === 'definition' || nodeName === 'footnoteDefinition') return [nodeOf(element)];
-  if (nodeName === 'table' || schema.nodes[nodeName]?.isTextblock) return [];
-  return (childrenOf(element) as Y.XmlElement[]).flatMap(definitionsIn);
+  return (childrenOf(element) as Y.XmlElement[]).filter(mayDefine).flatMap(definitionsIn);
+}
+
+function mayDefine({ nodeName }: Y.XmlElement): boolean {
+  return nodeName !== 'table' && !schema.nodes[nodeName]?.isTextblock;
 }
 
 /** The links and footnotes that the document defines. */
-export function labelsIn(doc: Y.Doc, labels = noLabels()): Labels {
-  return labelsOf(elementsOf(doc).flatMap(definitionsOf), labels);
+export function labelsIn(doc: Y.Doc): Labels {
+  return labelsOf(elementsOf(doc).filter(mayDefine).flatMap(definitionsOf));
 }
 
 /** Stands for all the edits that a document has had, and is the same on every server. */
