@@ -23,7 +23,10 @@ const STOPWATCH = `
   addEventListener('keydown', (event) => afterPaint((now) => keystrokes.push(now - event.timeStamp)), true);
 `;
 
-async function inBrowser<Result>(person: Person, use: (page: Page) => Promise<Result>): Promise<Result> {
+export async function inBrowser<Result>(
+  person: Person,
+  use: (page: Page) => Promise<Result>,
+): Promise<Result> {
   const browser = await chromium.launch({ executablePath: findProgram('chromium'), args: ['--disable-gpu'] });
   const page = await browser.newPage({ baseURL: person.url });
   const [name = '', value = ''] = person.cookie.split('=');

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../common/version.ts';
 import { addBlockCommands } from './commands/blocks.ts';
+import { addCommentCommands } from './commands/comments.ts';
 import { addDocumentFileCommands } from './commands/document-files.ts';
 import { addLoginCommands } from './commands/login.ts';
 import { addNotebookCommands } from './commands/notebooks.ts';
@@ -33,6 +34,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addBlockCommands(program);
   addDocumentFileCommands(program);
   addVersionCommands(program);
+  addCommentCommands(program);
   addWorkspaceCommands(program);
   addRunCommands(program);
   addMergeCommand(program);

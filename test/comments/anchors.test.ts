@@ -22,12 +22,13 @@ function commented(paragraphs: string[], quote: string, occurrence?: number) {
   const server = new Y.Doc();
   contentOf(server);
   Y.applyUpdate(server, Y.encodeStateAsUpdate(browser));
-  browser.on('update', (update) => Y.applyUpdate(server, update));
+  const unsent = [];
+  browser.on('update', (update) => unsent.push(update));
   const history = new Y.UndoManager(contentOf(browser), { captureTimeout: 0 });
   let { anchors } = locatePassage(server, { quote, occurrence });
   let looks = 0;
   server.on('afterTransaction', (transaction) => {
-    const snapshots = snapshotsOfEdit(transaction);
+    const { snapshots } = snapshotsOfEdit(transaction);
     looks += snapshots.length;
     const edit = new EditedTexts(snapshots);
     anchors = JSON.parse(JSON.stringify(anchors.flatMap((anchor) => rebase(anchor, edit))));
@@ -39,13 +40,15 @@ function commented(paragraphs: string[], quote: string, occurrence?: number) {
     );
   const after = (step) => {
     step();
+    Y.applyUpdate(server, Y.mergeUpdates(unsent.splice(0)));
     return shown();
   };
   return {
     history,
     shown,
     looks: () => looks,
-    edit: (change) => after(() => write(browser, change)),
+    /** The changes reach the server as one update. */
+    edit: (...changes) => after(() => changes.map((change) => write(browser, change))),
     undo: () => after(() => history.undo()),
   };
 }
@@ -85,6 +88,12 @@ describe('an anchor', () => {
     expect(edit((tr) => moveBlock(tr, 1, 2))).toEqual(['Warm the [cache]']);
   });
 
+  test('follows an edit inside it and a split, when they arrive as one', () => {
+    const { edit } = commented(['Before anything else, warm the cache'], 'the cache');
+    const typing = (tr, at) => tr.insertText('big ', at('cache'));
+    expect(edit(typing, (tr, at) => tr.split(at('warm')))).toEqual(['warm [the big cache]']);
+  });
+
   test('follows a change of block type, and a rewording that keeps the passage', () => {
     const { edit } = commented(['Warm the cache first'], 'cache');
     expect(edit((tr) => tr.setBlockType(1, 1, schema.nodes.heading))).toEqual(['Warm the [cache] first']);
@@ -93,6 +102,7 @@ describe('an anchor', () => {
 
   test.each([
     ['two equal candidates', ['A cache here.', 'A cache there.']],
+    ['another word that ends alike', ['Warm the store']],
     ['a longer word', ['Nothing is cached.']],
     ['an equal word that was there already', ['Gone.']],
   ])('is orphaned, not guessed, with %s, and returns on undo', (_, replacement) => {
@@ -122,6 +132,34 @@ describe('an anchor', () => {
     expect(edit((tr) => tr.insert(tr.doc.content.size, paragraph('Warm the cache')))).toEqual([
       'Warm the [cache]',
     ]);
+  });
+
+  test('never lands on an equal word of another block, however blocks are moved and split (seeded)', () => {
+    const step = fc.tuple(fc.constantFrom('split', 'move', 'remove', 'retype'), fc.nat(), fc.nat());
+    const ends = { placed: 0, orphaned: 0 };
+    const property = fc.property(fc.array(step, { maxLength: 12, size: 'max' }), (steps) => {
+      const { edit } = commented(
+        ['Warm our cache', 'Flush your cache', 'Warm a cache', 'cache', 'End'],
+        'cache',
+        1,
+      );
+      for (const [kind, a, b] of steps) {
+        const shown = edit((tr) => {
+          const count = tr.doc.childCount;
+          const start = tr.doc.resolve(0).posAtIndex(a % count) + 1;
+          const space = tr.doc.child(a % count).textContent.search(/ \w+ /);
+          if (kind === 'split' && space > 0) tr.split(start + space + 1);
+          if (kind === 'move') moveBlock(tr, a % count, b % count);
+          if (kind === 'remove' && count > 1) replaceBlock(tr, a % count);
+          if (kind === 'retype')
+            tr.setBlockType(start, start, b % 2 ? schema.nodes.heading : schema.nodes.paragraph);
+        });
+        expect([[], ['Warm our [cache]'], ['our [cache]']]).toContainEqual(shown);
+        ends[shown.length ? 'placed' : 'orphaned'] += 1;
+      }
+    });
+    fc.assert(property, { seed: 7, numRuns: Number(process.env.RUNS ?? 200) });
+    expect(Math.min(ends.placed, ends.orphaned)).toBeGreaterThan(50);
   });
 
   test('stays on its word through any edits that spare the word (seeded)', () => {
@@ -158,7 +196,7 @@ describe('an anchor', () => {
         expect(shown).toEqual([expect.stringContaining('[CACHE]')]);
       }
     });
-    fc.assert(property, { seed: 5, numRuns: 200 });
+    fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 200) });
     expect(moves).toBeGreaterThan(300);
   });
 });

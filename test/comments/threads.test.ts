@@ -180,6 +180,28 @@ describeOnEachStore('threads', (store) => {
     for (const each of [client, reader.client]) each.close();
   });
 
+  test('an orphaned thread returns with a restored version', async () => {
+    const { id, at } = await started();
+    const [block] = (await owner.api.blocks.list({ id })).items;
+    await owner.api.blocks.edit({
+      id,
+      operations: [
+        {
+          op: 'replace',
+          id: block.id,
+          digest: block.digest,
+          markdown: '- Use the cache.\n- Fill the cache.',
+        },
+      ],
+    });
+    expect((await owner.api.comments.get(at)).orphaned, 'with two equal candidates').toBe(true);
+    const version = (await owner.api.versions.list({ id })).items.at(-1).id;
+    await owner.api.documents.restore({ id, version });
+    const { client, doc } = await joinRoom(owner, id, SCHEMA_VERSION);
+    expect(marked(doc, (await owner.api.comments.get(at)).ranges)).toEqual(['Warm [the cache]']);
+    client.close();
+  });
+
   test('threads on cells are in the order of the cells, and are orphaned with them', async () => {
     const { id } = await owner.api.notebooks.create({
       name: 'Sales',

@@ -13,8 +13,8 @@ export { commentMigrations } from './tables.ts';
 export function createComments(parts: CommentParts): { chat: Chat; module: Module } {
   const { platform, resources, rooms } = parts;
   rooms.follow('document', (transaction) => {
-    const snapshots = snapshotsOfEdit(transaction);
-    return snapshots.length > 0 ? (tx, id) => followEdit(resources, tx, id, snapshots) : undefined;
+    const edit = snapshotsOfEdit(transaction);
+    return edit.snapshots.length > 0 ? (tx, id) => followEdit(resources, tx, id, edit) : undefined;
   });
   const chat = new Chat(parts);
   const handlers = [...threadHandlers(parts), ...commentHandlers(parts), ...chatHandlers(platform, chat)];

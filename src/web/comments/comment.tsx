@@ -4,12 +4,12 @@ import { allowsRewriting } from '../../common/comments/states.ts';
 import type { Thread, Writing } from '../../common/operations/comments.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useMe } from '../api/index.ts';
-import { askToConfirm, copyText, IconButton, Menu, MenuItem, toast } from '../ui/index.ts';
+import { copyText, IconButton, Menu, MenuItem, toast } from '../ui/index.ts';
 import { CommentBox } from './comment-box.tsx';
 import { draftOf } from './draft.ts';
 import { useKept } from './kept.ts';
 import styles from './threads.module.css';
-import { Body, Byline } from './writing.tsx';
+import { askToDelete, Body, Byline } from './writing.tsx';
 
 interface CommentProps {
   resource: Resource;
@@ -73,12 +73,7 @@ function CommentMenu({ resource, thread, comment, onEdit }: MenuProps): ReactEle
   }
 
   async function remove(): Promise<void> {
-    const question = {
-      title: 'Delete this comment?',
-      description: 'This cannot be undone.',
-      confirmLabel: 'Delete',
-    };
-    if (await askToConfirm(question)) deleting.mutate({ id: resource.id, commentId: comment.id });
+    if (await askToDelete('comment')) deleting.mutate({ id: resource.id, commentId: comment.id });
   }
 
   return (

@@ -56,3 +56,11 @@ export async function loadOlder(id: string): Promise<void> {
     (transcript) => transcript && withMessages({ ...transcript, olderCursor: nextCursor }, items),
   );
 }
+
+/** Shows a message of one's own at once. Any that came before it follow with the next catching up. */
+export function showSent(id: string, message: ChatMessage): void {
+  queryClient.setQueryData<Transcript>(
+    keyOf(api.chat.list, { id }),
+    (transcript) => transcript && withMessages(transcript, [message]),
+  );
+}

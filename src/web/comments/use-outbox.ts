@@ -1,9 +1,10 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { hasCode } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
-import { api, invalidate, useWatch } from '../api/index.ts';
+import { api, useWatch } from '../api/index.ts';
 import { bodyOf, type Draft } from './draft.ts';
 import { useKept } from './kept.ts';
+import { showSent } from './use-chat.ts';
 
 interface Unsent {
   key: string;
@@ -33,8 +34,7 @@ export function useOutbox(id: string): Outbox {
     try {
       for (let next = keeper.get()?.[0]; next; next = keeper.get()?.[0]) {
         const { key, draft } = next;
-        await api.chat.send({ id, key, body: bodyOf(draft) });
-        await invalidate(api.chat.list, { id });
+        showSent(id, await api.chat.send({ id, key, body: bodyOf(draft) }));
         const rest = keeper.get()?.filter((each) => each.key !== key);
         keeper.set(rest?.length ? rest : null);
       }

@@ -5,10 +5,18 @@ import { HIDDEN_NAME, partsOf, type Reference } from '../../common/comments/body
 import type { Writing } from '../../common/operations/comments.ts';
 import { useMe } from '../api/index.ts';
 import { hrefOf, ResourceIcon } from '../shell/index.ts';
-import { Avatar, RelativeTime } from '../ui/index.ts';
+import { Avatar, askToConfirm, RelativeTime } from '../ui/index.ts';
 import styles from './writing.module.css';
 
 const ADDRESS = /(https?:\/\/[^\s<>]*[^\s<>.,;:!?'")\]])/;
+
+export function askToDelete(what: 'comment' | 'message'): Promise<boolean> {
+  return askToConfirm({
+    title: `Delete this ${what}?`,
+    description: 'This cannot be undone.',
+    confirmLabel: 'Delete',
+  });
+}
 
 interface BylineProps {
   writing: Writing;

@@ -32,7 +32,7 @@ export function DocumentPage({ id }: { id: string }): ReactElement {
   return (
     <ResourcePage id={id} menuItems={menuItems}>
       {(resource) => (
-        <Room id={id} schemaVersion={SCHEMA_VERSION}>
+        <Room id={id} schemaVersion={SCHEMA_VERSION} mayComment={resource.actions.includes('comment')}>
           {(open) => {
             room.current = open;
             return <Sheet key={String(open.canEdit)} resource={resource} room={open} />;

@@ -75,7 +75,7 @@ function NotebookBody({ resource }: { resource: Resource }): ReactElement {
   const waiting = failed ? <ErrorState error={failed.error} onRetry={failed.refetch} /> : <SkeletonRows />;
   const loaded = outputs.data && tables.data && { outputs: outputs.data.items, tables: tables.data.items };
   return (
-    <Room id={id} schemaVersion={NOTEBOOK_SCHEMA_VERSION}>
+    <Room id={id} schemaVersion={NOTEBOOK_SCHEMA_VERSION} mayComment={resource.actions.includes('comment')}>
       {(room) =>
         loaded ? (
           <OpenNotebook resource={resource} room={room} connectors={connectors} {...loaded} />

@@ -1,7 +1,7 @@
 /**
  * Live editing, for the body of a `ResourcePage`:
  *
- *   <Room id={id} schemaVersion={SCHEMA_VERSION}>
+ *   <Room id={id} schemaVersion={SCHEMA_VERSION} mayComment={resource.actions.includes('comment')}>
  *     {({ doc, awareness, canEdit, whenSaved }) => <Editor ... />}
  *   </Room>
  */

@@ -18,20 +18,22 @@ export interface OpenRoom extends Shared {
 interface RoomProps {
   id: string;
   schemaVersion: number;
+  mayComment: boolean;
   /** Rendered once the content has loaded, and mounted afresh if the document is replaced. */
   children(room: OpenRoom): ReactNode;
 }
 
 /** The body of a `ResourcePage` whose content is a room. It puts presence and the saved state in the header. */
-export function Room({ id, schemaVersion, children }: RoomProps): ReactElement {
+export function Room({ id, schemaVersion, ...rest }: RoomProps): ReactElement {
   const client = useRoomClient(id, schemaVersion);
-  return client ? <JoinedRoom client={client}>{children}</JoinedRoom> : <SkeletonRows />;
+  return client ? <JoinedRoom client={client} {...rest} /> : <SkeletonRows />;
 }
 
 function JoinedRoom({
   client,
+  mayComment,
   children,
-}: { client: RoomClient } & Pick<RoomProps, 'children'>): ReactElement {
+}: { client: RoomClient } & Pick<RoomProps, 'mayComment' | 'children'>): ReactElement {
   const shared = useRoomState(client, 'shared');
   const canEdit = useRoomState(client, 'canEdit');
   const refusal = useRoomState(client, 'refusal');
@@ -47,7 +49,7 @@ function JoinedRoom({
     <>
       <HeaderControls>
         {room && <Visitors awareness={room.awareness} />}
-        {room && <SaveStatus client={client} />}
+        {room && <SaveStatus client={client} mayComment={mayComment} />}
       </HeaderControls>
       {refusal && <RefusalNotice refusal={refusal} onDismiss={() => client.dismissRefusal()} />}
       {error && (

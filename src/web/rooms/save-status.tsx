@@ -19,7 +19,8 @@ function statusOf({
   connection,
   saved,
   canEdit,
-}: Pick<RoomState, 'connection' | 'saved' | 'canEdit'>): Status {
+  mayComment,
+}: Pick<RoomState, 'connection' | 'saved' | 'canEdit'> & { mayComment: boolean }): Status {
   if (connection !== 'online') {
     return saved
       ? {
@@ -37,7 +38,11 @@ function statusOf({
   if (!saved) return { label: 'Saving…', icon: RefreshCw, detail: 'Your latest edits are on their way.' };
   return canEdit
     ? { label: 'Saved', icon: Check, detail: 'The server has stored every edit.' }
-    : { label: 'View only', icon: Eye, detail: 'Ask the owner if you need to edit.' };
+    : {
+        label: mayComment ? 'Can comment' : 'View only',
+        icon: Eye,
+        detail: 'Ask the owner if you need to edit.',
+      };
 }
 
 /**
@@ -67,12 +72,18 @@ function useSettledSave(client: RoomClient): boolean {
   return isSettled;
 }
 
-export function SaveStatus({ client }: { client: RoomClient }): ReactElement {
+export function SaveStatus({
+  client,
+  mayComment,
+}: {
+  client: RoomClient;
+  mayComment: boolean;
+}): ReactElement {
   const connection = useRoomState(client, 'connection');
   const canEdit = useRoomState(client, 'canEdit');
   const cause = useRoomState(client, 'cause');
   const saved = useSettledSave(client);
-  const { label, icon: Icon, detail, warns } = statusOf({ connection, canEdit, saved });
+  const { label, icon: Icon, detail, warns } = statusOf({ connection, canEdit, saved, mayComment });
   return (
     <Tooltip label={cause ? `${cause} ${detail}` : detail}>
       <output

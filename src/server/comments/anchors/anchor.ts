@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { CharacterRange } from '../../../common/operations/comments.ts';
-import { type Moment, rangeOf, type Snapshot, type Span, textAt } from './snapshot.ts';
+import { rangeOf, type Snapshot, type Span } from './snapshot.ts';
 
 /** The part of a thread's passage that is in one run of text. It is stored as JSON. */
 export interface Anchor {
@@ -25,22 +25,37 @@ export interface Sighting {
 export const EDGE = '\0';
 const CONTEXT_LENGTH = 32;
 
-export function digestOfText(text: string): string {
-  return createHash('sha256').update(text).digest('base64url').slice(0, 20);
+/** A run of text at one moment. Its digest is worked out once, however many anchors are in it. */
+export class Wording {
+  readonly text: string;
+  #digest: string | undefined;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  get digest(): string {
+    this.#digest ??= createHash('sha256').update(this.text).digest('base64url').slice(0, 20);
+    return this.#digest;
+  }
+
+  sighting({ from, to }: Span): Sighting {
+    const { text, digest } = this;
+    return {
+      text: text.slice(from, to),
+      prefix: (EDGE + text.slice(Math.max(0, from - CONTEXT_LENGTH), from)).slice(-CONTEXT_LENGTH),
+      suffix: (text.slice(to, to + CONTEXT_LENGTH) + EDGE).slice(0, CONTEXT_LENGTH),
+      digest,
+      offset: from,
+    };
+  }
 }
 
-export function sightingOf(snapshot: Snapshot, { from, to }: Span, moment: Moment): Sighting {
-  const whole = textAt(snapshot, moment);
-  return {
-    text: whole.slice(from, to),
-    prefix: (EDGE + whole.slice(0, from)).slice(-CONTEXT_LENGTH),
-    suffix: (whole.slice(to) + EDGE).slice(0, CONTEXT_LENGTH),
-    digest: digestOfText(whole),
-    offset: from,
-  };
-}
-
-export function anchorAt(snapshot: Snapshot, span: Span, quote?: string): Anchor {
-  const seen = sightingOf(snapshot, span, 'after');
+export function anchorAt(
+  { snapshot, after }: { snapshot: Snapshot; after: Wording },
+  span: Span,
+  quote?: string,
+): Anchor {
+  const seen = after.sighting(span);
   return { at: { key: snapshot.key, ...rangeOf(snapshot, span) }, quote: quote ?? seen.text, seen };
 }

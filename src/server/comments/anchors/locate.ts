@@ -7,7 +7,7 @@ import { CONTENT } from '../../../common/documents/format.ts';
 import { AetherError } from '../../../common/errors.ts';
 import { readCells } from '../../../common/notebooks/model.ts';
 import type { CharacterRange, Locator } from '../../../common/operations/comments.ts';
-import { type Anchor, anchorAt } from './anchor.ts';
+import { type Anchor, anchorAt, Wording } from './anchor.ts';
 import { type Span, snapshotOf } from './snapshot.ts';
 
 export interface Located {
@@ -143,10 +143,13 @@ function anchored({ runs, whole }: Prose, span: Span): Located {
   if (!quote)
     throw new AetherError('invalid_input', 'The passage holds no text.', { remedy: 'Select some words.' });
   const anchors = covered.map((run) =>
-    anchorAt(snapshotOf(run.text), {
-      from: Math.max(from, run.from) - run.from,
-      to: Math.min(to, run.to) - run.from,
-    }),
+    anchorAt(
+      { snapshot: snapshotOf(run.text), after: new Wording(whole.slice(run.from, run.to)) },
+      {
+        from: Math.max(from, run.from) - run.from,
+        to: Math.min(to, run.to) - run.from,
+      },
+    ),
   );
   return { quote: shortened(quote.replaceAll('\0', ' '), QUOTE_LENGTH), cellId: null, anchors };
 }

@@ -3,8 +3,11 @@ import * as Y from 'yjs';
 import type { Character } from '../../../common/comments/places.ts';
 import type { CharacterRange } from '../../../common/operations/comments.ts';
 
-/** `gone` was deleted before the edit. It has no text, but a range may still end on it. */
-type Fate = 'kept' | 'added' | 'removed' | 'gone';
+/**
+ * `gone` was deleted before the edit, and a range may still end on it. `passing` was written and deleted within
+ * it, which happens when several of a person's edits arrive as one.
+ */
+type Fate = 'kept' | 'added' | 'removed' | 'passing' | 'gone';
 
 interface Piece extends Character {
   length: number;
@@ -16,6 +19,12 @@ export interface Snapshot {
   /** The Yjs id of the text itself. */
   key: string;
   pieces: Piece[];
+}
+
+export interface Edit {
+  snapshots: Snapshot[];
+  /** Whether it wrote more than typing does, and so may have brought a passage back. */
+  mayRestore: boolean;
 }
 
 export type Moment = 'before' | 'after';
@@ -48,7 +57,7 @@ function isNew({ id }: Y.Item, transaction: Y.Transaction): boolean {
 
 function fateOf(item: Y.Item, transaction: Y.Transaction | undefined): Fate {
   if (!transaction) return item.deleted ? 'gone' : 'kept';
-  if (isNew(item, transaction)) return item.deleted ? 'gone' : 'added';
+  if (isNew(item, transaction)) return item.deleted ? 'passing' : 'added';
   if (!item.deleted) return 'kept';
   return Y.isDeleted(transaction.deleteSet, item.id) ? 'removed' : 'gone';
 }
@@ -57,14 +66,13 @@ function fateOf(item: Y.Item, transaction: Y.Transaction | undefined): Fate {
  * The texts in which an edit may have moved, removed or brought back a passage: none, if it is plain typing.
  * Call it before Yjs collects the transaction's garbage, while what was deleted can still be read.
  */
-export function snapshotsOfEdit(transaction: Y.Transaction): Snapshot[] {
+export function snapshotsOfEdit(transaction: Y.Transaction): Edit {
   const touched = new Set<Y.XmlText>();
-  let matters = false;
+  let mayRestore = false;
   Y.iterateDeletedStructs(transaction, transaction.deleteSet, (struct) => {
-    if (!isWriting(struct)) return;
-    touched.add(struct.parent);
-    matters = true;
+    if (isWriting(struct)) touched.add(struct.parent);
   });
+  const removes = touched.size > 0;
   for (const [client, clock] of transaction.afterState) {
     const known = transaction.beforeState.get(client) ?? 0;
     if (known === clock) continue;
@@ -72,10 +80,11 @@ export function snapshotsOfEdit(transaction: Y.Transaction): Snapshot[] {
     for (const struct of structs.slice(Y.findIndexSS(structs, known))) {
       if (!isWriting(struct)) continue;
       touched.add(struct.parent);
-      matters ||= !isTyped(struct, transaction);
+      mayRestore ||= !isTyped(struct, transaction);
     }
   }
-  return matters ? [...touched].map((text) => snapshotOf(text, transaction)) : [];
+  const matters = removes || mayRestore;
+  return { snapshots: matters ? [...touched].map((text) => snapshotOf(text, transaction)) : [], mayRestore };
 }
 
 function isWriting(struct: Y.Item | Y.GC): struct is Y.Item & { parent: Y.XmlText } {
@@ -90,6 +99,14 @@ function isWriting(struct: Y.Item | Y.GC): struct is Y.Item & { parent: Y.XmlTex
 function isTyped(item: Y.Item & { parent: Y.XmlText }, transaction: Y.Transaction): boolean {
   if (item.length >= PASTED_LENGTH || item.right?.deleted) return false;
   return item.parent.length === 1 || !isNew(item.parent._item as Y.Item, transaction);
+}
+
+/** As if what was written and deleted within the edit had been there before it. */
+export function withPassing({ key, pieces }: Snapshot): Snapshot {
+  return {
+    key,
+    pieces: pieces.map((piece) => (piece.fate === 'passing' ? { ...piece, fate: 'removed' } : piece)),
+  };
 }
 
 function shows({ fate }: Piece, moment: Moment): boolean {

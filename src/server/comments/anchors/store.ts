@@ -5,7 +5,7 @@ import { forAll } from '../writings.ts';
 import type { Anchor } from './anchor.ts';
 import { EditedTexts } from './edited-texts.ts';
 import { rebase } from './rebase.ts';
-import type { Snapshot } from './snapshot.ts';
+import type { Edit } from './snapshot.ts';
 
 const LOST = '';
 
@@ -32,13 +32,10 @@ export async function followEdit(
   resources: Resources,
   tx: Tx,
   resourceId: string,
-  snapshots: Snapshot[],
+  { snapshots, mayRestore }: Edit,
 ): Promise<void> {
   const keys = snapshots.map(({ key }) => key);
-  const written = snapshots.flatMap(({ pieces }) => pieces.filter(({ fate }) => fate === 'added'));
-  // A letter typed over a selection brings nothing back.
-  const isTypedOver = written.length === 1 && written[0]?.length === 1;
-  const touched = await forAll(written.length > 0 && !isTypedOver ? [LOST, ...keys] : keys, (some) =>
+  const touched = await forAll(mayRestore ? [LOST, ...keys] : keys, (some) =>
     tx
       .selectFrom('thread_anchors')
       .select(['thread_id', 'part', 'anchor'])

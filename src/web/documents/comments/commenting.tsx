@@ -38,7 +38,13 @@ export function CommentButton(opened: OpenDocument): ReactNode {
   if (!start) return null;
   return (
     <Tooltip label="Comment" shortcut={COMMENT_KEYS}>
-      <Button variant="ghost" icon={MessageSquarePlus} aria-label="Comment" onClick={start}>
+      <Button
+        variant="ghost"
+        icon={MessageSquarePlus}
+        aria-label="Comment"
+        className={styles.start}
+        onClick={start}
+      >
         {!opened.room.canEdit && 'Comment'}
       </Button>
     </Tooltip>

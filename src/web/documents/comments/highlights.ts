@@ -47,7 +47,7 @@ export class Highlights {
     this.#paint();
   }
 
-  /** The shortest passage at a point of the screen, and the box of its line there. */
+  /** The shortest passage at a point of the screen. */
   at(x: number, y: number): { id: string; range: Range } | undefined {
     const holds = (box: DOMRect): boolean =>
       box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;

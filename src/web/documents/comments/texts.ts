@@ -29,7 +29,7 @@ export function textsBetween(doc: Y.Doc, root: Node, { from, to }: Stretch): Pla
         start += child.length;
         continue;
       }
-      const block = node.inlineContent ? null : node.maybeChild(index);
+      const block = node.inlineContent ? node.nodeAt(start - contentStart) : node.maybeChild(index);
       if (block && start + block.nodeSize > from) visit(block, child, start + 1);
       start += block?.nodeSize ?? 1;
     }
