@@ -22,6 +22,8 @@ interface Prose {
   whole: string;
 }
 
+/** White space other than one plain space. */
+const GAP = /\s{2,}|[^\S ]/g;
 const MAX_COUNTED = 10_000;
 
 export function locateCell(doc: Y.Doc, { cell: wanted, ...passage }: Locator): Located {
@@ -86,12 +88,12 @@ function spanOfRange(doc: Y.Doc, { runs }: Prose, { first, last }: CharacterRang
 }
 
 function squeezed(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return text.replace(GAP, ' ').trim();
 }
 
 /** Where a quote is, taking any stretch of white space for any other. */
 function matchesOf(whole: string, quote: string): Span[] {
-  const [haystack, needle] = [whole.replace(/\s+/g, ' '), squeezed(quote)];
+  const [haystack, needle] = [whole.replace(GAP, ' '), squeezed(quote)];
   const gaps = whole.matchAll(/\s{2,}/g);
   let gap = gaps.next().value;
   let skipped = 0;

@@ -59,6 +59,8 @@ function useHighlights(
   const { begun } = useNewThread(resource.id);
   const [highlights, setHighlights] = useState<Highlights>();
   useEffect(() => {
+    // Without them, threads are still in their panel.
+    if (!('highlights' in CSS)) return;
     const made = new Highlights(editor, room.doc);
     setHighlights(made);
     return () => made.destroy();

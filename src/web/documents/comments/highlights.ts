@@ -7,12 +7,20 @@ import * as Y from 'yjs';
 import { pointAt } from '../../../common/comments/places.ts';
 import type { CharacterRange } from '../../../common/operations/comments.ts';
 import { scrollerOf } from '../controls/floating.tsx';
-import { type Stretch, textsBetween } from './texts.ts';
+import { type PlacedText, type Stretch, textsBetween } from './texts.ts';
 
 export interface Passage {
   id: string;
   range: CharacterRange;
   isSelected: boolean;
+}
+
+interface Painted {
+  id: string;
+  range: Range;
+  /** While these two stay the same, the range is still right. */
+  block: Node;
+  shown: string;
 }
 
 /** How far beyond the view passages are painted, so that scrolling finds them ready. */
@@ -28,7 +36,9 @@ export class Highlights {
   #byText = new Map<Y.XmlText, Passage[]>();
   /** In text that the room has yet to deliver. */
   #early: Passage[] = [];
-  #painted: { id: string; range: Range; length: number }[] = [];
+  #painted = new Map<Passage, Painted>();
+  readonly #all = new Highlight();
+  readonly #selected = Object.assign(new Highlight(), { priority: 1 });
   #frame = 0;
 
   constructor(editor: Editor, doc: Y.Doc) {
@@ -39,6 +49,7 @@ export class Highlights {
     this.#resizing.observe(scrollerOf(editor));
     this.#resizing.observe(editor.view.dom);
     editor.on('transaction', this.#paintSoon);
+    CSS.highlights.set('comment', this.#all).set('selected-comment', this.#selected);
   }
 
   show(passages: Passage[]): void {
@@ -51,9 +62,9 @@ export class Highlights {
   at(x: number, y: number): { id: string; range: Range } | undefined {
     const holds = (box: DOMRect): boolean =>
       box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
-    return this.#painted
+    return [...this.#painted.values()]
       .filter(({ range }) => [...range.getClientRects()].some(holds))
-      .sort((a, b) => a.length - b.length)[0];
+      .sort((a, b) => a.shown.length - b.shown.length)[0];
   }
 
   /** Scrolls to a passage, unless it is in view. */
@@ -75,7 +86,7 @@ export class Highlights {
     this.#listening.abort();
     this.#resizing.disconnect();
     this.#editor.off('transaction', this.#paintSoon);
-    for (const name of ['comment', 'selected-comment']) CSS.highlights?.delete(name);
+    for (const name of ['comment', 'selected-comment']) CSS.highlights.delete(name);
   }
 
   #place(passages: Passage[]): void {
@@ -99,22 +110,36 @@ export class Highlights {
     if (this.#editor.isDestroyed) return;
     const { view } = this.#editor;
     this.#place(this.#early);
-    this.#painted = [];
-    const selected: Range[] = [];
+    const before = this.#painted;
+    this.#painted = new Map();
     const texts =
       this.#byText.size > 0 ? textsBetween(this.#doc, view.state.doc, this.#inView(view.state.doc, 0)) : [];
-    for (const { text, start } of texts) {
-      for (const { id, range: characters, isSelected } of this.#byText.get(text) ?? []) {
-        const from = pointAt(this.#doc, characters.first, 'before')?.index ?? 0;
-        const to = pointAt(this.#doc, characters.last, 'after')?.index ?? 0;
-        if (from >= to) continue;
-        const range = rangeOf(view, { from: start + from, to: start + to });
-        this.#painted.push({ id, range, length: to - from });
-        if (isSelected) selected.push(range);
+    for (const placed of texts) {
+      for (const passage of this.#byText.get(placed.text) ?? []) {
+        const old = before.get(passage);
+        const holds = old?.block === placed.block && String(old.range) === old.shown;
+        const painted = holds ? old : this.#paintOne(passage, placed);
+        if (painted) this.#painted.set(passage, painted);
+        if (holds) before.delete(passage);
       }
     }
-    CSS.highlights?.set('comment', new Highlight(...this.#painted.map(({ range }) => range)));
-    CSS.highlights?.set('selected-comment', Object.assign(new Highlight(...selected), { priority: 1 }));
+    for (const { range } of before.values()) {
+      this.#all.delete(range);
+      this.#selected.delete(range);
+    }
+  }
+
+  #paintOne(
+    { id, range: { first, last }, isSelected }: Passage,
+    { block, start }: PlacedText,
+  ): Painted | undefined {
+    const from = pointAt(this.#doc, first, 'before')?.index ?? 0;
+    const to = pointAt(this.#doc, last, 'after')?.index ?? 0;
+    if (from >= to) return undefined;
+    const range = rangeOf(this.#editor.view, { from: start + from, to: start + to });
+    this.#all.add(range);
+    if (isSelected) this.#selected.add(range);
+    return { id, range, block, shown: String(range) };
   }
 
   #inView(node: Node, contentStart: number): Stretch {

@@ -8,6 +8,8 @@ import type { NewThread } from '../../comments/index.ts';
 
 export interface PlacedText {
   text: Y.XmlText;
+  /** The paragraph or the like that it is in. */
+  block: Node;
   /** The editor's position of its first character. */
   start: number;
 }
@@ -25,13 +27,13 @@ export function textsBetween(doc: Y.Doc, root: Node, { from, to }: Stretch): Pla
     for (const [index, child] of childrenOf(shared).entries()) {
       if (start > to) return;
       if (child instanceof Y.XmlText) {
-        found.push({ text: child, start });
+        found.push({ text: child, block: node, start });
         start += child.length;
         continue;
       }
-      const block = node.inlineContent ? node.nodeAt(start - contentStart) : node.maybeChild(index);
-      if (block && start + block.nodeSize > from) visit(block, child, start + 1);
-      start += block?.nodeSize ?? 1;
+      const inner = node.inlineContent ? node.nodeAt(start - contentStart) : node.maybeChild(index);
+      if (inner && start + inner.nodeSize > from) visit(inner, child, start + 1);
+      start += inner?.nodeSize ?? 1;
     }
   }
   visit(root, contentOf(doc), 0);
