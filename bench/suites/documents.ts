@@ -35,21 +35,34 @@ export async function inBrowser<Result>(
   return use(page).finally(() => browser.close());
 }
 
-async function measureEditor(page: Page, id: string): Promise<Measure[]> {
+/** The median times of opening a document, and of a keystroke in it once all of it is drawn. */
+async function timeEditor(
+  page: Page,
+  id: string,
+  tries: number,
+): Promise<{ opening: number; keystroke: number }> {
   const openings: number[] = [];
-  for (let attempt = 0; attempt < TRIES; attempt++) {
+  for (let attempt = 0; attempt < tries; attempt++) {
     await page.goto(`/documents/${id}`);
     openings.push(await page.evaluate('opened'));
   }
+  await page.waitForFunction(`!document.querySelector('[data-kind="blank"]')`, null, { timeout: 0 });
   await page
-    .getByText('Step 50 keeps')
-    .first()
+    .locator('.ProseMirror > p')
+    .nth(98)
     .click({ position: { x: 2, y: 8 } });
-  await page.keyboard.type('Some words that are typed in the middle of a long plan. ', { delay: 70 });
-  const keystrokes = await page.evaluate<number[]>('keystrokes');
+  await page.keyboard.type('Some words that are typed in a long plan. ', { delay: 70 });
+  return { opening: median(openings), keystroke: median(await page.evaluate<number[]>('keystrokes')) };
+}
+
+async function measureEditor(page: Page, planId: string, largestId: string): Promise<Measure[]> {
+  const plan = await timeEditor(page, planId, TRIES);
+  const largest = await timeEditor(page, largestId, 1);
   return [
-    { name: 'Open a 172 KB document, page load to paint', value: median(openings), unit: 'ms', target: 500 },
-    { name: 'A keystroke in it, to paint', value: median(keystrokes), unit: 'ms', target: 16 },
+    { name: 'Open a 172 KB document, page load to paint', value: plan.opening, unit: 'ms', target: 500 },
+    { name: 'A keystroke in it, to paint', value: plan.keystroke, unit: 'ms', target: 16 },
+    { name: 'Open a 2 MB document, page load to paint', value: largest.opening, unit: 'ms', target: 3000 },
+    { name: 'A keystroke in that, to paint', value: largest.keystroke, unit: 'ms', target: 100 },
   ];
 }
 
@@ -63,9 +76,10 @@ async function measureAs(admin: Person): Promise<Measure[]> {
   const [plan, largest] = [planOf(172_000), planOf(2_000_000)];
   const { id } = await documents.import({}, { body: plan });
   const importing = await medianTime(TRIES, () => documents.import({}, { body: plan }));
-  const importingLargest = await medianTime(3, () => documents.import({}, { body: largest }));
+  const { id: largestId } = await documents.import({}, { body: largest });
+  const importingLargest = await medianTime(1, () => documents.import({}, { body: largest }));
   const exporting = await medianTime(TRIES, async () => (await documents.export({ id })).text());
-  const editor = await inBrowser(admin, (page) => measureEditor(page, id));
+  const editor = await inBrowser(admin, (page) => measureEditor(page, id, largestId));
   return [
     { name: 'Import 172 KB of Markdown', value: importing, unit: 'ms', target: 200 },
     { name: 'Import 2 MB of Markdown', value: importingLargest, unit: 'ms', target: 2400 },

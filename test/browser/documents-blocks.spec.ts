@@ -142,7 +142,7 @@ test('an image is pasted or uploaded, and merged cells are pasted flat under rea
   await page.getByRole('menuitem', { name: /Move.* up/ }).click();
   await expect(editor.locator('th')).toHaveText(['c', 'd', 'ef']);
   await expectMarkdown(admin, id).toMatch(
-    /Here!\[my chart\]\(attachment:\w+\.png\)\n\n!\[dot\]\(attachment:/,
+    /Here\n\n!\[my chart\]\(attachment:\w+\.png\)\n\n!\[dot\]\(attachment:/,
   );
 });
 
@@ -208,4 +208,18 @@ test('typing goes on in a block whose kind a peer changed before seeing it', asy
   await expect(editorOf(admin.page).locator('h2')).toContainText('every');
   await write(admin.page, ' day');
   await expectMarkdown(admin, id).toBe('## Warm the cache every day\n');
+});
+
+test('a long document opens at a found passage, and is drawn to its end', async ({ admin }) => {
+  const part = (number: number) =>
+    `${'Some words. '.repeat(12)}\n\n| Part ${number} |\n|-|\n| cell ${number}x |\n\n`;
+  const markdown = Array.from({ length: 250 }, (_, number) => part(number)).join('');
+  const { id } = await admin.api.documents.create({ markdown });
+  const editor = editorOf(admin.page);
+  await admin.page.goto(`/documents/${id}?find=cell+200x`);
+  await expect(editor.locator('table')).toHaveCount(250);
+  await expect(editor.locator('mark').last()).toHaveText('200x');
+  await expect(editor.locator('mark').last()).toBeInViewport();
+  await expect(editor.locator('th', { hasText: 'Part 200' })).toBeVisible();
+  await expectMarkdown(admin, id).toBe(markdown);
 });

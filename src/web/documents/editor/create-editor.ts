@@ -2,7 +2,6 @@ import { type AnyExtension, Editor, Extension, Mark, Node } from '@tiptap/core';
 import { dropCursor } from '@tiptap/pm/dropcursor';
 import { gapCursor } from '@tiptap/pm/gapcursor';
 import type { NodeSpec } from '@tiptap/pm/model';
-import { Plugin } from '@tiptap/pm/state';
 import { type MarkName, markSpecs, type NodeName, nodeSpecs } from '../../../common/documents/schema.ts';
 import { type OpenDocument, PLUGINS } from '../additions.ts';
 import { foundWords } from '../found-words.ts';
@@ -16,7 +15,8 @@ import { inputRules } from './input-rules.ts';
 import { shortcuts } from './keys.ts';
 import { linkClicks } from './links.ts';
 import { isLong } from './long-documents.ts';
-import { cellView, nodeViews } from './node-views.ts';
+import { nodeViews } from './node-views.ts';
+import { Opening } from './opening.ts';
 import { placeholder } from './placeholder.ts';
 import { openTabOfCaret } from './reveal.ts';
 import { blockIds, depthLimit, tables } from './validity.ts';
@@ -24,14 +24,17 @@ import { blockIds, depthLimit, tables } from './validity.ts';
 export type EditorSetup = Omit<OpenDocument, 'editor'>;
 
 /** Tiptap wants an extension for each node and mark. Their structure comes from the shared specs alone. */
-function schemaExtensions(documentId: string): AnyExtension[] {
+function schemaExtensions(documentId: string, opening: Opening): AnyExtension[] {
   const views = nodeViews(documentId);
   const nodes = Object.entries<NodeSpec>(nodeSpecs).map(([name, { group }]) =>
     Node.create({
       name,
       group,
       topNode: name === 'doc',
-      addNodeView: () => views[name as NodeName] ?? null,
+      addNodeView() {
+        const view = views[name as NodeName];
+        return group?.startsWith('block') || name === 'frontMatter' ? opening.around(view) : (view ?? null);
+      },
     }),
   );
   const marks = Object.keys(markSpecs).map((name) =>
@@ -54,11 +57,12 @@ function schemaExtensions(documentId: string): AnyExtension[] {
 
 export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
   const { doc, awareness, canEdit: editable } = setup.room;
+  const opening = new Opening();
   const reading = Extension.create({
     name: 'reading',
     addProseMirrorPlugins: () => [
       drawing(editable),
-      new Plugin({ props: { nodeViews: { tableCell: cellView } } }),
+      opening.plugin,
       linkClicks(),
       foundWords(),
       placeholder(editable),
@@ -89,12 +93,13 @@ export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
       return [clipboard(this.editor.schema)];
     },
   });
-  return new Editor({
-    element,
+  // It is built apart from the page, which would otherwise work out the styles of every block several times over.
+  const editor = new Editor({
+    element: document.createElement('div'),
     editable,
     schemaSpec: { nodes: nodeSpecs, marks: markSpecs },
     extensions: [
-      ...schemaExtensions(setup.resource.id),
+      ...schemaExtensions(setup.resource.id, opening),
       collaboration(doc, awareness),
       reading,
       ...(editable ? [writing] : []),
@@ -112,4 +117,6 @@ export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
       scrollThreshold: 32,
     },
   });
+  element.append(editor.view.dom);
+  return editor;
 }

@@ -5,7 +5,7 @@ import { Decoration, DecorationSet, type EditorView } from '@tiptap/pm/view';
 import { nameOf } from '../../../common/documents/schema.ts';
 import { colours, loadColours } from './colours.ts';
 import { inlineFormulas } from './formulas.ts';
-import { blocksNearSight, isLong } from './long-documents.ts';
+import { blocksInSight, FIRST_BLOCKS, isLong } from './long-documents.ts';
 
 interface Drawn {
   /** The top-level blocks that are decorated in a long document, so that a keystroke costs the same in any. */
@@ -15,7 +15,7 @@ interface Drawn {
 }
 
 const key = new PluginKey<Drawn>('drawing');
-const FIRST_BLOCKS: Drawn['near'] = [0, 40];
+const SPARE_BLOCKS = 8;
 
 function decorate(state: EditorState, { near, isFocused }: Omit<Drawn, 'set'>): DecorationSet {
   const { doc, selection } = state;
@@ -80,8 +80,11 @@ function followSight(view: EditorView): { update(): void; destroy(): void } {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const look = (): void => {
     timer = undefined;
-    const near = isLong(view.state) && blocksNearSight(view, key.getState(view.state)?.near ?? FIRST_BLOCKS);
-    if (near) redraw({ near });
+    if (!isLong(view.state)) return;
+    const [first, last] = blocksInSight(view);
+    const [from, to] = key.getState(view.state)?.near ?? FIRST_BLOCKS;
+    const hasRoom = from <= Math.max(0, first - SPARE_BLOCKS) && last + SPARE_BLOCKS <= to && to < Infinity;
+    if (!hasRoom) redraw({ near: [first - 3 * SPARE_BLOCKS, last + 3 * SPARE_BLOCKS] });
   };
   const lookSoon = (): void => {
     timer ??= setTimeout(look, 60);

@@ -7,6 +7,7 @@ type Html<Spec extends NodeSpec | MarkSpec> = Pick<Spec, 'toDOM' | 'parseDOM'>;
 
 /** A path relative to the imported file leads nowhere here, so it is no more live than an unsafe address. */
 export function isLive(href: string): boolean {
+  if (href.startsWith('https://')) return URL.canParse(href);
   return isSafeHref(href) && (URL.canParse(href) || /^[/#]/.test(href));
 }
 

@@ -3,6 +3,7 @@ import { DOMSerializer, type Node } from '@tiptap/pm/model';
 import { Plugin, Selection } from '@tiptap/pm/state';
 import type { EditorView, NodeView } from '@tiptap/pm/view';
 import { ATTACHMENT_SCHEME, attachmentsNamedIn, IMAGE_TYPES } from '../../../common/attachments.ts';
+import { nameOf } from '../../../common/documents/schema.ts';
 import { api } from '../../api/index.ts';
 import { isImage, pastedImages, uploadImages } from '../../attachments/index.ts';
 import { pickFiles, toast } from '../../ui/index.ts';
@@ -45,10 +46,14 @@ async function addImages(
   const { tr, doc, schema } = view.state;
   const images = uploaded.map((attrs) => schema.node('image', attrs));
   const $at = doc.resolve(place() ?? doc.content.size);
-  if ($at.parent.type.spec.code) tr.insert($at.after(), schema.node('paragraph', null, images));
-  else tr.insert($at.pos, $at.parent.inlineContent ? images : schema.node('paragraph', null, images));
+  const { parent } = $at;
+  // Images get a paragraph of their own, unless they are put in an empty one, or in a cell.
+  const isInline =
+    nameOf(parent) === 'paragraph' && (parent.childCount === 0 || nameOf($at.node(-1)) === 'tableCell');
+  const at = isInline || !parent.isTextblock ? $at.pos : $at.after();
+  tr.insert(at, isInline ? images : schema.node('paragraph', null, images));
   if (view.state.selection.head === $at.pos)
-    tr.setSelection(Selection.near(tr.doc.resolve(tr.mapping.map($at.pos)), -1));
+    tr.setSelection(Selection.near(tr.doc.resolve(tr.mapping.map(at)), -1));
   view.dispatch(tr);
 }
 

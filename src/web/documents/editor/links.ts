@@ -65,7 +65,9 @@ function scrollToFirst(view: EditorView, matches: (node: Node) => boolean): void
     if (found === undefined && matches(node)) found = position;
     return found === undefined && !node.isTextblock;
   });
-  if (found !== undefined) reveal(view.nodeDOM(found) as HTMLElement);
+  if (found === undefined) return;
+  // Just after a long document has opened, only its top-level blocks are sure to have an element.
+  reveal((view.nodeDOM(found) ?? view.nodeDOM(view.state.doc.resolve(found).before(1))) as HTMLElement);
 }
 
 export function followLink(view: EditorView, href: string): void {

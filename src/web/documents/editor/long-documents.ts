@@ -4,6 +4,9 @@ import type { EditorView } from '@tiptap/pm/view';
 /** In characters, roughly. */
 const LONG_DOCUMENT = 30_000;
 
+/** The first and last index of the blocks that a long document is taken to show when it opens. */
+export const FIRST_BLOCKS: [number, number] = [0, 40];
+
 /** In a long document, the blocks that are out of sight are not laid out. */
 export function isLong({ doc }: EditorState): boolean {
   return doc.content.size > LONG_DOCUMENT;
@@ -22,8 +25,6 @@ export function restUntilSeen(field: HTMLInputElement): () => void {
   return whenSeen(field, wake);
 }
 
-const SPARE_BLOCKS = 8;
-
 const waiting = new WeakMap<Element, () => void>();
 const watcher = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
@@ -40,8 +41,8 @@ export function whenSeen(element: Element, seen: () => void): () => void {
   return () => watcher.unobserve(element);
 }
 
-/** The top-level blocks around those in sight, or undefined if `current` still holds those with room to spare. */
-export function blocksNearSight(view: EditorView, current: [number, number]): [number, number] | undefined {
+/** The first and last index of the top-level blocks that are in sight. */
+export function blocksInSight(view: EditorView): [number, number] {
   const { children } = view.dom;
   const indexAt = (top: number): number => {
     let [low, high] = [0, children.length - 1];
@@ -52,14 +53,7 @@ export function blocksNearSight(view: EditorView, current: [number, number]): [n
     }
     return view.state.doc.resolve(view.posAtDOM(view.dom, low)).index(0);
   };
-  const [first, last] = [indexAt(0), indexAt(innerHeight)];
-  if (
-    current[0] <= Math.max(0, first - SPARE_BLOCKS) &&
-    last + SPARE_BLOCKS <= current[1] &&
-    current[1] < Infinity
-  )
-    return undefined;
-  return [first - 3 * SPARE_BLOCKS, last + 3 * SPARE_BLOCKS];
+  return [indexAt(0), indexAt(innerHeight)];
 }
 
 export function afterPaint(): Promise<void> {

@@ -61,13 +61,7 @@ function table(): NodeView {
   return { dom: ofKind('table', element('div', {}, element('table', {}, contentDOM))), contentDOM };
 }
 
-/** A document can have thousands of cells, so this view goes to ProseMirror directly, and not through Tiptap. */
-export function cellView(
-  cell: Node,
-  _view: unknown,
-  _getPos: unknown,
-  decorations: readonly Decoration[],
-): NodeView {
+function tableCell({ node: cell, decorations }: NodeViewRendererProps): NodeView {
   const isHeader = (all: readonly Decoration[]): boolean => all.some(({ spec }) => spec.isHeader);
   const dom = isHeader(decorations) ? element('th', { scope: 'col' }) : document.createElement('td');
   if (cell.attrs.align) dom.dataset.align = cell.attrs.align;
@@ -81,6 +75,7 @@ export function nodeViews(documentId: string): Partial<Record<NodeName, NodeView
     listItem,
     callout,
     table,
+    tableCell,
     codeBlock: codeView,
     mathBlock: codeView,
     tabs: tabsView,

@@ -10,7 +10,10 @@ export type Answer = { svg: string; width: number; height: number } | { error: s
 
 async function answer({ source, theme }: Request): Promise<Answer> {
   try {
-    const config = { securityLevel: 'strict', theme: theme === 'dark' ? 'redux-dark' : 'redux' } as const;
+    const config = {
+      securityLevel: 'strict',
+      theme: theme === 'dark' ? 'redux-dark-color' : 'redux-color',
+    } as const;
     const { svg, width, height } = await mermaid.render('diagram', source, { config });
     return { svg, width, height };
   } catch (error) {

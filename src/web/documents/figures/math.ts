@@ -10,7 +10,13 @@ export function typeset(tex: string, displayMode: boolean): Element {
   if (tex.length > MAX_LENGTH) throw new Error('A formula can have at most 20,000 characters.');
   const drawn = document.createElement('span');
   try {
-    katex.render(tex, drawn, { displayMode, trust: false, strict: 'ignore', maxSize: MAX_SIZE });
+    katex.render(tex, drawn, {
+      displayMode,
+      trust: false,
+      strict: 'ignore',
+      maxSize: MAX_SIZE,
+      errorColor: 'var(--danger)',
+    });
   } catch (error) {
     throw error instanceof katex.ParseError ? new Error(error.rawMessage) : error;
   }
