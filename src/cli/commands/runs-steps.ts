@@ -6,14 +6,14 @@ import { printable, say } from '../output.ts';
 export function stepTeller(): (run: Run) => void {
   let lastStep: string | undefined;
   let toldLines = 0;
-  let hasSeenLaunch = false;
+  let isSetupNews = false;
   return (run) => {
     const step = stepOf(run);
     if (step && step !== lastStep) say(printable(step));
     lastStep = step;
-    hasSeenLaunch ||= run.state === 'queued' || run.state === 'provisioning' || run.step?.name === 'setup';
-    if (!run.setup || !hasSeenLaunch || (run.attempt > 1 && toldLines === 0 && run.step?.name !== 'setup'))
-      return;
+    // A set-up that was over before anyone looked, or in an earlier attempt, is no news.
+    isSetupNews ||= run.step?.name === 'setup' || (run.attempt === 1 && run.startedAt === null);
+    if (!run.setup || !isSetupNews) return;
     const lines = run.setup.output.split('\n').slice(0, -1);
     for (const line of lines.slice(Math.max(0, toldLines - run.setup.skippedLines)))
       say(`  ${printable(line)}`);

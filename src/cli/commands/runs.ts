@@ -32,6 +32,8 @@ interface LaunchOptions {
   wait?: true;
 }
 
+const tellSteps = stepTeller();
+
 export function addRunCommands(program: Command): void {
   program
     .command('run')
@@ -126,11 +128,11 @@ async function launch(text: string, options: LaunchOptions, command: Command): P
     timeLimitSeconds: options.timeLimit,
     idempotencyKey: options.idempotencyKey,
   });
+  tellSteps(run);
   if (options.wait) {
     say(printable(`Launched on ${run.branch}: ${url}/runs/${run.id}`));
     return wait({ api, id: run.id, command });
   }
-  stepTeller()(run);
   const next = run.mode === 'interactive' ? 'attach' : 'wait';
   announce(
     command,
@@ -195,11 +197,10 @@ function untilSettled({ api, id }: Pick<Target, 'api' | 'id'>): Promise<Run> {
 
 /** Tells of the run's launch while it waits. */
 function follow({ api, id }: Pick<Target, 'api' | 'id'>, isAwaited: (run: Run) => boolean): Promise<Run> {
-  const tell = stepTeller();
   return pollUntil(
     () => api.runs.get({ id }),
     (run) => {
-      tell(run);
+      tellSteps(run);
       return isAwaited(run);
     },
   );

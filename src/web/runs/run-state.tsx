@@ -34,9 +34,11 @@ const STATE_VIEWS: Record<RunState, StateView> = {
   abandoned: { label: 'Abandoned', tone: 'neutral', icon: CircleSlash },
 };
 
+const PAUSED: StateView = { label: 'Paused', tone: 'neutral', icon: CirclePause };
 const ENDING: StateView = { label: 'Publishing', tone: 'accent', icon: CircleDashed };
 
 function viewOf(run: RunSummary): StateView {
+  if (run.paused) return PAUSED;
   return run.ending ? ENDING : STATE_VIEWS[run.state];
 }
 
