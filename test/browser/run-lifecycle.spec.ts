@@ -18,6 +18,7 @@ test('a run queues, is set up, paused, messaged and handed over', async ({ serve
   await page.getByRole('dialog').getByLabel('Name').fill('NPM_TOKEN');
   await page.getByRole('dialog').getByLabel('Value').fill('hunter22');
   await button(page, 'Save').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
   await page.getByLabel('Set-up script').fill(`echo "Installing with $NPM_TOKEN"\n${HOLD}`);
   await button(page, 'Save script').click();
   await page.getByLabel('Runs at once').fill('1');
@@ -50,10 +51,7 @@ test('a run queues, is set up, paused, messaged and handed over', async ({ serve
 
   await share(admin, id, member, ['view', 'launch']);
   await share(admin, run.agent.id, member, ['view', 'use']);
-  await page
-    .getByRole('button', { name: /^(More|Actions for Explain)/ })
-    .last()
-    .click();
+  await button(page, 'More actions').click();
   await page.getByRole('menuitem', { name: 'Hand over…' }).click();
   await button(page, 'Ask them').click();
   await member.page.goto('/inbox');

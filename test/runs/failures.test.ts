@@ -158,7 +158,7 @@ describeOnEngine('docker', 'failures', (engine) => {
     const relay = await startRelay(engine().socket);
     const env = { AETHER_RUNTIME: 'docker', AETHER_DOCKER_SOCKET: relay.socket };
     const { server, owner, id, launch, get, setups, git } = await start(COUNTED, env);
-    await owner.api.sandbox.set({ id, image: TEST_IMAGE });
+    await owner.api.sandboxes.update({ id, image: TEST_IMAGE });
     await owner.api.limits.set({ id, maxRuns: 1 });
     const whileAway = async (act: () => Promise<unknown>, check: () => Promise<unknown>) => {
       Object.assign(relay, { isAway: true, refused: 0 });

@@ -92,7 +92,9 @@ export function addRunCommands(program: Command): void {
     'Send the agent a message. It is kept until the agent can take it, and resumes a finished run',
     message,
     runs,
-  ).argument('<text>', '- for the standard input');
+  )
+    .argument('<text>', '- for the standard input')
+    .option('--idempotency-key <key>', 'sending again with the same key sends nothing');
   listByDefault(runs);
 }
 
@@ -214,7 +216,11 @@ function parseTimeLimit(text: string): number {
 
 async function message({ api, id, command }: Target): Promise<void> {
   const [, text = ''] = command.args;
-  const sent = await api.runs.message({ id, text: text === '-' ? await readStdin() : text });
+  const sent = await api.runs.message({
+    id,
+    text: text === '-' ? await readStdin() : text,
+    idempotencyKey: command.opts().idempotencyKey,
+  });
   announce(command, sent, 'The agent gets it as soon as it can take it.', `Next: aether wait ${id}`);
 }
 

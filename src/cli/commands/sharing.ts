@@ -58,6 +58,8 @@ async function change(
   };
   const { narrowed } = await api.sharing.preview(input);
   printSharing(command, await api.sharing.update(input));
+  if (entry.actions?.includes('steer'))
+    say('Whoever steers this run can read your home, with any keys and sign-ins kept there.');
   for (const { member, before, after } of narrowed) {
     say(printable(`${member.name} lost ${before.filter((action) => !after.includes(action)).join(', ')}.`));
   }

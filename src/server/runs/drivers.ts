@@ -22,13 +22,17 @@ export class Drivers {
   readonly #driving = new Map<string, Promise<void>>();
   readonly #stopping = new AbortController();
   #sweeping: Promise<void> = Promise.resolve();
+  #reclaiming: Promise<void> | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
   start(): void {
-    const timer = setInterval(() => this.#sweepSoon(), SWEEP_MS).unref();
+    const timer = setInterval(() => {
+      this.#sweepSoon();
+      this.#reclaimSoon();
+    }, SWEEP_MS).unref();
     const unsubscribe = this.#parts.platform.bus.subscribe(UNDRIVEN_TOPIC, (id) => {
       // The run's last driver may still be on its way out.
       void Promise.resolve(this.#driving.get(id)).then(() => this.#sweepSoon());
@@ -38,12 +42,13 @@ export class Drivers {
       unsubscribe();
     });
     this.#sweepSoon();
+    this.#reclaimSoon();
   }
 
   /** Sandboxes are left running, for the next server to pick up. */
   async stop(): Promise<void> {
     this.#stopping.abort();
-    await this.#sweeping;
+    await Promise.all([this.#sweeping, this.#reclaiming]);
     await Promise.all(this.#driving.values());
   }
 
@@ -64,6 +69,15 @@ export class Drivers {
     this.#sweeping = this.#sweeping
       .then(() => this.#sweep())
       .catch((err: unknown) => this.#parts.platform.log.warn({ err }, 'could not look for runs to pick up'));
+  }
+
+  /** Apart from the sweep, since deleting a large checkout must not hold up a run whose turn has come. */
+  #reclaimSoon(): void {
+    this.#reclaiming ??= reclaimCheckouts(this.#parts)
+      .catch((err: unknown) => this.#parts.platform.log.warn({ err }, 'could not delete an expired checkout'))
+      .finally(() => {
+        this.#reclaiming = undefined;
+      });
   }
 
   /** Claims every live run that has no driver, and every sandbox that no run needs any more. */
@@ -88,7 +102,6 @@ export class Drivers {
     for (const id of new Set([...working, ...sandboxes.filter((sandbox) => !kept.has(sandbox))]))
       if (!this.#driving.has(id)) await platform.store.transact((tx) => this.claim(tx, id));
     if (working.length > 0) await proxy.ensure();
-    await reclaimCheckouts(this.#parts);
   }
 
   async #drive(id: string, lease: Lease): Promise<void> {

@@ -65,7 +65,7 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
 }
 
 /** Does all that a transaction may not wait for. That `owner` may launch, and use the agent, is the caller's to check. */
-async function planRun(parts: Parts, owner: Viewer, request: LaunchRequest): Promise<RunPlan> {
+export async function planRun(parts: Parts, owner: Viewer, request: LaunchRequest): Promise<RunPlan> {
   const agent = await getAgent(parts.platform.store.db, owner, request.agentId);
   const mode = request.mode ?? RUN_MODES.find((offered) => agent[offered]) ?? 'headless';
   const command = commandOf(agent, mode);
@@ -75,7 +75,7 @@ async function planRun(parts: Parts, owner: Viewer, request: LaunchRequest): Pro
 }
 
 /** Queues the run, which starts by itself once `tx` has committed and its turn has come. */
-async function insertRun(parts: Parts, tx: Tx, plan: RunPlan): Promise<void> {
+export async function insertRun(parts: Parts, tx: Tx, plan: RunPlan): Promise<void> {
   const { resources, runtime } = parts;
   const { id, owner, request, agent, mode, command, base } = plan;
   const { workspaceId } = request;

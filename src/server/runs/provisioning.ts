@@ -115,7 +115,11 @@ class Provisioner {
     this.progress.show('image');
     // Files that another member's agent has had could run anything with this member's home.
     this.reusesFiles = run.checkout_owner_id === run.owner_id && (await runtime.list()).includes(run.id);
-    if (!this.reusesFiles) await runtime.remove(run.id);
+    if (!this.reusesFiles) {
+      // After a crash, the files that are about to be made must not pass for an earlier attempt's.
+      if (run.attempt > 1) await platform.store.transact((tx) => amend(this.#parts, tx, run.id, NO_CHECKOUT));
+      await runtime.remove(run.id);
+    }
     await runtime.start({
       id: run.id,
       objectsDir: repositories.of(run.workspace_id).objectsDir,

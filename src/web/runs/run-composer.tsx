@@ -14,8 +14,8 @@ export function useMessages({ id }: Run): RunMessage[] {
 
 function placeholderOf({ state, mode, paused }: Run): string {
   if (!isLive(state)) return 'Send a message to resume this run';
-  if (paused) return 'Message the agent, for when it is resumed';
-  return mode === 'headless' ? 'Message the agent, for when it finishes' : 'Message the agent';
+  if (paused) return 'Leave a message for later';
+  return mode === 'headless' ? 'Leave a message for when it finishes' : 'Message the agent';
 }
 
 function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {

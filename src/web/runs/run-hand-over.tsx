@@ -71,9 +71,12 @@ export function HandOverOffer({ run }: { run: Run }): ReactNode {
   if (!isMine)
     return <Callout action={buttons}>{run.offeredTo.name} is asked to take this run over.</Callout>;
   return (
-    <Callout tone="accent" title="You are asked to take this run over." action={buttons}>
-      Its agent starts again on its branch, task and messages, with your home and the keys and sign-ins kept
-      there.
+    <Callout tone="accent" title="You are asked to take this run over.">
+      <p className={styles.offer}>
+        Its agent starts again on its branch, task and messages, with your home and the keys and sign-ins kept
+        there.
+      </p>
+      {buttons}
     </Callout>
   );
 }
