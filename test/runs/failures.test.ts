@@ -163,7 +163,7 @@ describeOnEngine('docker', 'failures', (engine) => {
     const whileAway = async (act: () => Promise<unknown>, check: () => Promise<unknown>) => {
       Object.assign(relay, { isAway: true, refused: 0 });
       await act();
-      await until(() => relay.refused >= 6);
+      await until(() => relay.refused >= 4);
       await check();
       relay.isAway = false;
     };
@@ -182,7 +182,7 @@ describeOnEngine('docker', 'failures', (engine) => {
       async () =>
         expect([await get(run), await get(next)]).toMatchObject([
           { state: 'running', ending: false },
-          { state: 'provisioning' },
+          { state: 'provisioning', step: { detail: expect.stringContaining('Trying again') } },
         ]),
     );
     expect((await ended(owner, next)).state).toBe('completed');

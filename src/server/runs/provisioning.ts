@@ -1,6 +1,6 @@
 // From an admitted run to a sandbox that is ready for its agent. A crash before the set-up script starts it
 // all again; from then on the sandbox is picked up as it stands, so that the script never runs twice.
-import { hasCode } from '../../common/errors.ts';
+import { hasCode, messageOf } from '../../common/errors.ts';
 import { MINUTE } from '../platform/index.ts';
 import { Supervisor, sandboxSettingsOf } from '../sandboxes/index.ts';
 import { checkoutRefsOf } from './bases.ts';
@@ -44,7 +44,7 @@ async function keepTrying(parts: Parts, first: RunRecord, signal: AbortSignal): 
     } catch (error) {
       const step = await provisioner.progress.end();
       signal.throwIfAborted();
-      // This throws if the runtime cannot be reached, and the driver then comes back for as long as that lasts.
+      await throwIfRuntimeIsAway(parts, run);
       const isAlive = await isRunning(parts, run.id);
       if (step === 'setup' && !isAlive) return { event: { type: 'lost' }, also: NO_CHECKOUT };
       const isReplyLost = isAlive && hasCode(error, 'unavailable') && tries < MOST_TRIES;
@@ -59,6 +59,20 @@ async function keepTrying(parts: Parts, first: RunRecord, signal: AbortSignal): 
       }
       run = { ...((await readRun(parts.platform.store.db, run.id)) ?? run), ...NO_CHECKOUT };
     }
+  }
+}
+
+/** The driver then comes back for as long as that lasts, and the run says what it is waiting for. */
+async function throwIfRuntimeIsAway(parts: Parts, { id }: RunRecord): Promise<void> {
+  try {
+    await parts.runtime.check();
+  } catch (error) {
+    const waiting = { launch_detail: `${messageOf(error)} Trying again.` };
+    await parts.platform.store.transact(async (tx) => {
+      const step = (await readRun(tx, id))?.launch_step ?? 'image';
+      await amend(parts, tx, id, { ...waiting, launch_step: step });
+    });
+    throw error;
   }
 }
 

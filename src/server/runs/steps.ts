@@ -14,7 +14,8 @@ const SETTLE_MS = 50;
 export async function isRunning({ runtime }: Parts, id: string): Promise<boolean> {
   await delay(SETTLE_MS);
   const connection = await runtime.connect(id);
-  connection?.destroy();
+  // Some streams take being destroyed for an error.
+  connection?.on('error', () => {}).destroy();
   return connection !== null;
 }
 

@@ -80,7 +80,7 @@ export abstract class LocalRuntime implements Runtime {
     try {
       return await new Supervisor(this, id).ask(type, {}, AbortSignal.timeout(ANSWER_MS));
     } catch (error) {
-      if ((await this.connect(id))?.destroy()) throw error;
+      if ((await this.connect(id))?.on('error', () => {}).destroy()) throw error;
       return undefined;
     }
   }
