@@ -29,21 +29,22 @@ export function useShells(run: Run): Shells {
 
 export function TerminalTabs({ run, shells }: { run: Run; shells: Shells }): ReactElement {
   const navigate = useNavigate();
+  const { view }: { view?: string } = useSearch({ strict: false });
   const opening = useAction(api.terminals.openShell, {
-    onSuccess: ({ shell }) => navigate({ to: '.', search: { shell }, replace: true }),
+    onSuccess: ({ shell }) => navigate({ to: '.', search: { view, shell }, replace: true }),
   });
   const closing = useAction(api.terminals.closeShell);
   return (
     <nav className={styles.tabs} aria-label="Terminals">
       <span className={styles.tab} data-current={shells.shown === undefined}>
-        <Link to="." search={{}} activeOptions={{ exact: true }} replace>
+        <Link to="." search={{ view }} activeOptions={{ exact: true }} replace>
           <Bot size={14} />
           Agent
         </Link>
       </span>
       {shells.open.map((shell) => (
         <span key={shell} className={styles.tab} data-current={shells.shown === shell}>
-          <Link to="." search={{ shell }} replace>
+          <Link to="." search={{ view, shell }} replace>
             <SquareTerminal size={14} />
             Shell {shell}
           </Link>
