@@ -12,6 +12,7 @@ export type Commands = Record<RunMode, string[] | null>;
 
 export interface Profile extends Commands {
   label: string;
+  description: string;
   format: OutputFormat;
   /** What `{resume}` stands for, before the conversation's id. */
   resume: string;
@@ -28,6 +29,7 @@ function words(line: string): string[] {
 export const PROFILES: Record<ProfileName, Profile> = {
   claude: {
     label: 'Claude Code',
+    description: 'Claude Code, from Anthropic',
     interactive: words('claude {hooks} {resume} -- {task}'),
     headless: words(
       'claude --print --output-format stream-json --verbose --dangerously-skip-permissions {resume}',
@@ -41,6 +43,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
   },
   codex: {
     label: 'Codex',
+    description: 'Codex, from OpenAI',
     // The run's sandbox takes the place of its own.
     interactive: words('codex {resume} --sandbox danger-full-access {hooks} -- {task}'),
     headless: words('codex exec --json --dangerously-bypass-approvals-and-sandbox {resume} -'),
@@ -53,6 +56,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
   },
   opencode: {
     label: 'opencode',
+    description: 'An open-source coding agent',
     interactive: words('opencode {resume} --prompt={task}'),
     headless: words('opencode run --format json --thinking --auto {resume}'),
     enhanced: ['opencode', 'acp'],
@@ -63,6 +67,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
   },
   pi: {
     label: 'pi',
+    description: 'A minimal coding agent',
     interactive: words('pi {hooks} {resume} {task}'),
     headless: words('pi --mode json {resume} --print'),
     enhanced: null,
@@ -73,6 +78,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
   },
   omp: {
     label: 'omp',
+    description: 'Oh My Pi, which builds on pi',
     interactive: words('omp {hooks} {resume} {task}'),
     headless: words('omp --mode json --auto-approve {resume} --print'),
     enhanced: ['omp', 'acp'],

@@ -17,7 +17,7 @@ export const TASK_FILE = `${INSIDE.state}/task.md`;
 
 export const PASTED_IMAGES = `${INSIDE.tmp}/pasted`;
 
-/** An interactive agent's hooks add their reports to this. */
+/** An agent's hooks add their reports to this. */
 export const HOOKS_LOG = `${INSIDE.state}/hooks.log`;
 
 export const PROXY_SOCKET = 'proxy.sock';

@@ -25,7 +25,7 @@ export interface Launch {
   scrollback: number;
   /** How long the agent may print nothing before it is taken to be waiting. */
   silenceMs?: number;
-  /** Files, by path, through which an interactive agent reports how it stands. */
+  /** Files, by path, through which an agent reports how it stands. */
   hooks?: Record<string, string>;
   /** Takes the place of `command`, for an agent that speaks JSON over pipes. */
   session?: SessionLaunch;

@@ -7,7 +7,8 @@ const MAX_DETAIL_LENGTH = 500;
 
 const LOGIN =
   /\b401\b|unauthori[sz]ed|authenticat|not (logged|signed) in|\/login|(log|sign) ?in again|(key|token|login|credentials?) (has |have |is )?(expired|been revoked)|(invalid|incorrect|missing|no) (x-)?api[ _-]key|missing environment variable/i;
-const LIMIT = /\b429\b|(usage|rate|spend)[ _]limit|hit your .*limit|quota|credit balance|billing/i;
+const LIMIT =
+  /\b429\b|(usage|rate|spend)[ _]limit|hit your .*limit|too many requests|quota|credit balance|billing/i;
 
 /** What kind of error an agent reported. The first two pass once a person has seen to them. */
 export function causeOf(error: string): 'login' | 'limit' | 'error' {

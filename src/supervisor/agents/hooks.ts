@@ -1,4 +1,4 @@
-// What an interactive agent's hooks report, as lines of JSON that they add to a file.
+// What an agent's hooks report, as lines of JSON that they add to a file.
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { HOOKS_LOG } from '../../common/supervisor/layout.ts';
 import { type Attention, causeOf } from './attention.ts';
@@ -46,6 +46,8 @@ function take(report: Report, attention: Attention): void {
     attention.wait('input');
   } else if (event === 'StopFailure') {
     attention.wait(causeOf(`${report.error} ${said}`), said ?? report.error);
+  } else if (event === 'Retrying') {
+    if (causeOf(`${report.message}`) === 'limit') attention.wait('limit', report.message);
   } else if (event === 'Notification') {
     attention.wait('permission', report.message);
   } else if (event) {

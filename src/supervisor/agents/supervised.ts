@@ -22,8 +22,9 @@ export class SupervisedAgent {
   constructor(launch: Launch) {
     startJournal();
     this.#attention = new Attention(launch.silenceMs);
+    const takeReports = launch.hooks && watchHooks(launch.hooks, this.#attention);
     this.terminal = new Agent(launch, (options) =>
-      launch.session ? this.#startSession(options, launch.session) : this.#startOnPty(options, launch),
+      launch.session ? this.#startSession(options, launch.session) : this.#startOnPty(options, takeReports),
     );
   }
 
@@ -40,9 +41,8 @@ export class SupervisedAgent {
     await this.#enhanced?.interrupt();
   }
 
-  #startOnPty(options: PtyOptions, { hooks }: Launch): Process {
+  #startOnPty(options: PtyOptions, takeReports: (() => void) | undefined): Process {
     const attention = this.#attention;
-    const takeReports = hooks && watchHooks(hooks, attention);
     let redrawsUntil = 0;
     const pty = new Pty({
       ...options,

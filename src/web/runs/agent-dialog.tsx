@@ -88,6 +88,13 @@ function AgentDialog({ agent, from, onClose }: AgentDialogProps): ReactElement {
         <>
           Give a command for one mode or more. <code>{'{task}'}</code> stands for the task, and{' '}
           <code>{'{taskFile}'}</code> for a file that holds it.
+          {form.profile && (
+            <>
+              {' '}
+              <code>{'{resume}'}</code> takes up a conversation again, and <code>{'{hooks}'}</code> lets the
+              agent say when it waits.
+            </>
+          )}
         </>
       }
       submitLabel={agent ? 'Save' : 'Create agent'}

@@ -4,7 +4,7 @@ import { lazy, type ReactElement, Suspense } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { api, invalidate, useApi, useWatch } from '../api/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
-import { Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
+import { cx, Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
 import { RunButtons, RunMenuItems } from './run-actions.tsx';
 import { RunComposer } from './run-composer.tsx';
 import { RunDetails } from './run-details.tsx';
@@ -46,6 +46,8 @@ function OpenRun({ run }: { run: Run }): ReactElement {
   const show = (next: View): void => {
     void navigate({ to: '.', search: next === firstView ? {} : { view: next }, replace: true });
   };
+  const isAskingInView =
+    view === 'conversation' && (run.attention === 'input' || run.attention === 'permission');
   const stats = diff.data?.stats ?? run.stats;
   const changes = <>Changes {stats && <LineCounts {...stats} />}</>;
 
@@ -55,7 +57,7 @@ function OpenRun({ run }: { run: Run }): ReactElement {
         <RunStateBadge run={run} />
         <RunButtons run={run} />
       </HeaderControls>
-      <RunOutcome run={run} />
+      {!isAskingInView && <RunOutcome run={run} />}
       <Tabs<View>
         label="Run"
         className={styles.tabs}
@@ -67,7 +69,7 @@ function OpenRun({ run }: { run: Run }): ReactElement {
           { value: 'changes', label: changes, icon: FileDiff },
         ]}
       >
-        <TabPanel value="conversation" tabIndex={-1} className={styles.overview}>
+        <TabPanel value="conversation" tabIndex={-1} className={cx(styles.overview, styles.conversation)}>
           <Suspense fallback={<SkeletonRows />}>
             <Conversation key={run.id} run={run} />
           </Suspense>

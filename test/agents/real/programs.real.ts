@@ -146,8 +146,7 @@ describe.each(PROFILE_NAMES)('%s', (name) => {
     expect(hasHeard('Add a note')).toBe(true);
   });
 
-  // The others wait the limit out by themselves, for longer than a test should take.
-  test.runIf(['claude', 'codex', 'pi'].includes(name))('headless: waits at a usage limit', async () => {
+  test('headless: waits at a usage limit', async () => {
     model.refusal = 429;
     expect(await settled(await launch(name, 'headless', 'Add a note'))).toMatchObject({ attention: 'limit' });
   });

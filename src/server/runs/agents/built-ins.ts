@@ -11,14 +11,14 @@ export interface Definition extends Commands {
 }
 
 function definitionOf(profile: ProfileName): Definition {
-  const { label, interactive, headless, enhanced } = PROFILES[profile];
-  return { description: label, profile, interactive, headless, enhanced };
+  const { description, interactive, headless, enhanced } = PROFILES[profile];
+  return { description, profile, interactive, headless, enhanced };
 }
 
 export const BUILT_INS: Record<string, Definition> = {
   ...Object.fromEntries(PROFILE_NAMES.map((name) => [name, definitionOf(name)])),
   shell: {
-    description: 'A terminal, to install agents and sign in to them',
+    description: 'To install agents and sign in to them',
     profile: null,
     interactive: ['bash'],
     headless: null,

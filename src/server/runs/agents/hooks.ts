@@ -10,6 +10,8 @@ export interface Hooks {
   files: Record<string, string>;
   /** For a program that ignores its prompt when it resumes: the file from which its hook submits that. */
   resumeFile?: string;
+  /** Whether a headless run needs them too. */
+  alsoHeadless?: true;
 }
 
 const SETTINGS = `${INSIDE.state}/hooks.json`;
@@ -54,6 +56,7 @@ const [program, ...args] = (own?.[1]?.match(/"(\\.|[^"\\])*"|'[^']*'/g) ?? [])
 if (program) spawnSync(program, [...args, process.argv[2]]);
 `;
 
+/** opencode retries at a usage limit for as long as it takes, and its headless output says nothing of that. */
 const OPENCODE_PLUGIN = `${REPORT}
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 export const Aether = async ({ client }) => {
@@ -63,9 +66,15 @@ export const Aether = async ({ client }) => {
     void client.session.promptAsync({ path: { id }, body: { parts: [{ type: 'text', text }] } });
   }
   const subagents = new Set();
-  let said, hasFailed;
+  let said, hasFailed, isHeldUp;
   return {
     async event({ event: { type, properties: { sessionID, info, part, status, error, permission } = {} } }) {
+      if (status?.type === 'retry' && status.attempt > 2 && !isHeldUp) {
+        isHeldUp = true;
+        report('Retrying', { message: status.message });
+      }
+      if (isHeldUp && part?.type === 'step-start') isHeldUp = report('Working');
+      if (!process.env.AETHER_INTERACTIVE) return;
       if (type === 'session.created' && info.parentID) subagents.add(info.id);
       if (part?.type === 'step-finish') report(undefined, { cost_usd: part.cost });
       if (/^(permission|question).asked$/.test(type)) report('Notification', { message: permission });
@@ -76,8 +85,8 @@ export const Aether = async ({ client }) => {
         hasFailed = true;
         report('StopFailure', { error: error?.data?.statusCode, last_assistant_message: error?.data?.message });
       }
-      if (status?.type === 'busy') hasFailed = report('Working', { session_id: sessionID });
-      if (status?.type === 'retry') report('StopFailure', { last_assistant_message: status.message });
+      if (status?.type === 'busy' && !isHeldUp) hasFailed = report('Working', { session_id: sessionID });
+      if (status?.type === 'idle') isHeldUp = false;
       if (status?.type === 'idle' && !hasFailed) report('Stop', { last_assistant_message: said });
     },
   };
@@ -105,6 +114,7 @@ export const HOOKS: Record<ProfileName, Hooks> = {
     args: [],
     env: { OPENCODE_CONFIG },
     resumeFile: RESUME_FILE,
+    alsoHeadless: true,
     files: { [SCRIPT]: OPENCODE_PLUGIN, [OPENCODE_CONFIG]: JSON.stringify({ plugin: [`file://${SCRIPT}`] }) },
   },
   pi: PI,

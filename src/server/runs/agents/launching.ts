@@ -39,7 +39,7 @@ export async function launchOf(
   const { env, ...invocation } =
     profile && run.mode === 'interactive'
       ? interactively(command, prompt, profile, conversation?.id)
-      : commandFor(command, prompt, run.mode);
+      : { ...commandFor(command, prompt, run.mode), ...(session && hooksBeside(session)) };
   return {
     ...invocation,
     ...(session && { session }),
@@ -49,6 +49,11 @@ export async function launchOf(
     scrollback: SCROLLBACK_LINES,
     silenceMs: SILENCE_MINUTES[run.mode] * MINUTE,
   };
+}
+
+function hooksBeside({ protocol }: SessionLaunch): Pick<Launch, 'env' | 'hooks'> | undefined {
+  if (protocol === 'acp' || !HOOKS[protocol].alsoHeadless) return undefined;
+  return { env: HOOKS[protocol].env, hooks: HOOKS[protocol].files };
 }
 
 function interactively(
@@ -66,7 +71,11 @@ function interactively(
   // pi and omp take an argument that starts with @ for a file, and several take a lone word for a command.
   const text = /^(@|\w[\w-]*$)/.test(prompt) ? ` ${prompt}` : prompt;
   const { env, ...invocation } = commandFor(hooked, text, 'interactive');
-  return { ...invocation, env: { ...env, ...hooks.env }, hooks: { ...hooks.files, ...resumption } };
+  return {
+    ...invocation,
+    env: { ...env, ...hooks.env, AETHER_INTERACTIVE: '1' },
+    hooks: { ...hooks.files, ...resumption },
+  };
 }
 
 /** A conversation is kept in its owner's home, so it does not survive a hand-over. */

@@ -46,7 +46,10 @@ export function attentionOf(
       return {
         cause,
         message: quoting(`${name} asks for permission`, detail),
-        remedy: "Answer on the run's page.",
+        remedy:
+          mode === 'interactive'
+            ? 'Answer in its terminal.'
+            : 'Answer in its conversation, or with `aether runs answer`.',
       };
     case 'login': {
       const how = known ? `run \`${known.login}\`` : 'sign in to it';

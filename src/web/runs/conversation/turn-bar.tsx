@@ -1,4 +1,4 @@
-import { ChevronRight, Circle, CircleCheck, CircleDot, ListChecks, Square } from 'lucide-react';
+import { ChevronRight, Circle, CircleCheck, CircleDot, CircleStop, ListChecks } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Run } from '../../../common/operations/runs.ts';
 import { api, useAction } from '../../api/index.ts';
@@ -36,7 +36,7 @@ export function TurnBar({
       {canInterrupt && (
         <Button
           size="sm"
-          icon={Square}
+          icon={CircleStop}
           loading={interrupt.isPending}
           onClick={() => interrupt.mutate({ id: run.id })}
         >
