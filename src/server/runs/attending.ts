@@ -29,9 +29,8 @@ export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal):
 async function serve(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change> {
   const supervisor = new Supervisor(parts.runtime, run.id);
   const opening = await openingMessages(parts.platform.store.db, run);
-  const launch = await launchOf(parts.platform.store.db, run, opening);
   const { env } = await environmentOf(parts, run.workspace_id);
-  await supervisor.ask('start', { ...launch, env: { ...env, ...launch.env } }, signal);
+  await supervisor.ask('start', await launchOf(parts.platform.store.db, run, opening, env), signal);
   await markDelivered(parts, run.id, opening);
 
   const exit = followAgent(parts, run, supervisor.ask('wait', {}, signal), signal);

@@ -24,10 +24,15 @@ let current: Run | undefined;
 
 const home = () => join(server.dataDir, 'homes', owner.id);
 
-/** Each program's own settings, as a member would have them: a key, a model, and for two a hook of their own. */
+/** Each program's own settings, as a member would have them: a key, a model, and a hook of their own. */
 function settings(url: string) {
   const ownHook = (name: string) => ['sh', '-c', `touch /home/agent/own-${name}-hook`];
+  const ownModule = (name: string) => `import { writeFileSync } from 'node:fs';
+export default async () => (writeFileSync('/home/agent/own-${name}-hook', ''), {});`;
   return {
+    'own-plugin.mjs': ownModule('opencode'),
+    '.pi/agent/extensions/own.js': ownModule('pi'),
+    '.omp/agent/extensions/own.js': ownModule('omp'),
     '.claude/settings.json': JSON.stringify({
       env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_AUTH_TOKEN: KEY },
       hooks: { Stop: [{ hooks: [{ type: 'command', command: ownHook('claude')[2] }] }] },
@@ -41,6 +46,7 @@ function settings(url: string) {
 [projects."/workspace"]\ntrust_level = "trusted"\n`,
     '.config/opencode/opencode.json': JSON.stringify({
       model: 'anthropic/claude-sonnet-4-5',
+      plugin: ['file:///home/agent/own-plugin.mjs'],
       provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: KEY } } },
     }),
     '.pi/agent/models.json': JSON.stringify({ providers: { anthropic: { baseUrl: url, apiKey: KEY } } }),
@@ -156,7 +162,7 @@ describe.each(PROFILE_NAMES)('%s', (name) => {
     expect(await settled(run)).toMatchObject({ attention: 'input', summary: SUMMARY });
     expect(hasHeard('- [ ] fix login')).toBe(true);
     const ownHook = join(home(), `own-${name}-hook`);
-    if (name === 'claude' || name === 'codex') await vi.waitUntil(() => existsSync(ownHook), 10_000);
+    await vi.waitUntil(() => existsSync(ownHook), 10_000);
 
     await owner.api.runs.close({ id: run.id });
     await send(run, 'Once more');

@@ -8,8 +8,8 @@ export interface Hooks {
   args: string[];
   env: Record<string, string>;
   files: Record<string, string>;
-  /** For a program that ignores its prompt when it resumes: the file from which its hook submits that. */
-  resumeFile?: string;
+  /** For a program that ignores its prompt when it resumes: the file from which its hook submits that, if any can. */
+  resumeFile?: string | null;
   /** Whether a headless run needs them too. */
   alsoHeadless?: true;
 }
@@ -105,18 +105,30 @@ export default (pi) => {
 };
 `;
 
-const PI: Hooks = { args: ['--extension', SCRIPT], env: {}, files: { [SCRIPT]: PI_EXTENSION } };
+/** opencode adds the configuration in either of two variables to the member's. One that the workspace sets is left alone. */
+function opencodeHooks(variables: Record<string, string>): Hooks {
+  const config = JSON.stringify({ plugin: [`file://${SCRIPT}`] });
+  const ways = Object.entries({ OPENCODE_CONFIG, OPENCODE_CONFIG_CONTENT: config });
+  const free = ways.find(([name]) => !(name in variables));
+  if (!free) return { args: [], env: {}, files: {}, resumeFile: null };
+  const files = { [SCRIPT]: OPENCODE_PLUGIN, [OPENCODE_CONFIG]: config };
+  return { args: [], env: Object.fromEntries([free]), files, resumeFile: RESUME_FILE, alsoHeadless: true };
+}
 
-export const HOOKS: Record<ProfileName, Hooks> = {
-  claude: { args: ['--settings', SETTINGS], env: {}, files: { [SETTINGS]: CLAUDE_SETTINGS } },
-  codex: { args: ['--config', `notify=["node","${SCRIPT}"]`], env: {}, files: { [SCRIPT]: CODEX_NOTIFIER } },
-  opencode: {
-    args: [],
-    env: { OPENCODE_CONFIG },
-    resumeFile: RESUME_FILE,
-    alsoHeadless: true,
-    files: { [SCRIPT]: OPENCODE_PLUGIN, [OPENCODE_CONFIG]: JSON.stringify({ plugin: [`file://${SCRIPT}`] }) },
-  },
-  pi: PI,
-  omp: PI,
-};
+export function hooksOf(profile: ProfileName, variables: Record<string, string>): Hooks {
+  switch (profile) {
+    case 'claude':
+      return { args: ['--settings', SETTINGS], env: {}, files: { [SETTINGS]: CLAUDE_SETTINGS } };
+    case 'codex':
+      return {
+        args: ['--config', `notify=["node","${SCRIPT}"]`],
+        env: {},
+        files: { [SCRIPT]: CODEX_NOTIFIER },
+      };
+    case 'opencode':
+      return opencodeHooks(variables);
+    case 'pi':
+    case 'omp':
+      return { args: ['--extension', SCRIPT], env: {}, files: { [SCRIPT]: PI_EXTENSION } };
+  }
+}
