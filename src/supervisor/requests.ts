@@ -17,6 +17,7 @@ import { saveImage } from './terminal/images.ts';
 import { readOutcome } from './terminal/outcome.ts';
 import { plainText, readRecording } from './terminal/recording.ts';
 import { Shells } from './terminal/shells.ts';
+import { loadXterm } from './terminal/xterm.ts';
 
 /** Above the largest image, in base64. */
 const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
@@ -70,6 +71,7 @@ async function answer(
 ): Promise<Answers[keyof Answers]> {
   switch (request.type) {
     case 'checkout':
+      setImmediate(loadXterm);
       return checkOut(request);
     case 'offer':
       await offerBranch(request);

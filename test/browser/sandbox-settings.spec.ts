@@ -5,7 +5,7 @@ test("a workspace's sandbox is given limits and an allowlist", async ({ admin })
   const { page } = admin;
   const { id } = await createWorkspace(admin);
   await page.goto(`/workspaces/${id}`);
-  await page.getByText('Settings', { exact: true }).last().click();
+  await page.getByRole('main').getByText('Settings', { exact: true }).click();
   const save = page.getByRole('button', { name: 'Save sandbox' });
   await page.getByLabel('Memory in MiB').fill('2048');
   await page.getByLabel('Network').selectOption('Only the hosts below');

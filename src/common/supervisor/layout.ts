@@ -38,3 +38,6 @@ export interface ProxyPolicy {
 
 /** How much is kept of what a set-up script prints. */
 export const SETUP_OUTPUT = { lines: 300, lineLength: 500 };
+
+/** The most that one answer to `events` holds. Beside the schemas, it would load zod into every supervisor. */
+export const MAX_EVENTS_BYTES = 4 * 1024 * 1024;

@@ -42,9 +42,6 @@ export interface SessionLaunch {
   conversation?: { id: string; costUsd: number };
 }
 
-/** The most that one answer to `events` holds. */
-export const MAX_EVENTS_BYTES = 4 * 1024 * 1024;
-
 export interface Commit extends Baseline {
   /** What the run published before it was resumed. The new commit goes on from it. */
   previous?: string;

@@ -184,7 +184,7 @@ export function verdictOf({ ending, exitCode, problem }: Progress): Verdict {
   if (SIGNALS[exitCode]) return interrupted(`The agent was ended by ${SIGNALS[exitCode]}.`);
   const remedy =
     exitCode === NOT_FOUND_EXIT_CODE
-      ? "A program was not found. Install it among the server's system programs, or in the sandbox's ~/.local/bin."
+      ? "A program was not found. Install it in the sandbox's ~/.local/bin, in the workspace's image, or for bubblewrap on the server."
       : 'Its terminal shows what it printed last. What it had changed is on its branch.';
   return { state: 'failed', problem: { message: `The agent exited with status ${exitCode}.`, remedy } };
 }

@@ -4,8 +4,8 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { AgentEvent } from '../../common/agents/events.ts';
-import { INSIDE } from '../../common/supervisor/layout.ts';
-import { type Answers, MAX_EVENTS_BYTES, type Requests } from '../../common/supervisor/protocol.ts';
+import { INSIDE, MAX_EVENTS_BYTES } from '../../common/supervisor/layout.ts';
+import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
 import type { Send } from '../git/git.ts';
 
 const JOURNAL = `${INSIDE.state}/journal`;

@@ -1,8 +1,8 @@
-import { SerializeAddon } from '@xterm/addon-serialize';
-import headless from '@xterm/headless';
+import type { Terminal } from '@xterm/headless';
 import type { TerminalSize } from '../../common/runs/terminal.ts';
 import type { Screen } from '../../common/supervisor/protocol.ts';
 import { Backlog, isPlain } from './backlog.ts';
+import { loadXterm } from './xterm.ts';
 
 /** Beyond this a snapshot gives up its scrollback, so that it always fits in a frame. */
 const MAX_SNAPSHOT_LENGTH = 3 * 1024 * 1024;
@@ -21,15 +21,20 @@ interface Synchronous {
 
 /** A terminal that nobody looks at. It keeps what a viewer who joins late must be shown. */
 export class KeptScreen {
-  readonly #terminal: headless.Terminal;
-  readonly #serializer = new SerializeAddon();
+  readonly #terminal: Terminal;
+  readonly #serializer = new (loadXterm().SerializeAddon)();
   readonly #backlog = new Backlog();
   readonly #modes = new Map<number, 'h' | 'l'>();
   /** The scrolling region of each buffer, which the serializer leaves out too. */
   readonly #regions = new Map<string, string>();
 
   constructor(size: TerminalSize, scrollback: number) {
-    this.#terminal = new headless.Terminal({ ...size, scrollback, allowProposedApi: true, logLevel: 'off' });
+    this.#terminal = new (loadXterm().Terminal)({
+      ...size,
+      scrollback,
+      allowProposedApi: true,
+      logLevel: 'off',
+    });
     this.#terminal.loadAddon(this.#serializer);
     this.#watchWhatIsLeftOut();
   }

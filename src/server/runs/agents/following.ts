@@ -2,7 +2,7 @@
 // has been read, so across any crash every event counts exactly once.
 import { setTimeout as delay } from 'node:timers/promises';
 import { type AgentEvent, agentEvent, type TranscriptEvent } from '../../../common/agents/events.ts';
-import { MAX_EVENTS_BYTES } from '../../../common/supervisor/protocol.ts';
+import { MAX_EVENTS_BYTES } from '../../../common/supervisor/layout.ts';
 import type { Db, Tables, Tx } from '../../platform/index.ts';
 import { Supervisor } from '../../sandboxes/index.ts';
 import { within } from '../deadlines.ts';
