@@ -20,8 +20,10 @@ export function cut(text: string, old: Passage[]): Passage[] {
   const passages: Passage[] = [];
   /** Cuts what lies before the passage at `position`. False if there is no room to number the pieces. */
   const fill = (between: string, position: number): boolean => {
-    const pieces = piecesOf(between);
     const last = passages.at(-1)?.position;
+    // Checked before cutting, which would otherwise be repeated for each of a long row of crowded positions.
+    if (Math.floor(between.length / USUAL_LENGTH) > position - (last ?? 0)) return false;
+    const pieces = piecesOf(between);
     const step = Math.min(SPACING, Math.floor((position - (last ?? 0)) / (pieces.length + 1)));
     // The first passage is at 0, which tells a snippet that nothing comes before it.
     if (pieces.length > 0 ? step < 1 : last === undefined && position > 0) return false;
