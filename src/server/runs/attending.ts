@@ -38,9 +38,9 @@ async function serve(parts: Parts, run: RunRecord, signal: AbortSignal): Promise
   const gone = new AbortController();
   void Promise.allSettled([exit]).then(() => gone.abort());
   await passOnRequests(parts, run, { until: gone.signal, signal });
-  const { exitCode } = await exit;
-  const problem = exitCode === 0 ? undefined : await memoryProblemOf(parts, run.id);
-  return { event: { type: 'exited', exitCode, problem } };
+  const { exitCode, problem } = await exit;
+  const lack = exitCode === 0 ? undefined : await memoryProblemOf(parts, run.id);
+  return { event: { type: 'exited', exitCode, problem: lack ?? problem } };
 }
 
 /** Pauses and resumes the agent as the store says, and delivers its messages. */
