@@ -46,7 +46,7 @@ async function timeEditor(
     await page.goto(`/documents/${id}`);
     openings.push(await page.evaluate('opened'));
   }
-  await page.waitForFunction(`!document.querySelector('[data-kind="blank"]')`, null, { timeout: 0 });
+  await page.locator('[data-kind="blank"]').last().waitFor({ state: 'detached', timeout: 120_000 });
   await page
     .locator('.ProseMirror > p')
     .nth(98)
