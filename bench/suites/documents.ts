@@ -75,10 +75,10 @@ async function measureAs(admin: Person): Promise<Measure[]> {
   const { documents } = admin.api;
   const [plan, largest] = [planOf(172_000), planOf(2_000_000)];
   const { id } = await documents.import({}, { body: plan });
+  const exporting = await medianTime(TRIES, async () => (await documents.export({ id })).text());
   const importing = await medianTime(TRIES, () => documents.import({}, { body: plan }));
   const { id: largestId } = await documents.import({}, { body: largest });
   const importingLargest = await medianTime(1, () => documents.import({}, { body: largest }));
-  const exporting = await medianTime(TRIES, async () => (await documents.export({ id })).text());
   const editor = await inBrowser(admin, (page) => measureEditor(page, id, largestId));
   return [
     { name: 'Import 172 KB of Markdown', value: importing, unit: 'ms', target: 200 },
