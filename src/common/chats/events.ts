@@ -33,6 +33,7 @@ const replyPart = z.discriminatedUnion('type', [
     type: z.literal('call'),
     callId: id,
     tool: z.string(),
+    title: z.string().optional().describe("The tool's, for people"),
     input: z.string().describe('As the model wrote it, which may not be JSON'),
     metadata,
   }),

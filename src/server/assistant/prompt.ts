@@ -5,7 +5,7 @@ import type {
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider';
 import type { EventOf, ReplyPart, ToolCall, ToolResult } from '../../common/chats/events.ts';
-import { callsOf } from '../../common/chats/replies.ts';
+import { argumentsOf, callsOf } from '../../common/chats/replies.ts';
 import type { Endpoint } from '../models/index.ts';
 import type { Entry, History } from './history.ts';
 
@@ -87,14 +87,4 @@ function partOf(part: ReplyPart, isOwn: boolean): ContentOf<'assistant'> {
 function resultOf({ callId, tool }: ToolCall, { status, text }: ToolResult): ContentOf<'tool'>[number] {
   const output = { type: status === 'done' ? 'text' : 'error-text', value: text || '(nothing)' } as const;
   return { type: 'tool-result', toolCallId: callId, toolName: tool, output };
-}
-
-/** Undefined unless the model wrote a JSON object, or nothing. */
-export function argumentsOf({ input }: ToolCall): object | undefined {
-  try {
-    const parsed: unknown = JSON.parse(input.trim() || '{}');
-    return typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed) ? parsed : undefined;
-  } catch {
-    return undefined;
-  }
 }

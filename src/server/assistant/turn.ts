@@ -9,7 +9,7 @@ import type {
   Usage,
 } from '../../common/chats/events.ts';
 import { MAX_STEPS } from '../../common/chats/limits.ts';
-import { callsOf } from '../../common/chats/replies.ts';
+import { argumentsOf, callsOf } from '../../common/chats/replies.ts';
 import { AetherError } from '../../common/errors.ts';
 import { callerFor } from '../access/index.ts';
 import { contentTypeOf } from '../attachments/index.ts';
@@ -25,7 +25,7 @@ import { type History, historyOf } from './history.ts';
 import { append, type ChatRow, dropDeltas, readChat, readEvents, type Writer } from './log.ts';
 import type { Parts, Persona } from './parts.ts';
 import { findPersona } from './personas.ts';
-import { argumentsOf, type Image, promptOf } from './prompt.ts';
+import { type Image, promptOf } from './prompt.ts';
 import { GROUND_RULES, SUBAGENT_RULES } from './prompts.ts';
 import { subagentTool } from './subagents.ts';
 import { isNearlyFull, summarise, summarisedCount } from './summarising.ts';
@@ -83,7 +83,7 @@ export class Turn {
     const { platform, deltas } = this.#parts;
     const chat = await readChat(platform.store.db, this.#writer.chatId);
     this.#equipment ??= await this.#equip(chat, await this.#callerOf(chat));
-    const { persona, instructions, definitions, fixed } = this.#equipment;
+    const { persona, instructions, tools, definitions, fixed } = this.#equipment;
     const model = await chooseModel(platform, chat.org_id, [chat.model_id, persona.modelId]);
     const history = await this.#historyThatFits(chat, model, fixed);
     const stepSeq = await this.#append({ type: 'step', through: this.through });
@@ -96,7 +96,10 @@ export class Turn {
       onRetry: (retry) => this.#append(retry),
     });
     await deltas.forget(this.#writer);
-    const { parts, usage } = completion;
+    const { usage } = completion;
+    const parts = completion.parts.map((part) =>
+      part.type === 'call' ? { ...part, title: tools.get(part.tool)?.title } : part,
+    );
     const estimate = estimateOf(fixed, history);
     await platform.store.transact(async (tx) => {
       const set = { estimate: JSON.stringify(scaledTo(estimate, usage?.inputTokens ?? 0)) };

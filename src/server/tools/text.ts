@@ -16,8 +16,11 @@ export function shortened(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length).replace(/\p{Cs}$/u, '')}…`;
 }
 
+/** A name that is not one word is quoted, so that it can be told from its type. */
 export function columnsText(columns: Column[]): string {
-  return columns.map(({ name, type }) => `${name} ${type}`).join(', ');
+  const quoted = (name: string): string =>
+    /^[\p{L}\p{N}_]+$/u.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
+  return columns.map(({ name, type }) => `${quoted(name)} ${type}`).join(', ');
 }
 
 /** One JSON array a row, and a last line that says what is missing, so that a part is not taken for the whole. */

@@ -13,4 +13,5 @@
 export { api, invalidate, keyOf, queryClient } from './client.ts';
 export { prefetchApi, useAction, useApi, usePagedApi } from './hooks.ts';
 export { Session, sessionQuery, useMe } from './session.ts';
-export { holdWatch, socketUrl, useSignal, useWatch } from './watch.ts';
+export { keepConnected, socketUrl } from './socket.ts';
+export { holdWatch, useSignal, useWatch } from './watch.ts';

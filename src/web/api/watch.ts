@@ -1,16 +1,5 @@
 import { useEffect, useEffectEvent } from 'react';
-import { API_PREFIX } from '../../common/operations/contract.ts';
-
-/** The server closes with 4000 plus an HTTP status. After these, trying again would get the same answer. */
-const REFUSALS = [4400, 4401, 4403, 4404];
-
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 5000;
-
-/** The address of a socket, from its path under `/api/v1/socket`. */
-export function socketUrl(path: `/${string}`): string {
-  return `${location.origin.replace(/^http/, 'ws')}${API_PREFIX}/socket${path}`;
-}
+import { type KeptSocket, keepConnected } from './socket.ts';
 
 const LONGEST_HOLD_MS = 400;
 
@@ -20,33 +9,23 @@ const watches = new Map<string, Watch>();
 class Watch {
   readonly listeners = new Set<() => void>();
   lastFrame: string | undefined;
-  private socket: WebSocket | undefined;
-  private retry: number | undefined;
-  private delay = FIRST_RETRY_MS;
+  private readonly socket: KeptSocket;
   private holds = 0;
   private isDue = false;
 
   constructor(private readonly path: `/${string}`) {
     watches.set(path, this);
-    this.connect();
-  }
-
-  private connect(): void {
-    this.socket = new WebSocket(socketUrl(this.path));
-    this.socket.onmessage = ({ data }: MessageEvent<string>) => {
-      this.lastFrame = data;
-      this.delay = FIRST_RETRY_MS;
-      this.notify();
-    };
-    this.socket.onclose = ({ code }) => {
-      if (REFUSALS.includes(code)) {
+    this.socket = keepConnected({
+      path: () => path,
+      onFrame: (frame) => {
+        this.lastFrame = frame;
+        this.notify();
+      },
+      onRefused: () => {
         this.close();
         this.notify();
-      } else {
-        this.retry = window.setTimeout(() => this.connect(), this.delay * (0.5 + Math.random()));
-        this.delay = Math.min(this.delay * 2, LONGEST_RETRY_MS);
-      }
-    };
+      },
+    });
   }
 
   private notify(): void {
@@ -63,9 +42,7 @@ class Watch {
 
   close(): void {
     if (watches.get(this.path) === this) watches.delete(this.path);
-    clearTimeout(this.retry);
-    if (this.socket) this.socket.onclose = null;
-    this.socket?.close();
+    this.socket.close();
   }
 }
 

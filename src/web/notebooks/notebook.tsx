@@ -31,7 +31,7 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
   const cells = useCells(session.doc);
   const uploads = useUploads(session);
   const [isPanelOpen, togglePanel] = usePanel(session.mayEdit);
-  const [{ panel, present }, go] = usePlace();
+  const [{ panel, present, cell }, go] = usePlace();
   const outputOf = useMemo(() => new Map(outputs.map((output) => [output.cellId, output])), [outputs]);
   const noted = useMemo(() => notedFiles(tables, outputs), [tables, outputs]);
   const values = resolveParameters(useStore(session.parameters.shown), Date.now());
@@ -42,6 +42,12 @@ export function Notebook({ outputs, tables }: { outputs: CellOutput[]; tables: T
     if (session.mayEdit && first?.source === '' && !second) session.commands.focus(first.id, 'edit');
   });
   useEffect(() => focusIfBlank(), []);
+
+  const goToCell = useEffectEvent((cellId: string) => {
+    if (session.commands.indexOf(cellId) >= 0) session.commands.focus(cellId, 'command');
+    go({ panel }, true);
+  });
+  useEffect(() => void (cell && goToCell(cell)), [cell]);
 
   function takeFiles(files: File[], target: Element): void {
     dropImages(session, files.filter(isImage), target);

@@ -3,6 +3,8 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 /** What a notebook's address says beyond which notebook it is. */
 export interface Place {
   panel?: 'history' | 'queries' | 'comments' | undefined;
+  /** A cell to go to. */
+  cell?: string | undefined;
   /** The slide on show, from 1. */
   present?: number | undefined;
 }

@@ -47,3 +47,4 @@ export {
 export { Toaster, toast, toastError } from './toast.tsx';
 export { Tooltip } from './tooltip.tsx';
 export { useDebounced } from './use-debounced.ts';
+export { useFollowing } from './use-following.ts';

@@ -1,17 +1,9 @@
 import { ArrowDown, Brain, ChevronRight, MessagesSquare } from 'lucide-react';
-import {
-  memo,
-  type ReactElement,
-  type RefObject,
-  type UIEvent,
-  useLayoutEffect,
-  useRef,
-  useState,
-} from 'react';
+import { memo, type ReactElement, useState } from 'react';
 import type { Run } from '../../../common/operations/runs.ts';
 import { isLive } from '../../../common/runs/states.ts';
 import { Markdown } from '../../markdown/index.ts';
-import { Avatar, Badge, Button, Callout, EmptyState, Loaded } from '../../ui/index.ts';
+import { Avatar, Badge, Button, Callout, EmptyState, Loaded, useFollowing } from '../../ui/index.ts';
 import { useMessages } from '../run-composer.tsx';
 import styles from './conversation.module.css';
 import type { Entry, Transcript } from './entries.ts';
@@ -21,7 +13,6 @@ import { useTranscript } from './use-transcript.ts';
 
 /** A long conversation opens with its latest entries. */
 const FIRST_SHOWN = 200;
-const NEAR_END_PX = 48;
 const FOLDED_PROMPT_LENGTH = 1200;
 
 type Sender = { id: string; name: string };
@@ -97,37 +88,6 @@ function Thread({ run, transcript }: { run: Run; transcript: Transcript }): Reac
       <TurnBar run={run} plan={plan} isInTurn={shared.isRunLive && !run.ending && turnStart !== null} />
     </div>
   );
-}
-
-interface Following {
-  ref: RefObject<HTMLElement | null>;
-  isAtEnd: boolean;
-  onScroll(event: UIEvent<HTMLElement>): void;
-  toEnd(): void;
-}
-
-/** Keeps the end in view as the transcript grows or the window shrinks, unless the reader has scrolled back. */
-function useFollowing(transcript: Transcript): Following {
-  const ref = useRef<HTMLElement>(null);
-  const lastTop = useRef(0);
-  const [isAtEnd, setIsAtEnd] = useState(true);
-  useLayoutEffect(() => {
-    const scroller = ref.current;
-    if (!scroller || !isAtEnd || transcript.entries.length === 0) return;
-    const observer = new ResizeObserver(() => scroller.scrollTo({ top: scroller.scrollHeight }));
-    observer.observe(scroller);
-    return () => observer.disconnect();
-  }, [transcript, isAtEnd]);
-  return {
-    ref,
-    isAtEnd,
-    onScroll({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) {
-      if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) setIsAtEnd(true);
-      else if (scrollTop < lastTop.current) setIsAtEnd(false);
-      lastTop.current = scrollTop;
-    },
-    toEnd: () => setIsAtEnd(true),
-  };
 }
 
 interface EntryProps {

@@ -1,0 +1,22 @@
+import { createStore } from '../ui/index.ts';
+
+interface PanelState {
+  isOpen: boolean;
+  /** None for a chat that is yet to begin. */
+  chatId?: string | undefined;
+}
+
+const KEY = 'aether:assistant-panel';
+
+/** The panel is this tab's, not a page's: it stays through navigation and reloads. */
+export const panel = createStore<PanelState>(JSON.parse(sessionStorage.getItem(KEY) ?? '{"isOpen":false}'));
+
+export function changePanel(change: Partial<PanelState>): void {
+  panel.set({ ...panel.get(), ...change });
+  sessionStorage.setItem(KEY, JSON.stringify(panel.get()));
+}
+
+/** Where the panel covers the page, a link to the page must close it. */
+export function leavePanelOnPhone(): void {
+  if (matchMedia('(max-width: 720px)').matches) changePanel({ isOpen: false });
+}

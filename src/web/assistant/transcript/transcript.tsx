@@ -1,0 +1,153 @@
+import { ArrowDown, Lock } from 'lucide-react';
+import { memo, type ReactElement, type ReactNode, useState } from 'react';
+import { api, useApi } from '../../api/index.ts';
+import { Button, cx, EmptyState, SkeletonRows, Spinner, useFollowing } from '../../ui/index.ts';
+import type { Entry } from './entries.ts';
+import { Ending, Fold, Message, Reply, StreamedWords } from './prose.tsx';
+import { ToolCall } from './tool-call.tsx';
+import styles from './transcript.module.css';
+import { type FollowedLog, useChatLog } from './use-chat-log.ts';
+
+/** A long chat opens with its latest entries. */
+const FIRST_SHOWN = 150;
+
+interface TranscriptProps {
+  chatId: string;
+  /** For a turn inside another conversation: no scrolling of its own, and none of the messages that it was sent. */
+  inline?: boolean;
+  /** Shown while the chat has no message. */
+  empty?: ReactNode;
+}
+
+/** A chat as it happens. Only its owner is offered its controls. */
+export function Transcript(props: TranscriptProps): ReactElement {
+  return <Followed key={props.chatId} {...props} />;
+}
+
+function Followed({ chatId, inline = false, empty }: TranscriptProps): ReactNode {
+  const log = useChatLog(chatId);
+  const { data: chat, isPending } = useApi(api.chats.get, { id: chatId });
+  if (log.link === 'refused')
+    return (
+      <div className={styles.scroller}>
+        <EmptyState
+          icon={Lock}
+          title="This chat is not available"
+          description="It was deleted, or is no longer shared with you."
+        />
+      </div>
+    );
+  if (log.link === 'connecting' || isPending)
+    return inline ? (
+      <Spinner label="Loading" />
+    ) : (
+      <div className={styles.scroller}>
+        <SkeletonRows />
+      </div>
+    );
+  if (log.cursor === 0 && empty) return empty;
+  const body = (
+    <Body log={log} chatId={chatId} inline={inline} isOwner={chat?.actions.includes('steer') ?? false} />
+  );
+  return inline ? body : <Scroller log={log}>{body}</Scroller>;
+}
+
+function Scroller({ log, children }: { log: FollowedLog; children: ReactNode }): ReactElement {
+  const { ref, isAtEnd, onScroll, toEnd } = useFollowing(log);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section ref={ref} className={styles.scroller} aria-label="Transcript" tabIndex={0} onScroll={onScroll}>
+      {children}
+      {!isAtEnd && (
+        <div className={styles.latest}>
+          <Button size="sm" icon={ArrowDown} onClick={toEnd}>
+            {log.state === 'waiting' ? 'Waiting for a response' : 'Latest'}
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}
+
+interface Viewing {
+  chatId: string;
+  isOwner: boolean;
+  inline: boolean;
+}
+
+function Body({ log, ...viewing }: Viewing & { log: FollowedLog }): ReactElement {
+  const { entries, streaming, queued, state, link } = log;
+  const last = entries.at(-1);
+  const isThinking =
+    state === 'working' && streaming.length === 0 && !(last?.type === 'call' && !last.result);
+  return (
+    <div className={cx(styles.entries, viewing.inline && styles.inline)}>
+      <Entries entries={entries} {...viewing} />
+      {[...streaming.entries()].map(([position, words]) => (
+        <StreamedWords key={position} words={words} isLast={position === streaming.length - 1} />
+      ))}
+      {queued.map(({ seq, message }) => (
+        <Message key={seq} chatId={viewing.chatId} message={message} isQueued />
+      ))}
+      <p role="status" className={styles.status}>
+        {(isThinking || link === 'dropped') && (
+          <>
+            <Spinner />
+            {link === 'dropped' ? 'Reconnecting…' : 'Working…'}
+          </>
+        )}
+      </p>
+    </div>
+  );
+}
+
+const Entries = memo(function Entries({ entries, ...viewing }: Viewing & { entries: Entry[] }): ReactElement {
+  const [first, setFirst] = useState(Math.max(0, entries.length - FIRST_SHOWN));
+  return (
+    <>
+      {first > 0 && (
+        <Button size="sm" onClick={() => setFirst(Math.max(0, first - FIRST_SHOWN))}>
+          Show earlier
+        </Button>
+      )}
+      {[...entries.slice(first).entries()].map(([offset, entry]) => (
+        <EntryView key={first + offset} entry={entry} isLast={entry === entries.at(-1)} {...viewing} />
+      ))}
+    </>
+  );
+});
+
+const EntryView = memo(function EntryView(props: Viewing & { entry: Entry; isLast: boolean }): ReactNode {
+  const { entry, isLast, chatId, isOwner, inline } = props;
+  switch (entry.type) {
+    case 'message':
+      return !inline && <Message chatId={chatId} message={entry} />;
+    case 'text':
+      return <Reply text={entry.text} />;
+    case 'reasoning':
+      return <Fold kind="reasoning" label="Reasoning" text={entry.text} />;
+    case 'summary':
+      return (
+        <Fold kind="summary" label="Earlier messages were summarised to fit the model" text={entry.text} />
+      );
+    case 'call':
+      return (
+        <ToolCall call={entry} chatId={chatId} isOwner={isOwner}>
+          {entry.subagents?.chats.map(({ id, name }) => (
+            <Fold key={id} kind="subagent" label={name}>
+              <Transcript chatId={id} inline />
+            </Fold>
+          ))}
+        </ToolCall>
+      );
+    case 'retry':
+      return (
+        <p className={styles.notice}>
+          {entry.reason}{' '}
+          {isLast ? `Trying again in ${Math.ceil(entry.waitMs / 1000)} s.` : 'It was tried again.'}
+        </p>
+      );
+    case 'turn-ended':
+      return <Ending ending={entry} chatId={chatId} mayGoOn={isOwner && isLast && !inline} />;
+  }
+});
