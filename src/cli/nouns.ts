@@ -33,6 +33,8 @@ export const NOUNS: Record<Noun, string> = {
   board: 'The runs that need you, are at work or have finished',
   terminals: 'The shells and pasted images of a run',
   sandboxes: "The image, limits and network of a workspace's runs",
+  missions: 'Approved graphs of tasks, on their way to a verified commit',
+  tasks: 'The tasks of a mission',
   chats: 'Conversations with an assistant',
   models: 'The language models that assistants use',
   resources: 'Find, rename, move and delete anything',

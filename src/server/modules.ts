@@ -7,6 +7,7 @@ import { createDecisions, decisionMigrations } from './decisions/index.ts';
 import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
+import { createMissions, missionMigrations } from './missions/index.ts';
 import { createModels, modelMigrations } from './models/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
@@ -33,6 +34,7 @@ export const migrations: Migration[] = [
   ...decisionMigrations,
   ...evidenceMigrations,
   ...runMigrations,
+  ...missionMigrations,
   ...modelMigrations,
   ...assistantMigrations,
 ];
@@ -68,7 +70,9 @@ export function compose(platform: Platform): Composition {
   modules.push(decisions.module, createComments({ ...base, rooms, ...decisions.threadHooks }).module);
   modules.push(createEvidence({ ...base, registry, rooms, queries }));
 
-  modules.push(createRuns({ ...base, repositories: workspaces.repositories, mirrors: workspaces.mirrors }));
+  const { repositories, mirrors } = workspaces;
+  const { runs, module: runModule } = createRuns({ ...base, repositories, mirrors });
+  modules.push(runModule, createMissions({ ...base, registry, rooms, repositories, mirrors, runs }));
 
   const assistant = createAssistant({ ...base, registry, attachments });
   modules.push(createModels(platform), assistant.module);

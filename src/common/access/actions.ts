@@ -28,6 +28,7 @@ export const RESOURCE_TYPES = [
   'agent',
   'run',
   'chat',
+  'mission',
 ] as const;
 
 export type ResourceType = (typeof RESOURCE_TYPES)[number];
@@ -72,6 +73,7 @@ export const PRESETS: Record<ResourceType, readonly Preset[]> = {
   agent: [viewer, user, full('edit', 'use')],
   run: [viewer, { label: 'Can steer', actions: ['view', 'steer'] }, full('steer', 'manage')],
   chat: [viewer],
+  mission: [viewer, { label: 'Can edit', actions: ['view', 'edit', 'launch'] }, full('edit', 'launch')],
 };
 
 /** An assistant acts with its owner's rights, so nobody else may send to it, which is to `steer`. */

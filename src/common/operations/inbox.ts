@@ -18,6 +18,7 @@ const inboxItem = z.object({
     'mentioned',
     'commented',
     'replied',
+    'mission_needs_you',
     'question_asked',
     'question_answered',
   ]),

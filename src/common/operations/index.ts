@@ -10,6 +10,7 @@ import { documentOperations } from './documents.ts';
 import { evidenceOperations } from './evidence.ts';
 import { inboxOperations } from './inbox.ts';
 import { mirrorOperations } from './mirrors.ts';
+import { missionOperations } from './missions.ts';
 import { modelOperations } from './models.ts';
 import { notebookOperations } from './notebooks.ts';
 import { pushOperations } from './push.ts';
@@ -50,6 +51,7 @@ export const operations = {
   ...terminalOperations,
   ...boardOperations,
   ...sandboxOperations,
+  ...missionOperations,
   ...modelOperations,
   ...chatOperations,
   ...sampleOperations,

@@ -24,7 +24,7 @@ export function createGate(platform: Platform): Gate {
     authenticate: (secret) => authenticate(platform, secret),
     authorize,
     async standing(caller, type, id): Promise<Standing> {
-      const standing = await standingOn(store.db, caller, { type, id });
+      const { locked: _, ...standing } = await standingOn(store.db, caller, { type, id });
       if (!standing.actions.includes('view')) throw notFound(type);
       return standing;
     },
@@ -37,10 +37,10 @@ async function standingOn(
   db: Db,
   viewer: Viewer,
   target: Pick<ResourceNeed, 'type' | 'id' | 'inTrash'>,
-): Promise<Standing> {
+): Promise<Standing & { locked: string | null }> {
   const row = await db
     .selectFrom('resources')
-    .select(['type', 'version', 'trashed_at', heldBy(viewer).as('held')])
+    .select(['type', 'version', 'trashed_at', 'locked_because', heldBy(viewer).as('held')])
     .where('id', '=', target.id)
     .where('org_id', '=', viewer.orgId)
     .executeTakeFirst();
@@ -51,7 +51,9 @@ async function standingOn(
       ? inTrash(row.type, actions.includes('delete'))
       : notFound(nameOf(target));
   }
-  return { type: row.type, version: row.version, actions };
+  const locked = actions.includes('edit') ? row.locked_because : null;
+  const usable = locked === null ? actions : actions.filter((action) => action !== 'edit');
+  return { type: row.type, version: row.version, actions: usable, locked };
 }
 
 function inTrash(type: string, mayRestore: boolean): AetherError {
@@ -66,9 +68,10 @@ function nameOf(target: Pick<ResourceNeed, 'type' | 'inTrash'>): string {
 }
 
 async function checkResource(db: Db, caller: Caller, need: ResourceNeed): Promise<AetherError | undefined> {
-  const { type, actions } = await standingOn(db, caller, need);
+  const { type, actions, locked } = await standingOn(db, caller, need);
   if (!actions.includes('view')) return notFound(nameOf(need));
   if (need.anyOf.some((action) => actions.includes(action))) return undefined;
+  if (locked !== null && need.anyOf.includes('edit')) return new AetherError('conflict', locked);
   return new AetherError(
     'forbidden',
     `This needs the ${need.anyOf.join(' or ')} permission on the ${type}.`,

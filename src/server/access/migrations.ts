@@ -11,6 +11,10 @@ export const accessMigrations: Migration[] = [
   { name: 'access/5-editors-comment', up: letEditorsComment },
   steeringMigration,
   { name: 'access/7-assistants', up: addAssistants },
+  {
+    name: 'access/8-locks',
+    up: ({ schema }) => schema.alterTable('resources').addColumn('locked_because', 'text').execute(),
+  },
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {

@@ -61,6 +61,8 @@ declare module '../platform/index.ts' {
       trashed_with: string | null;
       /** A resource whose viewers may view this one too, though it is not inside that one. */
       follows_id: string | null;
+      /** Why nobody may `edit` it just now. */
+      locked_because: string | null;
     };
     /** A row for each resource and each thing that it is inside, and one at depth 0 for itself. */
     resource_ancestors: { resource_id: string; ancestor_id: string; depth: number };

@@ -5,6 +5,8 @@ import type { Parts } from './parts.ts';
 import { questionHandlers } from './questions.ts';
 import { threadHooks } from './threads.ts';
 
+export { countOpenQuestions } from './question-records.ts';
+export { readDecisions } from './records.ts';
 export { decisionMigrations } from './tables.ts';
 
 export function createDecisions(parts: Parts): { module: Module; threadHooks: ThreadHooks } {

@@ -64,6 +64,11 @@ export async function getQuestion({ platform, rooms }: Parts, ref: QuestionRef):
   return { ...stored, draft: await rooms.read(ref.id, (doc) => readDraft(doc, stored)) };
 }
 
+export async function countOpenQuestions(db: Db, documentId: string): Promise<number> {
+  const open = db.selectFrom('questions').select('id').where('state', '=', 'open');
+  return (await open.where('document_id', '=', documentId).execute()).length;
+}
+
 /** Of several who try at once one succeeds, and the others are told what happened. */
 export async function moveQuestion(tx: Tx, ref: QuestionRef, to: Question['state']): Promise<void> {
   const { numUpdatedRows } = await tx

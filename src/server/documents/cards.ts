@@ -6,6 +6,8 @@ import type { Rooms } from '../rooms/index.ts';
 import type { Parts } from './parts.ts';
 import { blockText } from './plain-text.ts';
 
+const CARD_NODES = ['question', 'evidence'];
+
 interface Card {
   component: 'Question' | 'Evidence';
   id: string;
@@ -14,7 +16,11 @@ interface Card {
 }
 
 export interface TopBlocks extends Blocks {
+  ids: string[];
   textOf(id: string): string;
+  markdownOf(id: string): string;
+  /** The ids of the questions and evidence whose cards are in a block. */
+  recordsIn(id: string): string[];
 }
 
 export async function insertCard(
@@ -33,10 +39,26 @@ export async function withTopBlocks<Result>(
   id: string,
   look: (blocks: TopBlocks) => Result,
 ): Promise<Result> {
-  const { blockDigest, elementsOf, idOf } = await import('./blocks/reading.ts');
-  return rooms.read(id, (doc) => {
+  const read = await topBlocksOf();
+  return rooms.read(id, (doc) => look(read(doc)));
+}
+
+/** What it gives must be used up before the document changes. */
+export async function topBlocksOf(): Promise<(doc: Y.Doc) => TopBlocks> {
+  const { blockDigest, elementsOf, idOf, listBlocks } = await import('./blocks/reading.ts');
+  const isCard = (node: unknown): boolean => CARD_NODES.includes((node as Y.XmlElement).nodeName);
+  return (doc) => {
     const byId = new Map(elementsOf(doc).map((element) => [idOf(element), element]));
-    const textOf = (blockId: string): string => blockText(byId.get(blockId) as Y.XmlElement);
-    return look({ ...blocksOf(byId, blockDigest), textOf });
-  });
+    const elementOf = (id: string): Y.XmlElement => byId.get(id) as Y.XmlElement;
+    return {
+      ...blocksOf(byId, blockDigest),
+      ids: [...byId.keys()],
+      textOf: (id) => blockText(elementOf(id)),
+      markdownOf: (id) => listBlocks(doc, [elementOf(id)])[0]?.markdown ?? '',
+      recordsIn: (id) =>
+        [elementOf(id), ...elementOf(id).createTreeWalker(isCard)]
+          .filter(isCard)
+          .map((card) => (card as Y.XmlElement).getAttribute('ref') as string),
+    };
+  };
 }

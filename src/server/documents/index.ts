@@ -14,7 +14,7 @@ import { decodeFile, nameFromFile } from './source-text.ts';
 import { workspaceHandlers } from './workspace/handlers.ts';
 
 export { blockMigrations } from './blocks/tables.ts';
-export { insertCard, type TopBlocks, withTopBlocks } from './cards.ts';
+export { insertCard, type TopBlocks, topBlocksOf, withTopBlocks } from './cards.ts';
 export { documentMigrations } from './tables.ts';
 export { tieMigrations } from './workspace/tables.ts';
 

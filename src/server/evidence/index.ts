@@ -6,6 +6,7 @@ import { isPinned, pin, refresh, sourceOf } from './pinning.ts';
 import { type EvidenceRef, findEvidence, listEvidence, listPins } from './records.ts';
 import { changesSince } from './source.ts';
 
+export { latestPins } from './records.ts';
 export { evidenceMigrations } from './tables.ts';
 
 export function createEvidence(parts: Parts): Module {

@@ -17,7 +17,7 @@ export interface EvidenceRef {
   evidenceId: string;
 }
 
-function readRows(db: Db, documentId: string, evidenceId?: string): Promise<EvidenceRow[]> {
+export function latestPins(db: Db, documentId: string, evidenceId?: string): Promise<EvidenceRow[]> {
   return db
     .selectFrom('evidence')
     .innerJoin('evidence_pins', 'evidence_id', 'evidence.id')
@@ -35,7 +35,7 @@ function readRows(db: Db, documentId: string, evidenceId?: string): Promise<Evid
 }
 
 export async function findEvidence(db: Db, { id, evidenceId }: EvidenceRef): Promise<EvidenceRow> {
-  const [row] = await readRows(db, id, evidenceId);
+  const [row] = await latestPins(db, id, evidenceId);
   if (!row) throw notFound('evidence');
   return row;
 }
@@ -46,7 +46,7 @@ export async function listEvidence(
   { id, evidenceId }: { id: string; evidenceId?: string },
 ): Promise<Evidence[]> {
   const { db } = parts.platform.store;
-  const rows = await readRows(db, id, evidenceId);
+  const rows = await latestPins(db, id, evidenceId);
   if (rows.length === 0) return [];
   const pins = await describePins(parts, rows);
   const visible = await selectVisible(db, caller)

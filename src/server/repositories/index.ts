@@ -8,7 +8,8 @@ import { Repositories } from './repositories.ts';
 import { gitRoutes } from './smart-http.ts';
 
 export { advanceBranch, commitFile, untilAdvanced } from './branch-writes.ts';
-export { mergeBaseOf, signatureOf, treeOf, writeCommit } from './commits.ts';
+export { applyChange, filesChanged } from './changes.ts';
+export { mergeBaseOf, reaches, signatureOf, treeOf, writeCommit } from './commits.ts';
 export { entryAt, readFile } from './files.ts';
 export type { SeedFile } from './first-commit.ts';
 export { countBeyond, filesWithMarkers, heldBy, mergeTrees, statsBetween } from './merges.ts';

@@ -127,6 +127,13 @@ export class Repository {
     await git(this.dir, ['update-ref', holdOf(holder), checked(commit)]);
   }
 
+  /** Releases every holder whose name starts so. */
+  async releaseAll(prefix: string): Promise<void> {
+    if (!this.exists()) return;
+    const input = await git(this.dir, ['for-each-ref', '--format=delete %(refname)', `${holdOf(prefix)}*`]);
+    await git(this.dir, ['update-ref', '--stdin'], { input });
+  }
+
   /** Releasing what is not held, or in a repository that has been purged, changes nothing. */
   async release(holder: string): Promise<void> {
     if (this.exists()) await git(this.dir, ['update-ref', '-d', holdOf(holder)]);

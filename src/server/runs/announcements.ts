@@ -9,7 +9,7 @@ export async function tellOwner(tx: Tx, { before, after: run, at }: Transition):
   if (run.state === 'needs-attention' && run.attention !== before.attention) {
     return notify(tx, { ...notice, kind: 'run_needs_attention' }, at);
   }
-  if (!isLive(before.state) || isLive(run.state)) return;
+  if (!isLive(before.state) || isLive(run.state) || run.role !== null) return;
   // Someone who has just stopped their own run need not be told that it stopped.
   if (run.stopped_by === run.owner_id && run.state !== 'failed') return;
   const kind = run.state === 'completed' ? 'run_finished' : 'run_failed';

@@ -10,6 +10,7 @@ import { controlHandlers } from './controls.ts';
 import { Drivers } from './drivers.ts';
 import { runHandlers } from './handlers.ts';
 import { closedBranches } from './listing.ts';
+import { ManagedRuns } from './managing.ts';
 import { reconcileMerges, watchMerges } from './merged.ts';
 import type { Parts } from './parts.ts';
 import { settingsHandlers } from './settings-handlers.ts';
@@ -18,11 +19,14 @@ import { terminalHandlers } from './terminal-handlers.ts';
 import { watchTrash } from './trash.ts';
 import { variableHandlers } from './variables.ts';
 
+export type { ManagedRun, ManagedRuns, PinnedAgent } from './managing.ts';
+export { titleOf } from './names.ts';
 export { runMigrations } from './tables.ts';
 
-export function createRuns(
-  given: Pick<Parts, 'platform' | 'resources' | 'repositories' | 'mirrors'>,
-): Module {
+export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'repositories' | 'mirrors'>): {
+  runs: ManagedRuns;
+  module: Module;
+} {
   const { config, distDir, store } = given.platform;
   const runtime = new Runtimes(config, distDir);
   const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
@@ -30,7 +34,7 @@ export function createRuns(
   const merges = watchMerges(parts);
   const drivers = new Drivers(parts);
   given.repositories.hideBranches((viewer, workspaceId) => closedBranches(store.db, viewer, workspaceId));
-  return {
+  const module: Module = {
     handlers: [
       ...agentHandlers(parts),
       ...sandboxHandlers(parts, () => runtime.chosen()),
@@ -50,4 +54,5 @@ export function createRuns(
     },
     stop: () => drivers.stop(),
   };
+  return { runs: new ManagedRuns(parts), module };
 }

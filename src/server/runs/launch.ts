@@ -25,12 +25,13 @@ type LaunchCall = Call<LaunchRequest>;
 interface RunPlan {
   id: string;
   owner: Viewer;
-  request: LaunchRequest;
-  agent: Agent;
+  request: Omit<LaunchRequest, 'agentId'>;
+  agent: Pick<Agent, 'id' | 'name' | 'profile'>;
   mode: RunMode;
   command: string[];
   /** The run starts from exactly `commit`, unless it follows the remote to wherever `branch` is then. */
   base: { branch: string; commit: string; followsRemote: boolean };
+  managed?: { title: string; role: 'part' | 'check' };
 }
 
 /** Records the run, whose driver then starts the sandbox. All that can be refused is refused before. */
@@ -79,7 +80,7 @@ export async function insertRun(parts: Parts, tx: Tx, plan: RunPlan): Promise<vo
   const { resources, runtime } = parts;
   const { id, owner, request, agent, mode, command, base } = plan;
   const { workspaceId } = request;
-  const title = titleOf(request.task);
+  const title = titleOf(plan.managed?.title ?? request.task);
   await resources.lockTree(tx, owner.orgId);
   await refuseToStart(parts, tx, workspaceId);
   await resources.create(tx, owner, { id, type: 'run', name: title, parentId: workspaceId });
@@ -102,6 +103,7 @@ export async function insertRun(parts: Parts, tx: Tx, plan: RunPlan): Promise<vo
       queue_number: await nextQueueNumber(tx, workspaceId),
       notices: '[]',
       recorded: 0,
+      role: plan.managed?.role,
     })
     .execute();
   await tx
@@ -119,7 +121,7 @@ export async function insertRun(parts: Parts, tx: Tx, plan: RunPlan): Promise<vo
   await resources.touch(tx, workspaceId);
 }
 
-function commandOf(agent: Agent, mode: RunMode): string[] {
+export function commandOf(agent: Agent, mode: RunMode): string[] {
   const command = agent[mode];
   if (command) return command;
   throw new AetherError('invalid_input', `The agent ${agent.name} has no ${mode} command.`, {

@@ -25,6 +25,7 @@ export async function sendMessage(parts: Parts, tx: Tx, message: NewMessage): Pr
   const run = await lockedRun(parts, tx, runId);
   const earlier = await findEarlier(tx, message);
   if (earlier) return earlier;
+  if (run.role === 'check') throw new AetherError('conflict', 'A verification takes no messages.');
   if (run.offer_accepted_at !== null) throw new AetherError('conflict', 'This run is being handed over.');
   if ((await waitingMessages(tx, runId)).length >= MAX_WAITING) {
     throw new AetherError('conflict', `${MAX_WAITING} messages are waiting for this agent already.`, {

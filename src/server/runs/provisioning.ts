@@ -137,7 +137,7 @@ class Provisioner {
     await runtime.start({
       id: run.id,
       objectsDir: repositories.of(run.workspace_id).objectsDir,
-      homeOf: run.owner_id,
+      homeOf: run.role === 'check' ? null : run.owner_id,
       outbound: true,
       settings: await sandboxSettingsOf(platform.store.db, run.workspace_id),
       onProgress: (line) => this.progress.show('image', line),

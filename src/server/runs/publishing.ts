@@ -64,7 +64,9 @@ class Publisher {
     await this.#startFreshSandbox();
     await takeRemainingEvents(this.#parts, run, this.#signal);
     const exitCode = await this.#keepRecording();
-    if (run.ending === 'lost' && exitCode !== null) return { event: { type: 'exited', exitCode } };
+    // What a check runs could have written its own outcome, and then killed the supervisor.
+    if (run.ending === 'lost' && exitCode !== null && run.role !== 'check')
+      return { event: { type: 'exited', exitCode } };
 
     const { commit, notices } = await this.#commit(true).catch((error: unknown) => {
       if (!hasCode(error, 'git_failed', 'too_large')) throw error;

@@ -25,6 +25,8 @@ declare module '../platform/index.ts' {
       agent_id: string;
       agent_name: string;
       mode: RunMode;
+      /** Set if another feature launched it: to do a `part` of some work, or to `check` a commit. */
+      role: 'part' | 'check' | null;
       branch: string;
       base_branch: string;
       base_commit: string;
@@ -137,4 +139,5 @@ export const runMigrations: Migration[] = [
   mergeMigration,
   agentMigration,
   boardMigration,
+  { name: 'runs/4-roles', up: ({ schema }) => schema.alterTable('runs').addColumn('role', 'text').execute() },
 ];

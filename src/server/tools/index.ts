@@ -2,7 +2,7 @@ import type { Tool } from './tool.ts';
 
 export { defineTool } from './define.ts';
 export { failed, operationsAs, performTool } from './perform.ts';
-export { shortened } from './text.ts';
+export { resultText, shortened } from './text.ts';
 export type { CallOperation, Tool } from './tool.ts';
 
 /** Their schemas are built when the first is wanted. */

@@ -94,6 +94,8 @@ function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
           {who} {WROTE[kind]} {what}
         </>
       );
+    case 'mission_needs_you':
+      return <>The mission {what} needs you</>;
     case 'run_finished':
       return <>The run {what} finished</>;
     case 'mirror_rewritten':

@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   MessageSquare,
   NotebookText,
+  Route,
   SquareTerminal,
   Table2,
 } from 'lucide-react';
@@ -50,6 +51,12 @@ export const TYPE_VIEWS: Record<ResourceType, TypeView> = {
   },
   agent: { label: 'Agent', icon: Bot, section: { label: 'Agents', href: '/agents' } },
   run: { label: 'Run', icon: SquareTerminal, section: { label: 'Runs', href: '/runs' }, base: '/runs' },
+  mission: {
+    label: 'Mission',
+    icon: Route,
+    section: { label: 'Missions', href: '/missions' },
+    base: '/missions',
+  },
   chat: { label: 'Chat', icon: MessageSquare, section: { label: 'Chats', href: '/chats' }, base: '/chats' },
 };
 

@@ -1,5 +1,5 @@
 import type { Action, ResourceType } from '../../../common/access/actions.ts';
-import { notFound } from '../../../common/errors.ts';
+import { AetherError, notFound } from '../../../common/errors.ts';
 import type { Resource } from '../../../common/operations/resources.ts';
 import {
   afterCommit,
@@ -95,6 +95,18 @@ export class Resources {
   async follow(tx: Tx, orgId: string, id: string, followedId: string | null): Promise<void> {
     await tx.updateTable('resources').set({ follows_id: followedId }).where('id', '=', id).execute();
     if (followedId === null) recheckAccess(this.#platform, tx, orgId);
+  }
+
+  /** Takes `edit` from everyone, open sockets included, until it is called with null. Locking twice is a conflict. */
+  async lock(tx: Tx, orgId: string, id: string, reason: string | null): Promise<void> {
+    const row = await tx
+      .selectFrom('resources')
+      .select('locked_because')
+      .where('id', '=', id)
+      .executeTakeFirst();
+    if (reason !== null && row?.locked_because) throw new AetherError('conflict', row.locked_because);
+    await tx.updateTable('resources').set({ locked_because: reason }).where('id', '=', id).execute();
+    recheckAccess(this.#platform, tx, orgId);
   }
 
   /** Records a change, and has every browser that watches the resource fetch it again. */

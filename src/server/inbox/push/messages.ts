@@ -12,6 +12,7 @@ interface Wording {
 const PUSHED: Partial<Record<InboxItem['kind'], Wording>> = {
   run_needs_attention: { says: 'Needs you', at: '/runs' },
   budget_spent: { says: 'Its budget is spent', at: '/workspaces' },
+  mission_needs_you: { says: 'Needs you', at: '/missions' },
   run_finished: { says: 'Finished', at: '/runs' },
   run_failed: { says: 'Failed', at: '/runs' },
 };

@@ -1,0 +1,15 @@
+import type { Module } from '../platform/index.ts';
+import { Advancer } from './advancing.ts';
+import { followSurroundings } from './following.ts';
+import { missionHandlers } from './handlers.ts';
+import type { Parts } from './parts.ts';
+
+export { missionMigrations } from './tables.ts';
+
+export function createMissions(parts: Parts): Module {
+  const advancer = new Advancer(parts);
+  return {
+    handlers: missionHandlers(parts, advancer),
+    jobs: [...advancer.jobs, ...followSurroundings(parts)],
+  };
+}

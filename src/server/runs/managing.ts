@@ -1,0 +1,118 @@
+// Runs that another feature launches and follows, as a mission does.
+
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { AetherError } from '../../common/errors.ts';
+import { newId } from '../../common/ids.ts';
+import type { Agent } from '../../common/operations/agents.ts';
+import { isLive } from '../../common/runs/states.ts';
+import type { Viewer } from '../access/index.ts';
+import type { Db, Tx } from '../platform/index.ts';
+import { getAgent } from './agents/definitions.ts';
+import { readLogs } from './inspection.ts';
+import { commandOf, insertRun } from './launch.ts';
+import type { Parts } from './parts.ts';
+import { lockRun, readRun, record, type Transition } from './records.ts';
+import { readSettings } from './settings.ts';
+
+/** What someone has accepted to run with their home while they are away. Later edits do not reach it. It can be stored. */
+export interface PinnedAgent extends Pick<Agent, 'id' | 'name' | 'profile'> {
+  command: string[];
+  setupScript: string;
+}
+
+export interface ManagedRun {
+  owner: Viewer;
+  workspaceId: string;
+  /** Without one, the task is a shell script that checks the commit. It has no home, and takes no messages. */
+  agent: PinnedAgent | null;
+  title: string;
+  task: string;
+  base: { branch: string; commit: string };
+  timeLimitSeconds?: number;
+}
+
+/** The script is read whole before it starts, since what it runs could rewrite the file. */
+const CHECKER: Omit<PinnedAgent, 'setupScript'> = {
+  id: 'verification',
+  name: 'Verification',
+  profile: null,
+  command: ['sh', '-ec', 'eval "$(cat "$0")"', '{taskFile}'],
+};
+
+/** Checks no permission. */
+export class ManagedRuns {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  async pinAgent(db: Db, viewer: Viewer, agentId: string, workspaceId: string): Promise<PinnedAgent> {
+    const agent = await getAgent(db, viewer, agentId);
+    const setupScript = (await readSettings(db, workspaceId)).setup_script;
+    return {
+      setupScript,
+      id: agent.id,
+      name: agent.name,
+      profile: agent.profile,
+      command: commandOf(agent, 'headless'),
+    };
+  }
+
+  /** Throws `unavailable`, with the remedy, if no sandbox can start. */
+  check(): Promise<void> {
+    return this.#parts.runtime.check();
+  }
+
+  /** Queues a headless run, and gives its id. Its owner's Inbox is not told of its end. */
+  async launch(
+    tx: Tx,
+    { owner, workspaceId, agent, title, task, base, timeLimitSeconds }: ManagedRun,
+  ): Promise<string> {
+    if (agent && agent.setupScript !== (await readSettings(tx, workspaceId)).setup_script) {
+      throw new AetherError(
+        'conflict',
+        "The workspace's set-up script has changed since this work was approved.",
+        {
+          remedy: 'Read it, since it runs with your home. Then revise the mission and approve it again.',
+        },
+      );
+    }
+    const id = newId();
+    await insertRun(this.#parts, tx, {
+      id,
+      owner,
+      request: { workspaceId, task, timeLimitSeconds },
+      agent: agent ?? CHECKER,
+      mode: 'headless',
+      command: (agent ?? CHECKER).command,
+      base: { ...base, followsRemote: false },
+      managed: { title, role: agent ? 'part' : 'check' },
+    });
+    return id;
+  }
+
+  /** What it has done so far is published to its branch. */
+  async kill(tx: Tx, id: string): Promise<void> {
+    await lockRun(this.#parts, tx, id);
+    const run = await readRun(tx, id);
+    if (!run || !isLive(run.state)) return;
+    await record(this.#parts, tx, id, { event: { type: 'stop-requested', how: 'killed' } });
+  }
+
+  /** For work that has landed as another commit. */
+  async markMerged(tx: Tx, id: string): Promise<void> {
+    await record(this.#parts, tx, id, { event: { type: 'merged' } });
+  }
+
+  async logOf(id: string, signal: AbortSignal): Promise<string> {
+    const { body } = await readLogs(this.#parts, id, 'text', signal);
+    return text(body instanceof Readable ? body : Readable.from([body]));
+  }
+
+  /** Runs in the transaction that changes a run's state. */
+  onTransition(listener: (tx: Tx, transition: Transition) => Promise<void>): void {
+    this.#parts.listeners.push(listener);
+  }
+}
