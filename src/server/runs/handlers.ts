@@ -4,7 +4,7 @@ import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { type Call, type Handler, implement, MEMBER, may } from '../platform/index.ts';
 import { mayStop } from './controls.ts';
-import type { Drivers } from './drivers.ts';
+import type { Drivers } from './driving/drivers.ts';
 import { readDiff, readLogs, untilEnded } from './inspection.ts';
 import { launch } from './launch.ts';
 import type { RunEvent } from './lifecycle.ts';

@@ -4,7 +4,7 @@ import { DIFF_OPTIONS, parseDiff } from '../../common/repositories/parse-diff.ts
 import { DIFF_LIMITS, type Diff, diff, EMPTY_DIFF } from '../../common/runs/diff.ts';
 import { type FileAnswer, MINUTE } from '../platform/index.ts';
 import { Supervisor } from '../sandboxes/index.ts';
-import { baselineOf } from './bases.ts';
+import { baselineOf } from './changes/bases.ts';
 import { within } from './deadlines.ts';
 import type { Parts } from './parts.ts';
 import { type LogFormat, liveRecording, storedRecording } from './recordings.ts';

@@ -13,9 +13,9 @@ import {
   readPage,
   type Tables,
 } from '../platform/index.ts';
+import { readSetup } from './driving/set-up.ts';
 import { progressOf, type RunRow, readLaunch } from './records.ts';
-import { readSetup } from './set-up.ts';
-import { dollarsOf } from './settings.ts';
+import { dollarsOf } from './settings/settings.ts';
 
 type ListedRow = ResourceRow & RunRow & { workspace_name: string; queue_place: number | null };
 

@@ -13,7 +13,7 @@ import { readLogs } from './inspection.ts';
 import { commandOf, insertRun } from './launch.ts';
 import type { Parts } from './parts.ts';
 import { lockRun, readRun, record, type Transition } from './records.ts';
-import { readSettings } from './settings.ts';
+import { readSettings } from './settings/settings.ts';
 
 /** What someone has accepted to run with their home while they are away. Later edits do not reach it. It can be stored. */
 export interface PinnedAgent extends Pick<Agent, 'id' | 'name' | 'profile'> {

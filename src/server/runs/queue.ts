@@ -1,7 +1,7 @@
 // Whose turn it is in a workspace. Answers hold for as long as the lock on runs does.
 import { LIVE_STATES } from '../../common/runs/states.ts';
 import type { Db } from '../platform/index.ts';
-import { budgetStateOf, readSettings } from './settings.ts';
+import { budgetStateOf, readSettings } from './settings/settings.ts';
 
 export async function countQueue(db: Db, workspaceId: string): Promise<{ working: number; queued: number }> {
   const live = await db

@@ -1,11 +1,11 @@
 // What may stop a run from starting, whether it is new or goes on from its branch.
 import { AetherError } from '../../common/errors.ts';
 import type { Db, Tx } from '../platform/index.ts';
-import { refuseIfDiskIsLow } from './checkouts.ts';
+import { refuseIfDiskIsLow } from './driving/checkouts.ts';
 import type { Parts } from './parts.ts';
 import { existingRun, lockRun, type RunRecord, record } from './records.ts';
 import { describeSpending } from './reports.ts';
-import { budgetStateOf, readSettings } from './settings.ts';
+import { budgetStateOf, readSettings } from './settings/settings.ts';
 
 export async function refuseToStart(parts: Parts, db: Db, workspaceId: string): Promise<void> {
   refuseIfDiskIsLow(parts);

@@ -13,7 +13,7 @@ import {
   readSettings,
   type Settings,
   writeSettings,
-} from './settings.ts';
+} from './settings/settings.ts';
 
 const MAX_SUMMARY_LENGTH = 4000;
 const MAX_REPORTED_DOLLARS = 1e6;

@@ -3,10 +3,10 @@ import type { ProfileName } from '../../common/agents/profiles.ts';
 import type { AttentionCause, LaunchStep, RunMode, RunState } from '../../common/runs/states.ts';
 import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
 import { agentMigration } from './agents/tables.ts';
-import { boardMigration } from './board-indexes.ts';
+import { boardMigration } from './board/indexes.ts';
+import { mergeMigration } from './changes/tables.ts';
 import type { Ending } from './lifecycle.ts';
 import { lifecycleMigration } from './lifecycle-tables.ts';
-import { mergeMigration } from './merge-tables.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {

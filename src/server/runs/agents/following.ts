@@ -10,7 +10,7 @@ import type { Problem } from '../lifecycle.ts';
 import type { Parts } from '../parts.ts';
 import { lockRun, type RunRecord, readLaunch, readRun } from '../records.ts';
 import { clearAttention, raiseAttention, reportCost, reportSummary } from '../reports.ts';
-import { dollarsOf, microsOf } from '../settings.ts';
+import { dollarsOf, microsOf } from '../settings/settings.ts';
 import { attentionOf, exitProblemOf } from './problems.ts';
 import { appendTranscript } from './transcripts.ts';
 

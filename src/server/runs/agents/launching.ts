@@ -6,7 +6,7 @@ import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../../common/runs/terminal-so
 import type { Launch, SessionLaunch } from '../../../common/supervisor/protocol.ts';
 import { type Db, MINUTE } from '../../platform/index.ts';
 import { type RunRecord, readLaunch } from '../records.ts';
-import { dollarsOf } from '../settings.ts';
+import { dollarsOf } from '../settings/settings.ts';
 import { readHeard } from './following.ts';
 import { type Hooks, hooksOf } from './hooks.ts';
 

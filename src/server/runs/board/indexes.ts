@@ -1,4 +1,4 @@
-import type { Migration } from '../platform/index.ts';
+import type { Migration } from '../../platform/index.ts';
 
 export const boardMigration: Migration = {
   name: 'runs/3-board-indexes',

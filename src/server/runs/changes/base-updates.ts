@@ -1,13 +1,13 @@
 // "Update from base": the agent is handed the base's newest commit, and merges it in its own sandbox.
-import { AetherError } from '../../common/errors.ts';
-import type { Mergeability } from '../../common/operations/run-changes.ts';
-import type { Call, Tx } from '../platform/index.ts';
-import { Supervisor } from '../sandboxes/index.ts';
+import { AetherError } from '../../../common/errors.ts';
+import type { Mergeability } from '../../../common/operations/run-changes.ts';
+import type { Call, Tx } from '../../platform/index.ts';
+import { Supervisor } from '../../sandboxes/index.ts';
+import { within } from '../deadlines.ts';
+import type { Parts } from '../parts.ts';
+import { existingRun, nextStep, type RunRow } from '../records.ts';
 import { offerHolderOf, type Target, targetOf } from './bases.ts';
-import { within } from './deadlines.ts';
 import { assess, describeFiles } from './mergeability.ts';
-import type { Parts } from './parts.ts';
-import { existingRun, nextStep, type RunRow } from './records.ts';
 
 const OFFER_MS = 5000;
 

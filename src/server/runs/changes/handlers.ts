@@ -1,13 +1,13 @@
-import { operations } from '../../common/operations/index.ts';
-import type { RunMessage } from '../../common/operations/run-controls.ts';
-import { type Handler, implement, type Job, may, type Tx } from '../platform/index.ts';
+import { operations } from '../../../common/operations/index.ts';
+import type { RunMessage } from '../../../common/operations/run-controls.ts';
+import { type Handler, implement, type Job, may, type Tx } from '../../platform/index.ts';
+import { listMessages, type NewMessage, sendMessage } from '../messages.ts';
+import type { Parts } from '../parts.ts';
+import { existingRun, readRun } from '../records.ts';
 import { prepareUpdate } from './base-updates.ts';
 import { targetOf } from './bases.ts';
 import { assess } from './mergeability.ts';
 import { mergeRun } from './merging.ts';
-import { listMessages, type NewMessage, sendMessage } from './messages.ts';
-import type { Parts } from './parts.ts';
-import { existingRun, readRun } from './records.ts';
 import { reviewText } from './review.ts';
 
 export function changeHandlers(parts: Parts, recovery: Job<string>): Handler[] {

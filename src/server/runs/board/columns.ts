@@ -1,9 +1,9 @@
 // Which runs are in each column of a member's board.
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
-import { boardOperations } from '../../common/operations/board.ts';
-import type { BoardColumn } from '../../common/runs/board.ts';
-import { LIVE_STATES } from '../../common/runs/states.ts';
-import { permits, type Viewer } from '../access/index.ts';
+import { boardOperations } from '../../../common/operations/board.ts';
+import type { BoardColumn } from '../../../common/runs/board.ts';
+import { LIVE_STATES } from '../../../common/runs/states.ts';
+import { permits, type Viewer } from '../../access/index.ts';
 import {
   type Db,
   type Handler,
@@ -12,10 +12,10 @@ import {
   newestFirst,
   type PageOrder,
   readPage,
-} from '../platform/index.ts';
-import { selectRuns, summaryOf } from './listing.ts';
-import type { Parts } from './parts.ts';
-import type { RunRow } from './records.ts';
+} from '../../platform/index.ts';
+import { selectRuns, summaryOf } from '../listing.ts';
+import type { Parts } from '../parts.ts';
+import type { RunRow } from '../records.ts';
 
 const IS_LIVE = sql<SqlBool>`runs.state in (${sql.join(LIVE_STATES.map((state) => sql.lit(state)))})`;
 const IS_WAITING = sql<SqlBool>`(runs.state = 'needs-attention' or runs.unpublished = 1)`;

@@ -1,15 +1,15 @@
 // What a driver does while the agent lives. Any of it can be cut short by a crash and begun again.
-import { hasCode } from '../../common/errors.ts';
-import { Supervisor } from '../sandboxes/index.ts';
-import { followAgent } from './agents/following.ts';
-import { launchOf } from './agents/launching.ts';
-import { within } from './deadlines.ts';
+import { hasCode } from '../../../common/errors.ts';
+import { Supervisor } from '../../sandboxes/index.ts';
+import { followAgent } from '../agents/following.ts';
+import { launchOf } from '../agents/launching.ts';
+import { within } from '../deadlines.ts';
+import { markDelivered, openingMessages, waitingMessages } from '../messages.ts';
+import type { Parts } from '../parts.ts';
+import { type Change, nextStep, type RunRecord, untilRun } from '../records.ts';
+import { environmentOf } from '../settings/variables.ts';
 import { memoryProblemOf } from './memory.ts';
-import { markDelivered, openingMessages, waitingMessages } from './messages.ts';
-import type { Parts } from './parts.ts';
-import { type Change, nextStep, type RunRecord, untilRun } from './records.ts';
 import { isRunning } from './steps.ts';
-import { environmentOf } from './variables.ts';
 
 /** Starts the agent unless it has been started, and serves it until it exits or the run is stopped. */
 export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change | null> {

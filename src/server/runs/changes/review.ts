@@ -1,6 +1,6 @@
 // Comments on lines, as the one message that an agent reads.
-import type { LineComment } from '../../common/operations/run-changes.ts';
-import { describeLines } from '../../common/runs/review.ts';
+import type { LineComment } from '../../../common/operations/run-changes.ts';
+import { describeLines } from '../../../common/runs/review.ts';
 
 export function reviewText({ summary, comments }: { summary?: string; comments: LineComment[] }): string {
   const count = comments.length === 1 ? 'this comment' : `these ${comments.length} comments`;

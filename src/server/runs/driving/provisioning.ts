@@ -1,17 +1,17 @@
 // From an admitted run to a sandbox that is ready for its agent. A crash before the set-up script starts it
 // all again; from then on the sandbox is picked up as it stands, so that the script never runs twice.
-import { hasCode, messageOf } from '../../common/errors.ts';
-import { MINUTE } from '../platform/index.ts';
-import { Supervisor, sandboxSettingsOf } from '../sandboxes/index.ts';
-import { checkoutRefsOf } from './bases.ts';
-import { authorOf } from './credits.ts';
-import { within } from './deadlines.ts';
+import { hasCode, messageOf } from '../../../common/errors.ts';
+import { MINUTE } from '../../platform/index.ts';
+import { Supervisor, sandboxSettingsOf } from '../../sandboxes/index.ts';
+import { checkoutRefsOf } from '../changes/bases.ts';
+import { authorOf } from '../changes/credits.ts';
+import { within } from '../deadlines.ts';
+import { chooseOpeningMessages } from '../messages.ts';
+import type { Parts } from '../parts.ts';
+import { amend, type Change, nextStep, type RunRecord, readRun, untilRun } from '../records.ts';
+import { readSettings } from '../settings/settings.ts';
 import { LaunchProgress } from './launch-progress.ts';
-import { chooseOpeningMessages } from './messages.ts';
-import type { Parts } from './parts.ts';
-import { amend, type Change, nextStep, type RunRecord, readRun, untilRun } from './records.ts';
 import { readSetup, setUp } from './set-up.ts';
-import { readSettings } from './settings.ts';
 import { isRunning, problemOf } from './steps.ts';
 
 const CHECKOUT_MS = 10 * MINUTE;

@@ -1,20 +1,20 @@
 // Merging a run. The commit is stored as an intent, then the branch moves, and the run is `merged` because the
 // branch holds that commit. So a crash at any point leaves the two in agreement, as does a merge made elsewhere.
-import { AetherError } from '../../common/errors.ts';
-import type { ParsedInputOf } from '../../common/operations/contract.ts';
-import type { Operations } from '../../common/operations/index.ts';
-import type { Merged } from '../../common/operations/run-changes.ts';
-import { proposalBranchOf } from '../../common/repositories/refs.ts';
-import { mergeMessageOf } from '../../common/runs/review.ts';
-import type { Call, Job } from '../platform/index.ts';
-import { advanceBranch, treeOf, untilAdvanced, writeCommit } from '../repositories/index.ts';
+import { AetherError } from '../../../common/errors.ts';
+import type { ParsedInputOf } from '../../../common/operations/contract.ts';
+import type { Operations } from '../../../common/operations/index.ts';
+import type { Merged } from '../../../common/operations/run-changes.ts';
+import { proposalBranchOf } from '../../../common/repositories/refs.ts';
+import { mergeMessageOf } from '../../../common/runs/review.ts';
+import type { Call, Job } from '../../platform/index.ts';
+import { advanceBranch, treeOf, untilAdvanced, writeCommit } from '../../repositories/index.ts';
+import type { Parts } from '../parts.ts';
+import { existingRun, type RunRecord } from '../records.ts';
+import { lockedRun } from '../reopening.ts';
 import { type Target, targetOf } from './bases.ts';
 import { authorOf, signedMessage } from './credits.ts';
 import { describeFiles, mergesOf, type Trial, tryMerge } from './mergeability.ts';
 import { markMerged } from './merged.ts';
-import type { Parts } from './parts.ts';
-import { existingRun, type RunRecord } from './records.ts';
-import { lockedRun } from './reopening.ts';
 
 type MergeCall = Call<ParsedInputOf<Operations['runs']['merge']>>;
 

@@ -1,6 +1,6 @@
-import { hasCode } from '../../common/errors.ts';
-import type { Problem } from './lifecycle.ts';
-import type { Parts } from './parts.ts';
+import { hasCode } from '../../../common/errors.ts';
+import type { Problem } from '../lifecycle.ts';
+import type { Parts } from '../parts.ts';
 
 const OUT_OF_MEMORY: Problem = {
   message: 'The sandbox ran out of memory, and its largest process was killed.',

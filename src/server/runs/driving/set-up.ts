@@ -1,13 +1,13 @@
 // Runs a workspace's set-up script in a run's sandbox, and keeps the end of what it prints.
-import { AetherError } from '../../common/errors.ts';
-import type { Run } from '../../common/operations/runs.ts';
-import type { Answers } from '../../common/supervisor/protocol.ts';
-import { type Db, MINUTE } from '../platform/index.ts';
-import { Supervisor } from '../sandboxes/index.ts';
-import { within } from './deadlines.ts';
-import type { Parts } from './parts.ts';
-import type { RunRow } from './records.ts';
-import { environmentOf } from './variables.ts';
+import { AetherError } from '../../../common/errors.ts';
+import type { Run } from '../../../common/operations/runs.ts';
+import type { Answers } from '../../../common/supervisor/protocol.ts';
+import { type Db, MINUTE } from '../../platform/index.ts';
+import { Supervisor } from '../../sandboxes/index.ts';
+import { within } from '../deadlines.ts';
+import type { Parts } from '../parts.ts';
+import type { RunRow } from '../records.ts';
+import { environmentOf } from '../settings/variables.ts';
 
 const SETUP_MINUTES = 30;
 const ANSWER_MS = MINUTE;

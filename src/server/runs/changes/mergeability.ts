@@ -1,14 +1,14 @@
 // Whether a run merges cleanly, worked out in the bare repository.
 
 import type { Selectable } from 'kysely';
-import type { Mergeability } from '../../common/operations/run-changes.ts';
-import { proposalBranchOf } from '../../common/repositories/refs.ts';
-import { isLive } from '../../common/runs/states.ts';
-import type { Db, Tables } from '../platform/index.ts';
-import { countBeyond, filesWithMarkers, mergeTrees, statsBetween } from '../repositories/index.ts';
+import type { Mergeability } from '../../../common/operations/run-changes.ts';
+import { proposalBranchOf } from '../../../common/repositories/refs.ts';
+import { isLive } from '../../../common/runs/states.ts';
+import type { Db, Tables } from '../../platform/index.ts';
+import { countBeyond, filesWithMarkers, mergeTrees, statsBetween } from '../../repositories/index.ts';
+import type { Parts } from '../parts.ts';
+import type { RunRow } from '../records.ts';
 import { baselineOf, type Target } from './bases.ts';
-import type { Parts } from './parts.ts';
-import type { RunRow } from './records.ts';
 
 const MAX_CONFLICTS = 200;
 const MAX_NAMED = 10;

@@ -1,6 +1,6 @@
 // What a workspace says about its runs, as stored.
 import type { Selectable } from 'kysely';
-import type { Db, Tables, Tx } from '../platform/index.ts';
+import type { Db, Tables, Tx } from '../../platform/index.ts';
 
 export type Settings = Selectable<Tables['run_settings']>;
 

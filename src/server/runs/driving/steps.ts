@@ -1,11 +1,11 @@
 // What the steps of a run's driver have in common.
 import { setTimeout as delay } from 'node:timers/promises';
-import { AetherError, messageOf } from '../../common/errors.ts';
-import { EMPTY_DIFF } from '../../common/runs/diff.ts';
-import type { Problem } from './lifecycle.ts';
+import { AetherError, messageOf } from '../../../common/errors.ts';
+import { EMPTY_DIFF } from '../../../common/runs/diff.ts';
+import type { Problem } from '../lifecycle.ts';
+import type { Parts } from '../parts.ts';
+import type { Change, RunRecord } from '../records.ts';
 import { memoryProblemOf } from './memory.ts';
-import type { Parts } from './parts.ts';
-import type { Change, RunRecord } from './records.ts';
 
 /** A dying supervisor's connections can close a moment before its socket does. */
 const SETTLE_MS = 50;

@@ -1,11 +1,11 @@
 // Tells those who look at a live run when its diff has changed. A sandbox is watched only while someone does.
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Baseline } from '../../common/runs/baseline.ts';
-import type { Channel, Connection } from '../platform/index.ts';
-import { Supervisor } from '../sandboxes/index.ts';
+import type { Baseline } from '../../../common/runs/baseline.ts';
+import type { Channel, Connection } from '../../platform/index.ts';
+import { Supervisor } from '../../sandboxes/index.ts';
+import type { Parts } from '../parts.ts';
+import { nextStep, readRun } from '../records.ts';
 import { baselineOf } from './bases.ts';
-import type { Parts } from './parts.ts';
-import { nextStep, readRun } from './records.ts';
 
 const CHANGED = JSON.stringify({ type: 'changed' });
 /** The system's limit on watches is shared by all sandboxes. A checkout with more folders is polled. */

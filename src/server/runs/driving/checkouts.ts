@@ -1,11 +1,11 @@
 // A published checkout is kept for a while, so that a resumed run finds its ignored files and its set-up.
 import { statfsSync } from 'node:fs';
-import { formatBytes } from '../../common/bytes.ts';
-import { AetherError } from '../../common/errors.ts';
-import { isLive, LIVE_STATES } from '../../common/runs/states.ts';
-import { afterCommit, HOUR } from '../platform/index.ts';
-import type { Parts } from './parts.ts';
-import { lockRun, type RunRow, readRun, UNDRIVEN_TOPIC } from './records.ts';
+import { formatBytes } from '../../../common/bytes.ts';
+import { AetherError } from '../../../common/errors.ts';
+import { isLive, LIVE_STATES } from '../../../common/runs/states.ts';
+import { afterCommit, HOUR } from '../../platform/index.ts';
+import type { Parts } from '../parts.ts';
+import { lockRun, type RunRow, readRun, UNDRIVEN_TOPIC } from '../records.ts';
 
 function freeBytes({ platform }: Parts): number {
   const { bavail, bsize } = statfsSync(platform.config.dataDir);

@@ -1,9 +1,9 @@
-import { operations } from '../../common/operations/index.ts';
-import type { RunLimits } from '../../common/operations/run-settings.ts';
-import { type Db, type Handler, implement, may } from '../platform/index.ts';
-import type { Parts } from './parts.ts';
-import { countQueue } from './queue.ts';
-import { admitQueued, lockRun } from './records.ts';
+import { operations } from '../../../common/operations/index.ts';
+import type { RunLimits } from '../../../common/operations/run-settings.ts';
+import { type Db, type Handler, implement, may } from '../../platform/index.ts';
+import type { Parts } from '../parts.ts';
+import { countQueue } from '../queue.ts';
+import { admitQueued, lockRun } from '../records.ts';
 import { budgetStateOf, dollarsOf, microsOf, readSettings, writeSettings } from './settings.ts';
 
 export function settingsHandlers(parts: Parts): Handler[] {

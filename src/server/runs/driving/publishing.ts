@@ -1,19 +1,19 @@
 // The end of every run, however it came: the agent's sandbox is stopped, and a fresh one with no home and
 // no way out commits the checkout. So nothing that the agent started is still there to interfere.
-import { hasCode } from '../../common/errors.ts';
-import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../common/runs/terminal-socket.ts';
-import type { Answers } from '../../common/supervisor/protocol.ts';
-import { iso, MINUTE } from '../platform/index.ts';
-import { MAX_PACK_BYTES, statsBetween } from '../repositories/index.ts';
-import { Supervisor } from '../sandboxes/index.ts';
-import { takeRemainingEvents } from './agents/following.ts';
-import { baseAfter, baselineOf } from './bases.ts';
-import { authorOf, signedMessage } from './credits.ts';
-import { within } from './deadlines.ts';
-import { verdictOf } from './lifecycle.ts';
-import type { Parts } from './parts.ts';
-import { storeRecording } from './recordings.ts';
-import { type Change, progressOf, type RunRecord } from './records.ts';
+import { hasCode } from '../../../common/errors.ts';
+import { DEFAULT_SIZE, SCROLLBACK_LINES } from '../../../common/runs/terminal-socket.ts';
+import type { Answers } from '../../../common/supervisor/protocol.ts';
+import { iso, MINUTE } from '../../platform/index.ts';
+import { MAX_PACK_BYTES, statsBetween } from '../../repositories/index.ts';
+import { Supervisor } from '../../sandboxes/index.ts';
+import { takeRemainingEvents } from '../agents/following.ts';
+import { baseAfter, baselineOf } from '../changes/bases.ts';
+import { authorOf, signedMessage } from '../changes/credits.ts';
+import { within } from '../deadlines.ts';
+import { verdictOf } from '../lifecycle.ts';
+import type { Parts } from '../parts.ts';
+import { storeRecording } from '../recordings.ts';
+import { type Change, progressOf, type RunRecord } from '../records.ts';
 import { problemOf } from './steps.ts';
 
 const GRACE_MS = 3000;

@@ -1,14 +1,14 @@
 // Tells a browser when to fetch its board again. It says nothing of changes to what its member may not view.
-import type { BoardNews } from '../../common/runs/board.ts';
-import { selectVisible, topicOfType } from '../access/index.ts';
+import type { BoardNews } from '../../../common/runs/board.ts';
+import { selectVisible, topicOfType } from '../../access/index.ts';
 import {
   ACCESS_TOPIC,
   type Channel,
   type Connection,
   type Platform,
   type Session,
-} from '../platform/index.ts';
-import { readUnsettled } from './board.ts';
+} from '../../platform/index.ts';
+import { readUnsettled } from './columns.ts';
 
 /** One step of a run touches it several times. */
 const GATHER_MS = 150;

@@ -1,12 +1,12 @@
 // What a run starts from, is compared with, and is merged into.
-import { AetherError } from '../../common/errors.ts';
-import { isReservedBranch } from '../../common/repositories/refs.ts';
-import { type Baseline, baseOf } from '../../common/runs/baseline.ts';
-import type { Requests } from '../../common/supervisor/protocol.ts';
-import type { Db } from '../platform/index.ts';
-import { mergeBaseOf } from '../repositories/index.ts';
-import type { Parts } from './parts.ts';
-import type { RunRow } from './records.ts';
+import { AetherError } from '../../../common/errors.ts';
+import { isReservedBranch } from '../../../common/repositories/refs.ts';
+import { type Baseline, baseOf } from '../../../common/runs/baseline.ts';
+import type { Requests } from '../../../common/supervisor/protocol.ts';
+import type { Db } from '../../platform/index.ts';
+import { mergeBaseOf } from '../../repositories/index.ts';
+import type { Parts } from '../parts.ts';
+import type { RunRow } from '../records.ts';
 
 export interface Target {
   branch: string;

@@ -1,11 +1,11 @@
 // A workspace's variables. They leave the server only inside a request to a supervisor.
-import { AetherError, notFound } from '../../common/errors.ts';
-import { DONE } from '../../common/operations/fields.ts';
-import { operations } from '../../common/operations/index.ts';
-import type { Variable } from '../../common/operations/run-settings.ts';
-import { type Db, type Handler, implement, may } from '../platform/index.ts';
-import type { Parts } from './parts.ts';
-import { lockRun } from './records.ts';
+import { AetherError, notFound } from '../../../common/errors.ts';
+import { DONE } from '../../../common/operations/fields.ts';
+import { operations } from '../../../common/operations/index.ts';
+import type { Variable } from '../../../common/operations/run-settings.ts';
+import { type Db, type Handler, implement, may } from '../../platform/index.ts';
+import type { Parts } from '../parts.ts';
+import { lockRun } from '../records.ts';
 
 /** Linux starts no program whose arguments and variables pass 2 MiB together. */
 const MAX_TOTAL_BYTES = 512 * 1024;

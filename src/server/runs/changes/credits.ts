@@ -1,9 +1,9 @@
 // Who a run's commits are by.
-import type { Author } from '../../common/supervisor/protocol.ts';
-import type { Db } from '../platform/index.ts';
-import { signatureOf } from '../repositories/index.ts';
-import type { RunRecord } from './records.ts';
-import { steerersOf } from './steerers.ts';
+import type { Author } from '../../../common/supervisor/protocol.ts';
+import type { Db } from '../../platform/index.ts';
+import { signatureOf } from '../../repositories/index.ts';
+import type { RunRecord } from '../records.ts';
+import { steerersOf } from '../steerers.ts';
 
 export function authorOf({ owner_name: name, owner_email: email }: RunRecord): Author {
   return signatureOf({ name, email });

@@ -1,6 +1,6 @@
-import type { LaunchStep } from '../../common/runs/states.ts';
-import type { Parts } from './parts.ts';
-import { amend, type RunRow } from './records.ts';
+import type { LaunchStep } from '../../../common/runs/states.ts';
+import type { Parts } from '../parts.ts';
+import { amend, type RunRow } from '../records.ts';
 
 /** Most steps are over sooner, and storing each would slow every launch. */
 const WORTH_SHOWING_MS = 200;

@@ -1,14 +1,14 @@
 // Each live run has one driver, under a lease. It reads what the store says to do next, does it, and
 // records what came of it. So picking up after a crash is no different from carrying on.
 import { setTimeout as delay } from 'node:timers/promises';
-import { isLive, LIVE_STATES } from '../../common/runs/states.ts';
-import { afterCommit, type Lease, type Tx } from '../platform/index.ts';
+import { isLive, LIVE_STATES } from '../../../common/runs/states.ts';
+import { afterCommit, type Lease, type Tx } from '../../platform/index.ts';
+import type { Parts } from '../parts.ts';
+import { lockRun, nextStep, readRun, record, UNDRIVEN_TOPIC } from '../records.ts';
 import { attend } from './attending.ts';
 import { keepsFiles, reclaimCheckouts } from './checkouts.ts';
-import type { Parts } from './parts.ts';
 import { provision } from './provisioning.ts';
 import { publish } from './publishing.ts';
-import { lockRun, nextStep, readRun, record, UNDRIVEN_TOPIC } from './records.ts';
 import { callOff } from './steps.ts';
 
 const SWEEP_MS = 5000;

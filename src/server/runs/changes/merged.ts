@@ -1,11 +1,11 @@
 // A run is `merged` once the branch that it is for holds its work, however that got there.
-import { isReservedBranch } from '../../common/repositories/refs.ts';
-import { isLive, RUN_STATES } from '../../common/runs/states.ts';
-import { HOUR, type Job } from '../platform/index.ts';
-import { heldBy } from '../repositories/index.ts';
+import { isReservedBranch } from '../../../common/repositories/refs.ts';
+import { isLive, RUN_STATES } from '../../../common/runs/states.ts';
+import { HOUR, type Job } from '../../platform/index.ts';
+import { heldBy } from '../../repositories/index.ts';
+import type { Parts } from '../parts.ts';
+import { lockRun, readRun, record } from '../records.ts';
 import { offerHolderOf } from './bases.ts';
-import type { Parts } from './parts.ts';
-import { lockRun, readRun, record } from './records.ts';
 
 const UNMERGED_STATES = RUN_STATES.filter((state) => !isLive(state) && state !== 'merged');
 const RECONCILED_AT_START = 5;

@@ -1,7 +1,7 @@
-import type { MergeMethod } from '../../common/operations/run-changes.ts';
-import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
+import type { MergeMethod } from '../../../common/operations/run-changes.ts';
+import { type Migration, ownedBy, primary, required } from '../../platform/index.ts';
 
-declare module '../platform/index.ts' {
+declare module '../../platform/index.ts' {
   interface Tables {
     /** The newest base that a run's agent has been asked to merge. */
     run_base_offers: { run_id: string; branch: string; offered_commit: string };
