@@ -8,6 +8,7 @@ import { BUILD_STAMP, digestOf, record } from './stamps.js';
 /** Each of these is one file, with no chunks: the supervisor, for one, is mounted alone into a sandbox. */
 const SINGLE_FILES = {
   supervisor: 'src/supervisor/main.ts',
+  helper: 'src/helper/main.ts',
   proxy: 'src/proxy/main.ts',
   javascript: 'src/worker/javascript/thread.ts',
 };

@@ -3,6 +3,7 @@ import { accessMigrations, createAccess } from './access/index.ts';
 import { assistantMigrations, createAssistant } from './assistant/index.ts';
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
 import { commentMigrations, createComments } from './comments/index.ts';
+import { coordinationMigrations, createCoordination } from './coordination/index.ts';
 import { createDecisions, decisionMigrations } from './decisions/index.ts';
 import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
@@ -35,6 +36,7 @@ export const migrations: Migration[] = [
   ...evidenceMigrations,
   ...runMigrations,
   ...missionMigrations,
+  ...coordinationMigrations,
   ...modelMigrations,
   ...assistantMigrations,
 ];
@@ -73,6 +75,7 @@ export function compose(platform: Platform): Composition {
   const { repositories, mirrors } = workspaces;
   const { runs, module: runModule } = createRuns({ ...base, repositories, mirrors });
   modules.push(runModule, createMissions({ ...base, registry, rooms, repositories, mirrors, runs }));
+  modules.push(createCoordination({ ...base, runs }));
 
   const assistant = createAssistant({ ...base, registry, attachments });
   modules.push(createModels(platform), assistant.module);

@@ -9,6 +9,7 @@ import { commitCheckout, sendPack } from './git/commit.ts';
 import { sendDiff } from './git/diff.ts';
 import type { Send } from './git/git.ts';
 import { watchChanges } from './git/watch.ts';
+import { exchangeCalls, offerHelper } from './helper-calls.ts';
 import { ranOutOfMemory } from './memory.ts';
 import { deliverOnce } from './messages.ts';
 import { pauseAgent, resumeAgent } from './processes.ts';
@@ -81,6 +82,7 @@ async function answer(
     case 'setup':
       return setUp(request);
     case 'start':
+      if (!agent) offerHelper();
       agent ??= new SupervisedAgent(request);
       shells.env = request.env;
       onStart(agent);
@@ -103,6 +105,8 @@ async function answer(
       return deliverOnce(request.id, async () => (await started).message(request));
     case 'events':
       return sendEvents(request, send);
+    case 'calls':
+      return exchangeCalls(request);
     case 'permit':
       return (await started).permit(request);
     case 'interrupt':

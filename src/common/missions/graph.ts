@@ -3,6 +3,9 @@ import { AetherError } from '../errors.ts';
 
 export const MAX_TASKS = 200;
 
+/** Mail is addressed to these. */
+const RESERVED_IDS = ['all', 'integrator'];
+
 interface Node {
   id: string;
   dependsOn: string[];
@@ -13,6 +16,8 @@ export function inOrder<Task extends Node>(tasks: Task[]): Task[] {
   const byId = new Map<string, Task>();
   for (const task of tasks) {
     if (byId.has(task.id)) throw new AetherError('invalid_input', `Two tasks have the id ${task.id}.`);
+    if (RESERVED_IDS.includes(task.id))
+      throw new AetherError('invalid_input', `A task cannot have the id ${task.id}.`);
     byId.set(task.id, task);
   }
   const ordered = new Set<Task>();

@@ -9,6 +9,7 @@ import { decisionOperations } from './decisions.ts';
 import { documentOperations } from './documents.ts';
 import { evidenceOperations } from './evidence.ts';
 import { inboxOperations } from './inbox.ts';
+import { mailOperations } from './mail.ts';
 import { mirrorOperations } from './mirrors.ts';
 import { missionOperations } from './missions.ts';
 import { modelOperations } from './models.ts';
@@ -52,6 +53,7 @@ export const operations = {
   ...boardOperations,
   ...sandboxOperations,
   ...missionOperations,
+  ...mailOperations,
   ...modelOperations,
   ...chatOperations,
   ...sampleOperations,

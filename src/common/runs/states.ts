@@ -19,7 +19,7 @@ export function isLive(state: RunState): boolean {
 }
 
 /** Why a run needs a person. */
-export const ATTENTION_CAUSES = ['input', 'permission', 'login', 'limit', 'silence'] as const;
+export const ATTENTION_CAUSES = ['input', 'permission', 'login', 'limit', 'silence', 'question'] as const;
 export type AttentionCause = (typeof ATTENTION_CAUSES)[number];
 
 /** What provisioning goes through, in order. A launch skips those that it does not need. */

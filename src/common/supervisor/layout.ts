@@ -15,6 +15,13 @@ export const INSIDE = {
 
 export const TASK_FILE = `${INSIDE.state}/task.md`;
 
+/** The helper command. Its socket is in memory, since not every engine's mounted folders can hold one. */
+export const HELPER = {
+  program: '/aether/lib/helper.mjs',
+  bin: `${INSIDE.state}/bin`,
+  socket: '/dev/shm/aether-helper.sock',
+} as const;
+
 export const PASTED_IMAGES = `${INSIDE.tmp}/pasted`;
 
 /** An agent's hooks add their reports to this. */

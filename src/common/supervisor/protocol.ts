@@ -3,6 +3,7 @@
 // it, so requests and answers only ever gain optional fields.
 import * as z from 'zod';
 import type { ProfileName } from '../agents/profiles.ts';
+import { MAX_CALL_BYTES, MAX_WAITING_CALLS } from '../coordination/limits.ts';
 import { COMMIT_PATTERN } from '../repositories/refs.ts';
 import type { Baseline } from '../runs/baseline.ts';
 import { type TerminalSize, terminalSize, type Viewer, viewer } from '../runs/terminal.ts';
@@ -88,6 +89,8 @@ export interface Requests {
   events: { after: Answers['events']['cursor']; wait: boolean };
   /** Answers an enhanced agent's permission request: the one named, or else the only one. */
   permit: { request?: string; option: string; by: string };
+  /** Brings the answers to the helper command's last calls, and answers with the next once there is one. */
+  calls: { answered: { id: string; json: string }[] };
   /** Ends an enhanced agent's turn. */
   interrupt: object;
   /** Streams what `git diff` prints for the checkout as it is. */
@@ -147,6 +150,7 @@ export const answers = {
   events: z.object({ cursor: z.object({ journal: z.uuid(), offset: z.int().min(0) }).nullable() }),
   permit: z.object({ outcome: z.enum(['taken', 'closed', 'ambiguous', 'unknown-option']) }),
   interrupt: nothing,
+  calls: z.array(z.object({ id: z.uuid(), json: z.string().max(MAX_CALL_BYTES) })).max(MAX_WAITING_CALLS),
   diff: z.object({ cut: z.boolean() }),
   commit: z.object({ commit: z.string().regex(COMMIT_PATTERN), notices }),
   pack: nothing,

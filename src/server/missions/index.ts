@@ -4,6 +4,7 @@ import { followSurroundings } from './following.ts';
 import { missionHandlers } from './handlers.ts';
 import type { Parts } from './parts.ts';
 
+export { type Post, postsOf } from './posts.ts';
 export { missionMigrations } from './tables.ts';
 
 export function createMissions(parts: Parts): Module {

@@ -1,4 +1,5 @@
 // What a mission's agents are told.
+import { HELPER_COMMAND } from '../../common/coordination/limits.ts';
 import { summaryOf } from '../../common/decisions/answers.ts';
 import type { Task } from '../../common/missions/tasks.ts';
 import type { Brief } from './plan.ts';
@@ -57,6 +58,7 @@ export function taskPrompt(work: Work, task: Task, { note, is_fix }: TaskRow): s
     section('How to work', [
       `This is the task \`${task.id}\` of the mission “${work.mission.name}”. Other agents do the other tasks, each in a checkout of its own, so do only this one. Whatever is in your checkout when you exit is your submission. End with a short account of what you did and checked. The combined work must pass:`,
       fenced(settings.verify),
+      `The command \`${HELPER_COMMAND}\` connects you with the others. Run its \`inbox\` when you start and before you finish, and \`status\` to see who changes the same files. \`send TASK TEXT\` tells another task what it must know. \`ask TEXT\` asks a person what neither the code nor this text settles. If you cannot finish, say why with \`report --blocked TEXT\`.`,
     ]),
   ]);
 }
@@ -95,6 +97,7 @@ export function planningPrompt({ mission }: Work, note: string | undefined): str
     section('Objective', [mission.objective]),
     section('Note', [note]),
     section('What to do', [
+      `First ask a person whatever would change the plan and the code cannot settle: \`${HELPER_COMMAND} ask "…" --option A B\` prints the answer.`,
       `Read the code, but do not carry the objective out. Write the tasks to \`${GRAPH_FILE}\` at the top of the checkout, in this form, and exit:`,
       fenced(JSON.stringify({ tasks: [example] }, null, 2)),
       'Each task goes to an agent that sees only that task, and the finished work of those that it depends on. So put in each all that it needs, give criteria that can be checked, let tasks that can run side by side touch different files, and add a dependency only where one needs the code of another. A person reviews the graph before anything starts.',

@@ -34,13 +34,27 @@ export async function followTasks(parts: Parts, work: Work): Promise<Step | unde
       summary: run.summary,
     };
     const submission = await describe(parts, work, row, handed);
-    const needsReview = approvedOf(work).settings.review || submission.tree === submission.base_tree;
+    const isEmpty = submission.tree === submission.base_tree;
+    const needsReview = approvedOf(work).settings.review || isEmpty || (await isLeftOpen(parts, run.id));
     return async (tx) => {
       await submit(tx, row, submission, needsReview);
       await amendTask(tx, row, { seen_attempt: attempt });
     };
   }
   return undefined;
+}
+
+/** Whether a run last reported that it was blocked, or last asked people something that nobody answered. */
+async function isLeftOpen({ platform }: Parts, runId: string): Promise<boolean> {
+  const mail = await platform.store.db
+    .selectFrom('mail')
+    .select(['id', 'kind', 'to_box', 'reply_to'])
+    .where('run_id', '=', runId)
+    .orderBy('position')
+    .execute();
+  const last = mail.findLast(({ to_box }) => to_box === null);
+  if (last?.kind !== 'question') return last?.kind === 'blocked';
+  return !mail.some(({ reply_to }) => reply_to === last.id);
 }
 
 /** Also keeps its commit, whatever becomes of the run and its branch. */

@@ -30,7 +30,7 @@ export type RunEvent =
   | { type: 'provisioned' }
   | { type: 'provisioning-failed'; problem: Problem }
   | { type: 'attention-raised'; cause: AttentionCause; problem: Problem }
-  | { type: 'attention-cleared' }
+  | { type: 'attention-cleared'; isAnswered?: true }
   | { type: 'paused' }
   | { type: 'resumed' }
   | { type: 'stop-requested'; how: Stop }
@@ -111,11 +111,14 @@ function atWork(run: Progress, event: RunEvent): Progress | null {
   const ending = { ...run, ...UNTROUBLED, state: 'running', paused: false } as const;
   switch (event.type) {
     case 'attention-raised':
+      // An open question says more than that the agent waits.
+      if (run.attention === 'question' && ['silence', 'input'].includes(event.cause)) return null;
       // A paused agent is silent because it was told to be.
       if (run.paused && event.cause === 'silence') return null;
       if (run.attention === event.cause && run.problem?.message === event.problem.message) return null;
       return { ...run, state: 'needs-attention', attention: event.cause, problem: event.problem };
     case 'attention-cleared':
+      if ((run.attention === 'question') !== (event.isAnswered === true)) return null;
       return run.attention ? { ...run, ...UNTROUBLED, state: 'running' } : null;
     case 'paused':
       return run.paused ? null : { ...run, paused: true };

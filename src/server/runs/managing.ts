@@ -8,11 +8,17 @@ import type { Agent } from '../../common/operations/agents.ts';
 import { isLive } from '../../common/runs/states.ts';
 import type { Viewer } from '../access/index.ts';
 import type { Db, Tx } from '../platform/index.ts';
+import { Supervisor } from '../sandboxes/index.ts';
 import { getAgent } from './agents/definitions.ts';
+import { baselineOf } from './changes/bases.ts';
+import { within } from './deadlines.ts';
+import type { CallHandler } from './driving/helper-calls.ts';
 import { readLogs } from './inspection.ts';
 import { commandOf, insertRun } from './launch.ts';
+import type { RunEvent } from './lifecycle.ts';
 import type { Parts } from './parts.ts';
-import { lockRun, readRun, record, type Transition } from './records.ts';
+import { existingRun, lockRun, readRun, record, type Transition } from './records.ts';
+import { reportSummary } from './reports.ts';
 import { readSettings } from './settings/settings.ts';
 
 /** What someone has accepted to run with their home while they are away. Later edits do not reach it. It can be stored. */
@@ -31,6 +37,9 @@ export interface ManagedRun {
   base: { branch: string; commit: string };
   timeLimitSeconds?: number;
 }
+
+const MAX_LISTING_BYTES = 1024 ** 2;
+const LISTING_MS = 20_000;
 
 /** The script is read whole before it starts, since what it runs could rewrite the file. */
 const CHECKER: Omit<PinnedAgent, 'setupScript'> = {
@@ -109,6 +118,39 @@ export class ManagedRuns {
   async logOf(id: string, signal: AbortSignal): Promise<string> {
     const { body } = await readLogs(this.#parts, id, 'text', signal);
     return text(body instanceof Readable ? body : Readable.from([body]));
+  }
+
+  /** The paths at which a working run's checkout differs from its base. */
+  async changedFiles(id: string, signal: AbortSignal): Promise<string[]> {
+    const { db } = this.#parts.platform.store;
+    const baseline = await baselineOf(db, await existingRun(db, id));
+    const request = { ...baseline, options: ['--name-only', '--no-renames'], maxBytes: MAX_LISTING_BYTES };
+    const supervisor = new Supervisor(this.#parts.runtime, id);
+    const { bytes } = await within(LISTING_MS, signal, (limit) =>
+      supervisor.read('diff', request, request.maxBytes, limit),
+    );
+    return bytes
+      .toString()
+      .split('\n')
+      .slice(0, -1)
+      .filter((path) => /^\P{Cc}{1,500}$/u.test(path));
+  }
+
+  report(tx: Tx, id: string, summary: string): Promise<void> {
+    return reportSummary(this.#parts, tx, id, summary);
+  }
+
+  /** The run needs attention until this is called with null. */
+  async setQuestion(tx: Tx, id: string, message: string | null): Promise<void> {
+    const event: RunEvent =
+      message === null
+        ? { type: 'attention-cleared', isAnswered: true }
+        : { type: 'attention-raised', cause: 'question', problem: { message, remedy: null } };
+    await record(this.#parts, tx, id, { event });
+  }
+
+  onHelperCall(handler: CallHandler): void {
+    this.#parts.onHelperCall = handler;
   }
 
   /** Runs in the transaction that changes a run's state. */

@@ -2,6 +2,7 @@ import type { Resources } from '../access/index.ts';
 import type { Platform, Tx } from '../platform/index.ts';
 import type { Mirrors, Repositories } from '../repositories/index.ts';
 import type { OutboundProxy, Runtime } from '../sandboxes/index.ts';
+import type { CallHandler } from './driving/helper-calls.ts';
 import type { Transition } from './records.ts';
 
 /** What the files of this folder work with. */
@@ -12,6 +13,7 @@ export interface Parts {
   mirrors: Mirrors;
   runtime: Runtime;
   proxy: OutboundProxy;
+  onHelperCall?: CallHandler;
   /** Each hears of every change of a run's state, its end included, in the transaction that makes it. */
   listeners: ((tx: Tx, transition: Transition) => Promise<void>)[];
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { INSIDE } from '../../common/supervisor/layout.ts';
+import { HELPER, INSIDE } from '../../common/supervisor/layout.ts';
 import { relayProxy } from '../proxy-relay.ts';
 
 export const SHELL = existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
@@ -12,7 +12,7 @@ export function environmentWith(own: Record<string, string>): NodeJS.ProcessEnv 
     ...process.env,
     SHELL,
     // The system's folders are read-only, so what an agent installs goes to its home, and lasts.
-    PATH: `${INSIDE.home}/.local/bin:${process.env.PATH}`,
+    PATH: `${INSIDE.home}/.local/bin:${process.env.PATH}:${HELPER.bin}`,
     NPM_CONFIG_PREFIX: `${INSIDE.home}/.local`,
     ...(existsSync(INSIDE.proxy) && relayProxy()),
   };

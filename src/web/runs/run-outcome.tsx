@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { api, useApi } from '../api/index.ts';
+import { RunMail } from '../coordination/run-mail.tsx';
 import { Callout, CopyField, Item } from '../ui/index.ts';
 import { MergePanel } from './merge-panel.tsx';
 import { HandOverOffer } from './run-hand-over.tsx';
@@ -16,7 +17,8 @@ export function RunOutcome({ run }: { run: Run }): ReactElement {
     <div className={styles.outcome}>
       <HandOverOffer run={run} />
       {run.state === 'queued' && <BudgetHold run={run} />}
-      {run.problem && (
+      <RunMail run={run} />
+      {run.problem && run.attention !== 'question' && (
         <Callout tone={tone} title={run.problem.message}>
           {run.problem.remedy}
         </Callout>

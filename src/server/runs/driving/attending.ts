@@ -8,6 +8,7 @@ import { markDelivered, openingMessages, waitingMessages } from '../messages.ts'
 import type { Parts } from '../parts.ts';
 import { type Change, nextStep, type RunRecord, untilRun } from '../records.ts';
 import { environmentOf } from '../settings/variables.ts';
+import { serveHelper } from './helper-calls.ts';
 import { memoryProblemOf } from './memory.ts';
 import { isRunning } from './steps.ts';
 
@@ -37,6 +38,7 @@ async function serve(parts: Parts, run: RunRecord, signal: AbortSignal): Promise
   // An agent may exit on reading a message. That it took the message must be stored before the exit is.
   const gone = new AbortController();
   void Promise.allSettled([exit]).then(() => gone.abort());
+  void serveHelper(parts, run, AbortSignal.any([gone.signal, signal]));
   await passOnRequests(parts, run, { until: gone.signal, signal });
   const { exitCode, problem } = await exit;
   const lack = exitCode === 0 ? undefined : await memoryProblemOf(parts, run.id);

@@ -1,6 +1,7 @@
 // What every sandbox sees of the host.
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { HELPER } from '../../../common/supervisor/layout.ts';
 import { NATIVE_PTY, nativePtyOf } from '../installation.ts';
 
 /** `covered` is a folder within the source that is shown empty. */
@@ -70,6 +71,7 @@ export function nodeMounts(nodePath: string): Mount[] {
 export function supervisorMounts(distDir: string): Mount[] {
   return [
     { kind: 'read', source: join(distDir, 'supervisor.js'), target: SUPERVISOR },
+    { kind: 'read', source: join(distDir, 'helper.js'), target: HELPER.program },
     { kind: 'read', source: nativePtyOf(distDir), target: `/aether/lib/node_modules/${NATIVE_PTY}` },
   ];
 }

@@ -23,6 +23,7 @@ export function installLibrary(dir: string, distDir: string, lendsNativeModule: 
   const files: Record<string, string | Buffer> = {
     'start.cjs': START,
     'supervisor.mjs': readFileSync(join(distDir, 'supervisor.js')),
+    'helper.mjs': readFileSync(join(distDir, 'helper.js')),
     ...(lendsNativeModule && { [`node_modules/${NATIVE_PTY}`]: readFileSync(nativePtyOf(distDir)) }),
   };
   const hash = createHash('sha256');
