@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MAX_DOCUMENT_BYTES, MAX_MARKS, MAX_OPERATIONS } from '../documents/limits.ts';
 import { noun } from './contract.ts';
-import { done, id, idOf, listOf, pageFields, pageOf, person, timestamp } from './fields.ts';
+import { done, id, idOf, listOf, pageFields, pageOf, person, timestamp, via } from './fields.ts';
 
 const target = z.object({ id: idOf('document') });
 
@@ -36,11 +36,20 @@ export const editedBlocks = listOf(block.omit({ markdown: true }).extend({ chang
 /** The blocks that differ now, in the document's order, and then those that were removed. */
 export type EditedBlocks = z.infer<typeof editedBlocks>;
 
+const reversal = z.object({
+  operations: z
+    .array(blockOperation)
+    .describe('They take the edit back, unless its blocks have changed since'),
+  before: z.string().describe('What the changed and removed blocks said'),
+  after: z.string().describe('What the changed and added blocks say'),
+});
+export type Reversal = z.infer<typeof reversal>;
+
 const mark = z.object({
   id,
   blockId: id,
   change,
-  by: z.array(person),
+  by: z.array(person.extend({ via })),
   at: timestamp,
   was: z.string().nullable().describe('How a changed or removed block began. Null unless you may edit'),
   afterId: id.nullable().describe('The block that a removed one followed; null at the start'),
@@ -74,8 +83,9 @@ const blocks = noun('blocks', {
       'Insert, replace, move and delete blocks, all or none. If one has changed since you read it, the refusal holds its current text',
     input: target.extend({
       operations: z.array(blockOperation).min(1).max(MAX_OPERATIONS).describe('Applied in order'),
+      reversible: z.boolean().optional().describe('Also answer with the `reversal` of the edit'),
     }),
-    output: editedBlocks,
+    output: editedBlocks.extend({ reversal: reversal.optional() }),
     maxBodyBytes,
     cli: { columns },
   },

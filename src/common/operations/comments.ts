@@ -3,7 +3,7 @@ import { RESOURCE_TYPES } from '../access/actions.ts';
 import { MAX_BODY_LENGTH, MAX_PASSAGE_LENGTH } from '../comments/limits.ts';
 import { THREAD_STATES } from '../comments/states.ts';
 import { noun } from './contract.ts';
-import { done, id, idOf, pageFields, pageOf, person, timestamp } from './fields.ts';
+import { done, id, idOf, pageFields, pageOf, person, timestamp, via } from './fields.ts';
 
 const body = z
   .string()
@@ -19,6 +19,7 @@ const revision = z.int().describe('Pass it as `since` to get what changes from n
 const writing = z.object({
   id,
   author: person,
+  via,
   body: z.string().describe('As stored, with <@id> and <#id>. Empty once deleted'),
   text: z.string().describe('With names in place of ids'),
   mentions: z.array(person),
@@ -141,7 +142,7 @@ const comments = noun('comments', {
 const message = writing.extend({
   position: z.int().describe('Rises with each message of a chat'),
   assistant: z
-    .object({ id, name: z.string() })
+    .object({ id, name: z.string(), chatId: id.optional().describe('The chat that shows its work') })
     .nullable()
     .describe('The assistant that wrote it, acting for `author`'),
   revision: z.int(),

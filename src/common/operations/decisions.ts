@@ -10,7 +10,7 @@ import {
 import { LINK_STATES } from '../decisions/links.ts';
 import { place } from './blocks.ts';
 import { noun } from './contract.ts';
-import { id, idOf, listOf, person, timestamp } from './fields.ts';
+import { id, idOf, listOf, person, timestamp, via } from './fields.ts';
 
 function text(maxLength: number): z.ZodString {
   return z
@@ -59,7 +59,7 @@ const question = z.object({
   context: z.string(),
   options: z.array(z.object({ label: z.string(), description: z.string() })),
   state: z.enum(['open', 'answered', 'withdrawn']),
-  askedBy: person,
+  askedBy: person.extend({ via }),
   askedAt: timestamp,
   draft: answer.describe('The shared answer that has not been submitted'),
   decision: decision.pick({ id: true, answer: true, decidedBy: true, decidedAt: true }).nullable(),

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { chartSettings } from '../charts/settings.ts';
 import { cellContent } from '../notebooks/cell.ts';
 import { comparison } from '../results/comparison.ts';
 import { place } from './blocks.ts';
 import { noun } from './contract.ts';
-import { id, idOf, listOf, name, person, timestamp } from './fields.ts';
+import { id, idOf, listOf, name, person, timestamp, via } from './fields.ts';
 import { result } from './results.ts';
 
 const changes = comparison.extend({
@@ -21,7 +22,7 @@ const pin = z.object({
   ...cellContent.pick({ view: true, chart: true, pivot: true }).shape,
   sql: z.string().describe("As it was sent, or a script's source"),
   runBy: person,
-  pinnedBy: person,
+  pinnedBy: person.extend({ via }),
   pinnedAt: timestamp,
   changes: changes.nullable().describe('From the pin before; null for the first'),
 });
@@ -33,15 +34,26 @@ const evidenceItem = z.object({
   notebook: z
     .object({ id, name: z.string(), cellId: id, mayRefresh: z.boolean() })
     .nullable()
-    .describe('Where it came from; null if you may not view that notebook'),
+    .describe('Where it came from; null if you may not view that notebook, or it has none'),
+  query: z
+    .object({ source: z.string().describe('The connector, or the tables'), mayRefresh: z.boolean() })
+    .nullable()
+    .describe('What its query reads, if it has no notebook; null if you may not view that'),
   pinCount: z.int(),
   pin: pin.describe('The latest'),
 });
 export type Evidence = z.infer<typeof evidenceItem>;
 
+const query = z.object({
+  sql: z.string().trim().min(1).max(100_000).describe('One statement, which is run read-only'),
+  connectorId: idOf('connector').optional().describe('The built-in DuckDB unless given'),
+  tables: z.record(name, idOf('table')).optional().describe('For DuckDB: tables, by their name in the SQL'),
+});
+export type EvidenceQuery = z.infer<typeof query>;
+
 const inDocument = z.object({ id: idOf('document') });
 const onEvidence = inDocument.extend({ evidenceId: id.describe("The evidence's id") });
-const resultId = id.optional().describe("Refuse unless this is still the cell's result");
+const resultId = id.optional().describe('The result that you looked at. No other is pinned');
 
 const evidence = noun('evidence', {
   pin: {
@@ -59,6 +71,19 @@ const evidence = noun('evidence', {
     output: evidenceItem,
     cli: { args: ['notebookId', 'cellId'] },
   },
+  pinQuery: {
+    route: 'POST /documents/{id}/evidence/query',
+    summary:
+      'Run a query and pin its result in a document. All its readers then see the rows and SQL, so this needs `share` on the connector or tables',
+    input: inDocument.extend({
+      ...query.shape,
+      title: name.default('Query result'),
+      chart: chartSettings.optional().describe('Show it as this chart, and not as a table'),
+      ...place,
+    }),
+    output: evidenceItem,
+    cli: { args: ['sql'] },
+  },
   list: {
     route: 'GET /documents/{id}/evidence',
     summary: "List a document's evidence, oldest first, whether or not it is still in the text",
@@ -75,7 +100,8 @@ const evidence = noun('evidence', {
   },
   compare: {
     route: 'GET /documents/{id}/evidence/{evidenceId}/comparison',
-    summary: "Show how the cell's present result differs from the pinned one",
+    summary:
+      "Show how the cell's present result differs from the pinned one. Without a notebook, its query is run",
     input: onEvidence,
     output: z.object({
       resultId: id,
@@ -86,7 +112,8 @@ const evidence = noun('evidence', {
   },
   refresh: {
     route: 'POST /documents/{id}/evidence/{evidenceId}/refresh',
-    summary: "Pin the cell's present result in place of the last, which is kept. The cell is not run",
+    summary:
+      "Pin the cell's present result, or a new one of the query, in place of the last, which is kept. No cell is run",
     input: onEvidence.extend({ resultId }),
     output: evidenceItem,
   },

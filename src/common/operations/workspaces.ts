@@ -52,6 +52,17 @@ export type TreeEntry = z.infer<typeof treeEntry>;
 const filePath = z.string().max(4096);
 const anyBranch = branchName.optional().describe('The base branch unless given');
 
+const glob = z
+  .string()
+  .min(1)
+  .max(500)
+  .regex(/^[^\0]*$/, 'must hold no NUL');
+const found = z.int().min(1).max(1000).default(100).describe('The most to list');
+const more = z.boolean().describe('Whether there are more than were listed');
+
+const matchingLine = z.object({ path: z.string(), line: z.int(), text: z.string().describe('Its start') });
+export type MatchingLine = z.infer<typeof matchingLine>;
+
 const target = z.object({ id: idOf('workspace') });
 
 const workspaces = noun('workspaces', {
@@ -105,7 +116,11 @@ const workspaces = noun('workspaces', {
   commits: {
     route: 'GET /workspaces/{id}/commits',
     summary: 'List the commits of a branch, newest first',
-    input: target.extend({ branch: anyBranch, ...pageFields }),
+    input: target.extend({
+      branch: anyBranch,
+      path: filePath.optional().describe('Only those that changed this file or folder'),
+      ...pageFields,
+    }),
     output: pageOf(commit),
     cli: { columns: ['id', 'subject', 'author', 'committedAt'] },
   },
@@ -126,6 +141,26 @@ const workspaces = noun('workspaces', {
     input: target.extend({ path: filePath, branch: anyBranch }),
     output: 'file',
     cli: { args: ['path'] },
+  },
+  find: {
+    route: 'GET /workspaces/{id}/paths',
+    summary: 'Find the files of a branch whose path matches a glob, such as `src/**/*.ts` or `*cache*`',
+    input: target.extend({ glob, branch: anyBranch, limit: found }),
+    output: z.object({ items: z.array(z.object({ path: z.string() })), more }),
+    cli: { args: ['glob'] },
+  },
+  search: {
+    route: 'GET /workspaces/{id}/search',
+    summary: "Find the lines of a branch's text files that hold some text",
+    input: target.extend({
+      text: glob.regex(/^[^\n]*$/, 'must be one line').describe('In any case, unless it has a capital'),
+      regex: z.boolean().optional().describe('Read the text as a POSIX extended regular expression'),
+      glob: glob.optional().describe('Only in the files or folders that match this'),
+      branch: anyBranch,
+      limit: found,
+    }),
+    output: z.object({ items: z.array(matchingLine), more }),
+    cli: { args: ['text'] },
   },
 });
 

@@ -17,14 +17,14 @@ export interface NewMessage {
   body: string;
   /** A second message of one author with the same key is not added. */
   key?: string | undefined;
-  /** The assistant that writes it, acting for the author. */
-  assistant?: { id: string; name: string };
+  /** The assistant that writes it, acting for the author. Its body is Markdown, and mentions nobody. */
+  assistant?: { id: string; name: string; chatId?: string };
 }
 
 /** Runs once for each new message, in the transaction that stores it. */
 export type MessageHook = (
   tx: Tx,
-  sent: { documentId: string; by: Caller; message: ChatMessage },
+  sent: { documentId: string; by: Viewer; message: ChatMessage },
 ) => Promise<void>;
 
 export async function messagesOf(db: Db, viewer: Viewer, rows: MessageRow[]): Promise<ChatMessage[]> {
@@ -32,7 +32,14 @@ export async function messagesOf(db: Db, viewer: Viewer, rows: MessageRow[]): Pr
   return rows.map((row) => ({
     ...writingOf(row),
     position: row.position,
-    assistant: row.assistant_id === null ? null : { id: row.assistant_id, name: row.assistant_name ?? '' },
+    assistant:
+      row.assistant_id === null
+        ? null
+        : {
+            id: row.assistant_id,
+            name: row.assistant_name ?? '',
+            chatId: row.assistant_chat_id ?? undefined,
+          },
     revision: row.revision,
   }));
 }
@@ -60,7 +67,7 @@ export class Chat {
 
   async post(
     tx: Tx,
-    by: Caller,
+    by: Viewer,
     documentId: string,
     { body, key, assistant }: NewMessage,
   ): Promise<ChatMessage> {
@@ -78,9 +85,10 @@ export class Chat {
     const row: MessageRow = {
       ...sending,
       id,
-      body: await storedBody(tx, by.orgId, body),
+      body: assistant ? body : await storedBody(tx, by.orgId, body),
       assistant_id: assistant?.id ?? null,
       assistant_name: assistant?.name ?? null,
+      assistant_chat_id: assistant?.chatId ?? null,
       position: revision,
       revision,
       created_at: now,
@@ -88,7 +96,7 @@ export class Chat {
     };
     await tx.insertInto('chat_messages').values(row).execute();
     const message = await messageOf(tx, by, row);
-    const mentionedIds = idsIn(row.body, '@');
+    const mentionedIds = assistant ? [] : idsIn(row.body, '@');
     await tell(tx, { resourceId: documentId, place: placeOf(row), writing: message, mentionedIds }, now);
     for (const hook of this.#hooks) await hook(tx, { documentId, by, message });
     return message;

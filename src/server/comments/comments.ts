@@ -103,6 +103,7 @@ export async function addComment(
     send_key: comment.key ?? id,
     body: await storedBody(tx, caller.orgId, comment.body),
     position: comment.revision,
+    via: caller.via?.name ?? null,
     created_at: now,
     edited_at: null,
   };

@@ -7,6 +7,8 @@ export interface WritingRow {
   id: string;
   resource_id: string;
   author_id: string;
+  /** For a comment, the assistant that wrote it for its author. */
+  via?: string | null;
   /** Given by the sender, so that a retry adds nothing. */
   send_key: string;
   /** Empty once deleted. */
@@ -40,10 +42,11 @@ declare module '../platform/index.ts' {
       /** An `Anchor`, as JSON. */
       anchor: string;
     };
-    comments: WritingRow & { thread_id: string };
-    chat_messages: WritingRow & {
+    comments: Omit<WritingRow, 'via'> & { thread_id: string; via: string | null };
+    chat_messages: Omit<WritingRow, 'via'> & {
       assistant_id: string | null;
       assistant_name: string | null;
+      assistant_chat_id: string | null;
       revision: number;
     };
     chat_readers: { resource_id: string; user_id: string; read_up_to: number };
@@ -53,6 +56,7 @@ declare module '../platform/index.ts' {
 export const commentMigrations: Migration[] = [
   { name: 'comments/1-threads', up: createThreads },
   { name: 'comments/2-chat', up: createChat },
+  { name: 'comments/3-assistants', up: addAssistants },
 ];
 
 function writingTable({ schema }: Tx, name: string): CreateTableBuilder<string, string> {
@@ -126,4 +130,9 @@ async function createChat(tx: Tx): Promise<void> {
     .addColumn('read_up_to', 'bigint', required)
     .addPrimaryKeyConstraint('chat_readers_key', ['resource_id', 'user_id'])
     .execute();
+}
+
+async function addAssistants({ schema }: Tx): Promise<void> {
+  await schema.alterTable('comments').addColumn('via', 'text').execute();
+  await schema.alterTable('chat_messages').addColumn('assistant_chat_id', 'text').execute();
 }

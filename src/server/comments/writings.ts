@@ -92,6 +92,7 @@ export async function namesFor(
     return {
       id: row.id,
       author: person(row.author_id),
+      via: row.via ?? undefined,
       body: row.body,
       text: spelledOut(row.body, [...mentions, ...links]),
       mentions,

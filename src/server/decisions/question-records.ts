@@ -41,7 +41,7 @@ async function readStored(db: Db, documentId: string, questionId?: string): Prom
     context: row.context,
     options: JSON.parse(row.options),
     state: row.state,
-    askedBy: personOf(row.asked_by),
+    askedBy: { ...personOf(row.asked_by), via: row.via ?? undefined },
     askedAt: iso(row.asked_at),
     decision: (row.state === 'answered' && decisions.get(row.id)) || null,
   }));

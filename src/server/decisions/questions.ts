@@ -58,12 +58,14 @@ async function ask(parts: Parts, call: CallOf<'ask'>): Promise<Question> {
         options: JSON.stringify(options),
         state: 'open',
         asked_by: caller.userId,
+        via: caller.via?.name,
+        via_chat_id: caller.via?.chatId,
         asked_at: platform.now(),
       })
       .execute();
     await resources.signal(tx, input.id);
     const { owner } = await resources.get(tx, caller, input.id);
-    if (owner.id === caller.userId) return;
+    if (owner.id === caller.userId && !caller.via) return;
     const notice = { userId: owner.id, resourceId: input.id, actorId: caller.userId, note: input.prompt };
     await notify(tx, { ...notice, kind: 'question_asked', place: PLACE }, platform.now());
   }

@@ -14,6 +14,9 @@ declare module '../platform/index.ts' {
       options: string;
       state: Question['state'];
       asked_by: string;
+      /** The assistant that asked for the member, and the chat in which it did. */
+      via: string | null;
+      via_chat_id: string | null;
       asked_at: number;
     };
     /** Once written, only its links change, and whether it was reopened. */
@@ -71,6 +74,13 @@ export const decisionMigrations: Migration[] = [
         .on('decisions')
         .columns(['document_id', 'source_id'])
         .execute();
+    },
+  },
+  {
+    name: 'decisions/2-via',
+    async up({ schema }): Promise<void> {
+      for (const column of ['via', 'via_chat_id'])
+        await schema.alterTable('questions').addColumn(column, 'text').execute();
     },
   },
 ];

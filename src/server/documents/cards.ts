@@ -31,7 +31,7 @@ export async function insertCard(
   const { id, after, before } = call.input;
   const markdown = `<${card.component} id="${card.id}" />`;
   const { editBlocks } = await import('./blocks/editing.ts');
-  await editBlocks(parts, call, id, [{ op: 'insert', markdown, after, before }], card.record);
+  await editBlocks(parts, call, id, [{ op: 'insert', markdown, after, before }], { alongside: card.record });
 }
 
 export async function withTopBlocks<Result>(

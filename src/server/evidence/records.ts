@@ -2,15 +2,17 @@
 import type { Selectable } from 'kysely';
 import { notFound } from '../../common/errors.ts';
 import type { Evidence, Pin } from '../../common/operations/evidence.ts';
+import type { Resource } from '../../common/operations/resources.ts';
 import type { Result } from '../../common/operations/results.ts';
 import { peopleOf, resourceOf, selectVisible } from '../access/index.ts';
 import { type Caller, type Db, iso, type Tables } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
+import { needsOf, queryOf } from './query.ts';
 
 export type PinRow = Selectable<Tables['evidence_pins']>;
 
 /** A piece of evidence with its latest pin, whose id is `id`. */
-export type EvidenceRow = PinRow & Pick<Tables['evidence'], 'title' | 'notebook_id' | 'cell_id'>;
+export type EvidenceRow = PinRow & Pick<Tables['evidence'], 'title' | 'notebook_id' | 'cell_id' | 'query'>;
 
 export interface EvidenceRef {
   id: string;
@@ -22,7 +24,7 @@ export function latestPins(db: Db, documentId: string, evidenceId?: string): Pro
     .selectFrom('evidence')
     .innerJoin('evidence_pins', 'evidence_id', 'evidence.id')
     .selectAll('evidence_pins')
-    .select(['title', 'notebook_id', 'cell_id'])
+    .select(['title', 'notebook_id', 'cell_id', 'query'])
     .where((where) => where.and({ document_id: documentId, evidence_id: evidenceId }))
     .where('number', '=', ({ selectFrom }) =>
       selectFrom('evidence_pins as any_pin')
@@ -50,11 +52,11 @@ export async function listEvidence(
   if (rows.length === 0) return [];
   const pins = await describePins(parts, rows);
   const visible = await selectVisible(db, caller)
-    .where('resources.id', 'in', [...new Set(rows.map((row) => row.notebook_id))])
+    .where('resources.id', 'in', [...new Set(rows.flatMap(sourceIdsOf)), id])
     .execute();
-  const notebooks = new Map(visible.map((row) => [row.id, resourceOf(row)]));
+  const sources = new Map<string | null, Resource>(visible.map((row) => [row.id, resourceOf(row)]));
   return rows.map((row, index) => {
-    const notebook = notebooks.get(row.notebook_id);
+    const notebook = sources.get(row.notebook_id);
     return {
       id: row.evidence_id,
       title: row.title,
@@ -62,14 +64,30 @@ export async function listEvidence(
         ? {
             id: notebook.id,
             name: notebook.name,
-            cellId: row.cell_id,
+            cellId: row.cell_id as string,
             mayRefresh: notebook.actions.includes('share'),
           }
         : null,
+      query: row.query === null ? null : describeQuery(sourceIdsOf(row).map((each) => sources.get(each))),
       pinCount: row.number,
       pin: pins[index] as Pin,
     };
   });
+}
+
+function sourceIdsOf(row: EvidenceRow): string[] {
+  const query = queryOf(row);
+  return query ? needsOf(query, 'view').map(({ id }) => id) : [row.notebook_id as string];
+}
+
+function describeQuery(sources: (Resource | undefined)[]): Evidence['query'] {
+  if (!sources.every((source) => source !== undefined)) return null;
+  const mayPin = ({ type, actions }: Resource): boolean =>
+    actions.includes('share') && (type !== 'connector' || actions.includes('use'));
+  return {
+    source: sources.map(({ name }) => name).join(', ') || 'DuckDB',
+    mayRefresh: sources.every(mayPin),
+  };
 }
 
 export async function listPins(parts: Parts, ref: EvidenceRef): Promise<Pin[]> {
@@ -101,7 +119,7 @@ async function describePins({ platform, queries }: Parts, rows: PinRow[]): Promi
       pivot: JSON.parse(row.pivot),
       sql: row.sql,
       runBy: personOf(result.createdBy),
-      pinnedBy: personOf(row.pinned_by),
+      pinnedBy: { ...personOf(row.pinned_by), via: row.via ?? undefined },
       pinnedAt: iso(row.pinned_at),
       changes: JSON.parse(row.changes),
     };

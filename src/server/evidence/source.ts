@@ -10,7 +10,8 @@ import type { Parts } from './parts.ts';
 import type { EvidenceRow } from './records.ts';
 
 export interface Source {
-  cell: Cell;
+  /** A query has no cell, and keeps the view that it was pinned with. */
+  cell: Pick<Cell, 'chart' | 'pivot'>;
   result: Result;
   sql: string;
   stale: boolean;
@@ -23,7 +24,11 @@ interface Wanted {
   resultId?: string | undefined;
 }
 
-export async function readSource({ registry }: Parts, call: Call, wanted: Wanted): Promise<Source> {
+export async function readSource(
+  { registry }: Parts,
+  call: Call,
+  wanted: Wanted,
+): Promise<Source & { cell: Cell }> {
   const target = { id: wanted.notebookId };
   const { cells } = await registry.callWithin(call, operations.notebooks.get, target);
   const cell = findCell(cells, wanted.cellId);
@@ -40,6 +45,10 @@ export async function readSource({ registry }: Parts, call: Call, wanted: Wanted
     });
   }
   return { cell, result, sql: (result.sql || query?.source || '').trim(), stale };
+}
+
+export function sourceFrom(result: Result, cell: Source['cell']): Source {
+  return { cell, result, sql: result.sql.trim(), stale: false };
 }
 
 /** Only the settings of the view that was pinned count. */

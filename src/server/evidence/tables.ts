@@ -8,8 +8,10 @@ declare module '../platform/index.ts' {
       document_id: string;
       title: string;
       /** No reference: evidence outlasts its notebook. */
-      notebook_id: string;
-      cell_id: string;
+      notebook_id: string | null;
+      cell_id: string | null;
+      /** JSON: the `EvidenceQuery` of evidence that has no notebook. */
+      query: string | null;
       created_at: number;
     };
     /** Never changed. A refresh adds one. */
@@ -28,6 +30,8 @@ declare module '../platform/index.ts' {
       changes: string;
       sql: string;
       pinned_by: string;
+      /** The assistant that pinned it for the member. */
+      via: string | null;
       pinned_at: number;
     };
   }
@@ -42,8 +46,9 @@ export const evidenceMigrations: Migration[] = [
         .addColumn('id', 'text', primary)
         .addColumn('document_id', 'text', ownedBy('resources.id'))
         .addColumn('title', 'text', required)
-        .addColumn('notebook_id', 'text', required)
-        .addColumn('cell_id', 'text', required)
+        .addColumn('notebook_id', 'text')
+        .addColumn('cell_id', 'text')
+        .addColumn('query', 'text')
         .addColumn('created_at', 'bigint', required)
         .execute();
       await schema.createIndex('evidence_by_document').on('evidence').column('document_id').execute();
@@ -60,6 +65,7 @@ export const evidenceMigrations: Migration[] = [
         .addColumn('changes', 'text', required)
         .addColumn('sql', 'text', required)
         .addColumn('pinned_by', 'text', (column) => required(column).references('users.id'))
+        .addColumn('via', 'text')
         .addColumn('pinned_at', 'bigint', required)
         .addUniqueConstraint('evidence_pins_in_order', ['evidence_id', 'number'])
         .execute();

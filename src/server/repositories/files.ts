@@ -90,7 +90,7 @@ async function listEntries(repository: Repository, commit: string, paths: string
   }));
 }
 
-function checkedPath(path: string): string {
+export function checkedPath(path: string): string {
   if (isFilePath(path)) return path;
   throw new AetherError('invalid_input', `"${path}" is not a path inside a repository.`, {
     remedy: 'Write it from the top of the repository, as in docs/plan.md.',

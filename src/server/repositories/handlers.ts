@@ -4,6 +4,7 @@ import type { Branch } from '../../common/operations/workspaces.ts';
 import { isReservedBranch, PROPOSAL_PREFIX } from '../../common/repositories/refs.ts';
 import { selectVisible } from '../access/index.ts';
 import {
+  type Call,
   type Caller,
   type Handler,
   implement,
@@ -19,6 +20,7 @@ import { branchesOf, commitsOf } from './history.ts';
 import type { Imports } from './imports.ts';
 import { readMirror, saveMirror } from './mirror-records.ts';
 import type { Repositories } from './repositories.ts';
+import { findLines, findPaths } from './searching.ts';
 
 const { workspaces } = operations;
 
@@ -96,6 +98,7 @@ export function workspaceHandlers(
     }),
 
     ...historyHandlers(repositories),
+    ...searchHandlers(repositories),
     ...fileHandlers(repositories),
   ];
 }
@@ -126,6 +129,34 @@ function fileHandlers(repositories: Repositories): Handler[] {
   ];
 }
 
+function searchHandlers(repositories: Repositories): Handler[] {
+  async function commitOf({
+    input,
+    caller,
+  }: Call<{ id: string; branch?: string | undefined }>): Promise<string> {
+    return tipOf(
+      repositories,
+      caller,
+      input.id,
+      input.branch ?? (await repositories.get(input.id)).baseBranch,
+    );
+  }
+  return [
+    implement(workspaces.find, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'workspace', id),
+      run: async (call) =>
+        findPaths(repositories.of(call.input.id), await commitOf(call), call.input, call.signal),
+    }),
+    implement(workspaces.search, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'workspace', id),
+      run: async (call) =>
+        findLines(repositories.of(call.input.id), await commitOf(call), call.input, call.signal),
+    }),
+  ];
+}
+
 function historyHandlers(repositories: Repositories): Handler[] {
   return [
     implement(workspaces.branches, {
@@ -147,8 +178,8 @@ function historyHandlers(repositories: Repositories): Handler[] {
     implement(workspaces.commits, {
       effect: 'read',
       needs: ({ id }) => may('view', 'workspace', id),
-      async run({ input, caller }) {
-        const range = { skip: offsetOf(input), count: input.limit + 1 };
+      async run({ input, caller, signal }) {
+        const range = { skip: offsetOf(input), count: input.limit + 1, path: input.path, signal };
         const { empty, baseBranch } = await repositories.get(input.id);
         if (empty && input.branch === undefined) return pageFrom([], input);
         const tip = await tipOf(repositories, caller, input.id, input.branch ?? baseBranch);

@@ -1,4 +1,5 @@
 import type { Commit } from '../../common/operations/workspaces.ts';
+import { checkedPath } from './files.ts';
 import { git } from './git.ts';
 import type { Repository } from './repository.ts';
 
@@ -21,10 +22,12 @@ export async function branchesOf(repository: Repository): Promise<BranchTip[]> {
 export async function commitsOf(
   repository: Repository,
   tip: string,
-  page: { skip: number; count: number },
+  page: { skip: number; count: number; path?: string | undefined; signal?: AbortSignal },
 ): Promise<Commit[]> {
   const range = [`--skip=${page.skip}`, `--max-count=${page.count}`, '--end-of-options', tip, '--'];
-  const listing = await git(repository.dir, ['log', '--format=%H%x00%ct%x00%an%x00%s', ...range]);
+  const paths = page.path ? [checkedPath(page.path.replace(/\/$/, ''))] : [];
+  const args = ['--literal-pathspecs', 'log', '--format=%H%x00%ct%x00%an%x00%s', ...range, ...paths];
+  const listing = await git(repository.dir, args, { signal: page.signal });
   return rowsOf(listing).map(commitOf);
 }
 

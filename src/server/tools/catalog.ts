@@ -1,8 +1,19 @@
 import { CELL_TOOLS } from './cells.ts';
+import { DOCUMENT_TOOLS } from './documents.ts';
+import { DOCUMENT_RECORD_TOOLS } from './documents-records.ts';
 import { LIBRARY_TOOLS } from './library.ts';
 import { NOTEBOOK_TOOLS } from './notebooks.ts';
 import { QUERY_TOOLS } from './queries.ts';
 import type { Tool } from './tool.ts';
+import { WORKSPACE_TOOLS } from './workspaces.ts';
 
 /** Every tool of Aether's own. Clients rely on their names. None approves anything on a person's behalf. */
-export const CATALOG: Tool[] = [...LIBRARY_TOOLS, ...QUERY_TOOLS, ...NOTEBOOK_TOOLS, ...CELL_TOOLS];
+export const CATALOG: Tool[] = [
+  ...LIBRARY_TOOLS,
+  ...QUERY_TOOLS,
+  ...NOTEBOOK_TOOLS,
+  ...CELL_TOOLS,
+  ...DOCUMENT_TOOLS,
+  ...DOCUMENT_RECORD_TOOLS,
+  ...WORKSPACE_TOOLS,
+];

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { refuseUnknownColumns } from '../../common/charts/columns.ts';
 import { chartSettings } from '../../common/charts/settings.ts';
 import type { Edit, ResourceLink } from '../../common/chats/events.ts';
 import { AetherError } from '../../common/errors.ts';
@@ -211,37 +212,14 @@ const setChart = defineTool({
   async run(input, context) {
     const found = await locate(context, input);
     const { items } = await context.call(notebooks.outputs, { id: input.notebook_id });
-    refuseUnknownColumns(
-      input.chart,
-      items.find(({ cellId }) => cellId === found.cell.id),
-    );
+    const result = items.find(({ cellId }) => cellId === found.cell.id)?.result;
+    if (!result)
+      throw new AetherError('conflict', 'The cell has no result to draw.', { remedy: 'Run it first.' });
+    refuseUnknownColumns(input.chart, result.columns);
     await change(context, found, { view: 'chart', chart: input.chart });
     return 'The cell now shows the chart.';
   },
 });
-
-function refuseUnknownColumns(chart: z.output<typeof chartSettings>, output: CellOutput | undefined): void {
-  const names = output?.result?.columns.map(({ name }) => name);
-  if (!names)
-    throw new AetherError('conflict', 'The cell has no result to draw.', { remedy: 'Run it first.' });
-  const { x, series, start, end, parent, latitude, longitude, levels = [], y } = chart;
-  const used = [
-    x,
-    series,
-    start,
-    end,
-    parent,
-    latitude,
-    longitude,
-    ...levels,
-    ...y.map(({ column }) => column),
-  ];
-  const unknown = used.find((name) => name !== undefined && !names.includes(name));
-  if (unknown === undefined) return;
-  throw new AetherError('invalid_input', `The result has no column ${unknown}.`, {
-    remedy: `Its columns are ${names.join(', ')}.`,
-  });
-}
 
 const moveCell = defineTool({
   name: 'move_cell',

@@ -3,32 +3,19 @@ import { id, name } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
 import { defineTool } from './define.ts';
+import { listRecent, recentInput } from './recent.ts';
 import { columnsText } from './text.ts';
 import type { Tool } from './tool.ts';
 
-const { notebooks, parameters, resources, tables } = operations;
+const { notebooks, parameters, tables } = operations;
 
 const listNotebooks = defineTool({
   name: 'list_notebooks',
   title: 'List notebooks',
   description: 'Lists the SQL notebooks that you may view, most recently changed first.',
   effect: 'read',
-  input: z.object({
-    search: z.string().optional().describe('Part of the name'),
-    cursor: z.string().optional(),
-  }),
-  async run({ search, cursor }, { call }) {
-    const { items, nextCursor } = await call(resources.list, {
-      view: 'recent',
-      types: ['notebook'],
-      search,
-      cursor,
-    });
-    return {
-      notebooks: items.map(({ id, name, owner, updatedAt }) => ({ id, name, owner: owner.name, updatedAt })),
-      nextCursor,
-    };
-  },
+  input: recentInput,
+  run: (input, { call }) => listRecent(call, 'notebook', input),
 });
 
 const readNotebook = defineTool({

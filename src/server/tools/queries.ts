@@ -114,7 +114,7 @@ const executeSql = defineTool({
 });
 
 /** The files and cell results that some DuckDB SQL names. */
-async function inputsOf(
+export async function inputsOf(
   call: CallOperation,
   sql: string,
   notebook: string | undefined,

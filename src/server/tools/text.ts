@@ -5,6 +5,9 @@ import type { Column, Row } from '../../common/results/columns.ts';
 const LONGEST_VALUE = 300;
 const ROWS_LENGTH = 20_000;
 
+/** Leaves room in a result for a heading, and a note on what is missing. */
+export const PAGE_LENGTH = 24_000;
+
 const CUT_NOTES = {
   row_limit: 'The query has more rows than its limit kept',
   size_limit: 'The query has more rows than one result may store',
@@ -44,4 +47,23 @@ export function resultText(result: Result, rows: Row[], offset = 0, total = resu
     lines.length === total ? `${total} in all.` : `${shown} Aggregate in SQL, or page with read_result.`,
     ...(result.cut ? [`${CUT_NOTES[result.cut]}, so these are not all of its rows.`] : []),
   ].join('\n');
+}
+
+/** As many of the entries as fit one result, and always the first. */
+export function fitting(entries: string[]): string[] {
+  let length = 0;
+  const end = entries.findIndex((entry, index) => {
+    length += entry.length + 2;
+    return index > 0 && length > PAGE_LENGTH;
+  });
+  return end < 0 ? entries : entries.slice(0, end);
+}
+
+/** A page of a long list, with a last line that says how to go on. */
+export function pageText(entries: string[], offset: number): string {
+  const shown = fitting(entries.slice(offset).map((entry) => shortened(entry, PAGE_LENGTH)));
+  const next = offset + shown.length;
+  const rest =
+    next < entries.length ? [`${entries.length - next} more: call again with offset ${next}.`] : [];
+  return [...shown, ...rest].join('\n\n') || 'None.';
 }

@@ -26,8 +26,8 @@ interface BylineProps {
 }
 
 export function Byline({
-  writing: { author, createdAt, editedAt },
-  assistant,
+  writing: { author, via, createdAt, editedAt },
+  assistant = via ? { id: via, name: via } : null,
   children,
 }: BylineProps): ReactElement {
   return (

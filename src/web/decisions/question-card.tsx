@@ -1,5 +1,6 @@
 import { CircleCheck, CircleHelp, CircleSlash, Ellipsis, RotateCcw } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { actorName } from '../../common/access/actors.ts';
 import type { Answer } from '../../common/decisions/answers.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import type { RecordProps } from '../documents/additions.ts';
@@ -32,8 +33,10 @@ export function QuestionCard(props: QuestionProps): ReactElement {
       </header>
       <div className={styles.byline}>
         {state === 'withdrawn' && 'Withdrawn. '}
-        {decision ? `Decided by ${decision.decidedBy.name}` : `Asked by ${question.askedBy.name}`} ·{' '}
-        <RelativeTime at={decision?.decidedAt ?? question.askedAt} />
+        {decision
+          ? `Decided by ${decision.decidedBy.name}`
+          : `Asked by ${actorName(question.askedBy.name, question.askedBy.via)}`}{' '}
+        · <RelativeTime at={decision?.decidedAt ?? question.askedAt} />
       </div>
       {context && state === 'open' && <div className={styles.context}>{context}</div>}
       {state === 'open' && <AnswerForm {...props} />}

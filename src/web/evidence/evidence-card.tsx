@@ -1,7 +1,8 @@
 import { Link } from '@tanstack/react-router';
 import { Code, History, Pin as PinIcon, RefreshCw, Table2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Evidence, Pin } from '../../common/operations/evidence.ts';
+import { actorName } from '../../common/access/actors.ts';
+import type { Evidence } from '../../common/operations/evidence.ts';
 import { api, useApi } from '../api/index.ts';
 import type { RecordProps } from '../documents/additions.ts';
 import { MissingRecord } from '../documents/missing-record.tsx';
@@ -27,7 +28,7 @@ interface EvidenceCardProps {
 }
 
 function EvidenceCard({ documentId, evidence, canEdit }: EvidenceCardProps): ReactElement {
-  const { title, pin, notebook } = evidence;
+  const { title, pin, notebook, query } = evidence;
   const [showsRows, setShowsRows] = useState(false);
   const [showsSql, setShowsSql] = useState(false);
   const target = { id: documentId, evidenceId: evidence.id };
@@ -59,40 +60,38 @@ function EvidenceCard({ documentId, evidence, canEdit }: EvidenceCardProps): Rea
         {evidence.pinCount > 1 && (
           <IconButton size="sm" icon={History} label="What changed" onClick={showPins} />
         )}
-        {canEdit && notebook?.mayRefresh && (
+        {canEdit && (notebook ?? query)?.mayRefresh && (
           <IconButton
             size="sm"
             icon={RefreshCw}
             label="Refresh"
             onClick={() =>
-              openDialog((close) => <RefreshDialog target={target} notebook={notebook} onClose={close} />)
+              openDialog((close) => <RefreshDialog target={target} evidence={evidence} onClose={close} />)
             }
           />
         )}
       </header>
       {showsSql && <code className={styles.sql}>{pin.sql}</code>}
       <PinnedResult key={pin.id} {...pin} view={showsRows ? 'table' : pin.view} />
-      <Provenance pin={pin} notebook={notebook} isRefresh={evidence.pinCount > 1} />
+      <Provenance {...evidence} />
     </section>
   );
 }
 
-function Provenance({
-  pin,
-  notebook,
-  isRefresh,
-}: Pick<Evidence, 'notebook'> & { pin: Pin; isRefresh: boolean }): ReactElement {
+function Provenance({ pin, notebook, query, pinCount }: Evidence): ReactElement {
   return (
     <footer>
       {countOf(pin.result.rowCount, 'row')} · Run by {pin.runBy.name}{' '}
       <RelativeTime at={pin.result.createdAt} />
+      {query && ` on ${query.source}`}
       {notebook && (
         <>
           {' in '}
           <Link to={hrefOf({ type: 'notebook', id: notebook.id })}>{notebook.name}</Link>
         </>
       )}{' '}
-      · {isRefresh ? 'Refreshed' : 'Pinned'} by {pin.pinnedBy.name} <RelativeTime at={pin.pinnedAt} />
+      · {pinCount > 1 ? 'Refreshed' : 'Pinned'} by {actorName(pin.pinnedBy.name, pin.pinnedBy.via)}{' '}
+      <RelativeTime at={pin.pinnedAt} />
     </footer>
   );
 }

@@ -1,22 +1,49 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useId } from 'react';
 import { AetherError } from '../../common/errors.ts';
 import type { Evidence } from '../../common/operations/evidence.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { Button, Callout, ErrorCallout, FormDialog, SkeletonRows } from '../ui/index.ts';
 import { Changes } from './changes.tsx';
 
+type Notebook = NonNullable<Evidence['notebook']>;
+
 interface RefreshDialogProps {
   target: { id: string; evidenceId: string };
-  notebook: NonNullable<Evidence['notebook']>;
+  evidence: Evidence;
   onClose(): void;
 }
 
+/** A cell's result is followed. A query is run, so it is asked for once each time that the dialog opens. */
+function useComparison(
+  target: RefreshDialogProps['target'],
+  notebook: Notebook | null,
+): UseQueryResult<Awaited<ReturnType<typeof api.evidence.compare>>> {
+  const ofCell = useApi(api.evidence.compare, target, { watch: notebook?.id, enabled: notebook !== null });
+  const ofQuery = useQuery({
+    queryKey: ['evidence-query', useId()],
+    queryFn: ({ signal }) => api.evidence.compare(target, { signal }),
+    enabled: notebook === null,
+    staleTime: 'static',
+    retry: false,
+  });
+  return notebook ? ofCell : ofQuery;
+}
+
 /** Shows what would change, and pins just the result that it showed. */
-export function RefreshDialog({ target, notebook, onClose }: RefreshDialogProps): ReactElement {
-  const comparison = useApi(api.evidence.compare, target, { watch: notebook.id });
-  const mayRun = useApi(api.resources.get, { id: notebook.id }).data?.actions.includes('run');
-  const run = useAction(() => runCell(notebook), { invalidates: [api.evidence.compare], inlineError: true });
+export function RefreshDialog({
+  target,
+  evidence: { notebook, query },
+  onClose,
+}: RefreshDialogProps): ReactElement {
+  const comparison = useComparison(target, notebook);
+  const place = useApi(api.resources.get, { id: notebook?.id ?? '' }, { enabled: notebook !== null });
+  const mayRun = place.data?.actions.includes('run');
+  const run = useAction(() => runCell(notebook as Notebook), {
+    invalidates: [api.evidence.compare],
+    inlineError: true,
+  });
   const refresh = useAction(api.evidence.refresh, {
     invalidates: [api.evidence.list, api.evidence.pins],
     inlineError: true,
@@ -27,7 +54,7 @@ export function RefreshDialog({ target, notebook, onClose }: RefreshDialogProps)
     <FormDialog
       size="lg"
       title="Refresh the evidence"
-      description={`Everyone who can read this document will see the new rows and SQL, whether or not they may open ${notebook.name}. The earlier result is kept.`}
+      description={`Everyone who can read this document will see the new rows and SQL, whether or not they may open ${notebook?.name ?? query?.source}. The earlier result is kept.`}
       submitLabel="Pin the new result"
       disabled={!found || found.isPinned || run.isPending}
       pending={refresh.isPending}
@@ -51,7 +78,7 @@ export function RefreshDialog({ target, notebook, onClose }: RefreshDialogProps)
   );
 }
 
-async function runCell({ id, cellId }: RefreshDialogProps['notebook']): Promise<void> {
+async function runCell({ id, cellId }: Notebook): Promise<void> {
   const { items } = await api.notebooks.run({ id, cellIds: [cellId] });
   const error = items.find((output) => output.error)?.error;
   if (error) throw AetherError.fromBody(error);

@@ -56,6 +56,10 @@ export const examples = [
     return { input: { id: input.id, decisionId: decision.id, blockIds: [] }, allowed };
   }),
   example(evidence.pin, (world) => withResult(world, ['edit'], ['view', 'share'])),
+  example(evidence.pinQuery, async (world) => {
+    const { input, allowed } = await onDocument(world, 'edit');
+    return { input: { ...input, sql: 'select 1' }, allowed };
+  }),
   example(evidence.list, onDocument),
   example(evidence.pins, (world) => onEvidence(world, [], [])),
   example(evidence.compare, (world) => onEvidence(world, [], ['view'])),

@@ -24,6 +24,14 @@ export const examples = [
     const id = await workspaceOf(world);
     return { input: { id, path: 'README.md' }, allowed: [{ id, actions: ['view'] }] };
   }),
+  example(workspaces.find, async (world) => {
+    const id = await workspaceOf(world);
+    return { input: { id, glob: '*.md' }, allowed: [{ id, actions: ['view'] }] };
+  }),
+  example(workspaces.search, async (world) => {
+    const id = await workspaceOf(world);
+    return { input: { id, text: 'example' }, allowed: [{ id, actions: ['view'] }] };
+  }),
   example(workspaces.update, async (world) => {
     const id = await workspaceOf(world);
     return { input: { id, baseBranch: 'main' }, allowed: [{ id, actions: ['view', 'manage'] }] };

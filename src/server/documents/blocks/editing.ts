@@ -3,7 +3,7 @@ import type { Node } from '@tiptap/pm/model';
 import type * as Y from 'yjs';
 import type { Labels } from '../../../common/documents/markdown/tokenizer.ts';
 import { AetherError } from '../../../common/errors.ts';
-import type { BlockOperation, EditedBlocks } from '../../../common/operations/blocks.ts';
+import type { BlockOperation, EditedBlocks, Reversal } from '../../../common/operations/blocks.ts';
 import type { Call, Tx } from '../../platform/index.ts';
 import type { Parts } from '../parts.ts';
 import { inTurns } from '../turns.ts';
@@ -12,23 +12,32 @@ import { recordMarks } from './marks.ts';
 import { applyParsed, rewrite } from './operations.ts';
 import { parseOperations, parseText, surroundingsOf } from './parsing.ts';
 import { elementsOf, labelsIn, listBlocks, markdownOf, revisionOf } from './reading.ts';
+import { watchEdit } from './reversal.ts';
 
 /** A refused rewrite carries this many of the current blocks, as one page of a list would. */
 const BLOCKS_IN_REFUSAL = 500;
+
+interface EditOptions {
+  /** Runs in the transaction that stores the edit. */
+  alongside?(tx: Tx, doc: Y.Doc): Promise<void>;
+  reversible?: boolean | undefined;
+}
 
 export async function editBlocks(
   parts: Parts,
   call: Call,
   id: string,
   operations: BlockOperation[],
-  alongside?: (tx: Tx, doc: Y.Doc) => Promise<void>,
-): Promise<EditedBlocks> {
+  { alongside, reversible }: EditOptions = {},
+): Promise<EditedBlocks & { reversal?: Reversal | undefined }> {
   const around = await parts.rooms.read(id, surroundingsOf);
   const parsed = await inTurns(parseOperations(operations, around), call.signal);
   return parts.rooms.edit(call, id, async (doc, tx) => {
+    const reverse = reversible ? watchEdit(doc) : undefined;
     const applied = applyParsed(doc, parsed);
+    const reversal = reverse?.(applied);
     await alongside?.(tx, doc);
-    return conclude(parts, call, { id, doc, tx }, applied);
+    return { ...(await conclude(parts, call, { id, doc, tx }, applied)), reversal };
   });
 }
 
@@ -56,7 +65,7 @@ export async function conclude(
     labels ??= labelsIn(doc);
     return markdownOf(node, labels);
   };
-  await recordMarks(parts, tx, { id, authorId: caller.userId }, applied, write);
+  await recordMarks(parts, tx, { id, author: caller }, applied, write);
   const items = applied.map(({ change, id, type, digest }) => ({ change, id, type, digest }));
   return { items, revision: revisionOf(doc) };
 }

@@ -19,8 +19,10 @@ export function blockHandlers(parts: Parts): Handler[] {
     implement(blocks.edit, {
       effect: 'write',
       needs: ({ id }) => may('edit', 'document', id),
-      run: async (call) =>
-        (await import('./editing.ts')).editBlocks(parts, call, call.input.id, call.input.operations),
+      async run(call) {
+        const { id, operations, reversible } = call.input;
+        return (await import('./editing.ts')).editBlocks(parts, call, id, operations, { reversible });
+      },
     }),
     implement(blocks.rewrite, {
       effect: 'write',

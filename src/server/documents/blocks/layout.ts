@@ -27,6 +27,8 @@ export interface Applied {
   type: string;
   digest: string;
   change: BlockChange;
+  /** A changed block may have moved too. */
+  isMoved?: boolean | undefined;
   /** What a changed or removed block said. */
   was?: Node;
   /** The block that a removed one followed. */
@@ -103,10 +105,11 @@ function place(
 function describe({ id, element, node, isMoved }: Slot): Applied[] {
   if (node) {
     const change = element ? 'changed' : 'added';
-    return [{ id, type: node.type.name, digest: digestOf(node), change, was: element && nodeOf(element) }];
+    const was = element && nodeOf(element);
+    return [{ id, type: node.type.name, digest: digestOf(node), change, isMoved, was }];
   }
   return element && isMoved
-    ? [{ id, type: element.nodeName, digest: blockDigest(element), change: 'moved' }]
+    ? [{ id, type: element.nodeName, digest: blockDigest(element), change: 'moved', isMoved }]
     : [];
 }
 

@@ -4,7 +4,7 @@ import type { Selectable } from 'kysely';
 import { MAX_MARKS } from '../../../common/documents/limits.ts';
 import { newId } from '../../../common/ids.ts';
 import type { BlockChange, BlockMark } from '../../../common/operations/blocks.ts';
-import { type Db, iso, type Tables, type Tx } from '../../platform/index.ts';
+import { type Caller, type Db, iso, type Tables, type Tx } from '../../platform/index.ts';
 import type { Parts } from '../parts.ts';
 import type { Applied } from './layout.ts';
 
@@ -17,7 +17,7 @@ type Row = Selectable<Tables['block_changes']> & { name: string; email: string; 
 export async function recordMarks(
   { platform, resources }: Parts,
   tx: Tx,
-  { id, authorId }: { id: string; authorId: string },
+  { id, author }: { id: string; author: Caller },
   applied: Applied[],
   markdownOf: (node: Node) => string,
 ): Promise<void> {
@@ -37,7 +37,9 @@ export async function recordMarks(
     number: last + index + 1,
     block_id: each.id,
     change: each.change,
-    author_id: authorId,
+    author_id: author.userId,
+    via: author.via?.name ?? null,
+    via_chat_id: author.via?.chatId ?? null,
     was: each.was ? startOf(markdownOf(each.was)) : null,
     after_id: each.afterId ?? null,
     created_at: platform.now(),
@@ -113,7 +115,12 @@ function markOf(rows: Row[]): BlockMark[] {
   if (has('added') && last.change === 'removed') return [];
   const change =
     last.change === 'removed' ? last.change : ((['added', 'changed'] as const).find(has) ?? 'moved');
-  const authors = new Map(rows.map(({ author_id: id, name, email }) => [id, { id, name, email }]));
+  const authors = new Map(
+    rows.map(({ author_id: id, name, email, via }) => [
+      `${id} ${via}`,
+      { id, name, email, via: via ?? undefined },
+    ]),
+  );
   return [
     {
       id: last.id,
@@ -144,4 +151,16 @@ export async function markSeen(
     .values(seen.map((row) => ({ change_id: row.id, user_id: userId })))
     .onConflict((conflict) => conflict.doNothing())
     .execute();
+}
+
+/** The block at which the assistant of a chat last worked. */
+export async function lastBlockOf(db: Db, documentId: string, chatId: string): Promise<string | null> {
+  const row = await db
+    .selectFrom('block_changes')
+    .select(['change', 'block_id', 'after_id'])
+    .where((where) => where.and({ document_id: documentId, via_chat_id: chatId }))
+    .orderBy('number', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  return (row?.change === 'removed' ? row.after_id : row?.block_id) ?? null;
 }

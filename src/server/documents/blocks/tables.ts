@@ -11,6 +11,9 @@ declare module '../../platform/index.ts' {
       block_id: string;
       change: BlockChange;
       author_id: string;
+      /** The assistant that acted for the author, and the chat in which it did. */
+      via: string | null;
+      via_chat_id: string | null;
       /** The start of the block's Markdown before the change. */
       was: string | null;
       after_id: string | null;
@@ -43,6 +46,13 @@ export const blockMigrations: Migration[] = [
         .addColumn('user_id', 'text', ownedBy('users.id'))
         .addPrimaryKeyConstraint('block_changes_seen_key', ['change_id', 'user_id'])
         .execute();
+    },
+  },
+  {
+    name: 'blocks/2-via',
+    async up({ schema }): Promise<void> {
+      for (const column of ['via', 'via_chat_id'])
+        await schema.alterTable('block_changes').addColumn(column, 'text').execute();
     },
   },
 ];

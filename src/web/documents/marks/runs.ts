@@ -1,4 +1,5 @@
 import type { Node } from '@tiptap/pm/model';
+import { actorName } from '../../../common/access/actors.ts';
 import type { BlockMark } from '../../../common/operations/blocks.ts';
 
 /** Marks that are shown as one: blocks in a row that the same people changed in the same way. */
@@ -13,7 +14,7 @@ export interface Run {
 const VERBS = { added: 'Added', changed: 'Changed', moved: 'Moved', removed: 'Removed' };
 
 function authorsOf({ by }: BlockMark): string {
-  return new Intl.ListFormat('en').format(by.map((person) => person.name));
+  return new Intl.ListFormat('en').format(by.map(({ name, via }) => actorName(name, via)));
 }
 
 export function labelOf({ marks: [first, ...others] }: Run): string {
