@@ -29,9 +29,13 @@ export function printable(text: string): string {
   return text.replace(/[\r\n\t]+/g, ' ').replace(/\p{Cc}/gu, '\ufffd');
 }
 
-/** Prints other people's text with its line ends and tabs, and no other control character. */
+/** Other people's text with its line ends and tabs, and no other control character. */
+export function printableLines(text: string): string {
+  return text.replace(/[^\n\t]+/g, printable);
+}
+
 export function printLines(text: string): void {
-  print(text.replace(/[^\n\t]+/g, printable));
+  print(printableLines(text));
 }
 
 /** Prints an operation's answer: as JSON under `--json`, else a list as a table and a thing as its fields. */

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../common/version.ts';
+import { addAskCommand } from './commands/ask.ts';
 import { addBlockCommands } from './commands/blocks.ts';
 import { addCommentCommands } from './commands/comments.ts';
 import { addDocumentFileCommands } from './commands/document-files.ts';
@@ -30,6 +31,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addNouns(program);
   addSharingCommands(program);
   addQueryCommands(program);
+  addAskCommand(program);
   addNotebookCommands(program);
   addBlockCommands(program);
   addDocumentFileCommands(program);

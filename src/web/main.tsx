@@ -2,6 +2,7 @@ import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { access } from './access/feature.ts';
 import { apiDocs } from './api-docs/feature.ts';
+import { assistant } from './assistant/feature.ts';
 import { documents } from './documents/feature.ts';
 import { inbox } from './inbox/feature.ts';
 import { library } from './library/feature.ts';
@@ -20,6 +21,7 @@ const app = createApp([
   queries,
   repositories,
   runs,
+  assistant,
   library,
   inbox,
   settings,

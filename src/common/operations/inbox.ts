@@ -12,6 +12,8 @@ const inboxItem = z.object({
     'run_failed',
     'run_needs_attention',
     'run_offered',
+    'chat_waiting',
+    'chat_failed',
     'budget_warning',
     'budget_spent',
     'mirror_rewritten',

@@ -14,6 +14,7 @@ import { Deltas } from './deltas.ts';
 import { respond, waitingOn } from './dialogue.ts';
 import { type Ending, endTurn } from './ending.ts';
 import { append, lockChat, readChat, readEvents, topicOfCommands, type Writer } from './log.ts';
+import { settleNotices } from './notices.ts';
 import type { Parts, PersonaSource, TurnHook } from './parts.ts';
 
 const CHECK_AFTER_MS = 10_000;
@@ -108,6 +109,7 @@ export class Chats {
     }
     const seq = await append(platform, tx, { chatId }, [message], { once });
     await tx.updateTable('chats').set({ last_message: seq }).where('id', '=', chatId).execute();
+    await settleNotices(tx, chatId);
     await resources.touch(tx, chatId);
     if (chat.turn_id === null) await this.#begin(tx, chatId);
   }

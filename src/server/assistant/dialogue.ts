@@ -5,6 +5,7 @@ import { AetherError } from '../../common/errors.ts';
 import { afterCommit, type Tx, waitUntil } from '../platform/index.ts';
 import { defineTool, type Tool } from '../tools/index.ts';
 import { append, type ChatRow, lockChat, readEvents, topicOfCommands, type Writer } from './log.ts';
+import { settleNotices, tellOwner } from './notices.ts';
 import type { Parts } from './parts.ts';
 
 export type Response = Omit<EventOf<'response'>, 'type' | 'callId'>;
@@ -74,6 +75,8 @@ async function ask(
     const seq = await append(platform, tx, calling, [asked], {
       set: { state: 'waiting', waiting_call_id: callId },
     });
+    const note = asked.type === 'approval' ? asked.summary : asked.prompt;
+    await tellOwner(platform, tx, { chatId, seq, kind: 'chat_waiting', note });
     await resources.signal(tx, chatId);
     return seq;
   });
@@ -108,6 +111,7 @@ export async function respond(
   await append(platform, tx, { chatId: chat.id }, [event], {
     set: { state: 'working', waiting_call_id: null },
   });
+  await settleNotices(tx, chat.id);
   await resources.signal(tx, chat.id);
   afterCommit(tx, () => platform.bus.publish(topicOfCommands(chat.id)));
 }

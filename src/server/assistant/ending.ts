@@ -1,8 +1,10 @@
 // Bringing a turn to a clear end, whether its server is still there or not.
+import { explainEnding } from '../../common/chats/endings.ts';
 import type { ChatEvent, EventOf, LoggedEvent, ReplyPart } from '../../common/chats/events.ts';
 import { callsOf } from '../../common/chats/replies.ts';
 import type { Tx } from '../platform/index.ts';
-import { append, dropDeltas, readEvents, type Writer } from './log.ts';
+import { append, dropDeltas, readChat, readEvents, type Writer } from './log.ts';
+import { settleNotices, tellOwner } from './notices.ts';
 import type { Parts } from './parts.ts';
 
 export type Ending = Omit<EventOf<'turn-ended'>, 'type'>;
@@ -23,7 +25,12 @@ export async function endTurn(parts: Parts, tx: Tx, writer: Required<Writer>, en
   const after = lastStep?.seq ?? 0;
   const closing = closingEvents(await readEvents(tx, chatId, { after }), ending);
   const set = { state: 'idle', turn_id: null, stop_requested: 0, waiting_call_id: null } as const;
-  await append(parts.platform, tx, writer, [...closing, { type: 'turn-ended', ...ending }], { set });
+  const ended = { type: 'turn-ended', ...ending } as const;
+  await settleNotices(tx, chatId);
+  const seq = await append(parts.platform, tx, writer, [...closing, ended], { set });
+  const trouble = ending.outcome !== 'stopped' && explainEnding(ended);
+  if (trouble && (await readChat(tx, chatId)).listed)
+    await tellOwner(parts.platform, tx, { chatId, seq, kind: 'chat_failed', note: trouble.message });
   await dropDeltas(tx, chatId, after);
   await parts.resources.touch(tx, chatId);
   for (const hook of parts.turnHooks) await hook(tx, { chatId, outcome: ending.outcome });

@@ -2,6 +2,7 @@ import type { Module } from '../platform/index.ts';
 import { chatChannel } from './channel.ts';
 import { Chats } from './chats.ts';
 import { chatHandlers } from './handlers.ts';
+import { noticeJob } from './notices.ts';
 import type { Parts } from './parts.ts';
 import { builtInPersonas } from './personas.ts';
 
@@ -23,7 +24,7 @@ export function createAssistant(given: Omit<Parts, 'personas' | 'turnHooks'>): {
     module: {
       handlers: chatHandlers(parts, chats),
       channels: [chatChannel(parts.platform)],
-      jobs: [chats.watchdog],
+      jobs: [noticeJob(parts.platform), chats.watchdog],
       start: () => chats.recover(),
       stop: () => chats.close(),
     },

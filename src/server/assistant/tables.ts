@@ -27,6 +27,8 @@ declare module '../platform/index.ts' {
       /** The `seq` of its last event, and of its last message. */
       head: Generated<number>;
       last_message: Generated<number>;
+      /** The `seq` up to which its owner needs no notice. */
+      seen: Generated<number>;
       input_tokens: Generated<number>;
       cached_tokens: Generated<number>;
       output_tokens: Generated<number>;
@@ -69,6 +71,7 @@ export const assistantMigrations: Migration[] = [
         .addColumn('waiting_call_id', 'text')
         .addColumn('head', 'integer', (column) => required(column).defaultTo(0))
         .addColumn('last_message', 'integer', (column) => required(column).defaultTo(0))
+        .addColumn('seen', 'integer', (column) => required(column).defaultTo(0))
         .addColumn('input_tokens', 'bigint', (column) => required(column).defaultTo(0))
         .addColumn('cached_tokens', 'bigint', (column) => required(column).defaultTo(0))
         .addColumn('output_tokens', 'bigint', (column) => required(column).defaultTo(0))

@@ -6,7 +6,7 @@ import { pushJob } from './push/delivery.ts';
 import { pushHandlers } from './push/handlers.ts';
 import { ensureVapidKeys } from './push/keys.ts';
 
-export { notify, renote } from './notices.ts';
+export { notify, renote, withdraw } from './notices.ts';
 export { inboxMigrations } from './tables.ts';
 
 export function createInbox({ platform, resources }: { platform: Platform; resources: Resources }): Module {

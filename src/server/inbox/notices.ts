@@ -53,3 +53,12 @@ export async function renote(tx: Tx, resourceId: string, place: string, note: st
       .where((where) => where.and(about))
       .execute();
 }
+
+/** Takes back the items of these kinds about a resource, which no longer need anyone. */
+export async function withdraw(tx: Tx, resourceId: string, kinds: InboxItem['kind'][]): Promise<void> {
+  await tx
+    .deleteFrom('inbox_items')
+    .where('resource_id', '=', resourceId)
+    .where('kind', 'in', kinds)
+    .execute();
+}

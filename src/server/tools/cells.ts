@@ -46,11 +46,18 @@ function labelOf({ name }: Cell): string {
   return name ? `the cell ${name}` : 'a cell';
 }
 
+/** One line for each value, as in `chart y 1 column: total`. */
+function settingLines(path: string, value: unknown): string[] {
+  if (value === null || value === undefined) return [];
+  if (typeof value !== 'object') return [`${path}: ${value}`];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    settingLines(`${path} ${Array.isArray(value) ? Number(key) + 1 : key}`, inner),
+  );
+}
+
 /** A cell as the lines of a diff: the settings that concern an edit, then its source. */
 function linesOf(cell: Cell, keys: (keyof CellContent)[]): string {
-  const settings = keys
-    .filter((key) => key !== 'source')
-    .map((key) => `${key}: ${JSON.stringify(cell[key], null, 2)}`);
+  const settings = keys.filter((key) => key !== 'source').flatMap((key) => settingLines(key, cell[key]));
   return [...settings, ...(keys.includes('source') ? [cell.source] : [])].join('\n');
 }
 

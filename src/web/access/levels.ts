@@ -63,7 +63,7 @@ export function reasonFor({
   inherited,
   parentName,
 }: SharingState['people'][number]['via']): string {
-  if (subjects.length === 0) return 'Owner';
+  if (subjects.length === 0) return inherited ? 'Can view what it is about' : 'Owner';
   const groups = subjects.filter((subject) => subject.kind !== 'member').map((subject) => subject.name);
   const entry = groups.length > 0 ? `Through ${new Intl.ListFormat('en').format(groups)}` : 'Added by name';
   if (!inherited) return entry;

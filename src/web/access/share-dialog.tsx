@@ -1,11 +1,13 @@
 import { Link2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { PRESETS } from '../../common/access/actions.ts';
 import { hasCode } from '../../common/errors.ts';
 import type { Person } from '../../common/operations/fields.ts';
 import type { Resource, SharingState } from '../../common/operations/resources.ts';
 import { api, useApi, useMe } from '../api/index.ts';
 import { Button, Callout, copyText, Dialog, ErrorCallout, Loaded, toast, toastError } from '../ui/index.ts';
 import { AddEntry } from './add-entry.tsx';
+import { ChatSharing } from './chat-sharing.tsx';
 import { opensHome } from './levels.ts';
 import { NarrowingDialog } from './narrowing-dialog.tsx';
 import styles from './share-dialog.module.css';
@@ -70,12 +72,13 @@ function Access(props: { resource: Resource; state: SharingState; editor: Sharin
   const whose = resource.owner.id === useMe().id ? 'your' : `${resource.owner.name}’s`;
   return (
     <>
-      {opensHome(resource.actions) && (
+      {PRESETS[resource.type].some(({ actions }) => opensHome(actions)) && opensHome(resource.actions) && (
         <Callout tone="warning">
           Whoever can steer this {resource.type} types in its terminal, and so can read {whose} home, with any
           keys and sign-ins kept there.
         </Callout>
       )}
+      {resource.type === 'chat' && <ChatSharing id={resource.id} />}
       {state.entries.length > 0 && (
         <section>
           <h3>Shared with</h3>

@@ -2,6 +2,8 @@
 import { lazy } from 'react';
 
 export { useAssistantsAvailable } from './available.ts';
+export { AssistantButton, AssistantPanelHost, FixButton, useIsAssistantOpen } from './controls.tsx';
+export { useSelectedCell } from './panel-state.ts';
 
 /** `<Transcript chatId={id} />` follows a chat live, and scrolls. With `inline` it is as tall as its content. */
 export const Transcript = lazy(async () => ({

@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import { createStore } from '../ui/index.ts';
 
 interface PanelState {
@@ -19,4 +20,18 @@ export function changePanel(change: Partial<PanelState>): void {
 /** Where the panel covers the page, a link to the page must close it. */
 export function leavePanelOnPhone(): void {
   if (matchMedia('(max-width: 720px)').matches) changePanel({ isOpen: false });
+}
+
+export function togglePanel(): void {
+  changePanel({ isOpen: !panel.get().isOpen });
+}
+
+export const selectedCell = createStore<{ id: string; label: string } | undefined>(undefined);
+
+/** For a notebook to say which cell is current, so that a message can be about "this cell". */
+export function useSelectedCell(id: string | undefined, label: string): void {
+  useEffect(() => {
+    selectedCell.set(id ? { id, label } : undefined);
+    return () => selectedCell.set(undefined);
+  }, [id, label]);
 }

@@ -10,8 +10,12 @@ export function isImage(file: File): boolean {
 }
 
 /** None if text was copied: a spreadsheet or word processor adds a picture of it. */
-export function pastedImages({ files, types }: DataTransfer): File[] {
-  return types.includes('text/plain') && types.includes('text/html') ? [] : [...files].filter(isImage);
+export function pastedFiles({ files, types }: DataTransfer): File[] {
+  return types.includes('text/plain') && types.includes('text/html') ? [] : [...files];
+}
+
+export function pastedImages(pasted: DataTransfer): File[] {
+  return pastedFiles(pasted).filter(isImage);
 }
 
 /** The address and description of each image that was stored. Of the others, the person is told. */

@@ -110,6 +110,10 @@ function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
           {who} asks you to take over the run {what}
         </>
       );
+    case 'chat_waiting':
+      return <>The chat {what} waits for you</>;
+    case 'chat_failed':
+      return <>The chat {what} did not finish</>;
     case 'budget_warning':
       return <>The budget of {what} is nearly spent</>;
     case 'budget_spent':
@@ -124,6 +128,8 @@ function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {
     run_failed: CircleX,
     run_needs_attention: CircleAlert,
     run_offered: Inbox,
+    chat_waiting: CircleAlert,
+    chat_failed: CircleX,
     budget_warning: Wallet,
     budget_spent: Wallet,
     mirror_rewritten: CircleAlert,

@@ -3,6 +3,7 @@ import { Fragment, memo, type ReactElement } from 'react';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import type { Staleness } from '../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
+import { useSelectedCell } from '../assistant/index.ts';
 import { Button, EmptyState, useStore } from '../ui/index.ts';
 import { CellFrame } from './cells/cell-frame.tsx';
 import { useCellDrop } from './cells/dragging.ts';
@@ -20,6 +21,8 @@ interface CellListProps {
 export function CellList({ cells, outputs, stale, onUpload }: CellListProps): ReactElement {
   const { commands, runs, parameters, mayEdit } = useSession();
   const cursor = useStore(commands.cursor);
+  const current = cells.findIndex(({ id }) => id === cursor?.cellId);
+  useSelectedCell(cells[current]?.id, cells[current]?.name ?? `Cell ${current + 1}`);
   const starting = useStore(runs.starting);
   const { gap, handlers } = useCellDrop(commands);
   return (

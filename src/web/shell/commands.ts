@@ -1,19 +1,24 @@
 import { useLocation } from '@tanstack/react-router';
 import { use } from 'react';
 import { useMe } from '../api/index.ts';
+import { useAssistantsAvailable } from '../assistant/index.ts';
 import { chooseTheme, THEME_CHOICES } from '../ui/index.ts';
 import { useCreate } from './creating.ts';
 import { type Command, Features } from './feature.ts';
-import { SECTIONS } from './sections.ts';
+import { useSections } from './sections.ts';
 
 /** All that the palette can do. What it creates goes in the folder on screen, or else in one's own. */
 export function useCommands(): Command[] {
   const features = use(Features);
   const me = useMe();
+  const sections = useSections();
+  const hasModel = useAssistantsAvailable();
   const openFolderId = useLocation({ select: ({ pathname }) => /^\/folders\/(\w+)/.exec(pathname)?.[1] });
   const create = useCreate(openFolderId ?? me.homeFolderId);
   const creators = features.flatMap((feature) => feature.creators ?? []);
-  const commands = features.flatMap((feature) => feature.commands ?? []);
+  const commands = features
+    .flatMap((feature) => feature.commands ?? [])
+    .filter(({ needsModel }) => hasModel || !needsModel);
   return [
     ...creators.map(
       (creator): Command => ({
@@ -24,7 +29,7 @@ export function useCommands(): Command[] {
       }),
     ),
     ...commands.filter(({ adminOnly }) => !adminOnly || me.role === 'admin'),
-    ...SECTIONS.map(
+    ...sections.map(
       ({ label, icon, href }): Command => ({ label: `Go to ${label}`, icon, run: (go) => go(href) }),
     ),
     ...THEME_CHOICES.map(

@@ -61,6 +61,8 @@ export interface Command {
   icon: LucideIcon;
   keywords?: string[];
   adminOnly?: boolean;
+  /** Offered only while assistants are available. */
+  needsModel?: boolean;
   run(go: (href: string) => void): unknown;
 }
 

@@ -4,10 +4,12 @@ import { Menu as MenuIcon, ShieldAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { SignInPage, useAdminMode } from '../access/index.ts';
 import { Session, sessionQuery, useMe } from '../api/index.ts';
+import { AssistantButton, AssistantPanelHost } from '../assistant/index.ts';
 import {
   Button,
   DialogHost,
   ErrorState,
+  HeaderEnd,
   HeaderStart,
   Modal,
   ModalTitle,
@@ -45,9 +47,12 @@ function Frame(): ReactElement {
       <main id="page" className={styles.main} tabIndex={-1}>
         {adminMode && <AdminModeBanner />}
         <HeaderStart value={drawerButton}>
-          <Outlet />
+          <HeaderEnd value={assistantButton}>
+            <Outlet />
+          </HeaderEnd>
         </HeaderStart>
       </main>
+      <AssistantPanelHost />
     </div>
   );
 }
@@ -62,6 +67,8 @@ function openDrawer(): void {
     </Modal>
   ));
 }
+
+const assistantButton = <AssistantButton />;
 
 const drawerButton = (
   <Button

@@ -21,13 +21,14 @@ import {
   VisuallyHidden,
 } from '../ui/index.ts';
 import { togglePalette } from './palette.tsx';
-import { SECTIONS } from './sections.ts';
+import { useSections } from './sections.ts';
 import styles from './sidebar.module.css';
 
 const INBOX_POLL_MS = 10_000;
 
 export function Sidebar({ onNavigate }: { onNavigate?(): void }): ReactElement {
   const { org } = useMe();
+  const sections = useSections();
   const pathname = useLocation({ select: (location) => location.pathname });
   const search = (): void => {
     onNavigate?.();
@@ -45,7 +46,7 @@ export function Sidebar({ onNavigate }: { onNavigate?(): void }): ReactElement {
         <Kbd keys="Mod+K" />
       </button>
       <div className={styles.links}>
-        {SECTIONS.map(({ label, href, icon: Icon, alsoAt = [] }) => (
+        {sections.map(({ label, href, icon: Icon, alsoAt = [] }) => (
           <Link
             key={href}
             to={href}

@@ -24,7 +24,7 @@ export { SkeletonRows, Spinner } from './loading.tsx';
 export { Logo } from './logo.tsx';
 export { Menu, MenuItem, MenuLabel, MenuSeparator } from './menu.tsx';
 export { NameDialog } from './name-dialog.tsx';
-export { HeaderStart, Page, type PageProps, Section, useDocumentTitle } from './page.tsx';
+export { HeaderEnd, HeaderStart, Page, type PageProps, Section, useDocumentTitle } from './page.tsx';
 export { matchesWords, Picker } from './picker.tsx';
 export { Popover } from './popover.tsx';
 export { RelativeTime } from './relative-time.tsx';

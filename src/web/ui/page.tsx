@@ -5,6 +5,9 @@ import styles from './page.module.css';
 /** What the shell puts at the start of every header: the button that opens the sidebar on a phone. */
 export const HeaderStart = createContext<ReactNode>(null);
 
+/** And at its end: the button that opens the assistant. */
+export const HeaderEnd = createContext<ReactNode>(null);
+
 export function useDocumentTitle(title: string): void {
   useEffect(() => {
     document.title = `${title} · Aether`;
@@ -40,7 +43,10 @@ export function Page({
       <header className={styles.header}>
         {use(HeaderStart)}
         <div className={styles.heading}>{heading ?? <h1>{title}</h1>}</div>
-        <div className={styles.actions}>{actions}</div>
+        <div className={styles.actions}>
+          {actions}
+          {use(HeaderEnd)}
+        </div>
       </header>
       {banner}
       <div className={styles.body}>

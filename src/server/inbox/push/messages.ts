@@ -11,6 +11,8 @@ interface Wording {
 /** The kinds of Inbox item that are worth interrupting someone for. A row here is all that a kind needs. */
 const PUSHED: Partial<Record<InboxItem['kind'], Wording>> = {
   run_needs_attention: { says: 'Needs you', at: '/runs' },
+  chat_waiting: { says: 'Waits for you', at: '/chats' },
+  chat_failed: { says: 'Did not finish', at: '/chats' },
   budget_spent: { says: 'Its budget is spent', at: '/workspaces' },
   mission_needs_you: { says: 'Needs you', at: '/missions' },
   run_finished: { says: 'Finished', at: '/runs' },

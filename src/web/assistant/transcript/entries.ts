@@ -63,8 +63,13 @@ function changeBy(log: Log, event: ChatEvent, seq: number): Partial<Log> {
     case 'summary':
       return { entries: [...entries, event] };
     case 'turn-ended': {
-      const ended = event.outcome === 'done' ? log : { ...log, entries: [...entries, event] };
-      return { ...takenUp(ended, seq), streaming: [], state: 'idle' };
+      const all = takenUp(log, seq).entries;
+      return {
+        entries: event.outcome === 'done' ? all : [...all, event],
+        queued: [],
+        streaming: [],
+        state: 'idle',
+      };
     }
     case 'approval':
     case 'question':

@@ -5,7 +5,8 @@ export type ToolOutput =
   | { kind: 'data'; value: unknown }
   | { kind: 'text'; text: string };
 
-const ROWS = /^(?:(?:Added|Changed) cell \w+\.\n)?result_id: \w+\nColumns: (.*)\n((?:\[.*\]\n)*)([\s\S]*)$/;
+const ROWS =
+  /^(?:(?:Added|Changed) cell \w+\.\n)?result_id: \w+\nColumns: ([^\n]*)\n((?:\[[^\n]*\]\n)*)([\s\S]*)$/;
 
 export function readOutput(text: string): ToolOutput {
   const [, header, lines = '', note = ''] = ROWS.exec(text) ?? [];

@@ -143,8 +143,7 @@ const EntryView = memo(function EntryView(props: Viewing & { entry: Entry; isLas
     case 'retry':
       return (
         <p className={styles.notice}>
-          {entry.reason}{' '}
-          {isLast ? `Trying again in ${Math.ceil(entry.waitMs / 1000)} s.` : 'It was tried again.'}
+          {isLast ? `Trying again in ${Math.ceil(entry.waitMs / 1000)} s` : 'Tried again'} · {entry.reason}
         </p>
       );
     case 'turn-ended':

@@ -3,8 +3,10 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Staleness } from '../../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
+import { FixButton } from '../../assistant/index.ts';
 import { DataGrid, type RowSource, sourceOfRows } from '../../queries/index.ts';
 import { FileNotes } from '../data/file-notes.tsx';
+import { useSession } from '../session.ts';
 import styles from './output.module.css';
 import { GRID_ROWS, ResultView } from './result-view.tsx';
 
@@ -53,6 +55,7 @@ export function Output({ cell, output, stale }: OutputProps): ReactElement {
 }
 
 function Failure({ output }: { output: CellOutput }): ReactElement {
+  const { id, mayEdit } = useSession();
   const offset = faultOffset(output);
   const line = offset === undefined ? undefined : output.query?.source.slice(0, offset).split('\n').length;
   return (
@@ -63,6 +66,7 @@ function Failure({ output }: { output: CellOutput }): ReactElement {
         {output.error?.remedy && <p>{output.error.remedy}</p>}
       </div>
       {line && <span>Line {line}</span>}
+      {mayEdit && <FixButton notebookId={id} cellId={output.cellId} />}
     </div>
   );
 }
