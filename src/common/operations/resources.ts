@@ -136,7 +136,9 @@ const sharingState = z.object({
         member: person,
         actions,
         via: z.object({
-          subjects: z.array(subject).describe('Whose entries decide; empty for the owner, and for a viewer of what a chat is about'),
+          subjects: z
+            .array(subject)
+            .describe('Whose entries decide; empty for the owner, and for a viewer of what a chat is about'),
           inherited: z.boolean().describe('Whether they are on something that the resource is inside'),
           parentName: z.string().nullable().describe('That parent, if you may view it'),
         }),

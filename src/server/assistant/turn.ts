@@ -72,7 +72,8 @@ export class Turn {
       const calls = callsOf(parts);
       if (calls.length === 0) return { outcome: 'done' };
       for (const call of calls) {
-        await this.#append({ type: 'result', callId: call.callId, ...(await this.#perform(call)) });
+        const result = { type: 'result', callId: call.callId, ...(await this.#perform(call)) } as const;
+        await this.#record(result, call === calls.at(-1) && this.#steps < MAX_STEPS);
         this.#signal.throwIfAborted();
       }
     }
@@ -86,7 +87,8 @@ export class Turn {
     const { persona, instructions, tools, definitions, fixed } = this.#equipment;
     const model = await chooseModel(platform, chat.org_id, [chat.model_id, persona.modelId]);
     const history = await this.#historyThatFits(chat, model, fixed);
-    const stepSeq = await this.#append({ type: 'step', through: this.through });
+    const isBegun = this.#log.at(-1)?.event.type === 'step';
+    const stepSeq = isBegun ? this.through : await this.#append({ type: 'step', through: this.through });
     const completion = await complete(model, {
       prompt: await promptOf(instructions, history, model, (name) => this.#image(name)),
       tools: definitions,
@@ -194,6 +196,16 @@ export class Turn {
       signal: this.#signal,
       approve: (approval) => awaitApproval(this.#parts, this.#calling(), approval),
       timeoutMs: persona.timeouts?.[tool.name],
+    });
+  }
+
+  /** Commits are most of what a step costs, so the next one begins in that of the last result. */
+  #record(result: ChatEvent, beginsStep: boolean): Promise<void> {
+    const { platform } = this.#parts;
+    return platform.store.transact(async (tx) => {
+      const through = await append(platform, tx, this.#writer, [result]);
+      if (beginsStep && !this.#signal.aborted)
+        await append(platform, tx, this.#writer, [{ type: 'step', through }]);
     });
   }
 

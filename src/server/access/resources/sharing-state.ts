@@ -44,7 +44,8 @@ export async function describeSharing(
   const isOwner = (id: string): boolean => id === resource.owner.id;
 
   function via({ member, depth, precedence }: Holder): SharingState['people'][number]['via'] {
-    if (isOwner(member.id) || depth === null) return { subjects: [], inherited: !isOwner(member.id), parentName: null };
+    if (isOwner(member.id) || depth === null)
+      return { subjects: [], inherited: !isOwner(member.id), parentName: null };
     const decide = entries.filter(
       (entry) =>
         entry.depth === depth &&

@@ -88,7 +88,8 @@ export function Composer({ chat, draft, page }: ComposerProps): ReactElement {
             <IconButton
               variant="secondary"
               icon={Square}
-              label="Stop" className={styles.stop}
+              label="Stop"
+              className={styles.stop}
               loading={stop.isPending}
               onClick={() => stop.mutate({ id: chat.id })}
             />
