@@ -106,7 +106,7 @@ test('a failed cell offers Fix only with a model, and the panel outlasts its pag
   await model.addTo(admin, 'openai');
   model.script(
     { calls: [['update_cell', { notebook_id, cell_id: 'answer', source: 'select 42' }]] },
-    { text: 'A letter was missing.' },
+    { text: 'A letter was missing.\n\n```sql\nselect 42\n```' },
   );
   await page.reload();
   await button(page, 'Fix').click();
@@ -117,8 +117,8 @@ test('a failed cell offers Fix only with a model, and the panel outlasts its pag
   await page.getByRole('link', { name: 'Inbox' }).click();
   await panel.getByRole('link', { name: 'Changed the cell answer in Sales' }).click();
   await expect(cellOf(page, 1)).toBeFocused();
+  await photograph(page, 'assistant-fix');
   await button(panel, 'New chat').click();
-  await photograph(page, 'assistant-new');
   await panel.getByRole('button', { name: /^Switch chat/ }).click();
   await expect(page.getByRole('menu')).toContainText('This notebook');
   await page.getByRole('menuitemradio', { name: 'Fix the error in this cell.' }).click();

@@ -1,5 +1,6 @@
 import { Eye, Sparkles } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { hasCode } from '../../common/errors.ts';
 import type { Chat } from '../../common/operations/chats.ts';
 import { api, useApi } from '../api/index.ts';
 import { Button, DropZone, EmptyState } from '../ui/index.ts';
@@ -22,16 +23,20 @@ const OPENERS: Record<string, string[]> = {
 /** A chat with its composer, or the start of one. It fills a flex column. */
 export function ChatView(place: Place): ReactElement {
   const { chatId, page } = place;
-  const { data, isError } = useApi(
+  const { data, error } = useApi(
     api.chats.get,
     { id: chatId ?? '' },
     { enabled: chatId !== undefined, watch: chatId },
   );
-  const chat = isError && !data?.actions.includes('steer') ? undefined : data;
+  const chat = hasCode(error, 'not_found') ? undefined : data;
   const draft = useDraft(place);
   const isAvailable = useAssistantsAvailable();
   const maySend =
     isAvailable && (!chatId || (chat?.actions.includes('steer') === true && chat.parentId === null));
+  const sendOpener = (text: string): void => {
+    draft.change({ text });
+    draft.send.mutate();
+  };
   const welcome = (
     <div className={styles.welcome}>
       <EmptyState
@@ -40,8 +45,9 @@ export function ChatView(place: Place): ReactElement {
         description="The assistant has your access, shows every edit, and asks before it changes data."
       >
         {maySend &&
+          draft.text === '' &&
           (OPENERS[page?.resource.type ?? ''] ?? OPENERS.other)?.map((text) => (
-            <Button key={text} onClick={() => draft.change({ text })}>
+            <Button key={text} onClick={() => sendOpener(text)}>
               {text}
             </Button>
           ))}

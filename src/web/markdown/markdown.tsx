@@ -19,19 +19,21 @@ interface MarkdownProps {
   source: string;
   /** Shows an image that is attached to what holds the text. */
   Attachment?: ComponentType<{ name: string; alt: string }>;
+  /** Shows a fenced block that names its language. */
+  Code?: ComponentType<{ text: string; language: string }>;
 }
 
-type Scope = Pick<MarkdownProps, 'Attachment'> & { root: Root };
+type Scope = Omit<MarkdownProps, 'source'> & { root: Root };
 
 /** Markdown as React elements. HTML in it stays text, and an image from elsewhere is a link, so nothing is run or fetched. */
 export const Markdown = memo(function Markdown(props: MarkdownProps): ReactElement {
   return <div className={styles.markdown}>{renderSource(props)}</div>;
 });
 
-function renderSource({ source, Attachment }: MarkdownProps): ReactNode {
+function renderSource({ source, ...parts }: MarkdownProps): ReactNode {
   try {
     const root = fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
-    return render(root, { root, Attachment });
+    return render(root, { root, ...parts });
   } catch (error) {
     // Thousands of nested quotes overflow the stack, and one cell must not take the page down.
     if (error instanceof RangeError) return <pre>{source}</pre>;
@@ -50,7 +52,11 @@ function render(node: Nodes, scope: Scope): ReactNode {
     case 'inlineCode':
       return <code>{node.value}</code>;
     case 'code':
-      return <pre>{node.value}</pre>;
+      return scope.Code && node.lang ? (
+        <scope.Code text={node.value} language={node.lang} />
+      ) : (
+        <pre>{node.value}</pre>
+      );
     case 'break':
       return <br />;
     case 'thematicBreak':

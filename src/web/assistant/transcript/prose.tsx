@@ -7,6 +7,7 @@ import { newId } from '../../../common/ids.ts';
 import { api, useAction } from '../../api/index.ts';
 import { Markdown } from '../../markdown/index.ts';
 import { Badge, Button, Callout, CopyButton, Spinner } from '../../ui/index.ts';
+import { Code } from './call-details.tsx';
 import type { Words } from './entries.ts';
 import styles from './transcript.module.css';
 
@@ -50,10 +51,19 @@ export function Message({ chatId, message: { text, images, files }, isQueued }: 
   );
 }
 
+function CodeBlock(code: { text: string; language: string }): ReactElement {
+  return (
+    <div className={styles.codeBlock}>
+      <Code {...code} />
+      <CopyButton value={code.text} label="code" />
+    </div>
+  );
+}
+
 export function Reply({ text }: { text: string }): ReactElement {
   return (
     <div className={styles.reply}>
-      <Markdown source={text} />
+      <Markdown source={text} Code={CodeBlock} />
       <span className={styles.copy}>
         <CopyButton value={text} label="reply" />
       </span>
@@ -73,8 +83,8 @@ export function StreamedWords({
   const settled = settledLength(text);
   return (
     <div className={styles.reply}>
-      {settled > 0 && <Markdown source={text.slice(0, settled)} />}
-      <Markdown source={text.slice(settled)} />
+      {settled > 0 && <Markdown source={text.slice(0, settled)} Code={CodeBlock} />}
+      <Markdown source={text.slice(settled)} Code={CodeBlock} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { ArrowDown, Lock } from 'lucide-react';
-import { memo, type ReactElement, type ReactNode, useState } from 'react';
+import { memo, type ReactElement, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { api, useApi } from '../../api/index.ts';
 import { Button, cx, EmptyState, SkeletonRows, Spinner, useFollowing } from '../../ui/index.ts';
 import type { Entry } from './entries.ts';
@@ -27,6 +27,10 @@ export function Transcript(props: TranscriptProps): ReactElement {
 function Followed({ chatId, inline = false, empty }: TranscriptProps): ReactNode {
   const log = useChatLog(chatId);
   const { data: chat, isPending } = useApi(api.chats.get, { id: chatId });
+  // A long log comes in several frames, and only its end is to be drawn.
+  const [isLoaded, setIsLoaded] = useState(false);
+  if (!isLoaded && !isPending && log.link !== 'connecting' && log.cursor >= (chat?.head ?? 0))
+    setIsLoaded(true);
   if (log.link === 'refused')
     return (
       <div className={styles.scroller}>
@@ -37,7 +41,7 @@ function Followed({ chatId, inline = false, empty }: TranscriptProps): ReactNode
         />
       </div>
     );
-  if (log.link === 'connecting' || isPending)
+  if (!isLoaded)
     return inline ? (
       <Spinner label="Loading" />
     ) : (
@@ -46,14 +50,29 @@ function Followed({ chatId, inline = false, empty }: TranscriptProps): ReactNode
       </div>
     );
   if (log.cursor === 0 && empty) return empty;
-  const body = (
-    <Body log={log} chatId={chatId} inline={inline} isOwner={chat?.actions.includes('steer') ?? false} />
+  const isOwner = chat?.actions.includes('steer') ?? false;
+  const body = <Body log={log} chatId={chatId} inline={inline} isOwner={isOwner} />;
+  const sent = log.queued.at(-1)?.message ?? log.entries.findLast(({ type }) => type === 'message');
+  return inline ? (
+    body
+  ) : (
+    <Scroller log={log} sent={isOwner ? sent : undefined}>
+      {body}
+    </Scroller>
   );
-  return inline ? body : <Scroller log={log}>{body}</Scroller>;
 }
 
-function Scroller({ log, children }: { log: FollowedLog; children: ReactNode }): ReactElement {
+interface ScrollerProps {
+  log: FollowedLog;
+  /** The reader's own last message. A new one brings the end into view. */
+  sent: Entry | undefined;
+  children: ReactNode;
+}
+
+function Scroller({ log, sent, children }: ScrollerProps): ReactElement {
   const { ref, isAtEnd, onScroll, toEnd } = useFollowing(log);
+  const showEnd = useEffectEvent(toEnd);
+  useEffect(() => sent && showEnd(), [sent]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section ref={ref} className={styles.scroller} aria-label="Transcript" tabIndex={0} onScroll={onScroll}>
