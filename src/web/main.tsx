@@ -6,6 +6,7 @@ import { assistant } from './assistant/feature.ts';
 import { documents } from './documents/feature.ts';
 import { inbox } from './inbox/feature.ts';
 import { library } from './library/feature.ts';
+import { missions } from './missions/feature.ts';
 import { notebooks } from './notebooks/feature.ts';
 import { queries } from './queries/feature.ts';
 import { repositories } from './repositories/feature.ts';
@@ -21,6 +22,7 @@ const app = createApp([
   queries,
   repositories,
   runs,
+  missions,
   assistant,
   library,
   inbox,

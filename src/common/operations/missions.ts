@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { MISSION_STATES, TASK_STATES } from '../missions/states.ts';
 import { task, taskId, tasks } from '../missions/tasks.ts';
-import { COMMIT_PATTERN } from '../repositories/refs.ts';
+import { COMMIT_PATTERN, isFilePath } from '../repositories/refs.ts';
 import { diff, diffStats } from '../runs/diff.ts';
 import { RUN_STATES } from '../runs/states.ts';
 import { noun } from './contract.ts';
-import { id, idOf, name, pageFields, pageOf, person, timestamp } from './fields.ts';
+import { id, idOf, listOf, name, pageFields, pageOf, person, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
 
 const MAX_BODY_BYTES = 8 * 1024 ** 2;
@@ -138,6 +138,16 @@ const mission = missionSummary.extend({
 });
 export type Mission = z.infer<typeof mission>;
 
+const taskSources = z.object({
+  taskId: z.string(),
+  passages: z.array(z.object({ blockId: id, markdown: z.string() })),
+  decisions: z.array(
+    z.object({ id, subject: z.string(), answer: z.string(), decidedBy: person, decidedAt: timestamp }),
+  ),
+  evidence: z.array(z.object({ id, pinId: id, resultId: id, title: z.string(), sql: z.string() })),
+});
+export type TaskSources = z.infer<typeof taskSources>;
+
 const target = z.object({ id: idOf('mission') });
 const onTask = target.extend({ taskId });
 
@@ -168,6 +178,7 @@ const missions = noun('missions', {
     input: z.object({
       workspaceId: idOf('workspace').optional(),
       documentId: idOf('document').optional(),
+      needsPerson: z.boolean().optional().describe('Only those that wait for a person, or only the rest'),
       ...pageFields,
     }),
     output: pageOf(missionSummary),
@@ -178,6 +189,14 @@ const missions = noun('missions', {
     summary: 'Show a mission, its tasks and what it waits for',
     input: target,
     output: mission,
+  },
+  sources: {
+    route: 'GET /missions/{id}/sources',
+    summary:
+      "List each task's passages, decisions and evidence, as approved or as a draft has them. None unless you may view the document",
+    input: target,
+    output: listOf(taskSources),
+    cli: false,
   },
   update: {
     route: 'PATCH /missions/{id}',
@@ -232,7 +251,15 @@ const missions = noun('missions', {
   diff: {
     route: 'GET /missions/{id}/diff',
     summary: "Show the candidate's combined changes, or those of one submission",
-    input: target.extend({ submissionId: id.optional() }),
+    input: target.extend({
+      submissionId: id.optional(),
+      commit: commit.optional().describe('Refuse unless this is still the candidate'),
+      paths: z
+        .array(z.string().max(4096).refine(isFilePath, 'must be a path inside the repository'))
+        .max(20)
+        .optional()
+        .describe('Only these files or folders'),
+    }),
     output: diff,
     cli: false,
   },

@@ -20,10 +20,7 @@ export function approveDelivery(
     change(parts, tx, input.id, async (work) => {
       await move(parts, tx, work.mission, 'delivery-approved');
       const candidate = work.candidate as CandidateRow;
-      if (input.commit !== undefined && input.commit !== candidate.commit_id)
-        throw new AetherError('conflict', 'The mission has another candidate by now.', {
-          remedy: 'Review that one.',
-        });
+      refuseOtherCandidate(candidate, input.commit);
       audit({ branch: approvedOf(work).target, from: candidate.onto_commit, to: candidate.commit_id });
       await amendCandidate(tx, candidate, {
         delivered_by: caller.userId,
@@ -31,6 +28,13 @@ export function approveDelivery(
       });
     }),
   );
+}
+
+export function refuseOtherCandidate({ commit_id }: CandidateRow, seen: string | undefined): void {
+  if (seen === undefined || seen === commit_id) return;
+  throw new AetherError('conflict', 'The mission has another candidate by now.', {
+    remedy: 'Review that one.',
+  });
 }
 
 export async function land(parts: Parts, work: Work): Promise<Step> {

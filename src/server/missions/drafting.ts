@@ -14,7 +14,7 @@ import { startPlanning } from './integrators.ts';
 import type { Parts } from './parts.ts';
 import { type Plan, planOfNoDocument, planReader } from './plan.ts';
 import { targetOf } from './targets.ts';
-import { readMission, settingsOf, workspaceOf } from './work.ts';
+import { readMission, settingsOf, tasksOf, workspaceOf } from './work.ts';
 
 export type CallOf<Verb extends keyof Operations['missions']> = Call<
   ParsedInputOf<Operations['missions'][Verb]>
@@ -57,15 +57,18 @@ export function refuseMissingLinks({ missing }: Plan): void {
   );
 }
 
+/** A link that a stored task already has may lead nowhere, or two such tasks could not be mended one by one. */
 async function checkGraph(
   parts: Parts,
   caller: Caller,
   documentId: string | null,
-  tasks: Task[],
+  { tasks, stored = [] }: { tasks: Task[]; stored?: Task[] },
 ): Promise<void> {
   inOrder(tasks);
   const plan = await readPlan(parts, documentId, tasks);
   if (caller.via) refuseOpenQuestions(plan);
+  for (const { id, blocks, decisions } of stored)
+    plan.missing[id] = plan.missing[id]?.filter((link) => ![...blocks, ...decisions].includes(link)) ?? [];
   refuseMissingLinks(plan);
 }
 
@@ -89,7 +92,7 @@ export async function createMission(
       'An objective needs an agent to break it down, and comes without tasks or a document.',
     );
   checkTarget(given);
-  await checkGraph(parts, caller, documentId, tasks);
+  await checkGraph(parts, caller, documentId, { tasks });
   const tie = await db
     .selectFrom('document_ties')
     .select('workspace_id')
@@ -141,8 +144,10 @@ export async function updateMission(
 ): Promise<void> {
   const { id, graphRevision, workspaceId, agentId, tasks, ...given } = input;
   checkTarget(given);
-  if (tasks)
-    await checkGraph(parts, caller, (await readMission(parts.platform.store.db, id)).document_id, tasks);
+  if (tasks) {
+    const mission = await readMission(parts.platform.store.db, id);
+    await checkGraph(parts, caller, mission.document_id, { tasks, stored: tasksOf(mission) });
+  }
   await transact((tx) =>
     change(parts, tx, id, async ({ mission, tasks: started }) => {
       await move(parts, tx, mission, 'edited');

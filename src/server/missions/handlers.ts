@@ -7,10 +7,11 @@ import { type Call, type Handler, implement, MEMBER, may, type Need, type Tx } f
 import type { Advancer } from './advancing.ts';
 import { approve, halt } from './approval.ts';
 import { change } from './changing.ts';
-import { approveDelivery } from './delivery.ts';
+import { approveDelivery, refuseOtherCandidate } from './delivery.ts';
 import { type CallOf, createMission, updateMission } from './drafting.ts';
 import type { Parts } from './parts.ts';
 import { getMission, listMissions } from './showing.ts';
+import { listSources } from './sources.ts';
 import { accept, replaceIntegrator, retry, rework, submitBranch, takeOver } from './steering.ts';
 import { readMission, readWork, type Work, workspaceOf } from './work.ts';
 
@@ -63,6 +64,11 @@ export function missionHandlers(parts: Parts, advancer: Advancer): Handler[] {
       effect: 'read',
       needs: ({ id }) => may('view', 'mission', id),
       run: ({ input, caller }) => getMission(parts, caller, input.id),
+    }),
+    implement(missions.sources, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'mission', id),
+      run: async ({ input, caller }) => ({ items: await listSources(parts, caller, input.id) }),
     }),
     implement(missions.update, {
       effect: 'write',
@@ -128,10 +134,11 @@ async function diffOf({ platform, repositories }: Parts, { input, signal }: Call
   if (input.submissionId !== undefined) {
     const submission = submissions.find(({ id }) => id === input.submissionId);
     if (!submission) throw notFound('submission');
-    return repository.diff(submission.base_commit, submission.commit_id, signal);
+    return repository.diff(submission.base_commit, submission.commit_id, signal, input.paths);
   }
   if (!candidate) throw new AetherError('conflict', 'The work has not been combined yet.');
-  return repository.diff(candidate.onto_commit, candidate.commit_id, signal);
+  refuseOtherCandidate(candidate, input.commit);
+  return repository.diff(candidate.onto_commit, candidate.commit_id, signal, input.paths);
 }
 
 async function deliver(parts: Parts, advancer: Advancer, call: CallOf<'deliver'>): Promise<Mission> {

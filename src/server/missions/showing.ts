@@ -37,6 +37,7 @@ interface Filter extends PageRequest {
   id?: string;
   workspaceId?: string | undefined;
   documentId?: string | undefined;
+  needsPerson?: boolean | undefined;
 }
 
 async function namesOf(
@@ -60,6 +61,7 @@ export async function listMissions(db: Db, caller: Caller, filter: Filter): Prom
         'missions.id': filter.id,
         workspace_id: filter.workspaceId,
         document_id: filter.documentId,
+        needs_person: filter.needsPerson === undefined ? undefined : Number(filter.needsPerson),
       }),
     );
   const page = await readPage(query, newestFirst('resources'), filter);

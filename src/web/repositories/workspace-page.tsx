@@ -1,8 +1,9 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import { Files, GitBranch, GitCommitHorizontal, Play, Settings, SquareTerminal } from 'lucide-react';
+import { Files, GitBranch, GitCommitHorizontal, Play, Route, Settings, SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useApi } from '../api/index.ts';
+import { WorkspaceMissions } from '../missions/index.ts';
 import { Board, launchRun } from '../runs/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
 import { Button, CopyField, EmptyState, Loaded, TabPanel, Tabs } from '../ui/index.ts';
@@ -15,6 +16,7 @@ import { WorkspaceSettings } from './workspace-settings.tsx';
 
 const VIEWS = [
   { value: 'runs', label: 'Runs', icon: SquareTerminal },
+  { value: 'missions', label: 'Missions', icon: Route },
   { value: 'files', label: 'Files', icon: Files },
   { value: 'branches', label: 'Branches', icon: GitBranch },
   { value: 'commits', label: 'Commits', icon: GitCommitHorizontal },
@@ -90,6 +92,9 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
       >
         <TabPanel value="runs" className={styles.panel}>
           <Board workspaceId={workspace.id} empty={noRuns} />
+        </TabPanel>
+        <TabPanel value="missions" className={styles.panel}>
+          <WorkspaceMissions workspace={workspace} />
         </TabPanel>
         <TabPanel value="files" className={styles.panel}>
           <FileBrowser

@@ -1,12 +1,13 @@
 import { FileDiff, MessageSquareText } from 'lucide-react';
-import { memo, type ReactElement, useDeferredValue, useState } from 'react';
+import { memo, type ReactElement, useDeferredValue, useMemo, useState } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { countCommits } from '../../common/repositories/counts.ts';
 import type { Diff, DiffFile } from '../../common/runs/diff.ts';
 import { isLive } from '../../common/runs/states.ts';
+import { api } from '../api/index.ts';
 import { Button, Callout, EmptyState, matchesWords, openDialog, SearchInput, useStore } from '../ui/index.ts';
 import styles from './changes.module.css';
-import { anchorOf, FileChanges, StatusIcon } from './file-changes.tsx';
+import { anchorOf, type DiffSource, FileChanges, StatusIcon } from './file-changes.tsx';
 import { UpdateFromBase, useMergeability } from './merge-panel.tsx';
 import { ReviewDialog } from './review-dialog.tsx';
 import { hasText, type ReviewDrafts, useReviewDrafts } from './review-drafts.ts';
@@ -22,13 +23,14 @@ interface Props {
 
 export function Changes({ run, diff }: Props): ReactElement {
   const drafts = useReviewDrafts(run.id);
+  const source = useMemo(() => ({ operation: api.runs.diff, input: { id: run.id } }), [run.id]);
   const maySteer = run.actions.includes('steer');
   return (
     <div className={styles.view}>
       {diff.files.length === 0 ? (
         <NoChanges run={run} />
       ) : (
-        <Files run={run} diff={diff} drafts={maySteer ? drafts : undefined} />
+        <ChangedFiles source={source} diff={diff} drafts={maySteer ? drafts : undefined} />
       )}
       {maySteer && <ReviewBar run={run} diff={diff} drafts={drafts} />}
     </div>
@@ -47,7 +49,13 @@ function NoChanges({ run }: { run: Run }): ReactElement {
   );
 }
 
-function Files({ run, diff, drafts }: Props & { drafts: ReviewDrafts | undefined }): ReactElement {
+interface FilesProps {
+  source: DiffSource;
+  diff: Diff;
+  drafts?: ReviewDrafts;
+}
+
+export function ChangedFiles({ source, diff, drafts }: FilesProps): ReactElement {
   const [filter, setFilter] = useState('');
   const words = useDeferredValue(filter);
   const limit = useDeferredValue(Number.POSITIVE_INFINITY, 2 * FEW_FILES);
@@ -72,7 +80,7 @@ function Files({ run, diff, drafts }: Props & { drafts: ReviewDrafts | undefined
       <div className={styles.files}>
         {files.length === 0 && <Callout>No changed file has that in its path.</Callout>}
         {files.map((file) => (
-          <FileChanges key={file.path} runId={run.id} file={file} drafts={drafts} />
+          <FileChanges key={file.path} source={source} file={file} drafts={drafts} />
         ))}
         {diff.truncated && (
           <Callout title={`These are the first ${countFiles(diff.files.length)}.`}>

@@ -1,7 +1,8 @@
 import { ChevronRight, SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useState } from 'react';
-import type { DiffFile } from '../../common/runs/diff.ts';
-import { api, useApi } from '../api/index.ts';
+import type { Callable } from '../../common/operations/client.ts';
+import type { Diff, DiffFile } from '../../common/runs/diff.ts';
+import { useApi } from '../api/index.ts';
 import { type Annotations, HunkLines, Placeholder, useApproached, WhenNear } from '../diffs/index.ts';
 import { Button, CopyButton, Loaded } from '../ui/index.ts';
 import styles from './file-changes.module.css';
@@ -35,22 +36,28 @@ export function StatusIcon({ status }: Pick<DiffFile, 'status'>): ReactElement {
   return <Icon size={14} className={styles.status} data-status={status} role="img" aria-label={status} />;
 }
 
+/** Where a file that was too large for the whole diff is fetched from. Keep it the same between renders. */
+export interface DiffSource {
+  operation: Callable<{ id: string; paths?: string[] }, Diff>;
+  input: { id: string };
+}
+
 interface Props {
-  runId: string;
+  source: DiffSource;
   file: DiffFile;
   /** Undefined for someone who may not comment. */
   drafts: ReviewDrafts | undefined;
 }
 
 /** Refetches keep an unchanged file's object, so only the files that the agent has edited are drawn again. */
-export const FileChanges = memo(function FileChanges({ runId, file, drafts }: Props): ReactElement {
+export const FileChanges = memo(function FileChanges({ source, file, drafts }: Props): ReactElement {
   const lines = file.hunks.reduce((sum, hunk) => sum + hunk.lines.length + 1, 0);
   const [open, setOpen] = useState(lines <= LONG_DIFF_LINES);
   const [approached, watch] = useApproached();
   const [isAsked, setAsked] = useState(false);
   const body = (): ReactElement => {
     if (file.omitted !== 'too_large') return <Contents file={file} drafts={drafts} />;
-    if (isAsked) return <FetchedAlone runId={runId} file={file} drafts={drafts} />;
+    if (isAsked) return <FetchedAlone source={source} file={file} drafts={drafts} />;
     return (
       <p className={styles.remark}>
         This is past what loads at once.{' '}
@@ -75,9 +82,9 @@ export const FileChanges = memo(function FileChanges({ runId, file, drafts }: Pr
   );
 });
 
-function FetchedAlone({ runId, file, drafts }: Props): ReactElement {
+function FetchedAlone({ source, file, drafts }: Props): ReactElement {
   const paths = file.oldPath ? [file.oldPath, file.path] : [file.path];
-  const diff = useApi(api.runs.diff, { id: runId, paths });
+  const diff = useApi(source.operation, { ...source.input, paths });
   return (
     <Loaded query={diff}>
       {({ files }) => (
@@ -87,7 +94,7 @@ function FetchedAlone({ runId, file, drafts }: Props): ReactElement {
   );
 }
 
-function Contents({ file, drafts }: Omit<Props, 'runId'>): ReactElement {
+function Contents({ file, drafts }: Omit<Props, 'source'>): ReactElement {
   const note = noteOf(file);
   return (
     <>
@@ -98,7 +105,7 @@ function Contents({ file, drafts }: Omit<Props, 'runId'>): ReactElement {
 }
 
 /** Hunks are keyed by position, so that an edit above one does not close a comment that is being typed in it. */
-function Hunks({ file, drafts }: Omit<Props, 'runId'>): ReactNode {
+function Hunks({ file, drafts }: Omit<Props, 'source'>): ReactNode {
   const draw = (annotations?: Annotations): ReactNode =>
     [...file.hunks.entries()].map(([position, hunk]) => {
       const lines = (): ReactElement => (

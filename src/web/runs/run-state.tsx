@@ -16,7 +16,7 @@ import type { RunState } from '../../common/runs/states.ts';
 import { Badge, type Tone } from '../ui/index.ts';
 import styles from './run-state.module.css';
 
-interface StateView {
+export interface StateView {
   label: string;
   tone: Tone;
   icon: LucideIcon;
@@ -54,7 +54,10 @@ export function RunStateBadge({ run }: { run: RunSummary }): ReactElement {
 }
 
 export function RunStateIcon({ run }: { run: RunSummary }): ReactElement {
-  const { label, tone, icon: Icon } = viewOf(run);
+  return <StateIcon {...viewOf(run)} />;
+}
+
+export function StateIcon({ label, tone, icon: Icon }: StateView): ReactElement {
   return (
     <span className={styles.icon} data-tone={tone} role="img" aria-label={label} title={label}>
       <Icon />

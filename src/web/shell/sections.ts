@@ -6,6 +6,7 @@ import {
   Library,
   type LucideIcon,
   MessageSquare,
+  Route,
   Settings,
   SquareTerminal,
 } from 'lucide-react';
@@ -25,6 +26,7 @@ const SECTIONS: readonly SidebarSection[] = [
   { label: 'Library', href: '/library', icon: Library, alsoAt: ['/folders', '/notebooks', '/documents'] },
   { label: 'Chats', href: '/chats', icon: MessageSquare, needsModel: true },
   { label: 'Runs', href: '/runs', icon: SquareTerminal },
+  { label: 'Missions', href: '/missions', icon: Route },
   { label: 'Workspaces', href: '/workspaces', icon: FolderGit2 },
   { label: 'Agents', href: '/agents', icon: Bot },
   { label: 'Connectors', href: '/connectors', icon: Database },

@@ -15,17 +15,19 @@ interface SidePanelProps {
   title: string;
   /** Makes the body a bare flex column, for content that scrolls a part of itself. */
   fill?: boolean;
+  /** For a panel that is not the one named by `?panel=`. */
+  onClose?(): void;
   children: ReactNode;
 }
 
 /** The right-hand panel of a page. It goes last in a flex row. */
-export function SidePanel({ title, fill, children }: SidePanelProps): ReactElement {
+export function SidePanel({ title, fill, onClose, children }: SidePanelProps): ReactElement {
   const [, open] = useOpenPanel();
   return (
     <aside className={styles.panel} aria-label={title}>
       <header>
         <h2>{title}</h2>
-        <IconButton icon={X} label="Close" onClick={() => open(undefined)} />
+        <IconButton icon={X} label="Close" onClick={onClose ?? (() => open(undefined))} />
       </header>
       <div className={cx(styles.body, fill && styles.fill)}>{children}</div>
     </aside>

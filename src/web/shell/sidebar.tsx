@@ -3,7 +3,7 @@ import { BookOpen, ChevronsUpDown, LogOut, Search } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { BoardNews } from '../../common/runs/board.ts';
 import { useSignOut } from '../access/index.ts';
-import { api, useApi, useMe, useSignal } from '../api/index.ts';
+import { api, invalidate, useApi, useMe, useSignal } from '../api/index.ts';
 import {
   Avatar,
   chooseTheme,
@@ -58,6 +58,7 @@ export function Sidebar({ onNavigate }: { onNavigate?(): void }): ReactElement {
             <span className={styles.text}>{label}</span>
             {href === '/inbox' && <UnreadCount />}
             {href === '/runs' && <NeedsYouCount />}
+            {href === '/missions' && <WaitingMissionsCount />}
           </Link>
         ))}
       </div>
@@ -77,6 +78,13 @@ const needsYou = createStore(0);
 function NeedsYouCount(): ReactElement {
   useSignal('/board', (message) => message && needsYou.set((JSON.parse(message) as BoardNews).needsYou));
   return <Count count={useStore(needsYou)} of="waiting for you" />;
+}
+
+/** It also keeps every list of missions live. */
+function WaitingMissionsCount(): ReactElement {
+  useSignal('/board', () => invalidate(api.missions.list));
+  const waiting = useApi(api.missions.list, { needsPerson: true, limit: 100 }).data?.items;
+  return <Count count={waiting?.length} of="waiting for a person" />;
 }
 
 function Count({ count, of }: { count: number | undefined; of: string }): ReactElement | null {

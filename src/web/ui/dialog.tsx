@@ -59,7 +59,7 @@ export const ModalTitle = Primitive.Title;
 export interface DialogProps {
   title: string;
   description?: ReactNode;
-  size?: 'sm' | 'md' | 'lg';
+  size?: 'sm' | 'md' | 'lg' | 'xl';
   onClose(): void;
   /** Buttons, the main one last. */
   footer?: ReactNode;

@@ -28,6 +28,7 @@ export const examples = [
   }),
   example(missions.list, async () => ({ input: {}, allowed: 'member' })),
   example(missions.get, (world) => onMission(world, ['view'], { started: false })),
+  example(missions.sources, (world) => onMission(world, ['view'], { started: false })),
   example(missions.update, (world) => onMission(world, LAUNCH, { started: false })),
   example(missions.cancel, (world) => onMission(world, LAUNCH, { started: false })),
   example(missions.approve, (world) => onMission(world, LAUNCH, { started: false, usesAgent: true })),

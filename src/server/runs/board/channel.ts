@@ -43,7 +43,7 @@ class BoardSession implements Session {
     const { orgId } = connection.caller;
     this.#unsubscribers = [
       // A run's launch, and its way into and out of the trash, are told of through its workspace.
-      ...(['run', 'workspace'] as const).map((type) =>
+      ...(['run', 'workspace', 'mission'] as const).map((type) =>
         platform.bus.subscribe(topicOfType(orgId, type), (id) => this.#hear(id)),
       ),
       platform.bus.subscribe(ACCESS_TOPIC, (changedOrgId) => {

@@ -1,0 +1,120 @@
+import { useNavigate } from '@tanstack/react-router';
+import { FileJson, FileText, Target } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { AetherError, messageOf } from '../../../common/errors.ts';
+import type { Task } from '../../../common/missions/tasks.ts';
+import { api, useAction, useApi } from '../../api/index.ts';
+import { hrefOf } from '../../shell/index.ts';
+import { Field, FormDialog, Input, openDialog, SegmentedControl, Textarea } from '../../ui/index.ts';
+import styles from '../missions.module.css';
+import { AgentChoice, ALL, Choice, WorkspaceChoice } from './choices.tsx';
+import { closeUnlessKept } from './discarding.ts';
+import { VerifyField } from './settings-dialog.tsx';
+
+const STARTS = [
+  { value: 'document', label: 'Document', icon: FileText },
+  { value: 'objective', label: 'Objective', icon: Target },
+  { value: 'file', label: 'Graph file', icon: FileJson },
+] as const;
+
+export function newMission(workspaceId = ''): void {
+  openDialog((close) => <NewMissionDialog workspaceId={workspaceId} onClose={close} />);
+}
+
+/** The server checks the tasks themselves. */
+async function tasksIn(file: File): Promise<Task[]> {
+  const remedy = 'A graph file is JSON, such as {"tasks": [{"id": "a", "title": "…", "goal": "…"}]}.';
+  const graph: { tasks?: Task[] } | null = await new Response(file).json().catch((error: unknown) => {
+    throw new AetherError('invalid_input', `${file.name} cannot be read: ${messageOf(error)}`, { remedy });
+  });
+  if (!graph?.tasks) throw new AetherError('invalid_input', `${file.name} has no tasks.`, { remedy });
+  return graph.tasks;
+}
+
+function NewMissionDialog({ workspaceId, onClose }: { workspaceId: string; onClose(): void }): ReactElement {
+  const navigate = useNavigate();
+  const [start, setStart] = useState('document');
+  const [file, setFile] = useState<File>();
+  const [form, setForm] = useState({ workspaceId, agentId: '', documentId: '', objective: '', verify: '' });
+  const change = (fields: Partial<typeof form>): void => setForm({ ...form, ...fields });
+  const create = useAction(
+    async () =>
+      api.missions.create({
+        workspaceId: form.workspaceId || undefined,
+        agentId: form.agentId || undefined,
+        verify: form.verify,
+        documentId: start === 'document' ? form.documentId : undefined,
+        objective: start === 'objective' ? form.objective : undefined,
+        tasks: start === 'file' && file ? await tasksIn(file) : undefined,
+      }),
+    {
+      inlineError: true,
+      invalidates: [api.missions.list],
+      onSuccess: (made) => navigate({ to: hrefOf(made) }),
+    },
+  );
+  return (
+    <FormDialog
+      title="New mission"
+      description="No task starts until someone approves it."
+      submitLabel={start === 'objective' ? 'Break it down' : 'Draft mission'}
+      onSubmit={() => create.isPending || create.mutate()}
+      onClose={() => closeUnlessKept(form.objective.trim() !== '', onClose)}
+      pending={create.isPending}
+      error={create.error}
+    >
+      <SegmentedControl label="Start from" options={STARTS} value={start} onChange={setStart} />
+      {start === 'document' && (
+        <DocumentChoice value={form.documentId} onChange={(documentId) => change({ documentId })} />
+      )}
+      {start === 'objective' && (
+        <Field
+          label="Objective"
+          hint="An integrator run of yours reads the repository, asks its questions and proposes tasks."
+        >
+          <Textarea
+            required
+            rows={5}
+            value={form.objective}
+            onChange={(event) => change({ objective: event.target.value })}
+          />
+        </Field>
+      )}
+      {start === 'file' && (
+        <Field label="Graph file" hint="JSON with a list of tasks, each with an id, a title and a goal.">
+          <Input
+            required
+            type="file"
+            accept=".json"
+            className={styles.file}
+            onChange={(event) => setFile(event.target.files?.[0])}
+          />
+        </Field>
+      )}
+      <div className={styles.pair}>
+        <WorkspaceChoice
+          needs={start === 'document' ? 'view' : 'launch'}
+          blank={start === 'document' ? "The document's own" : undefined}
+          value={form.workspaceId}
+          onChange={(id) => change({ workspaceId: id })}
+        />
+        <AgentChoice
+          blank={start === 'objective' ? undefined : 'Choose later'}
+          value={form.agentId}
+          onChange={(agentId) => change({ agentId })}
+        />
+      </div>
+      <VerifyField value={form.verify} onChange={(verify) => change({ verify })} />
+    </FormDialog>
+  );
+}
+
+function DocumentChoice(props: { value: string; onChange(id: string): void }): ReactElement {
+  const documents = useApi(api.resources.list, { types: ['document'], view: 'recent', ...ALL }).data?.items;
+  const items = documents?.filter(({ actions }) => actions.includes('edit'));
+  const hint =
+    items?.length === 0
+      ? 'You may edit none yet. Write one in the Library.'
+      : 'Its tasks link to its passages and decisions.';
+  return <Choice label="Document" items={items} hint={hint} {...props} />;
+}

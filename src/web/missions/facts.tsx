@@ -1,0 +1,81 @@
+import { Link } from '@tanstack/react-router';
+import { Settings } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import type { Mission } from '../../common/operations/missions.ts';
+import { formatDollars } from '../../common/runs/amounts.ts';
+import { countOf } from '../queries/counts.ts';
+import { hrefOf } from '../shell/index.ts';
+import { Button, Muted, RelativeTime } from '../ui/index.ts';
+import { editSettings } from './editing/settings-dialog.tsx';
+import styles from './missions.module.css';
+import { MISSION_VIEWS, Progress, StateBadge } from './states.tsx';
+import { useRights, useTarget } from './use-mission.ts';
+
+/** The mission at a glance. */
+export function Facts({ mission }: { mission: Mission }): ReactElement {
+  const { document, workspace, agent, verify, approval } = mission;
+  const target = useTarget(mission);
+  return (
+    <div className={styles.parts}>
+      <div className={styles.title}>
+        <h2>{mission.name}</h2>
+        <span role="status" aria-label="State">
+          <StateBadge {...MISSION_VIEWS[mission.state]} />
+        </span>
+        <Progress mission={mission} />
+        {useRights(mission).edit && (
+          <Button icon={Settings} onClick={() => editSettings(mission)}>
+            Settings
+          </Button>
+        )}
+      </div>
+      {mission.objective && (
+        <p className={styles.note} title={mission.objective}>
+          {mission.objective}
+        </p>
+      )}
+      <dl className={styles.facts}>
+        {document && (
+          <Fact label="Plan">
+            <Link to={hrefOf({ type: 'document', id: document.id })}>{document.name}</Link>
+          </Fact>
+        )}
+        <Fact label="Target">
+          {workspace && (
+            <>
+              <Link to={hrefOf({ type: 'workspace', id: workspace.id })}>{workspace.name}</Link>{' '}
+              <code>{target}</code>
+            </>
+          )}
+        </Fact>
+        <Fact label="Agent">{agent?.name}</Fact>
+        <Fact label="Verify">{verify && <code title={verify}>{verify}</code>}</Fact>
+        {approval && (
+          <Fact label="Approved">
+            {approval.by.name}{' '}
+            <Muted>
+              <RelativeTime at={approval.at} />
+            </Muted>
+          </Fact>
+        )}
+        {(approval || mission.objective) && <Fact label="Cost">{costOf(mission)}</Fact>}
+      </dl>
+    </div>
+  );
+}
+
+function costOf({ cost, unmeteredRuns }: Mission): string {
+  if (unmeteredRuns === 0) return formatDollars(cost);
+  return cost === 0
+    ? 'Not reported'
+    : `${formatDollars(cost)}, and ${countOf(unmeteredRuns, 'unmetered run')}`;
+}
+
+function Fact({ label, children }: { label: string; children: ReactNode }): ReactElement {
+  return (
+    <div>
+      <dt>{label}</dt>
+      <dd>{children || <Muted>None</Muted>}</dd>
+    </div>
+  );
+}

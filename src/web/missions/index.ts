@@ -1,0 +1,1 @@
+export { WorkspaceMissions } from './missions-page.tsx';
