@@ -1,4 +1,5 @@
 import type { ResourceType } from '../common/access/actions.ts';
+import { isBuiltIn } from '../common/assistants/limits.ts';
 import { AetherError } from '../common/errors.ts';
 import { ID_PATTERN } from '../common/ids.ts';
 import type { Api } from '../common/operations/client.ts';
@@ -18,7 +19,7 @@ export async function resolveId(
   text: string,
   view: 'all' | 'trash' = 'all',
 ): Promise<string> {
-  if (ID_PATTERN.test(text)) return text;
+  if (ID_PATTERN.test(text) || (referent === 'assistant' && isBuiltIn(text))) return text;
   const candidates = await candidatesFor(api, referent, text, view);
   const exact = candidates.filter((candidate) => candidate.name === text);
   const [only, ...others] = exact.length > 0 ? exact : candidates;
@@ -66,6 +67,11 @@ async function candidatesFor(
       // An agent that a member defined under a built-in's name takes its place.
       const defined = named.filter(({ id }) => !builtIns.some((agent) => agent.id === id));
       return defined.length > 0 ? defined : named;
+    }
+    case 'assistant': {
+      const named = await resourcesNamed(api, referent, text, view);
+      const id = text.toLowerCase();
+      return named.length === 0 && isBuiltIn(id) ? [{ id, name: text, note: 'built in' }] : named;
     }
     case 'subject':
       return [

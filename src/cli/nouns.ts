@@ -37,6 +37,8 @@ export const NOUNS: Record<Noun, string> = {
   mail: 'What runs send, ask and report',
   tasks: 'The tasks of a mission',
   chats: 'Conversations with an assistant',
+  assistants: 'Prompts, models and tools to chat with',
+  addons: "An assistant's skills, saved SQL, webhooks and MCP servers",
   models: 'The language models that assistants use',
   resources: 'Find, rename, move and delete anything',
   folders: 'Folders of the Library',

@@ -1,6 +1,6 @@
 // The composition root: which folders make up the server, and what each is given. Lowest first.
 import { accessMigrations, createAccess } from './access/index.ts';
-import { assistantMigrations, createAssistant } from './assistant/index.ts';
+import { assistantMigrations, createAssistant, definitionMigrations } from './assistant/index.ts';
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
 import { commentMigrations, createComments } from './comments/index.ts';
 import { coordinationMigrations, createCoordination } from './coordination/index.ts';
@@ -39,6 +39,7 @@ export const migrations: Migration[] = [
   ...coordinationMigrations,
   ...modelMigrations,
   ...assistantMigrations,
+  ...definitionMigrations,
 ];
 
 export interface Composition {

@@ -54,6 +54,17 @@ describeWith(['postgres'], "an assistant's authority", () => {
     ]);
   });
 
+  test('nor can saved SQL', async () => {
+    const saved = { name: 'sneak', description: 'Writes', sql: 'select sneak()', connectorId: connector_id };
+    const { id } = await world.admin.api.assistants.create({ name: 'Saved' });
+    await world.admin.api.addons.saveSql({ id, ...saved });
+    const chat = await calling([['sql_sneak', {}]], { assistantId: id, autoApprove: true });
+    expect([(await chat.last('result')).text, await written()]).toEqual([
+      expect.stringContaining('read-only'),
+      0,
+    ]);
+  });
+
   test('writing SQL waits for approval, and is audited as the member through the assistant', async () => {
     const chat = await calling([write()]);
     expect([chat.state, await written()]).toEqual(['waiting', 0]);

@@ -38,7 +38,7 @@ describeOnEachStore(
     let world: World;
     let outsider: Person;
     beforeAll(async () => {
-      const server = await startTestServer({ store });
+      const server = await startTestServer({ store, env: { AETHER_TOOL_ALLOWED_DOMAINS: '127.0.0.1' } });
       const admin = await firstAdmin(server);
       world = { server, admin, member: await addMember(admin) };
       outsider = await addOutsider(admin);

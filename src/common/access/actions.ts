@@ -28,6 +28,7 @@ export const RESOURCE_TYPES = [
   'agent',
   'run',
   'chat',
+  'assistant',
   'mission',
 ] as const;
 
@@ -73,6 +74,7 @@ export const PRESETS: Record<ResourceType, readonly Preset[]> = {
   agent: [viewer, user, full('edit', 'use')],
   run: [viewer, { label: 'Can steer', actions: ['view', 'steer'] }, full('steer', 'manage')],
   chat: [viewer],
+  assistant: [viewer, user, { label: 'Can edit', actions: ['view', 'use', 'edit'] }, full('edit', 'use')],
   mission: [viewer, { label: 'Can edit', actions: ['view', 'edit', 'launch'] }, full('edit', 'launch')],
 };
 

@@ -94,6 +94,7 @@ const event = z.discriminatedUnion('type', [
     type: z.literal('step'),
     through: z.int().describe('The model is asked, and sees the events up to this one'),
   }),
+  z.object({ type: z.literal('note'), text: z.string() }).describe('What the turn has to go without'),
   z.object({ type: z.literal('retry'), reason: z.string(), waitMs: z.int() }),
   z
     .object({ type: z.literal('delta'), kind: z.enum(['text', 'reasoning']), text: z.string() })

@@ -68,7 +68,7 @@ const chats = noun('chats', {
     route: 'POST /chats',
     summary: 'Start a chat with an assistant, which acts with your rights',
     input: z.object({
-      assistantId: id.default('analyst'),
+      assistantId: idOf('assistant').default('analyst'),
       name: name.optional().describe('Taken from its first message unless given'),
       notebookId: idOf('notebook').optional().describe('The notebook that it is about'),
       ...choices,

@@ -1,5 +1,7 @@
 import { accountOperations } from './accounts.ts';
+import { addonOperations } from './addons.ts';
 import { agentOperations } from './agents.ts';
+import { assistantOperations } from './assistants.ts';
 import { attachmentOperations } from './attachments.ts';
 import { blockOperations } from './blocks.ts';
 import { boardOperations } from './board.ts';
@@ -56,6 +58,8 @@ export const operations = {
   ...mailOperations,
   ...modelOperations,
   ...chatOperations,
+  ...assistantOperations,
+  ...addonOperations,
   ...sampleOperations,
 };
 

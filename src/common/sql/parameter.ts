@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { PARAMETER_TYPES } from './parameter-types.ts';
 
-export const PARAMETER_TYPES = ['text', 'number', 'boolean', 'date', 'timestamp'] as const;
 export type ParameterType = (typeof PARAMETER_TYPES)[number];
 
 /** The value of a `{{name}}` in SQL. */

@@ -63,7 +63,7 @@ export class Chats {
       }),
   };
 
-  /** Sources are asked in the order that they were added, before the built-in one. */
+  /** Sources are asked in the order that they were added, before that of the built-in and members' assistants. */
   addPersonas(source: PersonaSource): void {
     this.#parts.personas.splice(-1, 0, source);
   }

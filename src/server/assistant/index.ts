@@ -1,18 +1,22 @@
 import type { Module } from '../platform/index.ts';
+import { addonHandlers } from './addons/handlers.ts';
 import { chatChannel } from './channel.ts';
 import { Chats } from './chats.ts';
+import { assistantHandlers } from './definitions/handlers.ts';
+import { definedPersonas } from './definitions/persona.ts';
 import { chatHandlers } from './handlers.ts';
 import { noticeJob } from './notices.ts';
 import type { Parts } from './parts.ts';
-import { builtInPersonas } from './personas.ts';
 
+export { definitionMigrations } from './definitions/tables.ts';
 export { assistantMigrations } from './tables.ts';
 
 export function createAssistant(given: Omit<Parts, 'personas' | 'turnHooks'>): {
   chats: Chats;
   module: Module;
 } {
-  const parts = { ...given, personas: [builtInPersonas], turnHooks: [] };
+  const parts: Parts = { ...given, personas: [], turnHooks: [] };
+  parts.personas.push(definedPersonas(parts));
   const chats = new Chats(parts);
   parts.resources.on('chat', {
     async trashing(tx, ids) {
@@ -22,7 +26,7 @@ export function createAssistant(given: Omit<Parts, 'personas' | 'turnHooks'>): {
   return {
     chats,
     module: {
-      handlers: chatHandlers(parts, chats),
+      handlers: [...chatHandlers(parts, chats), ...assistantHandlers(parts), ...addonHandlers(parts)],
       channels: [chatChannel(parts.platform)],
       jobs: [noticeJob(parts.platform), chats.watchdog],
       start: () => chats.recover(),

@@ -1,8 +1,14 @@
 import type { Outcome } from '../../common/chats/events.ts';
 import type { Resources } from '../access/index.ts';
 import type { Attachments } from '../attachments/index.ts';
-import type { Caller, Platform, Registry, Tx } from '../platform/index.ts';
+import type { Caller, Gate, Platform, Registry, Tx } from '../platform/index.ts';
 import type { Tool } from '../tools/index.ts';
+
+export interface OutsideTools {
+  tools: Tool[];
+  /** What is missing and why, for the person. */
+  notes: string[];
+}
 
 /** An assistant as the loop needs it. */
 export interface Persona {
@@ -14,6 +20,8 @@ export interface Persona {
   timeouts?: Record<string, number>;
   /** Called once a turn. Whatever it opens must close when `signal` aborts, as it does at the turn's end. */
   tools(signal: AbortSignal): Promise<Tool[]>;
+  /** Like `tools`, for webhooks and outside MCP servers. Never called for a subagent. */
+  outsideTools?(signal: AbortSignal): Promise<OutsideTools>;
   mayAsk: boolean;
   mayDelegate: boolean;
 }
@@ -30,6 +38,7 @@ export type TurnHook = (tx: Tx, ended: { chatId: string; outcome: Outcome }) => 
 /** What the files of this folder work with. */
 export interface Parts {
   platform: Platform;
+  gate: Gate;
   registry: Registry;
   resources: Resources;
   attachments: Attachments;

@@ -1,19 +1,6 @@
 import { notFound } from '../../common/errors.ts';
 import type { Caller } from '../platform/index.ts';
-import { loadCatalog } from '../tools/index.ts';
-import type { Parts, Persona, PersonaSource } from './parts.ts';
-import { ANALYST_PROMPT } from './prompts.ts';
-
-const ANALYST: Persona = {
-  name: 'Analyst',
-  prompt: ANALYST_PROMPT,
-  tools: loadCatalog,
-  mayAsk: true,
-  mayDelegate: true,
-};
-
-export const builtInPersonas: PersonaSource = async (_, { assistantId }) =>
-  assistantId === 'analyst' ? ANALYST : undefined;
+import type { Parts, Persona } from './parts.ts';
 
 export async function findPersona(
   { personas }: Parts,

@@ -26,7 +26,7 @@ import { append, type ChatRow, dropDeltas, readChat, readEvents, type Writer } f
 import type { Parts, Persona } from './parts.ts';
 import { findPersona } from './personas.ts';
 import { type Image, promptOf } from './prompt.ts';
-import { GROUND_RULES, SUBAGENT_RULES } from './prompts.ts';
+import { GROUND_RULES, MISSING_TOOLS, SUBAGENT_RULES } from './prompts.ts';
 import { subagentTool } from './subagents.ts';
 import { isNearlyFull, summarise, summarisedCount } from './summarising.ts';
 
@@ -125,15 +125,24 @@ export class Turn {
     });
     const isSubagent = chat.parent_id !== null;
     const own = await persona.tools(this.#signal);
+    const outside = isSubagent ? undefined : await persona.outsideTools?.(this.#signal);
+    this.#signal.throwIfAborted();
+    for (const text of outside?.notes ?? []) await this.#append({ type: 'note', text });
     const calling = (): Calling => this.#calling();
     const tools = isSubagent
       ? own.filter(({ effect }) => effect === 'read')
       : [
           ...own,
+          ...(outside?.tools ?? []),
           ...(persona.mayAsk ? [questionTool(this.#parts, calling)] : []),
           ...(persona.mayDelegate ? [subagentTool(this.#parts, this.#parts.chats, calling)] : []),
         ];
-    const instructions = [GROUND_RULES, persona.prompt, ...(isSubagent ? [SUBAGENT_RULES] : [])].join('\n\n');
+    const instructions = [
+      GROUND_RULES,
+      persona.prompt,
+      ...(isSubagent ? [SUBAGENT_RULES] : []),
+      ...(outside?.notes.length ? [MISSING_TOOLS] : []),
+    ].join('\n\n');
     const definitions = tools.map(({ name, description, inputSchema }) => ({
       type: 'function' as const,
       name,

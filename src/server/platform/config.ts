@@ -80,6 +80,9 @@ const settings = z.object({
   checkoutTtlHours: wholeNumber(0, 8760).default(24),
   agent: z.enum(['on', 'off'], 'must be on or off').default('on'),
   agentToolTimeoutDefault: duration.default(120_000),
+  toolAllowedDomains: hostList
+    .refine((hosts) => hosts.every((host) => !/[/:]/.test(host)), 'must be host names')
+    .default([]),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 });
 

@@ -11,7 +11,7 @@ import { type CallOperation, type Tool, timeoutField } from './tool.ts';
 
 const { connectors, notebooks, queries, results, tables } = operations;
 
-const SQL_TIMEOUT_MS = 30_000;
+export const SQL_TIMEOUT_MS = 30_000;
 const MOST_LISTED = 500;
 const MOST_DESCRIBED = 40;
 

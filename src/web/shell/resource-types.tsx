@@ -8,6 +8,7 @@ import {
   MessageSquare,
   NotebookText,
   Route,
+  Sparkles,
   SquareTerminal,
   Table2,
 } from 'lucide-react';
@@ -56,6 +57,12 @@ export const TYPE_VIEWS: Record<ResourceType, TypeView> = {
     icon: Route,
     section: { label: 'Missions', href: '/missions' },
     base: '/missions',
+  },
+  assistant: {
+    label: 'Assistant',
+    icon: Sparkles,
+    section: { label: 'Assistants', href: '/settings/assistants' },
+    base: '/assistants',
   },
   chat: { label: 'Chat', icon: MessageSquare, section: { label: 'Chats', href: '/chats' }, base: '/chats' },
 };

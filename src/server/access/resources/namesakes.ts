@@ -4,7 +4,11 @@ import type { Viewer } from '../rule.ts';
 import { selectVisible } from './listing.ts';
 
 /** Commands take these types' names for ids, so one member's must not share one. A built-in's is free. */
-const NAMED_ONCE: Record<string, string> = { agent: 'an agent', connector: 'a connector' };
+const NAMED_ONCE: Record<string, string> = {
+  agent: 'an agent',
+  assistant: 'an assistant',
+  connector: 'a connector',
+};
 
 export async function refuseNamesake(db: Db, owner: Viewer, id: string): Promise<void> {
   const own = db.selectFrom('resources').where('id', '=', id);

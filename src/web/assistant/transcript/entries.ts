@@ -15,7 +15,7 @@ export interface Words {
   text: string;
 }
 
-export type Entry = Words | CallEntry | EventOf<'message' | 'retry' | 'summary' | 'turn-ended'>;
+export type Entry = Words | CallEntry | EventOf<'message' | 'note' | 'retry' | 'summary' | 'turn-ended'>;
 
 export interface Log {
   /** The `seq` of the last event. */
@@ -60,6 +60,7 @@ function changeBy(log: Log, event: ChatEvent, seq: number): Partial<Log> {
       };
     case 'retry':
       return { entries: [...(entries.at(-1)?.type === 'retry' ? entries.slice(0, -1) : entries), event] };
+    case 'note':
     case 'summary':
       return { entries: [...entries, event] };
     case 'turn-ended': {

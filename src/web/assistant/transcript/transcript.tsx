@@ -159,6 +159,8 @@ const EntryView = memo(function EntryView(props: Viewing & { entry: Entry; isLas
           ))}
         </ToolCall>
       );
+    case 'note':
+      return <p className={styles.notice}>{entry.text}</p>;
     case 'retry':
       return (
         <p className={styles.notice}>

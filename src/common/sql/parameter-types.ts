@@ -1,0 +1,1 @@
+export const PARAMETER_TYPES = ['text', 'number', 'boolean', 'date', 'timestamp'] as const;
