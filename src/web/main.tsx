@@ -3,6 +3,7 @@ import { createRoot } from 'react-dom/client';
 import { access } from './access/feature.ts';
 import { apiDocs } from './api-docs/feature.ts';
 import { assistant } from './assistant/feature.ts';
+import { assistants } from './assistants/feature.ts';
 import { documents } from './documents/feature.ts';
 import { inbox } from './inbox/feature.ts';
 import { library } from './library/feature.ts';
@@ -26,6 +27,7 @@ const app = createApp([
   assistant,
   library,
   inbox,
+  assistants,
   settings,
   access,
   apiDocs,

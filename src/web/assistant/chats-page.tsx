@@ -6,6 +6,7 @@ import { api, usePagedApi } from '../api/index.ts';
 import { hrefOf, OWNER_COLUMN, ResourceTable } from '../shell/index.ts';
 import {
   Badge,
+  Button,
   type Column,
   DropZone,
   EmptyState,
@@ -65,7 +66,17 @@ export function ChatsPage(): ReactElement {
     ? 'Ask a question above, or open the assistant beside any page.'
     : 'Chats need a model, which an org admin adds in Settings.';
   return (
-    <Page title="Chats" layout="narrow">
+    <Page
+      title="Chats"
+      layout="narrow"
+      actions={
+        isAvailable && (
+          <Button variant="ghost" asChild>
+            <Link to="/settings/assistants">Assistants</Link>
+          </Button>
+        )
+      }
+    >
       {isAvailable && <NewChat />}
       <TabLinks label="Views">
         <Link to="/chats" search={{}} activeOptions={{ exact: true }}>

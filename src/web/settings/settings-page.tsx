@@ -2,6 +2,8 @@ import { Link } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useMe } from '../api/index.ts';
+import { useAssistantsAvailable } from '../assistant/index.ts';
+import { AssistantList, Models, Usage } from '../assistants/index.ts';
 import { EmptyState, Page, TabLinks } from '../ui/index.ts';
 import { Audit } from './audit.tsx';
 import { Groups } from './groups.tsx';
@@ -15,6 +17,9 @@ const TABS = [
   { href: '/settings/tokens', label: 'Tokens', Body: Tokens },
   { href: '/settings/members', label: 'Members', Body: Members },
   { href: '/settings/groups', label: 'Groups', Body: Groups },
+  { href: '/settings/assistants', label: 'Assistants', Body: AssistantList, needsModel: true },
+  { href: '/settings/models', label: 'Models', Body: Models, adminOnly: true },
+  { href: '/settings/usage', label: 'Usage', Body: Usage, adminOnly: true, needsModel: true },
   { href: '/settings/org', label: 'Org', Body: Org, adminOnly: true },
   { href: '/settings/audit', label: 'Audit', Body: Audit, adminOnly: true },
 ];
@@ -22,15 +27,18 @@ const TABS = [
 export function SettingsPage({ id }: { id?: string }): ReactElement {
   const { role } = useMe();
   const tabs = TABS.filter(({ adminOnly }) => !adminOnly || role === 'admin');
+  const hasModel = useAssistantsAvailable();
   const current = tabs.find(({ href }) => href === (id ? `/settings/${id}` : '/settings'));
   return (
     <Page title="Settings" layout="narrow">
       <TabLinks label="Settings">
-        {tabs.map(({ href, label }) => (
-          <Link key={href} to={href} activeOptions={{ exact: true }}>
-            {label}
-          </Link>
-        ))}
+        {tabs
+          .filter((tab) => hasModel || !tab.needsModel || tab === current)
+          .map(({ href, label }) => (
+            <Link key={href} to={href} activeOptions={{ exact: true }}>
+              {label}
+            </Link>
+          ))}
       </TabLinks>
       {current ? (
         <current.Body />

@@ -30,7 +30,7 @@ const SECTIONS: readonly SidebarSection[] = [
   { label: 'Workspaces', href: '/workspaces', icon: FolderGit2 },
   { label: 'Agents', href: '/agents', icon: Bot },
   { label: 'Connectors', href: '/connectors', icon: Database },
-  { label: 'Settings', href: '/settings', icon: Settings },
+  { label: 'Settings', href: '/settings', icon: Settings, alsoAt: ['/assistants'] },
 ];
 
 export function useSections(): SidebarSection[] {

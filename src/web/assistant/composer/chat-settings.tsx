@@ -8,7 +8,8 @@ import type { Choices, Draft } from './use-draft.ts';
 
 /** Assistant, model, effort and auto-approve: of the chat, or of the one that the draft will begin. */
 export function ChatSettings({ chat, draft }: { chat: Chat | undefined; draft: Draft }): ReactElement {
-  const assistants = [{ id: 'analyst', name: 'Analyst', description: undefined, modelId: '' }];
+  const listed = useApi(api.assistants.list, {}).data?.items ?? [];
+  const assistants = listed.filter(({ actions }) => actions.includes('use'));
   const models = useApi(api.models.list, {}).data?.items ?? [];
   const update = useAction(api.chats.update, { invalidates: [api.chats.get] });
   const { modelId, effort, autoApprove = false }: Choices = chat ?? draft.choices;

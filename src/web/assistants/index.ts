@@ -1,0 +1,3 @@
+export { AssistantList } from './assistant-list.tsx';
+export { Models } from './models/models.tsx';
+export { Usage } from './models/usage.tsx';
