@@ -67,7 +67,9 @@ export function compose(platform: Platform): Composition {
 
   modules.push(createNotebooks({ ...base, rooms, queries, attachments }));
 
-  modules.push(createDocuments({ ...base, rooms, attachments, repositories: workspaces.repositories }));
+  modules.push(
+    createDocuments({ ...base, registry, rooms, attachments, repositories: workspaces.repositories }),
+  );
 
   const decisions = createDecisions({ ...base, rooms });
   modules.push(decisions.module, createComments({ ...base, rooms, ...decisions.threadHooks }).module);

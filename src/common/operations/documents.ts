@@ -47,6 +47,10 @@ const documents = noun('documents', {
     summary: 'Download a document as Markdown, with unedited blocks exactly as they were imported',
     input: target.extend({
       canonical: z.boolean().default(false).describe("Write every block in Aether's own form"),
+      records: z
+        .boolean()
+        .default(false)
+        .describe('Write questions, decisions and evidence out as ordinary Markdown, in place of their ids'),
       images: z.boolean().default(true).describe('Carry its images in the file, as `data:` addresses'),
     }),
     output: 'file',

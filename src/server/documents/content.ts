@@ -8,7 +8,6 @@ import { repair } from '../../common/documents/repair.ts';
 import { inTurns } from './turns.ts';
 
 export { readBlocks } from '../../common/documents/shared-tree.ts';
-export { changedBlocks } from './blocks/changed.ts';
 
 export function inspect(doc: Y.Doc, transaction: Y.Transaction): void {
   checkUpdate(doc, transaction);

@@ -53,7 +53,11 @@ export function createDocuments(parts: WorkspaceParts): Module {
         needs: ({ id }) => may('view', 'document', id),
         async run(call) {
           const { name } = await resources.get(platform.store.db, call.caller, call.input.id);
-          const text = await markdownOf(parts, call);
+          const text = await markdownOf(parts, call, async (blocks) =>
+            call.input.records
+              ? (await import('./records-as-text.ts')).withRecordsAsText(parts.registry, call, blocks)
+              : blocks,
+          );
           const [body = text] = call.input.images
             ? await embedImages(parts.attachments, call.input.id, [text])
             : [];
@@ -78,7 +82,6 @@ function documentRooms(): RoomKind {
     },
     text: (doc) => plainText(doc.getXmlFragment(CONTENT)),
     open: (doc) => doc.getXmlFragment(CONTENT),
-    changedParts: (doc, transaction) => content.changedBlocks(doc, transaction),
     inspect: (doc, transaction) => content.inspect(doc, transaction),
   };
 }

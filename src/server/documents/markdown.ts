@@ -1,5 +1,6 @@
 // A stored document, from and to Markdown.
 
+import type { Node } from '@tiptap/pm/model';
 import { MAX_DOCUMENT_BYTES } from '../../common/documents/limits.ts';
 import type { Origin } from '../../common/documents/markdown/import.ts';
 import { notFound } from '../../common/errors.ts';
@@ -46,14 +47,16 @@ export async function createFromFile(
   return create(parts, call, name, markdown, (tx, id) => parts.attachments.attach(tx, id, staged));
 }
 
+/** `adapt` changes the blocks before they are written. */
 export async function markdownOf(
   { platform, rooms }: Parts,
   { input, signal }: Call<{ id: string; canonical?: boolean }>,
+  adapt?: (blocks: Node[]) => Promise<Node[]>,
 ): Promise<string> {
   const { readBlocks, toMarkdown } = await import('./content.ts');
   const blocks = await rooms.read(input.id, readBlocks);
   return toMarkdown(
-    blocks,
+    (await adapt?.(blocks)) ?? blocks,
     input.canonical ? undefined : await originOf(platform.store.db, input.id),
     signal,
   );

@@ -2,7 +2,7 @@ import * as Y from 'yjs';
 import { formatBytes } from '../../common/bytes.ts';
 import { AetherError } from '../../common/errors.ts';
 import { type Impact, impactOf } from './impact.ts';
-import type { ChangedParts, FollowUp, RoomKind } from './kind.ts';
+import type { FollowUp, RoomKind } from './kind.ts';
 
 export const MAX_ROOM_BYTES = 32 * 2 ** 20;
 
@@ -10,7 +10,6 @@ export interface Checked {
   updates: Uint8Array[];
   isRepaired: boolean;
   impacts: Impact[];
-  parts: ChangedParts[];
   followUps: FollowUp[];
 }
 
@@ -24,7 +23,6 @@ export class Copy {
   isAhead = false;
   readonly #kind: RoomKind;
   #changes: { update: Uint8Array; transaction: Y.Transaction }[] = [];
-  #parts: ChangedParts[] = [];
   #followUps: FollowUp[] = [];
   #isRecording = true;
 
@@ -33,8 +31,6 @@ export class Copy {
     kind.open?.(this.doc);
     this.#applyAll(stored);
     this.doc.on('afterTransaction', (transaction) => {
-      if (this.#isRecording && kind.changedParts && transaction.changed.size > 0)
-        this.#parts.push(kind.changedParts(this.doc, transaction));
       if (this.#isRecording && kind.followers)
         this.#followUps.push(...kind.followers.flatMap((follower) => follower(transaction) ?? []));
     });
@@ -84,7 +80,6 @@ export class Copy {
       updates,
       isRepaired: updates.length > changes.length,
       impacts,
-      parts: this.#parts.splice(0),
       followUps: this.#followUps.splice(0),
     };
   }

@@ -1,4 +1,4 @@
 export { MOVING, REMOVING } from './impact.ts';
-export type { ChangedParts, RoomKind } from './kind.ts';
+export type { RoomKind } from './kind.ts';
 export { Rooms } from './rooms.ts';
 export { roomMigrations } from './tables.ts';

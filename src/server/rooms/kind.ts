@@ -8,13 +8,6 @@ export type FollowUp = (tx: Tx, id: string) => Promise<void>;
 /** Sees each edit while the text that it deleted can still be read. It runs for every keystroke, so it must be quick. */
 export type Follower = (transaction: Y.Transaction) => FollowUp | undefined;
 
-/** The ids of the parts (a document's top-level blocks) that an edit reached. */
-export interface ChangedParts {
-  /** Added, moved or changed, and still there. */
-  touched: ReadonlySet<string>;
-  removed: ReadonlySet<string>;
-}
-
 /** What a feature says about the Yjs documents of its resources. */
 export interface RoomKind {
   type: ResourceType;
@@ -31,8 +24,6 @@ export interface RoomKind {
   inspect(doc: Y.Doc, transaction: Y.Transaction): void;
   /** Whether `transaction` removed a whole part, however short, so that history keeps what came before. */
   removesPart?(doc: Y.Doc, transaction: Y.Transaction): boolean;
-  /** Called before `inspect`, while what `transaction` deleted can still be read. It must change nothing. */
-  changedParts?(doc: Y.Doc, transaction: Y.Transaction): ChangedParts;
   /** Given by `rooms.follow`. */
   followers?: Follower[];
   /** The text that search looks in. */

@@ -1,7 +1,6 @@
 import * as Y from 'yjs';
 import { AetherError } from '../../common/errors.ts';
 import type { Db, Platform, Transactor, Tx } from '../platform/index.ts';
-import { type ChangeHook, combineParts } from './changes.ts';
 import { type Checked, Copy } from './copy.ts';
 import type { RoomKind } from './kind.ts';
 import { addLogBytes, append, epochOf, type Head, lockHead, readAfter } from './log.ts';
@@ -24,7 +23,6 @@ export interface LedgerParts {
   platform: Platform;
   id: string;
   kind: RoomKind;
-  hooks: readonly ChangeHook[];
   /** Given what other servers have committed, as soon as this one reads it. */
   onForeign(update: Uint8Array): void;
 }
@@ -125,7 +123,7 @@ export class Ledger {
     sent: Sent[],
     refusals: Map<Sent, AetherError>,
   ): Promise<Checked> {
-    const admitted: Checked = { updates: [], isRepaired: false, impacts: [], parts: [], followUps: [] };
+    const admitted: Checked = { updates: [], isRepaired: false, impacts: [], followUps: [] };
 
     const attempt = async (group: Sent[]): Promise<AetherError | undefined> => {
       const copy = this.#copy ?? (await this.#rebuild(tx, admitted.updates));
@@ -134,7 +132,6 @@ export class Ledger {
         const checked = copy.check(head.snapshot_bytes + head.log_bytes);
         admitted.updates.push(...checked.updates);
         admitted.impacts.push(...checked.impacts);
-        admitted.parts.push(...checked.parts);
         admitted.followUps.push(...checked.followUps);
         admitted.isRepaired ||= checked.isRepaired;
         return undefined;
@@ -164,14 +161,12 @@ export class Ledger {
     head: Head,
     update: Uint8Array,
     authorIds: string[],
-    { impacts, parts, followUps }: Checked,
+    { impacts, followUps }: Checked,
   ): Promise<void> {
-    const { platform, id, hooks } = this.#parts;
+    const { platform, id } = this.#parts;
     await noteEdit(platform, tx, head, { authorIds, impacts });
     const copy = this.#copy as Copy;
     await append(tx, head, { update, authorIds, state: () => copy.state() }, platform.now());
-    const change = { id, doc: copy.doc, authorIds, ...combineParts(parts) };
-    for (const hook of hooks) await hook(tx, change);
     for (const followUp of followUps) await followUp(tx, id);
   }
 

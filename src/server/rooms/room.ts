@@ -11,7 +11,6 @@ import {
   type Transactor,
   type Tx,
 } from '../platform/index.ts';
-import type { ChangeHook } from './changes.ts';
 import type { RoomKind } from './kind.ts';
 import { type Commit, Ledger, type Submission } from './ledger.ts';
 import { Presence } from './presence.ts';
@@ -59,7 +58,7 @@ export class Room {
   #markedAt = -Infinity;
   #recheckedAt = -Infinity;
 
-  constructor(parts: RoomParts, id: string, kind: RoomKind, hooks: readonly ChangeHook[]) {
+  constructor(parts: RoomParts, id: string, kind: RoomKind) {
     const { platform } = parts;
     this.kind = kind;
     this.#id = id;
@@ -68,7 +67,6 @@ export class Room {
       platform,
       id,
       kind,
-      hooks,
       onForeign: (update) => this.#relay({ type: 'committed', ack: 0, update }),
     });
     this.presence = new Presence(platform.bus, id, (entries) => this.#relay({ type: 'presence', entries }));

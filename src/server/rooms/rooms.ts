@@ -5,7 +5,6 @@ import { AetherError, notFound } from '../../common/errors.ts';
 import { CURRENT_VERSION } from '../../common/operations/versions.ts';
 import { MAX_FRAME_BYTES } from '../../common/rooms/frames.ts';
 import type { Module, Tx } from '../platform/index.ts';
-import type { ChangeHook } from './changes.ts';
 import { Copy, MAX_ROOM_BYTES } from './copy.ts';
 import { roomHandlers } from './handlers.ts';
 import { RESTORING } from './impact.ts';
@@ -29,7 +28,6 @@ interface Opened {
 export class Rooms {
   readonly #parts: RoomParts;
   readonly #kinds = new Map<ResourceType, RoomKind>();
-  readonly #hooks = new Map<ResourceType, ChangeHook[]>();
   readonly #followers = new Map<ResourceType, Follower[]>();
   readonly #opened = new Map<string, Opened>();
 
@@ -64,12 +62,7 @@ export class Rooms {
     this.#kinds.set(kind.type, kind);
   }
 
-  /** Call while the server is composed. The hook hears of every later edit to a resource of that type. */
-  onChange(type: ResourceType, hook: ChangeHook): void {
-    this.#hooks.set(type, [...(this.#hooks.get(type) ?? []), hook]);
-  }
-
-  /** Like `onChange`, for records that point at characters, and so must see the text that an edit deletes. */
+  /** Call while the server is composed. The follower sees every later edit to a resource of that type. */
   follow(type: ResourceType, follower: Follower): void {
     this.#followers.set(type, [...(this.#followers.get(type) ?? []), follower]);
   }
@@ -127,8 +120,7 @@ export class Rooms {
 
   async #hold(id: string): Promise<{ room: Room; release: () => void }> {
     const kind = this.#opened.get(id)?.room.kind ?? (await this.#kindOf(id));
-    const hooks = this.#hooks.get(kind.type) ?? [];
-    const opened = this.#opened.get(id) ?? { room: new Room(this.#parts, id, kind, hooks), users: 0 };
+    const opened = this.#opened.get(id) ?? { room: new Room(this.#parts, id, kind), users: 0 };
     this.#opened.set(id, opened);
     clearTimeout(opened.eviction);
     opened.users += 1;

@@ -1,4 +1,4 @@
-import { Download, FileDown } from 'lucide-react';
+import { Download, FileCheck, FileDown } from 'lucide-react';
 import { type ReactElement, useRef } from 'react';
 import { SCHEMA_VERSION } from '../../common/documents/format.ts';
 import type { Resource } from '../../common/operations/resources.ts';
@@ -11,18 +11,27 @@ import { Sheet } from './sheet.tsx';
 /** How long an export waits for unsaved edits before it says so. */
 const QUIET_WAIT_MS = 1000;
 
+interface Export {
+  name: string;
+  canonical?: boolean;
+  records?: boolean;
+}
+
 export function DocumentPage({ id }: { id: string }): ReactElement {
   const room = useRef<OpenRoom>(undefined);
-  const exporting = useAction(async ({ name, canonical }: { name: string; canonical: boolean }) => {
+  const exporting = useAction(async ({ name, ...form }: Export) => {
     const notice = setTimeout(() => toast('The export will start once your edits are saved.'), QUIET_WAIT_MS);
     await Promise.resolve(room.current?.whenSaved()).finally(() => clearTimeout(notice));
-    const response = await api.documents.export({ id, canonical });
+    const response = await api.documents.export({ id, ...form });
     download(await response.blob(), `${name}.md`);
   });
   const menuItems = ({ name }: Resource): ReactElement => (
     <>
-      <MenuItem icon={Download} onSelect={() => exporting.mutate({ name, canonical: false })}>
+      <MenuItem icon={Download} onSelect={() => exporting.mutate({ name })}>
         Export Markdown
+      </MenuItem>
+      <MenuItem icon={FileCheck} onSelect={() => exporting.mutate({ name, records: true })}>
+        Export with decisions and evidence
       </MenuItem>
       <MenuItem icon={FileDown} onSelect={() => exporting.mutate({ name, canonical: true })}>
         Export Markdown, reformatted
