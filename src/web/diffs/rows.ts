@@ -1,14 +1,11 @@
 // Turns a hunk into rows to draw: numbered, highlighted, and marked where they differ.
 import { common, createLowlight } from 'lowlight';
 import type { DiffHunk } from '../../common/runs/diff.ts';
-import { changedRanges, type Range } from './words.ts';
+import { markReplacements, type Span as Words } from './words.ts';
 
-interface Span {
-  text: string;
+interface Span extends Words {
   /** highlight.js's name for the kind of token, such as `keyword`. */
   token?: string;
-  /** Whether this is the part that differs from the line that it replaces. */
-  changed?: boolean;
 }
 
 export interface DiffRow {
@@ -56,8 +53,8 @@ export function rowsOf(hunk: DiffHunk, path: string): DiffRow[] {
     const newNumber = kind === 'removed' ? null : hunk.newStart + newIndex++;
     return { kind, oldNumber, newNumber, spans };
   });
-  markReplacements(rows);
-  return rows;
+  const marked = markReplacements(rows);
+  return rows.map((row, index) => ({ ...row, spans: marked[index] ?? [] }));
 }
 
 function highlight(lines: string[], language: string): Span[][] {
@@ -79,37 +76,4 @@ function highlight(lines: string[], language: string): Span[][] {
   };
   for (const node of lowlight.highlight(language, text).children) visit(node);
   return result;
-}
-
-/** Where some lines are replaced by others, marks the words that differ. */
-function markReplacements(rows: DiffRow[]): void {
-  const changes = rows.filter((row) => row.kind !== 'note');
-  const signs = changes.map((row) => row.kind.charAt(0)).join('');
-  for (const { index, 0: block, 1: removed = '', 2: added } of signs.matchAll(/(r+)(a*)/g)) {
-    if (!added) continue;
-    const replaced = changes.slice(index, index + block.length);
-    const texts = replaced.map(textOf);
-    const ranges = changedRanges(texts.slice(0, removed.length), texts.slice(removed.length));
-    replaced.forEach((row, position) => {
-      row.spans = (ranges[position] ?? []).reduce(marked, row.spans);
-    });
-  }
-}
-
-function textOf(row: DiffRow): string {
-  return row.spans.map((span) => span.text).join('');
-}
-
-function marked(spans: Span[], [from, to]: Range): Span[] {
-  let offset = 0;
-  return spans.flatMap((span) => {
-    const [start, end] = [Math.max(from - offset, 0), Math.max(to - offset, 0)];
-    offset += span.text.length;
-    const parts = [
-      { ...span, text: span.text.slice(0, start) },
-      { ...span, text: span.text.slice(start, end), changed: true },
-      { ...span, text: span.text.slice(end) },
-    ];
-    return parts.filter((part) => part.text !== '');
-  });
 }

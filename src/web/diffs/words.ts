@@ -2,17 +2,55 @@
 import { diffArrays } from 'diff';
 
 /** From one offset in a line up to another. */
-export type Range = [from: number, to: number];
+type Range = [from: number, to: number];
 
+const SIGNS: Record<string, string> = { removed: '-', added: '+' };
 /** Lines that share less of their words are different lines, and marking nearly all of them would say nothing. */
 const MIN_LIKENESS = 0.4;
 /** How far ahead a line's counterpart is looked for. */
 const REACH = 8;
-const MAX_LINE_LENGTH = 1000;
-const MAX_EDITS = 60;
+/** Room for a paragraph of prose. */
+const MAX_LINE_LENGTH = 5000;
+const MAX_EDITS = 120;
+
+export interface Span {
+  text: string;
+  /** Whether this is the part that differs from the line that it replaces. */
+  changed?: boolean;
+}
+
+/** Where `removed` lines are followed by `added` ones, cuts out the words that differ. Answers with each line's spans. */
+export function markReplacements<Part extends Span>(lines: { kind: string; spans: Part[] }[]): Part[][] {
+  const result = lines.map((line) => line.spans);
+  const places = [...lines.keys()].filter((index) => lines[index]?.kind !== 'note');
+  const signs = places.map((index) => SIGNS[lines[index]?.kind ?? ''] ?? ' ').join('');
+  for (const { index, 0: block, 1: removed = '', 2: added } of signs.matchAll(/(-+)(\+*)/g)) {
+    if (!added) continue;
+    const replaced = places.slice(index, index + block.length);
+    const texts = replaced.map((place) => (result[place] ?? []).map((span) => span.text).join(''));
+    const ranges = changedRanges(texts.slice(0, removed.length), texts.slice(removed.length));
+    for (const [position, place] of replaced.entries())
+      result[place] = (ranges[position] ?? []).reduce(marked<Part>, result[place] ?? []);
+  }
+  return result;
+}
+
+function marked<Part extends Span>(spans: Part[], [from, to]: Range): Part[] {
+  let offset = 0;
+  return spans.flatMap((span) => {
+    const [start, end] = [Math.max(from - offset, 0), Math.max(to - offset, 0)];
+    offset += span.text.length;
+    const parts = [
+      { ...span, text: span.text.slice(0, start) },
+      { ...span, text: span.text.slice(start, end), changed: true },
+      { ...span, text: span.text.slice(end) },
+    ];
+    return parts.filter((part) => part.text !== '');
+  });
+}
 
 /** The ranges of each line: first those of `before`, then those of `after`. */
-export function changedRanges(before: string[], after: string[]): Range[][] {
+function changedRanges(before: string[], after: string[]): Range[][] {
   const [left, right] = [before.map(wordsOf), after.map(wordsOf)];
   const ranges: Range[][] = [...before, ...after].map(() => []);
   let next = 0;

@@ -1,4 +1,4 @@
-import { changedWords } from '../../history/index.ts';
+import { markReplacements, type Span } from '../../diffs/words.ts';
 import { element, ofKind } from '../editor/elements.ts';
 import { type DiffLine, diffLinesOf } from './diff-lines.ts';
 
@@ -13,21 +13,14 @@ export function drawDiff(source: string): Element | null {
     'data-numbered',
     lines.some(({ before, after }) => before ?? after),
   );
+  const spans = markReplacements<Span>(lines.map(({ kind, text }) => ({ kind, spans: [{ text }] })));
   for (const [index, { kind, before = '', after = '' }] of lines.entries()) {
-    const row = element('div', {}, element(TAGS[kind] ?? 'span', {}, ...wordsOf(lines, index)));
+    const words = (spans[index] ?? []).map(({ text, changed }) =>
+      changed ? element('mark', {}, text) : text,
+    );
+    const row = element('div', {}, element(TAGS[kind] ?? 'span', {}, ...words));
     Object.assign(row.dataset, { line: kind, before, after });
     drawn.append(row);
   }
   return drawn;
-}
-
-/** Where one line replaces one other, the words that differ are marked. */
-function wordsOf(lines: DiffLine[], index: number): (Element | string)[] {
-  const { kind, text } = lines[index] as DiffLine;
-  const first = kind === 'added' ? index - 1 : index;
-  const [above, removed, added, below] = [-1, 0, 1, 2].map((step) => lines[first + step]);
-  const isAlone = above?.kind !== 'removed' && below?.kind !== 'added';
-  if (removed?.kind !== 'removed' || added?.kind !== 'added' || !isAlone) return [text];
-  const parts = changedWords(removed.text, added.text, kind === 'added' ? 'added' : 'removed');
-  return parts.map((part) => (part.isChanged ? element('mark', {}, part.text) : part.text));
 }
