@@ -29,10 +29,12 @@ test('two people draft one answer, decide, and link the decision to the prose', 
   await expect(mine.getByRole('radio', { name: 'Redis' })).toBeChecked();
   await photograph(page, 'question');
   await expectAccessible(page);
+  await page.getByRole('button', { name: 'Decisions' }).click();
+  await page.getByRole('button', { name: 'Show in the text' }).click();
+  await expect(editorOf(page).locator('[data-related=pinned]')).toContainText('Which cache');
   await theirs.getByRole('button', { name: 'Submit' }).click();
   await expect(mine).toContainText('Decided by Second Member');
 
-  await page.getByRole('button', { name: 'Decisions' }).click();
   const decision = page.getByRole('list', { name: 'Decided' }).getByRole('listitem');
   await expect(decision).toContainText('Not linked yet');
   const prose = editorOf(page).getByText('We keep sessions in Redis.');

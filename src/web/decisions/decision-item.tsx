@@ -8,7 +8,7 @@ import { Avatar, Badge, IconButton, Menu, MenuItem, RelativeTime, type Tone, toa
 import styles from './decisions-panel.module.css';
 import { AnswerText } from './question-card.tsx';
 import { showRelated } from './related-prose.ts';
-import { blockWithCard, selectedBlockIds } from './use-blocks.ts';
+import { selectedBlockIds } from './use-blocks.ts';
 
 const LINK_BADGES: Record<LinkState, { tone: Tone; label: string }> = {
   pending: { tone: 'warning', label: 'Not linked yet' },
@@ -23,6 +23,7 @@ interface DecisionItemProps extends OpenDocument {
   isPinned: boolean;
   /** Pins these blocks in the text, and scrolls to them. */
   onPin(blockIds: string[]): void;
+  onShowCard(): void;
 }
 
 export function DecisionItem(props: DecisionItemProps): ReactElement {
@@ -78,7 +79,15 @@ function idsOf(found: Found[]): string[] {
   return found.flatMap(({ blockId }) => blockId ?? []);
 }
 
-function DecisionMenu({ decision, found, resource, room, editor, onPin }: DecisionItemProps): ReactElement {
+function DecisionMenu({
+  decision,
+  found,
+  resource,
+  room,
+  editor,
+  onPin,
+  onShowCard,
+}: DecisionItemProps): ReactElement {
   const invalidates = [api.questions.list, api.decisions.list];
   const link = useAction(
     async (blockIds: string[]) => {
@@ -92,11 +101,6 @@ function DecisionMenu({ decision, found, resource, room, editor, onPin }: Decisi
     const selected = selectedBlockIds(editor);
     if (selected.length > 0) link.mutate([...kept, ...selected]);
     else toast('First select the text that this decision led to.');
-  };
-  const showCard = (): void => {
-    const blockIds = blockWithCard(editor, decision.sourceId);
-    if (blockIds.length > 0) onPin(blockIds);
-    else toast('Its card has been deleted from the text.');
   };
   return (
     <Menu trigger={<IconButton size="sm" icon={Ellipsis} label="Decision actions" />}>
@@ -112,7 +116,7 @@ function DecisionMenu({ decision, found, resource, room, editor, onPin }: Decisi
         It changes no text
       </MenuItem>
       {decision.source === 'question' && (
-        <MenuItem icon={TextSearch} onSelect={showCard}>
+        <MenuItem icon={TextSearch} onSelect={onShowCard}>
           Show the question
         </MenuItem>
       )}

@@ -4,23 +4,24 @@ import type { Decision, Question } from '../../common/operations/decisions.ts';
 import { api, useApi } from '../api/index.ts';
 import type { OpenDocument } from '../documents/additions.ts';
 import { SidePanel, useOpenPanel } from '../shell/index.ts';
-import { Button, EmptyState, Loaded } from '../ui/index.ts';
+import { Button, EmptyState, Loaded, toast } from '../ui/index.ts';
 import { openAskDialog } from './ask-dialog.tsx';
 import { DecisionItem } from './decision-item.tsx';
 import styles from './decisions-panel.module.css';
 import { QuestionCard } from './question-card.tsx';
 import { scrollToPinned, showRelated } from './related-prose.ts';
-import { useFoundBlocks } from './use-blocks.ts';
+import { blockWithCard, useFoundBlocks } from './use-blocks.ts';
 
 export function DecisionsPanel(opened: OpenDocument): ReactElement {
   const { id } = opened.resource;
   const questions = useApi(api.questions.list, { id }, { watch: id });
   const decisions = useApi(api.decisions.list, { id }, { watch: id });
-  const open = questions.data?.items.filter(({ state }) => state === 'open') ?? [];
   return (
     <SidePanel title="Decisions">
       <Loaded query={decisions}>
-        {({ items }) => <Contents opened={opened} questions={open} decisions={items} />}
+        {({ items }) => (
+          <Contents opened={opened} questions={questions.data?.items ?? []} decisions={items} />
+        )}
       </Loaded>
     </SidePanel>
   );
@@ -33,6 +34,7 @@ interface ContentsProps {
 }
 
 function Contents({ opened, questions, decisions }: ContentsProps): ReactElement {
+  const pinning = usePinning(opened.editor);
   const ask = opened.room.canEdit && (
     <Button icon={Plus} onClick={() => openAskDialog(opened)}>
       Ask a question
@@ -49,22 +51,43 @@ function Contents({ opened, questions, decisions }: ContentsProps): ReactElement
       </EmptyState>
     );
   }
+  const section = (state: Question['state'], title: string): ReactElement => {
+    const cards = questions
+      .filter((question) => question.state === state)
+      .map((question) => (
+        <QuestionCard
+          key={question.id}
+          {...opened}
+          question={question}
+          onShow={() => pinning.showCard(question.id)}
+        />
+      ));
+    return (
+      <>
+        {cards.length > 0 && <h3>{title}</h3>}
+        {cards}
+      </>
+    );
+  };
   return (
     <div className={styles.contents}>
-      {questions.length > 0 && <h3>Open questions</h3>}
-      {questions.map((question) => (
-        <QuestionCard key={question.id} question={question} {...opened} />
-      ))}
+      {section('open', 'Open questions')}
       {decisions.length > 0 && <h3>Decided</h3>}
-      {decisions.length > 0 && <DecisionList opened={opened} decisions={decisions} />}
+      {decisions.length > 0 && <DecisionList opened={opened} decisions={decisions} pinning={pinning} />}
+      {section('withdrawn', 'Withdrawn')}
       {ask}
     </div>
   );
 }
 
-function DecisionList({ opened, decisions }: Omit<ContentsProps, 'questions'>): ReactElement {
-  const { editor } = opened;
-  const found = useFoundBlocks(editor, decisions);
+interface Pinning {
+  /** The decision whose blocks are pinned. */
+  pinnedId: string | undefined;
+  pin(decisionId: string | undefined, blockIds: string[]): void;
+  showCard(questionId: string): void;
+}
+
+function usePinning(editor: OpenDocument['editor']): Pinning {
   const [pinnedId, setPinnedId] = useState<string>();
   const [, openPanel] = useOpenPanel();
   useEffect(() => {
@@ -72,13 +95,29 @@ function DecisionList({ opened, decisions }: Omit<ContentsProps, 'questions'>): 
     return () => showRelated(editor, coversText() ? { hovered: [] } : { hovered: [], pinned: [] });
   }, [editor]);
 
-  function pin(decisionId: string, pinned: string[]): void {
+  function pin(decisionId: string | undefined, pinned: string[]): void {
     setPinnedId(pinned.length > 0 ? decisionId : undefined);
     showRelated(editor, { pinned });
     scrollToPinned(editor);
     if (pinned.length > 0 && coversText()) openPanel(undefined);
   }
 
+  function showCard(questionId: string): void {
+    const blockIds = blockWithCard(editor, questionId);
+    if (blockIds.length > 0) pin(undefined, blockIds);
+    else toast('Its card has been deleted from the text.');
+  }
+
+  return { pinnedId, pin, showCard };
+}
+
+function DecisionList({
+  opened,
+  decisions,
+  pinning,
+}: Omit<ContentsProps, 'questions'> & { pinning: Pinning }): ReactElement {
+  const { pinnedId, pin, showCard } = pinning;
+  const found = useFoundBlocks(opened.editor, decisions);
   const items = decisions.map((decision, index) => (
     <DecisionItem
       key={decision.id}
@@ -87,6 +126,7 @@ function DecisionList({ opened, decisions }: Omit<ContentsProps, 'questions'>): 
       found={found[index] ?? []}
       isPinned={pinnedId === decision.id}
       onPin={(blockIds) => pin(decision.id, blockIds)}
+      onShowCard={() => showCard(decision.sourceId)}
     />
   ));
   return (

@@ -1,4 +1,4 @@
-import { CircleCheck, CircleHelp, CircleSlash, Ellipsis, RotateCcw } from 'lucide-react';
+import { CircleCheck, CircleHelp, CircleSlash, Ellipsis, RotateCcw, TextSearch } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { actorName } from '../../common/access/actors.ts';
 import type { Answer } from '../../common/decisions/answers.ts';
@@ -20,8 +20,13 @@ export function QuestionBlock({ id, resource, room }: RecordProps): ReactElement
   return <QuestionCard question={question} resource={resource} room={room} />;
 }
 
-export function QuestionCard(props: QuestionProps): ReactElement {
-  const { question, room } = props;
+interface CardProps extends QuestionProps {
+  /** For a card outside the text: leads to the one in it. */
+  onShow?(): void;
+}
+
+export function QuestionCard(props: CardProps): ReactElement {
+  const { question, room, onShow } = props;
   const { state, prompt, context, decision } = question;
   const Icon = ICONS[state];
   return (
@@ -29,6 +34,7 @@ export function QuestionCard(props: QuestionProps): ReactElement {
       <header>
         <Icon />
         <strong>{prompt}</strong>
+        {onShow && <IconButton size="sm" icon={TextSearch} label="Show in the text" onClick={onShow} />}
         {room.canEdit && <QuestionMenu {...props} />}
       </header>
       <div className={styles.byline}>
