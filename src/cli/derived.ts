@@ -14,8 +14,9 @@ import { uploadOf } from './input.ts';
 import { kebab } from './kebab.ts';
 import { resolveId } from './names.ts';
 import { type Noun, nounCommand } from './nouns.ts';
-import { deliverFile, printAnswer } from './output.ts';
+import { deliverFile, printAnswer, wantsJson } from './output.ts';
 import { serverUrl } from './saved-login.ts';
+import { summarize } from './summaries.ts';
 
 interface Field {
   key: string;
@@ -123,7 +124,10 @@ async function run(
     body,
   });
   if (answer instanceof Response) await deliverFile(answer, command.getOptionValue('output'));
-  else printAnswer(command, answer, operation.cli ? operation.cli.columns : undefined);
+  else {
+    const shown = wantsJson(command) ? answer : summarize(operation, answer);
+    printAnswer(command, shown, operation.cli ? operation.cli.columns : undefined);
+  }
   if (addsConnector) await warnIfUnreachable(answer as Connector);
 }
 
@@ -143,6 +147,10 @@ function optionOf(field: Field, operation: Operation): Option {
     ? 'name'
     : ({ number: 'n', array: 'list', object: 'json', record: 'json' }[type as string] ?? 'value');
   const option = new Option(`--${field.word}${type === 'boolean' ? '' : ` <${placeholder}>`}`, helpOf(field));
+  if (type === 'array')
+    option.argParser<string | string[]>((word, earlier) =>
+      earlier === undefined ? word : [earlier, word].flat(),
+    );
   return option.makeOptionMandatory(field.isRequired && !(operation.upload && field.key === FILENAME));
 }
 

@@ -81,7 +81,7 @@ test('sharing is granted by name, and says who lost by it', async () => {
   await asAdmin('sharing', 'grant', 'Shared', 'Everyone', 'edit');
   const { stdout, stderr } = await asAdmin('sharing', 'grant', 'Shared', member.email, 'view');
   expect(stdout).toMatch(/Second Member +\S+ +view +Second Member/);
-  expect(stderr).toBe('Second Member lost edit.\n');
+  expect(stderr).toBe('Second Member lost comment, edit.\n');
 });
 
 test('a saved login is private, goes to its own server only, and is revoked by logging out', async () => {
