@@ -1,4 +1,5 @@
 // The workspace's set-up script, and the readying of files that an earlier attempt of the run has left.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
@@ -8,14 +9,13 @@ import { stripVTControlCharacters } from 'node:util';
 import { INSIDE, SETUP_OUTPUT } from '../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../common/supervisor/protocol.ts';
 import { AGENT_GIT_DIR } from './git/git.ts';
+import { masked, setSecrets } from './secrets.ts';
 import { environmentWith, SHELL } from './terminal/environment.ts';
 
 const SCRIPT_FILE = `${INSIDE.state}/setup`;
 const REPORT_MS = 400;
 /** A server that the script leaves running keeps its output open, so the end of that is not waited for. */
 const DRAIN_MS = 200;
-/** Hiding less than this, such as a brace of a JSON key, would blot out the output and protect nothing. */
-const SHORTEST_HIDDEN = 4;
 const KILLED_EXIT_CODE = 137;
 
 const status: Answers['setup'] = { exitCode: null, timedOut: false, lines: [], skippedLines: 0 };
@@ -28,6 +28,7 @@ export async function setUp(request: Requests['setup']): Promise<Answers['setup'
 }
 
 async function runScript({ script, env, secrets, limitMs }: Requests['setup']): Promise<void> {
+  setSecrets(secrets);
   writeFileSync(SCRIPT_FILE, script, { mode: 0o700 });
   const command = script.startsWith('#!') ? [SCRIPT_FILE] : [SHELL, '-e', SCRIPT_FILE];
   const child = spawn('/bin/sh', ['-c', 'exec "$@" 2>&1', 'setup', ...command], {
@@ -36,12 +37,7 @@ async function runScript({ script, env, secrets, limitMs }: Requests['setup']): 
     stdio: ['ignore', 'pipe', 'ignore'],
     detached: true,
   });
-  // Output is kept by the line, so a secret of several lines is hidden line by line. The longest goes first.
-  const hidden = secrets
-    .flatMap((secret) => secret.split(/[\r\n]+/).map((line) => line.trim()))
-    .filter((line) => line.length >= SHORTEST_HIDDEN)
-    .sort((a, b) => b.length - a.length);
-  const output = createInterface({ input: child.stdout }).on('line', (line) => keep(line, hidden));
+  const output = createInterface({ input: child.stdout }).on('line', keep);
   const drained = once(output, 'close');
   const timer = setTimeout(() => {
     status.timedOut = true;
@@ -53,12 +49,8 @@ async function runScript({ script, env, secrets, limitMs }: Requests['setup']): 
   status.exitCode = exitCode ?? KILLED_EXIT_CODE;
 }
 
-function keep(line: string, hidden: string[]): void {
-  const shown = hidden.reduce(
-    (text, secret) => text.replaceAll(secret, '•••'),
-    stripVTControlCharacters(line),
-  );
-  status.lines.push(shown.slice(0, SETUP_OUTPUT.lineLength));
+function keep(line: string): void {
+  status.lines.push(masked(stripVTControlCharacters(line)).slice(0, SETUP_OUTPUT.lineLength));
   if (status.lines.length <= SETUP_OUTPUT.lines) return;
   status.lines.shift();
   status.skippedLines++;

@@ -113,6 +113,8 @@ agent({ name: 'scripted' })
     isCancelled = false;
     if (/discount/i.test(text)) await edit(tell, client);
     else if (text === 'Count') await count(tell);
+    else if (text === 'Spell')
+      for (const letter of `It is ${process.env.TOKEN}. s3cr`) await say(tell, letter);
     else await say(tell, `${isResumed ? 'Resumed' : 'New'}: ${text}`);
     const amount = 0.25 * ++turns + (isResumed ? 0.25 : 0);
     await tell({ sessionUpdate: 'usage_update', used: 1, size: 2, cost: { amount, currency: 'USD' } });

@@ -22,6 +22,8 @@ export interface Launch {
   /** What the agent reads in place of the terminal. */
   stdin: string | null;
   env: Record<string, string>;
+  /** The values in `env` that are masked in all that the agent shows. */
+  secrets?: string[];
   size: TerminalSize;
   scrollback: number;
   /** How long the agent may print nothing before it is taken to be waiting. */

@@ -1,5 +1,6 @@
 // The agent's events, a line of JSON each, among the sandbox's files. A server reads on from where it left
 // off: after being away, or from a later supervisor once this one has gone.
+
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
@@ -7,11 +8,14 @@ import type { AgentEvent } from '../../common/agents/events.ts';
 import { INSIDE, MAX_EVENTS_BYTES } from '../../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
 import type { Send } from '../git/git.ts';
+import { masked } from '../secrets.ts';
 
 const JOURNAL = `${INSIDE.state}/journal`;
 /** Tells this journal from those of a run's earlier sandboxes. */
 const JOURNAL_ID = `${JOURNAL}.id`;
 const NEWLINE = 0x0a;
+/** The fields of events that hold the agent's own words. */
+const PROSE = new Set(['text', 'title', 'name', 'input', 'output', 'path', 'patch', 'detail']);
 
 let wakeReader = (): void => {};
 
@@ -20,9 +24,13 @@ export function startJournal(): void {
   writeFileSync(JOURNAL_ID, randomUUID());
 }
 
+function withoutSecrets(field: string, value: unknown): unknown {
+  return PROSE.has(field) && typeof value === 'string' ? masked(value) : value;
+}
+
 export function append(event: AgentEvent): void {
   try {
-    appendFileSync(JOURNAL, `${JSON.stringify(event)}\n`);
+    appendFileSync(JOURNAL, `${JSON.stringify(event, withoutSecrets)}\n`);
   } catch (error) {
     // A full disk costs some of the transcript, and must not cost the agent its supervisor too.
     console.error(error);

@@ -1,4 +1,5 @@
 // An agent that speaks JSON over pipes. It stands where a terminal's program would, and shows its transcript there.
+
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
@@ -6,6 +7,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { EventOf, TranscriptEvent } from '../../common/agents/events.ts';
 import type { SessionLaunch } from '../../common/supervisor/protocol.ts';
+import { MaskedStream } from '../secrets.ts';
 import type { Process } from '../terminal/program.ts';
 import type { PtyOptions } from '../terminal/pty.ts';
 import type { Attention } from './attention.ts';
@@ -41,6 +43,7 @@ export class Session implements Process {
   #unanswered = '';
   #hasAnswered = false;
   #lastMessage = { id: '', text: '', isOpen: false };
+  #speech: { event: EventOf<'message' | 'thought'>; stream: MaskedStream } | undefined;
   #child: Child | undefined;
   #wake = (): void => {};
 
@@ -107,8 +110,7 @@ export class Session implements Process {
 
   show(given: TranscriptEvent): void {
     const event = 'text' in given ? { ...given, text: given.text.slice(0, MAX_TEXT_LENGTH) } : given;
-    this.#print(this.#printer.print(event));
-    append(event);
+    for (const piece of this.#masked(event)) this.#record(piece);
     this.#hasAnswered ||= event.type === 'message' || event.type === 'tool';
     const last = this.#lastMessage;
     if (event.type === 'message') {
@@ -117,6 +119,27 @@ export class Session implements Process {
     } else if (event.type !== 'prompt') {
       last.isOpen = false;
     }
+  }
+
+  /** A model's words come a few letters at a time, so a secret among them spans many events. */
+  #masked(event: TranscriptEvent): TranscriptEvent[] {
+    if (event.type === 'prompt') return [event];
+    const open = this.#speech;
+    const goesOn = open?.event.type === event.type && open.event.id === event.id;
+    const held = goesOn ? '' : open?.stream.release();
+    const pieces = open && held ? [{ ...open.event, text: held }] : [];
+    if (event.type !== 'message' && event.type !== 'thought') {
+      this.#speech = undefined;
+      return [...pieces, event];
+    }
+    const stream = goesOn ? open.stream : new MaskedStream();
+    this.#speech = { event, stream };
+    return [...pieces, { ...event, text: stream.take(event.text) }];
+  }
+
+  #record(event: TranscriptEvent): void {
+    this.#print(this.#printer.print(event));
+    append(event);
   }
 
   showAside(line: string): void {

@@ -1,5 +1,7 @@
 // An agent's program in its terminal, with whatever tells how the agent stands.
+
 import type { Answers, Launch, Requests, SessionLaunch } from '../../common/supervisor/protocol.ts';
+import { setSecrets } from '../secrets.ts';
 import { Agent } from '../terminal/agent.ts';
 import type { Process } from '../terminal/program.ts';
 import { Pty, type PtyOptions } from '../terminal/pty.ts';
@@ -20,6 +22,7 @@ export class SupervisedAgent {
   #enhanced: Enhanced | undefined;
 
   constructor(launch: Launch) {
+    setSecrets(launch.secrets ?? []);
     startJournal();
     this.#attention = new Attention(launch.silenceMs);
     const takeReports = launch.hooks && watchHooks(launch.hooks, this.#attention);

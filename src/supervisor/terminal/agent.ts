@@ -14,6 +14,7 @@ export class Agent extends Program {
     const script = launch.stdin === null ? 'exec "$@"' : `exec "$@" <'${launch.stdin}'`;
     super({
       start,
+      hidesSecrets: true,
       file: '/bin/sh',
       args: ['-c', script, 'aether', ...launch.command],
       env: launch.env,

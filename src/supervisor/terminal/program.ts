@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { TerminalSize } from '../../common/runs/terminal.ts';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Screen } from '../../common/supervisor/protocol.ts';
+import { MaskedStream } from '../secrets.ts';
 import { environmentWith } from './environment.ts';
 import { pasteOf } from './paste.ts';
 import { Pty, type PtyOptions } from './pty.ts';
@@ -11,6 +12,8 @@ import { Viewers } from './viewers.ts';
 
 /** Output after a pause goes out at once. A stream of it is gathered for this long at a time. */
 const GATHER_MS = 4;
+/** What may be the start of a secret waits this long for the rest. */
+const HOLD_MS = 200;
 /** A program that asks without ever reading gets no more answers than this. */
 const MAX_UNREAD_ANSWERS = 1000;
 /** A program asks for bracketed paste once its prompt is up. One that has not by now never will. */
@@ -30,6 +33,7 @@ export interface ProgramOptions {
   env: Record<string, string>;
   size: TerminalSize;
   scrollback: number;
+  hidesSecrets?: boolean;
   /** Hears what viewers are sent. */
   onOutput?(bytes: Buffer): void;
   /** Called after the last output, and before anyone is told of the exit. */
@@ -46,6 +50,8 @@ export class Program {
   readonly #screen: KeptScreen;
   readonly #sequences = new WholeSequences();
   readonly #startedAt = performance.now();
+  readonly #masking = new MaskedStream();
+  #holding: NodeJS.Timeout | undefined;
   #gathered = '';
   #isGathering = false;
   #unreadAnswers = 0;
@@ -100,7 +106,15 @@ export class Program {
   }
 
   #gather(bytes: Buffer): void {
-    this.#gathered += this.#sequences.take(bytes);
+    const text = this.#sequences.take(bytes);
+    this.#add(this.#options.hidesSecrets ? this.#masking.take(text) : text);
+    clearTimeout(this.#holding);
+    if (this.#masking.isHolding)
+      this.#holding = setTimeout(() => this.#add(this.#masking.release()), HOLD_MS);
+  }
+
+  #add(text: string): void {
+    this.#gathered += text;
     if (!this.#isGathering) this.#showAndGather();
   }
 
@@ -140,6 +154,7 @@ export class Program {
   }
 
   #finish(exitCode: number): number {
+    this.#gathered += this.#masking.release();
     this.#show();
     this.#options.onExit?.(exitCode, this.#screen.snapshot());
     this.viewers.end(exitCode);
