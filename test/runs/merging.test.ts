@@ -99,6 +99,15 @@ describeWith(['bubblewrap'], "a run's work", () => {
     await expect(runs.merge({ id: idle.id })).rejects.toThrow('nothing to merge');
   });
 
+  test('is merged when the base gains it by a squash made elsewhere, but not by a part of it', async () => {
+    const { finish, push, stateOf } = await shop();
+    const whole = await finish('echo b > b');
+    const partial = await finish('echo b > b; echo c > c');
+    await push({ b: 'b\n', 'other.txt': 'other\n' });
+    await until(async () => (await stateOf(whole)) === 'merged');
+    expect(await stateOf(partial)).toBe('completed');
+  });
+
   test('is proposed to a mirrored base, and merged when the remote takes it', async () => {
     const { owner, id, runs, finish, clone, url, git, stateOf } = await shop();
     await owner.api.mirrors.set({ id, url: clone.dir });

@@ -76,8 +76,11 @@ export async function startTestServer(options: ServerOptions = {}) {
       ahead += ms;
       await running.platform.jobs.drain();
     },
-    async restart() {
+    /** `away` says how long it stays down, and what happens meanwhile. */
+    async restart(away?: { ms: number; meanwhile(): Promise<unknown> }) {
       await running.stop();
+      await away?.meanwhile();
+      ahead += away?.ms ?? 0;
       running = await startServer({
         ...parts,
         config: { ...config, port: Number(new URL(running.url).port) },

@@ -16,6 +16,12 @@ export const runSummary = resource.extend({
   workspace: z.object({ id, name: z.string() }),
   agent: z.object({ id, name: z.string() }).describe('As it was named at launch'),
   mode: z.enum(RUN_MODES),
+  role: z
+    .enum(['part', 'check'])
+    .nullable()
+    .describe(
+      'Set if a mission launched it. It is then not merged, updated or handed over by itself, and a `check` is not steered',
+    ),
   state: z.enum(RUN_STATES),
   attempt: z.int().describe('Counts from 1, and grows each time that it is reopened'),
   queuePlace: z.int().nullable().describe('While it is queued: 1 is next'),
@@ -52,6 +58,7 @@ export type RunSummary = z.infer<typeof runSummary>;
 
 const run = runSummary.extend({
   task: z.string(),
+  mission: z.object({ id, name: z.string() }).nullable().describe('That launched it, if you may view it'),
   offeredTo: person.nullable().describe('Who is asked to take it over'),
   setup: z
     .object({ output: z.string(), skippedLines: z.int() })

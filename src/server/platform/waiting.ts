@@ -9,11 +9,12 @@ export async function waitUntil(
   topic: string,
   signal: AbortSignal,
   holds: () => Promise<boolean>,
+  recheckMs = RECHECK_MS,
 ): Promise<boolean> {
   let wake = (): void => {};
   const onChange = (): void => wake();
   const unsubscribe = bus.subscribe(topic, onChange);
-  const timer = setInterval(onChange, RECHECK_MS);
+  const timer = setInterval(onChange, recheckMs);
   signal.addEventListener('abort', onChange);
   try {
     while (!signal.aborted) {

@@ -1,4 +1,5 @@
 // A run works in its owner's home, so nobody becomes its owner without agreeing to.
+
 import { AetherError, hasCode } from '../../common/errors.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { notify } from '../inbox/index.ts';
@@ -7,7 +8,9 @@ import { getAgent } from './agents/definitions.ts';
 import type { Parts } from './parts.ts';
 import { amend, type RunRecord, record } from './records.ts';
 import { mayLaunch, refuseIfUnpublished, refuseToStart } from './reopening.ts';
+import { refuseIfManaged } from './roles.ts';
 import { changeOwner } from './sequels.ts';
+import { acceptTerms } from './settings/terms.ts';
 
 export async function makeOffer(
   parts: Parts,
@@ -15,6 +18,7 @@ export async function makeOffer(
   run: RunRecord,
   { from, to }: { from: string; to: string },
 ): Promise<void> {
+  refuseIfManaged(run, 'handed over');
   refuseIfAccepted(run);
   if (to === run.owner_id) throw new AetherError('invalid_input', `${run.owner_name} owns this run already.`);
   const viewers = await parts.resources.membersWhoMay(tx, 'view', { id: run.id, type: 'run' });
@@ -53,6 +57,7 @@ export async function acceptOffer(parts: Parts, tx: Tx, run: RunRecord, caller: 
   await refuseUnusableAgent(tx, run, caller);
   refuseIfUnpublished(run);
   await refuseToStart(parts, tx, run.workspace_id);
+  await acceptTerms(tx, run);
   if (isLive(run.state)) {
     await amend(parts, tx, run.id, { offer_accepted_at: parts.platform.now() });
     await record(parts, tx, run.id, { event: { type: 'stop-requested', how: 'handed-over' } });

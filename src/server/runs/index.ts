@@ -7,6 +7,7 @@ import { boardHandler } from './board/columns.ts';
 import { changesChannel } from './changes/channel.ts';
 import { changeHandlers } from './changes/handlers.ts';
 import { reconcileMerges, watchMerges } from './changes/merged.ts';
+import { watchSquashes } from './changes/squashes.ts';
 import { controlHandlers } from './controls.ts';
 import { Drivers } from './driving/drivers.ts';
 import { runHandlers } from './handlers.ts';
@@ -14,6 +15,7 @@ import { closedBranches } from './listing.ts';
 import { ManagedRuns } from './managing.ts';
 import type { Parts } from './parts.ts';
 import { settingsHandlers } from './settings/handlers.ts';
+import { forgetTerms } from './settings/terms.ts';
 import { variableHandlers } from './settings/variables.ts';
 import { terminalChannel } from './terminal.ts';
 import { terminalHandlers } from './terminal-handlers.ts';
@@ -30,7 +32,7 @@ export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'reposi
   const { config, distDir, store } = given.platform;
   const runtime = new Runtimes(config, distDir);
   const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
-  const parts = { ...given, runtime, proxy, listeners: [tellOwner] };
+  const parts = { ...given, runtime, proxy, listeners: [tellOwner, forgetTerms] };
   const merges = watchMerges(parts);
   const drivers = new Drivers(parts);
   given.repositories.hideBranches((viewer, workspaceId) => closedBranches(store.db, viewer, workspaceId));
@@ -47,7 +49,7 @@ export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'reposi
       ...variableHandlers(parts),
     ],
     channels: [terminalChannel(parts), changesChannel(parts), boardChannel(given.platform)],
-    jobs: [watchTrash(parts), ...merges.jobs],
+    jobs: [watchTrash(parts), ...merges.jobs, watchSquashes(parts)],
     async start(): Promise<void> {
       await reconcileMerges(parts);
       drivers.start();

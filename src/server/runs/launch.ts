@@ -18,6 +18,7 @@ import { nextQueueNumber } from './queue.ts';
 import { admitQueued, columnsOf } from './records.ts';
 import { refuseToStart } from './reopening.ts';
 import { readSettings } from './settings/settings.ts';
+import { acceptTerms } from './settings/terms.ts';
 
 type LaunchRequest = ParsedInputOf<Operations['runs']['create']>;
 type LaunchCall = Call<LaunchRequest>;
@@ -117,6 +118,7 @@ export async function insertRun(parts: Parts, tx: Tx, plan: RunPlan): Promise<vo
       profile: agent.profile,
     })
     .execute();
+  await acceptTerms(tx, { id, workspace_id: workspaceId });
   await admitQueued(parts, tx, workspaceId);
   await resources.touch(tx, workspaceId);
 }

@@ -149,8 +149,7 @@ function atWork(run: Progress, event: RunEvent): Progress | null {
 function whileEnding(run: Progress, event: RunEvent): Progress | null {
   switch (event.type) {
     case 'exited':
-      // A lost sandbox's files may show that the agent had exited before.
-      return run.ending === 'lost' ? { ...run, ending: 'exited', exitCode: event.exitCode } : null;
+      return hadExited(run, event.exitCode) ? { ...run, ending: 'exited', exitCode: event.exitCode } : null;
     case 'published':
       return { ...run, ...verdictOf(run) };
     case 'publishing-failed':
@@ -158,6 +157,11 @@ function whileEnding(run: Progress, event: RunEvent): Progress | null {
     default:
       return null;
   }
+}
+
+/** Whether an exit found among the sandbox's files came before the end, as when no server was there to see it. */
+export function hadExited({ ending }: Pick<Progress, 'ending'>, exitCode: number): boolean {
+  return ending === 'lost' || (ending === 'timed-out' && !SIGNALS[exitCode]);
 }
 
 function afterEnd(run: Progress, event: RunEvent): Progress | null {

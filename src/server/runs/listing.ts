@@ -53,6 +53,7 @@ export function summaryOf(row: ListedRow): RunSummary {
     workspace: { id: row.workspace_id, name: row.workspace_name },
     agent: { id: row.agent_id, name: row.agent_name },
     mode: row.mode,
+    role: row.role,
     ending: ending !== null && isLive(row.state),
     branch: row.branch,
     baseBranch: row.base_branch,
@@ -79,11 +80,23 @@ export async function getRun(db: Db, viewer: Viewer, id: string): Promise<Run> {
   const offeredTo = row.offered_to && (await people.where('id', '=', row.offered_to).executeTakeFirst());
   return {
     ...summaryOf(row),
+    mission: (row.role && (await missionOf(db, viewer, id))) ?? null,
     offeredTo: offeredTo || null,
     setup: await readSetup(db, id),
     task: (await readLaunch(db, id)).task,
     notices: JSON.parse(row.notices),
   };
+}
+
+function missionOf(db: Db, viewer: Viewer, runId: string): Promise<Run['mission'] | undefined> {
+  return db
+    .selectFrom('mission_runs')
+    .innerJoin('resources', 'resources.id', 'mission_runs.mission_id')
+    .select(['resources.id', 'resources.name'])
+    .where('run_id', '=', runId)
+    .where('resources.trashed_at', 'is', null)
+    .where(permits(viewer, 'view'))
+    .executeTakeFirst();
 }
 
 export async function listRuns(

@@ -1,5 +1,6 @@
 // Runs that another feature launches and follows, as a mission does.
 
+import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { AetherError } from '../../common/errors.ts';
@@ -19,12 +20,13 @@ import type { RunEvent } from './lifecycle.ts';
 import type { Parts } from './parts.ts';
 import { existingRun, lockRun, readRun, record, type Transition } from './records.ts';
 import { reportSummary } from './reports.ts';
-import { readSettings } from './settings/settings.ts';
+import { presentTerms } from './settings/terms.ts';
 
 /** What someone has accepted to run with their home while they are away. Later edits do not reach it. It can be stored. */
 export interface PinnedAgent extends Pick<Agent, 'id' | 'name' | 'profile'> {
   command: string[];
-  setupScript: string;
+  /** A digest of the workspace's set-up script, variables and image. */
+  terms: string;
 }
 
 export interface ManagedRun {
@@ -42,12 +44,17 @@ const MAX_LISTING_BYTES = 1024 ** 2;
 const LISTING_MS = 20_000;
 
 /** The script is read whole before it starts, since what it runs could rewrite the file. */
-const CHECKER: Omit<PinnedAgent, 'setupScript'> = {
+const CHECKER: Omit<PinnedAgent, 'terms'> = {
   id: 'verification',
   name: 'Verification',
   profile: null,
   command: ['sh', '-ec', 'eval "$(cat "$0")"', '{taskFile}'],
 };
+
+async function digestOfTerms(db: Db, workspaceId: string): Promise<string> {
+  const terms = JSON.stringify(await presentTerms(db, workspaceId));
+  return createHash('sha256').update(terms).digest('hex');
+}
 
 /** Checks no permission. */
 export class ManagedRuns {
@@ -59,9 +66,8 @@ export class ManagedRuns {
 
   async pinAgent(db: Db, viewer: Viewer, agentId: string, workspaceId: string): Promise<PinnedAgent> {
     const agent = await getAgent(db, viewer, agentId);
-    const setupScript = (await readSettings(db, workspaceId)).setup_script;
     return {
-      setupScript,
+      terms: await digestOfTerms(db, workspaceId),
       id: agent.id,
       name: agent.name,
       profile: agent.profile,
@@ -79,12 +85,12 @@ export class ManagedRuns {
     tx: Tx,
     { owner, workspaceId, agent, title, task, base, timeLimitSeconds }: ManagedRun,
   ): Promise<string> {
-    if (agent && agent.setupScript !== (await readSettings(tx, workspaceId)).setup_script) {
+    if (agent && agent.terms !== (await digestOfTerms(tx, workspaceId))) {
       throw new AetherError(
         'conflict',
-        "The workspace's set-up script has changed since this work was approved.",
+        "The workspace's set-up script, variables or image have changed since this work was approved.",
         {
-          remedy: 'Read it, since it runs with your home. Then revise the mission and approve it again.',
+          remedy: 'Read them, since they run with your home. Then revise the mission and approve it again.',
         },
       );
     }

@@ -1,4 +1,5 @@
 // Messages to an agent. Each is stored first, and the run's driver delivers them in order.
+
 import { AetherError } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
 import type { RunMessage } from '../../common/operations/run-controls.ts';
@@ -7,6 +8,8 @@ import { type Db, iso, type Tx } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
 import type { RunRow } from './records.ts';
 import { lockedRun, reopen } from './reopening.ts';
+import { refuseIfCheck } from './roles.ts';
+import { acceptTerms } from './settings/terms.ts';
 import { addSteerer } from './steerers.ts';
 
 const MAX_WAITING = 50;
@@ -25,7 +28,7 @@ export async function sendMessage(parts: Parts, tx: Tx, message: NewMessage): Pr
   const run = await lockedRun(parts, tx, runId);
   const earlier = await findEarlier(tx, message);
   if (earlier) return earlier;
-  if (run.role === 'check') throw new AetherError('conflict', 'A verification takes no messages.');
+  refuseIfCheck(run);
   if (run.offer_accepted_at !== null) throw new AetherError('conflict', 'This run is being handed over.');
   if ((await waitingMessages(tx, runId)).length >= MAX_WAITING) {
     throw new AetherError('conflict', `${MAX_WAITING} messages are waiting for this agent already.`, {
@@ -50,8 +53,13 @@ export async function sendMessage(parts: Parts, tx: Tx, message: NewMessage): Pr
     }))
     .execute();
   await addSteerer(tx, runId, senderId);
-  if (isLive(run.state)) await parts.resources.touch(tx, runId);
-  else await reopen(parts, tx, run);
+  if (isLive(run.state)) {
+    // The message may start the next attempt.
+    await acceptTerms(tx, run);
+    await parts.resources.touch(tx, runId);
+  } else {
+    await reopen(parts, tx, run);
+  }
   return id;
 }
 

@@ -4,7 +4,7 @@ import type { ProfileName } from '../../common/agents/profiles.ts';
 import { notFound } from '../../common/errors.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { topicOfResource } from '../access/index.ts';
-import { afterCommit, type Db, type Tables, type Tx } from '../platform/index.ts';
+import { afterCommit, type Db, type Tables, type Tx, waitUntil } from '../platform/index.ts';
 import { momentsOf, nextAttemptOf } from './bookkeeping.ts';
 import { advance, type Progress, type RunEvent, type Step, stepOf } from './lifecycle.ts';
 import type { Parts } from './parts.ts';
@@ -111,26 +111,13 @@ export async function untilRun(
   isAwaited: (run: RunRecord) => boolean | Promise<boolean>,
   signal: AbortSignal,
 ): Promise<RunRecord | undefined> {
-  let wake = (): void => {};
-  const onChange = (): void => wake();
-  const unsubscribe = platform.bus.subscribe(topicOfResource(id), onChange);
-  const timer = setInterval(onChange, RECHECK_MS);
-  signal.addEventListener('abort', onChange);
-  try {
-    for (;;) {
-      const changed = new Promise<void>((resolve) => {
-        wake = resolve;
-      });
-      const run = await readRun(platform.store.db, id);
-      if (!run || signal.aborted || (await isAwaited(run))) return run;
-      await changed;
-      if (signal.aborted) return run;
-    }
-  } finally {
-    unsubscribe();
-    clearInterval(timer);
-    signal.removeEventListener('abort', onChange);
-  }
+  let run: RunRecord | undefined;
+  const holds = async (): Promise<boolean> => {
+    run = await readRun(platform.store.db, id);
+    return !run || signal.aborted || isAwaited(run);
+  };
+  await waitUntil(platform.bus, topicOfResource(id), signal, holds, RECHECK_MS);
+  return run ?? readRun(platform.store.db, id);
 }
 
 /**

@@ -1,11 +1,14 @@
 // What may stop a run from starting, whether it is new or goes on from its branch.
+
 import { AetherError } from '../../common/errors.ts';
 import type { Db, Tx } from '../platform/index.ts';
 import { refuseIfDiskIsLow } from './driving/checkouts.ts';
 import type { Parts } from './parts.ts';
 import { existingRun, lockRun, type RunRecord, record } from './records.ts';
 import { describeSpending } from './reports.ts';
+import { refuseIfCheck } from './roles.ts';
 import { budgetStateOf, readSettings } from './settings/settings.ts';
+import { acceptTerms } from './settings/terms.ts';
 
 export async function refuseToStart(parts: Parts, db: Db, workspaceId: string): Promise<void> {
   refuseIfDiskIsLow(parts);
@@ -35,18 +38,21 @@ export async function mayLaunch(parts: Parts, db: Db, memberId: string, run: Run
   return (await parts.resources.membersWhoMay(db, 'launch', workspace)).includes(memberId);
 }
 
-/** Queues a run that has ended, to go on from its branch. */
+export async function refuseUnlessOwnerMayLaunch(parts: Parts, db: Db, run: RunRecord): Promise<void> {
+  if (await mayLaunch(parts, db, run.owner_id, run)) return;
+  throw new AetherError(
+    'forbidden',
+    `${run.owner_name}, who owns this run, may no longer launch in its workspace.`,
+    { remedy: 'Hand the run over to someone who may, or launch a new run from its branch.' },
+  );
+}
+
+/** Queues a run that has ended, to go on from its branch. The caller may steer it. */
 export async function reopen(parts: Parts, tx: Tx, run: RunRecord): Promise<void> {
+  refuseIfCheck(run);
   refuseIfUnpublished(run);
   await refuseToStart(parts, tx, run.workspace_id);
-  if (!(await mayLaunch(parts, tx, run.owner_id, run))) {
-    throw new AetherError(
-      'forbidden',
-      `${run.owner_name}, who owns this run, may no longer launch in its workspace.`,
-      {
-        remedy: 'Hand the run over to someone who may, or launch a new run from its branch.',
-      },
-    );
-  }
+  await refuseUnlessOwnerMayLaunch(parts, tx, run);
+  await acceptTerms(tx, run);
   await record(parts, tx, run.id, { event: { type: 'reopened' } });
 }

@@ -7,6 +7,7 @@ import { boardMigration } from './board/indexes.ts';
 import { mergeMigration } from './changes/tables.ts';
 import type { Ending } from './lifecycle.ts';
 import { lifecycleMigration } from './lifecycle-tables.ts';
+import { termsMigration } from './settings/terms.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
@@ -140,4 +141,5 @@ export const runMigrations: Migration[] = [
   agentMigration,
   boardMigration,
   { name: 'runs/4-roles', up: ({ schema }) => schema.alterTable('runs').addColumn('role', 'text').execute() },
+  termsMigration,
 ];

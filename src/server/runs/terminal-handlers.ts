@@ -1,4 +1,5 @@
 // A run's extra shells and pasted images. Both live in its sandbox alone, so they outlast the server.
+
 import { buffer } from 'node:stream/consumers';
 import { AetherError } from '../../common/errors.ts';
 import { DONE } from '../../common/operations/fields.ts';
@@ -13,6 +14,7 @@ import { within } from './deadlines.ts';
 import { refuseIfElsewhere } from './inspection.ts';
 import type { Parts } from './parts.ts';
 import { nextStep, readRun, untilStep } from './records.ts';
+import { refuseIfCheck } from './roles.ts';
 
 const { terminals } = terminalOperations;
 const ANSWER_MS = 30_000;
@@ -91,6 +93,7 @@ function ask<Type extends keyof Answers>(
         remedy: 'Wait until it is running, or reopen it if it has ended.',
       });
     }
+    if (type !== 'shells') refuseIfCheck(run);
     if (type === 'openShell' && run.paused_at !== null)
       throw new AetherError('conflict', 'The run is paused.', { remedy: 'Resume it first.' });
     refuseIfElsewhere(parts, run);

@@ -50,6 +50,7 @@ class TerminalSession implements Session {
   #control: Extract<TerminalEvent, { type: 'control' }> | undefined;
   #couldSteer: boolean;
   #hasTyped = false;
+  #isCheck = false;
 
   constructor(parts: Parts, connection: Connection) {
     this.#parts = parts;
@@ -65,6 +66,8 @@ class TerminalSession implements Session {
     const { signal } = this.#leaving;
     const id = this.#connection.resourceId;
     let run = await readRun(this.#parts.platform.store.db, id);
+    this.#isCheck = run?.role === 'check';
+    if (this.#isCheck) this.recheck();
     if (this.#shell !== undefined) return this.#showShell(run, this.#shell);
     if (nextStep(run) === 'provision') {
       this.#send({ type: 'waiting' });
@@ -84,7 +87,7 @@ class TerminalSession implements Session {
     const message = isBinary ? frame : parseMessage(frame);
     // A size is only a wish until its viewer has control, which may be granted later.
     const isWish = !Buffer.isBuffer(message) && message.type === 'resize';
-    if (!isWish && !this.#connection.may('steer')) return;
+    if (!isWish && !this.#maySteer()) return;
     if (this.#attachment) {
       this.#attachment.send(message);
     } else {
@@ -99,7 +102,7 @@ class TerminalSession implements Session {
 
   recheck(): void {
     this.#refuseShellUnlessSteering();
-    const canSteer = this.#connection.may('steer');
+    const canSteer = this.#maySteer();
     if (canSteer === this.#couldSteer) return;
     this.#couldSteer = canSteer;
     // By the time that there is a terminal, it may be in a new owner's home.
@@ -110,6 +113,11 @@ class TerminalSession implements Session {
 
   closed(): void {
     this.#leaving.abort();
+  }
+
+  /** Nobody types into a verification. */
+  #maySteer(): boolean {
+    return !this.#isCheck && this.#connection.may('steer');
   }
 
   /** Whoever types is a co-author of what the run publishes. */

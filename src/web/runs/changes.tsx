@@ -9,6 +9,7 @@ import { Button, Callout, EmptyState, matchesWords, openDialog, SearchInput, use
 import styles from './changes.module.css';
 import { anchorOf, type DiffSource, FileChanges, StatusIcon } from './file-changes.tsx';
 import { UpdateFromBase, useMergeability } from './merge-panel.tsx';
+import { maySteer } from './permissions.ts';
 import { ReviewDialog } from './review-dialog.tsx';
 import { hasText, type ReviewDrafts, useReviewDrafts } from './review-drafts.ts';
 import { countFiles, LineCounts } from './run-state.tsx';
@@ -24,15 +25,14 @@ interface Props {
 export function Changes({ run, diff }: Props): ReactElement {
   const drafts = useReviewDrafts(run.id);
   const source = useMemo(() => ({ operation: api.runs.diff, input: { id: run.id } }), [run.id]);
-  const maySteer = run.actions.includes('steer');
   return (
     <div className={styles.view}>
       {diff.files.length === 0 ? (
         <NoChanges run={run} />
       ) : (
-        <ChangedFiles source={source} diff={diff} drafts={maySteer ? drafts : undefined} />
+        <ChangedFiles source={source} diff={diff} drafts={maySteer(run) ? drafts : undefined} />
       )}
-      {maySteer && <ReviewBar run={run} diff={diff} drafts={drafts} />}
+      {maySteer(run) && <ReviewBar run={run} diff={diff} drafts={drafts} />}
     </div>
   );
 }
@@ -114,7 +114,8 @@ function ReviewBar({ run, diff, drafts }: Props & { drafts: ReviewDrafts }): Rea
   const count = useStore(drafts.review).drafts.filter(hasText).length;
   const { data: merge } = useMergeability(run);
   // A conflict offers the update itself.
-  const isBehind = merge !== undefined && merge.behind > 0 && ['unpublished', 'clean'].includes(merge.state);
+  const isBehind =
+    !run.role && merge !== undefined && merge.behind > 0 && ['unpublished', 'clean'].includes(merge.state);
   const review = (): void => {
     drafts.edit(null);
     openDialog((close) => <ReviewDialog run={run} diff={diff} drafts={drafts} onClose={close} />);

@@ -17,6 +17,7 @@ import { isLive } from '../../common/runs/states.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { askToConfirm, Button, download, IconButton, MenuItem, toast } from '../ui/index.ts';
 import { launchRun } from './launch-dialog.tsx';
+import { maySteer } from './permissions.ts';
 import { handOver } from './run-hand-over.tsx';
 import { showSetup } from './run-setup.tsx';
 
@@ -43,7 +44,7 @@ export function RunButtons({ run }: { run: Run }): ReactElement {
           onClick={() => pause.mutate({ id: run.id })}
         />
       )}
-      {run.actions.includes('steer') && isSettled(run) && isCutShort && (
+      {maySteer(run) && isSettled(run) && isCutShort && (
         <Button loading={reopen.isPending} onClick={() => reopen.mutate({ id: run.id })}>
           Relaunch
         </Button>
@@ -64,7 +65,7 @@ function SettledMenuItems({ run }: { run: Run }): ReactElement {
   });
   return (
     <>
-      {run.actions.includes('steer') && (
+      {maySteer(run) && (
         <MenuItem icon={Play} onSelect={() => reopen.mutate(target)}>
           Reopen
         </MenuItem>
@@ -107,7 +108,8 @@ function CloseButton({ run }: { run: Run }): ReactNode {
 export function RunMenuItems({ run }: { run: Run }): ReactElement {
   const kill = useAction(api.runs.kill);
   const workspace = useApi(api.workspaces.get, { id: run.workspace.id });
-  const again = { workspaceId: run.workspace.id, agentId: run.agent.id, mode: run.mode, task: run.task };
+  const agent = run.role !== 'check' && { agentId: run.agent.id, mode: run.mode };
+  const again = { workspaceId: run.workspace.id, task: run.task, ...agent };
 
   const confirmThenKill = async (): Promise<void> => {
     const question = {
@@ -134,13 +136,13 @@ export function RunMenuItems({ run }: { run: Run }): ReactElement {
           Launch from its branch…
         </MenuItem>
       )}
-      {mayLaunch && (
+      {mayLaunch && !run.role && (
         <MenuItem icon={RotateCw} onSelect={() => launchRun({ ...again, base: run.baseBranch })}>
           Launch again…
         </MenuItem>
       )}
       {mayEnd(run) && isSettled(run) && <SettledMenuItems run={run} />}
-      {run.actions.includes('manage') && (
+      {run.actions.includes('manage') && !run.role && (
         <MenuItem icon={UserRoundPlus} onSelect={() => handOver(run)}>
           Hand over…
         </MenuItem>

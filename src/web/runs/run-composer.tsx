@@ -6,6 +6,7 @@ import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { Button, Textarea } from '../ui/index.ts';
+import { maySteer } from './permissions.ts';
 import styles from './run-composer.module.css';
 
 export function useMessages({ id }: Run): RunMessage[] {
@@ -44,7 +45,7 @@ export function RunComposer({ run }: { run: Run }): ReactNode {
     },
   });
   const waiting = useMessages(run).filter((message) => message.deliveredAt === null);
-  if (!run.actions.includes('steer') || run.unpublished) return null;
+  if (!maySteer(run) || run.unpublished) return null;
 
   const isEmpty = draft.text.trim() === '';
   return (

@@ -1,9 +1,11 @@
+import { Link } from '@tanstack/react-router';
 import { GitBranch } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { api, useApi } from '../api/index.ts';
 import { RunMail } from '../coordination/run-mail.tsx';
+import { hrefOf } from '../shell/index.ts';
 import { Callout, CopyField, Item } from '../ui/index.ts';
 import { MergePanel } from './merge-panel.tsx';
 import { HandOverOffer } from './run-hand-over.tsx';
@@ -13,6 +15,7 @@ import { countFiles } from './run-state.tsx';
 /** What went wrong, and once the run has ended, where its work is. */
 export function RunOutcome({ run }: { run: Run }): ReactElement {
   const tone = run.state === 'failed' || run.unpublished ? 'danger' : 'warning';
+  const isPublished = run.commit !== null && !isLive(run.state);
   return (
     <div className={styles.outcome}>
       <HandOverOffer run={run} />
@@ -26,9 +29,27 @@ export function RunOutcome({ run }: { run: Run }): ReactElement {
       {run.notices.map((notice) => (
         <Callout key={notice}>{notice}</Callout>
       ))}
-      {run.commit && !isLive(run.state) && <Published run={run} />}
-      {run.commit && !isLive(run.state) && <MergePanel run={run} />}
+      {run.role && <PartOfMission run={run} />}
+      {isPublished && run.role !== 'check' && <Published run={run} />}
+      {isPublished && !run.role && <MergePanel run={run} />}
     </div>
+  );
+}
+
+function PartOfMission({ run: { role, mission } }: { run: Run }): ReactElement {
+  const link = mission ? (
+    <Link to={hrefOf({ id: mission.id, type: 'mission' })}>{mission.name}</Link>
+  ) : (
+    'a mission'
+  );
+  return (
+    <Callout>
+      {role === 'check' ? (
+        <>This run verifies the work of {link}. It cannot be steered.</>
+      ) : (
+        <>This run is part of {link}, which verifies and delivers its work.</>
+      )}
+    </Callout>
   );
 }
 

@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { Button, IconButton } from '../ui/index.ts';
+import { maySteer } from './permissions.ts';
 import styles from './run-terminal.module.css';
 
 export interface Shells {
@@ -17,7 +18,7 @@ export interface Shells {
 export function useShells(run: Run): Shells {
   const search: { shell?: unknown } = useSearch({ strict: false });
   const isAtWork = (run.state === 'running' || run.state === 'needs-attention') && !run.ending;
-  const areOffered = isAtWork && run.actions.includes('steer');
+  const areOffered = isAtWork && maySteer(run);
   const listed = useApi(
     api.terminals.listShells,
     { id: run.id },

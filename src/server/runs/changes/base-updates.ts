@@ -1,4 +1,5 @@
 // "Update from base": the agent is handed the base's newest commit, and merges it in its own sandbox.
+
 import { AetherError } from '../../../common/errors.ts';
 import type { Mergeability } from '../../../common/operations/run-changes.ts';
 import type { Call, Tx } from '../../platform/index.ts';
@@ -6,6 +7,7 @@ import { Supervisor } from '../../sandboxes/index.ts';
 import { within } from '../deadlines.ts';
 import type { Parts } from '../parts.ts';
 import { existingRun, nextStep, type RunRow } from '../records.ts';
+import { refuseIfManaged } from '../roles.ts';
 import { offerHolderOf, type Target, targetOf } from './bases.ts';
 import { assess, describeFiles } from './mergeability.ts';
 
@@ -17,6 +19,7 @@ export async function prepareUpdate(
   { input, signal, audit }: Call<{ id: string }>,
 ): Promise<{ text: string; store(tx: Tx): Promise<unknown> }> {
   const run = await existingRun(parts.platform.store.db, input.id);
+  refuseIfManaged(run, 'updated from the base');
   const target = await targetOf(parts, run);
   const assessment = await assess(parts, run, target);
   if (assessment.behind === 0 && assessment.state !== 'conflict') {

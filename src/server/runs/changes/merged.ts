@@ -43,13 +43,19 @@ export async function markMerged(parts: Parts, workspaceId: string): Promise<voi
     for (const run of runs) if (proofsOf(run).some((commit) => held.has(commit))) found.set(run.id, run);
   }
 
-  for (const { id, published_commit: commit } of found.values()) {
-    await platform.store.transact(async (tx) => {
-      await lockRun(parts, tx, id);
-      if ((await readRun(tx, id))?.published_commit === commit)
-        await record(parts, tx, id, { event: { type: 'merged' } });
-    });
-  }
+  for (const run of found.values()) await markIfUnchanged(parts, run);
+}
+
+/** The run may have gone on since its commit was found in the base. */
+export function markIfUnchanged(
+  parts: Parts,
+  { id, published_commit: commit }: Pick<Candidate, 'id' | 'published_commit'>,
+): Promise<void> {
+  return parts.platform.store.transact(async (tx) => {
+    await lockRun(parts, tx, id);
+    if ((await readRun(tx, id))?.published_commit === commit)
+      await record(parts, tx, id, { event: { type: 'merged' } });
+  });
 }
 
 /** At start, for the merges that were begun last. The recovery job sees to any other. */

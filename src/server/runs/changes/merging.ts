@@ -1,5 +1,6 @@
 // Merging a run. The commit is stored as an intent, then the branch moves, and the run is `merged` because the
 // branch holds that commit. So a crash at any point leaves the two in agreement, as does a merge made elsewhere.
+
 import { AetherError } from '../../../common/errors.ts';
 import type { ParsedInputOf } from '../../../common/operations/contract.ts';
 import type { Operations } from '../../../common/operations/index.ts';
@@ -11,6 +12,7 @@ import { advanceBranch, treeOf, untilAdvanced, writeCommit } from '../../reposit
 import type { Parts } from '../parts.ts';
 import { existingRun, type RunRecord } from '../records.ts';
 import { lockedRun } from '../reopening.ts';
+import { refuseIfManaged } from '../roles.ts';
 import { type Target, targetOf } from './bases.ts';
 import { authorOf, signedMessage } from './credits.ts';
 import { describeFiles, mergesOf, type Trial, tryMerge } from './mergeability.ts';
@@ -25,6 +27,7 @@ export async function mergeRun(parts: Parts, recovery: Job<string>, call: MergeC
   const { platform, repositories } = parts;
   const { input, caller } = call;
   const run = await existingRun(platform.store.db, input.id);
+  refuseIfManaged(run, 'merged');
   const { workspace_id: workspaceId, published_commit: runCommit } = run;
   if (input.commit !== undefined && input.commit !== runCommit) throw changedMeanwhile();
   const { branch, tip: seen } = await targetOf(parts, run);

@@ -1,4 +1,5 @@
 // What a driver does while the agent lives. Any of it can be cut short by a crash and begun again.
+
 import { hasCode } from '../../../common/errors.ts';
 import { Supervisor } from '../../sandboxes/index.ts';
 import { followAgent } from '../agents/following.ts';
@@ -7,6 +8,7 @@ import { within } from '../deadlines.ts';
 import { markDelivered, openingMessages, waitingMessages } from '../messages.ts';
 import type { Parts } from '../parts.ts';
 import { type Change, nextStep, type RunRecord, untilRun } from '../records.ts';
+import { acceptedTerms } from '../settings/terms.ts';
 import { environmentOf } from '../settings/variables.ts';
 import { serveHelper } from './helper-calls.ts';
 import { memoryProblemOf } from './memory.ts';
@@ -29,9 +31,10 @@ export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal):
 
 async function serve(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change> {
   const supervisor = new Supervisor(parts.runtime, run.id);
-  const opening = await openingMessages(parts.platform.store.db, run);
-  const { env } = await environmentOf(parts, run.workspace_id);
-  await supervisor.ask('start', await launchOf(parts.platform.store.db, run, opening, env), signal);
+  const { db } = parts.platform.store;
+  const opening = await openingMessages(db, run);
+  const { env, secrets } = environmentOf(parts, (await acceptedTerms(db, run)).variables);
+  await supervisor.ask('start', { ...(await launchOf(db, run, opening, env)), secrets }, signal);
   await markDelivered(parts, run.id, opening);
 
   const exit = followAgent(parts, run, supervisor.ask('wait', {}, signal), signal);

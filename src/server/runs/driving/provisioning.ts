@@ -9,7 +9,8 @@ import { within } from '../deadlines.ts';
 import { chooseOpeningMessages } from '../messages.ts';
 import type { Parts } from '../parts.ts';
 import { amend, type Change, nextStep, type RunRecord, readRun, untilRun } from '../records.ts';
-import { readSettings } from '../settings/settings.ts';
+import { refuseUnlessOwnerMayLaunch } from '../reopening.ts';
+import { acceptedTerms } from '../settings/terms.ts';
 import { LaunchProgress } from './launch-progress.ts';
 import { readSetup, setUp } from './set-up.ts';
 import { isRunning, problemOf } from './steps.ts';
@@ -93,17 +94,18 @@ class Provisioner {
   async provision(): Promise<Change> {
     const run = this.#run;
     const { db } = this.#parts.platform.store;
-    const { setup_script: script } = await readSettings(db, run.workspace_id);
+    const terms = await acceptedTerms(db, run);
     let notices = run.notices;
     if (run.launch_step !== 'setup') {
+      await refuseUnlessOwnerMayLaunch(this.#parts, db, run);
       if (run.follows_base) await this.#fetch();
-      await this.#startSandbox();
+      await this.#startSandbox(terms.image);
       const ofFetch = run.attempt === 1 ? JSON.parse(this.#run.notices) : [];
       notices = JSON.stringify([...new Set([...ofFetch, ...(await this.#checkOut())])]);
       const isSetUp = this.reusesFiles && (await readSetup(db, run.id)) !== null;
-      if (script !== '' && !isSetUp) await this.progress.beginSetup(notices);
+      if (terms.setupScript !== '' && !isSetUp) await this.progress.beginSetup(notices);
     }
-    if ((await this.progress.end()) === 'setup') await setUp(this.#parts, run, script, this.#signal);
+    if ((await this.progress.end()) === 'setup') await setUp(this.#parts, run, terms, this.#signal);
     await chooseOpeningMessages(this.#parts, run);
     return {
       event: { type: 'provisioned' },
@@ -123,7 +125,7 @@ class Provisioner {
     this.#run = { ...this.#run, ...fetched };
   }
 
-  async #startSandbox(): Promise<void> {
+  async #startSandbox(image: string | null): Promise<void> {
     const { platform, runtime, repositories } = this.#parts;
     const run = this.#run;
     this.progress.show('image');
@@ -139,7 +141,7 @@ class Provisioner {
       objectsDir: repositories.of(run.workspace_id).objectsDir,
       homeOf: run.role === 'check' ? null : run.owner_id,
       outbound: true,
-      settings: await sandboxSettingsOf(platform.store.db, run.workspace_id),
+      settings: { ...(await sandboxSettingsOf(platform.store.db, run.workspace_id)), image },
       onProgress: (line) => this.progress.show('image', line),
       signal: this.#signal,
     });

@@ -10,7 +10,7 @@ import { takeRemainingEvents } from '../agents/following.ts';
 import { baseAfter, baselineOf } from '../changes/bases.ts';
 import { authorOf, signedMessage } from '../changes/credits.ts';
 import { within } from '../deadlines.ts';
-import { verdictOf } from '../lifecycle.ts';
+import { hadExited, verdictOf } from '../lifecycle.ts';
 import type { Parts } from '../parts.ts';
 import { storeRecording } from '../recordings.ts';
 import { type Change, progressOf, type RunRecord } from '../records.ts';
@@ -65,7 +65,7 @@ class Publisher {
     await takeRemainingEvents(this.#parts, run, this.#signal);
     const exitCode = await this.#keepRecording();
     // What a check runs could have written its own outcome, and then killed the supervisor.
-    if (run.ending === 'lost' && exitCode !== null && run.role !== 'check')
+    if (exitCode !== null && hadExited(run, exitCode) && run.role !== 'check')
       return { event: { type: 'exited', exitCode } };
 
     const { commit, notices } = await this.#commit(true).catch((error: unknown) => {

@@ -1,4 +1,5 @@
 // Runs a workspace's set-up script in a run's sandbox, and keeps the end of what it prints.
+
 import { AetherError } from '../../../common/errors.ts';
 import type { Run } from '../../../common/operations/runs.ts';
 import type { Answers } from '../../../common/supervisor/protocol.ts';
@@ -7,17 +8,18 @@ import { Supervisor } from '../../sandboxes/index.ts';
 import { within } from '../deadlines.ts';
 import type { Parts } from '../parts.ts';
 import type { RunRow } from '../records.ts';
+import type { Terms } from '../settings/terms.ts';
 import { environmentOf } from '../settings/variables.ts';
 
 const SETUP_MINUTES = 30;
 const ANSWER_MS = MINUTE;
 
 /** The supervisor starts the script the first time that it is asked, and after that only says how it stands. */
-export async function setUp(parts: Parts, run: RunRow, script: string, signal: AbortSignal): Promise<void> {
+export async function setUp(parts: Parts, run: RunRow, terms: Terms, signal: AbortSignal): Promise<void> {
   const supervisor = new Supervisor(parts.runtime, run.id);
-  const { env, secrets } = await environmentOf(parts, run.workspace_id);
+  const { env, secrets } = environmentOf(parts, terms.variables);
   const request = {
-    script,
+    script: terms.setupScript,
     env: { ...env, AETHER_RUN_ID: run.id },
     secrets,
     limitMs: SETUP_MINUTES * MINUTE,

@@ -3,12 +3,14 @@ import { AetherError, notFound } from '../../../common/errors.ts';
 import { DONE } from '../../../common/operations/fields.ts';
 import { operations } from '../../../common/operations/index.ts';
 import type { Variable } from '../../../common/operations/run-settings.ts';
-import { type Db, type Handler, implement, may } from '../../platform/index.ts';
+import { type Db, type Handler, implement, may, type Tables } from '../../platform/index.ts';
 import type { Parts } from '../parts.ts';
 import { lockRun } from '../records.ts';
 
 /** Linux starts no program whose arguments and variables pass 2 MiB together. */
 const MAX_TOTAL_BYTES = 512 * 1024;
+
+export type SealedVariable = Tables['run_variables'];
 
 interface OpenVariable {
   name: string;
@@ -20,21 +22,29 @@ function sealOf(workspaceId: string, name: string): string {
   return `variable:${workspaceId}:${name}`;
 }
 
-async function readVariables({ platform }: Parts, db: Db, workspaceId: string): Promise<OpenVariable[]> {
+export function sealedVariables(db: Db, workspaceId: string): Promise<SealedVariable[]> {
   const query = db.selectFrom('run_variables').selectAll().where('workspace_id', '=', workspaceId);
-  return (await query.orderBy('name').execute()).map(({ name, sealed_value, is_secret }) => ({
+  return query.orderBy('name').execute();
+}
+
+function opened({ platform }: Parts, variables: SealedVariable[]): OpenVariable[] {
+  return variables.map(({ workspace_id, name, sealed_value, is_secret }) => ({
     name,
-    value: platform.secrets.open(sealed_value, sealOf(workspaceId, name)),
+    value: platform.secrets.open(sealed_value, sealOf(workspace_id, name)),
     secret: is_secret === 1,
   }));
 }
 
-/** What a workspace adds to the environment of its runs, and the values among it that must not be shown. */
-export async function environmentOf(
+async function readVariables(parts: Parts, db: Db, workspaceId: string): Promise<OpenVariable[]> {
+  return opened(parts, await sealedVariables(db, workspaceId));
+}
+
+/** What variables add to the environment of a run, and the values among it that must not be shown. */
+export function environmentOf(
   parts: Parts,
-  workspaceId: string,
-): Promise<{ env: Record<string, string>; secrets: string[] }> {
-  const variables = await readVariables(parts, parts.platform.store.db, workspaceId);
+  sealed: SealedVariable[],
+): { env: Record<string, string>; secrets: string[] } {
+  const variables = opened(parts, sealed);
   return {
     env: Object.fromEntries(variables.map(({ name, value }) => [name, value])),
     secrets: variables.filter(({ secret }) => secret).map(({ value }) => value),
