@@ -48,6 +48,7 @@ export const NOUNS: Record<Noun, string> = {
   samples: 'Sample data to try Aether on',
   auth: 'Who you are, and admin mode',
   tokens: 'Your personal tokens',
+  apps: 'MCP clients that you have let in',
   members: 'The people in your org',
   invites: 'Links to join your org',
   groups: 'Groups of members',

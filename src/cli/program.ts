@@ -5,6 +5,7 @@ import { addBlockCommands } from './commands/blocks.ts';
 import { addCommentCommands } from './commands/comments.ts';
 import { addDocumentFileCommands } from './commands/document-files.ts';
 import { addLoginCommands } from './commands/login.ts';
+import { addMcpCommand } from './commands/mcp.ts';
 import { addNotebookCommands } from './commands/notebooks.ts';
 import { addQueryCommands } from './commands/queries.ts';
 import { addRunCommands } from './commands/runs.ts';
@@ -28,6 +29,7 @@ export async function createProgram(words: string[]): Promise<Command> {
 
   addServerCommands(program);
   addLoginCommands(program);
+  addMcpCommand(program);
   addNouns(program);
   addSharingCommands(program);
   addQueryCommands(program);

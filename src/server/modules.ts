@@ -8,6 +8,7 @@ import { createDecisions, decisionMigrations } from './decisions/index.ts';
 import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
+import { createMcp, mcpMigrations } from './mcp/index.ts';
 import { createMissions, missionMigrations } from './missions/index.ts';
 import { createModels, modelMigrations } from './models/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
@@ -37,6 +38,7 @@ export const migrations: Migration[] = [
   ...runMigrations,
   ...missionMigrations,
   ...coordinationMigrations,
+  ...mcpMigrations,
   ...modelMigrations,
   ...assistantMigrations,
   ...definitionMigrations,
@@ -82,6 +84,8 @@ export function compose(platform: Platform): Composition {
 
   const assistant = createAssistant({ ...base, registry, attachments });
   modules.push(createModels(platform), assistant.module);
+
+  modules.push(createMcp({ platform, gate, registry }));
 
   modules.push(createSamples({ platform, registry, repositories: workspaces.repositories }));
 

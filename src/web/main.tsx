@@ -7,6 +7,7 @@ import { assistants } from './assistants/feature.ts';
 import { documents } from './documents/feature.ts';
 import { inbox } from './inbox/feature.ts';
 import { library } from './library/feature.ts';
+import { mcp } from './mcp/feature.ts';
 import { missions } from './missions/feature.ts';
 import { notebooks } from './notebooks/feature.ts';
 import { queries } from './queries/feature.ts';
@@ -30,6 +31,7 @@ const app = createApp([
   assistants,
   settings,
   access,
+  mcp,
   apiDocs,
 ]);
 createRoot(document.getElementById('root') as HTMLElement).render(app);

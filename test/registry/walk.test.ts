@@ -38,7 +38,8 @@ describeOnEachStore(
     let world: World;
     let outsider: Person;
     beforeAll(async () => {
-      const server = await startTestServer({ store, env: { AETHER_TOOL_ALLOWED_DOMAINS: '127.0.0.1' } });
+      const env = { AETHER_TOOL_ALLOWED_DOMAINS: '127.0.0.1', AETHER_MCP_OAUTH_ENABLED: 'true' };
+      const server = await startTestServer({ store, env });
       const admin = await firstAdmin(server);
       world = { server, admin, member: await addMember(admin) };
       outsider = await addOutsider(admin);

@@ -1,6 +1,7 @@
 import { accountOperations } from './accounts.ts';
 import { addonOperations } from './addons.ts';
 import { agentOperations } from './agents.ts';
+import { appOperations } from './apps.ts';
 import { assistantOperations } from './assistants.ts';
 import { attachmentOperations } from './attachments.ts';
 import { blockOperations } from './blocks.ts';
@@ -32,6 +33,7 @@ import { workspaceOperations } from './workspaces.ts';
 /** Every operation's contract, by noun and verb. */
 export const operations = {
   ...accountOperations,
+  ...appOperations,
   ...resourceOperations,
   ...inboxOperations,
   ...pushOperations,

@@ -16,6 +16,7 @@ import { watchChannel } from './resources/watching.ts';
 
 export { callerFor } from './accounts/credentials.ts';
 export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/setup.ts';
+export { expiryOfToken } from './accounts/tokens.ts';
 export { accessMigrations } from './migrations.ts';
 export { nameKey } from './name-key.ts';
 export { peopleOf } from './people.ts';

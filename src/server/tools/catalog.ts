@@ -4,6 +4,7 @@ import { DOCUMENT_RECORD_TOOLS } from './documents-records.ts';
 import { LIBRARY_TOOLS } from './library.ts';
 import { NOTEBOOK_TOOLS } from './notebooks.ts';
 import { QUERY_TOOLS } from './queries.ts';
+import { RUN_TOOLS } from './runs.ts';
 import type { Tool } from './tool.ts';
 import { WORKSPACE_TOOLS } from './workspaces.ts';
 
@@ -13,6 +14,7 @@ export const CATALOG: Tool[] = [
   ...QUERY_TOOLS,
   ...NOTEBOOK_TOOLS,
   ...CELL_TOOLS,
+  ...RUN_TOOLS,
   ...DOCUMENT_TOOLS,
   ...DOCUMENT_RECORD_TOOLS,
   ...WORKSPACE_TOOLS,

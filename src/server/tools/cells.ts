@@ -125,6 +125,7 @@ const createCell = defineTool({
   description:
     'Adds a cell to a notebook, runs it and shows its first rows. Name a cell to let later DuckDB cells read its result as a table. Cells run read-only for you.',
   effect: 'write',
+  losesNothing: true,
   readsData: true,
   timeoutMs: RUN_TIMEOUT_MS,
   input: z.object({
@@ -199,6 +200,7 @@ const runCell = defineTool({
   description:
     'Runs a cell, read-only, after any cell that it reads and that has no result, and shows its first rows. Everyone in the notebook sees the new result.',
   effect: 'write',
+  losesNothing: true,
   readsData: true,
   timeoutMs: RUN_TIMEOUT_MS,
   input: z.object({ ...target, ...timeoutField }),
@@ -233,6 +235,7 @@ const moveCell = defineTool({
   title: 'Move a cell',
   description: 'Moves a cell to another place in its notebook.',
   effect: 'write',
+  losesNothing: true,
   input: z.object({ ...target, index: z.int().min(0).describe('Its new place, from 0') }),
   async run(input, context) {
     const { cell, index, place } = await locate(context, input);

@@ -27,6 +27,7 @@ const askTeam = defineTool({
   description:
     'Puts a question in a document, as a card that its editors answer together. It does not wait: the answer becomes a decision, which list_decisions shows.',
   effect: 'write',
+  losesNothing: true,
   input: z.object({
     document_id: id,
     question: z.string().describe('One choice, in one sentence'),
@@ -127,6 +128,7 @@ const addComment = defineTool({
   title: 'Comment',
   description: 'Replies in a thread of a document, or starts one on a passage. Only people close threads.',
   effect: 'write',
+  losesNothing: true,
   input: z.object({
     document_id: id,
     text: z.string().describe('Plain text'),
@@ -147,6 +149,7 @@ const pinEvidence = defineTool({
   description:
     "Puts a result in a document, as a card with its rows and SQL that can be refreshed: that of read-only `sql`, or of a notebook's cell. Every reader of the document can then see all its rows, so try the query first, and pin an aggregate.",
   effect: 'write',
+  losesNothing: true,
   readsData: true,
   input: z.object({
     document_id: id,

@@ -80,6 +80,7 @@ const createDocument = defineTool({
   title: 'Create a document',
   description: 'Creates a document from Markdown. Only the member can see it, unless its folder is shared.',
   effect: 'write',
+  losesNothing: true,
   input: z.object({
     name,
     markdown: z.string().optional(),

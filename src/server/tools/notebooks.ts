@@ -74,6 +74,7 @@ const createNotebook = defineTool({
   title: 'Create a notebook',
   description: 'Creates an empty notebook, which only the member can see unless its folder is shared.',
   effect: 'write',
+  losesNothing: true,
   input: z.object({ name, folder_id: id.optional().describe("The member's own folder unless given") }),
   async run({ name, folder_id }, { call, link }) {
     const { id } = await call(notebooks.create, { name, folderId: folder_id });

@@ -32,6 +32,8 @@ interface Description {
   description: string;
   /** The most that it can do. */
   effect: Effect;
+  /** Of one that writes: it overwrites and removes nobody's work. MCP clients are told that the rest are destructive. */
+  losesNothing?: true;
   /** Whether it runs SQL, or reads rows. */
   readsData?: true;
   /** Its own time budget. `Infinity` for one that waits on a person or on other chats. */

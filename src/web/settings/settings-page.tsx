@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { useMe } from '../api/index.ts';
 import { useAssistantsAvailable } from '../assistant/index.ts';
 import { AssistantList, Models, Usage } from '../assistants/index.ts';
+import { McpSettings } from '../mcp/index.ts';
 import { EmptyState, Page, TabLinks } from '../ui/index.ts';
 import { Audit } from './audit.tsx';
 import { Groups } from './groups.tsx';
@@ -15,6 +16,7 @@ import { Tokens } from './tokens.tsx';
 const TABS = [
   { href: '/settings', label: 'Profile', Body: Profile },
   { href: '/settings/tokens', label: 'Tokens', Body: Tokens },
+  { href: '/settings/mcp', label: 'MCP', Body: McpSettings },
   { href: '/settings/members', label: 'Members', Body: Members },
   { href: '/settings/groups', label: 'Groups', Body: Groups },
   { href: '/settings/assistants', label: 'Assistants', Body: AssistantList, needsModel: true },

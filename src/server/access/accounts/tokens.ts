@@ -26,7 +26,7 @@ export function tokenOf(credential: Credential): Token {
 }
 
 /** A token that expires must not be a way to one that lasts longer. */
-async function expiryOfToken(tx: Tx, { credentialId }: Caller): Promise<number> {
+export async function expiryOfToken(tx: Tx, { credentialId }: Caller): Promise<number> {
   const token = await tx
     .selectFrom('credentials')
     .select('expires_at')

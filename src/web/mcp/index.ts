@@ -1,0 +1,1 @@
+export { McpSettings } from './settings.tsx';
