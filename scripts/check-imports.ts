@@ -8,7 +8,18 @@ const ROWS = [
   ['access'],
   ['rooms', 'attachments', 'queries', 'repositories', 'sandboxes', 'homes', 'inbox', 'models', 'comments'],
   ['notebooks', 'documents', 'runs'],
-  ['decisions', 'evidence', 'tools', 'mcp', 'assistant', 'missions', 'coordination', 'samples', 'doctor'],
+  [
+    'decisions',
+    'evidence',
+    'tools',
+    'mcp',
+    'assistant',
+    'planner',
+    'missions',
+    'coordination',
+    'samples',
+    'doctor',
+  ],
 ];
 
 interface Place {

@@ -15,6 +15,7 @@ export const NOUNS: Record<Noun, string> = {
   blocks: 'Read and edit a document, block by block',
   comments: 'Threads on a passage of a document or a cell of a notebook',
   chat: "A document's chat",
+  planner: "The turns that `@planner` starts in a document's chat",
   questions: 'What a document asks its team',
   decisions: 'Who decided what in a document',
   evidence: 'Query results that are pinned in a document',

@@ -12,6 +12,7 @@ import { createMcp, mcpMigrations } from './mcp/index.ts';
 import { createMissions, missionMigrations } from './missions/index.ts';
 import { createModels, modelMigrations } from './models/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
+import { createPlanner, plannerMigrations } from './planner/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
 import { createQueries, queryMigrations } from './queries/index.ts';
 import { createRepositories, repositoryMigrations } from './repositories/index.ts';
@@ -42,6 +43,7 @@ export const migrations: Migration[] = [
   ...modelMigrations,
   ...assistantMigrations,
   ...definitionMigrations,
+  ...plannerMigrations,
 ];
 
 export interface Composition {
@@ -74,7 +76,8 @@ export function compose(platform: Platform): Composition {
   );
 
   const decisions = createDecisions({ ...base, rooms });
-  modules.push(decisions.module, createComments({ ...base, rooms, ...decisions.threadHooks }).module);
+  const comments = createComments({ ...base, rooms, ...decisions.threadHooks });
+  modules.push(decisions.module, comments.module);
   modules.push(createEvidence({ ...base, registry, rooms, queries }));
 
   const { repositories, mirrors } = workspaces;
@@ -84,6 +87,7 @@ export function compose(platform: Platform): Composition {
 
   const assistant = createAssistant({ ...base, registry, attachments });
   modules.push(createModels(platform), assistant.module);
+  modules.push(createPlanner({ ...base, registry, chats: assistant.chats, talk: comments.chat }, decisions));
 
   modules.push(createMcp({ platform, gate, registry }));
 

@@ -74,6 +74,26 @@ describeOnEachStore('blocks', (store) => {
     await expect.poll(() => canonical(readBlocks(doc)), { timeout: 15_000 }).toBe('All new\n');
   });
 
+  test('replacing a block keeps the space that someone has just typed at the end of a paragraph in it', async () => {
+    const { id, apply, text } = await create('Old start\n\n- one\n- two\n');
+    const { doc, client } = await joinRoom(member, id, SCHEMA_VERSION);
+    onTestFinished(() => client.close());
+    for (const word of ['start', 'one']) edit(doc, replace(word, `${word} `));
+    await client.whenSaved();
+    const [paragraph, list] = (await admin.api.blocks.list({ id })).items.map(({ id, digest }) => ({
+      id,
+      digest,
+    }));
+    await apply(
+      { op: 'replace', ...paragraph, markdown: 'New start' },
+      { op: 'replace', ...list, markdown: '- one\n- three' },
+    );
+    await expect.poll(() => canonical(readBlocks(doc)), { timeout: 15_000 }).toContain('three');
+    for (const word of ['start ', 'one ']) edit(doc, replace(word, `${word}more`));
+    await client.whenSaved();
+    expect(await text()).toBe('New start more\n\n- one more\n- three\n');
+  });
+
   test('a file has the same blocks and digests with either line end, and an edit changes one line of it', async () => {
     const windows = EVERYTHING.replaceAll('\n', '\r\n');
     const [lf, crlf] = [await create(EVERYTHING), await create(windows)];

@@ -17,6 +17,7 @@ import { mirrorOperations } from './mirrors.ts';
 import { missionOperations } from './missions.ts';
 import { modelOperations } from './models.ts';
 import { notebookOperations } from './notebooks.ts';
+import { plannerOperations } from './planner.ts';
 import { pushOperations } from './push.ts';
 import { queryOperations } from './queries.ts';
 import { queryHistoryOperations } from './query-history.ts';
@@ -62,6 +63,7 @@ export const operations = {
   ...chatOperations,
   ...assistantOperations,
   ...addonOperations,
+  ...plannerOperations,
   ...sampleOperations,
 };
 

@@ -15,6 +15,14 @@ export const accessMigrations: Migration[] = [
     name: 'access/8-locks',
     up: ({ schema }) => schema.alterTable('resources').addColumn('locked_because', 'text').execute(),
   },
+  {
+    name: 'access/9-unlisted',
+    up: ({ schema }) =>
+      schema
+        .alterTable('resources')
+        .addColumn('is_unlisted', 'integer', (column) => required(column).defaultTo(0))
+        .execute(),
+  },
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {

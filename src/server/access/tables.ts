@@ -1,3 +1,4 @@
+import type { Generated } from 'kysely';
 import type { ResourceType } from '../../common/access/actions.ts';
 import type { AuditEntry, Group, Role } from '../../common/operations/accounts.ts';
 
@@ -63,6 +64,7 @@ declare module '../platform/index.ts' {
       follows_id: string | null;
       /** Why nobody may `edit` it just now. */
       locked_because: string | null;
+      is_unlisted: Generated<number>;
     };
     /** A row for each resource and each thing that it is inside, and one at depth 0 for itself. */
     resource_ancestors: { resource_id: string; ancestor_id: string; depth: number };

@@ -15,7 +15,8 @@ import { respond, waitingOn } from './dialogue.ts';
 import { type Ending, endTurn } from './ending.ts';
 import { append, lockChat, readChat, readEvents, topicOfCommands, type Writer } from './log.ts';
 import { settleNotices } from './notices.ts';
-import type { Parts, PersonaSource, TurnHook } from './parts.ts';
+import type { Parts, Persona, PersonaSource, TurnHook } from './parts.ts';
+import { findPersona } from './personas.ts';
 
 const CHECK_AFTER_MS = 10_000;
 
@@ -68,6 +69,11 @@ export class Chats {
     this.#parts.personas.splice(-1, 0, source);
   }
 
+  /** For a source that builds on another assistant. */
+  findPersona(...asked: Parameters<PersonaSource>): Promise<Persona> {
+    return findPersona(this.#parts, ...asked);
+  }
+
   onTurnEnded(hook: TurnHook): void {
     this.#parts.turnHooks.push(hook);
   }
@@ -76,7 +82,7 @@ export class Chats {
   async create(tx: Tx, owner: Caller, chat: NewChat): Promise<string> {
     const { resources } = this.#parts;
     const { id = newId(), name, parentId, followsId } = chat;
-    await resources.create(tx, owner, { id, type: 'chat', name, parentId });
+    await resources.create(tx, owner, { id, type: 'chat', name, parentId, isUnlisted: !chat.listed });
     if (followsId) await resources.follow(tx, owner.orgId, id, followsId);
     await tx
       .insertInto('chats')

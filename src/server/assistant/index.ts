@@ -8,7 +8,10 @@ import { chatHandlers } from './handlers.ts';
 import { noticeJob } from './notices.ts';
 import type { Parts } from './parts.ts';
 
+export type { Chats } from './chats.ts';
 export { definitionMigrations } from './definitions/tables.ts';
+export { readEvents } from './log.ts';
+export type { PersonaSource } from './parts.ts';
 export { assistantMigrations } from './tables.ts';
 
 export function createAssistant(given: Omit<Parts, 'personas' | 'turnHooks'>): {

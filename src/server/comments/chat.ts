@@ -65,6 +65,12 @@ export class Chat {
     this.#hooks.push(hook);
   }
 
+  /** Undefined once it is deleted. */
+  async find(db: Db, viewer: Viewer, id: string): Promise<ChatMessage | undefined> {
+    const row = await db.selectFrom('chat_messages').selectAll().where('id', '=', id).executeTakeFirst();
+    return row?.body ? messageOf(db, viewer, row) : undefined;
+  }
+
   async post(
     tx: Tx,
     by: Viewer,

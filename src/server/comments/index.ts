@@ -7,8 +7,10 @@ import { commentHandlers } from './comments.ts';
 import type { CommentParts } from './parts.ts';
 import { threadHandlers } from './threads.ts';
 
+export type { Chat } from './chat.ts';
 export type { ThreadHooks } from './parts.ts';
 export { commentMigrations } from './tables.ts';
+export { textForAnyone } from './writings.ts';
 
 export function createComments(parts: CommentParts): { chat: Chat; module: Module } {
   const { platform, resources, rooms } = parts;

@@ -8,9 +8,24 @@ import type { Question } from '../../common/operations/decisions.ts';
 import { type Operations, operations } from '../../common/operations/index.ts';
 import { insertCard } from '../documents/index.ts';
 import { notify } from '../inbox/index.ts';
-import { type Call, type Handler, implement, may, type Need, type Tx } from '../platform/index.ts';
+import {
+  type Call,
+  type Caller,
+  type Handler,
+  implement,
+  may,
+  type Need,
+  type Tx,
+} from '../platform/index.ts';
 import type { Parts } from './parts.ts';
-import { findStored, getQuestion, listQuestions, moveQuestion, refusalOf } from './question-records.ts';
+import {
+  findStored,
+  getQuestion,
+  listQuestions,
+  moveQuestion,
+  type QuestionRef,
+  refusalOf,
+} from './question-records.ts';
 import { markReopened, recordDecision } from './records.ts';
 import { settleAnswer, settleChoices, settleOptions } from './wording.ts';
 
@@ -66,7 +81,8 @@ async function ask(parts: Parts, call: CallOf<'ask'>): Promise<Question> {
     await resources.signal(tx, input.id);
     const { owner } = await resources.get(tx, caller, input.id);
     if (owner.id === caller.userId && !caller.via) return;
-    const notice = { userId: owner.id, resourceId: input.id, actorId: caller.userId, note: input.prompt };
+    const note = caller.via ? `${caller.via.name}: ${input.prompt}` : input.prompt;
+    const notice = { userId: owner.id, resourceId: input.id, actorId: caller.userId, note };
     await notify(tx, { ...notice, kind: 'question_asked', place: PLACE }, platform.now());
   }
   await insertCard(parts, call, { component: 'Question', id: questionId, record });
@@ -114,6 +130,7 @@ async function answer(parts: Parts, call: CallOf<'answer'>): Promise<Question> {
       answer: settled,
       userId: caller.userId,
     });
+    await tellHooks(parts, tx, caller, input);
     if (question.askedBy.id === caller.userId) return;
     const notice = { userId: question.askedBy.id, resourceId: input.id, actorId: caller.userId };
     await notify(
@@ -125,11 +142,21 @@ async function answer(parts: Parts, call: CallOf<'answer'>): Promise<Question> {
   return getQuestion(parts, input);
 }
 
-async function withdraw(parts: Parts, { input, audit, transact }: CallOf<'withdraw'>): Promise<Question> {
+async function tellHooks({ settledHooks }: Parts, tx: Tx, by: Caller, ref: QuestionRef): Promise<void> {
+  const { id: sourceId, prompt: subject } = await findStored(tx, ref);
+  for (const hook of settledHooks)
+    await hook(tx, { documentId: ref.id, source: 'question', sourceId, subject, by });
+}
+
+async function withdraw(
+  parts: Parts,
+  { input, caller, audit, transact }: CallOf<'withdraw'>,
+): Promise<Question> {
   audit({ questionId: input.questionId });
   await transact(async (tx) => {
     await moveQuestion(tx, input, 'withdrawn');
     await parts.resources.touch(tx, input.id);
+    await tellHooks(parts, tx, caller, input);
   });
   return getQuestion(parts, input);
 }

@@ -16,6 +16,8 @@ export function threadHooks(parts: Parts): ThreadHooks {
         answer: { choices: [], text },
         userId: by.userId,
       });
+      for (const hook of parts.settledHooks)
+        await hook(tx, { documentId: resourceId, source: 'comment', sourceId: id, subject: quote, by });
     },
     onReopened: (tx, { id, resourceId, by }) =>
       markReopened(parts, tx, { documentId: resourceId, sourceId: id, userId: by.userId }),

@@ -13,10 +13,12 @@ import { plainText } from './plain-text.ts';
 import { decodeFile, nameFromFile } from './source-text.ts';
 import { workspaceHandlers } from './workspace/handlers.ts';
 
+export { lastBlockOf } from './blocks/marks.ts';
 export { blockMigrations } from './blocks/tables.ts';
 export { insertCard, type TopBlocks, topBlocksOf, withTopBlocks } from './cards.ts';
 export { documentMigrations } from './tables.ts';
 export { tieMigrations } from './workspace/tables.ts';
+export { tieOf } from './workspace/ties.ts';
 
 export function createDocuments(parts: WorkspaceParts): Module {
   const { documents } = operations;

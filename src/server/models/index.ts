@@ -5,7 +5,7 @@ import type { Endpoint } from './records.ts';
 import { usageHandler } from './usage.ts';
 
 export type { Completion } from './completion.ts';
-export { chooseModel, type Endpoint, findModel } from './records.ts';
+export { chooseModel, type Endpoint, findModel, hasModel } from './records.ts';
 export { modelMigrations } from './tables.ts';
 export { recordUsage } from './usage.ts';
 

@@ -52,6 +52,10 @@ export function refuseIfOff({ config }: Platform): void {
   });
 }
 
+export async function hasModel({ config }: Platform, db: Db, orgId: string): Promise<boolean> {
+  return config.agent === 'on' && (await readModels(db, orgId)).length > 0;
+}
+
 /** The first of the wanted models that still exists, or else the org's default. */
 export async function chooseModel(
   platform: Platform,

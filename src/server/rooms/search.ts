@@ -29,7 +29,10 @@ export async function search(db: Db, viewer: Viewer, request: Search): Promise<P
     select 1 from room_passages where room_id = resources.id and ${holdsWord('room_passages.key', word)}))`;
   const isNamed = sql<number>`case when ${sql.join(words.map(inName), sql` and `)} then 1 else 0 end`;
 
-  let hits = selectVisible(db, viewer).select(isNamed.as('is_named')).where('resources.is_home', '=', 0);
+  let hits = selectVisible(db, viewer)
+    .select(isNamed.as('is_named'))
+    .where('resources.is_home', '=', 0)
+    .where('resources.is_unlisted', '=', 0);
   if (request.types?.length) hits = hits.where('resources.type', 'in', [...new Set(request.types)]);
   for (const word of words) hits = hits.where(anywhere(word));
   const page = await readPage(db.selectFrom(hits.as('hits')).selectAll(), NAMES_FIRST, request);

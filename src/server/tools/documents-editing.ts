@@ -11,7 +11,7 @@ import type { CallOperation } from './tool.ts';
 const { blocks, resources } = operations;
 
 const MOST_STEPS = 100;
-const TRIES = 5;
+const TRIES = 10;
 
 /** One flat shape, since many models cannot follow a union. The block operations check which fields each needs. */
 const step = z.strictObject({

@@ -2,18 +2,17 @@
 import * as z from 'zod';
 import { actorName } from '../../common/access/actors.ts';
 import { chartSettings } from '../../common/charts/settings.ts';
-import { spelledOut } from '../../common/comments/body.ts';
 import { THREAD_STATES } from '../../common/comments/states.ts';
 import { summaryOf } from '../../common/decisions/answers.ts';
 import { AetherError } from '../../common/errors.ts';
 import { place } from '../../common/operations/blocks.ts';
-import type { Thread, Writing } from '../../common/operations/comments.ts';
+import type { Thread } from '../../common/operations/comments.ts';
 import type { Decision, Question } from '../../common/operations/decisions.ts';
 import { id, name } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
 import { defineTool } from './define.ts';
 import { inputsOf } from './queries.ts';
-import { pageText, resultText } from './text.ts';
+import { pageText, resultText, writingText } from './text.ts';
 import { type Tool, timeoutField } from './tool.ts';
 
 const { comments, decisions, evidence, questions, results } = operations;
@@ -116,11 +115,6 @@ const listComments = defineTool({
 function threadText({ id, quote, orphaned, comments }: Thread): string {
   const heading = `Thread ${id} on ${JSON.stringify(quote)}${orphaned ? ', which is no longer in the text' : ''}`;
   return [heading, ...comments.filter(({ deleted }) => !deleted).map(writingText)].join('\n');
-}
-
-/** A link is given as its id, which a tool can follow, and not as a name that other readers may not see. */
-export function writingText({ author, via, body, mentions }: Writing): string {
-  return `${actorName(author.name, via)}: ${spelledOut(body.replace(/<#(\w{24})>/g, '[id $1]'), mentions)}`;
 }
 
 const addComment = defineTool({

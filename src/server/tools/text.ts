@@ -1,4 +1,7 @@
 // Data as compact text for a model.
+import { actorName } from '../../common/access/actors.ts';
+import { spelledOut } from '../../common/comments/body.ts';
+import type { Writing } from '../../common/operations/comments.ts';
 import type { Result } from '../../common/operations/results.ts';
 import type { Column, Row } from '../../common/results/columns.ts';
 
@@ -66,4 +69,9 @@ export function pageText(entries: string[], offset: number): string {
   const rest =
     next < entries.length ? [`${entries.length - next} more: call again with offset ${next}.`] : [];
   return [...shown, ...rest].join('\n\n') || 'None.';
+}
+
+/** A link is given as its id, which a tool can follow, and not as a name that other readers may not see. */
+export function writingText({ author, via, body, mentions }: Writing): string {
+  return `${actorName(author.name, via)}: ${spelledOut(body.replace(/<#(\w{24})>/g, '[id $1]'), mentions)}`;
 }

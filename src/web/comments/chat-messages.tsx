@@ -4,6 +4,7 @@ import { Fragment, memo, type ReactElement, type RefObject, useEffect, useRef, u
 import type { ChatMessage } from '../../common/operations/comments.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useMe } from '../api/index.ts';
+import { PlannerAnswer, useMayAskPlanner } from '../planner/index.ts';
 import { Button, EmptyState, IconButton } from '../ui/index.ts';
 import styles from './chat.module.css';
 import { loadOlder, type Transcript } from './use-chat.ts';
@@ -30,7 +31,7 @@ function useReading(id: string, { messages, unread }: Transcript): RefObject<HTM
 }
 
 function follows(before: ChatMessage | undefined, message: ChatMessage): boolean {
-  if (before?.author.id !== message.author.id || before.assistant?.id !== message.assistant?.id) return false;
+  if (before?.author.id !== message.author.id || before.assistant || message.assistant) return false;
   return Date.parse(message.createdAt) - Date.parse(before.createdAt) < RUN_MS;
 }
 
@@ -43,6 +44,7 @@ interface MessagesProps {
 export function Messages({ resource, transcript, isSending }: MessagesProps): ReactElement {
   const { messages, olderCursor, readUpTo } = transcript;
   const me = useMe();
+  const mayAsk = useMayAskPlanner(resource);
   const end = useReading(resource.id, transcript);
   const { message: linkedId }: { message?: string } = useSearch({ strict: false });
   const [firstNewId] = useState(
@@ -63,7 +65,7 @@ export function Messages({ resource, transcript, isSending }: MessagesProps): Re
       <EmptyState
         icon={MessagesSquare}
         title="No messages yet"
-        description="Talk about this document here. @ mentions someone, and # links a notebook or another document."
+        description={`Talk about this document here. @ mentions someone, and # links a notebook or another document.${mayAsk ? ' Write to @planner to have it read the code, draft and revise.' : ''}`}
       />
     );
   }
@@ -125,7 +127,11 @@ const Message = memo(function Message(props: MessageProps): ReactElement {
       data-linked={isLinked || undefined}
     >
       {hasByline && <Byline writing={message} assistant={message.assistant} />}
-      <Body writing={message} />
+      {message.assistant && !message.deleted ? (
+        <PlannerAnswer message={message} />
+      ) : (
+        <Body writing={message} />
+      )}
       {mayDelete && <IconButton size="sm" icon={Trash2} label="Delete message" onClick={remove} />}
     </article>
   );

@@ -1,5 +1,6 @@
 import { type ReactElement, useRef } from 'react';
 import type { Resource } from '../../common/operations/resources.ts';
+import { PlannerHint, PlannerTurns, useMayAskPlanner, usePlannerTurns } from '../planner/index.ts';
 import { SidePanel } from '../shell/index.ts';
 import { Button, Callout, explain, Loaded, Muted } from '../ui/index.ts';
 import styles from './chat.module.css';
@@ -15,6 +16,8 @@ export function ChatPanel({ resource }: { resource: Resource }): ReactElement {
   const chat = useChat(id);
   const outbox = useOutbox(id);
   const [draft, keeper] = useKept<Draft>(`chat:${id}`);
+  const offersPlanner = useMayAskPlanner(resource);
+  const isPlanning = usePlannerTurns(id).length > 0;
   const scroller = useRef<HTMLDivElement>(null);
 
   function send(): void {
@@ -35,16 +38,23 @@ export function ChatPanel({ resource }: { resource: Resource }): ReactElement {
         <div>
           <Loaded query={chat}>
             {(transcript) => (
-              <Messages resource={resource} transcript={transcript} isSending={outbox.unsent.length > 0} />
+              <Messages
+                resource={resource}
+                transcript={transcript}
+                isSending={outbox.unsent.length > 0 || isPlanning}
+              />
             )}
           </Loaded>
           <UnsentMessages outbox={outbox} onTakeBack={takeBack} />
+          <PlannerTurns resource={resource} />
         </div>
       </div>
       <footer className={styles.footer}>
+        <PlannerHint resource={resource} text={draft?.text ?? ''} />
         {actions.includes('comment') ? (
           <Composer
             resourceId={id}
+            offersPlanner={offersPlanner}
             label="Message"
             submitLabel="Send"
             draft={draft ?? NO_DRAFT}

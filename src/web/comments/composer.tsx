@@ -3,13 +3,18 @@ import { type KeyboardEvent, type ReactElement, useEffect, useId, useRef, useSta
 import { flushSync } from 'react-dom';
 import type { Sigil } from '../../common/comments/body.ts';
 import { MAX_BODY_LENGTH } from '../../common/comments/limits.ts';
+import { PLANNER } from '../../common/planner/address.ts';
 import { Button, IconButton } from '../ui/index.ts';
 import styles from './composer.module.css';
 import { bodyOf, type Draft, labelled, triggerAt } from './draft.ts';
 import { type Suggestion, SuggestionList, useSuggestions } from './suggestions.tsx';
 
+const PLANNER_MENTION = `@${PLANNER.id}`;
+
 export interface ComposerProps {
   resourceId: string;
+  /** Whether `@` offers the Planner too. */
+  offersPlanner?: boolean;
   label: string;
   submitLabel: string;
   draft: Draft;
@@ -30,7 +35,7 @@ export function Composer(props: ComposerProps): ReactElement {
   const [caret, setCaret] = useState<number>();
   const [steps, setSteps] = useState(0);
   const trigger = caret === undefined ? undefined : triggerAt(draft, caret);
-  const suggestions = useSuggestions(resourceId, trigger);
+  const suggestions = useSuggestions(resourceId, trigger, props.offersPlanner);
   const active = suggestions.at(steps % suggestions.length);
   const length = bodyOf(draft).length;
   const maySend = length > 0 && length <= MAX_BODY_LENGTH && !isSending;
@@ -53,7 +58,10 @@ export function Composer(props: ComposerProps): ReactElement {
 
   function pick({ id, name }: Suggestion): void {
     if (!trigger) return;
-    const [text, picks] = labelled(draft.picks, { sigil: trigger.sigil, id }, name);
+    const [text, picks] =
+      id === PLANNER.id
+        ? [PLANNER_MENTION, { ...draft.picks, [PLANNER_MENTION]: PLANNER_MENTION }]
+        : labelled(draft.picks, { sigil: trigger.sigil, id }, name);
     insert(trigger.from, `${text} `, picks);
   }
 

@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
+import { PLANNER } from '../../common/planner/address.ts';
 import { api, useApi } from '../api/index.ts';
 import { ResourceIcon } from '../shell/index.ts';
 import { Avatar, Muted, matchesWords, useDebounced } from '../ui/index.ts';
@@ -16,7 +17,11 @@ const MOST_SHOWN = 6;
 const SEARCH_PAUSE_MS = 100;
 
 /** After `@`, the members who may view the resource. After `#`, what this member may view. */
-export function useSuggestions(resourceId: string, trigger: Trigger | undefined): Suggestion[] {
+export function useSuggestions(
+  resourceId: string,
+  trigger: Trigger | undefined,
+  offersPlanner = false,
+): Suggestion[] {
   const search = trigger?.search.trim() ?? '';
   const settled = useDebounced(search, SEARCH_PAUSE_MS);
   const sharing = useApi(api.sharing.get, { id: resourceId }, { enabled: trigger?.sigil === '@' });
@@ -26,7 +31,7 @@ export function useSuggestions(resourceId: string, trigger: Trigger | undefined)
     { enabled: trigger?.sigil === '#', keepPrevious: true },
   );
   if (!trigger) return [];
-  const people = (sharing.data?.people ?? [])
+  const people: Suggestion[] = (sharing.data?.people ?? [])
     .filter(
       ({ actions, member }) =>
         actions.includes('view') && matchesWords(`${member.name} ${member.email}`, search),
@@ -35,6 +40,13 @@ export function useSuggestions(resourceId: string, trigger: Trigger | undefined)
   const things = (resources.data?.items ?? [])
     .filter(({ id, name }) => id !== resourceId && matchesWords(name, search))
     .map(({ id, name, type }) => ({ id, name, detail: type, emblem: <ResourceIcon type={type} /> }));
+  // With its name complete and a space typed, Enter must send.
+  if (offersPlanner && 'planner'.startsWith(trigger.search.toLowerCase()))
+    people.unshift({
+      ...PLANNER,
+      detail: 'Drafts, asks and revises',
+      emblem: <Avatar person={PLANNER} size={20} />,
+    });
   return (trigger.sigil === '@' ? people : things).slice(0, MOST_SHOWN);
 }
 

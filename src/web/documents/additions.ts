@@ -6,6 +6,7 @@ import { type ComponentType, lazy } from 'react';
 import type { Resource } from '../../common/operations/resources.ts';
 import { DECISIONS_PANEL, QuestionBlock, questionChoice, relatedProse } from '../decisions/additions.tsx';
 import { EvidenceBlock, evidenceChoice } from '../evidence/additions.tsx';
+import { PlannerCursor, plannerCursor } from '../planner/cursor.tsx';
 import type { OpenRoom } from '../rooms/index.ts';
 import { CHAT_PANEL, COMMENTS_PANEL } from './comments/additions.ts';
 import { CommentButton, Commenting } from './comments/commenting.tsx';
@@ -51,10 +52,11 @@ export const PANELS: Panel[] = [
 export const PLUGINS: ((opened: Omit<OpenDocument, 'editor'>) => Plugin | Plugin[])[] = [
   relatedProse,
   markDecorations,
+  plannerCursor,
 ];
 
 /** Mounted beside the text for as long as it is open, to keep a plugin fed or to float something over it. */
-export const OVERLAYS: ComponentType<OpenDocument>[] = [Marks, Commenting];
+export const OVERLAYS: ComponentType<OpenDocument>[] = [Marks, PlannerCursor, Commenting];
 
 /** At the end of the toolbar over selected text. Readers get these alone; each draws nothing if it is not allowed. */
 export const TOOLBAR_BUTTONS: ComponentType<OpenDocument>[] = [CommentButton];

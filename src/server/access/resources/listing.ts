@@ -85,7 +85,7 @@ const ORDER_OF = {
 };
 
 export async function listResources(db: Db, viewer: Viewer, filter: ResourceFilter): Promise<Page<Resource>> {
-  let query = selectView(db, viewer, filter.view);
+  let query = selectView(db, viewer, filter.view).where('resources.is_unlisted', '=', 0);
   if (filter.parentId) query = query.where('resources.parent_id', '=', filter.parentId);
   if (filter.types?.length) query = query.where('resources.type', 'in', [...new Set(filter.types)]);
   if (filter.name !== undefined) query = query.where('resources.name_key', '=', nameKey(filter.name));

@@ -16,6 +16,8 @@ export interface NewResource {
   parentId?: string | null | undefined;
   /** For when something outside the store is named after the resource before it is created. */
   id?: string;
+  /** For what a feature shows in a place of its own. Lists of all resources, and searches, leave it out. */
+  isUnlisted?: boolean;
 }
 
 /** Makes changes to an org's tree and sharing take turns, so that each sees the whole of the one before. */
@@ -41,6 +43,7 @@ export async function insertResource(
     id = newId(),
     isHome,
     isBuiltIn,
+    isUnlisted,
   }: NewResource & { isHome?: true; isBuiltIn?: true },
   now: number,
 ): Promise<string> {
@@ -56,6 +59,7 @@ export async function insertResource(
       tier: type === 'folder' ? 0 : isBuiltIn ? 2 : 1,
       owner_id: owner.userId,
       is_home: isHome ? 1 : 0,
+      is_unlisted: isUnlisted ? 1 : 0,
       version: 0,
       created_at: now,
       updated_at: now,

@@ -6,7 +6,6 @@ import { findModel } from '../../models/index.ts';
 import { type Caller, type Handler, implement, MEMBER } from '../../platform/index.ts';
 import { loadCatalog } from '../../tools/index.ts';
 import type { Parts } from '../parts.ts';
-import { PLANNER_TOOL_NAMES } from '../planner-prompt.ts';
 import { defaultsOf } from './defaults.ts';
 import { changeAssistant, getAssistant, listAssistants, needOf } from './records.ts';
 
@@ -85,7 +84,7 @@ async function settle(
   given: Partial<AssistantSettings>,
 ): Promise<Partial<AssistantSettings>> {
   const { modelId, tools, timeouts = {} } = given;
-  const known = [...(await loadCatalog()).map(({ name }) => name), ...PLANNER_TOOL_NAMES];
+  const known = (await loadCatalog()).map(({ name }) => name);
   const unknown = [...(tools ?? []), ...Object.keys(timeouts)].find((name) => !known.includes(name));
   if (unknown !== undefined) {
     throw new AetherError('invalid_input', `The catalog has no tool ${unknown}.`, {

@@ -6,7 +6,8 @@ import { AetherError } from '../../../common/errors.ts';
 import type { BlockOperation } from '../../../common/operations/blocks.ts';
 import { type Applied, applyLayout, newSlot, type Slot, slotOf, slotsFor } from './layout.ts';
 import { type ParsedOperation, parseOperations, surroundingsOf } from './parsing.ts';
-import { blockDigest, elementsOf, listBlocks } from './reading.ts';
+import { blockDigest, elementsOf, listBlocks, nodeOf } from './reading.ts';
+import { keepingTrailingSpace } from './trailing-space.ts';
 
 interface Place {
   after?: string | undefined;
@@ -104,9 +105,10 @@ class Draft {
     this.#insert({ slots }, place);
   }
 
-  replace(id: string, nodes: Node[]): void {
+  replace(id: string, given: Node[]): void {
     const entry = this.#byId.get(id) as Entry;
     const element = entry.element as Y.XmlElement;
+    const nodes = keepingTrailingSpace(nodeOf(element), given);
     entry.slots = slotsFor([element], nodes);
     if (!entry.slots.some((slot) => slot.element)) entry.slots[0] = { id, element, node: nodes[0] };
   }

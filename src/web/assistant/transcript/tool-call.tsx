@@ -37,7 +37,18 @@ const ICONS: [RegExp, LucideIcon][] = [
 ];
 
 /** The arguments that say most about a call, best first. */
-const SUBJECTS = ['sql', 'query', 'search', 'path', 'name', 'title'];
+const SUBJECTS = [
+  'sql',
+  'query',
+  'search',
+  'path',
+  'glob',
+  'question',
+  'text',
+  'containing',
+  'name',
+  'title',
+];
 
 export interface CallProps {
   call: CallEntry;
