@@ -49,7 +49,7 @@ test('aether ask streams a reply, goes on in a chat, and exits 3 when it needs a
     QUESTION,
     { text: 'Half a', end: 'length' },
   );
-  const first = await aether(['ask', '--notebook', 'Sales', '--assistant', 'analyst', 'Add', 'a note'], {
+  const first = await aether(['ask', '--notebook', 'Sales', '--assistant', 'Analyst', 'Add', 'a note'], {
     as,
   });
   expect(first).toMatchObject({ code: 0, stdout: 'Adding it.\nIt is \ufffd[2Jthere.\n' });

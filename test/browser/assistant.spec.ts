@@ -140,8 +140,10 @@ test('a draft and its files survive a reload and a lost answer, and a turn is qu
     held.reply,
     { text: 'Half a', end: 'length' },
   );
+  await admin.api.assistants.create({ name: 'Auditor', prompt: 'Doubt every total.' });
   await page.goto('/chats');
   await button(page, 'Chat settings').click();
+  await page.getByLabel('Assistant', { exact: true }).selectOption('Auditor');
   await page.getByLabel('Reasoning effort').selectOption('high');
   await photograph(page, 'chats-settings');
   await page.keyboard.press('Escape');
@@ -169,7 +171,9 @@ test('a draft and its files survive a reload and a lost answer, and a turn is qu
   await expect(page.getByRole('dialog', { name: 'Usage' })).toContainText('Tool descriptions');
   await photograph(page, 'chat-question');
   await page.keyboard.press('Escape');
-  expect(JSON.stringify(model.requests[0].body)).toMatch(/^(?=.*"high")(?=.*North,25)(?=.*"image")/);
+  expect(JSON.stringify(model.requests[0].body)).toMatch(
+    /^(?=.*Doubt every total)(?=.*"high")(?=.*North,25)(?=.*"image")/,
+  );
   await button(transcript, '2026').click();
   await expect(transcript.getByText('Comparing')).toBeVisible();
   await say(page, 'Only the north');

@@ -38,7 +38,7 @@ export async function ask(given: string, options: AskOptions, command: Command):
     ? await api.chats.get({ id: await resolveId(api, 'chat', options.chat) })
     : await api.chats.create({
         notebookId,
-        assistantId: options.assistant,
+        assistantId: options.assistant && (await resolveId(api, 'assistant', options.assistant)),
       });
   await api.chats.send({ id, text, page: notebookId ? { resourceId: notebookId } : undefined });
   process.once('SIGINT', () => void api.chats.stop({ id }).catch(() => process.exit(130)));

@@ -54,7 +54,8 @@ export function useDraft({ chatId, page, onStarted }: Place): Draft {
   async function ownChatId(): Promise<string> {
     if (chatId) return chatId;
     const { madeId, choices, key } = now();
-    if (madeId && (await api.chats.update({ id: madeId, ...choices }).catch(unlessGone))) return madeId;
+    const { assistantId, ...changeable } = choices;
+    if (madeId && (await api.chats.update({ id: madeId, ...changeable }).catch(unlessGone))) return madeId;
     const notebookId = page?.resource.type === 'notebook' ? page.resource.id : undefined;
     const { id } = await api.chats.create({ ...choices, notebookId });
     change({ madeId: id, images: [], key });
