@@ -1,10 +1,104 @@
 import { scriptedAgent, task } from '../missions/missions.ts';
-import { createWorkspace } from '../runs/launching.ts';
+import { createWorkspace, HOLD, letGo, repositoryOf } from '../runs/launching.ts';
+import { clickAfter, editorOf, start } from './documents.ts';
 import { expect, requires, test } from './fixtures.ts';
-import { addTask, approve, deliver, dialogOf, expectState, needsOf, taskRowOf } from './missions.ts';
+import {
+  addTask,
+  approve,
+  deliver,
+  dialogOf,
+  expectState,
+  makeTaskOf,
+  needsOf,
+  sendBack,
+  setUp,
+  taskRowOf,
+} from './missions.ts';
 import { inspect, pick } from './shell-screens.ts';
 
 requires('bubblewrap');
+
+const PLAN = '# Checkout\n\nOffer a guest checkout.\n\nSend a receipt by mail.\n';
+
+test('a plan is approved, revised, sent back after a failed verification, and delivered', async ({
+  admin,
+  server,
+}) => {
+  test.slow();
+  const { page, api } = admin;
+  const [workspace, agent] = [await createWorkspace(admin), await scriptedAgent(admin)];
+  const documentId = await start(PLAN, admin);
+  const question = await api.questions.ask({ id: documentId, prompt: 'Which format has the receipt?' });
+  await api.questions.answer({ id: documentId, questionId: question.id, text: 'Plain text' });
+  await page.getByRole('button', { name: 'Mission', exact: true }).click();
+  await page.getByRole('button', { name: 'Draft a mission' }).click();
+  await expect(page.getByText('No tasks yet')).toBeVisible();
+  await makeTaskOf(page, 'Offer a guest', {
+    title: 'Guest checkout',
+    goal: '$ echo guest | tee guest.txt stray.txt',
+    paths: ['guest.txt'],
+  });
+  await addTask(page, {
+    title: 'Receipts',
+    goal: `$ ${HOLD}; echo html > receipt.txt`,
+    acceptance: ['A receipt is plain text'],
+    after: ['Guest checkout'],
+    passages: ['Send a receipt'],
+    decisions: ['Which format'],
+  });
+  await page.getByRole('link', { name: 'Open the mission' }).click();
+  await setUp(page, {
+    workspace: workspace.name,
+    agent: agent.name,
+    verify: 'cat receipt.txt; grep -q plain receipt.txt',
+  });
+
+  await page.getByRole('button', { name: 'Approve…' }).click();
+  const approval = dialogOf(page, 'Approve this mission');
+  await expect(approval).toContainText('grep -q plain receipt.txt');
+  await inspect(page, 'mission-approval');
+  const [{ id }] = (await api.missions.list({})).items;
+  await api.missions.update({ id, maxParallel: 2 });
+  await expect(approval.getByRole('button', { name: 'Approve and start' })).toBeDisabled();
+  await approval.getByRole('button', { name: 'Show it as it is now' }).click();
+  await approval.getByRole('button', { name: 'Approve and start' }).click();
+  await expect(taskRowOf(page, 'Receipts')).toContainText('Running', { timeout: 60_000 });
+  await expect(taskRowOf(page, 'Guest checkout')).toContainText('1 file outside its paths');
+  await inspect(page, 'mission-at-work');
+
+  await page.goto(`/documents/${documentId}?panel=mission`);
+  const chip = (name: string) => editorOf(page).getByRole('link', { name });
+  await expect(chip('Guest checkout Accepted')).toBeVisible();
+  await expect(editorOf(page)).toHaveAttribute('contenteditable', 'false');
+  await expect(page.getByRole('button', { name: 'History' })).toBeHidden();
+  await inspect(page, 'mission-document');
+  await page.getByRole('region', { name: 'Locked plan' }).getByRole('button', { name: 'Revise' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Revise' }).click();
+  await expect(editorOf(page)).toHaveAttribute('contenteditable', 'true');
+  await clickAfter(page, 'Send a receipt');
+  await page.keyboard.type(' At once.');
+  await expect(chip('Receipts Affected')).toBeVisible();
+  await expect(chip('Guest checkout Kept')).toBeVisible();
+  await approve(page);
+  await chip('Receipts Running').click({ timeout: 60_000 });
+  letGo(server, await api.runs.get({ id: (await api.missions.get({ id })).tasks[1].run.id }));
+
+  await expectState(page, 'Verification failed');
+  await page.getByRole('complementary').getByRole('button', { name: 'Close' }).click();
+  await expect(page.getByRole('log', { name: 'Verification output' })).toContainText('html');
+  await expect(page.getByRole('region', { name: 'Receipts' })).toContainText(
+    'Which format has the receipt? Plain text',
+  );
+  await inspect(page, 'mission-review');
+  await sendBack(page, 'Receipts', '$ echo plain > receipt.txt');
+  await expectState(page, 'Verified');
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await expect(page.getByRole('region', { name: 'receipt.txt' })).toContainText('plain');
+  await inspect(page, 'mission-changes');
+  await deliver(page);
+  const { candidate } = await api.missions.get({ id });
+  expect(repositoryOf(server, workspace.id)('rev-parse', 'main').trim()).toBe(candidate.commit);
+});
 
 test('a graph file is edited as a list and as a drawing, beside another editor', async ({ admin }) => {
   const { page, api } = admin;

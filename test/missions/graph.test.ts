@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inOrder, neededBy } from '../../src/common/missions/graph.ts';
+import { layOut } from '../../src/common/missions/layout.ts';
+import { mergeEdits } from '../../src/common/missions/merging.ts';
 import { MISSION_STATES, stateAfter } from '../../src/common/missions/states.ts';
 
 const graphs = fc
@@ -39,4 +41,31 @@ test('a delivery can only follow a verification that passed', () => {
   expect(MISSION_STATES.filter((state) => stateAfter(state, 'delivery-approved'))).toEqual(['verified']);
   expect(MISSION_STATES.filter((state) => stateAfter(state, 'passed'))).toEqual(['verifying']);
   expect(stateAfter('delivering', 'cancelled')).toBeUndefined();
+});
+
+test('a drawing has each task in a cell of its own, below all that it depends on', () => {
+  const picks = fc.array(fc.array(fc.nat(), { maxLength: 3 }), { maxLength: 60 });
+  const drawn = fc.property(picks, fc.integer({ min: 1, max: 6 }), (needs, columns) => {
+    const tasks = needs.map((picked, index) => ({
+      id: `t${index}`,
+      dependsOn: index === 0 ? [] : picked.map((pick) => `t${pick % index}`),
+    }));
+    const cells = layOut(tasks.toReversed(), columns);
+    expect(new Set([...cells.values()].map(({ row, column }) => `${row} ${column}`)).size).toBe(tasks.length);
+    for (const { id, dependsOn } of tasks) {
+      expect(cells.get(id).column).toBeLessThan(columns);
+      for (const needed of dependsOn) expect(cells.get(needed).row).toBeLessThan(cells.get(id).row);
+    }
+  });
+  fc.assert(drawn, { seed: 1, numRuns: 50 });
+});
+
+test("two people's edits are merged, and only a field that each changed differently is contested", () => {
+  const base = { title: 'a', goal: 'a', context: 'a', paths: ['a'] };
+  const mine = { title: 'mine', goal: 'same', context: 'a', paths: ['mine'] };
+  const theirs = { title: 'a', goal: 'same', context: 'theirs', paths: ['theirs'] };
+  expect(mergeEdits(base, mine, theirs)).toEqual({
+    merged: { ...mine, context: 'theirs' },
+    contested: ['paths'],
+  });
 });

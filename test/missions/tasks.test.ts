@@ -97,6 +97,23 @@ describeWith(['bubblewrap'], "a mission's tasks", () => {
     expect((await mission.run()).candidate.stats.files).toBe(1);
   });
 
+  test("a task's passages are for the document's readers, and broken links are mended one by one", async () => {
+    const { admin, member } = world;
+    const { api } = admin;
+    const { id: documentId } = await api.documents.create({ name: 'Plan', markdown: 'One.\n\nTwo.\n' });
+    const [{ id: blockId, digest }] = (await api.blocks.list({ id: documentId })).items;
+    const [a, b] = ['a', 'b'].map((name) => task(name, 'true', { blocks: [blockId] }));
+    const { id } = await api.missions.create({ documentId, tasks: [a, b] });
+    expect((await api.missions.sources({ id })).items[0].passages[0].markdown).toContain('One.');
+    await share(admin, id, member, ['view']);
+    expect((await member.api.missions.sources({ id })).items).toEqual([]);
+
+    await api.blocks.edit({ id: documentId, operations: [{ op: 'delete', id: blockId, digest }] });
+    const { tasks } = await api.missions.update({ id, tasks: [task('a', 'true'), b] });
+    expect(tasks.map(({ missingLinks }) => missingLinks)).toEqual([[], [blockId]]);
+    await expect(api.missions.update({ id, tasks: [a, b] })).rejects.toThrow('The task a links to');
+  });
+
   test('approval binds the plan and locks it, and a revision carries over only what it did not affect', async () => {
     const { api } = world.admin;
     const { id: documentId } = await api.documents.create({

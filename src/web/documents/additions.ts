@@ -6,6 +6,13 @@ import { type ComponentType, lazy } from 'react';
 import type { Resource } from '../../common/operations/resources.ts';
 import { DECISIONS_PANEL, QuestionBlock, questionChoice, relatedProse } from '../decisions/additions.tsx';
 import { EvidenceBlock, evidenceChoice } from '../evidence/additions.tsx';
+import {
+  MakeTaskButton,
+  MISSION_PANEL,
+  PlanLock,
+  TasksInText,
+  taskMarks,
+} from '../missions/document/additions.tsx';
 import { PlannerCursor, plannerCursor } from '../planner/cursor.tsx';
 import type { OpenRoom } from '../rooms/index.ts';
 import { CHAT_PANEL, COMMENTS_PANEL } from './comments/additions.ts';
@@ -38,6 +45,7 @@ export const PANELS: Panel[] = [
   COMMENTS_PANEL,
   CHAT_PANEL,
   DECISIONS_PANEL,
+  MISSION_PANEL,
   WORKSPACE_PANEL,
   {
     name: 'history',
@@ -53,13 +61,17 @@ export const PLUGINS: ((opened: Omit<OpenDocument, 'editor'>) => Plugin | Plugin
   relatedProse,
   markDecorations,
   plannerCursor,
+  taskMarks,
 ];
 
 /** Mounted beside the text for as long as it is open, to keep a plugin fed or to float something over it. */
-export const OVERLAYS: ComponentType<OpenDocument>[] = [Marks, PlannerCursor, Commenting];
+export const OVERLAYS: ComponentType<OpenDocument>[] = [Marks, TasksInText, PlannerCursor, Commenting];
+
+/** Bars between the header and the text. */
+export const NOTICES: ComponentType<OpenDocument>[] = [PlanLock];
 
 /** At the end of the toolbar over selected text. Readers get these alone; each draws nothing if it is not allowed. */
-export const TOOLBAR_BUTTONS: ComponentType<OpenDocument>[] = [CommentButton];
+export const TOOLBAR_BUTTONS: ComponentType<OpenDocument>[] = [MakeTaskButton, CommentButton];
 
 /** At the end of the slash menu. */
 export const SLASH_CHOICES: ((opened: OpenDocument) => Choice)[] = [questionChoice, evidenceChoice];

@@ -3,6 +3,7 @@ import { type ReactElement, useRef } from 'react';
 import { SCHEMA_VERSION } from '../../common/documents/format.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction } from '../api/index.ts';
+import { useMissionsOf } from '../missions/document/use-missions.ts';
 import { type OpenRoom, Room } from '../rooms/index.ts';
 import { ResourcePage } from '../shell/index.ts';
 import { download, MenuItem, toast } from '../ui/index.ts';
@@ -19,6 +20,7 @@ interface Export {
 
 export function DocumentPage({ id }: { id: string }): ReactElement {
   const room = useRef<OpenRoom>(undefined);
+  const { locking } = useMissionsOf(id);
   const exporting = useAction(async ({ name, ...form }: Export) => {
     const notice = setTimeout(() => toast('The export will start once your edits are saved.'), QUIET_WAIT_MS);
     await Promise.resolve(room.current?.whenSaved()).finally(() => clearTimeout(notice));
@@ -39,7 +41,7 @@ export function DocumentPage({ id }: { id: string }): ReactElement {
     </>
   );
   return (
-    <ResourcePage id={id} menuItems={menuItems}>
+    <ResourcePage id={id} isLocked={locking !== undefined} menuItems={menuItems}>
       {(resource) => (
         <Room id={id} schemaVersion={SCHEMA_VERSION} mayComment={resource.actions.includes('comment')}>
           {(open) => {

@@ -10,7 +10,7 @@ import {
 } from 'react';
 import { nameOf } from '../../common/documents/schema.ts';
 import { cx } from '../ui/index.ts';
-import { type OpenDocument, OVERLAYS } from './additions.ts';
+import { NOTICES, type OpenDocument, OVERLAYS } from './additions.ts';
 import code from './code.module.css';
 import containers from './containers.module.css';
 import { BlockHandle } from './controls/block-handle.tsx';
@@ -51,26 +51,32 @@ export function Sheet({ resource, room }: EditorSetup): ReactElement {
   const editor = made?.editor.isDestroyed ? undefined : made?.editor;
   const opened = editor && { resource, room, editor };
   return (
-    <div className={styles.page}>
-      <div className={styles.scroller} data-scroller>
-        <div className={styles.layout}>
-          <article className={styles.sheet}>
-            {editor && made?.showsTitle && (
-              <Title resource={resource} editable={editable} onLeave={() => goToEdge(editor, 'start')} />
-            )}
-            <div ref={frame} className={cx(prose.prose, code.code, figures.figures, containers.containers)} />
-            <div
-              className={styles.end}
-              aria-hidden
-              onClick={() => editable && editor && writeAtEnd(editor)}
-            />
-            {opened && <Controls {...opened} />}
-          </article>
-          {editor && <Outline editor={editor} />}
+    <>
+      {opened && createElement(Suspense, null, ...NOTICES.map((notice) => createElement(notice, opened)))}
+      <div className={styles.page}>
+        <div className={styles.scroller} data-scroller>
+          <div className={styles.layout}>
+            <article className={styles.sheet}>
+              {editor && made?.showsTitle && (
+                <Title resource={resource} editable={editable} onLeave={() => goToEdge(editor, 'start')} />
+              )}
+              <div
+                ref={frame}
+                className={cx(prose.prose, code.code, figures.figures, containers.containers)}
+              />
+              <div
+                className={styles.end}
+                aria-hidden
+                onClick={() => editable && editor && writeAtEnd(editor)}
+              />
+              {opened && <Controls {...opened} />}
+            </article>
+            {editor && <Outline editor={editor} />}
+          </div>
         </div>
+        {opened && <Panels {...opened} />}
       </div>
-      {opened && <Panels {...opened} />}
-    </div>
+    </>
   );
 }
 

@@ -40,14 +40,14 @@ export function Facts({ mission }: { mission: Mission }): ReactElement {
             <Link to={hrefOf({ type: 'document', id: document.id })}>{document.name}</Link>
           </Fact>
         )}
-        <Fact label="Target">
-          {workspace && (
-            <>
-              <Link to={hrefOf({ type: 'workspace', id: workspace.id })}>{workspace.name}</Link>{' '}
-              <code>{target}</code>
-            </>
-          )}
+        <Fact label="Workspace">
+          {workspace && <Link to={hrefOf({ type: 'workspace', id: workspace.id })}>{workspace.name}</Link>}
         </Fact>
+        {workspace && (
+          <Fact label="Target">
+            <code>{target}</code>
+          </Fact>
+        )}
         <Fact label="Agent">{agent?.name}</Fact>
         <Fact label="Verify">{verify && <code title={verify}>{verify}</code>}</Fact>
         {approval && (

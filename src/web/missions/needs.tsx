@@ -1,7 +1,9 @@
 // The top of a mission's page: what it waits for a person to do, each with its action.
+import { Link } from '@tanstack/react-router';
 import { Play, Undo2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Mission, MissionNeed } from '../../common/operations/missions.ts';
+import { hrefOf } from '../shell/index.ts';
 import { Button, Callout, type Tone } from '../ui/index.ts';
 import { approveMission } from './approval-dialog.tsx';
 import { RunLink } from './links.tsx';
@@ -21,16 +23,17 @@ const TONES: Partial<Record<MissionNeed['kind'], Tone>> = {
 
 export function Needs({ mission }: { mission: Mission }): ReactElement {
   const { revise } = useRights(mission);
+  const needs = mission.needs.filter(({ kind }) => kind !== 'approval' || mission.tasks.length > 0);
   return (
     <section className={styles.needs} aria-label="What it needs">
-      {mission.needs.map((need) => (
+      {needs.map((need) => (
         <Notice
           key={`${need.kind} ${need.taskId} ${need.runId} ${need.message}`}
           tone={TONES[need.kind] ?? 'warning'}
           title={need.message}
           actions={<NeedActions mission={mission} need={need} />}
         >
-          {need.kind === 'approval' && <RevisionEffects mission={mission} />}
+          {need.kind === 'approval' && revisionEffectsOf(mission)}
         </Notice>
       ))}
       <Integrator mission={mission} />
@@ -111,6 +114,16 @@ function NeedActions({ mission, need }: { mission: Mission; need: MissionNeed })
           <Rebuild mission={mission} />
         </>
       );
+    case 'held':
+      return (
+        mission.workspace && (
+          <Button size="sm" asChild>
+            <Link to={hrefOf({ type: 'workspace', id: mission.workspace.id })} search={{ view: 'settings' }}>
+              Workspace settings
+            </Link>
+          </Button>
+        )
+      );
     case 'rebuild':
       return <Rebuild mission={mission} isMain />;
     case 'delivery':
@@ -155,7 +168,7 @@ const EFFECTS = {
   new: 'new',
 };
 
-export function RevisionEffects({ mission: { tasks } }: { mission: Mission }): ReactNode {
+export function revisionEffectsOf({ tasks }: Mission): string | false {
   const counts = Object.entries(EFFECTS).flatMap(([effect, words]) => {
     const { length } = tasks.filter((task) => task.effect === effect);
     return length > 0 ? `${length} ${words}` : [];

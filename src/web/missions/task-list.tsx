@@ -66,13 +66,22 @@ function TaskRow({ mission, task, mayEdit }: OnTask & { mayEdit: boolean }): Rea
   );
 }
 
+/** The keyboard goes into the panel, and back to the task when that closes. */
+function borrowFocus(panel: HTMLDivElement): () => void {
+  const opener = document.activeElement as HTMLElement | null;
+  panel.focus();
+  return () => {
+    if (panel.closest('aside')?.contains(document.activeElement)) opener?.focus();
+  };
+}
+
 export function TaskPanel({ mission, task }: OnTask): ReactElement {
   const [, go] = usePlace();
   const { edit } = useRights(mission);
   const { run } = task;
   return (
     <SidePanel title={task.title} onClose={() => go({ task: undefined })}>
-      <div className={styles.panel}>
+      <div key={task.id} ref={borrowFocus} tabIndex={-1} className={styles.panel}>
         <div className={styles.buttons}>
           <StateBadge {...viewOfTask(task)} />
           <code>{task.id}</code>

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type MissionEvent, stateAfter } from '../../common/missions/states.ts';
-import type { Mission } from '../../common/operations/missions.ts';
+import type { Mission, MissionSummary } from '../../common/operations/missions.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useApi } from '../api/index.ts';
 
@@ -31,7 +31,7 @@ interface Rights {
 }
 
 /** What this member may do to the mission as it stands. */
-export function useRights({ actions, state, workspace }: Mission): Rights {
+export function useRights({ actions, state, workspace }: MissionSummary): Rights {
   const there = useWorkspace(workspace?.id)?.actions ?? [];
   const mayChange = actions.includes('edit') || actions.includes('launch');
   const may = (event: MissionEvent): boolean => mayChange && stateAfter(state, event) !== undefined;

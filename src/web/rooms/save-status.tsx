@@ -41,7 +41,7 @@ function statusOf({
     : {
         label: mayComment ? 'Can comment' : 'View only',
         icon: Eye,
-        detail: 'Ask the owner if you need to edit.',
+        detail: 'You may not edit it, or it is locked for now.',
       };
 }
 

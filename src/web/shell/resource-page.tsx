@@ -28,6 +28,8 @@ interface ResourcePageProps {
   id: string;
   /** `fill` unless given. */
   layout?: PageProps['layout'];
+  /** While nobody can edit it, `edit` is left out of its actions, so that no such control is offered. */
+  isLocked?: boolean;
   /** Goes in the header, before Share. */
   controls?: Slot;
   /** `MenuItem`s, which go above the common ones. */
@@ -53,7 +55,12 @@ export function ResourcePage(props: ResourcePageProps): ReactElement {
   if (hasCode(error, 'not_found') && error.details?.inTrash)
     return <TrashedPage id={props.id} error={error} />;
   if (refused) return <RequestAccess id={props.id} />;
-  if (data) return <OpenResource {...props} resource={data} path={data.path} />;
+  if (data) {
+    const resource = props.isLocked
+      ? { ...data, actions: data.actions.filter((action) => action !== 'edit') }
+      : data;
+    return <OpenResource {...props} resource={resource} path={data.path} />;
+  }
   return (
     <Page title={error ? 'Something went wrong' : 'Loading'} heading={error ? undefined : <span />}>
       {error ? <ErrorState error={error} onRetry={refetch} /> : <SkeletonRows />}

@@ -23,11 +23,13 @@ interface PickerProps<Option> {
   textOf(option: Option): string;
   render(option: Option): ReactNode;
   onPick(option: Option): void;
+  /** Offers them above it, where the room is there. */
+  upward?: boolean;
 }
 
 /** A text box that offers matching options beneath it. Leave it some 240 px of room. */
 export function Picker<Option extends { id: string }>(props: PickerProps<Option>): ReactElement {
-  const { label, options, textOf, render, onPick } = props;
+  const { label, options, textOf, render, onPick, upward } = props;
   const [search, setSearch] = useState<string>();
   const open = search !== undefined;
   const matches = open ? options.filter((option) => matchesWords(textOf(option), search)) : [];
@@ -54,6 +56,7 @@ export function Picker<Option extends { id: string }>(props: PickerProps<Option>
       <div
         hidden={!open}
         className={cx(floating.surface, styles.options)}
+        data-upward={upward}
         onMouseDownCapture={(event) => event.preventDefault()}
       >
         <Command.List hidden={matches.length === 0}>

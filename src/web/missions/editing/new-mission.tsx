@@ -6,9 +6,9 @@ import type { Task } from '../../../common/missions/tasks.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
 import { hrefOf } from '../../shell/index.ts';
 import { Field, FormDialog, Input, openDialog, SegmentedControl, Textarea } from '../../ui/index.ts';
-import styles from '../missions.module.css';
 import { AgentChoice, ALL, Choice, WorkspaceChoice } from './choices.tsx';
 import { closeUnlessKept } from './discarding.ts';
+import styles from './editing.module.css';
 import { VerifyField } from './settings-dialog.tsx';
 
 const STARTS = [

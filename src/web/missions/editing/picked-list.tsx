@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Button, Picker } from '../../ui/index.ts';
-import styles from '../missions.module.css';
+import styles from './editing.module.css';
 
 export interface Option {
   id: string;
@@ -42,6 +42,7 @@ export function PickedList({ label, prompt, options, picked, onChange, error }: 
         </div>
       ))}
       <Picker
+        upward
         label={prompt}
         options={options?.filter(({ id }) => !picked.includes(id)) ?? []}
         textOf={({ text }) => text}

@@ -5,8 +5,8 @@ import { isReservedBranch } from '../../../common/repositories/refs.ts';
 import { formatSeconds, parseSeconds } from '../../../common/runs/amounts.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
 import { Checkbox, Field, FormDialog, Input, openDialog, Textarea } from '../../ui/index.ts';
-import styles from '../missions.module.css';
 import { AgentChoice, ALL, Choice, WorkspaceChoice } from './choices.tsx';
+import styles from './editing.module.css';
 import { useEdit } from './use-edit.tsx';
 
 interface Form {

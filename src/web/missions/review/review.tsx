@@ -2,11 +2,12 @@ import type { ReactElement } from 'react';
 import type { Candidate, Mission } from '../../../common/operations/missions.ts';
 import { StateIcon } from '../../runs/run-state.tsx';
 import { Muted } from '../../ui/index.ts';
-import styles from '../missions.module.css';
+import shared from '../missions.module.css';
 import { shortCommit, TaskFlags, viewOfTask } from '../states.tsx';
 import { TaskActions } from '../steering.tsx';
 import { TaskBrief } from '../task-brief.tsx';
 import { TaskWork } from '../task-work.tsx';
+import styles from './review.module.css';
 import { Verification } from './verification.tsx';
 
 /** The verification, then for each task what was asked beside what was done. */
@@ -27,7 +28,7 @@ export function Review({ mission, candidate }: { mission: Mission; candidate: Ca
                 </Muted>
               ))}
             <TaskFlags task={task} />
-            <div className={styles.buttons}>
+            <div className={shared.buttons}>
               <TaskActions mission={mission} task={task} />
             </div>
           </header>

@@ -6,9 +6,9 @@ import { api, keyOf } from '../../api/index.ts';
 import { StateIcon, type StateView } from '../../runs/run-state.tsx';
 import { Callout, Muted, useFollowing } from '../../ui/index.ts';
 import { RunLink } from '../links.tsx';
-import styles from '../missions.module.css';
 import { shortCommit } from '../states.tsx';
 import { Paths } from '../task-brief.tsx';
+import styles from './review.module.css';
 
 const POLL_MS = 1000;
 const SHOWN_LENGTH = 60_000;
