@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { aether } from '../support/cli.ts';
 import { addMember, addOutsider, share } from '../support/people.ts';
 import { describeOnEachStore } from '../support/suites.ts';
 import { startChat, withAssistant } from './chats.ts';
@@ -147,6 +148,23 @@ describe('a shared assistant', () => {
       refusal('invalid_input', '{{other}}'),
     );
     await expect(replace({ sql: "select '{{who}}'" })).rejects.toMatchObject(refusal('invalid_input', 'who'));
+  });
+
+  test('is defined from the command line, by name', async () => {
+    const run = async (...args) => {
+      const { stdout, stderr } = await aether([...args, '--json'], { env: { AETHER_URL: world.server.url, AETHER_TOKEN: world.member.token } });
+      expect(stderr).toBe('');
+      return JSON.parse(stdout);
+    };
+    const { id, tools } = await run('assistants', 'create', 'Finance', '--tools', 'explore_schema,execute_sql');
+    expect(tools).toEqual(['execute_sql', 'explore_schema']);
+    const query = ['--sql', 'select {{since}}', '--parameters', '[{"name":"since","type":"date"}]'];
+    const answers = await Promise.all([
+      run('addons', 'save-sql', 'Finance', 'revenue', '--description', 'Revenue', ...query),
+      run('chats', 'create', '--assistant', 'Finance'),
+      run('assistants', 'get', 'Planner'),
+    ]);
+    expect(answers).toMatchObject([{ parameters: [{ type: 'date' }] }, { assistant: { id } }, { id: 'planner' }]);
   });
 
   test('gives a tool the time that it sets', async () => {

@@ -1,4 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import * as z from 'zod';
 import { newId } from '../../src/common/ids.ts';
 import { addOutsider, share } from '../support/people.ts';
 import { startChat, withAssistant } from './chats.ts';
@@ -147,6 +149,20 @@ describe('an MCP server', () => {
     const slow = await withServer({ timeoutMs: 50 });
     const hung = await calling(slow.id, [['mcp_tracker__tickets_close', {}]], { auto_approve_tools: true });
     expect((await hung.last('result')).status).toBe('timed_out');
+  });
+
+  test('may speak only the newest protocol, and cannot flood the server', async () => {
+    const handler = createMcpHandler(() => {
+      const server = new McpServer({ name: 'modern', version: '1' });
+      server.registerTool('say', { inputSchema: z.object({ length: z.int() }) }, ({ length }) => ({ content: [{ type: 'text', text: 'x'.repeat(length) }] }));
+      return server;
+    }, { legacy: 'reject' });
+    const peer = await startPeer((request) => handler.fetch(request));
+    onTestFinished(peer.stop);
+    const id = await sharedAssistant('saveServer', { name: 'modern', url: peer.url });
+    const calls = [2, 40_000, 9_000_000].map((length) => ['mcp_modern__say', { length }]);
+    const chat = await calling(id, calls, { auto_approve_tools: true });
+    expect(await chat.events('result')).toMatchObject([{ text: 'xx' }, { cut: true }, saying('failed', 'more than 8')]);
   });
 
   test('is never given to a subagent', async () => {

@@ -20,7 +20,7 @@ export interface Persona {
   timeouts?: Record<string, number>;
   /** Called once a turn. Whatever it opens must close when `signal` aborts, as it does at the turn's end. */
   tools(signal: AbortSignal): Promise<Tool[]>;
-  /** Like `tools`, for webhooks and outside MCP servers. Never called for a subagent. */
+  /** Like `tools`, for webhooks and outside MCP servers. Only for a listed chat, where a person can approve: never a subagent's. */
   outsideTools?(signal: AbortSignal): Promise<OutsideTools>;
   mayAsk: boolean;
   mayDelegate: boolean;

@@ -125,7 +125,7 @@ export class Turn {
     });
     const isSubagent = chat.parent_id !== null;
     const own = await persona.tools(this.#signal);
-    const outside = isSubagent ? undefined : await persona.outsideTools?.(this.#signal);
+    const outside = chat.listed ? await persona.outsideTools?.(this.#signal) : undefined;
     this.#signal.throwIfAborted();
     for (const text of outside?.notes ?? []) await this.#append({ type: 'note', text });
     const calling = (): Calling => this.#calling();
