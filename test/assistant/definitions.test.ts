@@ -51,6 +51,8 @@ describeOnEachStore('assistants', (store) => {
       { id: 'analyst', changed: false },
       { id: 'planner', changed: false },
     ]);
+    const { tools } = await admin.api.assistants.get({ id: 'planner' });
+    expect(await admin.api.assistants.update({ id: 'planner', tools })).toMatchObject({ changed: false });
     await admin.api.assistants.reset({ id: 'analyst' });
     expect(await member.api.assistants.get({ id: 'analyst' })).toEqual(original);
   });
@@ -152,11 +154,19 @@ describe('a shared assistant', () => {
 
   test('is defined from the command line, by name', async () => {
     const run = async (...args) => {
-      const { stdout, stderr } = await aether([...args, '--json'], { env: { AETHER_URL: world.server.url, AETHER_TOKEN: world.member.token } });
+      const { stdout, stderr } = await aether([...args, '--json'], {
+        env: { AETHER_URL: world.server.url, AETHER_TOKEN: world.member.token },
+      });
       expect(stderr).toBe('');
       return JSON.parse(stdout);
     };
-    const { id, tools } = await run('assistants', 'create', 'Finance', '--tools', 'explore_schema,execute_sql');
+    const { id, tools } = await run(
+      'assistants',
+      'create',
+      'Finance',
+      '--tools',
+      'explore_schema,execute_sql',
+    );
     expect(tools).toEqual(['execute_sql', 'explore_schema']);
     const query = ['--sql', 'select {{since}}', '--parameters', '[{"name":"since","type":"date"}]'];
     const answers = await Promise.all([
@@ -164,7 +174,11 @@ describe('a shared assistant', () => {
       run('chats', 'create', '--assistant', 'Finance'),
       run('assistants', 'get', 'Planner'),
     ]);
-    expect(answers).toMatchObject([{ parameters: [{ type: 'date' }] }, { assistant: { id } }, { id: 'planner' }]);
+    expect(answers).toMatchObject([
+      { parameters: [{ type: 'date' }] },
+      { assistant: { id } },
+      { id: 'planner' },
+    ]);
   });
 
   test('gives a tool the time that it sets', async () => {

@@ -1,5 +1,5 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import * as z from 'zod';
 import { newId } from '../../src/common/ids.ts';
 import { addOutsider, share } from '../support/people.ts';
@@ -152,17 +152,26 @@ describe('an MCP server', () => {
   });
 
   test('may speak only the newest protocol, and cannot flood the server', async () => {
-    const handler = createMcpHandler(() => {
-      const server = new McpServer({ name: 'modern', version: '1' });
-      server.registerTool('say', { inputSchema: z.object({ length: z.int() }) }, ({ length }) => ({ content: [{ type: 'text', text: 'x'.repeat(length) }] }));
-      return server;
-    }, { legacy: 'reject' });
+    const handler = createMcpHandler(
+      () => {
+        const server = new McpServer({ name: 'modern', version: '1' });
+        server.registerTool('say', { inputSchema: z.object({ length: z.int() }) }, ({ length }) => ({
+          content: [{ type: 'text', text: 'x'.repeat(length) }],
+        }));
+        return server;
+      },
+      { legacy: 'reject' },
+    );
     const peer = await startPeer((request) => handler.fetch(request));
     onTestFinished(peer.stop);
     const id = await sharedAssistant('saveServer', { name: 'modern', url: peer.url });
     const calls = [2, 40_000, 9_000_000].map((length) => ['mcp_modern__say', { length }]);
     const chat = await calling(id, calls, { auto_approve_tools: true });
-    expect(await chat.events('result')).toMatchObject([{ text: 'xx' }, { cut: true }, saying('failed', 'more than 8')]);
+    expect(await chat.events('result')).toMatchObject([
+      { text: 'xx' },
+      { cut: true },
+      saying('failed', 'more than 8'),
+    ]);
   });
 
   test('is never given to a subagent', async () => {

@@ -1,6 +1,6 @@
 import { HEADERS, startMcpServer } from '../assistant/outside.ts';
 import { startModel } from '../support/model.ts';
-import { expect, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 import { chooseFromRow, inspect, rowOf } from './shell-screens.ts';
 
 test('an admin adds a model and tests it, then sees what was used', async ({ admin }) => {
@@ -60,6 +60,7 @@ test('someone defines an assistant with add-ons, and chats with it', async ({ ad
   await dialog.getByRole('button', { name: 'Create' }).click();
   await expect(page.getByLabel('Prompt')).toHaveValue(/data analyst/);
   await page.getByLabel('Prompt').fill('You look after tickets.');
+  await photograph(page, 'assistant-instructions');
   await page.getByRole('tab', { name: 'Tools' }).click();
   await page.getByRole('checkbox', { name: 'execute_write_sql' }).uncheck();
   await inspect(page, 'assistant-tools');
@@ -88,6 +89,7 @@ test('someone defines an assistant with add-ons, and chats with it', async ({ ad
   await inspect(page, 'assistant-server');
   await save();
 
+  await photograph(page, 'assistant-addons');
   await tracker.stop();
   model.script({ calls: [['sql_next_day', { day: '2024-02-28' }]] }, { text: 'A leap day.' });
   await page.getByRole('button', { name: 'Start a chat' }).click();

@@ -43,6 +43,8 @@ export class Teller {
         return [`Needs approval: ${event.summary}`, ...(event.detail ? [event.detail] : [])];
       case 'question':
         return [event.prompt, ...event.options.map((option, index) => `  ${index + 1}. ${option}`)];
+      case 'note':
+        return [event.text];
       case 'retry':
         return [`${event.reason} Trying again.`];
       case 'result': {

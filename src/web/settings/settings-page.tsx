@@ -26,6 +26,11 @@ const TABS = [
   { href: '/settings/audit', label: 'Audit', Body: Audit, adminOnly: true },
 ];
 
+/** On a phone the tabs are wider than the screen. */
+function reveal(tab: HTMLElement | null): void {
+  tab?.scrollIntoView({ block: 'nearest', inline: 'center' });
+}
+
 export function SettingsPage({ id }: { id?: string }): ReactElement {
   const { role } = useMe();
   const tabs = TABS.filter(({ adminOnly }) => !adminOnly || role === 'admin');
@@ -37,7 +42,12 @@ export function SettingsPage({ id }: { id?: string }): ReactElement {
         {tabs
           .filter((tab) => hasModel || !tab.needsModel || tab === current)
           .map(({ href, label }) => (
-            <Link key={href} to={href} activeOptions={{ exact: true }}>
+            <Link
+              key={href}
+              to={href}
+              activeOptions={{ exact: true }}
+              ref={href === current?.href ? reveal : undefined}
+            >
               {label}
             </Link>
           ))}

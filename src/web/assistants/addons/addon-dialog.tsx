@@ -3,7 +3,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { MAX_ADDON_NAME_LENGTH } from '../../../common/assistants/limits.ts';
 import type { AddonKind, AddonOf } from '../../../common/operations/addons.ts';
 import { api, useAction } from '../../api/index.ts';
-import { Dialog, Field, FormDialog, Input } from '../../ui/index.ts';
+import { cx, Dialog, Field, FormDialog, Input } from '../../ui/index.ts';
 import styles from '../assistants.module.css';
 import { SecondsInput } from '../seconds-input.tsx';
 
@@ -44,10 +44,8 @@ export function AddonDialog({
   if (!mayEdit) {
     return (
       <Dialog size="lg" title={name} onClose={onClose}>
-        <fieldset className={styles.group} disabled>
-          <div className={styles.stack} style={{ width: '100%' }}>
-            {children}
-          </div>
+        <fieldset className={cx(styles.group, styles.viewed)} disabled>
+          {children}
         </fieldset>
       </Dialog>
     );

@@ -62,7 +62,7 @@ export function ModelDialog({ saved, onClose }: { saved: Model | undefined; onCl
       <Connection draft={draft} change={change} hasKey={saved?.hasKey ?? false} />
       <Abilities draft={draft} change={change} />
       {(error || test.data) && (
-        <div ref={reveal}>
+        <div ref={reveal} className={styles.outcome}>
           {error ? <ErrorCallout error={error} /> : test.data && <Trial {...test.data} />}
         </div>
       )}
@@ -179,7 +179,7 @@ function Trial({ callsTools, durationMs }: { callsTools: boolean; durationMs: nu
     return (
       <Callout
         tone="success"
-        title={`It answered and called a tool, in ${(durationMs / 1000).toFixed(1)} s.`}
+        title={`It answered and called a tool, in ${(durationMs / 1000).toFixed(2)} s.`}
       />
     );
   return (
