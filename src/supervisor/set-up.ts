@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
-import { stripVTControlCharacters } from 'node:util';
+import { withoutEscapeSequences } from '../common/escape-sequences.ts';
 import { INSIDE, SETUP_OUTPUT } from '../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../common/supervisor/protocol.ts';
 import { AGENT_GIT_DIR } from './git/git.ts';
@@ -50,7 +50,7 @@ async function runScript({ script, env, secrets, limitMs }: Requests['setup']): 
 }
 
 function keep(line: string): void {
-  status.lines.push(masked(stripVTControlCharacters(line)).slice(0, SETUP_OUTPUT.lineLength));
+  status.lines.push(masked(withoutEscapeSequences(line)).slice(0, SETUP_OUTPUT.lineLength));
   if (status.lines.length <= SETUP_OUTPUT.lines) return;
   status.lines.shift();
   status.skippedLines++;

@@ -1,5 +1,5 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { EventOf, TranscriptEvent } from '../../common/agents/events.ts';
+import { withoutEscapeSequences } from '../../common/escape-sequences.ts';
 
 const SHOWN_LINES = { prompt: 40, output: 12, patch: 60 };
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
@@ -7,7 +7,7 @@ const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 
 /** A model's words are text, so nothing in them moves the cursor or changes a colour. */
 function styled(style: keyof typeof STYLES | null, text: string): string {
-  const inert = stripVTControlCharacters(text)
+  const inert = withoutEscapeSequences(text)
     .replace(/[^\P{Cc}\n\t]/gu, '')
     .replaceAll('\n', '\r\n');
   return style ? `\x1b[${STYLES[style]}m${inert}\x1b[0m` : inert;

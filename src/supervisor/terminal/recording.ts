@@ -1,6 +1,6 @@
 // What the agent printed, kept among the sandbox's files so that it outlasts the supervisor.
 import { closeSync, existsSync, openSync, readFileSync, renameSync, writeSync } from 'node:fs';
-import { stripVTControlCharacters } from 'node:util';
+import { withoutEscapeSequences } from '../../common/escape-sequences.ts';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 
 /** When a part is full it replaces the one before, so between one and two parts' worth is kept. */
@@ -43,7 +43,7 @@ export function readRecording(): string {
 
 /** Without colours or cursor movement. Of a line that was written over, such as a progress bar, the last form. */
 export function plainText(recording: string): string {
-  return stripVTControlCharacters(recording)
+  return withoutEscapeSequences(recording)
     .split('\n')
     .map((line) => line.split('\r').findLast((form) => form !== '') ?? '')
     .join('\n')

@@ -1,7 +1,8 @@
 // An agent's troubles in words: the cause, and what a person can do.
-import { stripVTControlCharacters } from 'node:util';
+
 import type { Cause } from '../../../common/agents/events.ts';
 import { PROFILES, type ProfileName } from '../../../common/agents/profiles.ts';
+import { withoutEscapeSequences } from '../../../common/escape-sequences.ts';
 import type { AttentionCause, RunMode } from '../../../common/runs/states.ts';
 import type { Problem } from '../lifecycle.ts';
 
@@ -15,7 +16,7 @@ export interface Subject {
 }
 
 function quoting(sentence: string, detail: string): string {
-  const line = stripVTControlCharacters(detail)
+  const line = withoutEscapeSequences(detail)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
   return line ? `${sentence}: ${line.slice(0, MAX_DETAIL_LENGTH)}` : `${sentence}.`;
