@@ -38,6 +38,7 @@ export class Runtimes implements Runtime {
   /** Once Docker has answered it stays the choice, so that a restart of it does not change what runs have. */
   async chosen(): Promise<RuntimeName> {
     if (this.#wanted) return this.#wanted;
+    if (staysOnBubblewrap(this.#folders.dataDir)) return 'bubblewrap';
     this.#hasDockerAnswered ||= !(await faultOf(this.docker.check()));
     return this.#hasDockerAnswered ? 'docker' : 'bubblewrap';
   }
@@ -47,9 +48,10 @@ export class Runtimes implements Runtime {
     const fault = await faultOf(this[name].check());
     if (!fault) return;
     if (this.#wanted || name === 'docker') throw fault;
+    const other = staysOnBubblewrap(this.#folders.dataDir) ? 'set AETHER_RUNTIME=docker' : 'start Docker';
     throw new AetherError(fault.code, fault.message, {
       details: fault.details,
-      remedy: `${fault.remedy} Or start Docker.`,
+      remedy: `${fault.remedy} Or ${other}.`,
     });
   }
 
@@ -83,8 +85,7 @@ export class Runtimes implements Runtime {
   }
 
   async list(): Promise<string[]> {
-    const hasUsedDocker = existsSync(join(this.#folders.dataDir, 'docker'));
-    if (hasUsedDocker && Date.now() >= this.#nextSearchAt) {
+    if (hasUsedDocker(this.#folders.dataDir) && Date.now() >= this.#nextSearchAt) {
       this.#nextSearchAt = Date.now() + STRAY_SEARCH_MS;
       // An engine that is away must not hold up the runs that do not need it.
       await faultOf(this.#findStrays());
@@ -110,6 +111,15 @@ export class Runtimes implements Runtime {
   #ownerOf(id: string): Runtime {
     return this[this.#folders.recordOf(id)?.runtime ?? (this.#strays.has(id) ? 'docker' : 'bubblewrap')];
   }
+}
+
+function hasUsedDocker(dataDir: string): boolean {
+  return existsSync(join(dataDir, 'docker'));
+}
+
+/** Runs that have had the host's programs would lose them in an image. The first run makes the homes. */
+export function staysOnBubblewrap(dataDir: string): boolean {
+  return process.platform === 'linux' && existsSync(join(dataDir, 'homes')) && !hasUsedDocker(dataDir);
 }
 
 /** Why a runtime cannot be used, if it cannot. */

@@ -1,5 +1,5 @@
 export { BubblewrapRuntime } from './bubblewrap/runtime.ts';
-export { faultOf, Runtimes } from './choice.ts';
+export { faultOf, Runtimes, staysOnBubblewrap } from './choice.ts';
 export { sandboxHandlers } from './handlers.ts';
 export { OutboundProxy } from './proxy.ts';
 export type { Runtime } from './runtime.ts';
