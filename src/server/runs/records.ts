@@ -110,13 +110,14 @@ export async function untilRun(
   id: string,
   isAwaited: (run: RunRecord) => boolean | Promise<boolean>,
   signal: AbortSignal,
+  recheckMs = RECHECK_MS,
 ): Promise<RunRecord | undefined> {
   let run: RunRecord | undefined;
   const holds = async (): Promise<boolean> => {
     run = await readRun(platform.store.db, id);
     return !run || signal.aborted || isAwaited(run);
   };
-  await waitUntil(platform.bus, topicOfResource(id), signal, holds, RECHECK_MS);
+  await waitUntil(platform.bus, topicOfResource(id), signal, holds, recheckMs);
   return run ?? readRun(platform.store.db, id);
 }
 

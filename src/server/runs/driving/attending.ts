@@ -14,6 +14,9 @@ import { serveHelper } from './helper-calls.ts';
 import { memoryProblemOf } from './memory.ts';
 import { isRunning } from './steps.ts';
 
+/** An agent may work for hours, and many may at once. Changes come by the bus, and only a time limit does not. */
+const QUIET_RECHECK_MS = 15_000;
+
 /** Starts the agent unless it has been started, and serves it until it exits or the run is stopped. */
 export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change | null> {
   try {
@@ -62,7 +65,7 @@ async function passOnRequests(
     isPaused = shouldPause;
     return takesMessages(run) && !(await deliverMessages(parts, id, signal));
   }
-  await untilRun(parts, id, passOn, until);
+  await untilRun(parts, id, passOn, until, QUIET_RECHECK_MS);
 }
 
 /** A headless agent takes one only while it is held up. Otherwise messages wait for it to exit, and reopen the run. */
@@ -83,13 +86,14 @@ async function deliverMessages(parts: Parts, id: string, signal: AbortSignal): P
 /** Null if someone stopped the run. If its time runs out first, the request to stop it. */
 async function untilStopped(
   parts: Parts,
-  { id, attempt }: RunRecord,
+  { id, attempt, deadline_at }: RunRecord,
   signal: AbortSignal,
 ): Promise<Change | null> {
   const isOverdue = (run: RunRecord): boolean =>
     run.deadline_at !== null && run.paused_at === null && run.deadline_at <= parts.platform.now();
   const isStopped = (run: RunRecord): boolean => nextStep(run) !== 'attend' || run.attempt !== attempt;
-  const run = await untilRun(parts, id, (run) => isStopped(run) || isOverdue(run), signal);
+  const recheckMs = deadline_at === null ? QUIET_RECHECK_MS : undefined;
+  const run = await untilRun(parts, id, (run) => isStopped(run) || isOverdue(run), signal, recheckMs);
   return run && !isStopped(run) && isOverdue(run)
     ? { event: { type: 'stop-requested', how: 'timed-out' } }
     : null;
