@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** @typedef {'git' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis'} ProgramName */
+/** @typedef {'git' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis'} ProgramName */
 
 /**
  * @typedef {object} Program
@@ -44,6 +44,18 @@ export const PROGRAMS = {
     usedFor: "tests of runs on Podman, whose containers' init it is,",
     testsOnly: true,
     packages: { apt: 'catatonit', dnf: 'catatonit', pacman: 'catatonit' },
+  },
+  runc: {
+    commands: ['runc'],
+    usedFor: 'tests of runs on Docker and Podman',
+    testsOnly: true,
+    packages: { apt: 'runc', dnf: 'runc', pacman: 'runc' },
+  },
+  ps: {
+    commands: ['ps'],
+    usedFor: "tests of the query workers' processes",
+    testsOnly: true,
+    packages: { apt: 'procps', dnf: 'procps-ng', pacman: 'procps-ng' },
   },
   chromium: {
     commands: ['chromium', 'chromium-browser', 'google-chrome'],

@@ -11,7 +11,7 @@ export interface RuntimeKind {
   create(dataDir: string): Runtime;
 }
 
-const NEEDS = { docker: ['docker'], podman: ['podman', 'catatonit'] } as const;
+const NEEDS = { docker: ['docker', 'runc'], podman: ['podman', 'catatonit', 'runc'] } as const;
 
 export function dockerKind(engine: () => TestEngine, options = {}) {
   const common = { distDir: DIST_DIR, socket: () => engine().socket, baseImage: TEST_IMAGE };

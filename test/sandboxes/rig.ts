@@ -83,7 +83,7 @@ export async function createRig({ files = { 'readme.txt': 'one\n' }, prepare, ..
       settings: { ...DEFAULT_SETTINGS, image: options.kind?.image ?? null, ...settings },
     };
     const supervisor = new Supervisor(runtime, id);
-    await runtime.start(spec);
+    await runtime.start({ ...spec, firstCommit: base });
     const checkout = { base, baseBranch: 'main', branch: BRANCH, author: OWNER };
     const { notices } = await supervisor.ask('checkout', checkout, soon());
     const start = {

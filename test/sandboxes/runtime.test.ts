@@ -44,19 +44,20 @@ describeOnEachRuntime('a sandbox', (kind) => {
     expect(await agent.output()).toBe('no data\ntmp: .\n0\nno shadow\nagent /home/agent /workspace\n');
   });
 
-  test('writes only to its checkout, home, /tmp and state', async () => {
+  test('writes only to its checkout, home, /tmp and state, under a path too long for a socket', async () => {
+    const dataDir = join(temporaryDir(), 'a very long name '.repeat(10), 'données');
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     const folders =
       '/ /usr /etc /aether /aether/objects /aether/lib /workspace /home/agent /tmp /aether/state';
-    const agent = await (await createRig({ kind })).launch(
+    const agent = await (await createRig({ kind, dataDir })).launch(
       `for d in ${folders}; do touch $d/x 2>/dev/null && echo $d; done`,
     );
     expect(await agent.output()).toBe('/workspace\n/home/agent\n/tmp\n/aether/state\n');
   });
 
-  test('has no network but its own loopback', async () => {
-    const agent = await (await createRig({ kind })).launch(
-      `node -p 'Object.keys(os.networkInterfaces()).join()'`,
-    );
+  test("has no network but its loopback, where the proxy's port is open before the agent starts", async () => {
+    const script = `: >/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:} && node -p 'Object.keys(os.networkInterfaces()).join()'`;
+    const agent = await (await createRig({ kind })).launch(script, { outbound: true });
     expect(await agent.output()).toBe('lo\n');
   });
 
@@ -72,14 +73,6 @@ describeOnEachRuntime('a sandbox', (kind) => {
       pid=$(sleep 0.1 >/dev/null & echo $!)
       while test -e /proc/$pid; do sleep 0.05; done; echo reaped`);
     expect(await agent.output()).toBe('reaped\n');
-  });
-
-  test('works under a data directory whose path is too long for a socket', async () => {
-    const dataDir = join(temporaryDir(), 'a very long name '.repeat(10), 'données');
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    expect(await (await (await createRig({ kind, dataDir })).launch('cat readme.txt')).output()).toBe(
-      'one\n',
-    );
   });
 
   test('reaches the sandboxes of an earlier one, and starts no agent twice', async () => {

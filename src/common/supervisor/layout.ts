@@ -28,6 +28,8 @@ export const PASTED_IMAGES = `${INSIDE.tmp}/pasted`;
 export const HOOKS_LOG = `${INSIDE.state}/hooks.log`;
 
 export const PROXY_SOCKET = 'proxy.sock';
+/** What a proxy in a container prints once it listens. */
+export const PROXY_READY = 'The proxy is listening.';
 
 export const OFFERED_SOCKET = `${INSIDE.link}/supervisor.sock`;
 /** Has no file, so it is reached only from inside the sandbox, and cannot be deleted. */

@@ -2,14 +2,15 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Config } from '../platform/index.ts';
-import { faultOf, Runtimes } from '../sandboxes/index.ts';
+import { faultOf, Runtimes, staysOnBubblewrap } from '../sandboxes/index.ts';
 import { type Finding, failed, ok, type Verdict, warning } from './finding.ts';
 
 /** The runtimes are given a folder of their own, so that the data directory is left as it is. */
 export async function checkSandboxes(config: Config, distDir: string): Promise<Finding[]> {
   const dataDir = mkdtempSync(join(tmpdir(), 'aether-doctor-'));
   try {
-    const runtimes = new Runtimes({ ...config, dataDir }, distDir);
+    const runtime = config.runtime ?? (staysOnBubblewrap(config.dataDir) ? 'bubblewrap' : undefined);
+    const runtimes = new Runtimes({ ...config, dataDir, runtime }, distDir);
     const check = (await runtimes.chosen()) === 'docker' ? checkDocker : checkBubblewrap;
     return Object.entries(await check(runtimes, config)).map(([name, verdict]) => ({ name, ...verdict }));
   } finally {
@@ -18,7 +19,10 @@ export async function checkSandboxes(config: Config, distDir: string): Promise<F
 }
 
 async function checkBubblewrap(runtimes: Runtimes, config: Config): Promise<Record<string, Verdict>> {
-  const why = config.runtime ? 'as AETHER_RUNTIME says' : 'since Docker does not answer';
+  const unasked = staysOnBubblewrap(config.dataDir)
+    ? 'as earlier ones did. AETHER_RUNTIME=docker changes that'
+    : 'since Docker does not answer';
+  const why = config.runtime ? 'as AETHER_RUNTIME says' : unasked;
   const runtime = ok(`Runs use bubblewrap, ${why}.`);
   const fault = await faultOf(runtimes.check());
   if (!fault) return { runtime, 'user namespaces': ok('A trial sandbox started, with git and Node in it.') };
@@ -45,11 +49,6 @@ async function checkDocker({ docker }: Runtimes, config: Config): Promise<Record
             'The engine lacks control groups, so memory is only watched, and processes may be unlimited.',
             "Use control groups of version 2, and delegate `memory` and `pids` to the engine's user.",
           ),
-    network: host.isLocal
-      ? ok("Sandboxes leave through Aether's proxy.")
-      : warning(
-          'Docker is in a virtual machine, so sandboxes have its network, which reaches private addresses.',
-          "Turn the network off in a workspace's settings, or run the server on Linux to have the proxy.",
-        ),
+    network: ok(`Sandboxes leave through Aether's proxy${host.isLocal ? '' : ', which is a container too'}.`),
   };
 }

@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import { HEAD_START_SCRIPT } from '../../common/supervisor/head-start.ts';
 import type { Answers } from '../../common/supervisor/protocol.ts';
 import { SandboxFolders } from './folders.ts';
 import { DEFAULT_SETTINGS, type Runtime, type SandboxSpec } from './runtime.ts';
@@ -7,8 +8,13 @@ import { Supervisor } from './supervisor.ts';
 const ANSWER_MS = 30_000;
 const MAX_COMPLAINT_LENGTH = 500;
 
-/** A small young generation keeps an idle supervisor small. */
-export const NODE_OPTIONS = ['--max-semi-space-size=2'];
+/** These keep an idle supervisor small. */
+export const NODE_OPTIONS = ['--max-semi-space-size=2', '--expose-gc'];
+
+/** The supervisor's command, with a head start on the checkout if it can have one. */
+export function withHeadStart({ firstCommit }: SandboxSpec, supervisor: string[]): string[] {
+  return firstCommit ? ['/bin/sh', '-c', HEAD_START_SCRIPT, firstCommit, ...supervisor] : supervisor;
+}
 
 /** What a spec comes to, with every default filled in. */
 export interface Terms {

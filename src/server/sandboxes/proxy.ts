@@ -17,14 +17,19 @@ export interface ProxyOptions {
 
 type Allowlist = string[] | undefined;
 
-function homeOf(dataDir: string, allowlist: Allowlist): string {
-  if (!allowlist) return join(dataDir, 'proxy');
-  return join(dataDir, 'proxy', createHash('sha256').update(allowlist.join()).digest('hex').slice(0, 32));
+export const POLICY_FILE = 'policy.json';
+
+/** Holds a proxy's policy, log and gate. */
+export function proxyFolderOf(dataDir: string, allowlist: Allowlist): string {
+  const name = allowlist && createHash('sha256').update(allowlist.join()).digest('hex').slice(0, 32);
+  const folder = join(dataDir, 'proxy', name ?? '');
+  mkdirSync(folder, { recursive: true });
+  return folder;
 }
 
 /** The folder that sandboxes mount. It holds only the socket, which a new proxy replaces. */
 export function gateOf(dataDir: string, allowlist: Allowlist): string {
-  const gate = join(homeOf(dataDir, allowlist), 'gate');
+  const gate = join(proxyFolderOf(dataDir, allowlist), 'gate');
   mkdirSync(gate, { recursive: true });
   chmodSync(gate, 0o755);
   return gate;
@@ -43,14 +48,12 @@ export class OutboundProxy {
 
   /** Starts what today's sandboxes need, unless it is running. A proxy ends by itself, after the last sandbox. */
   async ensure(): Promise<void> {
-    // Elsewhere sandboxes are in a virtual machine, which no socket of the host's reaches.
-    if (process.platform !== 'linux') return;
     const allowlists = this.#folders.list().map((id) => this.#folders.recordOf(id)?.allowlist);
     await Promise.all([undefined, ...allowlists].map((allowlist) => this.#ensureOne(allowlist)));
   }
 
   #ensureOne(allowlist: Allowlist): Promise<void> {
-    const home = homeOf(this.#folders.dataDir, allowlist);
+    const home = proxyFolderOf(this.#folders.dataDir, allowlist);
     const ensuring =
       this.#ensuring.get(home) ?? this.#start(home, allowlist).finally(() => this.#ensuring.delete(home));
     this.#ensuring.set(home, ensuring);
@@ -61,11 +64,13 @@ export class OutboundProxy {
     const { distDir, allowedHosts } = this.#options;
     const { dataDir, root } = this.#folders;
     const socketPath = join(gateOf(dataDir, allowlist), PROXY_SOCKET);
-    const policyPath = join(home, 'policy.json');
+    const policyPath = join(home, POLICY_FILE);
     if (!this.#withPolicy.has(home)) {
       replaceFile(policyPath, JSON.stringify({ allowedHosts, allowlist } satisfies ProxyPolicy));
       this.#withPolicy.add(home);
     }
+    // Elsewhere the engine runs the proxy, which reads the same policy.
+    if (process.platform !== 'linux') return;
     const running = await connectTo(socketPath);
     if (running) return void running.destroy();
     await startListener({

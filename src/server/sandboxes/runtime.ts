@@ -19,6 +19,8 @@ export interface SandboxSpec {
   outbound: boolean;
   /** Its workspace's, from `sandboxSettingsOf`. Without them: the defaults, and the image that it last had. */
   settings?: SandboxSettings;
+  /** The commit that will be checked out, if the sandbox has no files yet. A runtime may start on it at once. */
+  firstCommit?: string;
   /** Hears a line for people, about once a second, while an image is being built or pulled. */
   onProgress?(line: string): void;
   /** Gives up waiting for an image. */

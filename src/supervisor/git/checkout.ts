@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
 import { AGENT_GIT_DIR, describePaths, entriesOf, git, submodulesOf, tryGit } from './git.ts';
+import { takeHeadStart } from './head-start.ts';
 
 /** Makes an empty repository that borrows the workspace's objects. This is all that `git init` needs to leave. */
 export function createRepository(dir: string, files: Record<string, string> = {}): void {
@@ -32,7 +33,8 @@ export async function checkOut(request: Requests['checkout']): Promise<Answers['
   });
   const identity = `[user]\n\tname = ${quoted(author.name)}\n\temail = ${quoted(author.email)}\n`;
   appendFileSync(`${AGENT_GIT_DIR}/config`, identity);
-  await git(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', head]);
+  if ((await takeHeadStart()) !== head)
+    await git(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', head]);
   return { notices: await findUnfetched() };
 }
 

@@ -142,6 +142,7 @@ class Provisioner {
       homeOf: run.role === 'check' ? null : run.owner_id,
       outbound: true,
       settings: { ...(await sandboxSettingsOf(platform.store.db, run.workspace_id)), image },
+      ...(!this.reusesFiles && { firstCommit: run.published_commit ?? run.base_commit }),
       onProgress: (line) => this.progress.show('image', line),
       signal: this.#signal,
     });

@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { AetherError, messageOf } from '../../../common/errors.ts';
 import { runProgram } from '../folders.ts';
 import { commandLine, type Programs } from './command.ts';
-import { type Mount, NODE } from './mounts.ts';
+import { type Mount, NODE, SUPERVISOR } from './mounts.ts';
 
 const PROBE_TIMEOUT_MS = 30_000;
 
@@ -46,7 +46,7 @@ export async function probe(programs: Programs, mounts: Mount[]): Promise<void> 
   const command = [
     '/bin/sh',
     '-c',
-    `git --version && prlimit --version && ${NODE} --version && cat /aether/lib/*.mjs >/dev/null`,
+    `git --version && prlimit --version && ${NODE} --version && cat ${SUPERVISOR} >/dev/null`,
   ];
   const [program = '', ...args] = commandLine(programs, { label: 'probe', mounts, command });
   try {

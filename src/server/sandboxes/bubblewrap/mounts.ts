@@ -12,7 +12,7 @@ export type Mount =
 
 export const NODE_DIR = '/aether/node';
 export const NODE = `${NODE_DIR}/bin/node`;
-export const SUPERVISOR = '/aether/lib/supervisor.mjs';
+export const SUPERVISOR = '/aether/lib/supervisor.cjs';
 
 const SYSTEM_FOLDERS = [
   '/usr',
@@ -70,7 +70,7 @@ export function nodeMounts(nodePath: string): Mount[] {
 
 export function supervisorMounts(distDir: string): Mount[] {
   return [
-    { kind: 'read', source: join(distDir, 'supervisor.js'), target: SUPERVISOR },
+    { kind: 'read', source: join(distDir, 'supervisor.cjs'), target: SUPERVISOR },
     { kind: 'read', source: join(distDir, 'helper.js'), target: HELPER.program },
     { kind: 'read', source: nativePtyOf(distDir), target: `/aether/lib/node_modules/${NATIVE_PTY}` },
   ];

@@ -6,7 +6,7 @@ import type { Duplex } from 'node:stream';
 import { AetherError } from '../../../common/errors.ts';
 import { INSIDE } from '../../../common/supervisor/layout.ts';
 import { killLabelled, labelOf } from '../labels.ts';
-import { LocalRuntime, NODE_OPTIONS, oneLine, type Terms, termsOf } from '../local-runtime.ts';
+import { LocalRuntime, NODE_OPTIONS, oneLine, type Terms, termsOf, withHeadStart } from '../local-runtime.ts';
 import { gateOf } from '../proxy.ts';
 import type { SandboxSpec } from '../runtime.ts';
 import { connectTo, startListener } from '../unix-sockets.ts';
@@ -58,7 +58,7 @@ export class BubblewrapRuntime extends LocalRuntime {
       label: labelOf(this.folders.dataDir, spec.id),
       mounts: [...mounts, ...this.#ownMounts(spec, terms)],
       sharesNetwork: terms.network === 'runtime',
-      command: limitingProcesses(terms.processes, supervisor),
+      command: limitingProcesses(terms.processes, withHeadStart(spec, supervisor)),
     };
     const dir = this.folders.dirOf(spec.id);
     await startListener({

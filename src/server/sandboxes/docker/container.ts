@@ -1,31 +1,34 @@
 // What the engine is asked to make.
 import { INSIDE } from '../../../common/supervisor/layout.ts';
 import { type Binding, ENVIRONMENT, HOSTNAME } from '../folders.ts';
-import { NODE_OPTIONS, type Terms } from '../local-runtime.ts';
+import { NODE_OPTIONS, type Terms, withHeadStart } from '../local-runtime.ts';
+import type { SandboxSpec } from '../runtime.ts';
 import type { EngineHost } from './host.ts';
 import { LIBRARY } from './library.ts';
 
 const START = `for program in git node; do
   command -v $program >/dev/null || { echo "it has no $program" >&2; exit 1; }
 done
-exec node "$@"`;
+exec "$@"`;
 
 const NETWORK_MODES = { proxy: 'none', off: 'none', runtime: 'bridge' };
 /** Browsers need more than the engine's 64 MiB. It counts as memory only when it is used. */
 const SHARED_MEMORY_BYTES = 2 ** 30;
 
 export interface Container {
+  spec: SandboxSpec;
   image: string;
   labels: Record<string, string>;
   bindings: Binding[];
+  /** In a virtual machine, the volume that holds the proxy's socket. */
+  gateVolume: string | undefined;
   terms: Terms;
 }
 
-export function containerConfig({ image, labels, bindings, terms }: Container, host: EngineHost): object {
+export function containerConfig(container: Container, host: EngineHost): object {
+  const { spec, image, labels, bindings, terms } = container;
   const memory = terms.memoryMb * 2 ** 20;
   const watching = host.limitsMemory ? [] : [`--memory-mb=${terms.memoryMb}`];
-  const tmp = bindings.filter(({ target }) => target === INSIDE.tmp);
-  const mounts = [...bindings, ...tmp.map((binding) => ({ ...binding, target: '/var/tmp' }))];
   const hasHome = bindings.some(({ target }) => target === INSIDE.home);
   return {
     Image: image,
@@ -35,7 +38,7 @@ export function containerConfig({ image, labels, bindings, terms }: Container, h
     Env: Object.entries(ENVIRONMENT).map(([name, value]) => `${name}=${value}`),
     WorkingDir: '/',
     Entrypoint: ['/bin/sh', '-c', START, 'aether'],
-    Cmd: [...NODE_OPTIONS, `${LIBRARY}/start.cjs`, '--listen', ...watching],
+    Cmd: withHeadStart(spec, ['node', ...NODE_OPTIONS, `${LIBRARY}/start.cjs`, '--listen', ...watching]),
     Healthcheck: { Test: ['NONE'] },
     // The container has its loopback all the same, and starts much sooner.
     NetworkDisabled: terms.network !== 'runtime',
@@ -52,12 +55,29 @@ export function containerConfig({ image, labels, bindings, terms }: Container, h
       ShmSize: SHARED_MEMORY_BYTES,
       LogConfig: { Type: 'json-file', Config: { 'max-size': '1m' } },
       Tmpfs: hasHome ? {} : { [INSIDE.home]: 'mode=1777' },
-      Mounts: mounts.map(({ kind, source, target }) => ({
-        Type: 'bind',
-        Source: source,
-        Target: target,
-        ReadOnly: kind === 'read',
-      })),
+      Mounts: mountsOf(container),
     },
   };
+}
+
+function mountsOf({ bindings, gateVolume }: Container): object[] {
+  const tmp = bindings.filter(({ target }) => target === INSIDE.tmp);
+  const binds = [...bindings, ...tmp.map((binding) => ({ ...binding, target: '/var/tmp' }))].map(
+    ({ kind, source, target }) => ({
+      Type: 'bind',
+      Source: source,
+      Target: target,
+      ReadOnly: kind === 'read',
+    }),
+  );
+  if (!gateVolume) return binds;
+  // An empty volume would otherwise be filled from the workspace's image.
+  const gate = {
+    Type: 'volume',
+    Source: gateVolume,
+    Target: INSIDE.proxy,
+    ReadOnly: true,
+    VolumeOptions: { NoCopy: true },
+  };
+  return [...binds, gate];
 }

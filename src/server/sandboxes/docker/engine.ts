@@ -16,6 +16,11 @@ export interface EngineCall {
   patienceMs?: number;
 }
 
+interface ContainerState {
+  Running: boolean;
+  OOMKilled: boolean;
+}
+
 const PATIENCE_MS = 60_000;
 const PING_MS = 3000;
 const FRAME_HEADER_BYTES = 8;
@@ -54,6 +59,14 @@ export class Engine {
   /** Undefined if there is no such container or image. */
   find<Answer>(path: string): Promise<Answer | undefined> {
     return unlessMissing(this.json<Answer>(`GET ${path}`));
+  }
+
+  async stateOf(container: string): Promise<ContainerState | undefined> {
+    return (await this.find<{ State: ContainerState }>(`/containers/${container}/json`))?.State;
+  }
+
+  async isRunning(container: string): Promise<boolean> {
+    return (await this.stateOf(container))?.Running ?? false;
   }
 
   async bytes(route: string, call?: EngineCall): Promise<Buffer> {

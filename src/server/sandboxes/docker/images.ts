@@ -1,8 +1,8 @@
 // Gets an image that the engine lacks: the standard one is built, and any other is pulled.
 import { once } from 'node:events';
-import { stripVTControlCharacters } from 'node:util';
 import { createTar } from 'nanotar';
 import { AetherError, messageOf } from '../../../common/errors.ts';
+import { withoutEscapeSequences } from '../../../common/escape-sequences.ts';
 import { oneLine } from '../local-runtime.ts';
 import type { SandboxSpec } from '../runtime.ts';
 import type { Engine } from './engine.ts';
@@ -11,8 +11,11 @@ import { STANDARD_NAME, standardImage } from './standard-image.ts';
 /** A build or a pull that says nothing for this long has stalled. */
 const PATIENCE_MS = 15 * 60_000;
 const PROGRESS_MS = 1000;
-const MAX_DETAIL_LENGTH = 120;
+/** Longer ones would make the page's steps jump about. */
+const MAX_DETAIL_LENGTH = 32;
 const LINES_OF_CAUSE = 3;
+/** How apt and npm say what went wrong, amid their progress. */
+const COMPLAINT = /^(E:|npm error) /;
 const PROXY_VARIABLES = /^(https?|no)_proxy$/i;
 
 interface Report {
@@ -74,7 +77,7 @@ export class Images {
 
   #begin(name: string): Fetch {
     const isStandard = name === this.standardName;
-    const what = isStandard ? 'Building the standard image' : `Pulling the image ${name}`;
+    const what = isStandard ? 'Building the standard image (first run only)' : `Pulling the image ${name}`;
     const fetch: Fetch = { line: what, done: Promise.resolve() };
     const reports = isStandard ? this.#build() : this.#pull(name);
     fetch.done = follow(reports, (progress) => {
@@ -109,25 +112,37 @@ export class Images {
   }
 }
 
-/** A failure is thrown with the last that its step printed, which is where the cause is. */
 async function follow(reports: AsyncIterable<Report>, onProgress: (progress: string) => void): Promise<void> {
   let step = '';
   let printed: string[] = [];
   for await (const report of reports) {
-    if (report.error) throw new Error(printed.length > 0 ? oneLine(printed.join(' ')) : report.error);
+    if (report.error) throw new Error(causeAmong(printed) || report.error);
     for (const line of linesOf(report)) {
       const begun = line.match(/^step (\d+)\/(\d+)/i);
       if (begun) [step, printed] = [`, step ${begun[1]} of ${begun[2]}`, []];
-      else if (report.stream) printed = [...printed, line].slice(-LINES_OF_CAUSE);
-      onProgress(begun ? step : `${step}: ${line.slice(0, MAX_DETAIL_LENGTH)}`);
+      else if (report.stream) printed.push(line);
+      onProgress(begun ? step : `${step}: ${shortened(line)}`);
     }
   }
+}
+
+function causeAmong(printed: string[]): string {
+  const complaints = printed.filter((line) => COMPLAINT.test(line));
+  return (complaints.length > 0 ? complaints.slice(0, LINES_OF_CAUSE) : printed.slice(-LINES_OF_CAUSE)).join(
+    ' ',
+  );
+}
+
+/** The address of a download says less than the name that follows it. */
+function shortened(line: string): string {
+  const brief = line.replace(/^Get:\d+ \S+ \S+ \S+ (?=\S+ \S+ \S+ \[)/, 'Downloading ');
+  return brief.length > MAX_DETAIL_LENGTH ? `${brief.slice(0, MAX_DETAIL_LENGTH).trimEnd()}…` : brief;
 }
 
 function linesOf({ stream, status = '', progressDetail: { current = 0, total } = {} }: Report): string[] {
   const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
   const said = stream ?? (total ? `${status} ${megabytes(current)} of ${megabytes(total)} MB` : status);
-  return stripVTControlCharacters(said)
+  return withoutEscapeSequences(said)
     .split(/[\r\n]/)
     .map(oneLine)
     .filter((line) => line && !/^(-+>|Remov(ing|ed) intermediate)/.test(line));

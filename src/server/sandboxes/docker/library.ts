@@ -15,16 +15,18 @@ var version = process.versions.node.split('.').map(Number);
 if (version[0] * 100 + version[1] < 2019) lacks('its Node is ' + process.version);
 try { require('@lydell/node-pty-linux-' + process.arch + '/pty.node'); }
 catch (error) { lacks('node-pty does not load in it (' + error.message.split('\\n')[0] + ')'); }
-import('./supervisor.mjs');
+require('./supervisor.cjs');
 `;
 
 /** Each release has its own, so that an upgrade changes nothing under a running sandbox. */
-export function installLibrary(dir: string, distDir: string, lendsNativeModule: boolean): string {
+export function installLibrary(dir: string, distDir: string, isLocal: boolean): string {
   const files: Record<string, string | Buffer> = {
     'start.cjs': START,
-    'supervisor.mjs': readFileSync(join(distDir, 'supervisor.js')),
+    'supervisor.cjs': readFileSync(join(distDir, 'supervisor.cjs')),
     'helper.mjs': readFileSync(join(distDir, 'helper.js')),
-    ...(lendsNativeModule && { [`node_modules/${NATIVE_PTY}`]: readFileSync(nativePtyOf(distDir)) }),
+    ...(isLocal
+      ? { [`node_modules/${NATIVE_PTY}`]: readFileSync(nativePtyOf(distDir)) }
+      : { 'proxy.mjs': readFileSync(join(distDir, 'proxy.js')) }),
   };
   const hash = createHash('sha256');
   for (const content of Object.values(files)) hash.update(content);

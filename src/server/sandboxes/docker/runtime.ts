@@ -17,6 +17,7 @@ import { describeEngine, type EngineHost } from './host.ts';
 import { Images } from './images.ts';
 import { installLibrary, LIBRARY } from './library.ts';
 import { INSTALL_PTY } from './standard-image.ts';
+import { VirtualProxies } from './virtual-proxy.ts';
 
 export interface DockerOptions {
   dataDir: string;
@@ -27,10 +28,6 @@ export interface DockerOptions {
   baseImage: string;
   /** Treats the engine as one in a virtual machine, whatever it says of itself. */
   isVirtual?: boolean;
-}
-
-interface Inspection {
-  State: { Running: boolean; OOMKilled: boolean };
 }
 
 type Host = EngineHost & { library: string };
@@ -55,12 +52,14 @@ export class DockerRuntime extends LocalRuntime {
   readonly images: Images;
   readonly #options: DockerOptions;
   readonly #engine: Engine;
+  readonly #proxies: VirtualProxies;
   #host: Host | undefined;
 
   constructor(options: DockerOptions) {
     super(options.dataDir);
     this.#options = options;
     this.#engine = new Engine(options.socket);
+    this.#proxies = new VirtualProxies(this.#engine, this.folders);
     this.images = new Images(this.#engine, options.baseImage);
   }
 
@@ -80,13 +79,19 @@ export class DockerRuntime extends LocalRuntime {
   async start(spec: SandboxSpec): Promise<void> {
     const { id } = spec;
     const host = await this.describe();
-    const terms = termsOn(host, spec);
+    const terms = termsOf(spec, host.memoryBytes);
     const image = await this.#imageFor(spec);
     await this.images.ensure(image, spec);
+    const hasOwnProxy = terms.network === 'proxy' && !host.isLocal;
+    const { baseImage } = this.#options;
+    if (hasOwnProxy) await this.images.ensure(baseImage, spec);
     if (this.folders.has(id)) await this.#deleteContainer(id);
     this.folders.record(id, { runtime: 'docker', image, allowlist: terms.allowlist });
+    const proxy = { image: baseImage, library: host.library, allowlist: terms.allowlist };
+    const gateVolume = hasOwnProxy ? await this.#proxies.ensure(proxy) : undefined;
     const labels = { [SERVER_LABEL]: this.#nameOf('server'), [SANDBOX_LABEL]: id };
-    const body = containerConfig({ image, labels, terms, bindings: this.#bindings(spec, terms, host) }, host);
+    const bindings = this.#bindings(spec, terms, host);
+    const body = containerConfig({ spec, image, labels, terms, bindings, gateVolume }, host);
     await this.#engine.bytes('POST /containers/create', { query: { name: this.#nameOf(id) }, body });
     await this.#engine.bytes(`POST /containers/${this.#nameOf(id)}/start`);
     await this.#untilListening(id, image);
@@ -148,19 +153,17 @@ export class DockerRuntime extends LocalRuntime {
   }
 
   override async ranOutOfMemory(id: string): Promise<boolean> {
-    return (await super.ranOutOfMemory(id)) || ((await this.#inspect(id))?.State.OOMKilled ?? false);
+    return (
+      (await super.ranOutOfMemory(id)) || ((await this.#engine.stateOf(this.#nameOf(id)))?.OOMKilled ?? false)
+    );
   }
 
   #nameOf(id: string): string {
     return labelOf(this.folders.dataDir, id);
   }
 
-  #inspect(id: string): Promise<Inspection | undefined> {
-    return this.#engine.find(`/containers/${this.#nameOf(id)}/json`);
-  }
-
-  async #isRunning(id: string): Promise<boolean> {
-    return (await this.#inspect(id))?.State.Running ?? false;
+  #isRunning(id: string): Promise<boolean> {
+    return this.#engine.isRunning(this.#nameOf(id));
   }
 
   #socketOf(id: string): string {
@@ -185,7 +188,7 @@ export class DockerRuntime extends LocalRuntime {
       { kind: 'read', source: host.library, target: LIBRARY },
       writable(this.#freshLinkDir(spec.id), INSIDE.link),
     ];
-    if (network === 'proxy')
+    if (network === 'proxy' && host.isLocal)
       bindings.push({ kind: 'read', source: gateOf(this.folders.dataDir, allowlist), target: INSIDE.proxy });
     return bindings;
   }
@@ -210,18 +213,6 @@ export class DockerRuntime extends LocalRuntime {
       await delay(BOOT_POLL_MS);
     }
   }
-}
-
-/** No socket of the host's reaches into a virtual machine, so there is no proxy there. */
-function termsOn(host: EngineHost, spec: SandboxSpec): Terms {
-  const terms = termsOf(spec, host.memoryBytes);
-  if (host.isLocal || terms.network !== 'proxy') return terms;
-  if (!terms.allowlist) return { ...terms, network: 'runtime' };
-  throw new AetherError(
-    'unavailable',
-    'The workspace has an allowlist, which cannot be enforced where Docker runs in a virtual machine.',
-    { remedy: "Choose another network in the workspace's settings, or run the server on Linux." },
-  );
 }
 
 function unfit(image: string, complaint: string): AetherError {
