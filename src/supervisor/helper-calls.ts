@@ -1,10 +1,12 @@
 // Carries the helper command's calls to the server. A call waits here until it is answered, through a restart too.
+
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { HELPER_COMMAND, MAX_CALL_BYTES, MAX_WAITING_CALLS } from '../common/coordination/limits.ts';
 import { HELPER } from '../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../common/supervisor/protocol.ts';
+import { masked } from './secrets.ts';
 
 const waiting = new Map<string, { json: string; socket: Socket }>();
 let wake = (): void => {};
@@ -25,7 +27,7 @@ function take(socket: Socket): void {
     socket.bytesRead > MAX_CALL_BYTES ? socket.destroy() : chunks.push(chunk),
   );
   socket.on('end', () => {
-    waiting.set(randomUUID(), { json: Buffer.concat(chunks).toString(), socket });
+    waiting.set(randomUUID(), { json: masked(Buffer.concat(chunks).toString()), socket });
     wake();
   });
 }

@@ -38,7 +38,9 @@ export function RunOutcome({ run }: { run: Run }): ReactElement {
 
 function PartOfMission({ run: { role, mission } }: { run: Run }): ReactElement {
   const link = mission ? (
-    <Link to={hrefOf({ id: mission.id, type: 'mission' })}>{mission.name}</Link>
+    <Link className={styles.mission} to={hrefOf({ id: mission.id, type: 'mission' })}>
+      {mission.name}
+    </Link>
   ) : (
     'a mission'
   );
