@@ -97,7 +97,8 @@ describeOnEachRuntime('a sandbox', (kind) => {
 
     await rig.runtime.stop(agent.id);
     expect(processesWith(seconds)).toEqual([]);
-    expect(findLabelled(labelOf(realpathSync(rig.dataDir), agent.id))).toEqual([]);
+    // Podman's monitor has the label too, and tidies up for a moment longer.
+    await vi.waitUntil(() => findLabelled(labelOf(realpathSync(rig.dataDir), agent.id)).length === 0, 20_000);
     expect(await rig.runtime.connect(agent.id)).toBeNull();
     expect((await other.runtime.connect(agent.id))?.destroy()).toBeTruthy();
     await agent.publish();
