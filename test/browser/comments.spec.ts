@@ -93,6 +93,21 @@ test('a commenter starts a thread, which follows its passage until an editor acc
   await expectHighlights(admin.page).toEqual(['a tenth of the traffic']);
 });
 
+test('choosing a thread shows a passage that a tab or a drawn figure hides', async ({ admin }) => {
+  const { page } = admin;
+  const tabs = '<Tabs>\n<Tab label="A">\n\napt\n\n</Tab>\n<Tab label="B">\n\nbrew\n\n</Tab>\n</Tabs>';
+  const id = await start(`Intro\n\n${tabs}\n\n\`\`\`diff\n-ttl = 30\n+ttl = 300\n\`\`\`\n`, admin);
+  for (const quote of ['brew', '300']) await admin.api.comments.add({ id, quote, body: 'Why?' });
+  await page.getByRole('button', { name: /Comments/ }).click();
+  await threadsOf(page).filter({ hasText: 'brew' }).click();
+  await expect(editorOf(page).getByText('brew')).toBeVisible();
+  const source = editorOf(page).locator('[data-thread] pre');
+  await expect(source).toHaveCSS('opacity', '0');
+  await page.screenshot({ path: 'test-results/screens/comments-figure.png' });
+  await threadsOf(page).filter({ hasText: '300' }).click();
+  await expect(source).toHaveCSS('opacity', '1');
+});
+
 test('a thread on a cell is started from the keyboard, edited and deleted', async ({ admin }) => {
   const { page } = admin;
   const cells = [{ source: 'select 1 as orders' }, { source: 'select 2 as refunds' }];

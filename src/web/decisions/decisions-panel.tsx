@@ -3,6 +3,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import type { Decision, Question } from '../../common/operations/decisions.ts';
 import { api, useApi } from '../api/index.ts';
 import type { OpenDocument } from '../documents/additions.ts';
+import { openTabsAround } from '../documents/editor/reveal.ts';
 import { SidePanel, useOpenPanel } from '../shell/index.ts';
 import { Button, EmptyState, Loaded, toast } from '../ui/index.ts';
 import { openAskDialog } from './ask-dialog.tsx';
@@ -10,7 +11,7 @@ import { DecisionItem } from './decision-item.tsx';
 import styles from './decisions-panel.module.css';
 import { QuestionCard } from './question-card.tsx';
 import { scrollToPinned, showRelated } from './related-prose.ts';
-import { blockWithCard, useFoundBlocks } from './use-blocks.ts';
+import { findCard, useFoundBlocks } from './use-blocks.ts';
 
 export function DecisionsPanel(opened: OpenDocument): ReactElement {
   const { id } = opened.resource;
@@ -103,9 +104,10 @@ function usePinning(editor: OpenDocument['editor']): Pinning {
   }
 
   function showCard(questionId: string): void {
-    const blockIds = blockWithCard(editor, questionId);
-    if (blockIds.length > 0) pin(undefined, blockIds);
-    else toast('Its card has been deleted from the text.');
+    const card = findCard(editor, questionId);
+    if (!card) return void toast('Its card has been deleted from the text.');
+    openTabsAround(card.dom);
+    pin(undefined, [card.blockId]);
   }
 
   return { pinnedId, pin, showCard };

@@ -40,9 +40,17 @@ export function selectedBlockIds({ state: { doc, selection } }: Editor): string[
   return ids;
 }
 
-/** The top-level block that holds the card of a question. */
-export function blockWithCard({ state }: Editor, questionId: string): string[] {
-  const holds = (node: Node): boolean =>
-    node.attrs.ref === questionId || (!node.isTextblock && node.children.some(holds));
-  return state.doc.children.filter(holds).map((block) => block.attrs.id);
+/** The card of a question, and the top-level block that holds it. */
+export function findCard(
+  { state, view }: Editor,
+  questionId: string,
+): { dom: Element; blockId: string } | undefined {
+  let position: number | undefined;
+  state.doc.descendants((node, at) => {
+    if (node.attrs.ref === questionId) position ??= at;
+    return !node.isTextblock;
+  });
+  if (position === undefined) return undefined;
+  const blockId = state.doc.child(state.doc.resolve(position).index(0)).attrs.id;
+  return { dom: view.nodeDOM(position) as Element, blockId };
 }

@@ -7,6 +7,7 @@ import * as Y from 'yjs';
 import { pointAt } from '../../../common/comments/places.ts';
 import type { CharacterRange } from '../../../common/operations/comments.ts';
 import { scrollerOf } from '../controls/floating.tsx';
+import { openTabsAround } from '../editor/reveal.ts';
 import { type PlacedText, type Stretch, textsBetween } from './texts.ts';
 
 export interface Passage {
@@ -39,6 +40,7 @@ export class Highlights {
   #painted = new Map<Passage, Painted>();
   readonly #all = new Highlight();
   readonly #selected = Object.assign(new Highlight(), { priority: 1 });
+  #figures = new Map<Element, string>();
   #frame = 0;
 
   constructor(editor: Editor, doc: Y.Doc) {
@@ -67,13 +69,14 @@ export class Highlights {
       .sort((a, b) => a.shown.length - b.shown.length)[0];
   }
 
-  /** Scrolls to a passage, unless it is in view. */
+  /** Opens the tabs that hide a passage, and scrolls to it unless it is in view. */
   reveal({ first }: CharacterRange): void {
     const { view } = this.#editor;
     const point = pointAt(this.#doc, first, 'before');
     const all = textsBetween(this.#doc, view.state.doc, { from: 0, to: Infinity });
     const placed = all.find(({ text }) => text === point?.text);
     if (!point || !placed) return;
+    openTabsAround(view.domAtPos(placed.start).node);
     const scroller = scrollerOf(this.#editor);
     const visible = scroller.getBoundingClientRect();
     const { top, bottom } = view.coordsAtPos(placed.start + point.index);
@@ -127,6 +130,23 @@ export class Highlights {
       this.#all.delete(range);
       this.#selected.delete(range);
     }
+    this.#markFigures();
+  }
+
+  /** A drawn figure hides its source. It is outlined if that has a thread, and shows it while the thread is selected. */
+  #markFigures(): void {
+    const figures = new Map<Element, string>();
+    for (const [{ isSelected }, { range, block }] of this.#painted) {
+      const figure =
+        block.type.spec.code && range.startContainer.parentElement?.closest('[data-kind="code"]');
+      if (figure && (isSelected || !figures.has(figure)))
+        figures.set(figure, isSelected ? 'selected' : 'open');
+    }
+    for (const figure of this.#figures.keys())
+      if (!figures.has(figure)) figure.removeAttribute('data-thread');
+    for (const [figure, state] of figures)
+      if (this.#figures.get(figure) !== state) figure.setAttribute('data-thread', state);
+    this.#figures = figures;
   }
 
   #paintOne(

@@ -3,9 +3,13 @@ import { Plugin } from '@tiptap/pm/state';
 /** The event that asks the tabs around an element to show it. */
 export const REVEAL = 'aether-reveal';
 
+export function openTabsAround(target: Node): void {
+  target.dispatchEvent(new Event(REVEAL, { bubbles: true }));
+}
+
 /** Opens the tabs that hide an element, and scrolls to it. */
 export function reveal(target: Element, block: ScrollLogicalPosition = 'start'): void {
-  target.dispatchEvent(new Event(REVEAL, { bubbles: true }));
+  openTabsAround(target);
   target.scrollIntoView({ block });
 }
 
