@@ -34,13 +34,6 @@ export function pointAt(doc: Y.Doc, character: Character, side: 'before' | 'afte
   return { text: found.type, index: found.index };
 }
 
-/** The top-level block that a text is in. */
-export function blockOf(text: Y.XmlText): Y.XmlElement {
-  let node = text.parent as Y.XmlElement;
-  while (node.parent instanceof Y.XmlElement) node = node.parent;
-  return node;
-}
-
 /** Threads by where their passages or cells are, and then the orphaned ones, oldest first. */
 export function inReadingOrder<Each extends Pick<Thread, 'id' | 'cellId' | 'ranges'>>(
   doc: Y.Doc,

@@ -11,9 +11,6 @@ export interface SettledThread {
   /** Who accepted or reopened it. */
   by: Caller;
   quote: string;
-  /** The top-level blocks that hold its passage: none if it is orphaned, or on a cell. */
-  blockIds: string[];
-  cellId: string | null;
   /** Oldest first, with members' names spelled out. */
   comments: { author: Person; text: string }[];
 }

@@ -1,7 +1,6 @@
 // Listing and starting threads, and moving them between states.
-import type * as Y from 'yjs';
 import { MAX_THREADS } from '../../common/comments/limits.ts';
-import { blockOf, inReadingOrder, pointAt } from '../../common/comments/places.ts';
+import { inReadingOrder } from '../../common/comments/places.ts';
 import { type Move, transitionOf } from '../../common/comments/states.ts';
 import { AetherError } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
@@ -135,7 +134,7 @@ async function moveThread(parts: CommentParts, call: MoveCall, move: Move): Prom
       .where((where) => where.and({ id: threadId, state: before.state }))
       .returning('id')
       .executeTakeFirstOrThrow(() => alreadyMoved(before));
-    const settled = { ...settledOf(doc, before), resourceId, resourceType: type, by: caller };
+    const settled = { ...settledOf(before), resourceId, resourceType: type, by: caller };
     if (transition.to === 'accepted') await parts.onAccepted?.(tx, settled);
     if (before.state === 'accepted') await parts.onReopened?.(tx, settled);
     call.audit({ threadId });
@@ -150,13 +149,10 @@ function alreadyMoved({ state, resolvedBy }: Thread): AetherError {
   return new AetherError('conflict', message, { details: { state, resolvedBy } });
 }
 
-function settledOf(doc: Y.Doc, thread: Thread): Omit<SettledThread, 'resourceId' | 'resourceType' | 'by'> {
-  const points = thread.ranges.flatMap(({ first }) => pointAt(doc, first, 'before') ?? []);
+function settledOf(thread: Thread): Omit<SettledThread, 'resourceId' | 'resourceType' | 'by'> {
   return {
     id: thread.id,
     quote: thread.quote,
-    blockIds: [...new Set(points.flatMap(({ text }) => blockOf(text).getAttribute('id') ?? []))],
-    cellId: thread.cellId,
     comments: thread.comments
       .filter(({ deleted }) => !deleted)
       .map((comment) => ({ author: comment.author, text: textForAnyone(comment) })),
