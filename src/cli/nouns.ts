@@ -35,6 +35,7 @@ export const NOUNS: Record<Noun, string> = {
   terminals: 'The shells and pasted images of a run',
   sandboxes: "The image, limits and network of a workspace's runs",
   missions: 'Approved graphs of tasks, on their way to a verified commit',
+  implementations: 'Missions that an outside agent carries out',
   mail: 'What runs send, ask and report',
   tasks: 'The tasks of a mission',
   chats: 'Conversations with an assistant',

@@ -6,6 +6,7 @@ import { addCommentCommands } from './commands/comments.ts';
 import { addDocumentFileCommands } from './commands/document-files.ts';
 import { addLoginCommands } from './commands/login.ts';
 import { addMcpCommand } from './commands/mcp.ts';
+import { addMissionCommands } from './commands/missions.ts';
 import { addNotebookCommands } from './commands/notebooks.ts';
 import { addQueryCommands } from './commands/queries.ts';
 import { addRunCommands } from './commands/runs.ts';
@@ -14,6 +15,7 @@ import { addRunSettingCommands } from './commands/runs-settings.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSharingCommands } from './commands/sharing.ts';
 import { addVersionCommands } from './commands/versions.ts';
+import { addWhyCommand } from './commands/why.ts';
 import { addWorkspaceCommands } from './commands/workspaces.ts';
 import { addNouns, isNoun } from './nouns.ts';
 
@@ -42,6 +44,8 @@ export async function createProgram(words: string[]): Promise<Command> {
   addWorkspaceCommands(program);
   addRunCommands(program);
   addMergeCommand(program);
+  addMissionCommands(program);
+  addWhyCommand(program);
   addRunSettingCommands(program);
 
   const first = words.find((word) => !word.startsWith('-') && word !== 'help');

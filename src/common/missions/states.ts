@@ -8,6 +8,8 @@ export const MISSION_STATES = [
   'verified',
   'delivering',
   'delivered',
+  'claimed',
+  'reported',
   'cancelled',
 ] as const;
 export type MissionState = (typeof MISSION_STATES)[number];
@@ -17,6 +19,8 @@ export type MissionEvent =
   | 'edited'
   | 'approved'
   | 'started'
+  | 'claimed'
+  | 'reported'
   | 'combined'
   | 'passed'
   | 'failed'
@@ -34,9 +38,11 @@ export const ACTIVE_STATES: readonly MissionState[] = [
   'unverified',
   'verified',
   'delivering',
+  'claimed',
 ];
 
-const WORKING = ACTIVE_STATES.filter((state) => state !== 'delivering');
+/** Aether's own runs are doing the work. In `claimed` an outside agent is, and `reported` is its word for the end. */
+const WORKING = ACTIVE_STATES.filter((state) => state !== 'delivering' && state !== 'claimed');
 
 /** Only `passed` leads to `verified`, and only that on to a delivery. */
 const TRANSITIONS: Record<MissionEvent, { from: readonly MissionState[]; to: MissionState }> = {
@@ -44,6 +50,8 @@ const TRANSITIONS: Record<MissionEvent, { from: readonly MissionState[]; to: Mis
   edited: { from: ['draft', 'approved'], to: 'draft' },
   approved: { from: ['draft', 'approved'], to: 'approved' },
   started: { from: ['approved'], to: 'running' },
+  claimed: { from: ['approved'], to: 'claimed' },
+  reported: { from: ['claimed'], to: 'reported' },
   combined: { from: ['running'], to: 'verifying' },
   passed: { from: ['verifying'], to: 'verified' },
   failed: { from: ['verifying'], to: 'unverified' },
@@ -51,8 +59,8 @@ const TRANSITIONS: Record<MissionEvent, { from: readonly MissionState[]; to: Mis
   'delivery-approved': { from: ['verified'], to: 'delivering' },
   'delivery-refused': { from: ['delivering'], to: 'verified' },
   landed: { from: ['delivering'], to: 'delivered' },
-  revised: { from: ['planning', 'approved', ...WORKING, 'cancelled'], to: 'draft' },
-  cancelled: { from: ['planning', 'draft', 'approved', ...WORKING], to: 'cancelled' },
+  revised: { from: ['planning', 'approved', ...WORKING, 'claimed', 'cancelled'], to: 'draft' },
+  cancelled: { from: ['planning', 'draft', 'approved', ...WORKING, 'claimed'], to: 'cancelled' },
 };
 
 /** Undefined if the event cannot happen in that state. */
@@ -61,6 +69,18 @@ export function stateAfter(state: MissionState, event: MissionEvent): MissionSta
   return from.includes(state) ? to : undefined;
 }
 
-/** `waiting` for its dependencies or for room; in `review` by a person; `manual` once a person has taken it over. */
-export const TASK_STATES = ['waiting', 'running', 'review', 'accepted', 'failed', 'manual'] as const;
+/**
+ * `waiting` for its dependencies or for room; in `review` by a person; `manual` once a person has taken it over.
+ * `blocked` and `reported` are an outside agent's word.
+ */
+export const TASK_STATES = [
+  'waiting',
+  'running',
+  'review',
+  'accepted',
+  'failed',
+  'manual',
+  'blocked',
+  'reported',
+] as const;
 export type TaskState = (typeof TASK_STATES)[number];

@@ -11,6 +11,7 @@ import { commentOperations } from './comments.ts';
 import { decisionOperations } from './decisions.ts';
 import { documentOperations } from './documents.ts';
 import { evidenceOperations } from './evidence.ts';
+import { implementationOperations } from './implementations.ts';
 import { inboxOperations } from './inbox.ts';
 import { mailOperations } from './mail.ts';
 import { mirrorOperations } from './mirrors.ts';
@@ -59,6 +60,7 @@ export const operations = {
   ...sandboxOperations,
   ...missionOperations,
   ...mailOperations,
+  ...implementationOperations,
   ...modelOperations,
   ...chatOperations,
   ...assistantOperations,

@@ -7,6 +7,7 @@ import { RUN_STATES } from '../runs/states.ts';
 import { noun } from './contract.ts';
 import { id, idOf, listOf, name, pageFields, pageOf, person, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
+import { whyVerbs } from './why.ts';
 
 const MAX_BODY_BYTES = 8 * 1024 ** 2;
 
@@ -87,6 +88,7 @@ const need = z.object({
     'review',
     'failure',
     'manual',
+    'blocked',
     'attention',
     'integrator',
     'held',
@@ -213,12 +215,17 @@ const missions = noun('missions', {
     output: mission,
     maxBodyBytes: MAX_BODY_BYTES,
   },
+  ...whyVerbs,
   approve: {
     route: 'POST /missions/{id}/approval',
     summary:
       'Approve the plan, graph and verify command as they are, and start. Its runs are yours, with your home',
     input: target.extend({
       graphRevision: z.int().optional().describe('Refuse unless it is still the graph that you saw'),
+      outside: z
+        .boolean()
+        .optional()
+        .describe('Start nothing, and leave the work to an outside agent that claims it'),
       planRevision: z.string().max(64).optional().describe('Refuse unless it is still the plan that you saw'),
     }),
     output: mission,

@@ -18,6 +18,7 @@ import { type Brief, fingerprintsOf, type Plan, planReader } from './plan.ts';
 import { targetOf } from './targets.ts';
 import {
   type Approved,
+  type Execution,
   type MissionRow,
   readMission,
   settingsOf,
@@ -27,6 +28,8 @@ import {
 } from './work.ts';
 
 const EVIDENCE_ROWS = 20;
+
+type Terms = Omit<Approved, keyof Execution> & Partial<Execution>;
 
 export function refuseAgents({ via }: Caller, what: string): void {
   if (via)
@@ -46,8 +49,11 @@ export async function approve(parts: Parts, call: CallOf<'approve'>): Promise<vo
   const plan = await readPlan(parts, mission.document_id, tasks);
   refuseOtherPlan(plan, input.planRevision ?? plan.revision);
   refuseMissingLinks(plan);
+  refuseIncomplete(mission, input.outside);
   const approved = {
-    ...(await termsOf(parts, caller, mission)),
+    ...(input.outside ? {} : await executionOf(parts, caller, mission)),
+    by: { id: caller.userId, name: caller.name, email: caller.email },
+    settings: settingsOf(mission),
     tasks,
     briefs: await withRows(parts, call, plan.briefs),
   };
@@ -62,7 +68,7 @@ export async function approve(parts: Parts, call: CallOf<'approve'>): Promise<vo
       refuseOtherGraph(work.mission.graph_revision, mission.graph_revision);
       const waiting = await move(parts, tx, work.mission, 'approved');
       await recordVersion(parts, tx, waiting, { approved, planRevision: plan.revision });
-      await start(parts, tx, { ...work, mission: waiting }, approved);
+      if (!input.outside) await start(parts, tx, { ...work, mission: waiting }, approved);
     });
   const documentId = mission.document_id;
   if (documentId === null) return call.transact(claim);
@@ -80,29 +86,29 @@ function refuseOtherPlan(plan: Plan, seen: string | null): void {
   });
 }
 
-async function termsOf(
-  parts: Parts,
-  caller: Caller,
-  mission: MissionRow,
-): Promise<Omit<Approved, 'tasks' | 'briefs'>> {
-  const settings = settingsOf(mission);
-  const lack =
-    (tasksOf(mission).length === 0 && 'a task') ||
-    (settings.verify === '' && 'a verify command') ||
-    (!mission.agent_id && 'an agent');
+function refuseIncomplete(mission: MissionRow, isOutside: boolean | undefined): void {
+  const own = { 'a verify command': settingsOf(mission).verify, 'an agent': mission.agent_id };
+  const wanted = {
+    'a task': tasksOf(mission).length,
+    ...(isOutside ? { 'a document': mission.document_id } : own),
+  };
+  const [lack] = Object.entries(wanted).find(([, given]) => !given) ?? [];
   if (lack) throw new AetherError('conflict', `The mission needs ${lack} before it can be approved.`);
+}
+
+async function executionOf(parts: Parts, caller: Caller, mission: MissionRow): Promise<Execution> {
+  const workspaceId = workspaceOf(mission);
   const agent = await parts.runs.pinAgent(
     parts.platform.store.db,
     caller,
     mission.agent_id as string,
-    workspaceOf(mission),
+    workspaceId,
   );
   const [{ branch, commit }] = await Promise.all([
-    targetOf(parts, workspaceOf(mission), settings.target),
+    targetOf(parts, workspaceId, settingsOf(mission).target),
     parts.runs.check(),
   ]);
-  const by = { id: caller.userId, name: caller.name, email: caller.email };
-  return { by, settings, agent, target: branch, startCommit: commit };
+  return { agent, target: branch, startCommit: commit };
 }
 
 /** Agents are shown the first rows of their evidence. */
@@ -128,7 +134,7 @@ async function recordVersion(
   { platform }: Parts,
   tx: Tx,
   mission: MissionRow,
-  { approved, planRevision }: { approved: Approved; planRevision: string | null },
+  { approved, planRevision }: { approved: Terms; planRevision: string | null },
 ): Promise<void> {
   const number = mission.version + 1;
   await tx
@@ -147,18 +153,19 @@ async function recordVersion(
 }
 
 /** Locks the plan. Finished work that the revision has not affected carries over, and the rest is dropped. */
-async function start(
+export async function start(
   parts: Parts,
   tx: Tx,
   { mission, tasks: earlier }: Work,
-  approved: Approved,
+  approved: Terms,
 ): Promise<void> {
-  await move(parts, tx, mission, 'started');
+  const isOutside = approved.agent === undefined;
+  await move(parts, tx, mission, isOutside ? 'claimed' : 'started');
+  // Work that was only reported is never taken for Aether's own, nor the other way round.
+  const carries = (state: string): boolean => isFinished(state) && isOutside === (state === 'reported');
   const fingerprints = fingerprintsOf(approved.tasks, approved.briefs);
   const kept = earlier
-    .filter(
-      ({ task_id, state, fingerprint }) => isFinished(state) && fingerprint === fingerprints.get(task_id),
-    )
+    .filter(({ task_id, state, fingerprint }) => carries(state) && fingerprint === fingerprints.get(task_id))
     .map(({ task_id }) => task_id);
   const dropped = earlier.map(({ task_id }) => task_id).filter((id) => !kept.includes(id));
   if (dropped.length > 0) {
@@ -177,7 +184,7 @@ async function start(
   const common = {
     mission_id: mission.id,
     assignee_id: approved.by.id,
-    agent: JSON.stringify(approved.agent),
+    agent: JSON.stringify(approved.agent ?? null),
     is_fix: 0,
     seen_attempt: 0,
   };
@@ -192,7 +199,7 @@ async function start(
 }
 
 export function isFinished(state: string): boolean {
-  return state === 'accepted' || state === 'review';
+  return ['accepted', 'review', 'reported'].includes(state);
 }
 
 /** Stops all that is at work. What the runs had done stays on their branches. */

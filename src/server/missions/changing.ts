@@ -25,6 +25,8 @@ const STATE_WORDS: Record<MissionState, string> = {
   verified: 'is verified, and waits to be delivered',
   delivering: 'is being delivered',
   delivered: 'has been delivered',
+  claimed: 'has been claimed by an outside agent',
+  reported: 'has been reported as done',
   cancelled: 'has been cancelled',
 };
 

@@ -13,6 +13,7 @@ import type { Parts } from './parts.ts';
 import { getMission, listMissions } from './showing.ts';
 import { listSources } from './sources.ts';
 import { accept, replaceIntegrator, retry, rework, submitBranch, takeOver } from './steering.ts';
+import { explain } from './why.ts';
 import { readMission, readWork, type Work, workspaceOf } from './work.ts';
 
 type Target = { id: string };
@@ -83,11 +84,9 @@ export function missionHandlers(parts: Parts, advancer: Advancer): Handler[] {
       effect: 'write',
       async needs(input) {
         const { agent_id, document_id } = await readMission(db, input.id);
-        return [
-          ...(await mayLaunch(input)),
-          agent_id && may('use', 'agent', agent_id),
-          document_id && may('edit', 'document', document_id),
-        ];
+        const ofPlan = document_id && may('edit', 'document', document_id);
+        if (input.outside) return [mayEdit(input), ofPlan];
+        return [...(await mayLaunch(input)), agent_id && may('use', 'agent', agent_id), ofPlan];
       },
       run: shown(approve),
     }),
@@ -120,6 +119,11 @@ export function missionHandlers(parts: Parts, advancer: Advancer): Handler[] {
       effect: 'write',
       needs: async (input) => [may('view', 'mission', input.id), await inWorkspace('push', input)],
       run: (call) => deliver(parts, advancer, call),
+    }),
+    implement(missions.why, {
+      effect: 'read',
+      needs: ({ id }) => may('view', 'workspace', id),
+      run: (call) => explain(parts, call),
     }),
     implement(tasks.accept, { effect: 'write', needs: mayLaunch, run: shown(accept) }),
     implement(tasks.retry, { effect: 'write', needs: mayLaunch, run: shown(retry) }),

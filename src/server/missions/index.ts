@@ -2,6 +2,7 @@ import type { Module } from '../platform/index.ts';
 import { Advancer } from './advancing.ts';
 import { followSurroundings } from './following.ts';
 import { missionHandlers } from './handlers.ts';
+import { implementationHandlers } from './outside/handlers.ts';
 import type { Parts } from './parts.ts';
 
 export { type Post, postsOf } from './posts.ts';
@@ -10,7 +11,7 @@ export { missionMigrations } from './tables.ts';
 export function createMissions(parts: Parts): Module {
   const advancer = new Advancer(parts);
   return {
-    handlers: missionHandlers(parts, advancer),
+    handlers: [...missionHandlers(parts, advancer), ...implementationHandlers(parts)],
     jobs: [...advancer.jobs, ...followSurroundings(parts)],
   };
 }

@@ -10,6 +10,7 @@ export function needsOf(work: Work): MissionNeed[] {
     return [{ kind: 'delivery', message: 'It has passed verification, and waits to be delivered.' }];
   if (mission.state === 'unverified' && candidate)
     return [{ kind: 'verification', message: `Verification failed. ${verificationOf(candidate).problem}` }];
+  if (mission.state === 'claimed') return work.tasks.flatMap((row) => needOfTask(work, row) ?? []);
   if (!['planning', 'running', 'verifying'].includes(mission.state)) return [];
   const integrator = integratorOf(work);
   const waiting = [...work.runs.values()].filter(({ state }) => state === 'needs-attention');
@@ -34,6 +35,8 @@ function needOfTask(work: Work, { task_id: taskId, state, problem }: TaskRow): M
   const title = `“${approvedOf(work).tasks.find(({ id }) => id === taskId)?.title}”`;
   if (state === 'review') return { kind: 'review', taskId, message: `${title} waits for review.` };
   if (state === 'failed') return { kind: 'failure', taskId, message: `${title} failed. ${problem}` };
+  if (state === 'blocked')
+    return { kind: 'blocked', taskId, message: `${title} is reported as blocked: ${problem}` };
   if (state === 'manual')
     return { kind: 'manual', taskId, message: `${title} has been taken over, and waits for its branch.` };
   return undefined;

@@ -1,6 +1,7 @@
 import type { ColumnDefinitionBuilder, CreateTableBuilder } from 'kysely';
 import type { MissionState, TaskState } from '../../common/missions/states.ts';
 import { type Migration, ownedBy, primary, required, type Tx } from '../platform/index.ts';
+import { reportMigration } from './outside/tables.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
@@ -237,4 +238,5 @@ async function createWork(tx: Tx): Promise<void> {
 export const missionMigrations: Migration[] = [
   { name: 'missions/1-missions', up: createMissions },
   { name: 'missions/2-work', up: createWork },
+  reportMigration,
 ];

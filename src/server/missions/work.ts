@@ -29,14 +29,18 @@ export type RunRow = Pick<
   | 'branch'
 >;
 
-/** All that an approval binds. This is stored. */
-export interface Approved {
-  by: Person;
-  settings: MissionSettings;
+/** What Aether's own runs need. An approval for an outside agent has none of it. */
+export interface Execution {
   agent: PinnedAgent;
   /** The branch to deliver to, and where it stood. Tasks start from there. */
   target: string;
   startCommit: string;
+}
+
+/** All that an approval binds. This is stored. */
+export interface Approved extends Execution {
+  by: Person;
+  settings: MissionSettings;
   /** In the order in which their work is combined. */
   tasks: Task[];
   briefs: Record<string, Brief>;

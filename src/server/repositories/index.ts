@@ -7,11 +7,13 @@ import { Mirrors } from './mirrors.ts';
 import { Repositories } from './repositories.ts';
 import { gitRoutes } from './smart-http.ts';
 
+export { blameLine, commitStarting, messageOfCommit } from './blame.ts';
 export { advanceBranch, commitFile, untilAdvanced } from './branch-writes.ts';
 export { applyChange, filesChanged } from './changes.ts';
 export { mergeBaseOf, reaches, signatureOf, treeOf, writeCommit } from './commits.ts';
 export { entryAt, readFile } from './files.ts';
 export type { SeedFile } from './first-commit.ts';
+export { commitsOf } from './history.ts';
 export { countBeyond, filesWithMarkers, heldBy, mergeTrees, statsBetween } from './merges.ts';
 export type { Mirrors } from './mirrors.ts';
 export type { Repositories } from './repositories.ts';

@@ -1,7 +1,9 @@
 import { CELL_TOOLS } from './cells.ts';
 import { DOCUMENT_TOOLS } from './documents.ts';
 import { DOCUMENT_RECORD_TOOLS } from './documents-records.ts';
+import { IMPLEMENTING_TOOLS } from './implementing.ts';
 import { LIBRARY_TOOLS } from './library.ts';
+import { MISSION_TOOLS } from './missions.ts';
 import { NOTEBOOK_TOOLS } from './notebooks.ts';
 import { QUERY_TOOLS } from './queries.ts';
 import { RUN_TOOLS } from './runs.ts';
@@ -18,4 +20,6 @@ export const CATALOG: Tool[] = [
   ...DOCUMENT_TOOLS,
   ...DOCUMENT_RECORD_TOOLS,
   ...WORKSPACE_TOOLS,
+  ...MISSION_TOOLS,
+  ...IMPLEMENTING_TOOLS,
 ];

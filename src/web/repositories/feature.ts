@@ -5,6 +5,7 @@ export const repositories: Feature = {
   routes: [
     { path: '/workspaces', load: async () => (await import('./workspaces-page.tsx')).WorkspacesPage },
     { path: '/workspaces/$id', load: async () => (await import('./workspace-page.tsx')).WorkspacePage },
+    { path: '/workspaces/$id/why', load: async () => (await import('../why/why-page.tsx')).WhyPage },
   ],
   commands: [
     {

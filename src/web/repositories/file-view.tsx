@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
 import { Download, File } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { MouseEvent, ReactElement } from 'react';
 import { API_PREFIX } from '../../common/operations/contract.ts';
 import type { DiffHunk } from '../../common/runs/diff.ts';
 import { api, keyOf } from '../api/index.ts';
@@ -9,6 +10,8 @@ import { Button, EmptyState, Loaded } from '../ui/index.ts';
 import styles from './workspace.module.css';
 
 const MAX_SHOWN_LENGTH = 1024 * 1024;
+
+const WHY = { action: 'Ask why of', isSelected: () => false, below: () => null };
 
 interface Props {
   id: string;
@@ -33,6 +36,12 @@ export function FileView(input: Props): ReactElement {
     queryKey: keyOf(api.workspaces.file, input),
     queryFn: ({ signal }) => readLines(input, signal),
   });
+  const navigate = useNavigate();
+  const askWhy = ({ target }: MouseEvent): void => {
+    const line = (target as HTMLElement).dataset.new;
+    if (line)
+      void navigate({ to: `/workspaces/${id}/why` as string, search: { at: `${path}:${line}`, branch } });
+  };
   const unshown = (
     <EmptyState icon={File} title="This file is binary, or too large to show">
       <Button asChild icon={Download}>
@@ -41,8 +50,8 @@ export function FileView(input: Props): ReactElement {
     </EmptyState>
   );
   const show = (hunk: DiffHunk): ReactElement => (
-    <section className={styles.source} aria-label={path}>
-      <HunkLines plain hunk={hunk} path={path} />
+    <section className={styles.source} aria-label={path} onClickCapture={askWhy}>
+      <HunkLines plain hunk={hunk} path={path} annotations={WHY} />
     </section>
   );
   return <Loaded query={file}>{(hunk) => (hunk ? show(hunk) : unshown)}</Loaded>;

@@ -6,6 +6,7 @@ import { api, useAction, usePagedApi } from '../api/index.ts';
 import { launchRun } from '../runs/index.ts';
 import {
   Badge,
+  Button,
   type Column,
   CopyButton,
   IconButton,
@@ -119,7 +120,16 @@ export function Commits({ workspace, branch, onPick }: OnBranch): ReactElement {
             label="Commits"
             rows={rows}
             columns={COMMIT_COLUMNS}
-            actions={(commit) => <CopyButton label="commit id" value={commit.id} />}
+            actions={(commit) => (
+              <>
+                <Button asChild size="sm" variant="ghost">
+                  <Link to={`/workspaces/${id}/why` as string} search={{ at: commit.id }}>
+                    Why
+                  </Link>
+                </Button>
+                <CopyButton label="commit id" value={commit.id} />
+              </>
+            )}
           />
         )}
       </Loaded>

@@ -3,7 +3,7 @@ import { draft, task } from '../../missions/missions.ts';
 import { createWorkspace, ended } from '../../runs/launching.ts';
 import { example } from '../example.ts';
 
-const { missions, tasks } = operations;
+const { implementations, missions, tasks } = operations;
 
 /** A mission whose one task is this script, on whose workspace the caller needs these actions. */
 async function onMission(
@@ -44,6 +44,18 @@ export const examples = [
       { id: agent.id, actions: ['view', 'use'] },
     ];
     return { input: { id }, allowed };
+  }),
+  example(missions.why, async ({ admin }) => {
+    const { id } = await createWorkspace(admin);
+    return { input: { id, at: 'readme.txt:1' }, allowed: [{ id, actions: ['view'] }] };
+  }),
+  example(implementations.get, (world) => onMission(world, ['view'], { started: false })),
+  example(implementations.report, async ({ admin: { api } }) => {
+    const { id: documentId } = await api.documents.create({});
+    const { id } = await api.missions.create({ documentId, tasks: [task('a', '')] });
+    const { graphRevision, planRevision } = await api.missions.approve({ id, outside: true });
+    const report = { action: 'start_implementation', graphRevision, planRevision };
+    return { input: { id, report, idempotencyKey: 'one' }, allowed: [{ id, actions: ['view', 'edit'] }] };
   }),
   example(tasks.accept, (world) => onMission(world, LAUNCH, ON_TASK)),
   example(tasks.retry, (world) => onMission(world, LAUNCH, { ...ON_TASK, usesAgent: true })),
