@@ -87,7 +87,7 @@ test('two people ask, decide and build', async ({ page: lead, browser, server })
     await fromGuide(1);
     await expect(editorOf(lead)).toBeVisible();
     await follow();
-    await clickAfter(second, 'Add them, up to 30%');
+    await clickAfter(second, 'Add them, up to a cap.');
     await second.keyboard.type(' Finance prefers 25%.');
     await expect(editorOf(lead)).toContainText('Finance prefers 25%.');
     await clickAfter(lead, 'Find the cause in the data');

@@ -24,7 +24,17 @@ describeWith(['bubblewrap'], 'a mission delivered from the command line', () => 
     const file = join(scratchDir(), 'graph.json');
     writeFileSync(file, graph);
     const { name } = await scriptedAgent(world.admin);
-    return cli('missions', 'create', '--workspace', workspace.name, '--agent', name, '--graph', file, ...more);
+    return cli(
+      'missions',
+      'create',
+      '--workspace',
+      workspace.name,
+      '--agent',
+      name,
+      '--graph',
+      file,
+      ...more,
+    );
   }
 
   beforeAll(async () => {
@@ -36,9 +46,17 @@ describeWith(['bubblewrap'], 'a mission delivered from the command line', () => 
     await api.notebooks.run({ id: notebookId });
     await api.evidence.pin({ id: documentId, notebookId, cellId: 'load' });
     const question = await api.questions.ask({ id: documentId, prompt: 'Which cache?' });
-    const { decision } = await api.questions.answer({ id: documentId, questionId: question.id, text: 'Redis' });
+    const { decision } = await api.questions.answer({
+      id: documentId,
+      questionId: question.id,
+      text: 'Redis',
+    });
     const [passage, evidence] = (await api.blocks.list({ id: documentId })).items;
-    await api.decisions.link({ id: documentId, decisionId: decision.id, blockIds: [passage.id, evidence.id] });
+    await api.decisions.link({
+      id: documentId,
+      decisionId: decision.id,
+      blockIds: [passage.id, evidence.id],
+    });
 
     const tasks = [
       task('cache', 'echo cached >> readme.txt', { blocks: [passage.id] }),

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { repositoryOf } from '../runs/launching.ts';
 import { addMember, firstAdmin, type Person } from '../support/people.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeWith } from '../support/suites.ts';
@@ -52,5 +53,23 @@ describeWith(['git'], 'the sample', () => {
         'Math.min(salePct + couponPct, MAX_DISCOUNT_PCT)',
       );
     });
+
+    test('carries out its mission with the cap that the team chose', async () => {
+      const { api } = member;
+      const { documentId, missionId: id, workspaceId } = sample;
+      const [question] = (await api.questions.list({ id: documentId })).items;
+      await api.questions.answer({ id: documentId, questionId: question.id, text: '20% at most' });
+      await api.missions.approve({ id });
+      await expect
+        .poll(async () => (await api.missions.get({ id })).working, { timeout: 100_000 })
+        .toBe(false);
+      await api.missions.deliver({ id });
+      const git = repositoryOf(server, workspaceId);
+      expect(git('show', 'main:CHANGELOG.md')).toMatch(/stop at 20%\.\n- The receipt shows the discount\.$/);
+      expect(git('show', 'main:README.md')).toContain('at most 20%');
+      expect(git('show', 'main:receipt.mjs')).toContain("'Discount: '");
+      const { origins } = await api.missions.why({ id: workspaceId, at: 'pricing.mjs:1' });
+      expect(origins[0].plan.evidence).toMatchObject([{ notebook: { id: sample.notebookId } }]);
+    }, 120_000);
   });
 });

@@ -5,7 +5,7 @@ import { mayCreateIn } from '../access/index.ts';
 import { type Call, implement, type Module, type Platform, type Registry } from '../platform/index.ts';
 import type { Repositories } from '../repositories/index.ts';
 import { SAMPLE_CELLS } from './notebook.ts';
-import { samplePlan } from './plan.ts';
+import { CAP_QUESTION, samplePlan, sampleTasks } from './plan.ts';
 import { salesCsv } from './sales.ts';
 import { AGENT_SCRIPT, SHOP_FILES } from './shop.ts';
 
@@ -64,7 +64,7 @@ async function addSample({ registry, repositories }: Parts, call: Call, made: st
   const agent = await registry.callWithin(call, agents.create, {
     name: `Scripted agent${suffix}`,
     description:
-      'Scripted: a fixed shell script in the sample shop, with no model. It caps the discount, whatever the task.',
+      'Scripted: a fixed shell script in the sample shop, with no model. It knows the tasks of the sample plan, and otherwise caps the discount.',
     interactive: ['sh', AGENT_SCRIPT, 'interactive', '{task}'],
     headless: ['sh', AGENT_SCRIPT, 'headless', '{task}'],
   });
@@ -76,7 +76,37 @@ async function addSample({ registry, repositories }: Parts, call: Call, made: st
     folderId: folder.id,
     markdown: samplePlan(links),
   });
-  return { id: folder.id, ...links, documentId: plan.id, agentId: agent.id };
+  const sample = { id: folder.id, ...links, documentId: plan.id, agentId: agent.id };
+  return { ...sample, missionId: await addMission(registry, call, sample) };
+}
+
+/** Pins a result in the plan, leaves a question open in it, and drafts the tasks that follow from both. */
+async function addMission(registry: Registry, call: Call, sample: Omit<Sample, 'missionId'>): Promise<string> {
+  const { blocks, evidence, questions, missions } = operations;
+  const { documentId: id, notebookId, workspaceId, agentId } = sample;
+  const blockWith = async (words: string): Promise<string> => {
+    const { items } = await registry.callWithin(call, blocks.list, { id });
+    return items.find(({ markdown }) => markdown.includes(words))?.id as string;
+  };
+  const pinned = await registry.callWithin(call, evidence.pin, {
+    id,
+    notebookId,
+    cellId: 'monthly',
+    after: await blockWith('Since July'),
+  });
+  const question = await registry.callWithin(call, questions.ask, {
+    id,
+    prompt: CAP_QUESTION,
+    context: 'Some orders now get 45% off.',
+    options: ['25%', '30%', '35%'],
+    after: await blockWith('up to a cap.'),
+  });
+  const tasks = sampleTasks({
+    cap: await Promise.all([pinned.id, question.id, 'Checkout stops'].map(blockWith)),
+    receipt: [await blockWith('The receipt shows')],
+  });
+  const graph = { documentId: id, workspaceId, agentId, tasks, verify: 'node --test' };
+  return (await registry.callWithin(call, missions.create, graph)).id;
 }
 
 /** Names work as ids on the command line, so a second sample gets names of its own. */

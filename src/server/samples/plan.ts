@@ -1,3 +1,12 @@
+import type { InputOf } from '../../common/operations/contract.ts';
+import type { operations } from '../../common/operations/index.ts';
+
+export const CAP_QUESTION = 'Where should the cap be?';
+export const RECEIPT_TASK = 'Show the discount on the receipt';
+export const README_TASK = 'Explain the cap in the README';
+
+type Tasks = InputOf<typeof operations.missions.create>['tasks'];
+
 export function samplePlan(links: { notebookId: string; workspaceId: string }): string {
   return `# Cap discounts at checkout
 
@@ -16,17 +25,51 @@ Since July, checkout **adds** a coupon to a sale instead of taking the larger of
 
 ## Decision
 
-Add them, up to **30%**.
+Add them, up to a cap.
 
-\`\`\`js
-Math.min(salePct + couponPct, MAX_DISCOUNT_PCT)
-\`\`\`
+## What to build
 
-## Steps
+Checkout stops a sale and a coupon at the cap, and the README says so.
+
+The receipt shows how much was taken off.
+
+## Try it
 
 - [x] Find the cause in the data
-- [ ] Launch the scripted agent in the [sample shop](/workspaces/${links.workspaceId}) with the task "Cap discounts at 30%"
-- [ ] Review its diff, and close the run
-- [ ] Fetch its branch with \`aether pull\`
+- [ ] Answer the question above
+- [ ] Approve this plan's mission, and watch scripted agents work in the [sample shop](/workspaces/${links.workspaceId})
+- [ ] Review what they made, and deliver it
+- [ ] Open \`pricing.mjs\` in the shop, and ask why its first line exists
 `;
+}
+
+/** The first two run side by side, and both add to the changelog, so they conflict. */
+export function sampleTasks(blocks: { cap: string[]; receipt: string[] }): Tasks {
+  return [
+    {
+      id: 'cap',
+      title: 'Cap the discount',
+      goal: 'Make `discountPct` stop at the cap that the team chose.',
+      acceptance: ['A sale and a coupon together never pass the cap', 'A test shows it'],
+      paths: ['pricing.mjs', '*.test.mjs', 'CHANGELOG.md'],
+      blocks: blocks.cap,
+    },
+    {
+      id: 'receipt',
+      title: RECEIPT_TASK,
+      goal: 'Add a line with the discount to `receiptLines`.',
+      acceptance: ['The discount comes before the total'],
+      paths: ['receipt.mjs', 'CHANGELOG.md'],
+      blocks: blocks.receipt,
+    },
+    {
+      id: 'readme',
+      title: README_TASK,
+      goal: 'Say in the README where discounts stop.',
+      acceptance: ['It gives the number that the code uses'],
+      paths: ['README.md'],
+      dependsOn: ['cap'],
+      blocks: blocks.cap,
+    },
+  ];
 }
