@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { loadCatalog } from '../../src/server/tools/index.ts';
+import { loadOutsideCatalog } from '../../src/server/tools/index.ts';
 import { aether } from '../support/cli.ts';
 import { addMember, firstAdmin, type Person } from '../support/people.ts';
 import { DIST_DIR, type InProcessServer, startPair, startTestServer } from '../support/servers.ts';
@@ -47,7 +47,7 @@ async function expectCancelled(client, { api }: Person, id: string) {
 test('the catalog is small and described, keeps the names that clients use, and approves nothing', async () => {
   const { tools } = await (await connect(member)).listTools();
   const names = tools.map(({ name }) => name);
-  expect(names).toEqual([...new Set((await loadCatalog()).map(({ name }) => name))]);
+  expect(names).toEqual([...new Set((await loadOutsideCatalog()).map(({ name }) => name))]);
   expect(names.length).toBeLessThanOrEqual(60);
   expect(names).toEqual(expect.arrayContaining(KEPT_NAMES.split(' ')));
   expect(names.filter((name) => /approve|deliver/.test(name))).toEqual([]);

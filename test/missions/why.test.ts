@@ -14,7 +14,7 @@ describeWith(['bubblewrap'], 'a mission delivered from the command line', () => 
   const world = withMissions();
   const cli = (...args: string[]) => aether(args, { as: world.admin });
   const why = (at: string, { api } = world.admin) => api.missions.why({ id: workspace.id, at });
-  let workspace;
+  let workspace: Awaited<ReturnType<typeof createWorkspace>>;
   let documentId: string;
   let notebookId: string;
   let missionId: string;

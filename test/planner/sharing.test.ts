@@ -139,3 +139,30 @@ test('it is bound to its own document, and to a workspace that the room may see'
     '1\t# Example',
   ]);
 });
+
+test('it drafts and revises the graph of its own document, once no question is open', async () => {
+  const { api } = world.member;
+  const room = await startRoom(world.member);
+  const other = await api.documents.create({ name: 'Another plan' });
+  const question = await api.questions.ask({ id: room.id, prompt: 'Which cache?' });
+  const draft = (title, more = {}) => [
+    'draft_graph',
+    { tasks: [{ id: 'a', title, goal: 'Do it' }], ...more },
+  ];
+  const results = await resultsOf(
+    room,
+    draft('Too soon'),
+    () => api.questions.withdraw({ id: room.id, questionId: question.id }).then(() => draft('First')),
+    draft('Blind'),
+    ['read_implementation', {}],
+    draft('Second', { graph_revision: 1 }),
+    draft('Elsewhere', { document_id: other.id }),
+  );
+  expect(results).toEqual(
+    ['an open question', 'missionId', 'has a graph already', '"First"', 'missionId', 'its own document'].map(
+      (words) => expect.stringContaining(words),
+    ),
+  );
+  const [{ id }] = (await api.missions.list({ documentId: room.id })).items;
+  expect(await api.missions.get({ id })).toMatchObject({ state: 'draft', tasks: [{ title: 'Second' }] });
+});

@@ -5,7 +5,8 @@ import { id, noInput } from './fields.ts';
 const samples = noun('samples', {
   create: {
     route: 'POST /samples',
-    summary: 'Add sample sales data, a notebook, a plan with its mission, and a repository with a scripted agent',
+    summary:
+      'Add sample sales data, a notebook, a plan with its mission, and a repository with a scripted agent',
     input: noInput,
     output: z.object({
       id: id.describe("The sample's folder"),

@@ -8,6 +8,8 @@ export const PLANNER_TOOL_NAMES = [
   'list_comments',
   'add_comment',
   'pin_evidence',
+  'read_implementation',
+  'draft_graph',
   'list_files',
   'read_file',
   'search_files',
@@ -43,5 +45,10 @@ Decisions:
 - An answered question or an accepted comment is a decision. It binds you, even if you would have chosen otherwise. If it cannot work, say why and ask.
 - Write each pending decision into the text, correct whatever it makes untrue, and then call link_decision with exactly the blocks that it produced or changed. If it calls for no change, link it to no blocks, which records that this is deliberate.
 - An open comment is not a decision. Answer it in its thread if you were asked to.
+
+Tasks:
+- When you are asked to break the plan down, or it has changed under a drafted graph, read that graph with read_implementation and write it with draft_graph. That is refused while a question is open.
+- Link each task to the blocks and decisions that it comes from: they are all that its agent sees of the document. Take the verify command from the repository.
+- Only a person can approve the graph. Say that it is ready for them.
 
 In the chat, be brief: a few sentences on what you changed, what you found that matters, and what you need from the team. Your edits are marked in the document, so do not repeat them.`;

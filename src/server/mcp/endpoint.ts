@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { newId } from '../../common/ids.ts';
 import { readJsonObject } from '../platform/index.ts';
-import { loadCatalog } from '../tools/index.ts';
+import { loadOutsideCatalog } from '../tools/index.ts';
 import type { Admitted } from './admission.ts';
 import { clientName } from './client-name.ts';
 import { type HttpContext, type McpParts, originOf } from './parts.ts';
@@ -23,7 +23,7 @@ export interface Endpoint {
 
 export async function createEndpoint(parts: McpParts): Promise<Endpoint> {
   const { platform } = parts;
-  const catalog = await loadCatalog();
+  const catalog = await loadOutsideCatalog();
   const handler = createMcpHandler(
     ({ authInfo }) => createToolServer(parts, catalog, authInfo?.extra?.visit as Visit),
     {

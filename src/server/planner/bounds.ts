@@ -8,7 +8,8 @@ import type { CallOperation } from '../tools/index.ts';
 import type { Parts } from './parts.ts';
 import { workspaceOf } from './sharing.ts';
 
-const { blocks, comments, connectors, decisions, documents, evidence } = operations;
+const { blocks, comments, connectors, decisions, documents, evidence, implementations, missions } =
+  operations;
 const { notebooks, queries, questions, resources, results, tables, workspaces } = operations;
 
 /** What one turn keeps from call to call. */
@@ -60,6 +61,10 @@ const RULES = new Map<string, Rule>([
     [workspaces.files, workspaces.file, workspaces.find, workspaces.search, workspaces.commits],
     mustBeOwnWorkspace,
   ),
+  ...checked([missions.list, missions.create], (scope, { documentId = '' }: { documentId?: string }) =>
+    mustBeOwn(scope, { id: documentId }),
+  ),
+  ...checked([implementations.get, missions.update], mustBeOwnMission),
   ...checked([results.get, results.rows], (scope, { id }: { id: string }) =>
     mustShare(scope, originOf(scope, id)),
   ),
@@ -112,6 +117,16 @@ function refusal(message: string): AetherError {
 
 function mustBeOwn({ documentId }: Scope, { id }: { id: string }): void {
   if (id !== documentId) throw refusal('The Planner writes only in its own document.');
+}
+
+async function mustBeOwnMission(scope: Scope, { id }: { id: string }): Promise<void> {
+  const { db } = scope.parts.platform.store;
+  const mission = await db
+    .selectFrom('missions')
+    .select('document_id')
+    .where('id', '=', id)
+    .executeTakeFirst();
+  mustBeOwn(scope, { id: mission?.document_id ?? '' });
 }
 
 async function mustShare({ parts, caller, documentId }: Scope, ids: string[]): Promise<void> {

@@ -81,7 +81,11 @@ async function addSample({ registry, repositories }: Parts, call: Call, made: st
 }
 
 /** Pins a result in the plan, leaves a question open in it, and drafts the tasks that follow from both. */
-async function addMission(registry: Registry, call: Call, sample: Omit<Sample, 'missionId'>): Promise<string> {
+async function addMission(
+  registry: Registry,
+  call: Call,
+  sample: Omit<Sample, 'missionId'>,
+): Promise<string> {
   const { blocks, evidence, questions, missions } = operations;
   const { documentId: id, notebookId, workspaceId, agentId } = sample;
   const blockWith = async (words: string): Promise<string> => {

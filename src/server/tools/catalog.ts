@@ -21,5 +21,7 @@ export const CATALOG: Tool[] = [
   ...DOCUMENT_RECORD_TOOLS,
   ...WORKSPACE_TOOLS,
   ...MISSION_TOOLS,
-  ...IMPLEMENTING_TOOLS,
 ];
+
+/** Only an agent with a checkout of its own can claim a graph. */
+export const OUTSIDE_CATALOG: Tool[] = [...CATALOG, ...IMPLEMENTING_TOOLS];

@@ -31,6 +31,7 @@ function reporting<Shape extends z.ZodRawShape>(
     name,
     ...described,
     effect: 'write',
+    losesNothing: true,
     input: (common as z.ZodObject).extend(fields),
     async run(input, { call }) {
       const { document_id, idempotency_key: idempotencyKey } = input as z.output<typeof common>;

@@ -10,3 +10,7 @@ export type { CallOperation, Tool, ToolContext } from './tool.ts';
 export async function loadCatalog(): Promise<Tool[]> {
   return (await import('./catalog.ts')).CATALOG;
 }
+
+export async function loadOutsideCatalog(): Promise<Tool[]> {
+  return (await import('./catalog.ts')).OUTSIDE_CATALOG;
+}

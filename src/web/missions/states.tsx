@@ -10,6 +10,7 @@ import {
   Eye,
   GitMerge,
   Hand,
+  MessageSquare,
   Pencil,
   ShieldCheck,
   ShieldX,
@@ -32,6 +33,8 @@ export const MISSION_VIEWS: Record<MissionState, StateView> = {
   verified: { label: 'Verified', tone: 'success', icon: ShieldCheck },
   delivering: { label: 'Delivering', tone: 'accent', icon: CircleDashed },
   delivered: { label: 'Delivered', tone: 'success', icon: GitMerge },
+  claimed: { label: 'With an outside agent', tone: 'accent', icon: CircleDot },
+  reported: { label: 'Reported done', tone: 'neutral', icon: MessageSquare },
   cancelled: { label: 'Cancelled', tone: 'neutral', icon: CircleSlash },
 };
 
@@ -42,6 +45,8 @@ const TASK_VIEWS: Record<TaskState, StateView> = {
   accepted: { label: 'Accepted', tone: 'success', icon: CircleCheck },
   failed: { label: 'Failed', tone: 'danger', icon: CircleX },
   manual: { label: 'Taken over', tone: 'warning', icon: Hand },
+  blocked: { label: 'Blocked', tone: 'warning', icon: CircleAlert },
+  reported: { label: 'Reported done', tone: 'neutral', icon: MessageSquare },
 };
 
 const EFFECT_VIEWS: Record<NonNullable<MissionTask['effect']>, StateView> = {
