@@ -18,7 +18,7 @@ async function install() {
   writeFileSync(join(prefix, 'bin/global-tool'), '#!/usr/bin/env node\nconsole.log(process.execPath)', {
     mode: 0o755,
   });
-  cpSync(join(DIST_DIR, 'supervisor.cjs'), join(dist, 'supervisor.cjs'));
+  for (const file of ['supervisor.cjs', 'helper.js']) cpSync(join(DIST_DIR, file), join(dist, file));
   cpSync(join(DIST_DIR, '../node_modules/@lydell'), join(dist, '../node_modules/@lydell'), {
     recursive: true,
   });
