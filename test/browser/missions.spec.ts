@@ -64,7 +64,6 @@ test('a plan is approved, revised, sent back after a failed verification, and de
   await approval.getByRole('button', { name: 'Approve and start' }).click();
   await expect(taskRowOf(page, 'Receipts')).toContainText('Running', { timeout: 60_000 });
   await expect(taskRowOf(page, 'Guest checkout')).toContainText('1 file outside its paths');
-  await inspect(page, 'mission-at-work');
 
   await page.goto(`/documents/${documentId}?panel=mission`);
   const chip = (name: string) => editorOf(page).getByRole('link', { name });
@@ -94,7 +93,6 @@ test('a plan is approved, revised, sent back after a failed verification, and de
   await expectState(page, 'Verified');
   await page.getByRole('tab', { name: 'Changes' }).click();
   await expect(page.getByRole('region', { name: 'receipt.txt' })).toContainText('plain');
-  await inspect(page, 'mission-changes');
   await deliver(page);
   const { candidate } = await api.missions.get({ id });
   expect(repositoryOf(server, workspace.id)('rev-parse', 'main').trim()).toBe(candidate.commit);
@@ -137,7 +135,6 @@ test('a graph file is edited as a list and as a drawing, beside another editor',
   await dialog.getByRole('button', { name: 'Save' }).click();
   await expect(dialog).toContainText('Goal: $ theirs');
   await expect(dialog.getByLabel('Goal')).toHaveValue('Mine');
-  await inspect(page, 'mission-task');
   await dialog.getByRole('button', { name: 'Save' }).click();
   await expect(dialog).toBeHidden();
   expect((await stored())[0]).toMatchObject({ goal: 'Mine', context: 'Their context' });

@@ -5,6 +5,7 @@ import type { Mission } from '../../common/operations/missions.ts';
 import { formatSeconds } from '../../common/runs/amounts.ts';
 import { api, invalidate, useAction, useApi } from '../api/index.ts';
 import { countOf } from '../queries/counts.ts';
+import { joinCommand } from '../runs/command-line.ts';
 import { hrefOf } from '../shell/index.ts';
 import { Button, Callout, Dialog, FormDialog, Loaded, openDialog, SkeletonRows } from '../ui/index.ts';
 import { editSettings } from './editing/settings-dialog.tsx';
@@ -164,7 +165,7 @@ function useObstacles(mission: Mission): Obstacle[] {
 
 function Terms({ mission }: { mission: Mission }): ReactElement {
   const { workspace, document, tasks } = mission;
-  const command = useAgent(mission)?.headless?.map((word) => (/\s/.test(word) ? JSON.stringify(word) : word));
+  const command = useAgent(mission)?.headless;
   const setup = useApi(api.setup.get, { id: workspace?.id ?? '' }).data?.script;
   const kept = tasks.filter(({ effect }) => effect === 'kept').length;
   return (
@@ -191,7 +192,7 @@ function Terms({ mission }: { mission: Mission }): ReactElement {
       <dt>Agent</dt>
       <dd>
         {mission.agent?.name}
-        {command && <pre>{command.join(' ')}</pre>}
+        {command && <pre>{joinCommand(command)}</pre>}
       </dd>
       {setup && (
         <>
