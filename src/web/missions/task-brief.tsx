@@ -6,6 +6,7 @@ import type { Mission, TaskSources } from '../../common/operations/missions.ts';
 import { api, keyOf, useApi } from '../api/index.ts';
 import { Markdown } from '../markdown/index.ts';
 import { Loaded, Muted, RelativeTime, SkeletonRows } from '../ui/index.ts';
+import { cardIdOf } from './cards.ts';
 import styles from './missions.module.css';
 import type { OnTask } from './steering.tsx';
 
@@ -86,12 +87,13 @@ function Sources({
   sources: TaskSources;
   documentId: string;
 }): ReactElement {
+  const prose = passages.filter(({ markdown }) => !cardIdOf(markdown));
   return (
     <>
-      {passages.length > 0 && (
+      {prose.length > 0 && (
         <Part title="From the plan">
           <blockquote className={styles.passage}>
-            <Markdown source={passages.map(({ markdown }) => markdown).join('\n\n')} />
+            <Markdown source={prose.map(({ markdown }) => markdown).join('\n\n')} />
           </blockquote>
         </Part>
       )}

@@ -3,6 +3,7 @@ import { summaryOf } from '../../../common/decisions/answers.ts';
 import type { Task } from '../../../common/missions/tasks.ts';
 import { api, useAction, useApi, usePagedApi } from '../../api/index.ts';
 import { ErrorCallout, Field, FormDialog, Input, openDialog, Textarea } from '../../ui/index.ts';
+import { cardIdOf } from '../cards.ts';
 import { useMission } from '../use-mission.ts';
 import { ALL } from './choices.tsx';
 import { cycleOf } from './cycles.ts';
@@ -68,10 +69,16 @@ function useLinkOptions(
     if (hasNextPage && !isFetching && !isError) void fetchNextPage();
   }, [hasNextPage, isFetching, isError, fetchNextPage]);
   const decisions = useApi(api.decisions.list, input, options).data?.items;
+  const questions = useApi(api.questions.list, input, options).data?.items ?? [];
+  const evidence = useApi(api.evidence.list, input, options).data?.items ?? [];
+  const cards = new Map([
+    ...questions.map(({ id, prompt }) => [id, `Question: ${prompt}`] as const),
+    ...evidence.map(({ id, title }) => [id, `Evidence: ${title}`] as const),
+  ]);
   return {
     blocks: data
       ?.filter(({ markdown }) => markdown.trim())
-      .map(({ id, markdown }) => ({ id, text: markdown })),
+      .map(({ id, markdown }) => ({ id, text: cards.get(cardIdOf(markdown) ?? '') ?? markdown })),
     decisions: decisions
       ?.filter(({ reopenedAt }) => reopenedAt === null)
       .map(({ id, subject, answer }) => ({ id, text: `${subject} ${summaryOf(answer)}` })),
