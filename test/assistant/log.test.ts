@@ -59,7 +59,7 @@ describeOnEachStore('chats', (store) => {
     const { admin, member } = world;
     const notebook = await admin.api.notebooks.create({ name: 'Sales' });
     await share(admin, notebook.id, member, ['view', 'edit', 'share', 'delete']);
-    const { id, say } = await startChat(admin, { notebookId: notebook.id });
+    const { id, say } = await startChat(admin, { name: 'Shared', notebookId: notebook.id });
     const shared = async () =>
       (await member.api.chats.list({ view: 'shared', notebookId: notebook.id })).items;
     expect(await shared()).toEqual([]);

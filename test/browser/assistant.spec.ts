@@ -227,3 +227,43 @@ test('a reader follows a chat live through a broken connection, without controls
   await expect(page.getByRole('button', { name: /access/i })).toBeVisible();
   await expect(page.getByText('First half,')).toHaveCount(0);
 });
+
+test('a pasted photograph is scaled down, auto-approve is switched on, and the chat is renamed and deleted', async ({
+  admin,
+  model,
+}) => {
+  const { page, api } = admin;
+  await model.addTo(admin, 'anthropic');
+  const { id: notebook_id } = await api.notebooks.create({ name: 'Sales', cells: [{ name: 'old' }] });
+  model.script({ calls: [['delete_cell', { notebook_id, cell_id: 'old' }]] }, { text: 'It is gone.' });
+  await page.goto('/chats');
+  await composerOf(page).evaluate(async (field) => {
+    const canvas = new OffscreenCanvas(9000, 900);
+    canvas.getContext('2d').fillRect(0, 0, 4000, 900);
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File([await canvas.convertToBlob()], 'wide.png', { type: 'image/png' }));
+    clipboardData.items.add(new File(['select 1'], 'query.sql'));
+    field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+  });
+  await expect(page.getByRole('list', { name: 'Sent with the message' })).toHaveText('Image 1query.sql');
+  expect((await api.chats.list({})).items).toEqual([]);
+  await say(page, 'Tidy up');
+  await expect(page.getByRole('img', { name: 'Attachment 1' })).toHaveJSProperty('naturalWidth', 2000);
+
+  await expect(button(page, 'Approve')).toBeVisible();
+  await button(page, 'Chat settings').click();
+  await page.getByRole('switch', { name: 'Auto-approve' }).click();
+  await expect(page.getByText('It is gone.')).toBeVisible();
+  await photograph(page, 'chat-auto-approve');
+
+  await page.goto('/chats');
+  await button(page, 'Actions for Tidy up').click();
+  await page.getByRole('menuitem', { name: 'Rename…' }).click();
+  await page.getByRole('dialog').getByRole('textbox').fill('Spring cleaning');
+  await button(page, 'Rename').click();
+  await button(page, 'Actions for Spring cleaning').click();
+  await page.getByRole('menuitem', { name: 'Move to trash' }).click();
+  await expect(page.getByText('No chats yet')).toBeVisible();
+  await button(page, 'Undo').click();
+  await expect(page.getByRole('link', { name: 'Spring cleaning' })).toBeVisible();
+});

@@ -11,6 +11,7 @@ import {
   readPage,
   type Tables,
 } from '../platform/index.ts';
+import { UNNAMED } from './settings.ts';
 
 interface Filter extends PageRequest {
   view: 'all' | 'mine' | 'shared';
@@ -54,7 +55,9 @@ export async function listChats(db: Db, caller: Caller, filter: Filter): Promise
   let query = selectVisible(db, caller)
     .innerJoin('chats', 'chats.id', 'resources.id')
     .selectAll('chats')
-    .where((where) => where.and({ listed: 1, notebook_id: filter.notebookId }));
+    .where((where) => where.and({ listed: 1, notebook_id: filter.notebookId }))
+    // One with neither a message nor a name only holds a draft's images.
+    .where((where) => where('head', '>', 0).or('resources.name', '!=', UNNAMED));
   if (filter.view !== 'all')
     query = query.where('owner_id', filter.view === 'mine' ? '=' : '!=', caller.userId);
   const page = await readPage(query, newestFirst('resources'), filter);

@@ -7,6 +7,7 @@ import { newId } from '../../../common/ids.ts';
 import { api, useAction } from '../../api/index.ts';
 import { useKept } from '../../comments/index.ts';
 import type { OpenPage } from '../open-page.ts';
+import { fitForModels } from './images.ts';
 
 export interface Choices {
   assistantId?: string | undefined;
@@ -69,7 +70,10 @@ export function useDraft({ chatId, page, onStarted }: Place): Draft {
     }
     if (now().images.length >= MAX_IMAGES)
       throw new AetherError('invalid_input', `A message holds at most ${MAX_IMAGES} images.`);
-    const { name } = await api.attachments.upload({ id: await ownChatId() }, { body: file });
+    const body = await fitForModels(file).catch((cause: unknown) => {
+      throw new AetherError('invalid_input', `${file.name} cannot be read as an image.`, { cause });
+    });
+    const { name } = await api.attachments.upload({ id: await ownChatId() }, { body });
     change({ images: [...new Set([...now().images, name])] });
   }
 
