@@ -1,8 +1,13 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { spawn } from '@lydell/node-pty';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { aether } from '../support/cli.ts';
-import { DIST_DIR } from '../support/servers.ts';
+import { heldReply } from '../support/model.ts';
+import { firstAdmin } from '../support/people.ts';
+import { DIST_DIR, spawnServer } from '../support/servers.ts';
 import { follow, startChat, withAssistant } from './chats.ts';
 
 const world = withAssistant();
@@ -96,4 +101,36 @@ test('on a terminal, aether ask takes an answer, a refusal with its reason, and 
     expect.stringContaining('Are you sure?'),
     'Deleted.',
   ]);
+});
+
+test('aether ask stops its turn on Ctrl-C, and follows one through a restart of the server', async () => {
+  const server = await spawnServer();
+  onTestFinished(server.stop);
+  const admin = await firstAdmin(server);
+  await world.model.addTo(admin, 'openai');
+  async function askUntilItSpeaks() {
+    world.model.script(heldReply('Half a').reply);
+    const env = { AETHER_URL: admin.url, AETHER_TOKEN: admin.token, AETHER_CONFIG_DIR: '/nonexistent' };
+    const asking = promisify(execFile)(process.execPath, [join(DIST_DIR, 'aether.js'), 'ask', 'Speak'], {
+      env,
+    });
+    await once(asking.child.stdout, 'data');
+    return { child: asking.child, ended: asking.catch((failure) => failure) };
+  }
+  const stopped = await askUntilItSpeaks();
+  stopped.child.kill('SIGINT');
+  expect(await stopped.ended).toMatchObject({
+    code: 1,
+    stdout: 'Half a\n',
+    stderr: expect.stringMatching(/stopped/i),
+  });
+
+  const cut = await askUntilItSpeaks();
+  await server.kill();
+  await server.start();
+  expect(await cut.ended).toMatchObject({
+    code: 1,
+    stdout: 'Half a\n',
+    stderr: expect.stringMatching(/Trying again.*To go on/s),
+  });
 });

@@ -24,6 +24,7 @@ export interface AskOptions {
 type Request = EventOf<'approval' | 'question'>;
 
 const NEEDS_A_PERSON = 3;
+const INTERRUPTED = 130;
 const RECONNECT_MS = 500;
 const MOST_FAILURES = 120;
 
@@ -41,7 +42,7 @@ export async function ask(given: string, options: AskOptions, command: Command):
         assistantId: options.assistant && (await resolveId(api, 'assistant', options.assistant)),
       });
   await api.chats.send({ id, text, page: notebookId ? { resourceId: notebookId } : undefined });
-  process.once('SIGINT', () => void api.chats.stop({ id }).catch(() => process.exit(130)));
+  process.once('SIGINT', () => void api.chats.stop({ id }).catch(() => process.exit(INTERRUPTED)));
 
   const teller = new Teller(!wantsJson(command));
   const last = await follow(connection, id, head, teller);
@@ -90,7 +91,9 @@ async function follow(
     if (!response) await connection.api.chats.stop({ id });
     else await connection.api.chats.respond({ id, callId: last.callId, ...response }).catch(unlessAnswered);
   }
-  throw new AetherError('unavailable', 'The chat could not be followed.');
+  throw new AetherError('unavailable', 'The server did not come back in a minute.', {
+    remedy: `The chat is kept at ${connection.url}/chats/${id}.`,
+  });
 }
 
 function unlessAnswered(error: unknown): void {
@@ -122,6 +125,7 @@ async function* framesOf(
     } finally {
       socket.close();
     }
+    if (failures === 0) say('The connection broke. Trying again…');
     await pause(RECONNECT_MS);
     await connection.api.chats.get({ id }).catch((error: unknown) => {
       if (!hasCode(error, 'unavailable')) throw error;
