@@ -7,7 +7,7 @@ const PIXEL =
 
 const world = withAssistant();
 
-describe.each(PROVIDERS)('a model that speaks %s', (provider) => {
+describe.each([...PROVIDERS, 'openai-responses'])('a model that speaks %s', (provider) => {
   let modelId: string;
   beforeAll(async () => {
     const prices = { inputPrice: 3, outputPrice: 15, cachedPrice: 0.3 };
@@ -83,6 +83,22 @@ describe.each(PROVIDERS)('a model that speaks %s', (provider) => {
           ],
         },
       },
+      'openai-responses': {
+        headers: { authorization: 'Bearer test-key' },
+        body: {
+          store: false,
+          include: ['reasoning.encrypted_content'],
+          reasoning: { effort: 'high' },
+          tools: body.tools.map(() => ({ strict: false })),
+          input: [
+            { role: 'developer' },
+            { content: [{ image_url: `data:image/png;base64,${PIXEL}` }, {}] },
+            { type: 'reasoning', encrypted_content: 'sealed' },
+            { type: 'function_call' },
+            { type: 'function_call_output' },
+          ],
+        },
+      },
       openai: {
         headers: { authorization: 'Bearer test-key' },
         body: {
@@ -130,7 +146,8 @@ describe.each(PROVIDERS)('a model that speaks %s', (provider) => {
   ])('a reply that ends by %s keeps its words, makes no edit, and the chat goes on', async (end, outcome) => {
     const { chat, cells, addCell } = await inNotebook();
     world.model.script({ text: 'Adding it.', calls: [addCell], end }, { text: 'Fine.' });
-    expect((await chat.say('Add a cell')).state).toBe('idle');
+    const { state, usage } = await chat.say('Add a cell');
+    expect([state, usage.inputTokens > 0, usage.outputTokens > 0]).toEqual(['idle', true, true]);
     expect(await chat.last('turn-ended')).toMatchObject({ outcome });
     expect([(await chat.last('reply')).parts, await cells()]).toEqual([
       [{ type: 'text', text: 'Adding it.' }],
@@ -140,19 +157,35 @@ describe.each(PROVIDERS)('a model that speaks %s', (provider) => {
     expect((await chat.last('turn-ended')).outcome).toBe('done');
   });
 
+  test('a chat goes on after a stop, which is counted, and after a message in place of an answer', async () => {
+    const chat = await startChat(world.member, { modelId });
+    const reader = follow(world.member, chat.id);
+    world.model.script(
+      heldReply('Well').reply,
+      { calls: [['ask_question', { question: 'Which?' }]] },
+      { text: 'Fine.' },
+    );
+    await chat.say('One', { wait: false });
+    await expect.poll(reader.text).toBe('Well');
+    expect((await world.member.api.chats.stop({ id: chat.id })).usage.cost).toBeGreaterThan(0.01);
+    await chat.say('Two');
+    await chat.say('Neither');
+    expect((await chat.events('turn-ended')).map(({ outcome }) => outcome)).toEqual(['stopped', 'done']);
+  });
+
   test('malformed arguments and unknown tools are results that the model can correct', async () => {
     const { chat, cells, addCell } = await inNotebook();
     const calls = [
       ['create_cell', '{"notebook_id": "x", "sou'],
       ['create_cell', { source: 7, name: null }],
-      ['drop_all', {}],
+      ['drop.all', {}],
     ];
     world.model.script({ calls }, { calls: [addCell] }, { text: 'Done.' });
     await chat.say('Add a cell');
     expect(world.model.requests[1].results).toEqual([
       expect.stringContaining('not a JSON object'),
       expect.stringContaining('notebook_id: is required'),
-      expect.stringContaining('There is no tool drop_all'),
+      expect.stringContaining('There is no tool drop.all'),
     ]);
     expect(await cells()).toMatchObject([{ source: 'select 1' }]);
   });
@@ -165,5 +198,84 @@ describe.each(PROVIDERS)('a model that speaks %s', (provider) => {
     await expect(
       world.admin.api.models.test({ id: modelId, baseUrl: 'http://localhost:1/v1' }),
     ).rejects.toThrow('give the key again');
+  });
+});
+
+test("OpenAI's own address is asked through the Responses API", async () => {
+  const added = await world.admin.api.models.create({ name: 'Own', provider: 'openai', model: 'any' });
+  expect(added.provider).toBe('openai-responses');
+});
+
+describe('what a provider would refuse in a chat does not end it', () => {
+  const sent = () => world.model.requests.map(({ body }) => JSON.stringify(body.messages));
+
+  test('reasoning that was signed under other instructions, or is refused, is left out', async () => {
+    const { id } = await world.member.api.assistants.create({ name: 'Changing', prompt: 'Be brief.' });
+    const chat = await startChat(world.member, { assistantId: id });
+    const thinking = (reasoning: string) => ({ reasoning, text: 'Yes.' });
+    const refusal = { status: 400, text: 'Invalid `signature` in `thinking` block' };
+    world.model.script(thinking('Idea1'), thinking('Idea2'), refusal, { text: 'Yes.' });
+    await chat.say('One');
+    await world.member.api.assistants.update({ id, prompt: 'Be thorough.' });
+    await chat.say('Two');
+    await chat.say('Three');
+    expect(sent().map((text) => text.match(/Idea\d/g))).toEqual([null, null, ['Idea2'], null]);
+    expect((await chat.last('turn-ended')).outcome).toBe('done');
+  });
+
+  test('refused images are left out, the older ones first, and the person is told', async () => {
+    const chat = await startChat(world.member);
+    const { name } = await world.member.api.attachments.upload(
+      { id: chat.id },
+      { body: Buffer.from(PIXEL, 'base64') },
+    );
+    const refusal = { status: 400, text: 'image exceeds 5 MB maximum' };
+    world.model.script(refusal, { text: 'I see none.' }, refusal, { text: 'I see it.' });
+    await chat.say('Look', { images: [name] });
+    await chat.say('And now', { images: [name] });
+    expect(sent().map((text) => text.split(PIXEL).length - 1)).toEqual([1, 0, 2, 1]);
+    expect((await chat.last('note')).text).toMatch(/left out.*5 MB/);
+  });
+
+  test('a prompt that is longer than the settings say is summarised, once', async () => {
+    const chat = await startChat(world.member);
+    const refusal = { status: 400, text: 'prompt is too long' };
+    world.model.script(
+      { text: 'Noted.' },
+      refusal,
+      { text: 'A summary.' },
+      { text: 'Yes.' },
+      refusal,
+      refusal,
+    );
+    await chat.say('word '.repeat(19_000));
+    await chat.say('Two');
+    expect(world.model.requests[3].said[0]).toContain('A summary.');
+    await chat.say('Three');
+    expect((await chat.events('turn-ended')).map(({ outcome }) => outcome)).toEqual([
+      'done',
+      'done',
+      'failed',
+    ]);
+  });
+
+  test('a small model is sent neither a message nor results that it cannot hold', async () => {
+    const small = await world.model.addTo(world.admin, 'openai', { name: 'Small', contextTokens: 24_000 });
+    const chat = await startChat(world.member, { modelId: small.id });
+    const { id } = await world.member.api.notebooks.create({
+      name: 'Long',
+      cells: Array(9).fill({ kind: 'markdown', source: 'word '.repeat(500) }),
+    });
+    world.model.script({ calls: Array(5).fill(['read_notebook', { notebook_id: id }]) });
+    world.model.always({ text: 'Read.' });
+    await chat.say('Read it');
+    await chat.say('word '.repeat(19_000));
+    expect(await chat.last('result')).toMatchObject({ status: 'done', cut: true });
+    expect((await chat.last('turn-ended')).error.message).toMatch(/last message.*Small holds 24,000/);
+    await chat.say('Then less');
+    expect((await chat.last('turn-ended')).outcome).toBe('done');
+    expect(
+      Math.max(...world.model.requests.map(({ body }) => JSON.stringify(body).length / 3.5)),
+    ).toBeLessThan(24_000);
   });
 });

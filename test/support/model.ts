@@ -4,8 +4,9 @@ import { json } from 'node:stream/consumers';
 import { listen } from './listening.ts';
 import type { Person } from './people.ts';
 
-export type Provider = 'anthropic' | 'openai';
+export type Provider = 'anthropic' | 'openai' | 'openai-responses';
 export const PROVIDERS: Provider[] = ['anthropic', 'openai'];
+const PATHS = { '/v1/messages': 'anthropic', '/v1/responses': 'openai-responses' };
 
 export interface Reply {
   reasoning?: string;
@@ -39,10 +40,11 @@ export async function startModel() {
   const requests: Asked[] = [];
   let otherwise: Script = { status: 418 };
   const server = createServer(async (request, response) => {
-    const provider = request.url === '/v1/messages' ? 'anthropic' : 'openai';
+    const provider = PATHS[request.url] ?? 'openai';
     const asked = { provider, headers: request.headers, ...read(await json(request)) } as Asked;
     requests.push(asked);
-    const script = scripts.shift() ?? otherwise;
+    const fault = faultIn(provider, asked.body);
+    const script = fault ? { status: 400, text: fault } : (scripts.shift() ?? otherwise);
     await answer(response, provider, typeof script === 'function' ? await script(asked) : script);
   });
   const { port, stop } = await listen(server);
@@ -78,8 +80,24 @@ function textOf(content) {
   return typeof content === 'string' ? content : content.flatMap((part) => part.text ?? []).join('\n');
 }
 
+/** What real servers are known to refuse a whole request for. */
+function faultIn(provider: Provider, { tools = [], ...body }) {
+  if (/"pattern":"[^"]*\\[pP]\{/.test(JSON.stringify(tools))) return "A tool's pattern is not a 'regex'.";
+  const messages = JSON.stringify(body.messages ?? body.input);
+  if (/(?<!\\)\\ud[89a-f]/.test(messages)) return 'The body is not valid JSON: it has a lone surrogate.';
+  if (/"name":"(?![\w-]{1,64}")/.test(messages)) return "A call's name does not match the pattern.";
+  if (provider !== 'openai') return undefined;
+  const speakers = body.messages.filter(({ role, tool_calls }) => /user|assistant/.test(role) && !tool_calls);
+  if (speakers.some(({ role }, index) => role !== (index % 2 ? 'assistant' : 'user')))
+    return 'Conversation roles must alternate, except for tool calls and results.';
+}
+
 function read(body) {
-  const ofRole = (role) => body.messages.filter((message) => message.role === role);
+  const messages =
+    body.messages ??
+    body.input.map((item) => ('output' in item ? { role: 'tool', content: item.output } : item));
+  const ofRole = (role) =>
+    messages.filter((message) => message.role?.replace('developer', 'system') === role);
   const parts = ofRole('user').flatMap(({ content }) =>
     typeof content === 'string' ? { text: content } : content,
   );
@@ -101,7 +119,9 @@ async function answer(response: ServerResponse, provider: Provider, reply: Reply
     return;
   }
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  const events = (provider === 'anthropic' ? anthropicEvents : openAiEvents)({
+  const events = { anthropic: anthropicEvents, openai: openAiEvents, 'openai-responses': responseEvents }[
+    provider
+  ]({
     ...reply,
     text: typeof reply.text === 'string' ? reply.text.split(/(?<= )/) : reply.text,
     calls: (reply.calls ?? []).map(([name, input]) => [
@@ -191,6 +211,43 @@ async function* openAiEvents({ reasoning, text, calls, end, usage, isWhole }) {
   };
   yield { ...head, choices: [], usage: counts };
   yield '[DONE]';
+}
+
+async function* responseEvents({ reasoning, text, calls, end, usage, isWhole }) {
+  yield { type: 'response.created', response: { id: 'resp_1', created_at: 1, model: 'scripted' } };
+  let output_index = 0;
+  async function* item(begun, whole, type?: string, pieces = []) {
+    yield { type: 'response.output_item.added', output_index, item: begun };
+    for await (const delta of pieces)
+      yield { type, item_id: begun.id, output_index, content_index: 0, delta };
+    const done = { ...begun, ...whole, status: 'completed' };
+    yield { type: 'response.output_item.done', output_index: output_index++, item: done };
+  }
+  if (reasoning) yield* item({ type: 'reasoning', id: 'rs_1', summary: [] }, { encrypted_content: 'sealed' });
+  if (text) yield* item({ type: 'message', id: 'msg_1' }, {}, 'response.output_text.delta', text);
+  for (const [name, input] of calls) {
+    const call = {
+      type: 'function_call',
+      id: `fc_${output_index}`,
+      call_id: `call_${output_index}`,
+      name,
+      arguments: '',
+    };
+    yield* item(call, { arguments: input }, 'response.function_call_arguments.delta', [input]);
+  }
+  if (!isWhole) return;
+  const counts = {
+    input_tokens: usage.input,
+    input_tokens_details: { cached_tokens: usage.cached },
+    output_tokens: usage.output,
+  };
+  yield {
+    type: end === 'length' ? 'response.incomplete' : 'response.completed',
+    response: {
+      usage: counts,
+      incomplete_details: end === 'length' ? { reason: 'max_output_tokens' } : null,
+    },
+  };
 }
 
 /** A reply that says `first`, and holds its stream open until `finish` gives the rest. */

@@ -27,7 +27,7 @@ export type Estimate = z.infer<typeof estimate>;
 const metadata = z.record(z.string(), z.record(z.string(), z.unknown())).optional();
 
 const replyPart = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({ type: z.literal('text'), text: z.string(), metadata }),
   z.object({ type: z.literal('reasoning'), text: z.string(), metadata }),
   z.object({
     type: z.literal('call'),
@@ -103,6 +103,7 @@ const event = z.discriminatedUnion('type', [
     type: z.literal('reply'),
     parts: z.array(replyPart),
     modelId: id.optional(),
+    basis: z.string().optional().describe('A digest of the model, instructions and tools that it came from'),
     usage: usage.optional(),
     estimate: estimate.optional(),
   }),

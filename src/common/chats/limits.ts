@@ -10,3 +10,6 @@ export const MAX_STEPS = 50;
 
 /** The most characters of a tool's result that a model gets. */
 export const MAX_RESULT_LENGTH = 30_000;
+
+/** The longest that every provider takes. */
+export const MAX_TOOL_NAME_LENGTH = 64;

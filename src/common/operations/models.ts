@@ -11,8 +11,10 @@ const price = (what: string): z.ZodNumber =>
 const settings = z.object({
   name,
   provider: z
-    .enum(['anthropic', 'openai'])
-    .describe('`openai` is any compatible endpoint, such as Ollama or vLLM'),
+    .enum(['anthropic', 'openai', 'openai-responses'])
+    .describe(
+      "`openai` is any compatible endpoint, such as Ollama or vLLM. OpenAI's own is `openai-responses`",
+    ),
   baseUrl: z
     .url({ protocol: /^https?$/ })
     .max(2000)
@@ -24,7 +26,11 @@ const settings = z.object({
     .min(4096)
     .max(10_000_000)
     .describe('What it takes in and gives out together; 128,000 unless given'),
-  maxOutputTokens: z.int().min(256).max(1_000_000).describe('The longest reply; 8,192 unless given'),
+  maxOutputTokens: z
+    .int()
+    .min(256)
+    .max(1_000_000)
+    .describe('The longest reply; 16,384, or a quarter of the context, unless given'),
   inputPrice: price('input tokens'),
   outputPrice: price('output tokens'),
   cachedPrice: price('input tokens read from the cache'),

@@ -1,9 +1,9 @@
 // About how many tokens a prompt takes. Tokenisers differ, so this counts bytes, and is corrected by what was charged.
-import type { Estimate } from '../../common/chats/events.ts';
+import type { Estimate, EventOf } from '../../common/chats/events.ts';
+import { BYTES_PER_TOKEN } from '../models/index.ts';
 import type { Entry, History } from './history.ts';
 import { wordsOf } from './prompt.ts';
 
-export const BYTES_PER_TOKEN = 3.5;
 const TOKENS_PER_IMAGE = 1500;
 
 type Weight = Pick<Estimate, 'messages' | 'toolCalls' | 'toolResults'>;
@@ -55,9 +55,20 @@ export function scaledTo(estimate: Estimate, inputTokens: number): Estimate {
   return Object.fromEntries(parts);
 }
 
-/** How far under the provider's count the last estimate fell; never less than 1. */
-export function shortfallOf({ entries }: History): number {
+function lastCounted({ entries }: History): Partial<Pick<EventOf<'reply'>, 'usage' | 'estimate'>> {
   const last = entries.findLast((entry) => 'reply' in entry && entry.reply.usage && entry.reply.estimate);
-  const { usage, estimate } = last && 'reply' in last ? last.reply : {};
+  return last && 'reply' in last ? last.reply : {};
+}
+
+/** How far under the provider's count the last estimate fell; never less than 1. */
+export function shortfallOf(history: History): number {
+  const { usage, estimate } = lastCounted(history);
   return usage && estimate ? Math.max(1, usage.inputTokens / totalOf(estimate)) : 1;
+}
+
+/** What a provider will count. One that has cached before is taken to have cached the last prompt. */
+export function expectedOf(estimate: Estimate, history: History): { input: number; cached: number } {
+  const { usage } = lastCounted(history);
+  const input = totalOf(estimate) * shortfallOf(history);
+  return { input, cached: usage?.cachedTokens ? Math.min(input, usage.inputTokens) : 0 };
 }

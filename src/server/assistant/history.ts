@@ -32,7 +32,7 @@ export function historyOf(log: LoggedEvent[]): History {
     else if (event.type === 'step') {
       entries.push(...unseen.filter((entry) => entry.seq <= event.through));
       unseen = unseen.filter((entry) => entry.seq > event.through);
-    } else if (event.type === 'reply') {
+    } else if (event.type === 'reply' && event.parts.length > 0) {
       entries.push({ seq, reply: event, results: new Map(), followsSummary: true });
     } else if (event.type === 'result') {
       const last = entries.at(-1);

@@ -1,47 +1,37 @@
 // One turn: ask the model, run the tools that it calls, and ask again until it has no more to do.
-import type { LanguageModelV3FunctionTool } from '@ai-sdk/provider';
-import type {
-  ChatEvent,
-  Estimate,
-  LoggedEvent,
-  ToolCall,
-  ToolResult,
-  Usage,
-} from '../../common/chats/events.ts';
+import type { ChatEvent, LoggedEvent, ToolCall, ToolResult } from '../../common/chats/events.ts';
 import { MAX_STEPS } from '../../common/chats/limits.ts';
 import { argumentsOf, callsOf } from '../../common/chats/replies.ts';
 import { AetherError } from '../../common/errors.ts';
 import { callerFor } from '../access/index.ts';
 import { contentTypeOf } from '../attachments/index.ts';
-import { type Completion, chooseModel, complete, type Endpoint, recordUsage } from '../models/index.ts';
-import type { Caller, Tx } from '../platform/index.ts';
-import { failed, performTool, type Tool } from '../tools/index.ts';
+import { type Completion, chooseModel, complete, type Endpoint } from '../models/index.ts';
+import { type Caller, digestOf } from '../platform/index.ts';
+import { failed, performTool } from '../tools/index.ts';
+import { charge } from './charging.ts';
 import type { Chats } from './chats.ts';
+import { Concessions } from './concessions.ts';
 import type { Deltas } from './deltas.ts';
-import { awaitApproval, type Calling, questionTool } from './dialogue.ts';
+import { awaitApproval, type Calling } from './dialogue.ts';
 import type { Ending } from './ending.ts';
-import { estimateOf, scaledTo, tokensIn } from './estimates.ts';
+import { type Equipment, equip } from './equipment.ts';
+import { estimateOf, expectedOf, scaledTo } from './estimates.ts';
 import { type History, historyOf } from './history.ts';
 import { append, type ChatRow, dropDeltas, readChat, readEvents, type Writer } from './log.ts';
-import type { Parts, Persona } from './parts.ts';
-import { findPersona } from './personas.ts';
+import type { Parts } from './parts.ts';
 import { type Image, promptOf } from './prompt.ts';
-import { GROUND_RULES, MISSING_TOOLS, SUBAGENT_RULES } from './prompts.ts';
-import { subagentTool } from './subagents.ts';
-import { isNearlyFull, summarise, summarisedCount } from './summarising.ts';
+import {
+  isNearlyFull,
+  refuseOverflow,
+  roomForResults,
+  shrunkTo,
+  summarise,
+  summarisedCount,
+} from './summarising.ts';
 
 export interface TurnParts extends Parts {
   chats: Chats;
   deltas: Deltas;
-}
-
-/** What stays the same from step to step. */
-interface Equipment {
-  persona: Persona;
-  instructions: string;
-  tools: Map<string, Tool>;
-  definitions: LanguageModelV3FunctionTool[];
-  fixed: Pick<Estimate, 'instructions' | 'tools'>;
 }
 
 export class Turn {
@@ -50,6 +40,7 @@ export class Turn {
   readonly #signal: AbortSignal;
   readonly #log: LoggedEvent[] = [];
   readonly #images = new Map<string, Image | undefined>();
+  readonly #concessions = new Concessions();
   #equipment: Equipment | undefined;
   #callId = '';
   #steps = 0;
@@ -65,14 +56,17 @@ export class Turn {
   /** Can be called again after `done`, for a message that came at the last moment. */
   async run(): Promise<Ending> {
     while (this.#steps++ < MAX_STEPS) {
-      const { parts, isCut, failure } = await this.#ask();
+      const { model, ...completion } = await this.#ask();
       this.#signal.throwIfAborted();
+      if (await this.#concede(completion)) continue;
+      const { parts, isCut, failure } = completion;
       if (failure) throw failure;
       if (isCut) return { outcome: 'cut' };
       const calls = callsOf(parts);
       if (calls.length === 0) return { outcome: 'done' };
+      const room = roomForResults(model, calls.length);
       for (const call of calls) {
-        const result = { type: 'result', callId: call.callId, ...(await this.#perform(call)) } as const;
+        const result = { type: 'result', callId: call.callId, ...(await this.#perform(call, room)) } as const;
         await this.#record(result, call === calls.at(-1) && this.#steps < MAX_STEPS);
         this.#signal.throwIfAborted();
       }
@@ -80,17 +74,25 @@ export class Turn {
     return { outcome: 'step_limit' };
   }
 
-  async #ask(): Promise<Completion> {
+  async #ask(): Promise<Completion & { model: Endpoint }> {
     const { platform, deltas } = this.#parts;
     const chat = await readChat(platform.store.db, this.#writer.chatId);
-    this.#equipment ??= await this.#equip(chat, await this.#callerOf(chat));
-    const { persona, instructions, tools, definitions, fixed } = this.#equipment;
+    this.#equipment ??= await this.#equip(chat);
+    const { persona, instructions, tools, definitions, fixed, digest } = this.#equipment;
     const model = await chooseModel(platform, chat.org_id, [chat.model_id, persona.modelId]);
     const history = await this.#historyThatFits(chat, model, fixed);
+    const estimate = estimateOf(fixed, history);
+    refuseOverflow(estimate, model);
+    const basis = digestOf([model.id, model.model, model.images, digest].join()).slice(0, 16);
     const isBegun = this.#log.at(-1)?.event.type === 'step';
     const stepSeq = isBegun ? this.through : await this.#append({ type: 'step', through: this.through });
     const completion = await complete(model, {
-      prompt: await promptOf(instructions, history, model, (name) => this.#image(name)),
+      prompt: await promptOf(instructions, history, {
+        image: async (name, seq) =>
+          model.images && seq > this.#concessions.imagesAfter ? this.#image(name) : undefined,
+        basis: this.#concessions.sendsReasoning ? basis : undefined,
+      }),
+      expected: expectedOf(estimate, history),
       tools: definitions,
       effort: model.efforts.find((effort) => effort === chat.effort),
       signal: this.#signal,
@@ -102,61 +104,35 @@ export class Turn {
     const parts = completion.parts.map((part) =>
       part.type === 'call' ? { ...part, title: tools.get(part.tool)?.title } : part,
     );
-    const estimate = estimateOf(fixed, history);
     await platform.store.transact(async (tx) => {
       const set = { estimate: JSON.stringify(scaledTo(estimate, usage?.inputTokens ?? 0)) };
       await append(
         platform,
         tx,
         this.#writer,
-        [{ type: 'reply', parts, modelId: model.id, usage, estimate }],
+        [{ type: 'reply', parts, modelId: model.id, basis, usage, estimate }],
         { set },
       );
       await dropDeltas(tx, chat.id, stepSeq);
-      await this.#charge(tx, chat, model, usage);
+      await charge(platform, tx, chat, model, usage);
     });
-    return completion;
+    return { ...completion, model };
   }
 
-  async #equip(chat: ChatRow, caller: Caller): Promise<Equipment> {
-    const persona = await findPersona(this.#parts, caller, {
-      id: chat.parent_id ?? chat.id,
-      assistantId: chat.assistant_id,
-    });
-    const isSubagent = chat.parent_id !== null;
-    const own = await persona.tools(this.#signal);
-    const outside = chat.listed ? await persona.outsideTools?.(this.#signal) : undefined;
-    this.#signal.throwIfAborted();
-    for (const text of outside?.notes ?? []) await this.#append({ type: 'note', text });
-    const calling = (): Calling => this.#calling();
-    const tools = isSubagent
-      ? own.filter(({ effect }) => effect === 'read')
-      : [
-          ...own,
-          ...(outside?.tools ?? []),
-          ...(persona.mayAsk ? [questionTool(this.#parts, calling)] : []),
-          ...(persona.mayDelegate ? [subagentTool(this.#parts, this.#parts.chats, calling)] : []),
-        ];
-    const instructions = [
-      GROUND_RULES,
-      persona.prompt,
-      ...(isSubagent ? [SUBAGENT_RULES] : []),
-      ...(outside?.notes.length ? [MISSING_TOOLS] : []),
-    ].join('\n\n');
-    const definitions = tools.map(({ name, description, inputSchema }) => ({
-      type: 'function' as const,
-      name,
-      description,
-      inputSchema: inputSchema(),
-    }));
-    const fixed = { instructions: tokensIn(instructions), tools: tokensIn(JSON.stringify(definitions)) };
-    return {
-      persona,
-      instructions,
-      definitions,
-      fixed,
-      tools: new Map(tools.map((tool) => [tool.name, tool])),
-    };
+  /** Whether to ask again, without what the provider refused. */
+  async #concede({ refusal, failure }: Completion): Promise<boolean> {
+    if (!failure) this.#concessions.isOverfull = false;
+    if (!refusal || !this.#concessions.make(refusal, historyOf(this.#log))) return false;
+    if (refusal === 'images')
+      await this.#append({ type: 'note', text: `Images are left out of this turn. ${failure?.message}` });
+    return true;
+  }
+
+  async #equip(chat: ChatRow): Promise<Equipment> {
+    const turn = { signal: this.#signal, calling: (): Calling => this.#calling() };
+    const equipment = await equip(this.#parts, chat, await this.#callerOf(chat), turn);
+    for (const text of equipment.notes) await this.#append({ type: 'note', text });
+    return equipment;
   }
 
   async #history(): Promise<History> {
@@ -170,20 +146,22 @@ export class Turn {
   async #historyThatFits(chat: ChatRow, model: Endpoint, fixed: Equipment['fixed']): Promise<History> {
     const { platform } = this.#parts;
     const history = await this.#history();
-    const count = isNearlyFull(estimateOf(fixed, history), history, model)
-      ? summarisedCount(history, model)
-      : 0;
+    const { isOverfull } = this.#concessions;
+    if (!isOverfull && !isNearlyFull(estimateOf(fixed, history), history, model)) return history;
+    const assumed = isOverfull ? shrunkTo(estimateOf(fixed, history), model) : model;
+    const count = summarisedCount(history, assumed);
     if (count <= 0) return history;
     const onRetry = (retry: ChatEvent): Promise<number> => this.#append(retry);
-    const { event, usage } = await summarise(history, count, model, { signal: this.#signal, onRetry });
+    const { summary, usage } = await summarise(history, count, assumed, { signal: this.#signal, onRetry });
     await platform.store.transact(async (tx) => {
-      await append(platform, tx, this.#writer, [event]);
-      await this.#charge(tx, chat, model, usage);
+      if (!(summary instanceof AetherError)) await append(platform, tx, this.#writer, [summary]);
+      await charge(platform, tx, chat, model, usage);
     });
+    if (summary instanceof AetherError) throw summary;
     return this.#history();
   }
 
-  async #perform(call: ToolCall): Promise<ToolResult> {
+  async #perform(call: ToolCall, roomLeft: number): Promise<ToolResult> {
     const { tools, persona } = this.#equipment as Equipment;
     const tool = tools.get(call.tool);
     if (!tool) {
@@ -205,6 +183,7 @@ export class Turn {
       signal: this.#signal,
       approve: (approval) => awaitApproval(this.#parts, this.#calling(), approval),
       timeoutMs: persona.timeouts?.[tool.name],
+      roomLeft,
     });
   }
 
@@ -243,27 +222,5 @@ export class Turn {
   #append(event: ChatEvent): Promise<number> {
     const { platform } = this.#parts;
     return platform.store.transact((tx) => append(platform, tx, this.#writer, [event]));
-  }
-
-  /** A subagent's usage counts for the chat that started it too. */
-  async #charge(tx: Tx, chat: ChatRow, model: Endpoint, usage: Usage | undefined): Promise<void> {
-    if (!usage) return;
-    await tx
-      .updateTable('chats')
-      .set((column) => ({
-        input_tokens: column('input_tokens', '+', usage.inputTokens),
-        cached_tokens: column('cached_tokens', '+', usage.cachedTokens),
-        output_tokens: column('output_tokens', '+', usage.outputTokens),
-        cost: column('cost', '+', usage.cost),
-      }))
-      .where('id', 'in', [chat.id, chat.parent_id ?? chat.id])
-      .execute();
-    const spender = {
-      orgId: chat.org_id,
-      userId: chat.owner_id,
-      model: model.name,
-      assistant: chat.assistant_name,
-    };
-    await recordUsage(tx, spender, usage, this.#parts.platform.now());
   }
 }

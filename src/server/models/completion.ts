@@ -8,8 +8,9 @@ import type {
 import type { EventOf, ReplyPart, Usage } from '../../common/chats/events.ts';
 import type { AetherError } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
-import { failureOf, waitAfter } from './failures.ts';
-import { clientOf, effortOptions, usageOf, withCacheMarks } from './providers.ts';
+import { BYTES_PER_TOKEN, type Counts, usageOf } from './cost.ts';
+import { failureOf, type Refusal, refusalIn, waitAfter } from './failures.ts';
+import { clientOf, optionsFor, toSendBack } from './providers.ts';
 import type { Endpoint } from './records.ts';
 
 const MAX_RETRIES = 5;
@@ -24,6 +25,8 @@ export interface ModelRequest {
   prompt: LanguageModelV3Prompt;
   tools: LanguageModelV3FunctionTool[];
   effort?: string | undefined;
+  /** About what the prompt takes. It is counted if the provider begins a reply, and never says. */
+  expected?: Pick<Counts, 'input' | 'cached'>;
   signal: AbortSignal;
   onDelta?(delta: EventOf<'delta'>): void;
   /** Without it, nothing is tried twice. */
@@ -37,6 +40,8 @@ export interface Completion {
   /** Whether it reached the limit on tokens. */
   isCut: boolean;
   failure?: AetherError;
+  /** What in the prompt the failure seems to be about. */
+  refusal?: Refusal | undefined;
 }
 
 /** Never rejects, since what came before a failure is worth keeping. Look at `signal` to tell a stop from a failure. */
@@ -48,9 +53,11 @@ export async function complete(endpoint: Endpoint, request: ModelRequest): Promi
       return { parts: reply.isCut ? reply.words : reply.parts, usage: reply.usage, isCut: reply.isCut };
     } catch (error) {
       const failure = failureOf(endpoint, error);
-      const mayRetry = request.onRetry && attempt < MAX_RETRIES && reply.words.length === 0;
+      const refusal = reply.words.length === 0 ? refusalIn(error) : undefined;
+      const mayRetry = request.onRetry && attempt < MAX_RETRIES && reply.words.length === 0 && !refusal;
       const waitMs = mayRetry && !request.signal.aborted ? waitAfter(error, attempt) : undefined;
-      if (waitMs === undefined) return { parts: reply.words, usage: reply.usage, isCut: false, failure };
+      if (waitMs === undefined)
+        return { parts: reply.words, usage: reply.usage, isCut: false, failure, refusal };
       await request.onRetry?.({ type: 'retry', reason: failure.message, waitMs });
       await Promise.allSettled([delay(waitMs, undefined, { signal: request.signal })]);
     }
@@ -62,7 +69,7 @@ class Reply {
   readonly #request: ModelRequest;
   readonly #parts: ReplyPart[] = [];
   #length = 0;
-  usage: Usage | undefined;
+  #counts: Counts | undefined;
   isCut = false;
 
   constructor(endpoint: Endpoint, request: ModelRequest) {
@@ -78,21 +85,25 @@ class Reply {
     return this.#parts.filter((part) => part.type !== 'call' && part.text !== '');
   }
 
+  get usage(): Usage | undefined {
+    const counts = this.#counts;
+    return counts && usageOf(this.#endpoint, { output: this.#length / BYTES_PER_TOKEN, ...counts });
+  }
+
   async read(): Promise<void> {
-    const { prompt, tools, effort, signal } = this.#request;
+    const { maxOutputTokens } = this.#endpoint;
     const { stream } = await clientOf(this.#endpoint).doStream({
-      prompt: withCacheMarks(prompt),
-      tools,
-      maxOutputTokens: this.#endpoint.maxOutputTokens,
-      providerOptions: effortOptions(effort),
-      abortSignal: signal,
+      ...optionsFor(this.#endpoint, this.#request),
+      maxOutputTokens,
+      abortSignal: this.#request.signal,
     });
+    this.#counts = this.#request.expected;
     let finish: string | undefined;
     for await (const part of stream as unknown as AsyncIterable<LanguageModelV3StreamPart>) {
       if (part.type === 'error') throw part.error;
-      if (part.type !== 'finish') this.#take(part);
-      else [finish, this.usage] = [part.finishReason.unified, usageOf(this.#endpoint, part.usage)];
-      if (this.#length > this.#endpoint.maxOutputTokens * MAX_CHARACTERS_PER_TOKEN) finish = 'length';
+      if (part.type === 'finish') finish = this.#finish(part);
+      else this.#take(part);
+      if (this.#length > maxOutputTokens * MAX_CHARACTERS_PER_TOKEN) finish = 'length';
       if (finish === 'length') break;
     }
     if (finish === undefined || finish === 'error') throw new Error('the stream ended before the reply did.');
@@ -100,22 +111,30 @@ class Reply {
     this.isCut = finish === 'length';
   }
 
+  /** Undefined if the library made this part up, at the end of a stream that gave no reason. */
+  #finish({ finishReason, usage }: LanguageModelV3StreamPart & { type: 'finish' }): string | undefined {
+    const { total: input, cacheRead: cached, cacheWrite: written } = usage.inputTokens;
+    if (input !== undefined) this.#counts = { input, cached, written, output: usage.outputTokens.total };
+    return finishReason.unified === 'other' && !finishReason.raw ? undefined : finishReason.unified;
+  }
+
   #take(part: LanguageModelV3StreamPart): void {
     if ('delta' in part) this.#length += part.delta.length;
-    const metadata = 'providerMetadata' in part &&
-      part.providerMetadata && { metadata: part.providerMetadata };
+    const kept = 'providerMetadata' in part && toSendBack(part.providerMetadata);
+    const metadata = kept && { metadata: kept };
+    const kind = part.type.startsWith('text') ? 'text' : 'reasoning';
     switch (part.type) {
       case 'text-start':
-        this.#parts.push({ type: 'text', text: '' });
-        break;
       case 'reasoning-start':
-        this.#parts.push({ type: 'reasoning', text: '', ...metadata });
+        this.#parts.push({ type: kind, text: '', ...metadata });
         break;
       case 'text-delta':
-        this.#extend('text', part.delta);
-        break;
       case 'reasoning-delta':
-        Object.assign(this.#extend('reasoning', part.delta), metadata);
+        Object.assign(this.#extend(kind, part.delta), metadata);
+        break;
+      case 'text-end':
+      case 'reasoning-end':
+        if (metadata) Object.assign(this.#extend(kind, ''), metadata);
         break;
       case 'tool-call': {
         const callId = newId().slice(-CALL_ID_LENGTH);

@@ -16,7 +16,12 @@ import {
 } from '../platform/index.ts';
 import { endpointOf, findModel, type ModelRow, readModels, refuseIfOff, settingsOf } from './records.ts';
 
-const OWN_ADDRESSES = { anthropic: 'https://api.anthropic.com/v1', openai: 'https://api.openai.com/v1' };
+const OPENAI = 'https://api.openai.com/v1';
+const OWN_ADDRESSES = {
+  anthropic: 'https://api.anthropic.com/v1',
+  openai: OPENAI,
+  'openai-responses': OPENAI,
+};
 
 const DEFAULTS = {
   name: 'Model',
@@ -139,10 +144,12 @@ function settle(changes: Omit<GivenModel, 'apiKey'>, before?: ModelSettings): Mo
   const { provider, model, ...rest } = { ...DEFAULTS, ...before, ...changes };
   if (!provider || !model)
     throw new AetherError('invalid_input', "Give a saved model's id, or `provider` and `model`.");
-  const { maxOutputTokens = Math.min(8192, Math.floor(rest.contextTokens / 4)) } = rest;
+  const { maxOutputTokens = Math.min(16_384, Math.floor(rest.contextTokens / 4)) } = rest;
   if (maxOutputTokens > rest.contextTokens / 2)
     throw new AetherError('invalid_input', 'maxOutputTokens: must be at most half of contextTokens.');
-  const baseUrl =
-    changes.baseUrl ?? (provider === before?.provider ? before.baseUrl : OWN_ADDRESSES[provider]);
-  return { ...rest, provider, model, maxOutputTokens, baseUrl: baseUrl.replace(/\/+$/, '') };
+  const otherwise = provider === before?.provider ? before.baseUrl : OWN_ADDRESSES[provider];
+  const baseUrl = (changes.baseUrl ?? otherwise).replace(/\/+$/, '');
+  // OpenAI's reasoning models refuse tools in a chat completion.
+  const api = provider === 'openai' && baseUrl === OPENAI ? 'openai-responses' : provider;
+  return { ...rest, provider: api, model, maxOutputTokens, baseUrl };
 }

@@ -5,6 +5,8 @@ import type { Endpoint } from './records.ts';
 import { usageHandler } from './usage.ts';
 
 export type { Completion } from './completion.ts';
+export { BYTES_PER_TOKEN } from './cost.ts';
+export type { Refusal } from './failures.ts';
 export { chooseModel, type Endpoint, findModel, hasModel } from './records.ts';
 export { modelMigrations } from './tables.ts';
 export { recordUsage } from './usage.ts';

@@ -1,56 +1,80 @@
 // What differs between the providers' APIs.
 import { createAnthropic } from '@ai-sdk/anthropic';
+import { createOpenAI } from '@ai-sdk/openai';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type {
   LanguageModelV3,
   LanguageModelV3CallOptions,
   LanguageModelV3Prompt,
-  LanguageModelV3Usage,
+  SharedV3ProviderMetadata,
 } from '@ai-sdk/provider';
-import type { Usage } from '../../common/chats/events.ts';
+import type { ModelRequest } from './completion.ts';
 import type { Endpoint } from './records.ts';
 
-/** Anthropic charges this much more for the input that it puts in its cache. */
-const CACHE_WRITE_FACTOR = 1.25;
 const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
+const BETWEEN_RESULTS_AND_MESSAGE = 'I have these results, and will read your message before I go on.';
+
 export function clientOf({ provider, baseUrl: baseURL, apiKey, model, fetch }: Endpoint): LanguageModelV3 {
-  // Given no key, the library would take the one in the server's environment.
-  if (provider === 'anthropic') return createAnthropic({ baseURL, apiKey: apiKey || 'none', fetch })(model);
-  const isOpenAi = /(^|\.)openai\.(azure\.)?com$/.test(new URL(baseURL).hostname);
-  return createOpenAICompatible({
-    name: 'openai',
-    baseURL,
-    apiKey,
-    fetch,
-    includeUsage: true,
-    // OpenAI's reasoning models refuse the name that every compatible server knows.
-    transformRequestBody: isOpenAi
-      ? ({ max_tokens, ...body }) => ({ ...body, max_completion_tokens: max_tokens })
-      : undefined,
-  })(model);
+  if (provider === 'openai')
+    return createOpenAICompatible({ name: 'openai', baseURL, apiKey, fetch, includeUsage: true })(model);
+  // Given no key, these libraries would take the one in the server's environment.
+  const settings = { baseURL, apiKey: apiKey || 'none', fetch };
+  return provider === 'anthropic'
+    ? createAnthropic(settings)(model)
+    : createOpenAI(settings).responses(model);
+}
+
+export function optionsFor(
+  { provider }: Endpoint,
+  { prompt, tools, effort }: ModelRequest,
+): LanguageModelV3CallOptions {
+  switch (provider) {
+    case 'anthropic': {
+      const anthropic = effort ? { effort, thinking: { type: 'adaptive', display: 'summarized' } } : {};
+      return { prompt: withCacheMarks(prompt), tools, providerOptions: { anthropic } };
+    }
+    case 'openai':
+      return { prompt: alternating(prompt), tools, providerOptions: { openai: { reasoningEffort: effort } } };
+    case 'openai-responses': {
+      // The library would drop the effort of a model whose name it does not know.
+      const reasoning = effort ? { reasoningEffort: effort, forceReasoning: true } : {};
+      // Left unsaid, `strict` is on, and makes every argument required.
+      const lenient = tools.map((tool) => ({ ...tool, strict: false }));
+      return { prompt, tools: lenient, providerOptions: { openai: { store: false, ...reasoning } } };
+    }
+  }
 }
 
 /** Anthropic caches up to a mark: here the instructions, and all that the next step will send again. Others need none. */
-export function withCacheMarks(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
+function withCacheMarks(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
   return prompt.map((message, index) =>
     index === 0 || index === prompt.length - 1 ? { ...message, providerOptions: CACHED } : message,
   );
 }
 
-export function effortOptions(effort: string | undefined): LanguageModelV3CallOptions['providerOptions'] {
-  if (effort === undefined) return undefined;
-  return { anthropic: { effort, thinking: { type: 'adaptive' } }, openai: { reasoningEffort: effort } };
+/** The templates of Mistral, Gemma and others refuse a person's message that does not follow the model's words. */
+function alternating(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
+  const messages: LanguageModelV3Prompt = [];
+  for (const message of prompt) {
+    const last = messages.at(-1);
+    if (message.role === 'user' && last?.role === 'tool')
+      messages.push({ role: 'assistant', content: [{ type: 'text', text: BETWEEN_RESULTS_AND_MESSAGE }] });
+    if (message.role === 'user' && last?.role === 'user')
+      messages[messages.length - 1] = { role: 'user', content: [...last.content, ...message.content] };
+    else messages.push(message);
+  }
+  return messages;
 }
 
-export function usageOf(endpoint: Endpoint, { inputTokens, outputTokens }: LanguageModelV3Usage): Usage {
-  const [input, cached, written, output] = [
-    inputTokens.total,
-    inputTokens.cacheRead,
-    inputTokens.cacheWrite,
-    outputTokens.total,
-  ].map((count = 0) => Math.max(0, Math.round(count))) as [number, number, number, number];
-  const uncached = Math.max(0, input - cached) + written * (CACHE_WRITE_FACTOR - 1);
-  const cost = uncached * endpoint.inputPrice + cached * endpoint.cachedPrice + output * endpoint.outputPrice;
-  return { inputTokens: input, cachedTokens: cached, outputTokens: output, cost: cost / 1e6 };
+/** What is to be sent back with a part, under the keys by which the libraries look for it. */
+export function toSendBack({
+  anthropic,
+  openai,
+}: SharedV3ProviderMetadata = {}): SharedV3ProviderMetadata | undefined {
+  if (anthropic) return { anthropic };
+  // Not `itemId`: nothing is stored with OpenAI that it could name.
+  const { thoughtSignature, reasoningEncryptedContent, phase } = openai ?? {};
+  if (thoughtSignature) return { google: { thoughtSignature } };
+  return reasoningEncryptedContent || phase ? { openai: { reasoningEncryptedContent, phase } } : undefined;
 }

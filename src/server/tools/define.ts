@@ -38,5 +38,12 @@ function jsonSchemaOf(input: z.ZodObject): Record<string, unknown> {
       for (const key of ['minLength', 'maxLength', 'refersTo']) delete jsonSchema[key];
     },
   });
-  return schema;
+  return withoutPatterns(schema);
+}
+
+/** Each provider has its own dialect of regular expressions, and refuses a whole request over one that it cannot read. */
+export function withoutPatterns(schema: Record<string, unknown>): Record<string, unknown> {
+  return JSON.parse(JSON.stringify(schema), (key, value) =>
+    key === 'pattern' && typeof value === 'string' ? undefined : value,
+  );
 }

@@ -1,6 +1,6 @@
 import type { Tool } from './tool.ts';
 
-export { defineTool } from './define.ts';
+export { defineTool, withoutPatterns } from './define.ts';
 export { failed, operationsAs, performTool } from './perform.ts';
 export { inputsOf, SQL_TIMEOUT_MS } from './queries.ts';
 export { resultText, shortened, writingText } from './text.ts';

@@ -36,6 +36,8 @@ export interface Attempt {
   timeoutMs?: number | undefined;
   /** The most that an argument may ask for; ten minutes unless given. */
   longestMs?: number | undefined;
+  /** For a model that has no room for a result of the usual length. */
+  roomLeft?: number;
 }
 
 /** Never rejects: whatever goes wrong is a result, which the model can act on. */
@@ -66,7 +68,7 @@ export async function performTool(
     const output = await untilAborted(tool.run(input, context), signal);
     return {
       status: 'done',
-      ...bounded(typeof output === 'string' ? output : JSON.stringify(output)),
+      ...bounded(typeof output === 'string' ? output : JSON.stringify(output), attempt.roomLeft),
       ...effects,
     };
   } catch (error) {
@@ -111,10 +113,13 @@ export function failed({ status, code, message, remedy, details }: AetherError):
   return { status: status === 403 ? 'refused' : 'failed', ...bounded(text) };
 }
 
-function bounded(text: string): Pick<ToolResult, 'text' | 'cut'> {
-  if (text.length <= MAX_RESULT_LENGTH) return { text, cut: false };
-  const note = `[Cut: this is the first ${MAX_RESULT_LENGTH} of ${text.length} characters. Ask for less at a time.]`;
-  return { text: `${shortened(text, MAX_RESULT_LENGTH)}\n${note}`, cut: true };
+/** Providers refuse half a character, which an outside server may send. */
+function bounded(given: string, room = Infinity): Pick<ToolResult, 'text' | 'cut'> {
+  const text = given.toWellFormed();
+  const length = Math.min(room, MAX_RESULT_LENGTH);
+  if (text.length <= length) return { text, cut: false };
+  const note = `[Cut: this is the first ${length} of ${text.length} characters. Ask for less at a time.]`;
+  return { text: `${shortened(text, length)}\n${note}`, cut: true };
 }
 
 /** A tool that does not heed its signal must not hold up the turn. */

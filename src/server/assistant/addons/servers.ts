@@ -1,14 +1,14 @@
 // The tools of outside MCP servers, as an assistant's.
 import type { Tool as ServedTool } from '@modelcontextprotocol/client';
 import { MAX_SERVER_TOOLS } from '../../../common/assistants/limits.ts';
+import { MAX_TOOL_NAME_LENGTH } from '../../../common/chats/limits.ts';
 import { digestOf } from '../../platform/index.ts';
-import { shortened, type Tool } from '../../tools/index.ts';
+import { shortened, type Tool, withoutPatterns } from '../../tools/index.ts';
 import type { OutsideTools, Parts } from '../parts.ts';
 import { callOutside, failureOf, type Remote, remoteOf } from './outside.ts';
 import type { Stored } from './records.ts';
 import { openSession, type Session } from './session.ts';
 
-const MAX_NAME_LENGTH = 64;
 const MAX_DESCRIPTION_LENGTH = 2000;
 const MAX_SCHEMA_LENGTH = 20_000;
 
@@ -66,7 +66,7 @@ function toolOf(
   served: ServedTool,
 ): Tool {
   const tool = nameOf(row.name, served.name);
-  const label = shortened(served.name, MAX_NAME_LENGTH);
+  const label = shortened(served.name, MAX_TOOL_NAME_LENGTH);
   // Providers refuse a whole request over these at the top of a schema. The server checks the arguments itself.
   const { $schema, oneOf, anyOf, allOf, not, ...schema } = served.inputSchema as Record<string, unknown>;
   return {
@@ -78,7 +78,7 @@ function toolOf(
     timeoutMs: settings.timeoutMs,
     // Wrapped, so that an argument of the server's is never taken for Aether's `timeout_ms`.
     parse: (input) => ({ input }),
-    inputSchema: () => ({ properties: {}, ...schema }),
+    inputSchema: () => withoutPatterns({ properties: {}, ...schema }),
     run({ input }, context) {
       const summary = `Call ${label} on ${remote.url.host} (${row.name})`;
       const send = (): Promise<string> =>
@@ -96,6 +96,6 @@ function descriptionOf({ redacted }: Remote, { description = '' }: ServedTool): 
 function nameOf(server: string, tool: string): string {
   const whole = `mcp_${server}__${tool}`;
   const allowed = whole.replace(/[^\w-]/g, '_');
-  if (allowed === whole && whole.length <= MAX_NAME_LENGTH) return whole;
-  return `${allowed.slice(0, MAX_NAME_LENGTH - 9)}_${digestOf(tool).slice(0, 8)}`;
+  if (allowed === whole && whole.length <= MAX_TOOL_NAME_LENGTH) return whole;
+  return `${allowed.slice(0, MAX_TOOL_NAME_LENGTH - 9)}_${digestOf(tool).slice(0, 8)}`;
 }

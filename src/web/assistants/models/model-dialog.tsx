@@ -100,6 +100,7 @@ function Connection(form: Form & { hasKey: boolean }): ReactElement {
             onChange={(event) => change({ provider: event.target.value as Model['provider'] })}
           >
             <option value="anthropic">Anthropic</option>
+            <option value="openai-responses">OpenAI Responses</option>
             <option value="openai">OpenAI-compatible</option>
           </Select>
         </Field>
@@ -148,7 +149,7 @@ function Abilities(form: Form): ReactElement {
           <Input type="number" min={4096} placeholder="128000" {...bind(form, 'contextTokens')} />
         </Field>
         <Field label="Longest reply, in tokens">
-          <Input type="number" min={256} placeholder="8192" {...bind(form, 'maxOutputTokens')} />
+          <Input type="number" min={256} placeholder="16384" {...bind(form, 'maxOutputTokens')} />
         </Field>
         <Field label="Reasoning efforts" hint="Such as low, high. Empty if it has none.">
           <Input {...bind(form, 'efforts')} />

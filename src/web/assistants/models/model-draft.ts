@@ -4,7 +4,7 @@ import type { GivenModel, Model } from '../../../common/operations/models.ts';
 /** A preset fills in only where a provider is. Its models and prices change too often to be listed. */
 export const PRESETS = [
   { value: 'anthropic', label: 'Anthropic', provider: 'anthropic', baseUrl: 'https://api.anthropic.com/v1' },
-  { value: 'openai', label: 'OpenAI', provider: 'openai', baseUrl: 'https://api.openai.com/v1' },
+  { value: 'openai', label: 'OpenAI', provider: 'openai-responses', baseUrl: 'https://api.openai.com/v1' },
   { value: 'ollama', label: 'Ollama', provider: 'openai', baseUrl: 'http://localhost:11434/v1' },
   { value: 'vllm', label: 'vLLM', provider: 'openai', baseUrl: 'http://localhost:8000/v1' },
 ] as const;
