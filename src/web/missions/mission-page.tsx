@@ -4,6 +4,7 @@ import {
   FileDiff,
   List,
   ListTodo,
+  MessageSquare,
   Network,
   PencilLine,
   Plus,
@@ -19,6 +20,7 @@ import { Facts } from './facts.tsx';
 import { TaskGraph } from './graph/task-graph.tsx';
 import styles from './missions.module.css';
 import { Needs } from './needs.tsx';
+import { Reports, useImplementation } from './outside.tsx';
 import { usePlace } from './place.ts';
 import { MissionDiff } from './review/mission-diff.tsx';
 import { Review } from './review/review.tsx';
@@ -77,9 +79,11 @@ function Views({ mission }: { mission: Mission }): ReactElement {
   const [place, go] = usePlace();
   const { edit } = useRights(mission);
   const { candidate, tasks, workspace } = mission;
+  const implementation = useImplementation(mission);
   const views = [
     { value: 'tasks', label: 'Tasks', icon: List },
     { value: 'graph', label: 'Graph', icon: Network },
+    ...(implementation?.reports.length ? [{ value: 'reports', label: 'Reports', icon: MessageSquare }] : []),
     ...(candidate ? [{ value: 'review', label: 'Review', icon: ClipboardCheck }] : []),
     ...(candidate && workspace
       ? [
@@ -127,6 +131,9 @@ function Views({ mission }: { mission: Mission }): ReactElement {
       </TabPanel>
       <TabPanel value="graph" className={styles.view}>
         <TaskGraph mission={mission} />
+      </TabPanel>
+      <TabPanel value="reports" className={styles.view}>
+        {implementation && <Reports {...implementation} />}
       </TabPanel>
       {candidate && (
         <>

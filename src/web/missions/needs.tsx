@@ -8,6 +8,7 @@ import { Button, Callout, type Tone } from '../ui/index.ts';
 import { approveMission } from './approval-dialog.tsx';
 import { RunLink } from './links.tsx';
 import styles from './missions.module.css';
+import { LeaveToOutsider, OutsideNotice } from './outside.tsx';
 import { usePlace } from './place.ts';
 import { Deliver, Delivered } from './review/delivery.tsx';
 import { halt, Rebuild, replaceIntegrator, retryTask, TaskActions } from './steering.tsx';
@@ -38,6 +39,7 @@ export function Needs({ mission }: { mission: Mission }): ReactElement {
       ))}
       <Integrator mission={mission} />
       <Delivered mission={mission} />
+      <OutsideNotice mission={mission} />
       {mission.state === 'cancelled' && (
         <Notice
           tone="neutral"
@@ -78,9 +80,12 @@ function NeedActions({ mission, need }: { mission: Mission; need: MissionNeed })
     case 'approval':
       return (
         edit && (
+          <>
+          <LeaveToOutsider mission={mission} />
           <Button size="sm" variant="primary" icon={Play} onClick={() => approveMission(mission.id)}>
             Approve…
           </Button>
+          </>
         )
       );
     case 'review':
