@@ -12,7 +12,10 @@ requires('bubblewrap');
 const QUERY = 'select max(discount_pct) as deepest from orders';
 const WORK = { timeout: 60_000 };
 
-test('a query becomes a decision, three tasks and a commit that leads back to it', async ({ admin, server }) => {
+test('a query becomes a decision, three tasks and a commit that leads back to it', async ({
+  admin,
+  server,
+}) => {
   test.slow();
   const { page, api } = admin;
   const sample = await api.samples.create({});
@@ -55,7 +58,9 @@ test('a query becomes a decision, three tasks and a commit that leads back to it
   });
 
   await test.step('two runs work in parallel, and an integrator resolves their conflict', async () => {
-    const running = page.getByRole('list', { name: 'Tasks', exact: true }).getByText('Running', { exact: true });
+    const running = page
+      .getByRole('list', { name: 'Tasks', exact: true })
+      .getByText('Running', { exact: true });
     await expect(running).toHaveCount(2, WORK);
     await expect(taskRowOf(page, 'Explain the cap in the README')).toContainText('Waiting');
     await expect(needsOf(page)).toContainText(/resolving a conflict.*CHANGELOG\.md/s, WORK);
@@ -72,7 +77,10 @@ test('a query becomes a decision, three tasks and a commit that leads back to it
     await page.goto(`/workspaces/${sample.workspaceId}`);
     await page.getByRole('tab', { name: 'Files' }).click();
     await page.getByRole('link', { name: 'pricing.mjs', exact: true }).click();
-    await page.getByRole('button', { name: /^Ask why of/ }).first().click();
+    await page
+      .getByRole('button', { name: /^Ask why of/ })
+      .first()
+      .click();
     const stop = (name: string) => page.getByRole('list', { name: 'Trail' }).getByRole('listitem', { name });
     await expect(stop('Commit')).toContainText('MAX_DISCOUNT_PCT = 25');
     await expect(stop('Approval')).toContainText(/Approved by First Admin.*Passed: node --test/s);

@@ -81,10 +81,10 @@ function NeedActions({ mission, need }: { mission: Mission; need: MissionNeed })
       return (
         edit && (
           <>
-          <LeaveToOutsider mission={mission} />
-          <Button size="sm" variant="primary" icon={Play} onClick={() => approveMission(mission.id)}>
-            Approve…
-          </Button>
+            <LeaveToOutsider mission={mission} />
+            <Button size="sm" variant="primary" icon={Play} onClick={() => approveMission(mission.id)}>
+              Approve…
+            </Button>
           </>
         )
       );

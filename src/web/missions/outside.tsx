@@ -2,8 +2,8 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Implementation, Report } from '../../common/operations/implementations.ts';
 import type { Mission } from '../../common/operations/missions.ts';
-import { countOf } from '../queries/counts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
+import { countOf } from '../queries/counts.ts';
 import { askToConfirm, Button, Callout, CopyField, Muted, RelativeTime } from '../ui/index.ts';
 import styles from './missions.module.css';
 
@@ -36,7 +36,10 @@ export function OutsideNotice({ mission }: { mission: Mission }): ReactNode {
   const { state, document } = mission;
   if (state === 'approved' && document) {
     return (
-      <Callout tone="accent" title="It waits for an outside agent. Connect one under Settings, MCP, and tell it:">
+      <Callout
+        tone="accent"
+        title="It waits for an outside agent. Connect one under Settings, MCP, and tell it:"
+      >
         <CopyField
           label="prompt"
           value={`Carry out Aether's document ${document.id}. Start with read_implementation, and report each step.`}
@@ -45,7 +48,9 @@ export function OutsideNotice({ mission }: { mission: Mission }): ReactNode {
     );
   }
   if (state === 'claimed')
-    return <Callout tone="accent" title={`An agent of ${claimant} has claimed it, and the plan is locked.`} />;
+    return (
+      <Callout tone="accent" title={`An agent of ${claimant} has claimed it, and the plan is locked.`} />
+    );
   return (
     state === 'reported' && (
       <Callout title={`An agent of ${claimant} reports that it is done. Aether has verified nothing.`} />

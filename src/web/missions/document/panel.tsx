@@ -49,7 +49,9 @@ export function MissionPanel({ resource, room, editor }: OpenDocument): ReactEle
         {current && (
           <Loaded query={query}>{(mission) => <Current mission={mission} editor={editor} />}</Loaded>
         )}
-        {(current?.state === 'delivered' || current?.state === 'reported') && <div className={shared.buttons}>{draft}</div>}
+        {(current?.state === 'delivered' || current?.state === 'reported') && (
+          <div className={shared.buttons}>{draft}</div>
+        )}
         {others.length > 0 && (
           <Part title="Other missions">
             <List label="Other missions">
