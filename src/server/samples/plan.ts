@@ -49,7 +49,7 @@ export function sampleTasks(blocks: { cap: string[]; receipt: string[] }): Tasks
     {
       id: 'cap',
       title: 'Cap the discount',
-      goal: 'Make `discountPct` stop at the cap that the team chose.',
+      goal: 'Make discountPct stop at the cap that the team chose.',
       acceptance: ['A sale and a coupon together never pass the cap', 'A test shows it'],
       paths: ['pricing.mjs', '*.test.mjs', 'CHANGELOG.md'],
       blocks: blocks.cap,
@@ -57,7 +57,7 @@ export function sampleTasks(blocks: { cap: string[]; receipt: string[] }): Tasks
     {
       id: 'receipt',
       title: RECEIPT_TASK,
-      goal: 'Add a line with the discount to `receiptLines`.',
+      goal: 'Add a line with the discount to receiptLines.',
       acceptance: ['The discount comes before the total'],
       paths: ['receipt.mjs', 'CHANGELOG.md'],
       blocks: blocks.receipt,

@@ -21,14 +21,14 @@ const STEPS = [
     title: 'Decide',
     type: 'document',
     about: 'Write the plan together, live, in a shared document.',
-    inSample: 'Read the plan that follows from the numbers, and make it yours.',
+    inSample: 'Read the plan that follows from the numbers, and settle its open question.',
     open: 'Open the plan',
   },
   {
     title: 'Build',
     type: 'workspace',
     about: 'Have a coding agent change your repository, in a sandbox.',
-    inSample: 'Launch the scripted agent, watch it work, and review its diff.',
+    inSample: 'Approve the plan’s mission, or launch the scripted agent yourself. Then ask why a line exists.',
     open: 'Open the workspace',
   },
 ] as const;
