@@ -61,6 +61,7 @@ export async function appFor(person: Person, metadata = {}) {
   const code_verifier = randomBytes(32).toString('base64url');
   const send = (path: string, fields) => post(url + path, new URLSearchParams({ client_id, ...fields }));
   const app = {
+    id: client_id,
     request: (fields = {}) =>
       String(
         new URLSearchParams({

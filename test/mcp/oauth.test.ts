@@ -1,10 +1,11 @@
 import { once } from 'node:events';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../src/server/platform/index.ts';
 import { addMember, clientOf, firstAdmin, type Person, socketOf } from '../support/people.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeOnEachStore } from '../support/suites.ts';
-import { appFor, CALLBACK, connect, OAUTH_ON, ping, register, use } from './clients.ts';
+import { appFor, CALLBACK, connect, newClient, OAUTH_ON, ping, register, use } from './clients.ts';
 
 const INVALID_GRANT = { status: 400, error: 'invalid_grant' };
 
@@ -125,7 +126,7 @@ describeOnEachStore(
       expect(await statusOf(access_token)).toBe(401);
     });
 
-    test('refresh tokens rotate, and reusing one ends the family', async () => {
+    test('refresh tokens rotate, and reusing one later ends the family', async () => {
       const app = await appFor(member);
       const first = await app.tokens();
       const second = await app.refresh(first.refresh_token);
@@ -133,15 +134,31 @@ describeOnEachStore(
       const stored = await server.platform.store.db.selectFrom('oauth_secrets').selectAll().execute();
       expect(JSON.stringify(stored)).not.toContain('aether_');
 
+      await server.advance(MINUTE);
+      expect(await app.refresh(first.refresh_token)).toMatchObject({ status: 200 });
+      await server.advance(MINUTE);
       expect(await app.refresh(first.refresh_token)).toMatchObject(INVALID_GRANT);
       expect(await statusOf(second.access_token)).toBe(401);
       expect(await app.refresh(second.refresh_token)).toMatchObject(INVALID_GRANT);
       const [entry] = (await admin.api.audit.list({ operation: 'apps.revoke' })).items;
       expect(entry.details).toEqual({ name: 'Report Writer', because: 'its refresh_token was reused' });
+    });
 
-      const { refresh_token } = await app.tokens();
-      const racing = await Promise.all([1, 2, 3].map(() => app.refresh(refresh_token)));
-      expect(racing.map(({ status }) => status).sort()).toEqual([200, 400, 400]);
+    test('the official client stays connected when several of its calls meet an expired token', async () => {
+      const app = await appFor(member);
+      const tokens = { ...(await app.tokens()), issuer: server.url };
+      const authProvider = {
+        redirectUrl: CALLBACK,
+        clientMetadata: { redirect_uris: [CALLBACK] },
+        clientInformation: () => ({ client_id: app.id, issuer: server.url }),
+        tokens: () => tokens,
+        saveTokens: (fresh) => Object.assign(tokens, fresh),
+      };
+      const client = newClient();
+      await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', server.url), { authProvider }));
+      await server.advance(HOUR);
+      await Promise.all([1, 2, 3].map(() => use(client, 'list_notebooks')));
+      expect(await statusOf(tokens.access_token)).toBe(200);
     });
 
     test('an access token opens its audience and nothing else', async () => {
@@ -149,7 +166,11 @@ describeOnEachStore(
       const { access_token: token, refresh_token } = await app.tokens();
       expect(await statusOf(token, '/api/v1/mcp')).toBe(401);
       expect(await statusOf(refresh_token)).toBe(401);
-      expect(await statusOf((await app.tokens({ resource: '' })).access_token, '/api/v1/mcp')).toBe(200);
+      const unbound = await app.tokens({ resource: '' });
+      expect(await statusOf(unbound.access_token, '/api/v1/mcp')).toBe(200);
+      const refreshFor = (resource) => app.refresh(unbound.refresh_token, { resource });
+      expect(await refreshFor('https://elsewhere.example/mcp')).toMatchObject({ error: 'invalid_target' });
+      expect(await refreshFor(`${server.url}/mcp`)).toMatchObject({ status: 200 });
       await expect(clientOf(server.url, token).auth.me({})).rejects.toMatchObject({ status: 401 });
 
       const { clonePath } = await admin.api.workspaces.create({ name: 'Shop' });

@@ -1,7 +1,7 @@
 // The token and revocation endpoints.
 import { createHash } from 'node:crypto';
 import { scopesIn } from '../../../common/mcp/scopes.ts';
-import { digestOf, HOUR, spend, type Tx } from '../../platform/index.ts';
+import { digestOf, HOUR, MINUTE, spend, type Tx } from '../../platform/index.ts';
 import type { McpParts } from '../parts.ts';
 import { audienceOf } from './addresses.ts';
 import { findClient } from './clients.ts';
@@ -13,12 +13,18 @@ type Form = Map<string, string>;
 const EXCHANGES_AN_HOUR = 120;
 const VERIFIER = /^[\w.~-]{43,128}$/;
 
+/**
+ * Clients refresh once for each call that meets a 401, and from each of their windows, all with the same token. Only
+ * a later reuse is a sign of theft.
+ */
+const REFRESH_GRACE_MS = 2 * MINUTE;
+
 const EXCHANGED = new Map([
   ['authorization_code', { kind: 'code', field: 'code' }],
   ['refresh_token', { kind: 'refresh', field: 'refresh_token' }],
 ]);
 
-/** Trades a code or a refresh token, once, for new tokens. */
+/** Trades a code or a refresh token for new tokens. */
 export async function exchange(parts: McpParts, form: Form, origin: string): Promise<object> {
   const { store, counters, now } = parts.platform;
   const exchanged = EXCHANGED.get(requiredIn(form, 'grant_type'));
@@ -30,8 +36,8 @@ export async function exchange(parts: McpParts, form: Form, origin: string): Pro
     throw refusal('invalid_grant', `The ${exchanged.field} is unknown, expired or revoked.`);
 
   if (grant.kind === 'code') checkRedemption(grant, form);
-  const resource = form.get('resource');
-  if (resource !== undefined && audienceOf(resource, origin) !== grant.audience)
+  const audience = audienceOf(form.get('resource') ?? grant.audience, origin);
+  if (!audience || ![origin, audience].includes(grant.audience))
     throw refusal('invalid_target', `This access was given for ${grant.audience}.`);
   const scopes = scopesIn(form.get('scope') ?? grant.scopes)
     .filter((scope) => scopesIn(grant.scopes).includes(scope))
@@ -62,20 +68,23 @@ function checkRedemption(grant: Grant, form: Form): void {
     throw refusal('invalid_grant', 'The redirect_uri is not the one that the code was sent to.');
 }
 
-/** False if it was spent already. The grant's row is written first, so that its exchanges and its end take turns. */
+/** False if it was spent before. The grant's row is written first, so that its exchanges and its end take turns. */
 async function useUp(tx: Tx, grant: Grant, secret: string, now: number): Promise<boolean> {
   await tx
     .updateTable('oauth_grants')
     .set({ last_used_at: now, expires_at: now + LIFE_MS.refresh })
     .where('id', '=', grant.id)
     .execute();
-  const { numUpdatedRows } = await tx
-    .updateTable('oauth_secrets')
-    .set({ spent_at: now })
-    .where('digest', '=', digestOf(secret))
-    .where('spent_at', 'is', null)
-    .executeTakeFirstOrThrow();
-  return numUpdatedRows > 0;
+  const digest = digestOf(secret);
+  const row = await tx
+    .selectFrom('oauth_secrets')
+    .select('spent_at')
+    .where('digest', '=', digest)
+    .executeTakeFirst();
+  if (!row) return false;
+  if (row.spent_at !== null) return grant.kind === 'refresh' && now - row.spent_at < REFRESH_GRACE_MS;
+  await tx.updateTable('oauth_secrets').set({ spent_at: now }).where('digest', '=', digest).execute();
+  return true;
 }
 
 async function end({ gate }: McpParts, tx: Tx, grant: Grant, because: string): Promise<undefined> {
