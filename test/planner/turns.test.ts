@@ -122,6 +122,24 @@ describeOnEachStore('the Planner', (store) => {
     expect((await admin.api.documents.get({ id })).markdown).toBe('Use a cache.\n');
   });
 
+  test('stops when a mission locks its document, and says why it starts no more', async () => {
+    const { admin, model } = world;
+    const { id, settled } = await startRoom(admin);
+    const tasks = [{ id: 'a', title: 'Cache', goal: 'Add it' }];
+    const mission = await admin.api.missions.create({ documentId: id, tasks });
+    model.script(heldReply('Busy').reply);
+    await ask(admin, id, 'one');
+    await ask(admin, id, 'two');
+    await eventually(() => model.requests.length).toBe(1);
+    await admin.api.missions.approve({ id: mission.id, outside: true });
+    const { graphRevision, planRevision } = await admin.api.implementations.get({ id: mission.id });
+    const claim = { action: 'start_implementation', graphRevision, planRevision };
+    await admin.api.implementations.report({ id: mission.id, idempotencyKey: 'claim', report: claim });
+    await ask(admin, id, 'three');
+    const notStarted = expect.stringContaining('Not started. This plan is locked');
+    expect(await settled()).toEqual([expect.stringContaining('Stopped.'), notStarted, notStarted]);
+  });
+
   test('stops when its document is trashed, and its chats go when that is deleted for good', async () => {
     const { admin, model } = world;
     const { id, turns, settled } = await startRoom(admin);

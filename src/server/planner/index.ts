@@ -27,6 +27,13 @@ export function createPlanner(parts: Parts, decisions: Decisions): Module {
   chats.addPersonas(plannerPersonas(parts));
   chats.onTurnEnded((tx, { chatId }) => conclude(parts, tx, chatId));
   resources.on('document', {
+    // It could edit no more, and nobody would be left who may stop it. Those that wait say why they do not start.
+    async locking(tx, ids) {
+      for (const id of ids) {
+        const running = (await liveTurns(tx, id)).filter(({ state }) => state === 'running');
+        await stopTurns(parts, tx, running, null);
+      }
+    },
     async trashing(tx, ids) {
       for (const id of ids) await stopTurns(parts, tx, await liveTurns(tx, id), null);
     },

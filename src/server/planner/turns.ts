@@ -5,7 +5,7 @@ import { MAX_BODY_LENGTH } from '../../common/comments/limits.ts';
 import { PLANNER } from '../../common/planner/address.ts';
 import { callerFor } from '../access/index.ts';
 import { readEvents } from '../assistant/index.ts';
-import type { Tx } from '../platform/index.ts';
+import type { Db, Tx } from '../platform/index.ts';
 import { shortened } from '../tools/index.ts';
 import { briefingFor } from './briefing.ts';
 import type { Parts } from './parts.ts';
@@ -30,7 +30,7 @@ export async function advance(parts: Parts, documentId: string, signal: AbortSig
   if (turn?.state !== 'queued') return;
   const caller = await callerFor(store.db, { userId: turn.asker_id, orgId: turn.org_id });
   if (!caller || !(await actionsOn(parts, caller, documentId)).includes('edit'))
-    return skip(parts, turn, 'Not started, because whoever asked may not edit this document now.');
+    return skip(parts, turn, `Not started. ${await whyNotEditable(store.db, documentId)}`);
   const message = await briefingFor(parts, turn, caller, signal);
   if (!message) return skip(parts, turn);
   await store.transact(async (tx) => {
@@ -52,6 +52,15 @@ export async function advance(parts: Parts, documentId: string, signal: AbortSig
     await parts.chats.send(tx, turn.id, message);
     await parts.resources.signal(tx, documentId);
   });
+}
+
+async function whyNotEditable(db: Db, documentId: string): Promise<string> {
+  const document = await db
+    .selectFrom('resources')
+    .select('locked_because')
+    .where('id', '=', documentId)
+    .executeTakeFirst();
+  return document?.locked_because ?? 'Whoever asked may not edit this document now.';
 }
 
 function skip(parts: Parts, turn: TurnRow, why?: string): Promise<void> {

@@ -20,6 +20,8 @@ import { changeOwner, insertResource, lockTree, type NewResource } from './tree.
 export interface LifecycleHooks {
   /** Before they go in the trash, alone or along with their parent. */
   trashing?(tx: Tx, ids: string[]): Promise<void>;
+  /** Before `lock` takes `edit` on them from everyone. */
+  locking?(tx: Tx, ids: string[]): Promise<void>;
   /** Before they and the rows that they own are deleted. Queue a job here for what lives outside the store. */
   purging?(tx: Tx, ids: string[]): Promise<void>;
 }
@@ -101,10 +103,13 @@ export class Resources {
   async lock(tx: Tx, orgId: string, id: string, reason: string | null): Promise<void> {
     const row = await tx
       .selectFrom('resources')
-      .select('locked_because')
+      .select(['id', 'type', 'locked_because'])
       .where('id', '=', id)
       .executeTakeFirst();
-    if (reason !== null && row?.locked_because) throw new AetherError('conflict', row.locked_because);
+    if (reason !== null && row) {
+      if (row.locked_because) throw new AetherError('conflict', row.locked_because);
+      await this.runHooks(tx, 'locking', [row]);
+    }
     await tx.updateTable('resources').set({ locked_because: reason }).where('id', '=', id).execute();
     recheckAccess(this.#platform, tx, orgId);
   }
