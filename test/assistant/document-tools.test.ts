@@ -136,6 +136,10 @@ test("a query's result is pinned without a notebook, and refreshed by those who 
     query: { mayRefresh: true },
     pin: { pinnedBy: { via: 'Analyst' } },
   });
+  expect((await call('read_document')).text).toContain(`<Evidence id="${pinned.id}" />`);
+  expect((await call('read_evidence', { evidence_id: pinned.id })).text).toMatch(
+    /^"Hits", pinned by Analyst, for Second Member.*\nselect sum[\s\S]*\[3\]/,
+  );
 
   const target = { id, evidenceId: pinned.id };
   await api.tables.replace({ id: table.id }, { body: 'n\n5\n' });

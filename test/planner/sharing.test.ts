@@ -32,6 +32,7 @@ test('it reads notebooks, tables and documents only while the asker could share 
   });
   const [output] = (await admin.api.notebooks.run({ id: notebook.id })).items;
   const other = await admin.api.documents.create({ name: 'Secret notes', markdown: 'Pay 4711' });
+  const card = await admin.api.evidence.pinQuery({ id: other.id, sql: 'select 4711' });
   const grant = (actions) =>
     Promise.all([table, notebook, other].map(({ id }) => share(admin, id, member, actions)));
   const reads = [
@@ -42,6 +43,7 @@ test('it reads notebooks, tables and documents only while the asker could share 
     ['execute_sql', { sql: 'from salaries' }],
     ['pin_evidence', { title: 'Pay', sql: 'from salaries' }],
     ['pin_evidence', { title: 'Pay', notebook_id: notebook.id, cell_id: 'pay' }],
+    ['read_evidence', { document_id: other.id, evidence_id: card.id }],
   ];
   const lists = [
     ['search', { text: 'secret' }],

@@ -8,6 +8,7 @@ export const PLANNER_TOOL_NAMES = [
   'list_comments',
   'add_comment',
   'pin_evidence',
+  'read_evidence',
   'read_implementation',
   'draft_graph',
   'list_files',

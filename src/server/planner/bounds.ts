@@ -77,6 +77,12 @@ const RULES = new Map<string, Rule>([
       return pinned;
     }),
   ),
+  rule(evidence.list, async (scope, { id }, run) => {
+    await mustShare(scope, [id]);
+    const answer = await run();
+    for (const { pin } of answer.items) scope.results.set(pin.result.id, [id]);
+    return answer;
+  }),
   rule(queries.execute, async (scope, { connectorId, tables = {}, results = {} }, run) => {
     const inputs = Object.values(results).flatMap((id) => originOf(scope, id));
     const origin = [...(connectorId ? [connectorId] : []), ...Object.values(tables), ...inputs];

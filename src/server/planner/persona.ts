@@ -19,7 +19,7 @@ const RULES = `In this turn you work in the chat of one shared document, for the
 - Your last reply stays in the room's chat. You will remember nothing else of this turn, so whatever must last belongs in the document.`;
 
 /** Any other document can be read, if it could be shared. */
-const OPEN_TARGETS: Record<string, string> = { read_document: 'document_id' };
+const OPEN_TARGETS: Record<string, string> = { read_document: 'document_id', read_evidence: 'document_id' };
 
 export function plannerPersonas(parts: Parts): PersonaSource {
   return async (caller, { id, assistantId }) => {

@@ -4,7 +4,7 @@ import { actorName } from '../../common/access/actors.ts';
 import { chartSettings } from '../../common/charts/settings.ts';
 import { THREAD_STATES } from '../../common/comments/states.ts';
 import { summaryOf } from '../../common/decisions/answers.ts';
-import { AetherError } from '../../common/errors.ts';
+import { AetherError, notFound } from '../../common/errors.ts';
 import { place } from '../../common/operations/blocks.ts';
 import type { Thread } from '../../common/operations/comments.ts';
 import type { Decision, Question } from '../../common/operations/decisions.ts';
@@ -12,12 +12,14 @@ import { id, name } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
 import { defineTool } from './define.ts';
 import { inputsOf } from './queries.ts';
-import { pageText, resultText, writingText } from './text.ts';
+import { pageText, resultText, shortened, writingText } from './text.ts';
 import { type Tool, timeoutField } from './tool.ts';
 
 const { comments, decisions, evidence, questions, results } = operations;
 
 const ROWS_SHOWN = 10;
+const ROWS_READ = 50;
+const LONGEST_SQL = 4000;
 const offset = z.int().min(0).default(0).describe('To go on in a long list');
 
 const askTeam = defineTool({
@@ -171,6 +173,27 @@ const pinEvidence = defineTool({
   },
 });
 
+const readEvidence = defineTool({
+  name: 'read_evidence',
+  title: 'Read evidence',
+  description:
+    'Shows what an <Evidence> card of a document holds: its title, its SQL and its first rows, as they were pinned. Nothing is run.',
+  effect: 'read',
+  readsData: true,
+  input: z.object({ document_id: id, evidence_id: id.describe('The id in the card') }),
+  async run({ document_id: id, evidence_id }, { call }) {
+    const found = (await call(evidence.list, { id })).items.find((item) => item.id === evidence_id);
+    if (!found) throw notFound('evidence');
+    const { result, sql, pinnedBy, pinnedAt } = found.pin;
+    const { rows } = await call(results.rows, { id: result.id, limit: ROWS_READ });
+    return [
+      `${JSON.stringify(found.title)}, pinned by ${actorName(pinnedBy.name, pinnedBy.via)} at ${pinnedAt}`,
+      shortened(sql, LONGEST_SQL),
+      resultText(result, rows),
+    ].join('\n');
+  },
+});
+
 export const DOCUMENT_RECORD_TOOLS: Tool[] = [
   askTeam,
   listDecisions,
@@ -178,4 +201,5 @@ export const DOCUMENT_RECORD_TOOLS: Tool[] = [
   listComments,
   addComment,
   pinEvidence,
+  readEvidence,
 ];

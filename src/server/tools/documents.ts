@@ -25,7 +25,7 @@ const readDocument = defineTool({
   name: 'read_document',
   title: 'Read a document',
   description:
-    'Shows a document as Markdown, each top-level block under a line `@@ ID DIGEST`, which is not part of the text. A long document comes in pages: get its outline, or search it with `containing`, and read from the block that you need. What a <Question> card asks comes from list_decisions.',
+    'Shows a document as Markdown, each top-level block under a line `@@ ID DIGEST`, which is not part of the text. A long document comes in pages: get its outline, or search it with `containing`, and read from the block that you need. What a <Question> card asks comes from list_decisions, and what an <Evidence> card shows from read_evidence.',
   effect: 'read',
   input: z.object({
     document_id: id,
