@@ -12,6 +12,7 @@ import {
   openPlatform,
   type Platform,
   type PlatformOptions,
+  type Registry,
   serveSockets,
   WebSocketAwareRequest,
 } from './platform/index.ts';
@@ -24,6 +25,7 @@ export interface RunningServer {
   /** The one-time link that creates the first admin, while there is none. */
   setupLink: string | undefined;
   platform: Platform;
+  registry: Registry;
   stop(): Promise<void>;
 }
 
@@ -64,7 +66,7 @@ export async function startServer(options: PlatformOptions): Promise<RunningServ
     );
     const url = await listen(server, platform.config);
     stoppers.push(() => server.close().closeAllConnections());
-    return { url, setupLink: await createSetupLink(platform, url), platform, stop };
+    return { url, setupLink: await createSetupLink(platform, url), platform, registry, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -71,6 +71,9 @@ export async function startTestServer(options: ServerOptions = {}) {
     get platform() {
       return running.platform;
     },
+    get registry() {
+      return running.registry;
+    },
     /** Winds the clock on, and runs the jobs that have come due. */
     async advance(ms: number) {
       ahead += ms;

@@ -22,6 +22,7 @@ import {
   type MissionRow,
   readMission,
   settingsOf,
+  type TaskRow,
   tasksOf,
   type Work,
   workspaceOf,
@@ -162,10 +163,10 @@ export async function start(
   const isOutside = approved.agent === undefined;
   await move(parts, tx, mission, isOutside ? 'claimed' : 'started');
   // Work that was only reported is never taken for Aether's own, nor the other way round.
-  const carries = (state: string): boolean => isFinished(state) && isOutside === (state === 'reported');
+  const carries = (row: TaskRow): boolean => hasFinishedWork(row) && isOutside === (row.state === 'reported');
   const fingerprints = fingerprintsOf(approved.tasks, approved.briefs);
   const kept = earlier
-    .filter(({ task_id, state, fingerprint }) => carries(state) && fingerprint === fingerprints.get(task_id))
+    .filter((row) => carries(row) && row.fingerprint === fingerprints.get(row.task_id))
     .map(({ task_id }) => task_id);
   const dropped = earlier.map(({ task_id }) => task_id).filter((id) => !kept.includes(id));
   if (dropped.length > 0) {
@@ -198,8 +199,9 @@ export async function start(
   if (rows.length > 0) await tx.insertInto('mission_tasks').values(rows).execute();
 }
 
-export function isFinished(state: string): boolean {
-  return ['accepted', 'review', 'reported'].includes(state);
+/** Accepted work stands while it is being corrected. */
+export function hasFinishedWork({ state, is_fix }: TaskRow): boolean {
+  return is_fix === 1 || ['accepted', 'review', 'reported'].includes(state);
 }
 
 /** Stops all that is at work. What the runs had done stays on their branches. */

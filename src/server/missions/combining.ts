@@ -28,14 +28,20 @@ export interface Combined {
 /** Each task's base begins as that of the last did, and the candidate as those. Git keeps unreferenced commits for weeks. */
 const remembered = new Map<string, Combined>();
 
-/** The accepted work of these tasks, or of all: each task's own in the graph's order, then corrections as they came. */
+/**
+ * The accepted work of these tasks, or of all, in the graph's order. A correction comes after all that was submitted
+ * before it, and before all that came later, which may build on it.
+ */
 export function acceptedOf(work: Work, taskIds?: Set<string>): SubmissionRow[] {
   const order = approvedOf(work).tasks.map(({ id }) => id);
-  const placeOf = ({ is_fix, task_id }: SubmissionRow): number =>
-    is_fix ? order.length : order.indexOf(task_id);
-  return work.submissions
-    .filter(({ state, task_id }) => state === 'accepted' && (taskIds?.has(task_id) ?? true))
-    .sort((a, b) => placeOf(a) - placeOf(b));
+  const rounds: SubmissionRow[][] = [[]];
+  for (const submission of work.submissions.filter(({ state }) => state === 'accepted')) {
+    if (submission.is_fix) rounds.push([submission], []);
+    else rounds.at(-1)?.push(submission);
+  }
+  return rounds
+    .flatMap((round) => round.sort((a, b) => order.indexOf(a.task_id) - order.indexOf(b.task_id)))
+    .filter(({ task_id }) => taskIds?.has(task_id) ?? true);
 }
 
 export async function combine(

@@ -50,8 +50,10 @@ export async function land(parts: Parts, work: Work): Promise<Step> {
     await amendCandidate(tx, candidate, { delivered_to: branch });
     await move(parts, tx, work.mission, 'landed');
     if (branch !== approvedOf(work).target) return;
-    for (const { run_id } of acceptedOf(work))
-      if (run_id && work.runs.has(run_id)) await parts.runs.markMerged(tx, run_id);
+    // A run that has gone on since its work was accepted holds more than has landed.
+    for (const { run_id, commit_id } of acceptedOf(work))
+      if (run_id && work.runs.get(run_id)?.published_commit === commit_id)
+        await parts.runs.markMerged(tx, run_id);
   };
 }
 

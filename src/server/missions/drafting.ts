@@ -67,8 +67,9 @@ async function checkGraph(
   inOrder(tasks);
   const plan = await readPlan(parts, documentId, tasks);
   if (caller.via) refuseOpenQuestions(plan);
-  for (const { id, blocks, decisions } of stored)
-    plan.missing[id] = plan.missing[id]?.filter((link) => ![...blocks, ...decisions].includes(link)) ?? [];
+  const known = new Map(stored.map(({ id, blocks, decisions }) => [id, [...blocks, ...decisions]]));
+  for (const [id, links] of Object.entries(plan.missing))
+    plan.missing[id] = links.filter((link) => !known.get(id)?.includes(link));
   refuseMissingLinks(plan);
 }
 

@@ -14,7 +14,7 @@ import {
   type PageRequest,
   readPage,
 } from '../platform/index.ts';
-import { isFinished } from './approval.ts';
+import { hasFinishedWork } from './approval.ts';
 import { readPlan } from './drafting.ts';
 import { conflictOf } from './integrators.ts';
 import { isWorking, needsOf } from './needs.ts';
@@ -23,6 +23,7 @@ import { fingerprintsOf, type Plan } from './plan.ts';
 import { branchToTakeOver } from './steering.ts';
 import {
   approvedOf,
+  commitsIn,
   integratorOf,
   readWork,
   type SubmissionRow,
@@ -101,7 +102,7 @@ export async function getMission(parts: Parts, caller: Caller, id: string): Prom
     candidate?.stale && mission.state === 'verified'
       ? [{ kind: 'rebuild' as const, message: `${approvedOf(work).target} has moved since it was verified.` }]
       : needsOf(work);
-  return {
+  const whole: Mission = {
     ...summary,
     ...settingsOf(mission),
     ...(await costOf(db, id)),
@@ -129,6 +130,29 @@ export async function getMission(parts: Parts, caller: Caller, id: string): Prom
     needs,
     needsPerson: needs.length > 0,
     working: isWorking(work),
+  };
+  return summary.workspace ? whole : withoutCode(whole);
+}
+
+/** A document's readers see how its mission stands. What its runs said, printed and changed is for the workspace's. */
+function withoutCode(mission: Mission): Mission {
+  const { tasks, integrator, candidate, needs } = mission;
+  return {
+    ...mission,
+    tasks: tasks.map((task) => ({
+      ...task,
+      note: null,
+      run: task.run && { ...task.run, problem: null },
+      submissions: task.submissions.map((each) => ({ ...each, summary: null, outsidePaths: [] })),
+    })),
+    integrator: integrator && { ...integrator, files: [] },
+    candidate: candidate && {
+      ...candidate,
+      verification: { ...candidate.verification, output: '', changedFiles: [] },
+    },
+    needs: needs.map((need) =>
+      need.kind === 'attention' ? { ...need, message: 'A run needs a person.' } : need,
+    ),
   };
 }
 
@@ -162,7 +186,7 @@ function tasksIn(
 function effectOf(row: TaskRow | undefined, fingerprint: string | undefined): MissionTask['effect'] {
   if (!row) return 'new';
   if (row.fingerprint !== fingerprint) return 'affected';
-  return isFinished(row.state) ? 'kept' : 'unfinished';
+  return hasFinishedWork(row) ? 'kept' : 'unfinished';
 }
 
 function submissionOf(
@@ -209,7 +233,7 @@ async function candidateOf({ repositories }: Parts, work: Work): Promise<Candida
     onto: row.onto_commit,
     stale: tip !== row.onto_commit,
     stats: JSON.parse(row.stats),
-    commits: JSON.parse(row.commits),
+    commits: commitsIn(row),
     verification: verificationOf(row),
   };
 }

@@ -3,7 +3,7 @@ import { AetherError } from '../../common/errors.ts';
 import type { ParsedInputOf } from '../../common/operations/contract.ts';
 import type { Operations } from '../../common/operations/index.ts';
 import { RUN_BRANCH_PREFIX } from '../../common/repositories/refs.ts';
-import type { Call, Caller, Tx } from '../platform/index.ts';
+import type { Call, Caller, Db, Tx } from '../platform/index.ts';
 import { mergeBaseOf } from '../repositories/index.ts';
 import { refuseAgents } from './approval.ts';
 import { amend, amendTask, change, move, refuseUnless } from './changing.ts';
@@ -14,9 +14,12 @@ import type { Parts } from './parts.ts';
 import { describe, settlePending, submit } from './submissions.ts';
 import {
   approvedOf,
+  type CandidateRow,
+  commitsIn,
   findTask,
   integratorOf,
   readWork,
+  type SubmissionRow,
   settingsOf,
   type TaskRow,
   verificationOf,
@@ -54,11 +57,33 @@ export function accept(parts: Parts, { input, caller, transact }: TaskCall<'acce
   );
 }
 
+function latestSubmission({ submissions }: Work, row: TaskRow): SubmissionRow | undefined {
+  return submissions.findLast(({ task_id }) => task_id === row.task_id);
+}
+
+/** The candidate in which a task's accepted work was last judged. Sending another task back has not changed that. */
+async function candidateWith(db: Db, work: Work, row: TaskRow): Promise<CandidateRow | undefined> {
+  if (row.state !== 'accepted') return undefined;
+  if (work.candidate) return work.candidate;
+  const last = await db
+    .selectFrom('mission_candidates')
+    .selectAll()
+    .where((where) => where.and({ mission_id: row.mission_id, version: work.mission.version }))
+    .orderBy('id', 'desc')
+    .executeTakeFirst();
+  const submissionId = latestSubmission(work, row)?.id;
+  return last && commitsIn(last).some((each) => each.submissionId === submissionId) ? last : undefined;
+}
+
 /** Where the next go at a task starts. Accepted work stands, and is corrected on top of all that was combined. */
-function restartOf(work: Work, row: TaskRow): Pick<TaskRow, 'is_fix' | 'base_commit' | 'start_commit'> {
-  const latest = work.submissions.findLast(({ task_id }) => task_id === row.task_id);
+async function restartOf(
+  db: Db,
+  work: Work,
+  row: TaskRow,
+): Promise<Pick<TaskRow, 'is_fix' | 'base_commit' | 'start_commit'>> {
+  const latest = latestSubmission(work, row);
   if (row.state === 'accepted') {
-    const commit = work.candidate?.commit_id ?? (latest?.commit_id as string);
+    const commit = (await candidateWith(db, work, row))?.commit_id ?? (latest?.commit_id as string);
     return { is_fix: 1, base_commit: commit, start_commit: commit };
   }
   return {
@@ -77,7 +102,7 @@ async function reassign(
   await rework(parts, tx, work);
   if (row.run_id) await parts.runs.kill(tx, row.run_id);
   await settlePending(tx, row, 'rejected');
-  await amendTask(tx, row, { ...restartOf(work, row), problem: null, ...to });
+  await amendTask(tx, row, { ...(await restartOf(tx, work, row)), problem: null, ...to });
 }
 
 export function retry(parts: Parts, { input, caller, transact }: TaskCall<'retry'>): Promise<void> {
@@ -89,10 +114,11 @@ export function retry(parts: Parts, { input, caller, transact }: TaskCall<'retry
         work,
         agentId: input.agentId ?? JSON.parse(row.agent).id,
       });
-      const failed = work.mission.state === 'unverified' && work.candidate && verificationOf(work.candidate);
+      const candidate = await candidateWith(tx, work, row);
+      const judged = candidate && verificationOf(candidate);
       const failure =
-        failed &&
-        `Verification failed. ${failed.problem} It printed:\n\n${failed.output.slice(-OUTPUT_SHOWN).replace(/^\p{Cs}|\0/gu, '')}`;
+        judged?.state === 'failed' &&
+        `Verification failed. ${judged.problem} It printed:\n\n${judged.output.slice(-OUTPUT_SHOWN).replace(/^\p{Cs}|\0/gu, '')}`;
       const note = [input.note, failure].filter(Boolean).join('\n\n') || row.note;
       const to = {
         state: 'waiting',
@@ -129,7 +155,7 @@ export async function takeOver(
   const seen = await readWork(parts.platform.store.db, input.id);
   const { task, row } = findTask(seen, input.taskId);
   refuseUnless(seen.mission, 'reworked');
-  const restart = restartOf(seen, row);
+  const restart = await restartOf(parts.platform.store.db, seen, row);
   const isReady = task.dependsOn.every((id) => findTask(seen, id).row.state === 'accepted');
   const combined = restart.start_commit === null && isReady ? await baseFor(parts, seen, task.id) : undefined;
   const start = restart.start_commit ?? (combined?.conflict ? undefined : combined?.commit);

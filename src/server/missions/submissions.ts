@@ -35,7 +35,8 @@ export async function followTasks(parts: Parts, work: Work): Promise<Step | unde
     };
     const submission = await describe(parts, work, row, handed);
     const isEmpty = submission.tree === submission.base_tree;
-    const needsReview = approvedOf(work).settings.review || isEmpty || (await isLeftOpen(parts, run.id));
+    const isClean = run.ending === 'exited' && !isEmpty && !(await isLeftOpen(parts, run.id));
+    const needsReview = approvedOf(work).settings.review || !isClean;
     return async (tx) => {
       await submit(tx, row, submission, needsReview);
       await amendTask(tx, row, { seen_attempt: attempt });

@@ -3,7 +3,6 @@ import { summaryOf } from '../../common/decisions/answers.ts';
 import { AetherError } from '../../common/errors.ts';
 import type { Task } from '../../common/missions/tasks.ts';
 import { TRAILERS } from '../../common/missions/trailers.ts';
-import type { Candidate } from '../../common/operations/missions.ts';
 import type { Origin, Why } from '../../common/operations/why.ts';
 import type { Commit } from '../../common/operations/workspaces.ts';
 import { peopleOf, selectVisible } from '../access/index.ts';
@@ -12,7 +11,7 @@ import { blameLine, commitStarting, commitsOf, messageOfCommit } from '../reposi
 import type { CallOf } from './drafting.ts';
 import type { Parts } from './parts.ts';
 import type { Brief } from './plan.ts';
-import { type Approved, type SubmissionRow, verificationOf } from './work.ts';
+import { type Approved, commitsIn, type SubmissionRow, verificationOf } from './work.ts';
 
 const MOST_ORIGINS = 200;
 const LONGEST_LINE = 1000;
@@ -120,7 +119,7 @@ async function originOf(
   const passed = candidates.find(
     (row) =>
       verificationOf(row).state === 'passed' &&
-      (JSON.parse(row.commits) as Candidate['commits']).some((each) => each.commit === commit),
+      commitsIn(row).some((each) => each.commit === commit && each.submissionId === submissionId),
   );
   const version = await db
     .selectFrom('mission_versions')

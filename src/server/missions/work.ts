@@ -141,6 +141,10 @@ export function tasksOf({ tasks }: Pick<MissionRow, 'tasks'>): Task[] {
   return JSON.parse(tasks);
 }
 
+export function commitsIn({ commits }: CandidateRow): Candidate['commits'] {
+  return JSON.parse(commits);
+}
+
 export function verificationOf({ verification }: CandidateRow): Candidate['verification'] {
   return JSON.parse(verification);
 }

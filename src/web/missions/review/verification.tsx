@@ -35,6 +35,7 @@ export function Verification({
     refetchInterval: POLL_MS,
   });
   const printed = (state === 'running' ? live.data : output)?.trimEnd();
+  const silence = state === 'running' ? '' : '[It printed nothing.]';
   const following = useFollowing(printed);
   return (
     <section className={styles.card} aria-label="Verification">
@@ -62,7 +63,7 @@ export function Verification({
         aria-label="Verification output"
       >
         <b>$ {command}</b>
-        {`\n${printed || (state === 'running' ? '' : '[It printed nothing.]')}`}
+        {`\n${mission.workspace ? printed || silence : '[Its output is for those who may view the workspace.]'}`}
       </pre>
     </section>
   );

@@ -1,0 +1,77 @@
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { operations } from '../../src/common/operations/index.ts';
+import { callerFor } from '../../src/server/access/index.ts';
+import { Clone, removeScratchDirs } from '../repositories/clones.ts';
+import { HOST_ADDRESS, startRemoteHost } from '../repositories/remote-host.ts';
+import { repositoryOf } from '../runs/launching.ts';
+import { share } from '../support/people.ts';
+import { describeWith } from '../support/suites.ts';
+import { draft, task, withMissions } from './missions.ts';
+
+afterAll(removeScratchDirs);
+
+describeWith(['bubblewrap'], 'who and what has the last word on a mission', () => {
+  const env = { AETHER_ALLOWED_HOSTS: 'code.localhost' };
+  const world = withMissions({ env, resolve: async () => [HOST_ADDRESS] });
+
+  test("an agent with all of a member's rights can neither approve, accept nor deliver", async () => {
+    const { server, admin } = world;
+    const mission = await draft(world, { tasks: [task('a', 'touch a')], review: true });
+    const { id } = mission;
+    const member = await callerFor(server.platform.store.db, { userId: admin.id, orgId: admin.org.id });
+    const refuses = (operation, input) =>
+      expect(
+        server.registry.invoke(operation, input, { ...member, via: { name: 'Analyst' } }, {}),
+      ).rejects.toThrow('Only a person');
+
+    await refuses(operations.missions.approve, { id });
+    await mission.run();
+    await refuses(operations.tasks.accept, { id, taskId: 'a' });
+    await admin.api.tasks.accept({ id, taskId: 'a' });
+    await mission.settled();
+    await refuses(operations.missions.deliver, { id });
+    expect((await mission.settled()).state).toBe('verified');
+  });
+
+  test('what its runs print and change is not for a reader who may not view the workspace', async () => {
+    const { admin, member } = world;
+    const { id: documentId } = await admin.api.documents.create({ name: 'Plan', markdown: 'Add it.\n' });
+    const script = 'touch "sec"ret; aether-mission report "sec"ret';
+    const tasks = [task('a', script, { paths: ['docs'] })];
+    const mission = await draft(world, { documentId, tasks, verify: 'ls; false' });
+    const { id } = mission;
+    const seen = async () => JSON.stringify(await member.api.missions.get({ id }));
+    await share(admin, documentId, member, ['view']);
+    expect((await mission.run()).state).toBe('unverified');
+    expect(await seen()).not.toContain('secret');
+    await admin.api.tasks.retry({ id, taskId: 'a' });
+    expect(await seen()).not.toContain('secret');
+    await share(admin, mission.workspace.id, member, ['view']);
+    expect(await seen()).toContain('secret');
+  });
+
+  test('a mirrored target stays as its remote has it, and gets a proposal on top of that', async () => {
+    const { api } = world.admin;
+    const source = await Clone.withFiles({ 'a.txt': 'one\n' });
+    const host = await startRemoteHost(source.dir);
+    onTestFinished(host.stop);
+    const url = `http://code.localhost:${host.port}/shop.git`;
+    const { id: workspaceId } = await api.workspaces.create({ name: 'Mirror', url, mirror: true });
+    const git = repositoryOf(world.server, workspaceId);
+    const mission = await draft(world, { workspaceId, tasks: [task('a', 'touch a')] });
+    const { id } = mission;
+    await mission.run();
+
+    const moved = await source.commit({ 'b.txt': 'two\n' });
+    await expect(api.missions.deliver({ id })).rejects.toThrow('The target has moved');
+    await api.missions.rebuild({ id });
+    const { candidate } = await mission.settled();
+    const { delivery, tasks } = await api.missions.deliver({ id });
+    expect([delivery.proposed, tasks[0].run.state]).toEqual([true, 'completed']);
+    expect(['main', `${delivery.branch}~`, delivery.branch].map((name) => git('rev-parse', name))).toEqual([
+      moved,
+      moved,
+      candidate.commit,
+    ]);
+  });
+});
