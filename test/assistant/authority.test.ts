@@ -91,6 +91,12 @@ describeWith(['postgres'], "an assistant's authority", () => {
     expect([(await chat.last('result')).status, await written()]).toEqual([status, 0]);
   });
 
+  test('a message also holds back the writes that the same reply had lined up', async () => {
+    const chat = await calling([write(), write()]);
+    expect([(await chat.say('Wait, no')).state, await written()]).toEqual(['idle', 0]);
+    expect(await chat.events('result')).toMatchObject([{ status: 'refused' }, { status: 'refused' }]);
+  });
+
   test('the two flags of an unattended chat are independent, and cannot be set later', async () => {
     const ask = ['ask_question', { question: 'Which year?', options: ['2024'] }];
     const approving = await calling([write(), ask], { auto_approve_tools: true });

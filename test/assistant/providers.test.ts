@@ -201,6 +201,13 @@ describe.each([...PROVIDERS, 'openai-responses'])('a model that speaks %s', (pro
   });
 });
 
+test('a model that answers a message with nothing has failed', async () => {
+  const chat = await startChat(world.member);
+  world.model.script({ reasoning: 'Hmm.' });
+  await chat.say('Hello');
+  expect((await chat.last('turn-ended')).error.message).toBe('anthropic answered with nothing.');
+});
+
 test("OpenAI's own address is asked through the Responses API", async () => {
   const added = await world.admin.api.models.create({ name: 'Own', provider: 'openai', model: 'any' });
   expect(added.provider).toBe('openai-responses');

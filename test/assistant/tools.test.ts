@@ -49,7 +49,7 @@ test('a question becomes a cell over an uploaded file, and a chart', async () =>
 test('each edit shows a diff and can be undone once, unless someone has changed the cell since', async () => {
   const { notebook_id, call, cells, undo, chat } = await inNotebook([{ name: 'a', source: 'select 1' }]);
   const added = await call('create_cell', { source: '# Notes', kind: 'markdown' });
-  const changed = await call('update_cell', { cell_id: 'a', source: 'select 2', run: false });
+  const changed = await call('update_cell', { cell_id: 'a', source: 'select 2', run: false, name: null });
   const deleted = await call('delete_cell', { cell_id: 'a' });
   expect(changed.edit).toMatchObject({ label: 'Changed the cell a', before: 'select 1', after: 'select 2' });
   await undo(deleted);
@@ -68,6 +68,18 @@ test('each edit shows a diff and can be undone once, unless someone has changed 
     text: expect.stringContaining('-- mine'),
   });
   expect([(await cells())[0].source, (await chat.events('undone')).length]).toEqual(['select 3 -- mine', 2]);
+});
+
+test('a change to a parameter shows a diff, and can be undone unless someone has changed it since', async () => {
+  const { notebook_id: id, call, undo } = await inNotebook([]);
+  const { api } = world.member;
+  const added = await call('set_parameter', { name: 'year', value: '2025' });
+  const changed = await call('set_parameter', { name: 'year', value: '2026' });
+  expect(changed.edit).toMatchObject({ before: 'type: text\nvalue: 2025', after: 'type: text\nvalue: 2026' });
+  await expect(undo(added)).rejects.toMatchObject({ code: 'conflict' });
+  await undo(changed);
+  await undo(added);
+  expect((await api.notebooks.get({ id })).parameters).toEqual([]);
 });
 
 test('a turn knows the selected cell and its failure', async () => {

@@ -199,14 +199,22 @@ const parameters = noun('parameters', {
     route: 'PUT /notebooks/{id}/parameters/{name}',
     summary:
       "Define a notebook's `{{name}}`, as text unless told otherwise, or change the given fields of one",
-    input: target.extend({ ...parameterFields.partial().shape, ...parameterTarget.shape }),
+    input: target.extend({
+      ...parameterFields.partial().shape,
+      ...parameterTarget.shape,
+      expected: parameterFields
+        .optional()
+        .describe('Refuse unless it still is this, and keep none of its fields'),
+    }),
     output: parameterDefinition,
     maxBodyBytes: MAX_BODY_BYTES,
   },
   delete: {
     route: 'DELETE /notebooks/{id}/parameters/{name}',
     summary: 'Delete a parameter',
-    input: parameterTarget,
+    input: parameterTarget.extend({
+      expected: parameterFields.optional().describe('Refuse unless it still is this'),
+    }),
     output: done,
   },
 });

@@ -11,7 +11,7 @@ import {
   waitUntil,
 } from '../platform/index.ts';
 import { Deltas } from './deltas.ts';
-import { respond, waitingOn } from './dialogue.ts';
+import { overtaken, respond, waitingOn } from './dialogue.ts';
 import { type Ending, endTurn } from './ending.ts';
 import { append, lockChat, readChat, readEvents, topicOfCommands, type Writer } from './log.ts';
 import { settleNotices } from './notices.ts';
@@ -109,10 +109,7 @@ export class Chats {
     const once = idempotencyKey && `message:${idempotencyKey}`;
     if (once && (await readEvents(tx, chatId, { once })).length > 0) return;
     const asked = await waitingOn(tx, chat);
-    if (asked) {
-      const text = 'The person wrote a message instead, which follows.';
-      await respond(this.#parts, tx, chat, asked.type === 'approval' ? { approved: false } : { text });
-    }
+    if (asked) await respond(this.#parts, tx, chat, overtaken(asked));
     const seq = await append(platform, tx, { chatId }, [message], { once });
     await tx.updateTable('chats').set({ last_message: seq }).where('id', '=', chatId).execute();
     await settleNotices(tx, chatId);

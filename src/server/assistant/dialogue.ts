@@ -13,9 +13,12 @@ export type Response = Omit<EventOf<'response'>, 'type' | 'callId'>;
 /** One tool call of a turn. */
 export interface Calling extends Required<Writer> {
   callId: string;
+  /** The last event that the model had seen when it made the call. */
+  through: number;
   signal: AbortSignal;
 }
 
+const OVERTAKEN = 'The person wrote a message instead, which follows.';
 const UNATTENDED =
   'Nobody is here to answer. Take the most reasonable course yourself, and say in your reply what you assumed.';
 
@@ -55,7 +58,17 @@ export function questionTool(parts: Parts, calling: () => Calling): Tool {
   });
 }
 
-function automaticResponse(chat: ChatRow, asked: EventOf<'approval' | 'question'>): Response | undefined {
+/** For a call that the model made before it saw the person's latest message. */
+export function overtaken(asked: EventOf<'approval' | 'question'>): Response {
+  return asked.type === 'approval' ? { approved: false } : { text: OVERTAKEN };
+}
+
+function automaticResponse(
+  chat: ChatRow,
+  asked: EventOf<'approval' | 'question'>,
+  through: number,
+): Response | undefined {
+  if (chat.last_message > through) return overtaken(asked);
   if (asked.type === 'question')
     return chat.auto_answer_questions ? { text: UNATTENDED, automatic: true } : undefined;
   return chat.auto_approve || chat.auto_approve_tools ? { approved: true, automatic: true } : undefined;
@@ -69,7 +82,7 @@ async function ask(
   const { platform, resources } = parts;
   const { chatId, callId, signal } = calling;
   const after = await platform.store.transact(async (tx) => {
-    const automatic = automaticResponse(await lockChat(tx, chatId), asked);
+    const automatic = automaticResponse(await lockChat(tx, chatId), asked, calling.through);
     if (automatic)
       return (await append(platform, tx, calling, [asked, { type: 'response', callId, ...automatic }])) - 1;
     const seq = await append(platform, tx, calling, [asked], {

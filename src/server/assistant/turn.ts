@@ -1,7 +1,7 @@
 // One turn: ask the model, run the tools that it calls, and ask again until it has no more to do.
 import type { ChatEvent, LoggedEvent, ToolCall, ToolResult } from '../../common/chats/events.ts';
 import { MAX_STEPS } from '../../common/chats/limits.ts';
-import { argumentsOf, callsOf } from '../../common/chats/replies.ts';
+import { argumentsOf, callsOf, textOf } from '../../common/chats/replies.ts';
 import { AetherError } from '../../common/errors.ts';
 import { callerFor } from '../access/index.ts';
 import { contentTypeOf } from '../attachments/index.ts';
@@ -63,6 +63,10 @@ export class Turn {
       if (failure) throw failure;
       if (isCut) return { outcome: 'cut' };
       const calls = callsOf(parts);
+      if (calls.length === 0 && this.#steps === 1 && textOf(parts).trim() === '')
+        throw new AetherError('connection_failed', `${model.name} answered with nothing.`, {
+          remedy: 'Try again, or choose another model.',
+        });
       if (calls.length === 0) return { outcome: 'done' };
       const room = roomForResults(model, calls.length);
       for (const call of calls) {
@@ -198,7 +202,7 @@ export class Turn {
   }
 
   #calling(): Calling {
-    return { ...this.#writer, callId: this.#callId, signal: this.#signal };
+    return { ...this.#writer, callId: this.#callId, through: this.through, signal: this.#signal };
   }
 
   /** Looked up each time: the member may have left, or lost a role, since the turn began. */

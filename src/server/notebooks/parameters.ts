@@ -1,10 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { AetherError } from '../../common/errors.ts';
-import {
-  deleteParameter,
-  parametersOf,
-  readParameters,
-  setParameter,
-} from '../../common/notebooks/parameters.ts';
+import { deleteParameter, readParameters, setParameter } from '../../common/notebooks/parameters.ts';
 import { DONE } from '../../common/operations/fields.ts';
 import { notebookOperations } from '../../common/operations/notebooks.ts';
 import type { ParameterDefinition } from '../../common/parameters/definition.ts';
@@ -14,16 +10,30 @@ import type { NotebookParts } from './parts.ts';
 
 const { parameters } = notebookOperations;
 
+function refuseIfChanged(
+  present: ParameterDefinition | undefined,
+  expected: ParameterDefinition | undefined,
+): void {
+  if (expected && !isDeepStrictEqual(present, expected))
+    throw new AetherError('conflict', 'Someone has changed the parameter since, so it was left as it is.');
+}
+
 export function parameterHandlers({ rooms }: NotebookParts): Handler[] {
   return [
     implement(parameters.set, {
       effect: 'write',
       needs: ({ id }) => may('edit', 'notebook', id),
       run(call) {
-        const { id, ...changes } = call.input;
+        const { id, expected, ...changes } = call.input;
         return rooms.edit(call, id, (doc) => {
           const present = readParameters(doc).find(({ name }) => name === changes.name);
-          const definition: ParameterDefinition = { type: 'text', value: null, ...present, ...changes };
+          refuseIfChanged(present, expected);
+          const definition: ParameterDefinition = {
+            type: 'text',
+            value: null,
+            ...(!expected && present),
+            ...changes,
+          };
           withValues([definition], { [definition.name]: definition.value });
           setParameter(doc, definition);
           return definition;
@@ -34,10 +44,11 @@ export function parameterHandlers({ rooms }: NotebookParts): Handler[] {
       effect: 'destroy',
       needs: ({ id }) => may('edit', 'notebook', id),
       run(call) {
-        const { id, name } = call.input;
+        const { id, name, expected } = call.input;
         return rooms.edit(call, id, (doc) => {
-          if (!parametersOf(doc).has(name))
-            throw new AetherError('not_found', `The notebook has no parameter “${name}”.`);
+          const present = readParameters(doc).find((each) => each.name === name);
+          if (!present) throw new AetherError('not_found', `The notebook has no parameter “${name}”.`);
+          refuseIfChanged(present, expected);
           deleteParameter(doc, name);
           return DONE;
         });

@@ -10,7 +10,8 @@ import type { CellOutput } from '../../common/operations/notebooks.ts';
 import { findCell } from '../notebooks/index.ts';
 import { MINUTE } from '../platform/index.ts';
 import { defineTool } from './define.ts';
-import { resultText } from './text.ts';
+import { DUCKDB } from './queries.ts';
+import { resultText, settingLines } from './text.ts';
 import { type Tool, type ToolContext, timeoutField } from './tool.ts';
 
 const { cells, notebooks, resources, results } = operations;
@@ -19,9 +20,10 @@ const RUN_TIMEOUT_MS = 5 * MINUTE;
 const ROWS_SHOWN = 20;
 
 const target = { notebook_id: id, cell_id: id.describe("The cell's id or name") };
+/** Null stands for nothing here, since many models write it for what they mean to leave alone. */
 const fields = {
-  name: cellContent.shape.name.optional(),
-  connector_id: id.nullable().optional().describe('For SQL; null for the built-in DuckDB'),
+  name: cellContent.shape.name.unwrap().optional().describe('Letters, digits and _'),
+  connector_id: id.optional().describe(`For SQL: from list_connectors, or ${DUCKDB} for the built-in one`),
   run: z.boolean().default(true).describe('Whether to run it afterwards, read-only'),
   ...timeoutField,
 };
@@ -42,17 +44,12 @@ async function locate(
   return { cell, index: notebook.cells.indexOf(cell), place };
 }
 
-function labelOf({ name }: Cell): string {
-  return name ? `the cell ${name}` : 'a cell';
+function connectorOf(given: string | undefined): string | null | undefined {
+  return given === DUCKDB ? null : given;
 }
 
-/** One line for each value, as in `chart y 1 column: total`. */
-function settingLines(path: string, value: unknown): string[] {
-  if (value === null || value === undefined) return [];
-  if (typeof value !== 'object') return [`${path}: ${value}`];
-  return Object.entries(value).flatMap(([key, inner]) =>
-    settingLines(`${path} ${Array.isArray(value) ? Number(key) + 1 : key}`, inner),
-  );
+function labelOf({ name }: Cell): string {
+  return name ? `the cell ${name}` : 'a cell';
 }
 
 /** A cell as the lines of a diff: the settings that concern an edit, then its source. */
@@ -143,7 +140,7 @@ const createCell = defineTool({
       kind,
       index,
       name,
-      connectorId: connector_id,
+      connectorId: connectorOf(connector_id),
     });
     context.edited({
       resource: { id: notebook_id, type: 'notebook', name: notebook.name, cellId: cell.id },
@@ -184,7 +181,7 @@ const updateCell = defineTool({
     }
     const cell = await change(context, found, {
       name: input.name,
-      connectorId: input.connector_id,
+      connectorId: connectorOf(input.connector_id),
       source: input.source,
     });
     const made = `Changed cell ${cell.id}.`;

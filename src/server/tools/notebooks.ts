@@ -2,9 +2,10 @@ import * as z from 'zod';
 import { id, name } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
+import type { ParameterDefinition } from '../../common/parameters/definition.ts';
 import { defineTool } from './define.ts';
 import { listRecent, recentInput } from './recent.ts';
-import { columnsText } from './text.ts';
+import { columnsText, settingLines } from './text.ts';
 import type { Tool } from './tool.ts';
 
 const { notebooks, parameters, tables } = operations;
@@ -88,8 +89,26 @@ const setParameter = defineTool({
   title: 'Set a parameter',
   description: "Defines or changes a notebook's parameter. SQL uses it as {{name}}, without quotes.",
   effect: 'write',
-  input: parameters.set.input.omit({ id: true }).extend({ notebook_id: id }),
-  run: ({ notebook_id, ...fields }, { call }) => call(parameters.set, { id: notebook_id, ...fields }),
+  input: parameters.set.input.omit({ id: true, expected: true }).extend({ notebook_id: id }),
+  async run({ notebook_id: id, ...fields }, { call, edited }) {
+    const notebook = await call(notebooks.get, { id });
+    const before = notebook.parameters.find(({ name }) => name === fields.name);
+    const after = await call(parameters.set, { id, ...before, ...fields, expected: before });
+    const { name: operation } = before ? parameters.set : parameters.delete;
+    edited({
+      resource: { id, type: 'notebook', name: notebook.name },
+      label: `${before ? 'Changed' : 'Added'} the parameter ${after.name}`,
+      before: linesOf(before),
+      after: linesOf(after),
+      undo: { operation, input: { id, name: after.name, ...before, expected: after } },
+    });
+    return after;
+  },
 });
+
+function linesOf(definition: ParameterDefinition | undefined): string {
+  const fields = Object.entries(definition ?? {}).filter(([key]) => key !== 'name');
+  return fields.flatMap(([key, value]) => settingLines(key, value)).join('\n');
+}
 
 export const NOTEBOOK_TOOLS: Tool[] = [listNotebooks, readNotebook, createNotebook, setParameter];

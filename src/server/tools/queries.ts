@@ -15,8 +15,12 @@ export const SQL_TIMEOUT_MS = 30_000;
 const MOST_LISTED = 500;
 const MOST_DESCRIBED = 40;
 
+/** Stands in a `connector_id` for the built-in engine. */
+export const DUCKDB = 'duckdb';
+
 const sql = z.string().min(1);
 const connectorId = id.describe('From list_connectors');
+const connectorIfAny = connectorId.optional().transform((given) => (given === DUCKDB ? undefined : given));
 const maxRows = z.int().min(1).max(200).default(50).describe('How many rows to show');
 const notebookId = id.optional().describe("Without a connector: use this notebook's files and named cells");
 
@@ -44,7 +48,7 @@ const exploreSchema = defineTool({
   effect: 'read',
   readsData: true,
   input: z.object({
-    connector_id: connectorId.optional(),
+    connector_id: connectorIfAny,
     notebook_id: notebookId,
     search: z.string().optional().describe('Only tables whose name, or a column of which, holds this'),
   }),
@@ -96,7 +100,7 @@ const executeSql = defineTool({
   timeoutMs: SQL_TIMEOUT_MS,
   input: z.object({
     sql,
-    connector_id: connectorId.optional(),
+    connector_id: connectorIfAny,
     notebook_id: notebookId,
     max_rows: maxRows,
     ...timeoutField,

@@ -181,7 +181,9 @@ const stopRun = defineTool({
   description: "Stops a run's agent and publishes what it has done so far to the run's branch.",
   effect: 'write',
   input: z.object({ run_id: runId }),
-  async run({ run_id }, { call, link }) {
+  async run({ run_id }, { call, approve, link }) {
+    const { name, owner } = await call(runs.get, { id: run_id });
+    await approve({ summary: `Stop the run “${name}” of ${owner.name}` });
     const run = await call(runs.close, { id: run_id });
     link({ id: run_id, type: 'run', name: run.name });
     return { ...briefOf(run), commit: run.commit, changed: run.stats };

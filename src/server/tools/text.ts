@@ -75,3 +75,12 @@ export function pageText(entries: string[], offset: number): string {
 export function writingText({ author, via, body, mentions }: Writing): string {
   return `${actorName(author.name, via)}: ${spelledOut(body.replace(/<#(\w{24})>/g, '[id $1]'), mentions)}`;
 }
+
+/** One line for each value, as in `chart y 1 column: total`. */
+export function settingLines(path: string, value: unknown): string[] {
+  if (value === null || value === undefined) return [];
+  if (typeof value !== 'object') return [`${path}: ${value}`];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    settingLines(`${path} ${Array.isArray(value) ? Number(key) + 1 : key}`, inner),
+  );
+}

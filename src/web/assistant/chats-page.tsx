@@ -2,7 +2,7 @@ import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { MessageSquare } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Chat } from '../../common/operations/chats.ts';
-import { api, usePagedApi } from '../api/index.ts';
+import { api, useApi, usePagedApi } from '../api/index.ts';
 import { hrefOf, OWNER_COLUMN, ResourceTable } from '../shell/index.ts';
 import {
   Badge,
@@ -62,9 +62,11 @@ export function ChatsPage(): ReactElement {
     { refetchInterval: REFRESH_MS },
   );
   const isAvailable = useAssistantsAvailable();
-  const how = isAvailable
-    ? 'Ask a question above, or open the assistant beside any page.'
+  const isOff = useApi(api.models.list, {}).data?.enabled === false;
+  const whyNot = isOff
+    ? 'Assistants are turned off on this server.'
     : 'Chats need a model, which an org admin adds in Settings.';
+  const how = isAvailable ? 'Ask a question above, or open the assistant beside any page.' : whyNot;
   return (
     <Page
       title="Chats"

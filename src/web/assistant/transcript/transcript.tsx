@@ -1,5 +1,14 @@
 import { ArrowDown, Lock } from 'lucide-react';
-import { memo, type ReactElement, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import {
+  type MouseEvent,
+  memo,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useState,
+} from 'react';
+import { flushSync } from 'react-dom';
 import { api, useApi } from '../../api/index.ts';
 import { Button, cx, EmptyState, SkeletonRows, Spinner, useFollowing } from '../../ui/index.ts';
 import type { Entry } from './entries.ts';
@@ -122,10 +131,15 @@ function Body({ log, ...viewing }: Viewing & { log: FollowedLog }): ReactElement
 
 const Entries = memo(function Entries({ entries, ...viewing }: Viewing & { entries: Entry[] }): ReactElement {
   const [first, setFirst] = useState(Math.max(0, entries.length - FIRST_SHOWN));
+  function showEarlier({ currentTarget }: MouseEvent): void {
+    const wasFirst = currentTarget.nextElementSibling;
+    flushSync(() => setFirst(Math.max(0, first - FIRST_SHOWN)));
+    wasFirst?.scrollIntoView({ block: 'center' });
+  }
   return (
     <>
       {first > 0 && (
-        <Button size="sm" onClick={() => setFirst(Math.max(0, first - FIRST_SHOWN))}>
+        <Button size="sm" onClick={showEarlier}>
           Show earlier
         </Button>
       )}
