@@ -11,7 +11,7 @@ export const IMAGE_TYPES = {
 } as const;
 
 /** Its group is the name: a digest of the content, and the format. So a copy or an import keeps the name. */
-export const ATTACHMENT_REFERENCE = /(?<=\]\(|\]: )attachment:([0-9a-f]{24}\.(?:png|jpg|gif|webp))/g;
+export const ATTACHMENT_REFERENCE = /(?<=\]\(<?|\]: <?)attachment:([0-9a-f]{24}\.(?:png|jpg|gif|webp))/g;
 
 export function attachmentsNamedIn(texts: string[]): string[] {
   const references = texts.flatMap((text) => [...text.matchAll(ATTACHMENT_REFERENCE)]);

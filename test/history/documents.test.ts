@@ -99,3 +99,12 @@ test('an export carries its images, and imports again even if they make it large
   expect(await markdownOf(copy.id)).toBe(markdown);
   expect((await (await documents.export({ id: copy.id })).text()) === file).toBe(true);
 });
+
+test('a large image in angle brackets, as Google Docs writes it, is imported and exported again', async () => {
+  const { documents } = admin.api;
+  const image = Buffer.concat([Buffer.from('GIF89a'), randomBytes(1_700_000)]);
+  const file = `![][image1]\n\n[image1]: <data:image/gif;base64,${image.toString('base64')}>\n`;
+  const { id } = await documents.import({}, { body: file });
+  expect(await markdownOf(id)).toMatch(/\[image1\]: <attachment:\w+\.gif>/);
+  expect((await (await documents.export({ id })).text()) === file).toBe(true);
+});

@@ -6,7 +6,7 @@ import type { Attachments, StagedImage } from './attachments.ts';
 import { contentTypeOf, imageName } from './images.ts';
 
 const MAX_EMBEDDED_BYTES = 40 * 2 ** 20;
-const DATA_ADDRESS = /(?<=\]\(|\]: )data:image\/\w+;base64,([A-Za-z0-9+/=]+)/g;
+const DATA_ADDRESS = /(?<=\]\(<?|\]: <?)data:image\/\w+;base64,([A-Za-z0-9+/=]+)/g;
 
 /** The texts with each of the resource's images in place of the reference to it. */
 export async function embedImages(
