@@ -12,14 +12,15 @@ import { finish } from '../../../common/documents/steps.ts';
 import { pastedImages } from '../../attachments/index.ts';
 import { toastError } from '../../ui/index.ts';
 import { clipboardSerializer } from './clipboard-html.ts';
+import { withScriptDigits } from './pasted-scripts.ts';
 import { withPlainTables } from './pasted-tables.ts';
 
 /** Plain text is pasted as Markdown, and several blocks are copied as Markdown. */
-export function clipboard(schema: Schema): Plugin {
+export function clipboard(schema: Schema, documentId: string): Plugin {
   let asPlainText = false;
   return new Plugin({
     props: {
-      clipboardSerializer: clipboardSerializer(schema),
+      clipboardSerializer: clipboardSerializer(schema, documentId),
       clipboardTextSerializer: (slice) => copiedText(slice.content),
       transformPasted(slice, view) {
         return isInTable(view.state) && !holdsCells(slice) ? asLines(slice, schema) : slice;
@@ -32,7 +33,7 @@ export function clipboard(schema: Schema): Plugin {
           asPlainText = false;
         },
       },
-      transformPastedHTML: withPlainTables,
+      transformPastedHTML: (html) => withPlainTables(withScriptDigits(html)),
       handlePaste(view, { clipboardData }) {
         const text = clipboardData?.getData('text/plain');
         if (

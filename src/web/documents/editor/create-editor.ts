@@ -90,7 +90,7 @@ export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
   const copying = Extension.create({
     name: 'copying',
     addProseMirrorPlugins() {
-      return [clipboard(this.editor.schema)];
+      return [clipboard(this.editor.schema, setup.resource.id)];
     },
   });
   // It is built apart from the page, which would otherwise work out the styles of every block several times over.

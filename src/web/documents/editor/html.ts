@@ -123,7 +123,13 @@ export const MARK_HTML: Record<MarkName, Html<MarkSpec>> = {
       { style: 'font-weight', getAttrs: (weight) => /^(bold|[6-9]00)$/.test(weight) && null },
     ],
   },
-  strike: tag('s', 'del', 'strike'),
+  strike: {
+    ...tag('s'),
+    parseDOM: [
+      ...['s', 'del', 'strike'].map((name) => ({ tag: name })),
+      { style: 'text-decoration-line', getAttrs: (lines) => lines.includes('line-through') && null },
+    ],
+  },
   code: { ...tag('code'), toDOM: () => ['code', { spellcheck: 'false' }, 0] },
   math: { toDOM: () => ['span', { 'data-kind': 'math', spellcheck: 'false' }, 0] },
   raw: { toDOM: () => ['span', { 'data-kind': 'raw', spellcheck: 'false' }, 0] },

@@ -1,20 +1,27 @@
 // Images: showing those that the document holds, and pasting, dropping or choosing new ones.
-import { DOMSerializer, type Node } from '@tiptap/pm/model';
+import { DOMSerializer, type Node, type Slice } from '@tiptap/pm/model';
 import { Plugin, Selection } from '@tiptap/pm/state';
 import type { EditorView, NodeView } from '@tiptap/pm/view';
 import { ATTACHMENT_SCHEME, attachmentsNamedIn, IMAGE_TYPES } from '../../../common/attachments.ts';
 import { nameOf } from '../../../common/documents/schema.ts';
 import { api } from '../../api/index.ts';
 import { isImage, pastedImages, uploadImages } from '../../attachments/index.ts';
-import { pickFiles, toast } from '../../ui/index.ts';
+import { pickFiles, toast, toastError } from '../../ui/index.ts';
+import { homeOfImages } from './clipboard-html.ts';
 import { bookmark } from './collaboration.ts';
 import { element, ignoring, ofKind } from './elements.ts';
 import { imageLabel, linkAttributes } from './html.ts';
 
+/** The name of the stored image that an address stands for. */
+function storedName(src: string): string | undefined {
+  const [name] = attachmentsNamedIn([`](${src}`]);
+  return name && src === ATTACHMENT_SCHEME + name ? name : undefined;
+}
+
 /** Where the browser may load an image from: the document's own store, or the address itself if that holds it. */
 function sourceOf(src: string, id: string): string | undefined {
-  const [name] = attachmentsNamedIn([`](${src}`]);
-  if (name && src === ATTACHMENT_SCHEME + name) return api.attachments.download.url({ id, name });
+  const name = storedName(src);
+  if (name) return api.attachments.download.url({ id, name });
   return Object.values(IMAGE_TYPES).some((type) => src.startsWith(`data:${type};base64,`)) ? src : undefined;
 }
 
@@ -63,10 +70,37 @@ export async function chooseImages(view: EditorView, documentId: string): Promis
   await addImages(view, documentId, files, view.state.selection.head);
 }
 
+/** Holds back a paste of another document's images until this one has them too. They keep their names. */
+function pasteWithImages(view: EditorView, documentId: string, html: string, { content }: Slice): boolean {
+  const home = homeOfImages(html);
+  if (!home || home === documentId) return false;
+  const names = new Set<string>();
+  content.descendants((node) => {
+    const name = nameOf(node) === 'image' && storedName(node.attrs.src);
+    if (name) names.add(name);
+  });
+  if (names.size === 0) return false;
+  const { selection } = view.state;
+  const place = bookmark(view, selection.head);
+  const copy = async (name: string): Promise<unknown> => {
+    const image = await api.attachments.download({ id: home, name });
+    return api.attachments.upload({ id: documentId }, { body: await image.blob() });
+  };
+  void Promise.all([...names].map((name) => copy(name).catch(toastError))).then(() => {
+    if (view.isDestroyed) return;
+    const { tr, doc } = view.state;
+    if (!view.state.selection.eq(selection))
+      view.dispatch(tr.setSelection(Selection.near(doc.resolve(place() ?? doc.content.size))));
+    view.pasteHTML(html);
+  });
+  return true;
+}
+
 export function imageFiles(documentId: string): Plugin {
   return new Plugin({
     props: {
-      handlePaste(view, { clipboardData }) {
+      handlePaste(view, { clipboardData }, slice) {
+        if (pasteWithImages(view, documentId, clipboardData?.getData('text/html') ?? '', slice)) return true;
         const images = clipboardData ? pastedImages(clipboardData) : [];
         if (images.length === 0) return refuseFiles(clipboardData);
         view.dispatch(view.state.tr.deleteSelection());
