@@ -169,6 +169,53 @@ test('a block moves by its handle or by keys, and one undo takes it back', async
   await expectMarkdown(admin, id).toBe('__One__\n\n## Two\n\n* b!\n* a\n\nLast\n');
 });
 
+test('a paste keeps what is struck out or raised, and the images of another document', async ({ admin }) => {
+  const { page } = admin;
+  const editor = editorOf(page);
+  const first = await start('', admin);
+  const { name } = await admin.api.attachments.upload({ id: first }, { body: Buffer.from(PNG, 'base64') });
+  const struck = '<span style="text-decoration:line-through">Ship</span>';
+  const numbers = '10<sup>6</sup> t CO<span style="vertical-align:sub">2</span> on the 4<sup>th</sup>';
+  await paste(page, {
+    'text/html': `<p>${struck} ${numbers}</p><p><img alt=Dot src=attachment:${name}></p>`,
+  });
+  const markdown = `~~Ship~~ 10⁶ t CO₂ on the 4th\n\n![Dot](attachment:${name})\n`;
+  await expectMarkdown(admin, first).toBe(markdown);
+
+  await press(page, 'Control+a', 'Control+c');
+  const second = await start('', admin);
+  await editor.click();
+  await press(page, 'Control+v');
+  await expect(editor.getByRole('img', { name: 'Dot' })).toHaveJSProperty('naturalWidth', 1);
+  await expectMarkdown(admin, second).toBe(markdown);
+});
+
+test.describe('on a touch screen', () => {
+  test.use({ hasTouch: true, isMobile: true, viewport: { width: 412, height: 839 } });
+
+  test('an item is nested, an edit undone and a block dragged to the top without keys', async ({ admin }) => {
+    const { page } = admin;
+    const header = '---\nstatus: draft\n---\n\n';
+    const id = await start(`${header}- one\n- two\n\nLast\n`, admin);
+    const pick = async (menu: string, item: RegExp) => {
+      await page.getByRole('button', { name: menu }).tap();
+      await page.getByRole('menuitem', { name: item }).tap();
+    };
+    await editorOf(page).getByText('two').tap();
+    await pick('Block actions', /^Nest/);
+    await expectMarkdown(admin, id).toBe(`${header}- one\n  - two\n\nLast\n`);
+    await pick('Undo or redo', /Undo/);
+    await expectMarkdown(admin, id).toBe(`${header}- one\n- two\n\nLast\n`);
+
+    await editorOf(page).getByText('Last').hover();
+    await page.getByRole('button', { name: 'Block actions' }).hover();
+    await page.mouse.down();
+    await page.mouse.move(100, 50, { steps: 4 });
+    await page.mouse.up();
+    await expectMarkdown(admin, id).toBe(`${header}Last\n\n- one\n- two\n`);
+  });
+});
+
 test('history shows what changed, and brings back a block or a whole version', async ({ admin }) => {
   const { page } = admin;
   const source = '# Goals\n\nWarm the __cache__\n\nDrop me\n';

@@ -17,6 +17,7 @@ import { BlockHandle } from './controls/block-handle.tsx';
 import { SelectionToolbar } from './controls/selection-toolbar.tsx';
 import { SlashMenu } from './controls/slash-menu.tsx';
 import { TableGrips } from './controls/table-grips.tsx';
+import { UndoMenu } from './controls/undo-menu.tsx';
 import { goToEdge, writeAtEnd } from './editor/blocks.ts';
 import { createEditor, type EditorSetup } from './editor/create-editor.ts';
 import { Records } from './editor/records.tsx';
@@ -94,6 +95,7 @@ function Controls(opened: OpenDocument): ReactElement {
           <OverwrittenNotice doc={room.doc} />
           <TableGrips editor={editor} />
           <SlashMenu {...opened} />
+          <UndoMenu editor={editor} />
         </>
       )}
     </>

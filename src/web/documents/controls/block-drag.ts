@@ -1,7 +1,7 @@
 import type { Editor } from '@tiptap/core';
 import type { ResolvedPos } from '@tiptap/pm/model';
 import { element } from '../editor/elements.ts';
-import { moveBlock } from '../editor/moving.ts';
+import { firstPlaceIn, moveBlock } from '../editor/moving.ts';
 import styles from './controls.module.css';
 import { scrollerOf } from './floating.tsx';
 
@@ -21,7 +21,7 @@ function gapAt({ view }: Editor, $block: ResolvedPos, y: number): { index: numbe
   const boxOf = (index: number): DOMRect =>
     (view.nodeDOM($block.posAtIndex(index)) as Element).getBoundingClientRect();
   const count = $block.parent.childCount;
-  let [low, high] = [0, count];
+  let [low, high] = [firstPlaceIn($block.parent), count];
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
     const { top, height } = boxOf(middle);

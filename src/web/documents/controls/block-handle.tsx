@@ -1,7 +1,15 @@
 import type { Editor, EditorEvents } from '@tiptap/core';
 import type { ResolvedPos } from '@tiptap/pm/model';
 import { NodeSelection, TextSelection } from '@tiptap/pm/state';
-import { ArrowDown, ArrowUp, CopyPlus, GripVertical, Trash2 } from 'lucide-react';
+import {
+  ArrowDown,
+  ArrowUp,
+  CopyPlus,
+  GripVertical,
+  IndentDecrease,
+  IndentIncrease,
+  Trash2,
+} from 'lucide-react';
 import { type PointerEvent, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { nameOf } from '../../../common/documents/schema.ts';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../../ui/index.ts';
@@ -86,6 +94,11 @@ function BlockActions({ editor, block }: { editor: Editor; block: Element }): Re
     view.dispatch(
       view.state.tr.setSelection(TextSelection.between(doc.resolve(pos + 1), doc.resolve(end - 1))),
     );
+  const onItem = (command: 'sinkListItem' | 'liftListItem'): (() => void) =>
+    onBlock(({ doc, pos }) => {
+      view.dispatch(view.state.tr.setSelection(TextSelection.near(doc.resolve(pos + 1))));
+      editor.commands[command]('listItem');
+    });
   const isText = node && !node.isLeaf && !['table', 'tabs', 'footnoteDefinition'].includes(nameOf(node));
   return (
     <>
@@ -103,6 +116,16 @@ function BlockActions({ editor, block }: { editor: Editor; block: Element }): Re
       >
         Move down
       </MenuItem>
+      {node && nameOf(node) === 'listItem' && (
+        <>
+          <MenuItem icon={IndentIncrease} shortcut="Tab" onSelect={onItem('sinkListItem')}>
+            Nest
+          </MenuItem>
+          <MenuItem icon={IndentDecrease} shortcut="Shift+Tab" onSelect={onItem('liftListItem')}>
+            Unnest
+          </MenuItem>
+        </>
+      )}
       {node && !node.isLeaf && (
         <MenuItem icon={CopyPlus} onSelect={duplicate}>
           Duplicate

@@ -1,5 +1,5 @@
 // Moving whole blocks, by the handle or by keys.
-import type { ResolvedPos } from '@tiptap/pm/model';
+import type { Node, ResolvedPos } from '@tiptap/pm/model';
 import { NodeSelection, Selection, TextSelection } from '@tiptap/pm/state';
 import type { EditorView } from '@tiptap/pm/view';
 import { ySyncPluginKey } from 'y-prosemirror';
@@ -17,15 +17,19 @@ export function movableAt($at: ResolvedPos): ResolvedPos | undefined {
   return undefined;
 }
 
+/** Nothing goes above front matter. */
+export function firstPlaceIn({ firstChild }: Node): number {
+  return firstChild && nameOf(firstChild) === 'frontMatter' ? 1 : 0;
+}
+
 /**
  * Puts the block after `$from` before the sibling that is now at `index`. Done as one change, y-prosemirror would
  * rewrite every block in between to look like its neighbour, and scatter what others have in them.
  */
 export function moveBlock(view: EditorView, $from: ResolvedPos, index: number): void {
   const { parent, nodeAfter: block, pos: from } = $from;
-  const first = parent.firstChild && nameOf(parent.firstChild) === 'frontMatter' ? 1 : 0;
   const staysPut = index === $from.index() || index === $from.index() + 1;
-  if (!block || staysPut || index < first || index > parent.childCount) return;
+  if (!block || staysPut || index < firstPlaceIn(parent) || index > parent.childCount) return;
   const to = $from.posAtIndex(index) - (index > $from.index() ? block.nodeSize : 0);
   const { selection } = view.state;
   const doc: Y.Doc = ySyncPluginKey.getState(view.state).doc;
