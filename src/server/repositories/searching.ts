@@ -9,6 +9,7 @@ const LONGEST_RECORD = 5000;
 const LINE_START = /^.{0,300}/su;
 const MATCH = /^\w{40}:([^\0]+)\0(\d+)\0(.*)$/s;
 const SECONDS = 20;
+const MOST_ALTERNATIVES = 100;
 
 interface Found<Item> {
   items: Item[];
@@ -45,9 +46,26 @@ export async function findLines(
 
 /** As in .gitignore: a glob with no slash matches at any depth, and a folder stands for all inside it. */
 function pathspecsOf(glob: string): string[] {
-  const bare = glob.replace(/\/$/, '');
-  const pattern = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
-  return [`:(glob,icase)${pattern}`, `:(glob,icase)${pattern}/**`];
+  return alternativesOf(glob).flatMap((alternative) => {
+    const bare = alternative.replace(/\/$/, '');
+    const pattern = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
+    return [`:(glob,icase)${pattern}`, `:(glob,icase)${pattern}/**`];
+  });
+}
+
+/** Git takes the braces of `*.{ts,js}` as letters, and would find nothing. */
+function alternativesOf(glob: string): string[] {
+  let alternatives = [''];
+  for (const [index, part] of glob.split(/\{([^{},]*,[^{}]*)\}/).entries()) {
+    const endings = index % 2 === 0 ? [part] : part.split(',');
+    alternatives = alternatives.flatMap((start) => endings.map((ending) => start + ending));
+    if (alternatives.length > MOST_ALTERNATIVES)
+      throw new AetherError(
+        'invalid_input',
+        `The braces of a glob may give ${MOST_ALTERNATIVES} alternatives at most.`,
+      );
+  }
+  return alternatives;
 }
 
 async function firstRecords(
