@@ -41,10 +41,18 @@ test('an edit shows a diff, is marked as made for the member, and is undone by o
   });
   expect(stale).toMatchObject({ status: 'failed', text: expect.stringContaining('Use a cache. Soon.') });
 
+  const faulty = await call('edit_document', {
+    operations: [
+      { op: 'substitute', id: cache.id, find: 'Soon', markdown: '' },
+      { op: 'delete', id: old.id },
+    ],
+  });
+  expect(faulty.text).toBe('operations.1.digest: is required.');
+
   const edited = await call('edit_document', {
     operations: [
       { op: 'substitute', id: cache.id, find: 'a cache', markdown: '$& Redis', digest: null },
-      { op: 'delete', id: old.id, digest: old.digest },
+      { op: 'delete', id: old.id, digest: old.digest, markdown: '', find: '', after: '' },
       { op: 'insert', markdown: 'Why.', after: title.id },
     ],
   });
@@ -102,6 +110,7 @@ test('a long document is read whole in pages, and a cut block has no digest', as
     [false, false],
   ]);
   expect(pages.flatMap(({ text }) => text.match(/word/g) ?? [])).toHaveLength(7000);
+  expect((await call('read_document', { from: '', offset: 500 })).text).toContain('\n# Top');
   expect((await call('read_document', { outline: true })).text).toMatch(/# Top\n\n@@ \w+ \S+\n## Last/);
 });
 
@@ -171,7 +180,10 @@ test('a repository is listed, searched and read in bounded pieces', async () => 
   const call = await toolsOn({ workspace_id: id });
   const text = async (name, input) => (await call(name, input)).text;
   expect(await text('list_files', { path: './src/' })).toMatch(/^src\/deep\/\nsrc\/cache.ts \(/);
-  expect(await text('list_files', { glob: '*.ts' })).toBe('src/cache.ts');
+  expect(await text('list_files', { glob: '*.ts', branch: '', cursor: '' })).toBe('src/cache.ts');
+  expect(await text('list_files', { path: 'src', glob: 'src/*.ts' })).toBe('src/cache.ts');
+  expect(await text('list_files', { glob: '*.{ts,js}' })).toBe('bundle.js\nsrc/cache.ts');
+  expect(await text('list_files', { glob: '{a,b}'.repeat(100) })).toContain('100 alternatives at most');
   expect(await text('search_files', { text: 'cache' })).toBe(
     `bundle.js:1:${'x'.repeat(300)}\nsrc/cache.ts:1:const Cache = 1;`,
   );

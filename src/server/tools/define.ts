@@ -20,12 +20,21 @@ export function defineTool<Input extends z.ZodObject>({
   };
 }
 
-/** Many models write null for an argument that they mean to leave out. */
-function withoutEmptyOptions({ shape }: z.ZodObject, given: unknown): unknown {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
-  const isMeant = ([name, value]: [string, unknown]): boolean =>
-    value !== null || (Object.hasOwn(shape, name) && shape[name].safeParse(null).success);
-  return Object.fromEntries(Object.entries(given).filter(isMeant));
+/** Many models write null or "" for an argument that they mean to leave out. It stays where it could be meant. */
+function withoutEmptyOptions(schema: z.core.$ZodType | undefined, given: unknown): unknown {
+  if (schema instanceof z.ZodOptional) return withoutEmptyOptions(schema.unwrap(), given);
+  if (Array.isArray(given))
+    return schema instanceof z.ZodArray
+      ? given.map((item) => withoutEmptyOptions(schema.element, item))
+      : given;
+  if (!(schema instanceof z.ZodObject) || typeof given !== 'object' || given === null) return given;
+  const fields = new Map<string, z.ZodType>(Object.entries(schema.shape));
+  const meant = Object.entries(given).filter(
+    ([name, value]) => (value !== null && value !== '') || fields.get(name)?.safeParse(value).success,
+  );
+  return Object.fromEntries(
+    meant.map(([name, value]) => [name, withoutEmptyOptions(fields.get(name), value)]),
+  );
 }
 
 /** Without the bounds that tell a model nothing, and cost tokens in every request. */

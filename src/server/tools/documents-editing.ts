@@ -16,15 +16,19 @@ const TRIES = 10;
 /** One flat shape, since many models cannot follow a union. The block operations check which fields each needs. */
 const step = z.strictObject({
   op: z.enum(['insert', 'substitute', 'replace', 'move', 'delete']),
-  id: id.nullish().describe('The block; for all but insert'),
-  digest: id.nullish().describe('Its digest as you read it; for replace, move and delete'),
-  find: z.string().nullish().describe("For substitute: text that occurs once in the block's Markdown"),
+  id: id.optional().describe('The block; for all but insert'),
+  digest: id.optional().describe('Its digest as you read it; for replace, move and delete'),
+  find: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("For substitute: text that occurs once in the block's Markdown"),
   markdown: z
     .string()
-    .nullish()
+    .optional()
     .describe('For insert and replace, whole blocks. For substitute, the new text'),
-  after: id.nullish().describe('For insert and move: the block to follow'),
-  before: id.nullish().describe('Or the block to precede. With neither, it goes at the end'),
+  after: id.optional().describe('For insert and move: the block to follow'),
+  before: id.optional().describe('Or the block to precede. With neither, it goes at the end'),
 });
 type Step = z.output<typeof step>;
 
@@ -50,15 +54,12 @@ export const editDocument = defineTool({
 
 /** A substitution is worked out on the text of this moment, and again if someone types before it is applied. */
 async function apply(call: CallOperation, id: string, steps: Step[]): Promise<Answer<typeof blocks.edit>> {
-  const others = steps
-    .filter(({ op }) => op !== 'substitute')
-    .map(
-      (each) =>
-        Object.fromEntries(Object.entries(each).filter(([, value]) => value != null)) as BlockOperation,
-    );
   const substitutions = steps.filter(({ op }) => op === 'substitute');
   for (let tries = 1; ; tries++) {
-    const all = [...others, ...(await replacementsFor(call, id, substitutions))];
+    const replacements = await replacementsFor(call, id, substitutions);
+    const all = steps.flatMap((step) =>
+      step.op === 'substitute' ? (replacements.get(step) ?? []) : operationOf(step),
+    );
     try {
       return await call(blocks.edit, { id, operations: all, reversible: true });
     } catch (error) {
@@ -67,20 +68,30 @@ async function apply(call: CallOperation, id: string, steps: Step[]): Promise<An
   }
 }
 
+function operationOf({ markdown, ...step }: Step): BlockOperation {
+  return { ...step, ...(markdown && { markdown }) } as BlockOperation;
+}
+
+/** One for each block, under the first of its substitutions. */
 async function replacementsFor(
   call: CallOperation,
   documentId: string,
   steps: Step[],
-): Promise<BlockOperation[]> {
-  if (steps.length === 0) return [];
-  if (steps.some(({ id, find, markdown }) => !id || !find || markdown == null))
+): Promise<Map<Step | undefined, BlockOperation>> {
+  if (steps.length === 0) return new Map();
+  if (steps.some(({ id, find, markdown }) => !id || !find || markdown === undefined))
     throw new AetherError('invalid_input', 'substitute needs id, find and markdown.');
   const ids = steps.map(({ id }) => id as string);
   const { items } = await call(blocks.list, { id: documentId, ids, limit: MOST_STEPS });
   const texts = new Map(items.map(({ id, markdown }) => [id, markdown]));
   for (const { id, find, markdown } of steps as { id: string; find: string; markdown: string }[])
     texts.set(id, partsAround(id, texts.get(id), find).join(markdown));
-  return items.map(({ id, digest }) => ({ op: 'replace', id, digest, markdown: texts.get(id) as string }));
+  return new Map(
+    items.map(({ id, digest }) => [
+      steps.find((step) => step.id === id),
+      { op: 'replace', id, digest, markdown: texts.get(id) as string },
+    ]),
+  );
 }
 
 function partsAround(id: string, text: string | undefined, find: string): string[] {

@@ -46,12 +46,15 @@ const readDocument = defineTool({
     const heading = from ? [] : [await describe(call, id)];
     const [first] = items;
     if (!first) return [...heading, 'No block matches.'].join('\n\n');
-    const shown = fitting(items.map((block) => blockText(block, block === first ? offset : 0)));
-    const isCut = first.markdown.length > offset + PAGE_LENGTH;
+    const start = offset < first.markdown.length ? offset : 0;
+    const shown = fitting(items.map((block) => blockText(block, block === first ? start : 0)));
+    const isCut = first.markdown.length > start + PAGE_LENGTH;
     const next = isCut
-      ? `${first.id} and offset ${offset + PAGE_LENGTH}`
+      ? `${first.id} and offset ${start + PAGE_LENGTH}`
       : (items[shown.length]?.id ?? nextCursor);
-    const ending = next ? `[There is more: call again with from ${next}.]` : '[End of the document.]';
+    const ending = next
+      ? `[There is more: call again with from ${next}.]`
+      : `[${containing || outline ? 'No more blocks match' : 'End of the document'}.]`;
     return [...heading, ...shown, ending].join('\n\n');
   },
 });

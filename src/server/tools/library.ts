@@ -32,7 +32,7 @@ const listFolder = defineTool({
   input: z.object({
     folder_id: id.optional(),
     shared: z.boolean().optional(),
-    cursor: z.string().optional(),
+    cursor: z.string().min(1).optional(),
   }),
   async run({ folder_id, shared, cursor }, { call, caller }) {
     const parentId = folder_id ?? (shared ? undefined : caller.homeFolderId);

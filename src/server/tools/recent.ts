@@ -4,7 +4,7 @@ import type { CallOperation } from './tool.ts';
 
 export const recentInput = z.object({
   search: z.string().optional().describe('Part of the name'),
-  cursor: z.string().optional(),
+  cursor: z.string().min(1).optional(),
 });
 
 export async function listRecent(

@@ -18,7 +18,7 @@ const MOST_FILES_NAMED = 100;
 /** Those that get on with nobody at the terminal come first. */
 const MODES_BY_PREFERENCE = ['headless', 'enhanced', 'interactive'] as const;
 
-const cursor = z.string().optional().describe('`nextCursor` of the page before');
+const cursor = z.string().min(1).optional().describe('`nextCursor` of the page before');
 const runId = id.describe('From list_runs or launch_run');
 
 function briefOf(run: RunSummary): object {

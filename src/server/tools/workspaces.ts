@@ -15,9 +15,13 @@ const MOST_MATCHES = 80;
 const MOST_COMMITS = 30;
 const LONGEST_LINE = 1000;
 
-const target = { workspace_id: id, branch: z.string().optional().describe('The base branch unless given') };
+const target = {
+  workspace_id: id,
+  branch: z.string().min(1).optional().describe('The base branch unless given'),
+};
 const path = z.string().describe('From the top of the repository');
-const cursor = z.string().optional();
+const cursor = z.string().min(1).optional();
+const glob = z.string().min(1).optional();
 
 /** Models often write a path as a shell would take it. */
 function fromTop(path = ''): string {
@@ -43,7 +47,7 @@ const listFiles = defineTool({
   input: z.object({
     ...target,
     path: path.optional().describe('The folder; the top unless given'),
-    glob: z.string().optional().describe('Such as `*cache*` or `src/**/*.ts`'),
+    glob: glob.describe('Such as `*cache*` or `src/**/*.ts`'),
     cursor,
   }),
   async run({ workspace_id: id, branch, path, glob, cursor }, { call }) {
@@ -51,7 +55,7 @@ const listFiles = defineTool({
     if (glob) {
       const { items, more } = await call(workspaces.find, {
         ...asked,
-        glob: folder ? `${folder}/**/${glob}` : glob,
+        glob: folder && !fromTop(glob).startsWith(`${folder}/`) ? `${folder}/**/${glob}` : glob,
       });
       return listText(
         items.map(({ path }) => path),
@@ -103,7 +107,7 @@ const searchFiles = defineTool({
     ...target,
     text: z.string(),
     regex: z.boolean().optional().describe('Read the text as a POSIX extended regular expression'),
-    glob: z.string().optional().describe('Only in such files or folders: `*.ts`, `src/server`'),
+    glob: glob.describe('Only in such files or folders: `*.ts`, `src/server`'),
   }),
   async run({ workspace_id: id, ...wanted }, { call }) {
     const { items, more } = await call(workspaces.search, { id, ...wanted, limit: MOST_MATCHES });
