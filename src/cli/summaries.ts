@@ -3,12 +3,14 @@ import { summaryOf } from '../common/decisions/answers.ts';
 import type { Operation, OutputOf } from '../common/operations/contract.ts';
 import type { Decision, Question } from '../common/operations/decisions.ts';
 import type { Evidence } from '../common/operations/evidence.ts';
+import type { Implementation } from '../common/operations/implementations.ts';
 import { operations } from '../common/operations/index.ts';
+import type { Mission } from '../common/operations/missions.ts';
 
-const { questions, decisions, evidence } = operations;
+const { questions, decisions, evidence, missions, implementations } = operations;
 
 export function summarize(operation: Operation, answer: unknown): unknown {
-  const summary = SUMMARIES.get(operation);
+  const summary = operation.output === missions.get.output ? ofMission : SUMMARIES.get(operation);
   return summary ? summary(answer as never) : answer;
 }
 
@@ -23,6 +25,8 @@ const SUMMARIES = new Map<Operation, (answer: never) => unknown>([
   [evidence.pin, ofEvidence],
   [evidence.refresh, ofEvidence],
   [evidence.compare, ofComparison],
+  [implementations.get, ofImplementation],
+  [implementations.report, ofImplementation],
 ]);
 
 function ofQuestion({ draft, decision, ...question }: Question): object {
@@ -37,6 +41,31 @@ function ofDecision(decision: Decision): object {
 
 function ofEvidence({ pin: { view, sql, result, runBy }, ...item }: Evidence): object {
   return { ...item, view, sql, rows: result.rowCount, runBy, runAt: result.createdAt };
+}
+
+function ofMission(mission: Mission): object {
+  const { id, name, state, workspace, target, agent, verify, graphRevision, planRevision, candidate } =
+    mission;
+  return {
+    ...{ id, name, state, workspace, target, agent, verify, graphRevision, planRevision },
+    candidate: candidate && `${candidate.commit} (${candidate.verification.state})`,
+    tasks: mission.tasks.map((task) => ({
+      id: task.id,
+      state: task.effect ?? task.state ?? 'draft',
+      title: task.title,
+      after: task.dependsOn,
+      work: task.branch ? `branch ${task.branch}` : task.run && `run ${task.run.id}`,
+    })),
+    needs: mission.needs.map(({ kind, message }) => ({ kind, message })),
+  };
+}
+
+function ofImplementation({ tasks, reports, ...implementation }: Implementation): object {
+  return {
+    ...implementation,
+    tasks: tasks.map(({ id, state, title, dependsOn }) => ({ id, state, title, after: dependsOn })),
+    reports: reports.map(({ at, by, report }) => ({ at, by, text: Object.values(report).join(' ') })),
+  };
 }
 
 function ofComparison({ changes, ...state }: OutputOf<typeof evidence.compare>): object {

@@ -50,6 +50,16 @@ describeWith(['bubblewrap'], 'who and what has the last word on a mission', () =
     expect(await seen()).toContain('secret');
   });
 
+  test('it names the target that was approved, though the base branch has changed', async () => {
+    const { api } = world.admin;
+    const mission = await draft(world, { tasks: [task('a', 'true')] });
+    await mission.run();
+    mission.git('branch', 'release', 'main');
+    await api.workspaces.update({ id: mission.workspace.id, baseBranch: 'release' });
+    expect((await mission.settled()).target).toBe('main');
+    expect((await api.missions.revise({ id: mission.id })).target).toBeNull();
+  });
+
   test('a mirrored target stays as its remote has it, and gets a proposal on top of that', async () => {
     const { api } = world.admin;
     const source = await Clone.withFiles({ 'a.txt': 'one\n' });

@@ -122,6 +122,7 @@ describeWith(['bubblewrap'], 'a mission delivered from the command line', () => 
   test('a graph that cannot be used says why, and a failed verification exits with 1', async () => {
     const refusal = async (graph) => (await created(graph)).stderr;
     expect(await refusal('{"tasks": [')).toContain('is not JSON');
+    expect(await refusal('{"tasks": [], "target": "release"}')).toMatch(/"target".*--target/s);
     expect(await refusal('[]')).toContain('has no list of tasks');
     expect(await refusal(JSON.stringify({ tasks: [task('a', '', { dependsOn: ['a'] })] }))).toMatch(/a → a/);
 
@@ -134,5 +135,8 @@ describeWith(['bubblewrap'], 'a mission delivered from the command line', () => 
       stderr: expect.stringContaining('broken'),
     });
     expect((await cli('missions', 'deliver', id)).code).toBe(1);
+    expect((await cli('tasks', 'take-over', id, 'a')).stdout).toMatch(
+      /^a +manual +Task a +branch aether\/task-a-/m,
+    );
   });
 });

@@ -6,7 +6,7 @@ import { connect } from '../connection.ts';
 import { textOf } from '../input.ts';
 import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
-import { aligned, print, printAnswer, printable, printLines, say, wantsJson } from '../output.ts';
+import { print, printAnswer, printable, printLines, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
 import { diffText } from './runs-diff.ts';
 import { announce } from './workspaces.ts';
@@ -60,7 +60,6 @@ export function addMissionCommands(program: Command): void {
         const { api } = await connect();
         await act({ api, command, id: await resolveId(api, 'mission', mission) });
       });
-  onMission('get', 'Show a mission, its tasks and what it waits for', show);
   onMission(
     'approve',
     'Approve a mission as it is, and start it. Its runs are yours, with your home',
@@ -118,28 +117,13 @@ async function tasksIn(path: string): Promise<Mission['tasks']> {
       remedy,
     });
   }
-  if (Array.isArray(graph?.tasks)) return graph.tasks;
-  throw new AetherError('unreadable_file', `${path} has no list of tasks.`, { remedy });
-}
-
-async function show({ api, id, command }: Target): Promise<void> {
-  const mission = await api.missions.get({ id });
-  if (wantsJson(command)) return printAnswer(command, mission);
-  const { name, state, tasks, candidate, verify, needs } = mission;
-  const rows = tasks.map((task) => [
-    task.id,
-    task.effect ?? task.state ?? 'draft',
-    task.title,
-    task.dependsOn.length > 0 ? `after ${task.dependsOn.join(', ')}` : '',
-  ]);
-  const facts = [
-    `verify: ${verify || '(none)'}`,
-    `graph revision: ${mission.graphRevision}`,
-    mission.planRevision && `plan revision: ${mission.planRevision}`,
-    candidate && `candidate: ${candidate.commit} (${candidate.verification.state})`,
-    ...needs.map(({ message }) => message),
-  ];
-  printLines([`${name}: ${state}`, aligned(rows), ...facts.filter(Boolean)].join('\n'));
+  if (!Array.isArray(graph?.tasks))
+    throw new AetherError('unreadable_file', `${path} has no list of tasks.`, { remedy });
+  const other = Object.keys(graph).find((key) => key !== 'tasks');
+  if (other === undefined) return graph.tasks;
+  throw new AetherError('unreadable_file', `${path} holds "${other}", but a graph has only "tasks".`, {
+    remedy: 'Give settings as options, such as --verify, --target and --review.',
+  });
 }
 
 async function approve({ api, id, command }: Target): Promise<void> {
@@ -165,7 +149,7 @@ async function wait({ api, id, command }: Target): Promise<void> {
   if (state === 'unverified' && candidate)
     for (const line of candidate.verification.output.trimEnd().split('\n').slice(-OUTPUT_LINES))
       say(printable(line));
-  for (const { message } of needs) say(printable(message));
+  for (const { message, runId } of needs) say(printable(runId ? `${message} (run ${runId})` : message));
   if (wantsJson(command)) printAnswer(command, mission);
   else print(state);
   process.exitCode = exitCodeOf(mission);

@@ -107,6 +107,7 @@ export async function getMission(parts: Parts, caller: Caller, id: string): Prom
     ...settingsOf(mission),
     ...(await costOf(db, id)),
     state: mission.state,
+    target: boundTarget(work) ?? settingsOf(mission).target,
     agent: (await namesOf(db, caller, [mission.agent_id]))(mission.agent_id),
     objective: mission.objective,
     graphRevision: mission.graph_revision,
@@ -132,6 +133,11 @@ export async function getMission(parts: Parts, caller: Caller, id: string): Prom
     working: isWorking(work),
   };
   return summary.workspace ? whole : withoutCode(whole);
+}
+
+/** An approval names the branch, whichever is made the workspace's base afterwards. */
+function boundTarget(work: Work): string | undefined {
+  return work.version && work.mission.state !== 'draft' ? approvedOf(work).target : undefined;
 }
 
 /** A document's readers see how its mission stands. What its runs said, printed and changed is for the workspace's. */

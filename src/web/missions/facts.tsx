@@ -15,6 +15,8 @@ import { useRights, useTarget } from './use-mission.ts';
 export function Facts({ mission }: { mission: Mission }): ReactElement {
   const { document, workspace, agent, verify, approval } = mission;
   const target = useTarget(mission);
+  // Only an approval for Aether's own runs fixes the target, and that needs both a workspace and an agent.
+  const unseen = approval && mission.target && <Muted>Not shared with you</Muted>;
   return (
     <div className={styles.parts}>
       <div className={styles.title}>
@@ -41,14 +43,18 @@ export function Facts({ mission }: { mission: Mission }): ReactElement {
           </Fact>
         )}
         <Fact label="Workspace">
-          {workspace && <Link to={hrefOf({ type: 'workspace', id: workspace.id })}>{workspace.name}</Link>}
+          {workspace ? (
+            <Link to={hrefOf({ type: 'workspace', id: workspace.id })}>{workspace.name}</Link>
+          ) : (
+            unseen
+          )}
         </Fact>
         {workspace && (
           <Fact label="Target">
             <code>{target}</code>
           </Fact>
         )}
-        <Fact label="Agent">{agent?.name}</Fact>
+        <Fact label="Agent">{agent?.name ?? unseen}</Fact>
         <Fact label="Verify">{verify && <code title={verify}>{verify}</code>}</Fact>
         {approval && (
           <Fact label="Approved">

@@ -49,7 +49,10 @@ function PartOfMission({ run: { role, mission } }: { run: Run }): ReactElement {
       {role === 'check' ? (
         <>This run verifies the work of {link}. It cannot be steered.</>
       ) : (
-        <>This run is part of {link}, which verifies and delivers its work.</>
+        <>
+          This run is part of {link}, which verifies and delivers its work. Once that is accepted, more from
+          this run does not count: send the task back there instead.
+        </>
       )}
     </Callout>
   );
