@@ -141,7 +141,7 @@ test('SQL stops at the ceiling, whatever the call asks for', async () => {
   await Promise.all(calls);
 });
 
-test('`aether mcp` says how to log in, and ends with its input', async () => {
+test('`aether mcp` says how to log in and why a call was refused, and ends with its input', async () => {
   expect(await aether(['mcp'], { env: { AETHER_URL: server.url } })).toMatchObject({
     code: 1,
     stdout: '',
@@ -150,6 +150,10 @@ test('`aether mcp` says how to log in, and ends with its input', async () => {
   expect(await aether(['mcp'], { as: member })).toMatchObject({ code: 0, stdout: '' });
   await expect(overStdio({ url: server.url, token: 'aether_tok_old' }, '2025')).rejects.toThrow(
     'aether login',
+  );
+  const tooLarge = { name: 'Notes', markdown: 'x'.repeat(9e6) };
+  await expect(use(await overStdio(member, '2025'), 'create_document', tooLarge)).rejects.toThrow(
+    /answered 413.*8 MiB/,
   );
 });
 

@@ -67,7 +67,8 @@ export async function relay(login: Login): Promise<void> {
 }
 
 function explain(error: unknown, url: string): string {
-  if ((error as { status?: unknown }).status === 401)
+  const { status } = error as { status?: number };
+  if (status === 401)
     return `${url} does not accept your login. Run \`aether login ${url}\`, then restart this server.`;
-  return `Aether at ${url} did not answer: ${messageOf(error)}`;
+  return `Aether at ${url} ${status ? `answered ${status}` : 'did not answer'}: ${messageOf(error)}`;
 }
