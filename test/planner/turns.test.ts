@@ -8,7 +8,6 @@ import { describeOnEachStore, describeWith } from '../support/suites.ts';
 import { startRoom } from './room.ts';
 
 const ask = ({ api }, id, words) => api.chat.send({ id, body: `@planner ${words}` });
-const eventually = (look) => expect.poll(look, { timeout: 30_000 });
 const lastLine = ({ said }) => said[0].split('\n').at(-1);
 
 test('only a mention addresses the Planner', () => {
@@ -29,14 +28,14 @@ describeOnEachStore('the Planner', (store) => {
     expect(await turns()).toEqual([]);
     const sent = [];
     for (const words of ['first', 'second', 'deleted', 'third']) sent.push(await ask(admin, id, words));
-    await eventually(async () => (await turns()).map(({ state }) => state)).toEqual([
+    await expect.poll(async () => (await turns()).map(({ state }) => state)).toEqual([
       'running',
       'queued',
       'queued',
       'queued',
     ]);
     const [first, second] = await turns();
-    await eventually(follow(member, first.id).text).toBe('Reading');
+    await expect.poll(follow(member, first.id).text).toBe('Reading');
     await expect(member.api.planner.stop({ id })).rejects.toMatchObject({ code: 'forbidden' });
 
     await share(admin, id, member, ['view', 'edit']);
@@ -130,7 +129,7 @@ describeOnEachStore('the Planner', (store) => {
     model.script(heldReply('Busy').reply);
     await ask(admin, id, 'one');
     await ask(admin, id, 'two');
-    await eventually(() => model.requests.length).toBe(1);
+    await expect.poll(() => model.requests.length).toBe(1);
     await admin.api.missions.approve({ id: mission.id, outside: true });
     const { graphRevision, planRevision } = await admin.api.implementations.get({ id: mission.id });
     const claim = { action: 'start_implementation', graphRevision, planRevision };
@@ -145,7 +144,7 @@ describeOnEachStore('the Planner', (store) => {
     const { id, turns, settled } = await startRoom(admin);
     model.script(heldReply('Busy').reply);
     await Promise.all([ask(admin, id, 'one'), ask(admin, id, 'two')]);
-    await eventually(() => model.requests.length).toBe(1);
+    await expect.poll(() => model.requests.length).toBe(1);
     const [running] = await turns();
     await admin.api.resources.trash({ id });
     await admin.api.resources.restore({ id });
@@ -174,10 +173,10 @@ test('a crash interrupts the turn under way, which is not replayed, and the queu
   model.script({ calls: [insert] }, heldReply('Half').reply, { text: 'Second done.' });
   await ask(admin, id, 'first');
   await ask(admin, id, 'second');
-  await eventually(() => model.requests.length).toBe(2);
+  await expect.poll(() => model.requests.length).toBe(2);
   const [running] = await turns();
   expect(running.cursor).toBe((await admin.api.blocks.list({ id })).items[1].id);
-  await eventually(follow(admin, running.id).text).toBe('Half');
+  await expect.poll(follow(admin, running.id).text).toBe('Half');
   await server.kill();
   await server.start();
   expect(await settled()).toEqual([expect.stringMatching(/^Half\n\n\*Interrupted/), 'Second done.']);
@@ -199,7 +198,7 @@ describeWith(['postgres', 'redis'], 'the Planner on two servers', () => {
       return { text: lastLine(asked) };
     });
     await Promise.all([0, 1, 2, 3, 4, 5].map((number) => ask(sides[number % 2], id, number)));
-    await eventually(() => model.requests.length).toBe(1);
+    await expect.poll(() => model.requests.length).toBe(1);
     const [first, ...queued] = await turns();
     await Promise.all(sides.map(({ api }) => api.planner.stop({ id, turnId: first.id })));
     expect((await settled()).slice(1)).toEqual(queued.map(({ request }) => `First Admin: ${request}`));
