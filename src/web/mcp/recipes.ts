@@ -19,6 +19,11 @@ export function recipesFor(url: string, oauth: boolean): Recipe[] {
       text: `claude mcp add --transport http aether ${url}${headerOption}`,
     },
     {
+      label: 'Codex',
+      where: `Put this in ~/.codex/config.toml${oauth ? ', then run “codex mcp login aether”' : ''}.`,
+      text: `[mcp_servers.aether]\nurl = "${url}"${oauth ? '' : `\nhttp_headers = { Authorization = "${authorization}" }`}`,
+    },
+    {
       label: 'Cursor',
       where: 'Put this in ~/.cursor/mcp.json.',
       text: json({ mcpServers: { aether: { url, headers } } }),

@@ -1,10 +1,11 @@
 // Real agent programs as MCP clients. Their environment is cleared, and their proxy leads only to a scripted model.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { dirname, join } from 'node:path';
 import { spawn } from '@lydell/node-pty';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { SCOPES } from '../../../src/common/mcp/scopes.ts';
+import { recipesFor } from '../../../src/web/mcp/recipes.ts';
 import { OAUTH_ON } from '../../mcp/clients.ts';
 import { listen } from '../../support/listening.ts';
 import { type ScriptedModel, startModel } from '../../support/model.ts';
@@ -36,9 +37,13 @@ beforeAll(async () => {
 afterAll(() => Promise.all([server.stop(), model.stop(), proxy.stop()]));
 
 /** A way to start a program again and again in one new home, each time in a terminal. */
-function inNewHome(program: string) {
+function inNewHome(program: string, files: Record<string, string> = {}) {
   const HOME = mkdtempSync(join(dirname(AGENTS_FOLDER), 'home-'));
   onTestFinished(() => rmSync(HOME, { recursive: true, force: true, maxRetries: 5 }));
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(HOME, path)), { recursive: true });
+    writeFileSync(join(HOME, path), text);
+  }
   const proxyUrl = `http://127.0.0.1:${proxy.port}`;
   const env = {
     HOME,
@@ -120,14 +125,15 @@ test('Claude Code signs in by OAuth, and edits a notebook once its first token h
   await expectClaudeEdits(claude);
 });
 
-test('Codex signs in by OAuth', async () => {
-  const codex = inNewHome('codex');
-  const settings = [
-    '-c',
-    `mcp_servers.aether.url="${server.url}/mcp"`,
-    '-c',
-    'mcp_oauth_credentials_store="file"',
-  ];
-  await signIn((...args) => codex(...args, ...settings));
+test('Codex signs in by OAuth, set up as Settings says', async () => {
+  const { text } = recipesFor(`${server.url}/mcp`, true).find(({ label }) => label === 'Codex');
+  await signIn(inNewHome('codex', { '.codex/config.toml': `mcp_oauth_credentials_store = "file"\n${text}` }));
   expect((await owner.api.apps.list({})).items[0]).toMatchObject({ name: 'Codex', scopes: SCOPES });
+});
+
+test('Codex takes the token of that set-up without OAuth', async () => {
+  const { text } = recipesFor(`${server.url}/mcp`, false).find(({ label }) => label === 'Codex');
+  const listing = inNewHome('codex', { '.codex/config.toml': text })('mcp', 'list');
+  await listing.succeeds();
+  expect(listing.output()).toMatch(/aether .*Bearer token/);
 });
