@@ -28,12 +28,9 @@ describeOnEachStore('the Planner', (store) => {
     expect(await turns()).toEqual([]);
     const sent = [];
     for (const words of ['first', 'second', 'deleted', 'third']) sent.push(await ask(admin, id, words));
-    await expect.poll(async () => (await turns()).map(({ state }) => state)).toEqual([
-      'running',
-      'queued',
-      'queued',
-      'queued',
-    ]);
+    await expect
+      .poll(async () => (await turns()).map(({ state }) => state))
+      .toEqual(['running', 'queued', 'queued', 'queued']);
     const [first, second] = await turns();
     await expect.poll(follow(member, first.id).text).toBe('Reading');
     await expect(member.api.planner.stop({ id })).rejects.toMatchObject({ code: 'forbidden' });
