@@ -188,6 +188,17 @@ test('a paste keeps what is struck out or raised, and the images of another docu
   await press(page, 'Control+v');
   await expect(editor.getByRole('img', { name: 'Dot' })).toHaveJSProperty('naturalWidth', 1);
   await expectMarkdown(admin, second).toBe(markdown);
+
+  // One pixel is too little to take hold of.
+  await editor
+    .getByRole('img', { name: 'Dot' })
+    .evaluate((image) => image.animate({ scale: 20 }, { fill: 'both' }));
+  await editor.getByRole('img', { name: 'Dot' }).hover();
+  await page.mouse.down();
+  const words = await editor.locator('p').first().boundingBox();
+  await page.mouse.move(words.x + words.width - 10, words.y + 10, { steps: 8 });
+  await page.mouse.up();
+  await expectMarkdown(admin, second).toBe(markdown.replace('\n\n', ''));
 });
 
 test.describe('on a touch screen', () => {

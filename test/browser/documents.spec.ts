@@ -117,6 +117,12 @@ test("undo takes back one's own edits and nobody else's", async ({ admin, member
   await expectMarkdown(admin, id).toBe('Start\n\nand theirs\n');
   await press(admin.page, 'ControlOrMeta+Shift+z', 'ControlOrMeta+Shift+z', 'ControlOrMeta+Shift+z');
   await expectMarkdown(admin, id).toBe('Start\n\nMine and theirs\n');
+
+  // As the browser's Edit menu sends it.
+  const browser = await admin.page.context().newCDPSession(admin.page);
+  for (let step = 0; step < 3; step++)
+    await browser.send('Input.dispatchKeyEvent', { type: 'keyDown', key: 'F13', commands: ['undo'] });
+  await expectMarkdown(admin, id).toBe('Start\n\nand theirs\n');
 });
 
 test('a peer may delete the block that one has selected, or send a broken cursor', async ({

@@ -121,6 +121,7 @@ export const nodeSpecs = {
   image: {
     group: 'inline',
     inline: true,
+    draggable: true,
     // y-prosemirror stores marks on text alone, so the link around an image is one of its attributes.
     attrs: {
       src: attribute('', isText),

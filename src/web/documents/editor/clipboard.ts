@@ -6,9 +6,10 @@ import { MAX_DOCUMENT_BYTES } from '../../../common/documents/limits.ts';
 import { exportMarkdown } from '../../../common/documents/markdown/export.ts';
 import { parseMarkdown } from '../../../common/documents/markdown/parse.ts';
 import { parseInline } from '../../../common/documents/markdown/parse-inline.ts';
-import { hasTooMuchMarkup, noLabels, tooComplex } from '../../../common/documents/markdown/tokenizer.ts';
+import { hasTooMuchMarkup, noLabels } from '../../../common/documents/markdown/tokenizer.ts';
 import { nameOf } from '../../../common/documents/schema.ts';
 import { finish } from '../../../common/documents/steps.ts';
+import { AetherError } from '../../../common/errors.ts';
 import { pastedImages } from '../../attachments/index.ts';
 import { toastError } from '../../ui/index.ts';
 import { clipboardSerializer } from './clipboard-html.ts';
@@ -78,7 +79,11 @@ function linkSelection({ state, dispatch }: EditorView, text: string): boolean {
 }
 
 function pasteMarkdown({ state, dispatch }: EditorView, text: string): void {
-  if (text.length > MAX_DOCUMENT_BYTES) throw tooComplex('it is over 2 MB');
+  if (text.length > MAX_DOCUMENT_BYTES) {
+    throw new AetherError('too_large', 'At most 2 MB of text can be pasted.', {
+      remedy: 'Split it into several documents.',
+    });
+  }
   const { tr, schema, selection } = state;
   const slice = sliceOf(text, selection.$from, schema);
   const only = slice.content.childCount === 1 ? slice.content.firstChild : null;

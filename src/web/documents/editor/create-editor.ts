@@ -12,7 +12,7 @@ import { drawing } from './drawing.ts';
 import { MARK_HTML, NODE_HTML } from './html.ts';
 import { imageFiles } from './images.ts';
 import { inputRules } from './input-rules.ts';
-import { shortcuts } from './keys.ts';
+import { menuUndo, shortcuts } from './keys.ts';
 import { linkClicks } from './links.ts';
 import { isLong } from './long-documents.ts';
 import { nodeViews } from './node-views.ts';
@@ -79,6 +79,7 @@ export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
     },
     addProseMirrorPlugins: () => [
       imageFiles(setup.resource.id),
+      menuUndo(),
       openTabOfCaret(),
       blockIds(),
       depthLimit(),

@@ -1,7 +1,7 @@
 import { type Editor, isMacOS, type KeyboardShortcutCommand } from '@tiptap/core';
 import { exitCode } from '@tiptap/pm/commands';
 import { splitListItem } from '@tiptap/pm/schema-list';
-import { type Command, Selection } from '@tiptap/pm/state';
+import { type Command, Plugin, Selection } from '@tiptap/pm/state';
 import { goToNextCell, isInTable } from '@tiptap/pm/tables';
 import { redo, undo } from 'y-prosemirror';
 import { nameOf } from '../../../common/documents/schema.ts';
@@ -52,6 +52,22 @@ export function shortcuts(editor: Editor): Record<string, KeyboardShortcutComman
     // Tab is taken in lists, tables and code, so this is the keyboard's way out.
     Escape: () => editor.commands.blur(),
   };
+}
+
+/** The browser's Edit menu and a phone's gestures do what the keys do. */
+export function menuUndo(): Plugin {
+  return new Plugin({
+    props: {
+      handleDOMEvents: {
+        beforeinput({ state }, event) {
+          if (!event.inputType.startsWith('history')) return false;
+          event.preventDefault();
+          (event.inputType === 'historyUndo' ? undo : redo)(state);
+          return true;
+        },
+      },
+    },
+  });
 }
 
 const hardBreak: Command = ({ tr, schema }, dispatch) => {
