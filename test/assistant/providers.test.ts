@@ -107,7 +107,7 @@ describe.each([...PROVIDERS, 'openai-responses'])('a model that speaks %s', (pro
           messages: [
             {},
             { content: [{ image_url: { url: `data:image/png;base64,${PIXEL}` } }, {}] },
-            {},
+            { tool_calls: [{ extra_content: { google: { thought_signature: 'signed' } } }] },
             { role: 'tool' },
           ],
         },
@@ -245,8 +245,9 @@ describe('what a provider would refuse in a chat does not end it', () => {
   });
 
   test('a prompt that is longer than the settings say is summarised, once', async () => {
-    const chat = await startChat(world.member);
-    const refusal = { status: 400, text: 'prompt is too long' };
+    const { id: modelId } = await world.model.addTo(world.admin, 'openai', { name: 'Overstated' });
+    const chat = await startChat(world.member, { modelId });
+    const refusal = { status: 400, text: "This model's maximum context length is 32768 tokens." };
     world.model.script(
       { text: 'Noted.' },
       refusal,

@@ -115,7 +115,13 @@ async function answer(response: ServerResponse, provider: Provider, reply: Reply
   if (reply.status) {
     response.writeHead(reply.status, { 'content-type': 'application/json', 'retry-after': '0' });
     const message = typeof reply.text === 'string' ? reply.text : 'Scripted failure';
-    response.end(JSON.stringify({ type: 'error', error: { type: 'scripted', message } }));
+    const isFlat = provider === 'openai' && reply.status === 400;
+    // Some releases of vLLM give their errors no envelope.
+    response.end(
+      JSON.stringify(
+        isFlat ? { object: 'error', message } : { type: 'error', error: { type: 'scripted', message } },
+      ),
+    );
     return;
   }
   response.writeHead(200, { 'content-type': 'text/event-stream' });
@@ -194,10 +200,18 @@ async function* openAiEvents({ reasoning, text, calls, end, usage, isWhole }) {
   yield chunk({ role: 'assistant', content: '' });
   if (reasoning) yield chunk({ reasoning_content: reasoning });
   for await (const content of text ?? []) yield chunk({ content });
+  // As Gemini does.
+  const signed = reasoning && { extra_content: { google: { thought_signature: 'signed' } } };
   for (const [index, [name, input]] of calls.entries()) {
     yield chunk({
       tool_calls: [
-        { index, id: `call_${index}`, type: 'function', function: { name, arguments: input.slice(0, 5) } },
+        {
+          index,
+          id: `call_${index}`,
+          type: 'function',
+          ...signed,
+          function: { name, arguments: input.slice(0, 5) },
+        },
       ],
     });
     yield chunk({ tool_calls: [{ index, function: { arguments: input.slice(5) } }] });
