@@ -1,3 +1,5 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { operations } from '../../src/common/operations/index.ts';
 import { callerFor } from '../../src/server/access/index.ts';
@@ -58,6 +60,22 @@ describeWith(['bubblewrap'], 'who and what has the last word on a mission', () =
     await api.workspaces.update({ id: mission.workspace.id, baseBranch: 'release' });
     expect((await mission.settled()).target).toBe('main');
     expect((await api.missions.revise({ id: mission.id })).target).toBeNull();
+  });
+
+  test('a delivery that git cannot make says why, and goes on once it can', async () => {
+    const mission = await draft(world, { tasks: [task('a', 'touch a')] });
+    const { id, git } = mission;
+    const { candidate } = await mission.run();
+    const lock = join(git('rev-parse', '--absolute-git-dir'), 'refs/heads/main.lock');
+    writeFileSync(lock, '');
+    expect(await world.admin.api.missions.deliver({ id })).toMatchObject({
+      working: false,
+      needs: [{ kind: 'held' }],
+    });
+    rmSync(lock);
+    await world.server.advance(20_000);
+    await mission.when(({ state }) => state === 'delivered');
+    expect(git('rev-parse', 'main')).toBe(candidate.commit);
   });
 
   test('a mirrored target stays as its remote has it, and gets a proposal on top of that', async () => {

@@ -11,7 +11,7 @@ export function needsOf(work: Work): MissionNeed[] {
   if (mission.state === 'unverified' && candidate)
     return [{ kind: 'verification', message: `Verification failed. ${verificationOf(candidate).problem}` }];
   if (mission.state === 'claimed') return work.tasks.flatMap((row) => needOfTask(work, row) ?? []);
-  if (!['planning', 'running', 'verifying'].includes(mission.state)) return [];
+  if (!['planning', 'running', 'verifying', 'delivering'].includes(mission.state)) return [];
   const integrator = integratorOf(work);
   const waiting = [...work.runs.values()].filter(({ state }) => state === 'needs-attention');
   const needs: (MissionNeed | false | undefined)[] = [
@@ -56,7 +56,7 @@ export function isWorking(work: Work): boolean {
   const { state, held_by } = work.mission;
   const isBusy = (runId: string | null): boolean => work.runs.get(runId ?? '')?.state !== 'needs-attention';
   const integrator = integratorOf(work);
-  if (state === 'delivering') return true;
+  if (state === 'delivering') return held_by === null;
   if (state === 'verifying') return isBusy(work.candidate ? verificationOf(work.candidate).runId : null);
   if (state !== 'planning' && state !== 'running') return false;
   if (integrator?.state === 'running' && isBusy(integrator.run_id)) return true;
