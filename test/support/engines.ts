@@ -45,7 +45,7 @@ export async function startEngine(name: EngineName) {
 
   async function start() {
     const log = openSync(join(dir, 'log'), 'a');
-    child = spawn(findProgram(name), args, { env, stdio: ['ignore', log, log] });
+    child = spawn(findProgram(name), args, { cwd: dir, env, stdio: ['ignore', log, log] });
     while (await faultOf(api.ping())) {
       if (child.exitCode !== null) throw new Error(readFileSync(join(dir, 'log'), 'utf8'));
       await delay(50);
