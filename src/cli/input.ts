@@ -21,9 +21,14 @@ export async function uploadOf(path: string): Promise<CallOptions['body']> {
   return openAsBlob(path);
 }
 
-/** The whole of a file, or with `-` of the standard input, which must be UTF-8. */
+/** The whole of a file, or with `-` of the standard input. */
+export async function bytesOf(path: string): Promise<ArrayBuffer> {
+  return new Response(await uploadOf(path)).arrayBuffer();
+}
+
+/** The same, which must be UTF-8. */
 export async function textOf(path: string): Promise<string> {
-  const bytes = Buffer.from(await new Response(await uploadOf(path)).arrayBuffer());
+  const bytes = await bytesOf(path);
   if (!isUtf8(bytes)) throw new AetherError('unreadable_file', `${path} is not UTF-8 text.`);
   return new TextDecoder().decode(bytes);
 }

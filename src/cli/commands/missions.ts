@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { AetherError, messageOf } from '../../common/errors.ts';
+import { tasksInFile } from '../../common/missions/graph-file.ts';
 import type { Api } from '../../common/operations/client.ts';
 import type { Mission } from '../../common/operations/missions.ts';
 import { connect } from '../connection.ts';
-import { textOf } from '../input.ts';
+import { bytesOf } from '../input.ts';
 import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
 import { print, printAnswer, printable, printLines, say, wantsJson } from '../output.ts';
@@ -94,7 +94,7 @@ async function create(
     workspaceId: workspace && (await resolveId(api, 'workspace', workspace)),
     documentId: document && (await resolveId(api, 'document', document)),
     agentId: agent && (await resolveId(api, 'agent', agent)),
-    tasks: graph === undefined ? undefined : await tasksIn(graph),
+    tasks: graph === undefined ? undefined : tasksInFile(graph, await bytesOf(graph)),
   });
   const next = mission.state === 'planning' ? 'wait' : 'approve';
   announce(
@@ -103,27 +103,6 @@ async function create(
     `Drafted: ${url}/missions/${mission.id}`,
     `Next: aether missions ${next} ${mission.id}`,
   );
-}
-
-/** The server checks each task. */
-async function tasksIn(path: string): Promise<Mission['tasks']> {
-  const text = await textOf(path);
-  const remedy = 'A graph is {"tasks": [{"id": "a", "title": "…", "goal": "…"}]}.';
-  let graph: { tasks?: unknown } | null;
-  try {
-    graph = JSON.parse(text.trim());
-  } catch (error) {
-    throw new AetherError('unreadable_file', `${path} is not JSON in UTF-8: ${messageOf(error)}.`, {
-      remedy,
-    });
-  }
-  if (!Array.isArray(graph?.tasks))
-    throw new AetherError('unreadable_file', `${path} has no list of tasks.`, { remedy });
-  const other = Object.keys(graph).find((key) => key !== 'tasks');
-  if (other === undefined) return graph.tasks;
-  throw new AetherError('unreadable_file', `${path} holds "${other}", but a graph has only "tasks".`, {
-    remedy: 'Give settings as options, such as --verify, --target and --review.',
-  });
 }
 
 async function approve({ api, id, command }: Target): Promise<void> {

@@ -16,7 +16,8 @@ export function Facts({ mission }: { mission: Mission }): ReactElement {
   const { document, workspace, agent, verify, approval } = mission;
   const target = useTarget(mission);
   // Only an approval for Aether's own runs fixes the target, and that needs both a workspace and an agent.
-  const unseen = approval && mission.target && <Muted>Not shared with you</Muted>;
+  const isOwnWork = approval !== null && mission.target !== null;
+  const unseen = isOwnWork && <Muted>Not shared with you</Muted>;
   return (
     <div className={styles.parts}>
       <div className={styles.title}>
@@ -64,7 +65,7 @@ export function Facts({ mission }: { mission: Mission }): ReactElement {
             </Muted>
           </Fact>
         )}
-        {(approval || mission.objective) && <Fact label="Cost">{costOf(mission)}</Fact>}
+        {(isOwnWork || mission.objective || mission.cost > 0) && <Fact label="Cost">{costOf(mission)}</Fact>}
       </dl>
     </div>
   );

@@ -1,8 +1,7 @@
 import { useNavigate } from '@tanstack/react-router';
 import { FileJson, FileText, Target } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { AetherError, messageOf } from '../../../common/errors.ts';
-import type { Task } from '../../../common/missions/tasks.ts';
+import { tasksInFile } from '../../../common/missions/graph-file.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
 import { hrefOf } from '../../shell/index.ts';
 import { Field, FormDialog, Input, openDialog, SegmentedControl, Textarea } from '../../ui/index.ts';
@@ -21,16 +20,6 @@ export function newMission(workspaceId = ''): void {
   openDialog((close) => <NewMissionDialog workspaceId={workspaceId} onClose={close} />);
 }
 
-/** The server checks the tasks themselves. */
-async function tasksIn(file: File): Promise<Task[]> {
-  const remedy = 'A graph file is JSON, such as {"tasks": [{"id": "a", "title": "…", "goal": "…"}]}.';
-  const graph: { tasks?: Task[] } | null = await new Response(file).json().catch((error: unknown) => {
-    throw new AetherError('invalid_input', `${file.name} cannot be read: ${messageOf(error)}`, { remedy });
-  });
-  if (!graph?.tasks) throw new AetherError('invalid_input', `${file.name} has no tasks.`, { remedy });
-  return graph.tasks;
-}
-
 function NewMissionDialog({ workspaceId, onClose }: { workspaceId: string; onClose(): void }): ReactElement {
   const navigate = useNavigate();
   const [start, setStart] = useState('document');
@@ -45,7 +34,7 @@ function NewMissionDialog({ workspaceId, onClose }: { workspaceId: string; onClo
         verify: form.verify,
         documentId: start === 'document' ? form.documentId : undefined,
         objective: start === 'objective' ? form.objective : undefined,
-        tasks: start === 'file' && file ? await tasksIn(file) : undefined,
+        tasks: start === 'file' && file ? tasksInFile(file.name, await file.arrayBuffer()) : undefined,
       }),
     {
       inlineError: true,
