@@ -6,7 +6,7 @@ import { callerFor } from '../../src/server/access/index.ts';
 import { Clone, removeScratchDirs } from '../repositories/clones.ts';
 import { HOST_ADDRESS, startRemoteHost } from '../repositories/remote-host.ts';
 import { repositoryOf } from '../runs/launching.ts';
-import { share } from '../support/people.ts';
+import { addMember, share } from '../support/people.ts';
 import { describeWith } from '../support/suites.ts';
 import { draft, task, withMissions } from './missions.ts';
 
@@ -50,6 +50,21 @@ describeWith(['bubblewrap'], 'who and what has the last word on a mission', () =
     expect(await seen()).not.toContain('secret');
     await share(admin, mission.workspace.id, member, ['view']);
     expect(await seen()).toContain('secret');
+  });
+
+  test('only someone who may share the plan can have it quoted to people who may not read it', async () => {
+    const { admin, member } = world;
+    const { id: documentId } = await admin.api.documents.create({ name: 'Plan', markdown: 'Add it.\n' });
+    const { id, workspace, agent } = await draft(world, { documentId, tasks: [task('a', 'true')] });
+    const viewer = await addMember(admin, 'Third Member');
+    await share(admin, documentId, member, ['view', 'edit']);
+    await share(admin, workspace.id, member, ['view', 'launch']);
+    await share(admin, agent.id, member, ['view', 'use']);
+    await share(admin, workspace.id, viewer, ['view']);
+    await expect(member.api.missions.approve({ id })).rejects.toThrow('you may not share it');
+    await share(admin, documentId, viewer, ['view']);
+    expect((await member.api.missions.approve({ id })).state).toBe('running');
+    await admin.api.missions.cancel({ id });
   });
 
   test('it names the target that was approved, though the base branch has changed', async () => {

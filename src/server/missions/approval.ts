@@ -51,6 +51,7 @@ export async function approve(parts: Parts, call: CallOf<'approve'>): Promise<vo
   refuseOtherPlan(plan, input.planRevision ?? plan.revision);
   refuseMissingLinks(plan);
   refuseIncomplete(mission, input.outside);
+  if (!input.outside) await refuseDisclosure(parts, caller, mission);
   const approved = {
     ...(input.outside ? {} : await executionOf(parts, caller, mission)),
     by: { id: caller.userId, name: caller.name, email: caller.email },
@@ -95,6 +96,23 @@ function refuseIncomplete(mission: MissionRow, isOutside: boolean | undefined): 
   };
   const [lack] = Object.entries(wanted).find(([, given]) => !given) ?? [];
   if (lack) throw new AetherError('conflict', `The mission needs ${lack} before it can be approved.`);
+}
+
+/** Each run's task quotes the plan to all who view the workspace, which amounts to sharing it. */
+async function refuseDisclosure(
+  { platform, gate, resources }: Parts,
+  caller: Caller,
+  mission: MissionRow,
+): Promise<void> {
+  const { document_id: id } = mission;
+  if (id === null || (await gate.standing(caller, 'document', id)).actions.includes('share')) return;
+  const workspace = { id: workspaceOf(mission), type: 'workspace' } as const;
+  if (await resources.isKnownIn(platform.store.db, { id, type: 'document' }, workspace)) return;
+  throw new AetherError(
+    'forbidden',
+    'Its runs would show the plan to viewers of the workspace who may not read it, and you may not share it.',
+    { remedy: 'Ask someone who may share the document to approve, or to share it with them.' },
+  );
 }
 
 async function executionOf(parts: Parts, caller: Caller, mission: MissionRow): Promise<Execution> {

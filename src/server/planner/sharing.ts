@@ -28,11 +28,8 @@ export async function workspaceOf(
   const actions = await actionsOn(parts, caller, workspace.id);
   if (!actions.includes('view')) return `${caller.name} may not view the document's workspace.`;
   if (actions.includes('share')) return workspace;
-  const readers = await parts.resources.membersWhoMay(db, 'view', { id: documentId, type: 'document' });
-  const viewers = new Set(
-    await parts.resources.membersWhoMay(db, 'view', { id: workspace.id, type: 'workspace' }),
-  );
-  return readers.every((id) => viewers.has(id))
+  const document = { id: documentId, type: 'document' } as const;
+  return (await parts.resources.isKnownIn(db, { id: workspace.id, type: 'workspace' }, document))
     ? workspace
     : `Some readers of the document may not view its workspace, and ${caller.name} may not share that.`;
 }

@@ -77,6 +77,16 @@ export class Resources {
     return holders.filter(({ actions }) => actions.includes(action)).map(({ member }) => member.id);
   }
 
+  /** Whether showing `source` in `place` would show it to nobody new. */
+  async isKnownIn(
+    db: Db,
+    source: Pick<Resource, 'id' | 'type'>,
+    place: Pick<Resource, 'id' | 'type'>,
+  ): Promise<boolean> {
+    const knowing = new Set(await this.membersWhoMay(db, 'view', source));
+    return (await this.membersWhoMay(db, 'view', place)).every((id) => knowing.has(id));
+  }
+
   /** Gives a resource to another member, who has agreed to that. The caller holds the tree's lock. */
   async transfer(tx: Tx, id: string, ownerId: string): Promise<void> {
     const orgId = await changeOwner(tx, id, ownerId);
