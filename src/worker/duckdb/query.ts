@@ -5,6 +5,7 @@ import type { Destination, Stored, StoredColumn, TaskInput } from '../../common/
 import { type Statement, splitStatements } from '../../common/sql/statements.ts';
 import type { TaskContext } from '../context.ts';
 import { commandOnly, RAW_BYTES_PER_STORED_BYTE, sendEarlyPage, storeRows } from '../results/store.ts';
+import { interruptibly } from '../sources/sessions.ts';
 import { Holders } from '../temporary.ts';
 import { type Database, duckdb } from './database.ts';
 import type { LastingSandbox } from './lasting-sandbox.ts';
@@ -40,14 +41,12 @@ export async function queryDuckDb(
   return run(sandbox).finally(() => sandboxes.retire(sandbox));
 }
 
-async function runScript(
+function runScript(
   sandbox: Database,
   { sql, to }: TaskInput<'duckdb'>,
   context: TaskContext,
 ): Promise<Stored> {
-  const interrupt = (): void => sandbox.connection.interrupt();
-  context.signal.addEventListener('abort', interrupt);
-  try {
+  return interruptibly(sandbox.connection, context.signal, async () => {
     const statements = splitStatements(sql, 'duckdb');
     let stored = commandOnly('');
     for (const statement of statements) {
@@ -58,9 +57,7 @@ async function runScript(
       });
     }
     return stored;
-  } finally {
-    context.signal.removeEventListener('abort', interrupt);
-  }
+  });
 }
 
 async function runStatement(

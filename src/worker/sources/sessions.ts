@@ -55,7 +55,7 @@ async function take(key: string): Promise<Session | undefined> {
  * only when no such request is on its way, since one could land on whatever runs next.
  */
 export async function interruptibly<T>(
-  session: Session,
+  session: { interrupt(): unknown },
   signal: AbortSignal,
   work: (interrupt: () => void) => Promise<T>,
 ): Promise<T> {
