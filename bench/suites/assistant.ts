@@ -99,7 +99,7 @@ async function measureWith(admin: Person, model: ScriptedModel, provider: Provid
   const token = await tokenDelay(model, (hear) => askAether(admin, id, hear));
   const bareToken = await tokenDelay(model, (hear) => askBare(model, provider, bodies[0], hear));
   const added = (name: string, value: number, baseline: number): Measure => ({
-    name: `${name} (${provider}), beside a bare client`,
+    name: `${name}, ${provider} (baseline: a bare client)`,
     value,
     unit: 'ms',
     baseline,

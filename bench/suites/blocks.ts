@@ -35,7 +35,7 @@ async function measureAs({ api }: Person): Promise<Measure[]> {
   for (const [name, each] of Object.entries(work)) {
     const value = await medianTime(TRIES, each);
     measures.push({
-      name: `${name} in 2 MB (importing all of it)`,
+      name: `${name} in 2 MB (baseline: importing all of it)`,
       value,
       unit: 'ms',
       target: importing / 20,

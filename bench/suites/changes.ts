@@ -78,7 +78,7 @@ async function merging(owner: Person, workspaceId: string, url: string): Promise
   }
   const baseline = median(theirs);
   return {
-    name: 'Merge a run, beside git pull and git push',
+    name: 'Merge a run (baseline: git pull and git push)',
     value: median(ours),
     unit: 'ms',
     baseline,

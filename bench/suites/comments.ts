@@ -72,7 +72,7 @@ async function measureAs(admin: Person): Promise<Measure[]> {
     await browserKeystroke(page, id, ` (${THREADS})`),
   ]);
   const against = (name: string, [baseline = 0, value = 0]: number[]): Measure => ({
-    name: `${name} among 1,000 threads, beside none`,
+    name: `${name} among 1,000 threads (baseline: none)`,
     value,
     unit: 'ms',
     baseline,

@@ -22,7 +22,7 @@ async function beside(name: string, overMcp: () => unknown, overRest: () => unkn
 async function measureAs(admin: Person, era: '2025' | '2026'): Promise<Measure[]> {
   const { notebooks, queries, resources } = admin.api;
   const client = await connect(admin, era);
-  const label = (tool: string): string => `${tool} over MCP ${era}, beside REST`;
+  const label = (tool: string): string => `${tool} over MCP ${era} (baseline: REST)`;
   const sql = 'select range, range * 2 from range(50)';
   return [
     await beside(

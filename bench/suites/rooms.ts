@@ -25,28 +25,28 @@ export async function measure(): Promise<Measure[]> {
   const theirP99 = percentile(theirCrowd.latencies, 0.99);
   return [
     {
-      name: 'Server CPU for an edit, 200 editors at 8 a second (Hocuspocus)',
+      name: 'Server CPU for an edit, 200 editors at 8 a second (baseline: Hocuspocus)',
       value: crowd.cpuPerEdit,
       unit: 'µs',
       target: theirCrowd.cpuPerEdit / 2,
       baseline: theirCrowd.cpuPerEdit,
     },
     {
-      name: 'Such an edit, stored and at a peer, p99 (Hocuspocus)',
+      name: 'Such an edit, stored and at a peer, p99 (baseline: Hocuspocus)',
       value: percentile(crowd.latencies, 0.99),
       unit: 'ms',
       target: theirP99,
       baseline: theirP99,
     },
     {
-      name: 'A keystroke, stored and at a second editor, p50 (Hocuspocus)',
+      name: 'A keystroke, stored and at a second editor, p50 (baseline: Hocuspocus)',
       value: median(pair.latencies),
       unit: 'ms',
       target: 5,
       baseline: median(theirPair.latencies),
     },
     {
-      name: 'Server CPU for a keystroke in 500 KB, with its jobs (in 5 KB)',
+      name: 'Server CPU for a keystroke in 500 KB, with its jobs (baseline: in 5 KB)',
       value: large.cpuPerEdit,
       unit: 'µs',
       target: 2 * small.cpuPerEdit,
