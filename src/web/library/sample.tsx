@@ -28,7 +28,8 @@ const STEPS = [
     title: 'Build',
     type: 'workspace',
     about: 'Have a coding agent change your repository, in a sandbox.',
-    inSample: 'Approve the plan’s mission, or launch the scripted agent yourself. Then ask why a line exists.',
+    inSample:
+      'Approve the plan’s mission, or launch the scripted agent yourself. Then ask why a line exists.',
     open: 'Open the workspace',
   },
 ] as const;
