@@ -53,7 +53,7 @@ async function namesOf(
 }
 
 export async function listMissions(db: Db, caller: Caller, filter: Filter): Promise<Page<MissionSummary>> {
-  const accepted = sql<number>`(select count(*) from mission_tasks where mission_id = missions.id and mission_tasks.state in ('accepted', 'reported'))`;
+  const accepted = sql<number>`(select count(*) from mission_tasks where mission_id = missions.id and mission_tasks.state = 'accepted')`;
   const query = selectVisible(db, caller)
     .innerJoin('missions', 'missions.id', 'resources.id')
     .select(['state', 'workspace_id', 'document_id', 'tasks', 'needs_person', accepted.as('accepted')])

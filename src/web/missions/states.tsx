@@ -99,7 +99,7 @@ export function Progress({
 }: {
   mission: MissionSummary;
 }): ReactElement {
-  if (state === 'draft' || taskCount === 0)
+  if (['draft', 'approved', 'claimed', 'reported'].includes(state) || taskCount === 0)
     return <span className={styles.progress}>{countOf(taskCount, 'task')}</span>;
   return (
     <span className={styles.progress}>
