@@ -11,6 +11,7 @@ import {
   type Migration,
   type Platform,
   required,
+  type Tx,
 } from '../../platform/index.ts';
 import { recheckAccess } from '../recheck.ts';
 
@@ -43,6 +44,23 @@ export const steeringMigration: Migration = {
 };
 
 export function steeringHandlers(platform: Platform): Handler[] {
+  const changing = (
+    operation: (typeof operations.steering)['allow' | 'revoke'],
+    write: (tx: Tx, row: { org_id: string; owner_id: string; member_id: string }) => Promise<unknown>,
+  ): Handler =>
+    implement(operation, {
+      effect: 'write',
+      needs: () => MEMBER,
+      run: ({ input: { memberId }, caller, transact, audit }) =>
+        transact(async (tx) => {
+          await checkTeammate(tx, caller, memberId);
+          await write(tx, { org_id: caller.orgId, owner_id: caller.userId, member_id: memberId });
+          audit({ targetId: memberId });
+          recheckAccess(platform, tx, caller.orgId);
+          return listSteerers(tx, caller);
+        }),
+    });
+
   return [
     implement(operations.steering.list, {
       effect: 'read',
@@ -50,40 +68,20 @@ export function steeringHandlers(platform: Platform): Handler[] {
       run: ({ caller }) => listSteerers(platform.store.db, caller),
     }),
 
-    implement(operations.steering.allow, {
-      effect: 'write',
-      needs: () => MEMBER,
-      run: ({ input: { memberId }, caller, transact, audit }) =>
-        transact(async (tx) => {
-          await checkTeammate(tx, caller, memberId);
-          await tx
-            .insertInto('standing_steerers')
-            .values({ org_id: caller.orgId, owner_id: caller.userId, member_id: memberId })
-            .onConflict((conflict) => conflict.doNothing())
-            .execute();
-          audit({ targetId: memberId });
-          recheckAccess(platform, tx, caller.orgId);
-          return listSteerers(tx, caller);
-        }),
-    }),
+    changing(operations.steering.allow, (tx, row) =>
+      tx
+        .insertInto('standing_steerers')
+        .values(row)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute(),
+    ),
 
-    implement(operations.steering.revoke, {
-      effect: 'write',
-      needs: () => MEMBER,
-      run: ({ input: { memberId }, caller, transact, audit }) =>
-        transact(async (tx) => {
-          await checkTeammate(tx, caller, memberId);
-          await tx
-            .deleteFrom('standing_steerers')
-            .where((where) =>
-              where.and({ org_id: caller.orgId, owner_id: caller.userId, member_id: memberId }),
-            )
-            .execute();
-          audit({ targetId: memberId });
-          recheckAccess(platform, tx, caller.orgId);
-          return listSteerers(tx, caller);
-        }),
-    }),
+    changing(operations.steering.revoke, (tx, row) =>
+      tx
+        .deleteFrom('standing_steerers')
+        .where((where) => where.and(row))
+        .execute(),
+    ),
   ];
 }
 
