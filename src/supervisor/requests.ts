@@ -1,9 +1,11 @@
 import type { Socket } from 'node:net';
 import { messageOf } from '../common/errors.ts';
+import type { ConduitRequest } from '../common/supervisor/conduit-protocol.ts';
 import { bytesFrame, jsonFrame, readFrames } from '../common/supervisor/frames.ts';
 import type { Answers, Reply, Request } from '../common/supervisor/protocol.ts';
 import { sendEvents } from './agents/journal.ts';
 import { SupervisedAgent } from './agents/supervised.ts';
+import { serveConduit } from './conduits/serving.ts';
 import { checkOut, offerBranch } from './git/checkout.ts';
 import { commitCheckout, sendPack } from './git/commit.ts';
 import { sendDiff } from './git/diff.ts';
@@ -45,7 +47,12 @@ export async function serve(socket: Socket): Promise<void> {
   try {
     const { value: first } = await frames.next();
     if (first?.kind !== 'json') throw new Error('A connection starts with a request.');
-    const request = first.value as Request;
+    const request = first.value as Request | ConduitRequest;
+    if (request.type === 'exec' || request.type === 'connect') {
+      const ending = await serveConduit(request, socket, frames, shells.env);
+      // The server hangs up. Closing on input that is still unread could cost it the last output.
+      return void socket.write(jsonFrame({ type: 'done', answer: ending }));
+    }
     if (request.type === 'attach') {
       const program = request.shell === undefined ? (await started).terminal : shells.get(request.shell);
       if (!program) throw new Error('There is no such shell.');

@@ -11,14 +11,15 @@ export function jsonFrame(value: unknown): Buffer {
   return frameOf(JSON_KIND, Buffer.from(JSON.stringify(value)));
 }
 
-export function bytesFrame(bytes: Uint8Array): Buffer {
-  return frameOf(BYTES_KIND, bytes);
+export function bytesFrame(...parts: Uint8Array[]): Buffer {
+  return frameOf(BYTES_KIND, ...parts);
 }
 
-function frameOf(kind: number, payload: Uint8Array): Buffer {
+function frameOf(kind: number, ...parts: Uint8Array[]): Buffer {
   const header = Buffer.alloc(HEADER_BYTES, kind);
-  header.writeUInt32BE(payload.length, 1);
-  return Buffer.concat([header, payload]);
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  header.writeUInt32BE(length, 1);
+  return Buffer.concat([header, ...parts]);
 }
 
 /**

@@ -1,6 +1,6 @@
 // One connection carries one request. The supervisor answers with any number of byte frames and then a
-// reply; only `attach` goes on in both directions. A supervisor may be older than the server that asks
-// it, so requests and answers only ever gain optional fields.
+// reply; only `attach` and the conduits go on in both directions. A supervisor may be older than the
+// server that asks it, so requests and answers only ever gain optional fields.
 import * as z from 'zod';
 import type { ProfileName } from '../agents/profiles.ts';
 import { MAX_CALL_BYTES, MAX_WAITING_CALLS } from '../coordination/limits.ts';

@@ -1,5 +1,6 @@
 export { BubblewrapRuntime } from './bubblewrap/runtime.ts';
 export { faultOf, Runtimes, staysOnBubblewrap } from './choice.ts';
+export type { Execution } from './conduits.ts';
 export { sandboxHandlers } from './handlers.ts';
 export { OutboundProxy } from './proxy.ts';
 export type { Runtime } from './runtime.ts';

@@ -2,6 +2,7 @@
 import { addAbortSignal, type Duplex } from 'node:stream';
 import { AetherError, messageOf } from '../../common/errors.ts';
 import type { ClientMessage, Viewer } from '../../common/runs/terminal.ts';
+import type { Command, ConduitRequest } from '../../common/supervisor/conduit-protocol.ts';
 import { bytesFrame, type Frame, jsonFrame, readFrames } from '../../common/supervisor/frames.ts';
 import {
   type Answers,
@@ -11,10 +12,13 @@ import {
   type TerminalEvent,
   terminalEvent,
 } from '../../common/supervisor/protocol.ts';
+import { type CommandOutcome, collect, type Execution, openConduit, type ShortCommand } from './conduits.ts';
 import type { Runtime } from './runtime.ts';
 
 /** Above a whole recording, and above the largest snapshot as JSON. */
 const MAX_FRAME_BYTES = 24 * 1024 * 1024;
+/** A busy sandbox gets this long to start a command, beyond the command's own limit. */
+const OPENING_MS = 10_000;
 
 export interface Attachment {
   /** Output and events, read only as fast as they are taken. */
@@ -89,6 +93,28 @@ export class Supervisor {
         socket.write(message instanceof Uint8Array ? bytesFrame(message) : jsonFrame(message)),
       unsentBytes: () => socket.writableLength,
     };
+  }
+
+  /** Starts a command. When `signal` aborts, it is hung up on. A missing program exits with 127. */
+  exec(command: Command, signal: AbortSignal): Promise<Execution> {
+    return this.conduit({ type: 'exec', ...command }, signal);
+  }
+
+  /** Runs a command to its end or its time limit. Only a lost sandbox, or `signal`, makes this throw. */
+  async run(short: ShortCommand, signal?: AbortSignal): Promise<CommandOutcome> {
+    const { stdin: _, ...command } = short;
+    const leaving = new AbortController();
+    const leave = (): void => leaving.abort();
+    const unopened = setTimeout(leave, short.limitMs + OPENING_MS);
+    const either = signal ? AbortSignal.any([signal, leaving.signal]) : leaving.signal;
+    const execution = await this.exec(command, either).finally(() => clearTimeout(unopened));
+    return collect(execution, short, leave);
+  }
+
+  /** Opens a command, or a connection to a port inside, until it ends or `signal` aborts. */
+  async conduit(request: ConduitRequest, signal: AbortSignal): Promise<Execution> {
+    const socket = await this.#open(request, signal);
+    return openConduit(socket, framesOf(socket, signal));
   }
 
   async #open(request: object, signal: AbortSignal): Promise<Duplex> {

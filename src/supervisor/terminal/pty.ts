@@ -89,6 +89,12 @@ export class Pty {
     return offset === bytes.length;
   }
 
+  /** While its output is held, a program that writes must wait. */
+  holdOutput(isHeld: boolean): void {
+    if (isHeld) this.#reader.pause();
+    else this.#reader.resume();
+  }
+
   resize({ cols, rows }: TerminalSize): void {
     if (!this.#hasExited) this.#native.resize(this.#fd, cols, rows);
   }
