@@ -8,6 +8,8 @@ export const NOUNS: Record<Noun, string> = {
   notebooks: 'SQL notebooks',
   cells: 'The cells of a notebook',
   parameters: 'The parameters of a notebook',
+  dashboards: 'Charts, tables and metrics on one page',
+  widgets: 'The widgets of a dashboard',
   connectors: 'Databases that queries can use',
   tables: 'Uploaded files, as tables',
   results: 'Stored query results',

@@ -11,6 +11,7 @@ export const ACTIONS = [
   'push',
   'manage',
   'comment',
+  'view_with_data',
 ] as const;
 
 export type Action = (typeof ACTIONS)[number];
@@ -30,12 +31,19 @@ export const RESOURCE_TYPES = [
   'chat',
   'assistant',
   'mission',
+  'dashboard',
 ] as const;
 
 export type ResourceType = (typeof RESOURCE_TYPES)[number];
 
 /** What the Library lists, and so what can be moved between folders. */
-export const LIBRARY_TYPES: readonly ResourceType[] = ['folder', 'notebook', 'document', 'table'];
+export const LIBRARY_TYPES: readonly ResourceType[] = [
+  'folder',
+  'notebook',
+  'dashboard',
+  'document',
+  'table',
+];
 
 export interface Preset {
   label: string;
@@ -62,6 +70,12 @@ export const PRESETS: Record<ResourceType, readonly Preset[]> = {
     { label: 'Can run', actions: ['view', 'run'] },
     runningEditor,
     full('comment', 'edit', 'run'),
+  ],
+  dashboard: [
+    viewer,
+    { label: 'Can view with data', actions: ['view', 'view_with_data'] },
+    editor,
+    full('view_with_data', 'edit'),
   ],
   document: [viewer, commenter, writer, full('comment', 'edit')],
   table: [viewer, editor, full('edit')],

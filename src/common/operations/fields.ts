@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { ResourceType } from '../access/actions.ts';
+import { ERROR_STATUS, type ErrorCode } from '../errors.ts';
 
 /** What an id points at. The CLI reads it to accept a name in place of the id. */
 export type Referent = ResourceType | 'resource' | 'member' | 'group' | 'subject' | 'token';
@@ -28,6 +29,14 @@ export type Person = z.infer<typeof person>;
 
 export const done = z.object({ ok: z.literal(true) });
 export const DONE = { ok: true } as const;
+
+/** An error, as a part of an answer. */
+export const failure = z.object({
+  code: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]),
+  message: z.string(),
+  remedy: z.string().optional(),
+  details: z.record(z.string(), z.unknown()).optional(),
+});
 
 export const noInput = z.object({});
 

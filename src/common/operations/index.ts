@@ -8,6 +8,7 @@ import { blockOperations } from './blocks.ts';
 import { boardOperations } from './board.ts';
 import { chatOperations } from './chats.ts';
 import { commentOperations } from './comments.ts';
+import { dashboardOperations } from './dashboards.ts';
 import { decisionOperations } from './decisions.ts';
 import { documentOperations } from './documents.ts';
 import { evidenceOperations } from './evidence.ts';
@@ -41,6 +42,7 @@ export const operations = {
   ...pushOperations,
   ...queryOperations,
   ...notebookOperations,
+  ...dashboardOperations,
   ...documentOperations,
   ...blockOperations,
   ...commentOperations,

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { ERROR_STATUS, type ErrorCode } from '../errors.ts';
 import { cell, cellContent } from '../notebooks/cell.ts';
 import { MAX_CELLS } from '../notebooks/limits.ts';
 import {
@@ -10,7 +9,7 @@ import {
 } from '../parameters/definition.ts';
 import { column, value } from '../results/columns.ts';
 import { noun } from './contract.ts';
-import { done, id, idOf, listOf, name, person, timestamp } from './fields.ts';
+import { done, failure, id, idOf, listOf, name, person, timestamp } from './fields.ts';
 import { folderField, resource } from './resources.ts';
 import { result } from './results.ts';
 
@@ -27,13 +26,6 @@ const cellQuery = cellContent.pick({ source: true, connectorId: true, rowLimit: 
     .describe("The source is a part of the cell's, with blanks for all before it"),
 });
 export type CellQuery = z.infer<typeof cellQuery>;
-
-const failure = z.object({
-  code: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]),
-  message: z.string(),
-  remedy: z.string().optional(),
-  details: z.record(z.string(), z.unknown()).optional(),
-});
 
 const cellOutput = z.object({
   cellId: id,

@@ -4,6 +4,7 @@ import {
   FileText,
   Folder,
   FolderGit2,
+  LayoutDashboard,
   type LucideIcon,
   MessageSquare,
   NotebookText,
@@ -36,6 +37,7 @@ const library: Place = { label: 'Library', href: '/library' };
 export const TYPE_VIEWS: Record<ResourceType, TypeView> = {
   folder: { label: 'Folder', icon: Folder, section: library, base: '/folders' },
   notebook: { label: 'Notebook', icon: NotebookText, section: library, base: '/notebooks' },
+  dashboard: { label: 'Dashboard', icon: LayoutDashboard, section: library, base: '/dashboards' },
   document: { label: 'Document', icon: FileText, section: library, base: '/documents' },
   table: { label: 'Table', icon: Table2, section: library, base: '/tables' },
   connector: {
