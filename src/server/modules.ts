@@ -7,6 +7,7 @@ import { coordinationMigrations, createCoordination } from './coordination/index
 import { createDecisions, decisionMigrations } from './decisions/index.ts';
 import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
+import { createHomes, homeMigrations } from './homes/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { createMcp, mcpMigrations } from './mcp/index.ts';
 import { createMissions, missionMigrations } from './missions/index.ts';
@@ -19,7 +20,7 @@ import { createRepositories, repositoryMigrations } from './repositories/index.t
 import { Rooms, roomMigrations } from './rooms/index.ts';
 import { createRuns, runMigrations } from './runs/index.ts';
 import { createSamples } from './samples/index.ts';
-import { sandboxMigrations } from './sandboxes/index.ts';
+import { OutboundProxy, Runtimes, sandboxMigrations } from './sandboxes/index.ts';
 
 export const migrations: Migration[] = [
   ...accessMigrations,
@@ -30,6 +31,7 @@ export const migrations: Migration[] = [
   ...queryMigrations,
   ...repositoryMigrations,
   ...sandboxMigrations,
+  ...homeMigrations,
   ...notebookMigrations,
   ...documentMigrations,
   ...blockMigrations,
@@ -69,6 +71,13 @@ export function compose(platform: Platform): Composition {
   const workspaces = createRepositories(base);
   modules.push(workspaces.module);
 
+  const { config, distDir } = platform;
+  const runtime = new Runtimes(config, distDir);
+  const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
+  const { environments, module: homeModule } = createHomes({ ...base, runtime, proxy });
+  const sandboxes = { runtime, proxy, environments };
+  modules.push(homeModule);
+
   modules.push(createNotebooks({ ...base, rooms, queries, attachments }));
 
   modules.push(
@@ -81,7 +90,7 @@ export function compose(platform: Platform): Composition {
   modules.push(createEvidence({ ...base, registry, rooms, queries }));
 
   const { repositories, mirrors } = workspaces;
-  const { runs, module: runModule } = createRuns({ ...base, repositories, mirrors });
+  const { runs, module: runModule } = createRuns({ ...base, ...sandboxes, repositories, mirrors });
   modules.push(runModule, createMissions({ ...base, registry, rooms, repositories, mirrors, runs }));
   modules.push(createCoordination({ ...base, runs }));
 

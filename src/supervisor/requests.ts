@@ -16,6 +16,7 @@ import { ranOutOfMemory } from './memory.ts';
 import { deliverOnce } from './messages.ts';
 import { pauseAgent, resumeAgent } from './processes.ts';
 import { recycle, setUp } from './set-up.ts';
+import { HAS_CHECKOUT } from './terminal/environment.ts';
 import { saveImage } from './terminal/images.ts';
 import { readOutcome } from './terminal/outcome.ts';
 import { plainText, readRecording } from './terminal/recording.ts';
@@ -134,7 +135,7 @@ async function answer(
     case 'shells':
       return shells.numbers();
     case 'openShell':
-      await started;
+      if (HAS_CHECKOUT) await started;
       return shells.open();
     case 'closeShell':
       return shells.close(request.shell);

@@ -1,5 +1,5 @@
 import type { Module } from '../platform/index.ts';
-import { OutboundProxy, Runtimes, sandboxHandlers } from '../sandboxes/index.ts';
+import { type Runtimes, sandboxHandlers } from '../sandboxes/index.ts';
 import { agentHandlers } from './agents/handlers.ts';
 import { tellOwner } from './announcements.ts';
 import { boardChannel } from './board/channel.ts';
@@ -25,21 +25,19 @@ export type { ManagedRun, ManagedRuns, PinnedAgent } from './managing.ts';
 export { titleOf } from './names.ts';
 export { runMigrations } from './tables.ts';
 
-export function createRuns(given: Pick<Parts, 'platform' | 'resources' | 'repositories' | 'mirrors'>): {
+export function createRuns(given: Omit<Parts, 'listeners'> & { runtime: Runtimes }): {
   runs: ManagedRuns;
   module: Module;
 } {
-  const { config, distDir, store } = given.platform;
-  const runtime = new Runtimes(config, distDir);
-  const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
-  const parts = { ...given, runtime, proxy, listeners: [tellOwner, forgetTerms] };
+  const { store } = given.platform;
+  const parts = { ...given, listeners: [tellOwner, forgetTerms] };
   const merges = watchMerges(parts);
   const drivers = new Drivers(parts);
   given.repositories.hideBranches((viewer, workspaceId) => closedBranches(store.db, viewer, workspaceId));
   const module: Module = {
     handlers: [
       ...agentHandlers(parts),
-      ...sandboxHandlers(parts, () => runtime.chosen()),
+      ...sandboxHandlers(parts, () => given.runtime.chosen()),
       ...runHandlers(parts, drivers),
       ...terminalHandlers(parts),
       boardHandler(parts),

@@ -1,4 +1,5 @@
 import type { Resources } from '../access/index.ts';
+import type { Environments } from '../homes/index.ts';
 import type { Platform, Tx } from '../platform/index.ts';
 import type { Mirrors, Repositories } from '../repositories/index.ts';
 import type { OutboundProxy, Runtime } from '../sandboxes/index.ts';
@@ -13,6 +14,7 @@ export interface Parts {
   mirrors: Mirrors;
   runtime: Runtime;
   proxy: OutboundProxy;
+  environments: Environments;
   onHelperCall?: CallHandler;
   /** Each hears of every change of a run's state, its end included, in the transaction that makes it. */
   listeners: ((tx: Tx, transition: Transition) => Promise<void>)[];

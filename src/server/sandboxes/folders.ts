@@ -117,11 +117,11 @@ export class SandboxFolders {
       return { kind: 'read', source: join(dir, name), target: `/etc/${name}` };
     };
     return [
-      writable(join(dir, 'checkout'), INSIDE.checkout),
+      ...(objectsDir ? [writable(join(dir, 'checkout'), INSIDE.checkout)] : []),
       writable(join(dir, 'tmp'), INSIDE.tmp),
       writable(join(dir, 'state'), INSIDE.state),
       ...(homeOf ? [writable(join(this.dataDir, 'homes', homeOf), INSIDE.home)] : []),
-      { kind: 'read', source: objectsDir, target: INSIDE.objects },
+      ...(objectsDir ? [{ kind: 'read' as const, source: objectsDir, target: INSIDE.objects }] : []),
       ...Object.entries(etcStandIns(inside)).map(standIn),
     ];
   }

@@ -11,8 +11,8 @@ export const DEFAULT_SETTINGS: SandboxSettings = {
 
 export interface SandboxSpec {
   id: string;
-  /** The git objects that its checkout borrows. */
-  objectsDir: string;
+  /** The git objects that its checkout borrows. With null it has no checkout, as a member's environment. */
+  objectsDir: string | null;
   /** The member whose durable home is `$HOME`. With null, the home is empty and is not kept. */
   homeOf: string | null;
   /** Whether it has the network that its settings name. If not, it has none. */

@@ -4,6 +4,11 @@ import { HAS_PROXY, PROXY_VARIABLES } from '../proxy-relay.ts';
 
 export const SHELL = existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
 
+/** A member's environment has none, and no agent. */
+export const HAS_CHECKOUT = existsSync(INSIDE.objects);
+/** Where programs start. */
+export const WORKING_DIR = HAS_CHECKOUT ? INSIDE.checkout : INSIDE.home;
+
 /** The environment of a program in the sandbox, with `own` on top. */
 export function environmentWith(own: Record<string, string>): NodeJS.ProcessEnv {
   return {

@@ -1,9 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { TerminalSize } from '../../common/runs/terminal.ts';
-import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Screen } from '../../common/supervisor/protocol.ts';
 import { MaskedStream } from '../secrets.ts';
-import { environmentWith } from './environment.ts';
+import { environmentWith, WORKING_DIR } from './environment.ts';
 import { pasteOf } from './paste.ts';
 import { Pty, type PtyOptions } from './pty.ts';
 import { KeptScreen } from './screen.ts';
@@ -68,7 +67,7 @@ export class Program {
       file,
       args,
       env: environmentWith(options.env),
-      cwd: INSIDE.checkout,
+      cwd: WORKING_DIR,
       size,
       onOutput: (bytes) => this.#gather(bytes),
       onExit: (exitCode) => onExit(exitCode),

@@ -83,7 +83,7 @@ export class Drivers {
   /** Claims every live run that has no driver, and every sandbox that no run needs any more. */
   async #sweep(): Promise<void> {
     if (this.#stopping.signal.aborted) return;
-    const { platform, runtime, proxy } = this.#parts;
+    const { platform, runtime, proxy, environments } = this.#parts;
     const sandboxes = await runtime.list();
     const runs = await platform.store.db
       .selectFrom('runs')
@@ -98,7 +98,10 @@ export class Drivers {
       )
       .execute();
     const working = runs.filter(({ state }) => isLive(state) && state !== 'queued').map(({ id }) => id);
-    const kept = new Set(runs.filter(keepsFiles).map(({ id }) => id));
+    const kept = new Set([
+      ...runs.filter(keepsFiles).map(({ id }) => id),
+      ...(await environments.sandboxIds()),
+    ]);
     for (const id of new Set([...working, ...sandboxes.filter((sandbox) => !kept.has(sandbox))]))
       if (!this.#driving.has(id)) await platform.store.transact((tx) => this.claim(tx, id));
     if (working.length > 0) await proxy.ensure();

@@ -1,0 +1,93 @@
+// A member's environment is one long-lived sandbox with their home and no checkout. It starts when it is needed.
+import { AetherError, hasCode } from '../../common/errors.ts';
+import { type Caller, MINUTE } from '../platform/index.ts';
+import { DEFAULT_SETTINGS, Supervisor } from '../sandboxes/index.ts';
+import type { Parts } from './parts.ts';
+import { amendEnvironment, inTurn, readEnvironment, readEnvironments } from './records.ts';
+
+type Member = Pick<Caller, 'userId'>;
+
+const ANSWER_MS = 30_000;
+
+export class Environments {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** The member's environment, started if it is not running. Whoever holds this has all of their home. */
+  async open(member: Member): Promise<Supervisor> {
+    const { userId } = member;
+    const supervisor =
+      (await this.ifRunning(member)) ??
+      (await inTurn(
+        this.#parts,
+        userId,
+        async (signal) => (await this.ifRunning(member)) ?? this.#start(userId, signal),
+      ));
+    const now = this.#parts.platform.now();
+    const usedAt = (await readEnvironment(this.#parts, userId))?.used_at ?? 0;
+    if (now - usedAt > MINUTE) await amendEnvironment(this.#parts, userId, { used_at: now });
+    await this.#parts.proxy.ensure();
+    return supervisor;
+  }
+
+  /** Starts nothing, and does not count as use. */
+  async ifRunning({ userId }: Member): Promise<Supervisor | undefined> {
+    const { runtime } = this.#parts;
+    if ((await readEnvironment(this.#parts, userId))?.state !== 'running') return undefined;
+    const connection = await runtime.connect(userId);
+    connection?.on('error', () => {}).destroy();
+    return connection ? new Supervisor(runtime, userId) : undefined;
+  }
+
+  /** Ends its processes. The home and the changes to the system stay. */
+  stop({ userId }: Member): Promise<void> {
+    return inTurn(this.#parts, userId, () => halt(this.#parts, userId));
+  }
+
+  /** The sandboxes that are environments, and so no run's. */
+  async sandboxIds(): Promise<string[]> {
+    return (await readEnvironments(this.#parts)).map((row) => row.user_id);
+  }
+
+  async #start(userId: string, signal: AbortSignal): Promise<Supervisor> {
+    const parts = this.#parts;
+    const { platform, runtime } = parts;
+    await runtime.check();
+    await amendEnvironment(parts, userId, { state: 'starting', detail: null, used_at: platform.now() });
+    const supervisor = new Supervisor(runtime, userId);
+    try {
+      await runtime.start({
+        id: userId,
+        objectsDir: null,
+        homeOf: userId,
+        outbound: true,
+        settings: DEFAULT_SETTINGS,
+        signal,
+        onProgress: (detail) =>
+          void amendEnvironment(parts, userId, { detail }).catch((err: unknown) =>
+            platform.log.warn({ err }, "could not record an environment's progress"),
+          ),
+      });
+      await supervisor.ask('shells', {}, AbortSignal.timeout(ANSWER_MS));
+    } catch (error) {
+      const complaint = await runtime.complaint(userId);
+      await halt(parts, userId);
+      if (!complaint || !hasCode(error, 'unavailable')) throw error;
+      throw new AetherError('unavailable', `Your environment did not start: ${complaint}`, {
+        cause: error,
+        remedy: 'If a change to its system broke it, reset it with `aether env reset`. Your home is kept.',
+      });
+    }
+    await amendEnvironment(parts, userId, { state: 'running', detail: null });
+    return supervisor;
+  }
+}
+
+/** For whoever has the environment's turn. */
+export async function halt(parts: Parts, userId: string): Promise<void> {
+  await parts.runtime.stop(userId);
+  await amendEnvironment(parts, userId, { state: 'stopped', detail: null });
+}

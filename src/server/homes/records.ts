@@ -1,0 +1,78 @@
+import { AetherError } from '../../common/errors.ts';
+import { afterCommit, MINUTE, waitUntil } from '../platform/index.ts';
+import type { Parts } from './parts.ts';
+import type { EnvironmentRow } from './tables.ts';
+
+const RELEASED_TOPIC = 'environment-released';
+/** Above the time that the standard image takes to build. */
+const TURN_MS = 30 * MINUTE;
+
+export async function readEnvironments({ platform, runtime }: Parts): Promise<EnvironmentRow[]> {
+  return platform.store.db
+    .selectFrom('environments')
+    .selectAll()
+    .where('runtime_id', '=', runtime.id)
+    .execute();
+}
+
+export function readEnvironment(
+  { platform, runtime }: Parts,
+  userId: string,
+): Promise<EnvironmentRow | undefined> {
+  return platform.store.db
+    .selectFrom('environments')
+    .selectAll()
+    .where((where) => where.and({ user_id: userId, runtime_id: runtime.id }))
+    .executeTakeFirst();
+}
+
+export async function amendEnvironment(
+  { platform, runtime }: Parts,
+  userId: string,
+  changes: Partial<EnvironmentRow>,
+): Promise<void> {
+  await platform.store.transact((tx) =>
+    tx
+      .insertInto('environments')
+      .values({
+        user_id: userId,
+        runtime_id: runtime.id,
+        state: 'stopped',
+        used_at: platform.now(),
+        ...changes,
+      })
+      .onConflict((conflict) => conflict.columns(['user_id', 'runtime_id']).doUpdateSet(changes))
+      .execute(),
+  );
+}
+
+/** Starting, stopping, saving and resetting one environment take turns, across servers too. */
+export async function inTurn<Result>(
+  { platform, runtime }: Parts,
+  userId: string,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const { store, leases, bus } = platform;
+  const name = `environment:${runtime.id}:${userId}`;
+  const patience = AbortSignal.timeout(TURN_MS);
+  for (;;) {
+    const lease = await store.transact((tx) => leases.take(tx, name));
+    if (lease) {
+      try {
+        return await work(lease.signal);
+      } finally {
+        await store.transact(async (tx) => {
+          await lease.release(tx);
+          afterCommit(tx, () => bus.publish(RELEASED_TOPIC, userId));
+        });
+      }
+    }
+    if (
+      !(await waitUntil(bus, RELEASED_TOPIC, patience, async () => !(await leases.isHeld(store.db, name))))
+    ) {
+      throw new AetherError('unavailable', 'Your environment is still being started or saved.', {
+        remedy: 'Try again later.',
+      });
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import type { Selectable } from 'kysely';
+import type { RuntimeName } from '../../common/operations/sandboxes.ts';
+import { type Migration, ownedBy, required, type Tables } from '../platform/index.ts';
+
+declare module '../platform/index.ts' {
+  interface Tables {
+    /** Written before the sandbox is made. That has its member's id. */
+    environments: {
+      user_id: string;
+      runtime_id: string;
+      /** Unless this is `stopped`, the sandbox may have processes. */
+      state: 'starting' | 'running' | 'stopped';
+      /** How far the image is, while it starts. */
+      detail: string | null;
+      used_at: number;
+      /** The saved system that the member's runs start from, and what made it. */
+      saved_id: string | null;
+      saved_by: RuntimeName | null;
+      saved_at: number | null;
+    };
+  }
+}
+
+export type EnvironmentRow = Selectable<Tables['environments']>;
+
+export const homeMigrations: Migration[] = [
+  {
+    name: 'homes/1-environments',
+    up: ({ schema }) =>
+      schema
+        .createTable('environments')
+        .addColumn('user_id', 'text', ownedBy('users.id'))
+        .addColumn('runtime_id', 'text', required)
+        .addColumn('state', 'text', required)
+        .addColumn('detail', 'text')
+        .addColumn('used_at', 'bigint', required)
+        .addColumn('saved_id', 'text')
+        .addColumn('saved_by', 'text')
+        .addColumn('saved_at', 'bigint')
+        .addPrimaryKeyConstraint('environments_key', ['user_id', 'runtime_id'])
+        .execute(),
+  },
+];
