@@ -36,6 +36,7 @@ export const NOUNS: Record<Noun, string> = {
   board: 'The runs that need you, are at work or have finished',
   terminals: 'The shells and pasted images of a run',
   sandboxes: "The image, limits and network of a workspace's runs",
+  env: 'Your environment: the home and the system that your runs start from',
   missions: 'Approved graphs of tasks, on their way to a verified commit',
   implementations: 'Missions that an outside agent carries out',
   mail: 'What runs send, ask and report',

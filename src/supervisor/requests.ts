@@ -136,7 +136,7 @@ async function answer(
       return shells.numbers();
     case 'openShell':
       if (HAS_CHECKOUT) await started;
-      return shells.open();
+      return shells.open(request.typed);
     case 'closeShell':
       return shells.close(request.shell);
     case 'image':

@@ -5,6 +5,7 @@ import { apiDocs } from './api-docs/feature.ts';
 import { assistant } from './assistant/feature.ts';
 import { assistants } from './assistants/feature.ts';
 import { documents } from './documents/feature.ts';
+import { environment } from './environment/feature.ts';
 import { inbox } from './inbox/feature.ts';
 import { library } from './library/feature.ts';
 import { mcp } from './mcp/feature.ts';
@@ -25,6 +26,7 @@ const app = createApp([
   repositories,
   runs,
   missions,
+  environment,
   assistant,
   library,
   inbox,

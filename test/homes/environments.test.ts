@@ -1,29 +1,50 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { createHomes } from '../../src/server/homes/index.ts';
-import { OutboundProxy, Runtimes } from '../../src/server/sandboxes/index.ts';
-import { firstAdmin } from '../support/people.ts';
-import { type InProcessServer, startTestServer } from '../support/servers.ts';
+import { viewTerminal } from '../runs/launching.ts';
+import { addMember, firstAdmin, type Person } from '../support/people.ts';
+import { type SpawnedServer, spawnServer } from '../support/servers.ts';
 import { describeWith } from '../support/suites.ts';
 
+const join = (person: Person, shell: number) => viewTerminal(person, `/environment/terminal?shell=${shell}`);
+
 describeWith(['bubblewrap'], 'an environment', () => {
-  let server: InProcessServer;
+  let server: SpawnedServer;
+  let admin: Person;
   beforeAll(async () => {
-    server = await startTestServer();
+    server = await spawnServer();
+    admin = await firstAdmin(server);
   });
   afterAll(() => server.stop());
 
-  test('starts once for all who ask together, and afresh after a stop', async () => {
-    const { platform } = server;
-    const runtime = new Runtimes(platform.config, platform.distDir);
-    const proxy = new OutboundProxy({ dataDir: server.dataDir, distDir: platform.distDir, allowedHosts: [] });
-    const { environments } = createHomes({ platform, runtime, proxy });
-    const member = { userId: (await firstAdmin(server)).id };
-    const openShell = async () =>
-      (await environments.open(member)).ask('openShell', {}, AbortSignal.timeout(30_000));
+  test('starts once for all who ask together, and a stop ends its shells', async () => {
+    const member = await addMember(admin);
+    const { env } = member.api;
+    expect(await env.get({})).toMatchObject({ state: 'stopped', shells: [] });
+    await Promise.all([1, 2, 3].map(() => env.openShell({})));
+    expect(await env.get({})).toMatchObject({ state: 'running', shells: [1, 2, 3] });
 
-    expect((await Promise.all([openShell(), openShell(), openShell()])).sort()).toEqual([1, 2, 3]);
-    await environments.stop(member);
-    expect(await environments.ifRunning(member)).toBeUndefined();
-    expect(await openShell()).toBe(1);
+    const terminal = await join(member, 2);
+    terminal.type('echo "in $PWD"\r');
+    await terminal.shows('in /home/agent');
+    await env.stop({});
+    expect([await terminal.closed, terminal.last('exit')]).toEqual([1000, { type: 'exit', exitCode: null }]);
+    expect(await env.get({})).toMatchObject({ state: 'stopped', shells: [] });
+  });
+
+  test('keeps a typed command through a crash of the server, and no admin reaches it', async () => {
+    const member = await addMember(admin);
+    const { shell } = await member.api.env.openShell({ typed: 'echo $((6 * 7))nd' });
+    await server.kill();
+    await server.start();
+
+    await admin.api.auth.setAdminMode({ on: true });
+    expect(await (await join(admin, shell)).closed).toBe(4404);
+    const terminal = await join(member, shell);
+    await terminal.shows('echo $((6 * 7))nd');
+    expect(terminal.text()).not.toContain('42nd');
+    terminal.type('\r');
+    await terminal.shows('42nd');
+    await expect(member.api.env.openShell({ typed: 'ls\n' })).rejects.toMatchObject({
+      code: 'invalid_input',
+    });
   });
 });

@@ -82,8 +82,12 @@ export function repositoryOf(server: TestServer, workspaceId: string) {
   return (...args: string[]) => git(join(server.dataDir, 'repositories', `${workspaceId}.git`), ...args);
 }
 
-export async function openTerminal(person: Person, { id }: { id: string }, shell?: number) {
-  const socket = socketOf(person, `/runs/${id}/terminal${shell ? `?shell=${shell}` : ''}`);
+export function openTerminal(person: Person, { id }: { id: string }, shell?: number) {
+  return viewTerminal(person, `/runs/${id}/terminal${shell ? `?shell=${shell}` : ''}`);
+}
+
+export async function viewTerminal(person: Person, path: string) {
+  const socket = socketOf(person, path);
   const view = createView();
   let taken = Promise.resolve();
   socket.on('message', (frame: Buffer, isBinary) => {

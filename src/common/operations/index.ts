@@ -11,6 +11,7 @@ import { commentOperations } from './comments.ts';
 import { dashboardOperations } from './dashboards.ts';
 import { decisionOperations } from './decisions.ts';
 import { documentOperations } from './documents.ts';
+import { environmentOperations } from './environments.ts';
 import { evidenceOperations } from './evidence.ts';
 import { implementationOperations } from './implementations.ts';
 import { inboxOperations } from './inbox.ts';
@@ -60,6 +61,7 @@ export const operations = {
   ...terminalOperations,
   ...boardOperations,
   ...sandboxOperations,
+  ...environmentOperations,
   ...missionOperations,
   ...mailOperations,
   ...implementationOperations,

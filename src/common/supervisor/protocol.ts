@@ -107,8 +107,8 @@ export interface Requests {
   outcome: { size: TerminalSize; scrollback: number };
   /** The numbers of the open shells. */
   shells: object;
-  /** Answers with its number, or with null if there are too many. */
-  openShell: object;
+  /** Answers with its number, or with null if there are too many. `typed` waits at its prompt for Enter. */
+  openShell: { typed?: string };
   /** Answers whether there was such a shell. */
   closeShell: { shell: number };
   /** Saves a file among the pasted images. */

@@ -9,6 +9,10 @@ type Member = Pick<Caller, 'userId'>;
 
 const ANSWER_MS = 30_000;
 
+export function answerLimit(): AbortSignal {
+  return AbortSignal.timeout(ANSWER_MS);
+}
+
 export class Environments {
   readonly #parts: Parts;
 
@@ -71,7 +75,7 @@ export class Environments {
             platform.log.warn({ err }, "could not record an environment's progress"),
           ),
       });
-      await supervisor.ask('shells', {}, AbortSignal.timeout(ANSWER_MS));
+      await supervisor.ask('shells', {}, answerLimit());
     } catch (error) {
       const complaint = await runtime.complaint(userId);
       await halt(parts, userId);

@@ -1,5 +1,5 @@
 import { AetherError } from '../../common/errors.ts';
-import { afterCommit, MINUTE, waitUntil } from '../platform/index.ts';
+import { afterCommit, MINUTE, type Tx, waitUntil } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
 import type { EnvironmentRow } from './tables.ts';
 
@@ -26,24 +26,31 @@ export function readEnvironment(
     .executeTakeFirst();
 }
 
-export async function amendEnvironment(
-  { platform, runtime }: Parts,
+export function amendEnvironment(
+  parts: Parts,
   userId: string,
   changes: Partial<EnvironmentRow>,
 ): Promise<void> {
-  await platform.store.transact((tx) =>
-    tx
+  const { platform, runtime } = parts;
+  const row = { user_id: userId, runtime_id: runtime.id, state: 'stopped', used_at: platform.now() } as const;
+  return platform.store.transact(async (tx) => {
+    await tx
       .insertInto('environments')
-      .values({
-        user_id: userId,
-        runtime_id: runtime.id,
-        state: 'stopped',
-        used_at: platform.now(),
-        ...changes,
-      })
+      .values({ ...row, ...changes })
       .onConflict((conflict) => conflict.columns(['user_id', 'runtime_id']).doUpdateSet(changes))
-      .execute(),
-  );
+      .execute();
+    if (Object.keys(changes).some((column) => column !== 'used_at')) await announce(parts, tx, userId);
+  });
+}
+
+/** An environment is no resource, so its member's pages watch their own folder for it. */
+export async function announce({ resources }: Parts, tx: Tx, userId: string): Promise<void> {
+  const folders = await tx
+    .selectFrom('members')
+    .select('home_folder_id')
+    .where('user_id', '=', userId)
+    .execute();
+  for (const { home_folder_id } of folders) await resources.signal(tx, home_folder_id);
 }
 
 /** Starting, stopping, saving and resetting one environment take turns, across servers too. */

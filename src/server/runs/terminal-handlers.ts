@@ -1,15 +1,12 @@
 // A run's extra shells and pasted images. Both live in its sandbox alone, so they outlast the server.
 
-import { buffer } from 'node:stream/consumers';
 import { AetherError } from '../../common/errors.ts';
 import { DONE } from '../../common/operations/fields.ts';
 import { terminalOperations } from '../../common/operations/terminals.ts';
 import { MAX_SHELLS } from '../../common/runs/terminal-socket.ts';
-import { PASTED_IMAGES } from '../../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
-import { requireImageName } from '../attachments/index.ts';
 import { type Call, type Handler, implement, may, type Need } from '../platform/index.ts';
-import { Supervisor } from '../sandboxes/index.ts';
+import { pasteImage, Supervisor } from '../sandboxes/index.ts';
 import { within } from './deadlines.ts';
 import { refuseIfElsewhere } from './inspection.ts';
 import type { Parts } from './parts.ts';
@@ -68,13 +65,7 @@ export function terminalHandlers(parts: Parts): Handler[] {
     implement(terminals.uploadImage, {
       effect: 'write',
       needs: maySteer,
-      async run(call) {
-        const bytes = await buffer(call.upload);
-        const name = requireImageName(bytes);
-        await ask(parts, call, 'image', { name, base64: bytes.toString('base64') });
-        call.audit({ name, byteSize: bytes.length });
-        return { path: `${PASTED_IMAGES}/${name}` };
-      },
+      run: (call) => pasteImage(call, (image) => ask(parts, call, 'image', image)),
     }),
   ];
 }

@@ -94,14 +94,23 @@ export class Program {
 
   /** One paste and then Enter, with nobody's keys between. False if the program exited first. */
   async message(text: string): Promise<boolean> {
-    while (!this.#screen.takesBracketedPaste && performance.now() - this.#startedAt < START_UP_MS) {
-      await delay(START_UP_CHECK_MS);
-    }
+    await this.#untilPrompt();
     return this.#pty.inTurn(async (write) => {
       await write(pasteOf(text, this.#screen.takesBracketedPaste));
       await delay(PAUSE_BEFORE_ENTER_MS);
       return write(Buffer.from('\r'));
     });
+  }
+
+  async paste(text: string): Promise<void> {
+    await this.#untilPrompt();
+    await this.#pty.write(pasteOf(text, this.#screen.takesBracketedPaste));
+  }
+
+  async #untilPrompt(): Promise<void> {
+    while (!this.#screen.takesBracketedPaste && performance.now() - this.#startedAt < START_UP_MS) {
+      await delay(START_UP_CHECK_MS);
+    }
   }
 
   #gather(bytes: Buffer): void {

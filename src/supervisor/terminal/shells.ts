@@ -20,7 +20,7 @@ export class Shells {
   }
 
   /** Null if there are too many. */
-  open(): number | null {
+  open(typed?: string): number | null {
     if (this.#open.size >= MAX_SHELLS) return null;
     const number = ++this.#lastNumber;
     const shell = new Program({
@@ -32,6 +32,7 @@ export class Shells {
       onExit: () => this.#open.delete(number),
     });
     this.#open.set(number, shell);
+    if (typed) void shell.paste(typed);
     return number;
   }
 

@@ -1,102 +1,73 @@
-import { ImagePlus, Search } from 'lucide-react';
-import { type ClipboardEvent, type ReactElement, use, useEffect, useRef, useState } from 'react';
+import { useNavigate, useSearch } from '@tanstack/react-router';
+import { Bot } from 'lucide-react';
+import type { ReactElement } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
-import { useMe } from '../api/index.ts';
-import { DropZone, IconButton, pickFiles, toast, useTheme } from '../ui/index.ts';
-import styles from './run-terminal.module.css';
-import { sendImages } from './terminal-images.ts';
-import { KeyBar } from './terminal-key-bar.tsx';
-import { loadTerminalFont } from './terminal-screen.ts';
-import { TerminalSearch } from './terminal-search.tsx';
-import { CONNECTING, mayType, TerminalSession } from './terminal-session.ts';
-import { StatusBar } from './terminal-status-bar.tsx';
-import { type Shells, TerminalTabs, useShells } from './terminal-tabs.tsx';
-import { useAreaAboveKeyboard } from './terminal-viewport.ts';
+import { terminalPath } from '../../common/runs/terminal-socket.ts';
+import { api, useAction, useApi, useMe } from '../api/index.ts';
+import { NewShellButton, ShellTab, TerminalPane, TerminalTab } from '../terminal/index.ts';
+import { maySteer } from './permissions.ts';
 
-const fontLoaded = loadTerminalFont();
-const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+interface Shells {
+  /** Whether the member can have shells in this run now. */
+  areOffered: boolean;
+  open: number[];
+  /** The one that the address names, as long as it is open. */
+  shown: number | undefined;
+}
 
 /** The agent's terminal, or one of the shells beside it. */
 export function RunTerminal({ run }: { run: Run }): ReactElement {
-  use(fontLoaded);
+  const me = useMe();
   const shells = useShells(run);
-  return <Pane key={shells.shown} run={run} shells={shells} />;
+  return (
+    <TerminalPane
+      key={shells.shown}
+      path={terminalPath(run.id, shells.shown)}
+      program="agent"
+      claimsControl={shells.shown !== undefined || (run.owner.id === me.id && run.mode === 'interactive')}
+      isPaused={run.paused}
+      uploadImage={(options) => api.terminals.uploadImage({ id: run.id }, options)}
+      tabs={<Tabs run={run} shells={shells} />}
+    />
+  );
 }
 
-function Pane({ run, shells }: { run: Run; shells: Shells }): ReactElement {
-  const me = useMe();
-  const theme = useTheme();
-  const host = useRef<HTMLDivElement>(null);
-  const bar = useRef<HTMLDivElement>(null);
-  const [session, setSession] = useState<TerminalSession>();
-  const [status, setStatus] = useState(CONNECTING);
-  const [isSearching, setSearching] = useState(false);
-  const area = useAreaAboveKeyboard();
-  const shell = shells.shown;
-  const claimsControl = shell !== undefined || (run.owner.id === me.id && run.mode === 'interactive');
+function useShells(run: Run): Shells {
+  const search: { shell?: unknown } = useSearch({ strict: false });
+  const isAtWork = (run.state === 'running' || run.state === 'needs-attention') && !run.ending;
+  const areOffered = isAtWork && maySteer(run);
+  const listed = useApi(
+    api.terminals.listShells,
+    { id: run.id },
+    { watch: run.id, enabled: areOffered },
+  ).data;
+  const open = areOffered ? (listed?.items.map(({ shell }) => shell) ?? []) : [];
+  return { areOffered, open, shown: open.find((shell) => shell === search.shell) };
+}
 
-  useEffect(() => {
-    const opened = new TerminalSession(host.current as HTMLElement, {
-      runId: run.id,
-      shell,
-      claimsControl,
-      onStatus: setStatus,
-      onLeave: () => bar.current?.querySelector('button')?.focus(),
-      onFind: () => setSearching(true),
-      onTakenOver: ({ memberId, name }) =>
-        toast(memberId === me.id ? 'You took control in another window' : `${name} took control`),
-    });
-    setSession(opened);
-    return () => opened.dispose();
-  }, [run.id, shell, claimsControl, me.id]);
-
-  useEffect(() => {
-    if (theme) session?.screen.paint();
-  }, [session, theme]);
-  useEffect(() => session?.setPaused(run.paused), [session, run.paused]);
-
-  const types = session !== undefined && mayType(status);
-  const send = (files: File[]): unknown => session && sendImages(run.id, session, files);
-
-  /** Office programs copy a picture of the selection along with its text. */
-  function onPaste(event: ClipboardEvent): void {
-    const { files, types: kinds } = event.clipboardData;
-    if (!types || files.length === 0 || (kinds.includes('text/plain') && kinds.includes('text/html'))) return;
-    event.preventDefault();
-    event.stopPropagation();
-    send(Array.from(files));
-  }
-
+function Tabs({ run, shells }: { run: Run; shells: Shells }): ReactElement {
+  const navigate = useNavigate();
+  const { view }: { view?: string } = useSearch({ strict: false });
+  const opening = useAction(api.terminals.openShell, {
+    onSuccess: ({ shell }) => navigate({ to: '.', search: { view, shell }, replace: true }),
+  });
+  const closing = useAction(api.terminals.closeShell);
   return (
-    <div className={styles.pane} style={area} data-above-keyboard={area && true}>
-      <div className={styles.top}>
-        <TerminalTabs run={run} shells={shells} />
-        {types && (
-          <IconButton
-            size="sm"
-            icon={ImagePlus}
-            label="Paste an image's path"
-            onClick={async () => send(await pickFiles({ accept: IMAGE_TYPES, multiple: true }))}
-          />
-        )}
-        <IconButton
-          size="sm"
-          icon={Search}
-          label="Find"
-          shortcut="Mod+Shift+F"
-          onClick={() => setSearching(true)}
+    <>
+      <TerminalTab label="Agent" icon={Bot} search={{ view }} isCurrent={shells.shown === undefined} />
+      {shells.open.map((shell) => (
+        <ShellTab
+          key={shell}
+          shell={shell}
+          search={{ view, shell }}
+          isCurrent={shells.shown === shell}
+          isEnding={closing.isPending && closing.variables.shell === shell}
+          onEnd={() => closing.mutate({ id: run.id, shell })}
         />
-      </div>
-      <DropZone label="Drop an image to paste its path" disabled={!types} onFiles={send}>
-        {isSearching && session && (
-          <TerminalSearch screen={session.screen} onClose={() => setSearching(false)} />
-        )}
-        <section className={styles.screen} aria-label="Terminal" onPasteCapture={onPaste}>
-          <div ref={host} />
-        </section>
-      </DropZone>
-      {types && <KeyBar session={session} held={status.held} />}
-      <StatusBar ref={bar} session={session} status={status} />
-    </div>
+      ))}
+      {shells.areOffered && !run.paused && (
+        <NewShellButton loading={opening.isPending} onClick={() => opening.mutate({ id: run.id })} />
+      )}
+    </>
   );
 }

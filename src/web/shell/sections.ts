@@ -1,5 +1,6 @@
 import {
   Bot,
+  Container,
   Database,
   FolderGit2,
   Inbox,
@@ -30,6 +31,7 @@ const SECTIONS: readonly SidebarSection[] = [
   { label: 'Workspaces', href: '/workspaces', icon: FolderGit2 },
   { label: 'Agents', href: '/agents', icon: Bot },
   { label: 'Connectors', href: '/connectors', icon: Database },
+  { label: 'Environment', href: '/environment', icon: Container },
   { label: 'Settings', href: '/settings', icon: Settings, alsoAt: ['/assistants'] },
 ];
 

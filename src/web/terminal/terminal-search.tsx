@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useState } from 'react';
 import { IconButton, SearchInput } from '../ui/index.ts';
-import styles from './run-terminal.module.css';
+import styles from './terminal.module.css';
 import type { TerminalScreen } from './terminal-screen.ts';
 
 /** Searches from the newest output back. */

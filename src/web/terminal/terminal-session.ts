@@ -1,5 +1,5 @@
 import type { ServerMessage, TerminalSize, Viewer } from '../../common/runs/terminal.ts';
-import { DEFAULT_SIZE, terminalPath } from '../../common/runs/terminal-socket.ts';
+import { DEFAULT_SIZE } from '../../common/runs/terminal-socket.ts';
 import { type Modifier, withModifier } from './terminal-keys.ts';
 import { TerminalLink } from './terminal-link.ts';
 import { TerminalScreen } from './terminal-screen.ts';
@@ -32,8 +32,7 @@ export function mayType({ phase, canSteer, inControl, controller, isPaused }: Te
 const MAX_BACKLOG_BYTES = 4 * 1024 * 1024;
 
 interface SessionOptions {
-  runId: string;
-  shell: number | undefined;
+  path: string;
   /** Take control on arrival, if nobody has it. */
   claimsControl: boolean;
   onStatus(status: TerminalStatus): void;
@@ -43,7 +42,7 @@ interface SessionOptions {
   onTakenOver(by: Viewer): void;
 }
 
-/** Joins a run's terminal socket to a screen, and keeps track of who is in control. */
+/** Joins a terminal's socket to a screen, and keeps track of who is in control. */
 export class TerminalSession {
   readonly screen: TerminalScreen;
   readonly #link: TerminalLink;
@@ -63,7 +62,7 @@ export class TerminalSession {
       leave: options.onLeave,
       find: options.onFind,
     });
-    this.#link = new TerminalLink(terminalPath(options.runId, options.shell), {
+    this.#link = new TerminalLink(options.path, {
       output: (bytes) => {
         this.screen.write(bytes);
         if (this.screen.backlogBytes > MAX_BACKLOG_BYTES) this.#link.resynchronise();

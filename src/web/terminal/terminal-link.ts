@@ -11,7 +11,7 @@ export interface TerminalListener {
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
 
-/** A run's terminal socket, opened again whenever it drops, until the run has ended. */
+/** A terminal's socket, opened again whenever it drops, until its program has ended. */
 export class TerminalLink {
   readonly #url: string;
   readonly #listener: TerminalListener;

@@ -1,5 +1,5 @@
 import type { MouseEvent, ReactElement } from 'react';
-import styles from './run-terminal.module.css';
+import styles from './terminal.module.css';
 import { KEYS, type Key, type Modifier } from './terminal-keys.ts';
 import type { TerminalSession } from './terminal-session.ts';
 

@@ -1,13 +1,14 @@
 import { formatBytes } from '../../common/bytes.ts';
 import { MAX_IMAGE_BYTES } from '../../common/runs/terminal-socket.ts';
-import { api } from '../api/index.ts';
 import { copyText, toast, toastError } from '../ui/index.ts';
 import type { TerminalSession } from './terminal-session.ts';
 
+export type ImageUpload = (options: { body: File; signal: AbortSignal }) => Promise<{ path: string }>;
+
 /** Puts each image in the sandbox, and pastes its path without Enter. */
-export async function sendImages(runId: string, session: TerminalSession, files: File[]): Promise<void> {
+export async function sendImages(send: ImageUpload, session: TerminalSession, files: File[]): Promise<void> {
   for (const file of files) {
-    const path = await upload(runId, file);
+    const path = await upload(send, file);
     if (!path || session.paste(`${path} `)) continue;
     toast('The image is in the sandbox, but you do not have control.', {
       action: { label: 'Copy its path', run: () => void copyText(path) },
@@ -15,7 +16,7 @@ export async function sendImages(runId: string, session: TerminalSession, files:
   }
 }
 
-async function upload(id: string, file: File): Promise<string | undefined> {
+async function upload(send: ImageUpload, file: File): Promise<string | undefined> {
   if (file.size > MAX_IMAGE_BYTES) {
     const description = `It is ${formatBytes(file.size)}, and the limit is ${formatBytes(MAX_IMAGE_BYTES)}.`;
     toast(`${file.name} is too large.`, { tone: 'danger', description });
@@ -27,7 +28,7 @@ async function upload(id: string, file: File): Promise<string | undefined> {
     action: { label: 'Cancel', run: () => cancelling.abort() },
   });
   try {
-    return (await api.terminals.uploadImage({ id }, { body: file, signal: cancelling.signal })).path;
+    return (await send({ body: file, signal: cancelling.signal })).path;
   } catch (error) {
     if (!cancelling.signal.aborted) toastError(error);
     return undefined;

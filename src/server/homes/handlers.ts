@@ -1,0 +1,82 @@
+// No input names a member: each operation is about the caller's own environment, in admin mode too.
+import { AetherError } from '../../common/errors.ts';
+import { type Environment, environmentOperations } from '../../common/operations/environments.ts';
+import { DONE } from '../../common/operations/fields.ts';
+import { MAX_SHELLS } from '../../common/runs/terminal-socket.ts';
+import { type Call, type Caller, type Handler, implement, MEMBER } from '../platform/index.ts';
+import { pasteImage } from '../sandboxes/index.ts';
+import { answerLimit, type Environments } from './environments.ts';
+import type { Parts } from './parts.ts';
+import { announce, readEnvironment } from './records.ts';
+import { noSuchShell } from './terminal.ts';
+
+const { env } = environmentOperations;
+
+export function environmentHandlers(parts: Parts, environments: Environments): Handler[] {
+  const tell = ({ transact, caller }: Call): Promise<void> =>
+    transact((tx) => announce(parts, tx, caller.userId));
+
+  async function describe(caller: Caller): Promise<Environment> {
+    const row = await readEnvironment(parts, caller.userId);
+    const supervisor = await environments.ifRunning(caller);
+    const unlessRunning = row?.state === 'starting' ? 'starting' : 'stopped';
+    return {
+      state: supervisor ? 'running' : unlessRunning,
+      detail: row?.state === 'starting' ? row.detail : null,
+      shells: (await supervisor?.ask('shells', {}, answerLimit())) ?? [],
+    };
+  }
+
+  return [
+    implement(env.get, { effect: 'read', needs: () => MEMBER, run: ({ caller }) => describe(caller) }),
+
+    implement(env.stop, {
+      effect: 'write',
+      needs: () => MEMBER,
+      async run(call) {
+        await environments.stop(call.caller);
+        await tell(call);
+        return DONE;
+      },
+    }),
+
+    implement(env.openShell, {
+      effect: 'write',
+      needs: () => MEMBER,
+      async run(call) {
+        const shell = await (await environments.open(call.caller)).ask(
+          'openShell',
+          call.input,
+          answerLimit(),
+        );
+        if (shell === null) {
+          throw new AetherError('conflict', `Your environment can have ${MAX_SHELLS} shells at once.`, {
+            remedy: 'End one first: on the Environment page, or with `aether env close-shell NUMBER`.',
+          });
+        }
+        await tell(call);
+        return { shell };
+      },
+    }),
+
+    implement(env.closeShell, {
+      effect: 'write',
+      needs: () => MEMBER,
+      async run(call) {
+        const supervisor = await environments.ifRunning(call.caller);
+        if (!(await supervisor?.ask('closeShell', call.input, answerLimit()))) throw noSuchShell();
+        await tell(call);
+        return DONE;
+      },
+    }),
+
+    implement(env.uploadImage, {
+      effect: 'write',
+      needs: () => MEMBER,
+      run: (call) =>
+        pasteImage(call, async (image) =>
+          (await environments.open(call.caller)).ask('image', image, answerLimit()),
+        ),
+    }),
+  ];
+}

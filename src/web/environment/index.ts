@@ -1,0 +1,1 @@
+export { useOpenTerminal } from './opening.ts';

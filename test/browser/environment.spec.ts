@@ -1,0 +1,30 @@
+import type { Page } from '@playwright/test';
+import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+
+const terminalOf = (page: Page) => page.getByRole('region', { name: 'Terminal' });
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+
+async function enter(page: Page, line: string) {
+  await expect(page.getByRole('status', { name: 'Terminal status' })).toHaveText('You have control');
+  await terminalOf(page).click();
+  await page.keyboard.type(`${line}\n`);
+}
+
+async function inspect(page: Page, name: string) {
+  await photograph(page, name);
+  await expectAccessible(page);
+}
+
+test('a member works in their environment, and stops it', async ({ admin: { page } }) => {
+  requires('bubblewrap');
+  await page.goto('/environment');
+  await enter(page, 'echo $((6 * 7))nd | tee note');
+  await expect(terminalOf(page)).toContainText('42nd');
+  await inspect(page, 'environment-terminal');
+
+  await button(page, 'Stop').click();
+  await page.getByRole('alertdialog').or(page.getByRole('dialog')).getByRole('button', { name: 'Stop' }).click();
+  await button(page, 'Open terminal').click();
+  await enter(page, 'cat note');
+  await expect(terminalOf(page)).toContainText('42nd');
+});
