@@ -23,7 +23,11 @@ test('a member works in their environment, and stops it', async ({ admin: { page
   await inspect(page, 'environment-terminal');
 
   await button(page, 'Stop').click();
-  await page.getByRole('alertdialog').or(page.getByRole('dialog')).getByRole('button', { name: 'Stop' }).click();
+  await page
+    .getByRole('alertdialog')
+    .or(page.getByRole('dialog'))
+    .getByRole('button', { name: 'Stop' })
+    .click();
   await button(page, 'Open terminal').click();
   await enter(page, 'cat note');
   await expect(terminalOf(page)).toContainText('42nd');
