@@ -46,7 +46,7 @@ const FORMAT_NAMES: Record<ExportFormat, string> = {
 const MOST_SHEET_ROWS = 1_048_575;
 
 interface ExportMenuProps {
-  result: Result;
+  result: Pick<Result, 'id' | 'rowCount' | 'cut'>;
   /** The export is sorted, filtered and searched as the grid is. */
   view: View;
   /** Exports this pivot of the rows, in their place. */
@@ -54,13 +54,21 @@ interface ExportMenuProps {
   fileName: string;
 }
 
-export function ExportMenu({ result, view, pivot, fileName }: ExportMenuProps): ReactElement {
+export function ExportMenu(props: ExportMenuProps): ReactElement {
+  return (
+    <Menu trigger={<IconButton size="sm" icon={Download} label="Export" />}>
+      <ExportItems {...props} />
+    </Menu>
+  );
+}
+
+export function ExportItems({ result, view, pivot, fileName }: ExportMenuProps): ReactElement {
   const formats = Object.keys(FORMAT_NAMES) as ExportFormat[];
   const isWhole = !hasConditions(view);
   const passing = view.filters?.length ? 'the filtered rows' : `rows with “${view.search}”`;
   const rows = isWhole ? countOf(result.rowCount, 'row') : passing;
   return (
-    <Menu trigger={<IconButton size="sm" icon={Download} label="Export" />}>
+    <>
       <MenuLabel>
         Export {pivot && 'the pivot of '}
         {rows}
@@ -77,6 +85,6 @@ export function ExportMenu({ result, view, pivot, fileName }: ExportMenuProps): 
           {FORMAT_NAMES[format]}
         </MenuItem>
       ))}
-    </Menu>
+    </>
   );
 }

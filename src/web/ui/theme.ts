@@ -1,4 +1,5 @@
 import { Monitor, Moon, Sun } from 'lucide-react';
+import { flushSync } from 'react-dom';
 import { createStore, useStore } from './store.ts';
 
 export type Theme = 'light' | 'dark';
@@ -17,10 +18,12 @@ const choice = createStore<ThemeChoice>('system');
 /** The theme on screen, for what is drawn outside React. */
 export const shownTheme = createStore<Theme>('light');
 
+let isPrinting = false;
+
 function applyTheme(): void {
   const saved = localStorage.getItem(STORAGE_KEY);
   const chosen = saved === 'light' || saved === 'dark' ? saved : undefined;
-  const theme = chosen ?? (systemIsDark.matches ? 'dark' : 'light');
+  const theme = isPrinting ? 'light' : (chosen ?? (systemIsDark.matches ? 'dark' : 'light'));
   document.documentElement.dataset.theme = theme;
   choice.set(chosen ?? 'system');
   shownTheme.set(theme);
@@ -31,6 +34,12 @@ export function startTheme(): void {
   applyTheme();
   systemIsDark.addEventListener('change', applyTheme);
   addEventListener('storage', applyTheme);
+  // Paper is light, and charts must have been drawn so before the browser goes on.
+  for (const event of ['beforeprint', 'afterprint'])
+    addEventListener(event, () => {
+      isPrinting = event === 'beforeprint';
+      flushSync(applyTheme);
+    });
 }
 
 export function chooseTheme(next: ThemeChoice): void {

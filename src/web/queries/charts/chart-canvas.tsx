@@ -1,8 +1,16 @@
 import { type EChartsType, init, use as register, registerMap } from 'echarts/core';
-import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
+import {
+  type ReactElement,
+  type RefObject,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { useTheme } from '../../ui/index.ts';
 import styles from './chart.module.css';
-import type { Graphic, Tooltip } from './definition.ts';
+import type { Drawing, Graphic, Hit, Mark, Tooltip } from './definition.ts';
 import { optionOf } from './option.ts';
 import { PARTS } from './parts/common.ts';
 import { readTheme } from './theme.ts';
@@ -14,8 +22,15 @@ export { register };
 /** A chart that needs more height scrolls. */
 const MOST_HEIGHT = 680;
 
+interface ChartCanvasProps {
+  plot: Graphic;
+  label: string;
+  isConfined?: boolean | undefined;
+  onPick?: ((mark: Mark) => void) | undefined;
+}
+
 /** The one component that needs ECharts, so that it loads only when a chart is shown. */
-export function ChartCanvas({ plot, label }: { plot: Graphic; label: string }): ReactElement {
+export function ChartCanvas({ plot, label, isConfined, onPick }: ChartCanvasProps): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   const [chart, setChart] = useState<EChartsType>();
   const [width, setWidth] = useState(0);
@@ -39,18 +54,23 @@ export function ChartCanvas({ plot, label }: { plot: Graphic; label: string }): 
     };
   }, [plot.outlines]);
 
+  const pointedAt = usePicking(chart, plot, onPick);
   useEffect(() => {
-    if (drawing && !chart?.isDisposed())
-      chart?.setOption(optionOf(drawing, theme, drawTooltip), { notMerge: true });
-  }, [chart, drawing, theme]);
+    if (!drawing || chart?.isDisposed()) return;
+    function tooltip(hits: Hit[]): Tooltip {
+      pointedAt.current = hits[0];
+      return (drawing as Drawing).tooltip(hits);
+    }
+    chart?.setOption(optionOf({ ...drawing, tooltip }, theme, drawTooltip), { notMerge: true });
+  }, [chart, drawing, theme, pointedAt]);
 
   const height = drawing?.height ?? 0;
   return (
     <>
       <div
         className={styles.viewport}
-        style={{ minHeight: Math.min(height, MOST_HEIGHT) }}
-        tabIndex={height > MOST_HEIGHT ? 0 : undefined}
+        style={{ minHeight: isConfined ? 0 : Math.min(height, MOST_HEIGHT) }}
+        tabIndex={height > (isConfined ? 0 : MOST_HEIGHT) ? 0 : undefined}
       >
         <div
           ref={element}
@@ -60,9 +80,39 @@ export function ChartCanvas({ plot, label }: { plot: Graphic; label: string }): 
           style={{ minHeight: height }}
         />
       </div>
-      {height > MOST_HEIGHT && <p className={styles.hint}>Scroll the chart to see the rest.</p>}
+      {height > MOST_HEIGHT && !isConfined && (
+        <p className={styles.hint}>Scroll the chart to see the rest.</p>
+      )}
     </>
   );
+}
+
+/** A line is too thin to hit, so a click beside the marks of a chart with axes picks what its tooltip is about. */
+function usePicking(
+  chart: EChartsType | undefined,
+  plot: Graphic,
+  onPick: ChartCanvasProps['onPick'],
+): RefObject<Hit | undefined> {
+  const pointedAt = useRef<Hit>(undefined);
+  const pick = useEffectEvent((hit: Hit) => {
+    const mark = plot.markAt?.(hit);
+    if (mark) onPick?.(mark);
+  });
+  useEffect(() => {
+    if (!chart || chart.isDisposed()) return;
+    let hit: Hit | undefined;
+    chart.on('click', (event) => {
+      hit = event;
+    });
+    // ECharts has heard of the click by now.
+    chart.getZr().on('click', ({ offsetX, offsetY }) => {
+      const isBeside = pointedAt.current && chart.containPixel('grid', [offsetX, offsetY]);
+      if (hit) pick(hit);
+      else if (isBeside) pick({ dataIndex: pointedAt.current?.dataIndex ?? -1 });
+      hit = undefined;
+    });
+  }, [chart]);
+  return pointedAt;
 }
 
 function drawTooltip({ title, lines }: Tooltip): HTMLElement {

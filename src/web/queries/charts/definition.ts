@@ -2,9 +2,9 @@
 import type { EChartsOption } from 'echarts';
 import type { use } from 'echarts/core';
 import type { LucideIcon } from 'lucide-react';
-import type { Aggregated } from '../../../common/charts/aggregated.ts';
+import type { Aggregated, Grouping } from '../../../common/charts/aggregated.ts';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
-import type { Column } from '../../../common/results/columns.ts';
+import type { Column, Value } from '../../../common/results/columns.ts';
 import type { Aggregation } from '../../../common/results/views.ts';
 import type { Profile } from './profile.ts';
 
@@ -57,8 +57,16 @@ export interface Graphic {
   subject: string;
   notes: Note[];
   draw(frame: Frame): Drawing;
+  /** What a mark stands for, for a chart that can be clicked. Nothing for one that sums up the rest. */
+  markAt?(hit: Hit): Mark | undefined;
   /** Hands ECharts the outlines that `draw` names. */
   outlines?: { name: string; shapes: object };
+}
+
+/** The values of `x` and `series` at a mark, and how `x` was rounded. */
+export interface Mark extends Pick<Grouping, 'bucket' | 'width'> {
+  x: Value | undefined;
+  series?: Value | undefined;
 }
 
 /** A sentence on what was left out or rounded, or false where nothing was. */

@@ -1,4 +1,6 @@
 import type { ChartSettings, ChartType } from '../../../common/charts/settings.ts';
+import type { Column } from '../../../common/results/columns.ts';
+import { distinctlyNamed } from './names.ts';
 import { bestLabel, FEW_POINTS, isAmount, LATITUDE, LONGITUDE, type Profile, timeColumn } from './profile.ts';
 import { CHART_TYPES } from './types/index.ts';
 
@@ -20,6 +22,12 @@ function likelyType(profile: Profile): ChartType {
   if (!otherAmount) return 'histogram';
   const isOneRowEach = amount.kind === 'integer' && amount.distinct === rowCount && rowCount <= FEW_POINTS;
   return isOneRowEach ? 'line' : 'scatter';
+}
+
+/** Big numbers for a result, which takes no look at its values. */
+export function guessFigures({ columns, rowCount }: { columns: Column[]; rowCount: number }): ChartSettings {
+  const unprofiled = distinctlyNamed(columns).map((column) => ({ ...column, distinct: 0, filled: 0 }));
+  return { type: 'number', ...CHART_TYPES.number.guess({ columns: unprofiled, rowCount }) };
 }
 
 /** A chart as another type. Its title stays, and so do its columns and measures where they still suit. */

@@ -3,7 +3,7 @@ import type { ChartSettings } from '../../../common/charts/settings.ts';
 import type { Result } from '../../../common/operations/results.ts';
 import { isTemporal } from '../../../common/results/columns.ts';
 import type { Measure } from '../../../common/results/views.ts';
-import { api } from '../../api/index.ts';
+import { type Readable, readerOf } from '../reader.ts';
 import type { Plot, PlotRequest } from './definition.ts';
 import { guessChart } from './guess.ts';
 import { momentOf } from './labels.ts';
@@ -12,7 +12,7 @@ import { plotOf } from './plot.ts';
 import type { Profile } from './profile.ts';
 import { CHART_TYPES } from './types/index.ts';
 
-export type ChartedResult = Pick<Result, 'id' | 'columns' | 'rowCount' | 'cut' | 'sql'>;
+export type ChartedResult = Pick<Result, 'id' | 'columns' | 'rowCount' | 'cut'> & { sql?: string } & Readable;
 
 const FOREVER = Number.POSITIVE_INFINITY;
 /** With the two ends of one column of dates, these are as many measures as one request may have. */
@@ -30,7 +30,7 @@ export function usePlot(
   const aggregate: PlotRequest['aggregate'] = (aggregation) =>
     client.fetchQuery({
       queryKey: ['results', 'aggregate', id, aggregation],
-      queryFn: ({ signal }) => api.results.aggregate({ id, measures: [], ...aggregation }, { signal }),
+      queryFn: ({ signal }) => readerOf(result).aggregate({ id, measures: [], ...aggregation }, { signal }),
       staleTime: FOREVER,
     });
   return useQuery({
@@ -74,14 +74,14 @@ async function fetchProfile(result: ChartedResult, signal: AbortSignal): Promise
   const ends = time < 0 ? [] : (['min', 'max'] as const).map((fn) => ({ fn, column: time }));
   const [distinct = [], filled = []] = await Promise.all(
     [[...each('count_distinct'), ...ends], each('count')].map(async (measures) => {
-      const { rows } = await api.results.aggregate({ id: result.id, measures }, { signal });
+      const { rows } = await readerOf(result).aggregate({ id: result.id, measures }, { signal });
       return rows[0];
     }),
   );
   const [first = null, last = null] = distinct.slice(columns.length);
   return {
     rowCount: result.rowCount,
-    isOrdered: /\border\s+by\b/i.test(result.sql),
+    isOrdered: /\border\s+by\b/i.test(result.sql ?? ''),
     columns: columns.map((column, index) => ({
       ...column,
       distinct: Number(distinct[index]),

@@ -4,7 +4,7 @@ import type { ChartSettings } from '../../../common/charts/settings.ts';
 import { explain, IconButton, Spinner, toastError } from '../../ui/index.ts';
 import { countOf } from '../counts.ts';
 import styles from './chart.module.css';
-import type { Figures, Graphic } from './definition.ts';
+import type { Figures, Graphic, Mark } from './definition.ts';
 import { type ChartedResult, loadCanvas, usePlot } from './queries.ts';
 
 const ChartCanvas = lazy(async () => ({ default: (await loadCanvas()).ChartCanvas }));
@@ -12,20 +12,21 @@ const ChartCanvas = lazy(async () => ({ default: (await loadCanvas()).ChartCanva
 interface ResultChartProps {
   result: ChartedResult;
   settings: ChartSettings;
+  /** For a frame of a fixed size, with controls of its own: the chart scrolls in it, and offers no picture. */
+  isConfined?: boolean;
+  /** Hears of a click on a bar, point, slice, stage, cell or country. */
+  onPick?: ((mark: Mark) => void) | undefined;
 }
 
 /** A chart of a stored result. It fills the height that it is given, and takes more if its labels need it. */
-export function ResultChart({ result, settings }: ResultChartProps): ReactElement {
+export function ResultChart(props: ResultChartProps): ReactElement {
+  const { result, settings } = props;
   const { data: plot, error } = usePlot(result, settings);
   const problem = plot && 'problem' in plot ? plot.problem : error ? explain(error).message : undefined;
   return (
-    <figure className={styles.chart}>
+    <figure className={styles.chart} data-confined={props.isConfined}>
       {settings.title && <figcaption>{settings.title}</figcaption>}
-      {!plot || 'problem' in plot ? (
-        <ChartMessage>{problem}</ChartMessage>
-      ) : (
-        <Drawn plot={plot} result={result} settings={settings} />
-      )}
+      {!plot || 'problem' in plot ? <ChartMessage>{problem}</ChartMessage> : <Drawn plot={plot} {...props} />}
     </figure>
   );
 }
@@ -34,33 +35,52 @@ export function ChartMessage({ children }: { children?: string }): ReactElement 
   return <div className={styles.message}>{children ?? <Spinner label="Drawing the chart" />}</div>;
 }
 
+function notesOn(plot: Graphic | Figures, result: ChartedResult): string[] {
+  const cut =
+    result.cut && `The result was cut short, so this covers only its ${countOf(result.rowCount, 'row')}.`;
+  return [...new Set([cut, ...plot.notes])].filter((note) => typeof note === 'string');
+}
+
+/** The function that downloads a chart as a picture, once there is something to draw. */
+export function usePictureSaver(result: ChartedResult, settings: ChartSettings): (() => void) | undefined {
+  const plot = usePlot(result, settings).data;
+  if (!plot || 'problem' in plot) return undefined;
+  return () =>
+    void import('./picture.ts')
+      .then(({ savePicture }) => savePicture(plot, settings.title, notesOn(plot, result)))
+      .catch(toastError);
+}
+
+function SaveButton({ result, settings }: ResultChartProps): ReactElement {
+  const save = usePictureSaver(result, settings);
+  return (
+    <IconButton size="sm" icon={ImageDown} label="Save as picture" className={styles.save} onClick={save} />
+  );
+}
+
 function Drawn({
   plot,
   result,
   settings,
+  isConfined,
+  onPick,
 }: ResultChartProps & { plot: (Graphic | Figures) & { type: string } }): ReactElement {
-  const cut =
-    result.cut && `The result was cut short, so this covers only its ${countOf(result.rowCount, 'row')}.`;
-  const notes = [...new Set([cut, ...plot.notes])].filter((note) => typeof note === 'string');
-  async function save(): Promise<void> {
-    const { savePicture } = await import('./picture.ts');
-    await savePicture(plot, settings.title, notes);
-  }
+  const notes = notesOn(plot, result);
   return (
     <Suspense fallback={<ChartMessage />}>
       {'figures' in plot ? (
         <BigNumbers {...plot} />
       ) : (
-        <ChartCanvas key={plot.type} plot={plot} label={`${plot.type} chart of ${plot.subject}`} />
+        <ChartCanvas
+          key={plot.type}
+          plot={plot}
+          label={`${plot.type} chart of ${plot.subject}`}
+          isConfined={isConfined}
+          onPick={onPick}
+        />
       )}
       {notes.length > 0 && <p className={styles.notes}>{notes.join(' ')}</p>}
-      <IconButton
-        size="sm"
-        icon={ImageDown}
-        label="Save as picture"
-        className={styles.save}
-        onClick={() => save().catch(toastError)}
-      />
+      {!isConfined && <SaveButton result={result} settings={settings} />}
     </Suspense>
   );
 }

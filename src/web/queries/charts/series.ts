@@ -11,6 +11,8 @@ export interface Series {
   name: string;
   /** One for each `x`; null where it has no value to draw. */
   values: Value[];
+  /** The value of the `series` column that it stands for. */
+  key?: Value;
   /** Whether it stands for all the series past the limit. */
   isRest?: boolean;
 }
@@ -33,6 +35,7 @@ export function seriesOf(settings: ChartSettings, groups: Aggregated, xs: Value[
     }));
   const named = [...splitBy(groups.rows, 1)].map(([name, rows]) => ({
     name: labelOf(name),
+    key: name,
     values: valuesOf(rows, 2, settings.y[0]),
   }));
   if (!groups.seriesRest) return named;

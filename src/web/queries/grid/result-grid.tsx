@@ -24,6 +24,11 @@ export function gridHeight(rowCount: number, maxRows: number): number {
   return HEADER_HEIGHT + Math.min(rowCount, maxRows) * ROW_HEIGHT - 1;
 }
 
+/** How many whole rows a grid of this height has room for. */
+export function rowsWithin(height: number): number {
+  return Math.max(1, Math.floor((height - HEADER_HEIGHT + 1) / ROW_HEIGHT));
+}
+
 /** A stored result in a grid. The server sorts, filters and searches all of its rows. Put `FilterChips` above it. */
 export function ResultGrid({
   label,
@@ -55,7 +60,7 @@ export function ResultGrid({
           sort={shown.sort?.[0]}
           onSort={(column) => onViewChange({ ...view, sort: nextSort(view.sort?.[0], column) })}
           filters={shown.filters}
-          onOpenColumn={(index, left) => setOpened({ index, left })}
+          onOpenColumn={result.reader ? undefined : (index, left) => setOpened({ index, left })}
           onRowsInView={setRowsInView}
         />
       )}

@@ -4,11 +4,12 @@ import type { Result } from '../../../common/operations/results.ts';
 import type { Row } from '../../../common/results/columns.ts';
 import type { View } from '../../../common/results/views.ts';
 import { api, keyOf, queryClient } from '../../api/index.ts';
+import { type Readable, readerOf } from '../reader.ts';
 import { indexesOf, type Span } from './geometry.ts';
 import type { RowSource } from './row-source.ts';
 
 /** What a grid or a chart must know of a result. */
-export type ResultRef = Pick<Result, 'id' | 'columns' | 'rowCount'>;
+export type ResultRef = Pick<Result, 'id' | 'columns' | 'rowCount'> & Readable;
 
 const PAGE_ROWS = 100;
 const ROWS_AHEAD = 30;
@@ -117,7 +118,7 @@ export async function fetchRows(
   for (;;) {
     const offset = span.start + rows.length;
     const limit = Math.min(span.end - offset, MOST_ROWS_A_REQUEST);
-    const page = await api.results.rows({ id: result.id, ...view, offset, limit }, { signal });
+    const page = await readerOf(result).rows({ id: result.id, ...view, offset, limit }, { signal });
     rows.push(...page.rows);
     const isWhole = page.rows.length === 0 || span.start + rows.length >= Math.min(span.end, page.total);
     if (isWhole) return { result, view, rows, total: page.total };

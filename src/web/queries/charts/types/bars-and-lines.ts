@@ -145,6 +145,11 @@ async function plot({ settings, columns, aggregate }: PlotRequest): Promise<Plot
         settings.normalized ? undefined : settings.yAxis,
       ),
     ],
+    markAt: ({ dataIndex, seriesIndex = -1 }) => ({
+      ...groups.x,
+      x: xs[dataIndex],
+      series: series[seriesIndex]?.key,
+    }),
     draw: (frame) => draw(table, frame),
   };
 }

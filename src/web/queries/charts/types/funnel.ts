@@ -37,6 +37,7 @@ export const funnel: ChartDefinition = {
     return {
       subject: `${measured} by ${x}`,
       notes: groupingNotes({ ...settings, sort }, groups),
+      markAt: ({ dataIndex }) => ({ ...groups.x, x: groups.rows[dataIndex]?.[0] }),
       draw: ({ theme, width }) => ({
         height: stages.length * STAGE_HEIGHT,
         option: {

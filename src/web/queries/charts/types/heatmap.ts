@@ -67,6 +67,7 @@ export const heatmap: ChartDefinition = {
     return {
       subject: `${measured} by ${x} and ${series}`,
       notes: [...groupingNotes(settings, groups), ...axisNotes(rows.map(([, , value]) => value))],
+      markAt: ({ dataIndex }) => ({ ...groups.x, x: rows[dataIndex]?.[0], series: rows[dataIndex]?.[1] }),
       draw: (frame) => ({
         height: ys.length * ROW_HEIGHT + AXIS_ROOM + (areSteps ? 30 : 100),
         option: {

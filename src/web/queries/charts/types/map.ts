@@ -89,6 +89,7 @@ async function plotCountries(
   return {
     subject: `${measured} by ${x}`,
     notes: [...groupingNotes({ ...settings, sort: 'value' }, groups), missNote(misses)],
+    markAt: ({ name }) => ({ x: countries.get(name)?.[0]?.[0] }),
     draw: ({ theme, width }) => ({
       height: Math.min(width * 0.5, 440),
       option: {

@@ -54,6 +54,7 @@ export const pie: ChartDefinition = {
     return {
       subject: `${measured} by ${x}`,
       notes: [!addsUp && `These slices are not parts of a whole: “${measured}” does not add up.`],
+      markAt: ({ dataIndex }) => ({ ...groups.x, x: groups.rows[dataIndex]?.[0] }),
       draw({ theme, width }) {
         const isNarrow = width < NARROW;
         // Where names do not fit beside their slices, they go in rows below.

@@ -1,0 +1,53 @@
+// Where widgets go when one is moved or resized. They never overlap, and each rises as far as it can.
+import type { Widget } from '../../../common/dashboards/definition.ts';
+
+export type Box = Widget['layout'];
+
+export type Layout = ReadonlyMap<string, Box>;
+
+function sharesColumns(a: Box, b: Box): boolean {
+  return a.x < b.x + b.w && b.x < a.x + a.w;
+}
+
+/** From the top, and then from the left: the order of the keyboard, a phone and a screen reader. */
+export function inReadingOrder(layout: Layout): [string, Box][] {
+  return [...layout].sort(([, a], [, b]) => a.y - b.y || a.x - b.x);
+}
+
+/** Drops each box, in turn, onto those before it. */
+function stack(boxes: [string, Box][]): Layout {
+  const stacked = new Map<string, Box>();
+  for (const [id, box] of boxes) {
+    const floors = [...stacked.values()]
+      .filter((other) => sharesColumns(box, other))
+      .map(({ y, h }) => y + h);
+    stacked.set(id, { ...box, y: Math.max(0, ...floors) });
+  }
+  return stacked;
+}
+
+export function settle(layout: Layout): Layout {
+  return stack(inReadingOrder(layout));
+}
+
+/** Every layout in which a box keeps its columns and size and the rest keep their order, the highest first. */
+function placings(layout: Layout, id: string, box: Box): Layout[] {
+  const rest = settle(new Map([...layout].filter(([other]) => other !== id)));
+  // By their middles, so that a box can go beneath a short one and still above a tall one beside that.
+  const others = [...rest].sort(([, a], [, b]) => a.y + a.h / 2 - (b.y + b.h / 2));
+  const cuts = [0, ...others.flatMap(([, other], index) => (sharesColumns(box, other) ? index + 1 : []))];
+  return cuts.map((cut) => stack([...others.slice(0, cut), [id, box], ...others.slice(cut)]));
+}
+
+/** The layout with a box as near as it can come to where it is wanted. */
+export function place(layout: Layout, id: string, wanted: Box): Layout {
+  const distance = (placing: Layout): number => Math.abs((placing.get(id) as Box).y - wanted.y);
+  return placings(layout, id, wanted).reduce((best, next) => (distance(next) < distance(best) ? next : best));
+}
+
+/** The layout with a box moved past its neighbour above (-1) or below (1), if it has one. */
+export function step(layout: Layout, id: string, direction: -1 | 1): Layout {
+  const box = layout.get(id) as Box;
+  const beyond = placings(layout, id, box).filter((one) => ((one.get(id) as Box).y - box.y) * direction > 0);
+  return beyond.at(direction > 0 ? 0 : -1) ?? layout;
+}

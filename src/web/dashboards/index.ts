@@ -1,0 +1,10 @@
+/**
+ * A dashboard as it is read, whoever reads it. It fetches nothing itself:
+ *
+ *   <BoardView board={board} source={source} place={(controls) => <header>{controls}</header>} />
+ *
+ * A result that the member's sign-in cannot read brings its own `reader`. Give the view a flex column to fill.
+ */
+export { BoardView } from './view/board-view.tsx';
+export type { BoardSource, ShownBoard, ShownWidget, WidgetData } from './view/source.ts';
+export { WidgetBody } from './view/widget-body.tsx';
