@@ -9,6 +9,7 @@ const ROWS = [
   ['rooms', 'attachments', 'queries', 'repositories', 'sandboxes', 'homes', 'inbox', 'models', 'comments'],
   ['notebooks', 'documents', 'runs'],
   [
+    'dashboards',
     'decisions',
     'evidence',
     'tools',

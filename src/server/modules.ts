@@ -4,6 +4,7 @@ import { assistantMigrations, createAssistant, definitionMigrations } from './as
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
 import { commentMigrations, createComments } from './comments/index.ts';
 import { coordinationMigrations, createCoordination } from './coordination/index.ts';
+import { createDashboards, dashboardMigrations } from './dashboards/index.ts';
 import { createDecisions, decisionMigrations } from './decisions/index.ts';
 import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
@@ -33,6 +34,7 @@ export const migrations: Migration[] = [
   ...sandboxMigrations,
   ...homeMigrations,
   ...notebookMigrations,
+  ...dashboardMigrations,
   ...documentMigrations,
   ...blockMigrations,
   ...tieMigrations,
@@ -79,6 +81,8 @@ export function compose(platform: Platform): Composition {
   modules.push(homeModule);
 
   modules.push(createNotebooks({ ...base, rooms, queries, attachments }));
+  const dashboards = createDashboards({ ...base, rooms, queries });
+  modules.push(dashboards.module);
 
   modules.push(
     createDocuments({ ...base, registry, rooms, attachments, repositories: workspaces.repositories }),

@@ -16,7 +16,7 @@ export function placeholdersIn(sql: string, dialect: Dialect): string[] {
   return [...new Set(placeholders.map(placeholderName))];
 }
 
-function placeholderName(token: Token): string {
+export function placeholderName(token: Token): string {
   return token.text.slice(2, -2).trim();
 }
 

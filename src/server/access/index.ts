@@ -22,6 +22,7 @@ export { nameKey } from './name-key.ts';
 export { peopleOf } from './people.ts';
 export { createBuiltIn } from './resources/built-in.ts';
 export { holdersOf } from './resources/holders.ts';
+export { holdsAll, type Right } from './resources/holding.ts';
 export { BY_NAME, type ResourceRow, resourceOf, selectVisible } from './resources/listing.ts';
 export { refuseNamesake } from './resources/namesakes.ts';
 export { mayCreateIn, type Resources, topicOfResource, topicOfType } from './resources/resources.ts';

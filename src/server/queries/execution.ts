@@ -75,7 +75,7 @@ export async function execute(
   transactor: Transactor,
 ): Promise<Executed> {
   const { platform } = parts;
-  const { connectorId, resourceId, limit, onFirstPage } = execution;
+  const { connectorId, resourceId, readers, limit, onFirstPage } = execution;
   const source = connectorId ? await resolveIdentity(platform, caller, connectorId) : undefined;
   const dialect = source?.kind ?? 'duckdb';
   const bound = bindParameters(execution.sql, dialect, execution.params ?? {});
@@ -110,7 +110,13 @@ export async function execute(
         return work(tx);
       });
     const result = resultOf(
-      await recordResult(platform, { transact }, caller, { stored, origin, resourceId, rowsPath: path }),
+      await recordResult(platform, { transact }, caller, {
+        stored,
+        origin,
+        resourceId,
+        readers,
+        rowsPath: path,
+      }),
     );
     return { result, columns: result.columns, rows: stored.rows };
   });

@@ -1,8 +1,10 @@
 import { notFound } from '../../common/errors.ts';
 import type { Connection } from '../../common/operations/connectors.ts';
 import type { Source } from '../../common/results/tasks.ts';
-import type { Caller, Db, Platform } from '../platform/index.ts';
+import type { Dialect } from '../../common/sql/lexer.ts';
+import { type Caller, type Db, digestOf, type Platform } from '../platform/index.ts';
 import type { Credentials } from './connection-settings.ts';
+import type { Identity } from './interface.ts';
 
 export interface SavedConnector {
   credentials: Credentials;
@@ -53,4 +55,21 @@ export async function resolveIdentity(
   connectorId: string,
 ): Promise<Source> {
   return checkedSource(platform, await loadConnector(platform, platform.store.db, caller, connectorId));
+}
+
+/** Tells apart the identities that `resolveIdentity` gives, without looking up the host. */
+export async function identityOn(platform: Platform, caller: Caller, connectorId: string): Promise<Identity> {
+  const { password: _, ...settings } = (await loadConnector(platform, platform.store.db, caller, connectorId))
+    .credentials;
+  return { key: digestOf(JSON.stringify([connectorId, settings])), isPersonal: false };
+}
+
+export async function dialectOf(db: Db, connectorId: string | null): Promise<Dialect> {
+  if (connectorId === null) return 'duckdb';
+  const row = await db
+    .selectFrom('connectors')
+    .select('kind')
+    .where('id', '=', connectorId)
+    .executeTakeFirst();
+  return row?.kind ?? 'duckdb';
 }

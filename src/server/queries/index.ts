@@ -2,8 +2,9 @@ import { operations } from '../../common/operations/index.ts';
 import type { Module } from '../platform/index.ts';
 import { catalogHandlers, connectorHandlers } from './connectors.ts';
 import { executeAudited } from './execution.ts';
-import { createTable, needToCreateTable, tableHandlers, tablesIn } from './file-tables.ts';
+import { createTable, getTable, needToCreateTable, tableHandlers, tablesIn } from './file-tables.ts';
 import { historyHandlers, remembering } from './history.ts';
+import { dialectOf, identityOn } from './identity.ts';
 import type { Queries } from './interface.ts';
 import type { Parts } from './parts.ts';
 import { Pool } from './pool.ts';
@@ -25,6 +26,7 @@ import { signalLinked } from './table-links.ts';
 import { TemporaryTables } from './temporary-tables.ts';
 
 export type { FirstPage, Queries } from './interface.ts';
+export { withoutSource } from './results.ts';
 export { queryMigrations } from './tables.ts';
 
 export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Queries & { module: Module } {
@@ -38,7 +40,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
     temporaryTables: new TemporaryTables(gate),
   };
   const collection = collectionJobs(platform);
-  for (const type of ['notebook', 'table', 'document'] as const) {
+  for (const type of ['notebook', 'dashboard', 'table', 'document'] as const) {
     resources.on(type, { purging: (tx) => platform.jobs.enqueue(tx, collection.onPurge, null) });
   }
   resources.on('table', { trashing: (tx, ids) => signalLinked(parts, tx, ids) });
@@ -47,6 +49,12 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
     execute: (caller, execution) =>
       remembering(platform, caller, execution, (noted) => executeAudited(parts, caller, noted)),
     executeScript: (caller, execution) => executeAudited(parts, caller, execution, executeScript),
+    identityOn: (caller, connectorId) => identityOn(platform, caller, connectorId),
+    dialectOf: (connectorId) => dialectOf(store.db, connectorId),
+    async rowsOf(caller, { resultId, limit, signal }) {
+      const task = { file: await fileFor(platform, caller, resultId), view: {}, offset: 0, limit };
+      return (await parts.pool.run(caller, 'rows', task, { signal })).rows;
+    },
     keep: keepResult,
     release: (tx, ids) => releaseResults(tx, ids, platform.now()),
     describe: (ids) => describeResults(store.db, ids),
@@ -62,6 +70,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
       };
       return parts.pool.run(caller, 'compare', files, { signal });
     },
+    getTable: (caller, id) => getTable(store.db, caller, id),
     tablesIn: (caller, parentId) => tablesIn(store.db, caller, parentId),
     copyTables: (caller, fromId) => copyTables(parts, caller, fromId),
     async createTable(caller, file) {

@@ -2,7 +2,9 @@ import type { Result } from '../../common/operations/results.ts';
 import type { Table } from '../../common/operations/tables.ts';
 import type { Column, Row } from '../../common/results/columns.ts';
 import type { Comparison } from '../../common/results/comparison.ts';
+import type { Dialect } from '../../common/sql/lexer.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
+import type { Right } from '../access/index.ts';
 import type { Caller, Tx } from '../platform/index.ts';
 
 export interface FirstPage {
@@ -12,6 +14,22 @@ export interface FirstPage {
 
 export interface Executed extends FirstPage {
   result: Result;
+}
+
+/** Who may read a result that several people are given. */
+export interface Readers {
+  /** All that it takes to run the query. */
+  own: Right[];
+  /** Gives the rows, but not how they were made. */
+  lent?: Right;
+}
+
+/** As whom a caller's queries run on a connector. */
+export interface Identity {
+  /** The same for all who are given the same rows, and different once the connector has changed. */
+  key: string;
+  /** Whether it is the caller's own user in the database. */
+  isPersonal: boolean;
 }
 
 export interface Execution {
@@ -33,6 +51,8 @@ export interface Execution {
    * run there is up to the feature. Without one, the result is the caller's alone and expires in a day.
    */
   resourceId?: string;
+  /** Narrows who of that resource's viewers may read it. Such a query stays out of the caller's history. */
+  readers?: Readers;
   /** Whether the temporary tables that it makes last for the caller's later queries in that resource. */
   keepsTemporaryTables?: boolean;
   /** Aborting it stops the query, on the database too, and `execute` throws `cancelled`. */
@@ -54,6 +74,11 @@ export interface Queries {
   execute(caller: Caller, execution: Execution): Promise<Executed>;
   /** The same for JavaScript, given as `sql`. It has no connector. A failure has its console in `details.log`. */
   executeScript(caller: Caller, execution: Execution): Promise<Executed>;
+  /** These two check no access. A connector that is gone has DuckDB's dialect. */
+  identityOn(caller: Caller, connectorId: string): Promise<Identity>;
+  dialectOf(connectorId: string | null): Promise<Dialect>;
+  /** The first rows of a result that the caller may read. */
+  rowsOf(caller: Caller, page: { resultId: string; limit: number; signal: AbortSignal }): Promise<Row[]>;
   /** Keeps a result until it is released or its resource is purged. */
   keep(tx: Tx, resultId: string): Promise<void>;
   /** Lets superseded results be collected, after a few minutes in which open grids can still read them. */
@@ -73,6 +98,8 @@ export interface Queries {
     caller: Caller,
     results: { before: string; after: string; signal: AbortSignal },
   ): Promise<Comparison>;
+  /** Throws `not_found` unless the caller may view it. */
+  getTable(caller: Caller, id: string): Promise<Table>;
   /** The tables directly inside a resource, or linked to it, that the caller may view. */
   tablesIn(caller: Caller, parentId: string): Promise<Table[]>;
   /** Copies a notebook's tables that the caller may view; linked ones stay links. `place` puts them in another. */

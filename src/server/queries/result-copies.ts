@@ -31,7 +31,7 @@ export function copyBlob(platform: Platform, fromKey: string, toKey: string): Pr
 export async function handOverResult(tx: Tx, id: string, resourceId: string): Promise<void> {
   await tx
     .updateTable('results')
-    .set({ audience: 'resource', resource_id: resourceId, expires_at: null })
+    .set({ audience: 'resource', resource_id: resourceId, readers: null, expires_at: null })
     .where('id', '=', id)
     .execute();
 }

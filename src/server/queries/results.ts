@@ -6,6 +6,7 @@ import { newId } from '../../common/ids.ts';
 import type { Result } from '../../common/operations/results.ts';
 import { publicColumn } from '../../common/results/columns.ts';
 import type { ResultFile, Stored, StoredColumn } from '../../common/results/tasks.ts';
+import { holdsAll } from '../access/index.ts';
 import {
   type Caller,
   DAY,
@@ -21,6 +22,7 @@ import {
   type Transactor,
   type Tx,
 } from '../platform/index.ts';
+import type { Readers } from './interface.ts';
 
 const UNKEPT_MS = DAY;
 const SUPERSEDED_MS = 5 * MINUTE;
@@ -38,6 +40,7 @@ export interface NewResult {
   stored: Stored;
   origin: Origin;
   resourceId?: string | undefined;
+  readers?: Readers | undefined;
   /** Scratch files: its rows, and the file that they were read from, if that is to be kept. */
   rowsPath: string;
   originalPath?: string | undefined;
@@ -75,6 +78,7 @@ export async function recordResult(
     created_by: caller.userId,
     audience: resourceId ? 'resource' : 'creator',
     resource_id: resourceId,
+    readers: result.readers ? JSON.stringify(result.readers) : null,
     columns: JSON.stringify(stored.columns),
     row_count: stored.rowCount,
     byte_size: stored.byteSize,
@@ -117,10 +121,25 @@ export async function findResult({ store, now }: Platform, caller: Caller, id: s
     .executeTakeFirst();
   const isReachable =
     row?.audience === 'creator' ? row.created_by === caller.userId : Boolean(row?.resource_id);
-  if (row && isReachable && (row.expires_at ?? Number.POSITIVE_INFINITY) > now()) return row;
+  const isThere = row && isReachable && (row.expires_at ?? Number.POSITIVE_INFINITY) > now();
+  const shown = isThere && (await asShownTo(store.db, caller, row));
+  if (shown) return shown;
   throw new AetherError('not_found', 'There is no such result, or you do not have access to it.', {
     remedy: 'It may have expired or been replaced: run the query again.',
   });
+}
+
+async function asShownTo(db: Db, caller: Caller, row: ResultRow): Promise<ResultRow | undefined> {
+  if (row.readers === null) return row;
+  const { own, lent }: Readers = JSON.parse(row.readers);
+  if (await holdsAll(db, caller, own)) return row;
+  if (!lent || !(await holdsAll(db, caller, [lent]))) return undefined;
+  return { ...row, origin: JSON.stringify(withoutSource<Origin>(JSON.parse(row.origin))) };
+}
+
+/** For those who are given the rows alone. */
+export function withoutSource<Shown extends Origin>(result: Shown): Shown {
+  return { ...result, sql: '', params: {}, connectorId: null, identity: null, inputs: [], log: undefined };
 }
 
 export function needToRead(row: ResultRow): Need {

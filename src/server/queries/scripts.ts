@@ -14,7 +14,7 @@ export async function executeScript(
   transactor: Transactor,
 ): Promise<Executed> {
   const { platform, pool } = parts;
-  const { sql: source, params = {}, resourceId, limit, signal } = execution;
+  const { sql: source, params = {}, resourceId, readers, limit, signal } = execution;
   const named = await namedInputs(parts, caller, execution, tableNamesInScript(source));
   const inputs = await Promise.all(
     named.map(async ({ name, row }) => ({ name, file: await fileOf(platform, row) })),
@@ -35,7 +35,7 @@ export async function executeScript(
       log,
     };
     const cut = stored.cut ?? (named.some(({ row }) => row.cut) ? 'input' : null);
-    const recorded = { stored: { ...stored, cut }, origin, resourceId, rowsPath: path };
+    const recorded = { stored: { ...stored, cut }, origin, resourceId, readers, rowsPath: path };
     const result = resultOf(await recordResult(platform, transactor, caller, recorded));
     return { result, columns: result.columns, rows: stored.rows };
   });

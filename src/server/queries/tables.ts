@@ -22,6 +22,8 @@ declare module '../platform/index.ts' {
       audience: 'creator' | 'resource';
       /** Becomes null when the resource is purged, which leaves the result to be collected. */
       resource_id: string | null;
+      /** JSON: `Readers`, if viewing the resource is not enough. */
+      readers: string | null;
       /** JSON: `StoredColumn[]`. */
       columns: string;
       row_count: number;
@@ -137,4 +139,8 @@ export const queryMigrations: Migration[] = [
     },
   },
   queryHistoryMigration,
+  {
+    name: 'queries/7-result-readers',
+    up: ({ schema }) => schema.alterTable('results').addColumn('readers', 'text').execute(),
+  },
 ];
