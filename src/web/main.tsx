@@ -4,6 +4,7 @@ import { access } from './access/feature.ts';
 import { apiDocs } from './api-docs/feature.ts';
 import { assistant } from './assistant/feature.ts';
 import { assistants } from './assistants/feature.ts';
+import { dashboards } from './dashboards/feature.ts';
 import { documents } from './documents/feature.ts';
 import { environment } from './environment/feature.ts';
 import { inbox } from './inbox/feature.ts';
@@ -21,6 +22,7 @@ import { startTheme } from './ui/index.ts';
 startTheme();
 const app = createApp([
   notebooks,
+  dashboards,
   documents,
   queries,
   repositories,

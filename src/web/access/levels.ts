@@ -17,6 +17,10 @@ export interface Narrowing {
   after: Action[];
 }
 
+function spoken(action: string): string {
+  return action.replaceAll('_', ' ');
+}
+
 /** The name of the preset that these actions amount to on a type, or else the actions themselves. */
 export function levelOf(type: ResourceType, actions: readonly Action[]): string {
   const relevant = (all: readonly Action[]): string =>
@@ -25,13 +29,15 @@ export function levelOf(type: ResourceType, actions: readonly Action[]): string 
       .join(', ');
   const held = relevant(actions);
   return (
-    [NO_ACCESS, ...PRESETS[type]].find((preset) => relevant(preset.actions) === held)?.label ?? `Can ${held}`
+    [NO_ACCESS, ...PRESETS[type]].find((preset) => relevant(preset.actions) === held)?.label ??
+    `Can ${spoken(held)}`
   );
 }
 
 export function explainActions(actions: readonly Action[]): string {
   if (actions.length === 0) return 'Overrides access from elsewhere';
-  return `May ${new Intl.ListFormat('en').format(actions)}`;
+  if (actions.at(-1) === 'view_with_data') return 'Sees its data without access to its sources';
+  return `May ${new Intl.ListFormat('en').format(actions.map(spoken))}`;
 }
 
 export function opensHome(actions: readonly Action[]): boolean {

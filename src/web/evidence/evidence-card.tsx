@@ -4,6 +4,7 @@ import { type ReactElement, useState } from 'react';
 import { actorName } from '../../common/access/actors.ts';
 import type { Evidence } from '../../common/operations/evidence.ts';
 import { api, useApi } from '../api/index.ts';
+import { AddToDashboard, queryOf } from '../dashboards/add-button.tsx';
 import type { RecordProps } from '../documents/additions.ts';
 import { MissingRecord } from '../documents/missing-record.tsx';
 import { CutMark, countOf, ExportMenu } from '../queries/index.ts';
@@ -32,6 +33,10 @@ function EvidenceCard({ documentId, evidence, canEdit }: EvidenceCardProps): Rea
   const [showsRows, setShowsRows] = useState(false);
   const [showsSql, setShowsSql] = useState(false);
   const target = { id: documentId, evidenceId: evidence.id };
+  const origin = notebook
+    ? { notebookId: notebook.id, cellId: notebook.cellId }
+    : query && queryOf(pin.result);
+  const kind = pin.view === 'chart' ? 'chart' : 'table';
   const showPins = (): void =>
     openDialog((close) => <PinsDialog target={target} title={title} onClose={close} />);
   return (
@@ -56,6 +61,9 @@ function EvidenceCard({ documentId, evidence, canEdit }: EvidenceCardProps): Rea
           aria-pressed={showsSql}
           onClick={() => setShowsSql(!showsSql)}
         />
+        {origin && (
+          <AddToDashboard addition={() => ({ widget: { ...origin, title, kind, chart: pin.chart } })} />
+        )}
         <ExportMenu result={pin.result} view={{}} fileName={title} />
         {evidence.pinCount > 1 && (
           <IconButton size="sm" icon={History} label="What changed" onClick={showPins} />

@@ -113,7 +113,7 @@ function View({ view }: { view: string | undefined }): ReactElement {
           <SampleGuide />
           <ResourceList
             label="Recent"
-            filter={{ view: 'recent', types: ['notebook', 'document'] }}
+            filter={{ view: 'recent', types: ['notebook', 'dashboard', 'document'] }}
             empty={<Welcome />}
           />
         </>

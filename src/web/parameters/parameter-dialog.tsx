@@ -32,17 +32,21 @@ interface ParameterDialogProps {
   onClose(): void;
 }
 
-function usageOf(name: string, type: Type): string {
+export function usageOf(name: string, type: Type): string {
   if (type === 'date_range') return `between {{${name}.start}} and {{${name}.end}}`;
   return type === 'multiple_choice' ? `in ({{${name}}})` : `{{${name}}}`;
 }
 
-function nameFault(name: string, otherNames: string[]): string | undefined {
-  if (otherNames.includes(name)) return 'Another parameter has this name.';
+export function nameFault(name: string, otherNames: string[], noun = 'parameter'): string | undefined {
+  if (otherNames.includes(name)) return `Another ${noun} has this name.`;
   return name === '' || PARAMETER_NAME_PATTERN.test(name) ? undefined : `It ${PARAMETER_NAME_RULE}.`;
 }
 
-function choicesFault(choices: string[]): string | undefined {
+export function choicesIn(lines: string): string[] {
+  return [...new Set(lines.split('\n').map((line) => line.trim()))].filter(Boolean);
+}
+
+export function choicesFault(choices: string[]): string | undefined {
   const fits = choices.length <= MAX_CHOICES && choices.every(({ length }) => length <= MAX_CHOICE_LENGTH);
   return fits ? undefined : `There can be ${MAX_CHOICES} choices, of ${MAX_CHOICE_LENGTH} characters each.`;
 }
@@ -61,9 +65,7 @@ export function ParameterDialog({
   const [timeZone, setTimeZone] = useState(
     definition && isDated(definition.type) ? (definition.timeZone ?? 'UTC') : ownTimeZone(),
   );
-  const choices = type.endsWith('choice')
-    ? [...new Set(lines.split('\n').map((line) => line.trim()))].filter(Boolean)
-    : undefined;
+  const choices = type.endsWith('choice') ? choicesIn(lines) : undefined;
   const faults = { name: nameFault(name, otherNames), choices: choices && choicesFault(choices) };
 
   function save(): void {
@@ -122,7 +124,7 @@ export function ParameterDialog({
   );
 }
 
-function TypeField({ type, onChange }: { type: Type; onChange(type: Type): void }): ReactElement {
+export function TypeField({ type, onChange }: { type: Type; onChange(type: Type): void }): ReactElement {
   return (
     <Field label="Type">
       <Select value={type} onChange={(event) => onChange(event.target.value as Type)}>
@@ -136,7 +138,7 @@ function TypeField({ type, onChange }: { type: Type; onChange(type: Type): void 
   );
 }
 
-function TimeZoneField({
+export function TimeZoneField({
   timeZone,
   onChange,
 }: {

@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Origin } from '../../common/operations/why.ts';
 import type { View } from '../../common/results/views.ts';
 import { api, useApi } from '../api/index.ts';
+import { AddToDashboard, queryOf } from '../dashboards/add-button.tsx';
 import { Markdown } from '../markdown/index.ts';
 import { ResultGrid } from '../queries/index.ts';
 import { hrefOf } from '../shell/index.ts';
@@ -107,6 +108,7 @@ function PlanTrail({ plan: { document, passages, decisions, evidence } }: { plan
 function EvidenceStop({ title, sql, resultId, notebook }: Plan['evidence'][number]): ReactElement {
   const { data: result } = useApi(api.results.get, { id: resultId }, { staleTime: Number.POSITIVE_INFINITY });
   const [view, setView] = useState<View>({});
+  const query = result && queryOf(result);
   return (
     <Stop icon={Pin} label="Evidence" title={title}>
       <p>
@@ -120,7 +122,8 @@ function EvidenceStop({ title, sql, resultId, notebook }: Plan['evidence'][numbe
             {' in '}
             <Link to={hrefOf({ type: 'notebook', ...notebook })}>{notebook.name}</Link>
           </>
-        )}
+        )}{' '}
+        {query && <AddToDashboard addition={() => ({ widget: { ...query, title } })} />}
       </p>
       <pre>{sql}</pre>
       {result && (

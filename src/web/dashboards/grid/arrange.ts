@@ -32,22 +32,29 @@ export function settle(layout: Layout): Layout {
 
 /** Every layout in which a box keeps its columns and size and the rest keep their order, the highest first. */
 function placings(layout: Layout, id: string, box: Box): Layout[] {
-  const rest = settle(new Map([...layout].filter(([other]) => other !== id)));
+  const rest = [...layout].filter(([other]) => other !== id);
   // By their middles, so that a box can go beneath a short one and still above a tall one beside that.
-  const others = [...rest].sort(([, a], [, b]) => a.y + a.h / 2 - (b.y + b.h / 2));
+  const others = rest.sort(([, a], [, b]) => a.y + a.h / 2 - (b.y + b.h / 2));
   const cuts = [0, ...others.flatMap(([, other], index) => (sharesColumns(box, other) ? index + 1 : []))];
   return cuts.map((cut) => stack([...others.slice(0, cut), [id, box], ...others.slice(cut)]));
 }
 
+/** Of these, the one with the box nearest to a row, and then the one that moves the others least. */
+function nearest(candidates: Layout[], before: Layout, id: string, y: number): Layout {
+  const distance = (layout: Layout): number => Math.abs((layout.get(id) as Box).y - y);
+  const upheaval = (layout: Layout): number =>
+    [...layout].reduce((sum, [each, box]) => sum + Math.abs(box.y - (before.get(each) as Box).y), 0);
+  return candidates.toSorted((a, b) => distance(a) - distance(b) || upheaval(a) - upheaval(b))[0] ?? before;
+}
+
 /** The layout with a box as near as it can come to where it is wanted. */
 export function place(layout: Layout, id: string, wanted: Box): Layout {
-  const distance = (placing: Layout): number => Math.abs((placing.get(id) as Box).y - wanted.y);
-  return placings(layout, id, wanted).reduce((best, next) => (distance(next) < distance(best) ? next : best));
+  return nearest(placings(layout, id, wanted), layout, id, wanted.y);
 }
 
 /** The layout with a box moved past its neighbour above (-1) or below (1), if it has one. */
 export function step(layout: Layout, id: string, direction: -1 | 1): Layout {
   const box = layout.get(id) as Box;
   const beyond = placings(layout, id, box).filter((one) => ((one.get(id) as Box).y - box.y) * direction > 0);
-  return beyond.at(direction > 0 ? 0 : -1) ?? layout;
+  return nearest(beyond, layout, id, box.y);
 }

@@ -27,7 +27,7 @@ export function ChoiceInput(props: ChoiceInputProps): ReactElement {
   const isMultiple = variable.type === 'multiple_choice';
   const chosen = [value ?? []].flat();
   const all = { value: ALL, label: 'All' };
-  const offered = [...(variable.allowAll || chosen.includes(ALL) ? [all] : []), ...(options ?? [])];
+  const offered = [...(variable.allowAll ? [all] : []), ...(options ?? [])];
   const names = chosen
     .slice(0, 5)
     .map((one) => textOf(offered.find((option) => option.value === one) ?? { value: one }));

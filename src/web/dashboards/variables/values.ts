@@ -41,7 +41,7 @@ export function fitted(
   if (!isChoice(variable)) return Array.isArray(value) || faultIn({ ...variable, value }) ? undefined : value;
   const chosen = [value ?? []].flat();
   const isMultiple = variable.type === 'multiple_choice';
-  if (chosen.includes(ALL)) return variable.allowAll || isMultiple ? ALL : undefined;
+  if (chosen.includes(ALL)) return variable.allowAll ? ALL : undefined;
   const offered = new Set(options.map((option) => option.value));
   const kept = chosen.filter((one) => offered.has(one));
   return isMultiple && kept.length > 0 ? kept : kept[0];

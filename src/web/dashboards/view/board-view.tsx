@@ -16,9 +16,9 @@ import { DataCard, nameOf, TextCard, type WidgetTools } from './widget-card.tsx'
 
 /** What makes the view an editor. */
 export interface BoardEditing {
-  toolsOf(widget: ShownWidget, variables: Variables): WidgetTools;
+  toolsOf(widget: ShownWidget): WidgetTools;
   arrange(layout: Layout): void;
-  editVariable(name: string, variables: Variables): void;
+  editVariable(name: string): void;
 }
 
 interface BoardViewProps {
@@ -46,7 +46,7 @@ export function BoardView({ board, source, title, place, empty, ...rest }: Board
 
   function render(id: string): ReactElement {
     const widget = widgetOf(id);
-    const tools = editing?.toolsOf(widget, variables);
+    const tools = editing?.toolsOf(widget);
     if (widget.kind === 'text') return <TextCard widget={widget} tools={tools} />;
     return (
       <DataCard
@@ -89,10 +89,7 @@ export function BoardView({ board, source, title, place, empty, ...rest }: Board
             {controls}
           </div>
         )}
-        <VariableBar
-          variables={variables}
-          onEdit={editing && ((name) => editing.editVariable(name, variables))}
-        />
+        <VariableBar variables={variables} onEdit={editing?.editVariable} />
         {board.widgets.length === 0 && empty}
         <Grid
           layout={settle(new Map(board.widgets.map(({ id, layout }) => [id, layout])))}

@@ -13,8 +13,10 @@ import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Staleness } from '../../../common/notebooks/staleness.ts';
 import type { Result } from '../../../common/operations/results.ts';
+import { parameterNameOf } from '../../../common/parameters/values.ts';
 import type { Pivot } from '../../../common/results/pivot.ts';
 import type { View } from '../../../common/results/views.ts';
+import { type Addition, AddToDashboard } from '../../dashboards/add-button.tsx';
 import {
   ChartEditor,
   ChartMessage,
@@ -42,7 +44,7 @@ import {
   SegmentedControl,
   Tooltip,
 } from '../../ui/index.ts';
-import { useSession } from '../session.ts';
+import { type NotebookSession, useSession } from '../session.ts';
 import styles from './output.module.css';
 
 export const GRID_ROWS = 10;
@@ -77,7 +79,8 @@ export function resultHeight(cell: Cell, result: Result): number {
 }
 
 export function ResultView({ cell, result, stale, firstRows }: ResultViewProps): ReactElement {
-  const { name, mayEdit, commands } = useSession();
+  const session = useSession();
+  const { name, mayEdit, commands } = session;
   // An editor chooses for everyone. Anyone else chooses for themselves.
   const [ownChoice, setOwnChoice] = useState<Cell['view']>();
   const [view, setView] = useState<View>({});
@@ -88,6 +91,8 @@ export function ResultView({ cell, result, stale, firstRows }: ResultViewProps):
   const pivot = (mayEdit ? undefined : ownPivot) ?? cell.pivot ?? guessPivot(result.columns);
   // Someone else may switch the view, so what does not show must not apply.
   const applied = { table: view, pivot: { filters: view.filters }, chart: {} }[shown];
+  const guess = useGuess(result, false).data;
+  const chart = cell.chart ?? guess ?? null;
   const maxRows = isTall ? TALL_GRID_ROWS : GRID_ROWS;
 
   function show(choice: Cell['view']): void {
@@ -134,6 +139,7 @@ export function ResultView({ cell, result, stale, firstRows }: ResultViewProps):
             onClick={() => setEditingChart(!isEditingChart)}
           />
         )}
+        <AddToDashboard addition={() => additionOf(session, { ...cell, chart }, result, shown)} />
         <ExportMenu
           result={result}
           view={applied}
@@ -169,6 +175,16 @@ export function ResultView({ cell, result, stale, firstRows }: ResultViewProps):
       </div>
     </>
   );
+}
+
+function additionOf(session: NotebookSession, cell: Cell, result: Result, shown: Cell['view']): Addition {
+  const { id: cellId, chart } = cell;
+  const kind = shown !== 'chart' ? 'table' : chart?.type === 'number' ? 'metric' : 'chart';
+  const used = Object.keys(result.params).map(parameterNameOf);
+  return {
+    widget: { notebookId: session.id, cellId, kind, chart, title: chart?.title || cell.name || session.name },
+    parameters: session.parameters.shown.get().filter(({ name }) => used.includes(name)),
+  };
 }
 
 function Summary({ result, stale }: { result: Result; stale: Staleness | undefined }): ReactElement {

@@ -1,4 +1,4 @@
-import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { closeBrackets, closeBracketsKeymap, closeCompletion } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { EditorView, highlightSpecialChars, keymap, placeholder } from '@codemirror/view';
@@ -7,7 +7,7 @@ import type { ParameterDefinition } from '../../../common/parameters/definition.
 import type { Dialect } from '../../../common/sql/lexer.ts';
 import { cx } from '../../ui/index.ts';
 import styles from '../cells/cell.module.css';
-import { sqlCompletion } from './completion.ts';
+import { type Relation, sqlCompletion } from './completion.ts';
 import { relationsOfConnector } from './connector-relations.ts';
 import { sqlIn, sqlLanguage } from './dialect.ts';
 import { editorTheme } from './theme.ts';
@@ -17,6 +17,8 @@ interface SqlEditorProps {
   initial: string;
   connectorId: string | null;
   dialect: Dialect;
+  /** What it can read without a connector. */
+  tables: Relation[];
   parameters: ParameterDefinition[];
   className?: string | undefined;
   onChange(sql: string): void;
@@ -34,9 +36,9 @@ export function SqlEditor(props: SqlEditorProps): ReactElement {
       latest().onRun();
       return true;
     }
-    const relations = async (): ReturnType<typeof relationsOfConnector> => {
-      const { connectorId } = latest();
-      return connectorId ? relationsOfConnector(connectorId) : [];
+    const relations = async (): Promise<Relation[]> => {
+      const { connectorId, tables } = latest();
+      return connectorId ? relationsOfConnector(connectorId) : tables;
     };
     const editor = new EditorView({
       parent: parent.current as HTMLElement,
@@ -65,7 +67,15 @@ export function SqlEditor(props: SqlEditorProps): ReactElement {
       ],
     });
     view.current = editor;
-    return () => editor.destroy();
+    // A dialog around it would hear of Escape first, and close along with the suggestions.
+    function onKey(event: KeyboardEvent): void {
+      if (event.key === 'Escape' && editor.hasFocus && closeCompletion(editor)) event.stopPropagation();
+    }
+    addEventListener('keydown', onKey, true);
+    return () => {
+      removeEventListener('keydown', onKey, true);
+      editor.destroy();
+    };
   }, []);
 
   useLayoutEffect(() => {

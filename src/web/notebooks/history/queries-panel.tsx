@@ -2,6 +2,7 @@ import { Copy, Plus, ScrollText, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { PastQuery } from '../../../common/operations/query-history.ts';
 import { api, useAction, usePagedApi } from '../../api/index.ts';
+import { AddToDashboard } from '../../dashboards/add-button.tsx';
 import styles from '../../history/history.module.css';
 import { countOf, durationOf } from '../../queries/index.ts';
 import { SidePanel } from '../../shell/index.ts';
@@ -65,6 +66,9 @@ function Entry({ query }: { query: PastQuery }): ReactElement {
         <span className={styles.spacer} />
         {mayEdit && query.isWhole && (
           <IconButton size="sm" icon={Plus} label="Insert as a cell" onClick={insert} />
+        )}
+        {query.isWhole && connector && rowCount !== null && (
+          <AddToDashboard addition={() => ({ widget: { sql, connectorId: connector.id } })} />
         )}
         <IconButton size="sm" icon={Copy} label="Copy the SQL" onClick={() => copyText(sql)} />
         <IconButton size="sm" icon={Trash2} label="Forget this query" onClick={() => remove.mutate({ id })} />

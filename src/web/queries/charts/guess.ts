@@ -26,6 +26,10 @@ function likelyType(profile: Profile): ChartType {
 
 /** Big numbers for a result, which takes no look at its values. */
 export function guessFigures({ columns, rowCount }: { columns: Column[]; rowCount: number }): ChartSettings {
+  const [first] = columns;
+  // A lone name or date is shown as it is.
+  if (rowCount === 1 && first && !columns.some(isAmount))
+    return { type: 'number', y: [{ fn: 'max', column: first.name }] };
   const unprofiled = distinctlyNamed(columns).map((column) => ({ ...column, distinct: 0, filled: 0 }));
   return { type: 'number', ...CHART_TYPES.number.guess({ columns: unprofiled, rowCount }) };
 }

@@ -81,7 +81,9 @@ export function problemWith(settings: ChartSettings, columns: Column[]): string 
     const counts = !CHART_TYPES[settings.type].measures?.isPlain && fn.startsWith('count');
     const found = find(column);
     if (!found && !(counts && fn === 'count')) return 'Choose a column of numbers to measure.';
-    if (found && !counts && !isNumeric(found.kind)) return `“${found.name}” does not hold numbers.`;
+    const picksOne = settings.type === 'number' && (fn === 'min' || fn === 'max');
+    if (found && !counts && !picksOne && !isNumeric(found.kind))
+      return `“${found.name}” does not hold numbers.`;
   }
   const isBackwards = [settings.xAxis, settings.yAxis].some((axis) => Number(axis?.min) >= Number(axis?.max));
   return isBackwards ? 'An axis must end above where it starts.' : undefined;

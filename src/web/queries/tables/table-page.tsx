@@ -3,6 +3,7 @@ import { Download, FileUp, NotebookText } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Table } from '../../../common/operations/tables.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
+import { AddToDashboard } from '../../dashboards/add-button.tsx';
 import { hrefOf, ResourcePage } from '../../shell/index.ts';
 import { Button, download, Loaded } from '../../ui/index.ts';
 import { selectAllFrom } from '../starter-sql.ts';
@@ -51,6 +52,11 @@ function Top({ table }: { table: Table }): ReactElement {
   return (
     <div className={styles.top}>
       <p>{summaryOf(table)}</p>
+      <AddToDashboard
+        addition={() => ({
+          widget: { title: name, sql: selectAllFrom({ name: sqlName }), tables: { [sqlName]: id } },
+        })}
+      />
       <Button icon={Download} onClick={() => download(api.tables.download.url({ id }))}>
         Download
       </Button>

@@ -20,10 +20,14 @@ const SECTIONS = [
 interface ChartEditorProps {
   result: ChartedResult;
   settings: ChartSettings;
+  /** Its frame has a title, so it needs none. */
+  isFramed?: boolean;
+  keepsType?: boolean;
   onChange(settings: ChartSettings): void;
 }
 
-export function ChartEditor({ result, settings: stored, onChange }: ChartEditorProps): ReactElement {
+export function ChartEditor(props: ChartEditorProps): ReactElement {
+  const { result, settings: stored, isFramed, keepsType, onChange } = props;
   const client = useQueryClient();
   const [chosen, setChosen] = useState('data');
   const definition = CHART_TYPES[stored.type];
@@ -41,17 +45,19 @@ export function ChartEditor({ result, settings: stored, onChange }: ChartEditorP
   }
   return (
     <section className={styles.editor} aria-label="Chart settings">
-      <div className={styles.types}>
-        {Object.entries(CHART_TYPES).map(([type, { label, icon }]) => (
-          <IconButton
-            key={type}
-            icon={icon}
-            label={label}
-            aria-pressed={type === stored.type}
-            onClick={() => choose(type as ChartType).catch(toastError)}
-          />
-        ))}
-      </div>
+      {!keepsType && (
+        <div className={styles.types}>
+          {Object.entries(CHART_TYPES).map(([type, { label, icon }]) => (
+            <IconButton
+              key={type}
+              icon={icon}
+              label={label}
+              aria-pressed={type === stored.type}
+              onClick={() => choose(type as ChartType).catch(toastError)}
+            />
+          ))}
+        </div>
+      )}
       <SegmentedControl
         label="Settings to show"
         className={styles.sections}
@@ -61,7 +67,7 @@ export function ChartEditor({ result, settings: stored, onChange }: ChartEditorP
       />
       {section === 'data' && <DataFields {...parts} />}
       {section === 'axes' && <AxesFields {...parts} />}
-      {section === 'style' && <StyleFields {...parts} />}
+      {section === 'style' && <StyleFields {...parts} isFramed={isFramed} />}
     </section>
   );
 }

@@ -10,12 +10,14 @@ const STYLES = { number: 'Number', percent: 'Percent', currency: 'Currency' };
 const CURRENCIES = Object.fromEntries(Intl.supportedValuesOf('currency').map((code) => [code, code]));
 
 /** Titles, names and how numbers are written. */
-export function StyleFields(props: PartProps): ReactElement {
+export function StyleFields(props: PartProps & { isFramed?: boolean | undefined }): ReactElement {
   const { definition, settings, change } = props;
   const { y } = settings;
   return (
     <>
-      <TextField label="Title" value={settings.title} onChange={(title) => change({ title })} />
+      {!props.isFramed && (
+        <TextField label="Title" value={settings.title} onChange={(title) => change({ title })} />
+      )}
       {definition.measures &&
         y.map((measure, index) => (
           <TextField

@@ -1,0 +1,32 @@
+import { LayoutDashboard } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { NewWidget } from '../../common/operations/dashboards.ts';
+import type { Result } from '../../common/operations/results.ts';
+import type { ParameterDefinition } from '../../common/parameters/definition.ts';
+import { IconButton, openDialog, toastError } from '../ui/index.ts';
+
+export interface Addition {
+  widget: NewWidget;
+  /** The notebook's parameters that it uses, which can become the dashboard's variables. */
+  parameters?: ParameterDefinition[];
+}
+
+/** The query behind a result, if it can run by itself: it has SQL, and read no other result. */
+export function queryOf({ sql, connectorId, inputs }: Result): NewWidget | undefined {
+  return sql && inputs.length === 0 ? { sql, connectorId } : undefined;
+}
+
+export function AddToDashboard({ addition }: { addition(): Addition }): ReactElement {
+  async function open(): Promise<void> {
+    const { AddDialog } = await import('./add-dialog.tsx');
+    openDialog((close) => <AddDialog {...addition()} onClose={close} />);
+  }
+  return (
+    <IconButton
+      size="sm"
+      icon={LayoutDashboard}
+      label="Add to dashboard"
+      onClick={() => open().catch(toastError)}
+    />
+  );
+}
