@@ -18,6 +18,7 @@ const ROWS = [
     'planner',
     'missions',
     'coordination',
+    'files',
     'samples',
     'doctor',
   ],

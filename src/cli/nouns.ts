@@ -27,6 +27,7 @@ export const NOUNS: Record<Noun, string> = {
   history: 'The queries that you have run',
   workspaces: 'Git repositories that agents work on',
   mirrors: 'The remote that a workspace follows',
+  files: 'The files of your home, a branch or a live run',
   agents: 'Coding programs that runs can start',
   runs: 'Agents at work in sandboxes',
   variables: "A workspace's variables and secrets",

@@ -4,6 +4,7 @@ import { addAskCommand } from './commands/ask.ts';
 import { addBlockCommands } from './commands/blocks.ts';
 import { addCommentCommands } from './commands/comments.ts';
 import { addDocumentFileCommands } from './commands/document-files.ts';
+import { addFileCommands } from './commands/files.ts';
 import { addLoginCommands } from './commands/login.ts';
 import { addMcpCommand } from './commands/mcp.ts';
 import { addMissionCommands } from './commands/missions.ts';
@@ -42,6 +43,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addVersionCommands(program);
   addCommentCommands(program);
   addWorkspaceCommands(program);
+  addFileCommands(program);
   addRunCommands(program);
   addMergeCommand(program);
   addMissionCommands(program);

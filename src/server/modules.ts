@@ -8,6 +8,7 @@ import { createDashboards, dashboardMigrations } from './dashboards/index.ts';
 import { createDecisions, decisionMigrations } from './decisions/index.ts';
 import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
+import { createFiles } from './files/index.ts';
 import { createHomes, homeMigrations } from './homes/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { createMcp, mcpMigrations } from './mcp/index.ts';
@@ -97,6 +98,7 @@ export function compose(platform: Platform): Composition {
   const { runs, module: runModule } = createRuns({ ...base, ...sandboxes, repositories, mirrors });
   modules.push(runModule, createMissions({ ...base, registry, rooms, repositories, mirrors, runs }));
   modules.push(createCoordination({ ...base, runs }));
+  modules.push(createFiles({ gate, repositories, environments, runs }));
 
   const assistant = createAssistant({ ...base, registry, attachments });
   modules.push(createModels(platform), assistant.module);

@@ -1,11 +1,14 @@
 import type { Socket } from 'node:net';
-import { messageOf } from '../common/errors.ts';
+import { AetherError, messageOf } from '../common/errors.ts';
 import type { ConduitRequest } from '../common/supervisor/conduit-protocol.ts';
+import type { FileRequests } from '../common/supervisor/files.ts';
 import { bytesFrame, jsonFrame, readFrames } from '../common/supervisor/frames.ts';
 import type { Answers, Reply, Request } from '../common/supervisor/protocol.ts';
+import type { Refusal } from '../common/supervisor/refusal.ts';
 import { sendEvents } from './agents/journal.ts';
 import { SupervisedAgent } from './agents/supervised.ts';
 import { serveConduit } from './conduits/serving.ts';
+import { answerOnFiles, isOnFiles } from './files/requests.ts';
 import { checkOut, offerBranch } from './git/checkout.ts';
 import { commitCheckout, sendPack } from './git/commit.ts';
 import { sendDiff } from './git/diff.ts';
@@ -67,15 +70,17 @@ export async function serve(socket: Socket): Promise<void> {
       await watchChanges(request, send, closed.signal);
       return void socket.destroy();
     }
-    reply = { type: 'done', answer: await answer(request, send) };
+    const answering = isOnFiles(request) ? answerOnFiles(request, send, frames) : answer(request, send);
+    reply = { type: 'done', answer: await answering };
   } catch (error) {
-    reply = { type: 'failed', message: messageOf(error).slice(0, MAX_MESSAGE_LENGTH) };
+    const refusal = error instanceof AetherError ? (error.toJSON() as Refusal) : undefined;
+    reply = { type: 'failed', message: messageOf(error).slice(0, MAX_MESSAGE_LENGTH), refusal };
   }
   socket.end(jsonFrame(reply), () => socket.destroy());
 }
 
 async function answer(
-  request: Exclude<Request, { type: 'attach' | 'watch' }>,
+  request: Exclude<Request, { type: keyof FileRequests | 'attach' | 'watch' }>,
   send: Send,
 ): Promise<Answers[keyof Answers]> {
   switch (request.type) {

@@ -53,3 +53,14 @@ function startOfOpen(text: string, secret: string): number {
   while (start !== -1 && !secret.startsWith(text.slice(start))) start = text.indexOf(first, start + 1);
   return start === -1 ? text.length : start;
 }
+
+/** Gives a function that takes a file's bytes piece by piece, and says when they have held a secret. */
+export function secretFinder(): (piece: Buffer) => boolean {
+  const overlap = Math.max(0, ...hidden.map((secret) => Buffer.byteLength(secret)));
+  let end = Buffer.alloc(0);
+  return (piece) => {
+    const bytes = Buffer.concat([end, piece]);
+    end = bytes.subarray(Math.max(0, bytes.length - overlap));
+    return hidden.some((secret) => bytes.includes(secret));
+  };
+}

@@ -13,6 +13,7 @@ import { decisionOperations } from './decisions.ts';
 import { documentOperations } from './documents.ts';
 import { environmentOperations } from './environments.ts';
 import { evidenceOperations } from './evidence.ts';
+import { fileOperations } from './files.ts';
 import { implementationOperations } from './implementations.ts';
 import { inboxOperations } from './inbox.ts';
 import { mailOperations } from './mail.ts';
@@ -55,6 +56,7 @@ export const operations = {
   ...queryHistoryOperations,
   ...workspaceOperations,
   ...mirrorOperations,
+  ...fileOperations,
   ...agentOperations,
   ...runOperations,
   ...runSettingOperations,

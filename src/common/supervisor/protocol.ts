@@ -8,7 +8,9 @@ import { COMMIT_PATTERN } from '../repositories/refs.ts';
 import type { Baseline } from '../runs/baseline.ts';
 import { type TerminalSize, terminalSize, type Viewer, viewer } from '../runs/terminal.ts';
 import { MAX_SHELLS } from '../runs/terminal-socket.ts';
+import { type FileRequests, fileAnswers } from './files.ts';
 import { SETUP_OUTPUT } from './layout.ts';
+import { refusal } from './refusal.ts';
 
 export interface Author {
   name: string;
@@ -59,7 +61,7 @@ export interface Commit extends Baseline {
   keepHistory: boolean;
 }
 
-export interface Requests {
+export interface Requests extends FileRequests {
   checkout: {
     /** Where the base branch stands. */
     base: string;
@@ -135,6 +137,7 @@ export type Screen = z.infer<typeof screen>;
 
 /** An agent can take over its supervisor, so the server parses all that a supervisor says. */
 export const answers = {
+  ...fileAnswers,
   checkout: z.object({ notices }),
   offer: nothing,
   watch: nothing,
@@ -170,7 +173,7 @@ export type Answers = { [Type in keyof typeof answers]: z.infer<(typeof answers)
 
 export const reply = z.discriminatedUnion('type', [
   z.object({ type: z.literal('done'), answer: z.unknown() }),
-  z.object({ type: z.literal('failed'), message: z.string().max(2000) }),
+  z.object({ type: z.literal('failed'), message: z.string().max(2000), refusal: refusal.optional() }),
 ]);
 export type Reply = z.infer<typeof reply>;
 

@@ -43,7 +43,14 @@ export type { Channel, Connection, Session } from './socket/channel.ts';
 export { WebSocketAwareRequest } from './socket/request.ts';
 export { serveSockets } from './socket/sockets.ts';
 export { type Migration, ownedBy, primary, required } from './store/migrations.ts';
-export { newestFirst, type Page, type PageOrder, type PageRequest, readPage } from './store/paging.ts';
+export {
+  newestFirst,
+  offsetOf,
+  type Page,
+  type PageOrder,
+  type PageRequest,
+  readPage,
+} from './store/paging.ts';
 export { afterCommit, isDuplicate, type Store, type Transactor } from './store/store.ts';
 export type { Db, Tables, Tx } from './store/tables.ts';
 export { DAY, HOUR, iso, MINUTE } from './time.ts';

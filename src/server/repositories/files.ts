@@ -1,12 +1,13 @@
 // The files of a commit, read and written with no checkout.
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { formatBytes } from '../../common/bytes.ts';
 import { AetherError, hasCode } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
 import type { TreeEntry } from '../../common/operations/workspaces.ts';
 import { isFilePath } from '../../common/repositories/refs.ts';
-import { git, gitBytes } from './git.ts';
+import { git, gitBytes, startGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
@@ -49,6 +50,12 @@ export async function readFile(
     });
   }
   return { blob: entry.id, bytes: await gitBytes(repository.dir, ['cat-file', 'blob', entry.id]) };
+}
+
+export function streamBlob(repository: Repository, blob: string, signal: AbortSignal): Readable {
+  const { output, finished } = startGit(repository.dir, ['cat-file', 'blob', blob], { signal });
+  finished.catch((error: Error) => output.destroy(error));
+  return output;
 }
 
 export async function writeBlob(repository: Repository, content: string | Uint8Array): Promise<string> {

@@ -10,6 +10,7 @@ import {
   implement,
   MEMBER,
   may,
+  offsetOf,
   type Page,
   type PageRequest,
   type Platform,
@@ -220,11 +221,6 @@ function kindOf(name: string, baseBranch: string): Branch['kind'] {
   if (name === baseBranch) return 'base';
   if (name.startsWith(PROPOSAL_PREFIX)) return 'proposal';
   return isReservedBranch(name) ? 'run' : 'other';
-}
-
-function offsetOf({ cursor = '0' }: PageRequest): number {
-  if (/^\d{1,9}$/.test(cursor)) return Number(cursor);
-  throw new AetherError('invalid_input', 'cursor: not one that this list gave out.');
 }
 
 /** `items` start at the request's cursor. */

@@ -11,7 +11,7 @@ export { blameLine, commitStarting, messageOfCommit } from './blame.ts';
 export { advanceBranch, commitFile, untilAdvanced } from './branch-writes.ts';
 export { applyChange, filesChanged } from './changes.ts';
 export { mergeBaseOf, reaches, signatureOf, treeOf, writeCommit } from './commits.ts';
-export { entryAt, readFile } from './files.ts';
+export { entryAt, readFile, readTree, streamBlob } from './files.ts';
 export type { SeedFile } from './first-commit.ts';
 export { commitsOf } from './history.ts';
 export { countBeyond, filesWithMarkers, heldBy, mergeTrees, statsBetween } from './merges.ts';
@@ -19,6 +19,7 @@ export type { Mirrors } from './mirrors.ts';
 export type { Repositories } from './repositories.ts';
 export { MAX_PACK_BYTES, Repository } from './repository.ts';
 export { repositoryMigrations } from './tables.ts';
+export { editBranch, type Tree, writeBlobs } from './tree-edits.ts';
 
 interface Parts {
   platform: Platform;

@@ -17,10 +17,13 @@ import type { CallHandler } from './driving/helper-calls.ts';
 import { readLogs } from './inspection.ts';
 import { commandOf, insertRun } from './launch.ts';
 import type { RunEvent } from './lifecycle.ts';
+import { withSandbox } from './live-sandbox.ts';
 import type { Parts } from './parts.ts';
 import { existingRun, lockRun, readRun, record, type Transition } from './records.ts';
 import { reportSummary } from './reports.ts';
+import { refuseIfCheck } from './roles.ts';
 import { presentTerms } from './settings/terms.ts';
+import { addSteerer } from './steerers.ts';
 
 /** What someone has accepted to run with their home while they are away. Later edits do not reach it. It can be stored. */
 export interface PinnedAgent extends Pick<Agent, 'id' | 'name' | 'profile'> {
@@ -42,6 +45,7 @@ export interface ManagedRun {
 
 const MAX_LISTING_BYTES = 1024 ** 2;
 const LISTING_MS = 20_000;
+const STARTING_MS = 30_000;
 
 /** The script is read whole before it starts, since what it runs could rewrite the file. */
 const CHECKER: Omit<PinnedAgent, 'terms'> = {
@@ -140,6 +144,16 @@ export class ManagedRuns {
       .split('\n')
       .slice(0, -1)
       .filter((path) => /^\P{Cc}{1,500}$/u.test(path));
+  }
+
+  /** A live run's supervisor. Whoever will change something through it becomes a co-author of the run's work. */
+  async enter(id: string, writer: Pick<Viewer, 'userId'> | null, signal: AbortSignal): Promise<Supervisor> {
+    const run = await within(STARTING_MS, signal, (limit) => withSandbox(this.#parts, id, limit));
+    if (writer) {
+      refuseIfCheck(run);
+      await this.#parts.platform.store.transact((tx) => addSteerer(tx, id, writer.userId));
+    }
+    return new Supervisor(this.#parts.runtime, id);
   }
 
   report(tx: Tx, id: string, summary: string): Promise<void> {

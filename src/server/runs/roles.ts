@@ -20,7 +20,11 @@ export function refuseIfManaged({ role }: Cast, done: keyof typeof INSTEAD): voi
 /** A verification says something of its commit only if nobody has had a hand in it. */
 export function refuseIfCheck({ role }: Cast): void {
   if (role !== 'check') return;
-  throw new AetherError('conflict', 'A verification takes no messages or shells, and is not reopened.', {
-    remedy: 'Have its mission verify again, or launch a run from its branch.',
-  });
+  throw new AetherError(
+    'conflict',
+    'A verification takes no messages, shells or edits, and is not reopened.',
+    {
+      remedy: 'Have its mission verify again, or launch a run from its branch.',
+    },
+  );
 }

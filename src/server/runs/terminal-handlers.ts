@@ -8,9 +8,9 @@ import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
 import { type Call, type Handler, implement, may, type Need } from '../platform/index.ts';
 import { pasteImage, Supervisor } from '../sandboxes/index.ts';
 import { within } from './deadlines.ts';
-import { refuseIfElsewhere } from './inspection.ts';
+import { withSandbox } from './live-sandbox.ts';
 import type { Parts } from './parts.ts';
-import { nextStep, readRun, untilStep } from './records.ts';
+import { nextStep, readRun } from './records.ts';
 import { refuseIfCheck } from './roles.ts';
 
 const { terminals } = terminalOperations;
@@ -78,16 +78,10 @@ function ask<Type extends keyof Answers>(
   request: Requests[Type],
 ): Promise<Answers[Type]> {
   return within(ANSWER_MS, signal, async (limit) => {
-    const run = await untilStep(parts, id, ['attend', 'publish', 'none'], limit);
-    if (!run || nextStep(run) !== 'attend') {
-      throw new AetherError('conflict', 'The run has no sandbox now.', {
-        remedy: 'Wait until it is running, or reopen it if it has ended.',
-      });
-    }
+    const run = await withSandbox(parts, id, limit);
     if (type !== 'shells') refuseIfCheck(run);
     if (type === 'openShell' && run.paused_at !== null)
       throw new AetherError('conflict', 'The run is paused.', { remedy: 'Resume it first.' });
-    refuseIfElsewhere(parts, run);
     return new Supervisor(parts.runtime, id).ask(type, request, limit);
   });
 }

@@ -77,6 +77,28 @@ export class Supervisor {
     throw unanswered('it closed the connection');
   }
 
+  /** Asks with more frames after the request, which are read only as fast as the supervisor takes them. */
+  async send<Type extends keyof Answers>(
+    type: Type,
+    request: Requests[Type],
+    frames: AsyncIterable<Buffer>,
+    signal: AbortSignal,
+  ): Promise<Answers[Type]> {
+    const socket = await this.#open({ type, ...request }, signal);
+    try {
+      for await (const frame of frames) {
+        if (socket.destroyed) break;
+        if (socket.writableLength + frame.length < socket.writableHighWaterMark) socket.write(frame);
+        else await new Promise((resolve) => socket.write(frame, resolve));
+      }
+      for await (const frame of framesOf(socket, signal))
+        return frame.kind === 'json' ? answerOf(type, frame.value) : nonsense();
+      throw unanswered('it closed the connection');
+    } finally {
+      socket.destroy();
+    }
+  }
+
   /** Joins the agent's terminal, or a shell's, until `signal` aborts. */
   async attach(viewer: Viewer, signal: AbortSignal, shell?: number): Promise<Attachment> {
     const socket = await this.#open({ type: 'attach', viewer, shell }, signal);
@@ -139,7 +161,10 @@ async function* framesOf(socket: Duplex, signal: AbortSignal): AsyncGenerator<Fr
 
 function answerOf<Type extends keyof Answers>(type: Type, value: unknown): Answers[Type] {
   const said = reply.safeParse(value).data ?? nonsense();
-  if (said.type === 'failed') throw new AetherError('git_failed', said.message.replace(/[^\P{Cc}\n]/gu, ' '));
+  if (said.type === 'failed') {
+    const { code, remedy } = said.refusal ?? { code: 'git_failed' as const };
+    throw new AetherError(code, said.message.replace(/[^\P{Cc}\n]/gu, ' '), { remedy });
+  }
   const parsed = answers[type].safeParse(said.answer);
   return parsed.success ? (parsed.data as Answers[Type]) : nonsense();
 }

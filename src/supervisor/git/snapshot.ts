@@ -1,6 +1,7 @@
 // Reads the checkout through a repository of the supervisor's own. So the agent's HEAD, hooks, filters,
 // configuration and index flags decide nothing, and none of them is changed.
 import { mkdtempSync, statSync } from 'node:fs';
+import { PARTIAL_PREFIX } from '../../common/files/limits.ts';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import { createRepository } from './checkout.ts';
 import { AGENT_GIT_DIR, type Env, entriesOf, git, inputOf, tryGit } from './git.ts';
@@ -52,7 +53,8 @@ export async function snapshot(base: string): Promise<Snapshot> {
   const submodules = await declaredSubmodules(env);
   await followAgentOnSubmodules(submodules, env);
   await openNestedRepositories(submodules, env);
-  const { ok, complaint } = await tryGit(['add', '--all', '--ignore-errors'], { env });
+  const unfinishedUploads = `:(exclude,glob)**/${PARTIAL_PREFIX}*`;
+  const { ok, complaint } = await tryGit(['add', '--all', '--ignore-errors', unfinishedUploads], { env });
   await restoreUntouched(base, env);
   // For a folder that it cannot read, git only warns.
   const isWhole = ok && !complaint.includes('Permission denied');

@@ -81,7 +81,12 @@ async function answer(
     origin: parts.config.publicUrl ?? incoming.headers.origin ?? new URL(context.req.url).origin,
     setSession: (secret) => context.header('set-cookie', sessionCookie(secret, parts.config)),
   });
-  return endpoint.answersFile ? fileResponse(result as FileAnswer) : context.json(result);
+  if (!endpoint.answersFile) return context.json(result);
+  const file = result as FileAnswer;
+  if (incoming.method !== 'HEAD') return fileResponse(file);
+  // Nobody would read the stream, or close it.
+  if (file.body instanceof Readable) file.body.destroy();
+  return fileResponse({ ...file, body: '' });
 }
 
 function fieldsFromText(operation: Operation, texts: Record<string, string>): Record<string, unknown> {

@@ -17,6 +17,12 @@ export interface PageOrder<Row> {
   direction: 'asc' | 'desc';
 }
 
+/** For a list that is not in the store, whose cursor counts the items before. */
+export function offsetOf({ cursor = '0' }: PageRequest): number {
+  if (/^\d{1,9}$/.test(cursor)) return Number(cursor);
+  throw new AetherError('invalid_input', 'cursor: not one that this list gave out.');
+}
+
 /** Newest first, for a table whose ids come from `newId`. */
 export function newestFirst(table: string): PageOrder<{ id: string }> {
   return { by: [{ column: `${table}.id`, type: 'string', of: (row) => row.id }], direction: 'desc' };
