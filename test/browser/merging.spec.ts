@@ -77,9 +77,9 @@ test('a run is reviewed, updated from its base and merged', async ({ admin }) =>
   await expect(page.getByRole('status', { name: 'State' })).toHaveText('Merged');
 
   await page.goto(`/workspaces/${workspaceId}?view=files`);
-  await page.getByRole('link', { name: 'src' }).click();
+  await page.getByRole('treeitem', { name: 'src' }).click();
   await inspect(page, 'workspace-files');
-  await page.getByRole('link', { name: 'prices.ts' }).click();
+  await page.getByRole('treeitem', { name: 'prices.ts' }).click();
   await expect(page.getByRole('region', { name: 'src/prices.ts' })).toContainText('0.85 : FULL_PRICE');
   await inspect(page, 'workspace-file');
 });

@@ -76,7 +76,7 @@ test('a query becomes a decision, three tasks and a commit that leads back to it
   await test.step('follow a line back to the query', async () => {
     await page.goto(`/workspaces/${sample.workspaceId}`);
     await page.getByRole('tab', { name: 'Files' }).click();
-    await page.getByRole('link', { name: 'pricing.mjs', exact: true }).click();
+    await page.getByRole('treeitem', { name: 'pricing.mjs', exact: true }).click();
     await page
       .getByRole('button', { name: /^Ask why of/ })
       .first()

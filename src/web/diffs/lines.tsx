@@ -12,8 +12,6 @@ const ROW_ELEMENTS = { added: 'ins', removed: 'del', context: 'span', note: 'spa
 export interface Annotations {
   isSelected(row: DiffRow): boolean;
   below(row: DiffRow): ReactNode;
-  /** What the button does, before the line's name; "Comment on" unless given. */
-  action?: string;
 }
 
 interface HunkProps {
@@ -31,12 +29,7 @@ export function HunkLines({ hunk, path, plain, annotations }: HunkProps): ReactE
   const draw = (from: number): ReactNode =>
     [...rows.slice(from, from + ROWS_AT_ONCE).entries()].map(([position, row]) => (
       <Fragment key={position}>
-        <Row
-          row={row}
-          selected={annotations?.isSelected(row)}
-          tabStop={from + position === 0}
-          action={annotations?.action}
-        />
+        <Row row={row} selected={annotations?.isSelected(row)} tabStop={from + position === 0} />
         {annotations?.below(row)}
       </Fragment>
     ));
@@ -62,11 +55,10 @@ interface RowProps {
   /** Undefined where lines cannot be selected. */
   selected: boolean | undefined;
   tabStop: boolean;
-  action: string | undefined;
 }
 
 /** Numbers and signs are drawn by CSS, so that selecting and copying takes the code alone. */
-const Row = memo(function Row({ row, selected, tabStop, action = 'Comment on' }: RowProps): ReactElement {
+const Row = memo(function Row({ row, selected, tabStop }: RowProps): ReactElement {
   const Text = ROW_ELEMENTS[row.kind];
   const gutter = { className: styles.gutter, 'data-old': row.oldNumber, 'data-new': row.newNumber };
   const name = row.newNumber === null ? `old line ${row.oldNumber}` : `line ${row.newNumber}`;
@@ -75,7 +67,7 @@ const Row = memo(function Row({ row, selected, tabStop, action = 'Comment on' }:
       {selected === undefined || row.kind === 'note' ? (
         <span {...gutter} />
       ) : (
-        <button type="button" aria-label={`${action} ${name}`} tabIndex={tabStop ? 0 : -1} {...gutter} />
+        <button type="button" aria-label={`Comment on ${name}`} tabIndex={tabStop ? 0 : -1} {...gutter} />
       )}
       <Text className={styles.code}>
         {[...row.spans.entries()].map(([position, { text, token, changed }]) =>

@@ -9,9 +9,12 @@ const Terminal = lazy(async () => ({
   default: (await import('./environment-terminal.tsx')).EnvironmentTerminal,
 }));
 
+const HomeFiles = lazy(async () => ({ default: (await import('../files/home-files.tsx')).HomeFiles }));
+
 /** A body fills the height that is left, as a flex column. */
 const TABS: { href: string; label: string; Body: ComponentType }[] = [
   { href: '/environment', label: 'Terminal', Body: Terminal },
+  { href: '/environment/files', label: 'Files', Body: HomeFiles },
 ];
 
 export function EnvironmentPage({ id }: { id?: string }): ReactElement {

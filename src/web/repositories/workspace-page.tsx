@@ -1,18 +1,19 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { Files, GitBranch, GitCommitHorizontal, Play, Route, Settings, SquareTerminal } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement, Suspense } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useApi } from '../api/index.ts';
 import { WorkspaceMissions } from '../missions/index.ts';
 import { Board, launchRun } from '../runs/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
-import { Button, CopyField, EmptyState, Loaded, TabPanel, Tabs } from '../ui/index.ts';
-import { FileBrowser } from './file-browser.tsx';
+import { Button, CopyField, EmptyState, Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
 import { Branches, Commits } from './history.tsx';
 import { MirrorStatus } from './mirror-status.tsx';
 import { cloneUrlOf, FailedImport, Importing, PushInstructions, TokenHint } from './set-up.tsx';
 import styles from './workspace.module.css';
 import { WorkspaceSettings } from './workspace-settings.tsx';
+
+const BranchFiles = lazy(async () => ({ default: (await import('./branch-files.tsx')).BranchFiles }));
 
 const VIEWS = [
   { value: 'runs', label: 'Runs', icon: SquareTerminal },
@@ -26,8 +27,6 @@ const VIEWS = [
 interface Search {
   view?: string;
   branch?: string;
-  path?: string;
-  file?: string;
 }
 
 export function WorkspacePage({ id }: { id: string }): ReactElement {
@@ -97,15 +96,13 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
           <WorkspaceMissions workspace={workspace} />
         </TabPanel>
         <TabPanel value="files" className={styles.panel}>
-          <FileBrowser
-            workspace={workspace}
-            place={{
-              branch,
-              path: String(search.path ?? ''),
-              file: search.file === undefined ? undefined : String(search.file),
-            }}
-            onPick={(picked) => show({ view: 'files', branch: picked })}
-          />
+          <Suspense fallback={<SkeletonRows />}>
+            <BranchFiles
+              workspace={workspace}
+              branch={branch}
+              onPick={(picked) => show({ view: 'files', branch: picked })}
+            />
+          </Suspense>
         </TabPanel>
         <TabPanel value="branches" className={styles.panel}>
           <Branches workspace={workspace} />

@@ -1,5 +1,5 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import { FileDiff, MessagesSquare, SquareTerminal } from 'lucide-react';
+import { FileDiff, Files, MessagesSquare, SquareTerminal } from 'lucide-react';
 import { lazy, type ReactElement, Suspense } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { api, invalidate, useApi, useWatch } from '../api/index.ts';
@@ -16,11 +16,12 @@ import { useRunDiff } from './use-run-diff.ts';
 
 const RunTerminal = lazy(async () => ({ default: (await import('./run-terminal.tsx')).RunTerminal }));
 const Changes = lazy(async () => ({ default: (await import('./changes.tsx')).Changes }));
+const RunFiles = lazy(async () => ({ default: (await import('./run-files.tsx')).RunFiles }));
 const Conversation = lazy(async () => ({
   default: (await import('./conversation/conversation.tsx')).Conversation,
 }));
 
-type View = 'conversation' | 'terminal' | 'changes';
+type View = 'conversation' | 'terminal' | 'changes' | 'files';
 
 const CONVERSATION_TAB = { value: 'conversation', label: 'Conversation', icon: MessagesSquare } as const;
 
@@ -41,7 +42,8 @@ function OpenRun({ run }: { run: Run }): ReactElement {
   );
   const search: { view?: string } = useSearch({ strict: false });
   const firstView = run.mode === 'enhanced' ? 'conversation' : 'terminal';
-  const view: View = search.view === 'changes' || search.view === 'terminal' ? search.view : firstView;
+  const view: View =
+    (['changes', 'terminal', 'files'] as const).find((name) => name === search.view) ?? firstView;
   const diff = useRunDiff(run, view === 'changes');
   const show = (next: View): void => {
     void navigate({ to: '.', search: next === firstView ? {} : { view: next }, replace: true });
@@ -67,6 +69,7 @@ function OpenRun({ run }: { run: Run }): ReactElement {
           ...(run.mode === 'enhanced' ? [CONVERSATION_TAB] : []),
           { value: 'terminal', label: 'Terminal', icon: SquareTerminal },
           { value: 'changes', label: changes, icon: FileDiff },
+          { value: 'files', label: 'Files', icon: Files },
         ]}
       >
         <TabPanel value="conversation" tabIndex={-1} className={cx(styles.overview, styles.conversation)}>
@@ -90,6 +93,11 @@ function OpenRun({ run }: { run: Run }): ReactElement {
         <TabPanel value="changes" tabIndex={-1} className={styles.changes}>
           <Suspense fallback={<SkeletonRows />}>
             <Loaded query={diff}>{(loaded) => <Changes diff={loaded} run={run} />}</Loaded>
+          </Suspense>
+        </TabPanel>
+        <TabPanel value="files" tabIndex={-1} className={styles.files}>
+          <Suspense fallback={<SkeletonRows />}>
+            <RunFiles run={run} />
           </Suspense>
         </TabPanel>
       </Tabs>

@@ -3,7 +3,7 @@ import type { Extension } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 
-const highlighting = HighlightStyle.define([
+const colours = HighlightStyle.define([
   { tag: tags.keyword, color: 'var(--syntax-keyword)' },
   { tag: [tags.string, tags.monospace], color: 'var(--syntax-string)' },
   { tag: [tags.number, tags.bool, tags.null], color: 'var(--syntax-number)' },
@@ -15,6 +15,8 @@ const highlighting = HighlightStyle.define([
   { tag: [tags.heading, tags.strong], fontWeight: '650' },
   { tag: tags.emphasis, fontStyle: 'italic' },
 ]);
+
+export const highlighting: Extension = syntaxHighlighting(colours);
 
 /** The font and padding are those of `.source` in the style sheet, which also shows text that has no editor yet. */
 const look = EditorView.theme({
@@ -65,4 +67,4 @@ const look = EditorView.theme({
   },
 });
 
-export const editorTheme: Extension = [look, syntaxHighlighting(highlighting)];
+export const editorTheme: Extension = [look, highlighting];
