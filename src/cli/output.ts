@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { eastAsianWidth } from 'get-east-asian-width';
 import { AetherError, messageOf } from '../common/errors.ts';
+import type { Result } from '../common/operations/results.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -45,6 +46,11 @@ export function printAnswer(command: Command, answer: unknown, columns?: readonl
   else if (items) printList(items, columns, nextCursor);
   else if (ok && Object.keys(answer as Fields).length === 1) say('Done.');
   else printFields(answer as Fields);
+}
+
+/** What a query did, in a few words. */
+export function outcomeOf({ command, rowCount, cut }: Result): string {
+  return command ?? `${rowCount} ${rowCount === 1 ? 'row' : 'rows'}${cut ? ', cut' : ''}`;
 }
 
 function printList(items: Fields[], columns: readonly string[] | undefined, nextCursor?: string): void {

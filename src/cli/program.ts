@@ -3,6 +3,7 @@ import { VERSION } from '../common/version.ts';
 import { addAskCommand } from './commands/ask.ts';
 import { addBlockCommands } from './commands/blocks.ts';
 import { addCommentCommands } from './commands/comments.ts';
+import { addDashboardCommands } from './commands/dashboards.ts';
 import { addDocumentFileCommands } from './commands/document-files.ts';
 import { addFileCommands } from './commands/files.ts';
 import { addLoginCommands } from './commands/login.ts';
@@ -38,6 +39,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addQueryCommands(program);
   addAskCommand(program);
   addNotebookCommands(program);
+  addDashboardCommands(program);
   addBlockCommands(program);
   addDocumentFileCommands(program);
   addVersionCommands(program);

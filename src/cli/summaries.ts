@@ -1,18 +1,25 @@
 // Answers that nest too deeply to read in a terminal, cut down to what a person looks for. `--json` has the whole.
 import { summaryOf } from '../common/decisions/answers.ts';
 import type { Operation, OutputOf } from '../common/operations/contract.ts';
+import type { Dashboard } from '../common/operations/dashboards.ts';
 import type { Decision, Question } from '../common/operations/decisions.ts';
 import type { Evidence } from '../common/operations/evidence.ts';
 import type { Implementation } from '../common/operations/implementations.ts';
 import { operations } from '../common/operations/index.ts';
 import type { Mission } from '../common/operations/missions.ts';
 
-const { questions, decisions, evidence, missions, implementations } = operations;
+const { questions, decisions, evidence, missions, implementations, dashboards, widgets } = operations;
 
 export function summarize(operation: Operation, answer: unknown): unknown {
-  const summary = operation.output === missions.get.output ? ofMission : SUMMARIES.get(operation);
+  const summary = BY_OUTPUT.get(operation.output) ?? SUMMARIES.get(operation);
   return summary ? summary(answer as never) : answer;
 }
+
+const BY_OUTPUT = new Map<Operation['output'], (answer: never) => unknown>([
+  [missions.get.output, ofMission],
+  [dashboards.get.output, ofDashboard],
+  [widgets.add.output, ofDashboard],
+]);
 
 const SUMMARIES = new Map<Operation, (answer: never) => unknown>([
   [questions.ask, ofQuestion],
@@ -28,6 +35,22 @@ const SUMMARIES = new Map<Operation, (answer: never) => unknown>([
   [implementations.get, ofImplementation],
   [implementations.report, ofImplementation],
 ]);
+
+function ofDashboard({ id, name, draft, published }: Dashboard): object {
+  const shown = draft ?? published;
+  return {
+    ...{ id, name, publishedBy: published?.publishedBy, publishedAt: published?.publishedAt },
+    revision: draft?.revision,
+    fingerprint: draft?.fingerprint,
+    ...shown?.settings,
+    widgets: shown?.widgets.map(({ id, kind, title, uses, sql, text, cellId }) => ({
+      ...{ id, kind, title, uses },
+      shows: kind === 'text' ? text : (sql ?? (cellId && "a notebook's cell")),
+    })),
+    variables: shown?.variables.map(({ name, type, value }) => ({ name, type, default: value })),
+    unpublished: draft?.changes.map(({ what, by }) => ({ what, by })),
+  };
+}
 
 function ofQuestion({ draft, decision, ...question }: Question): object {
   if (!decision) return { ...question, draft: summaryOf(draft) };

@@ -40,6 +40,34 @@ test('a client lists a folder, shares and trashes; an assistant asks first', asy
   expect((await member.api.resources.list({ view: 'trash' })).items).toMatchObject([{ id: resource_id }]);
 });
 
+test('a client builds and publishes a dashboard; an assistant asks first, and its edits can be undone', async () => {
+  const { member } = world;
+  const client = await connect(member);
+  const variable = { name: 'n', type: 'number', value: '2' };
+  const { id: dashboard_id } = JSON.parse(await use(client, 'set_dashboard', { name: 'Sales', variable }));
+  const widget = { dashboard_id, title: 'Double', sql: 'select {{n}} * 2 as twice' };
+  expect(await use(client, 'set_widget', widget)).toContain('[4]');
+  const target = { dashboard_id, widget_id: 'Double' };
+  const chart = { type: 'number', y: [{ fn: 'sum', column: 'thrice' }] };
+  await expect(use(client, 'set_widget', { ...target, chart })).rejects.toThrow('no column thrice');
+  await use(client, 'set_widget', { ...target, chart: { ...chart, y: [{ fn: 'sum', column: 'twice' }] } });
+  expect(await approvalOf('publish_dashboard', { dashboard_id })).toContain(widget.sql);
+  await use(client, 'publish_dashboard', { dashboard_id });
+  expect(await use(client, 'read_dashboard', { ...target, values: { n: '5' } })).toContain('[10]');
+
+  const chat = await startChat(member);
+  const edits = [
+    ['set_widget', { ...target, sql: 'select 0 as twice' }],
+    ['set_dashboard', { dashboard_id, delete_variable: 'n' }],
+  ];
+  world.model.script(...edits.map((call) => ({ calls: [call] })), { text: 'Done.' });
+  await chat.say('Go');
+  const made = (await chat.events('result')).filter(({ edit }) => edit);
+  expect(made).toHaveLength(2);
+  for (const { callId } of made) await member.api.chats.undo({ id: chat.id, callId });
+  expect((await member.api.dashboards.get({ id: dashboard_id })).draft.changes).toEqual([]);
+});
+
 describeWith(['git', 'bubblewrap'], 'run tools', () => {
   test('a client launches a run, and reads the end of its log and its diff; an assistant asks first', async () => {
     const { member } = world;

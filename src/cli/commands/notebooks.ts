@@ -1,15 +1,15 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { AetherError } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
-import type { ParameterDefinition, ParameterValues } from '../../common/parameters/definition.ts';
 import { connect } from '../connection.ts';
 import { uploadOf } from '../input.ts';
 import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
-import { printAnswer, printable, say, wantsJson } from '../output.ts';
+import { outcomeOf, printAnswer, printable, say, wantsJson } from '../output.ts';
+import { type Param, paramOption, valuesOf } from '../params.ts';
 
 const FIRST_POLL_MS = 25;
 const LONGEST_POLL_MS = 1000;
@@ -21,7 +21,7 @@ export function addNotebookCommands(program: Command): void {
     .description('Run cells on the server and wait for them. Exits 1 unless all succeed; Ctrl-C stops them')
     .argument('<notebook>', 'name or id')
     .argument('[cells...]', 'names or ids; all unless given')
-    .option('--param <name=value>', 'a value for this run alone; repeat it for a multiple choice', addParam)
+    .addOption(paramOption('a value for this run alone'))
     .action((notebook: string, cells: string[], { param = [] }: { param?: Param[] }, command: Command) =>
       run(command, notebook, cells, param),
     );
@@ -33,22 +33,6 @@ export function addNotebookCommands(program: Command): void {
     .option('--folder <name>', 'your home folder unless given')
     .option('--connector <name>', 'for cells that name none; DuckDB unless given')
     .action(importFile);
-}
-
-type Param = [name: string, value: string];
-
-function addParam(text: string, earlier: Param[] = []): Param[] {
-  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE.');
-  return [...earlier, [name, value]];
-}
-
-function valuesOf(params: Param[], definitions: ParameterDefinition[]): ParameterValues {
-  const entries = params.map(([name, value]) => {
-    const isList = definitions.some((defined) => defined.name === name && defined.type === 'multiple_choice');
-    return [name, isList ? params.filter(([other]) => other === name).map(([, item]) => item) : value];
-  });
-  return Object.fromEntries(entries);
 }
 
 async function run(command: Command, notebook: string, cellNames: string[], params: Param[]): Promise<void> {
@@ -66,14 +50,11 @@ async function run(command: Command, notebook: string, cellNames: string[], para
 
   const items = outputs.map(({ cellId, state, result, error }) => {
     const index = cells.findIndex((cell) => cell.id === cellId);
-    const size =
-      result?.command ??
-      `${result?.rowCount} ${result?.rowCount === 1 ? 'row' : 'rows'}${result?.cut ? ', cut' : ''}`;
     return {
       cell: index + 1,
       name: cells[index]?.name,
       state,
-      outcome: state === 'succeeded' ? size : error?.message,
+      outcome: state === 'succeeded' && result ? outcomeOf(result) : error?.message,
     };
   });
   printAnswer(command, { items: wantsJson(command) ? outputs : items });

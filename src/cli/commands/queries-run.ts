@@ -21,6 +21,8 @@ const EXIT_CUT = 3;
 const EXIT_INTERRUPTED = 130;
 const PAGE_ROWS = 10_000;
 
+type Delivery = Pick<QueryOptions, 'format' | 'output' | 'raw'>;
+
 interface Session {
   api: Api;
   signal: AbortSignal;
@@ -38,16 +40,24 @@ export async function runQuery(command: Command, text: string, options: QueryOpt
   const session: Session = { api: (await connect()).api, signal: interruption.signal, temporary: [] };
   process.once('SIGINT', () => interruption.abort());
   try {
-    const { result, rows } = await execute(session, sql, files, options);
-    if (result.columns.length === 0) say(result.command ?? 'Done.');
-    else await deliverFile(await render(session, result, rows, format, options), options.output);
-    reportCut(result);
+    await printResult(session, await execute(session, sql, files, options), format, options);
   } catch (error) {
     if (!interruption.signal.aborted) throw withPlace(error, sql);
     process.exitCode = EXIT_INTERRUPTED;
   } finally {
     await discard(session);
   }
+}
+
+export async function printResult(
+  session: Session,
+  { result, rows }: { result: Result; rows: Row[] },
+  format: Format,
+  options: Delivery,
+): Promise<void> {
+  if (result.columns.length === 0) say(result.command ?? 'Done.');
+  else await deliverFile(await render(session, result, rows, format, options), options.output);
+  reportCut(result);
 }
 
 /** Before the query, which may take long. */
@@ -63,7 +73,7 @@ async function checkFolderOf(output: string | undefined): Promise<void> {
   });
 }
 
-function formatOf(command: Command, { format, output }: QueryOptions): Format {
+export function formatOf(command: Command, { format, output }: Delivery): Format {
   const byExtension = FORMATS.find((name) => extname(output ?? '').toLowerCase() === `.${name}`);
   if (!format && /\.(tsv|jsonl|ndjson|xls)$/i.test(output ?? ''))
     command.error(`error: cannot write ${extname(output ?? '')}. The formats are ${FORMATS.join(', ')}.`);
@@ -152,7 +162,7 @@ async function render(
   result: Result,
   firstRows: Row[],
   format: Format,
-  { raw }: QueryOptions,
+  { raw }: Delivery,
 ): Promise<Response> {
   const { api, signal } = session;
   if (format !== 'table') {
@@ -176,7 +186,7 @@ async function render(
 /** What cannot be deleted now expires by itself, and is no reason to fail. */
 async function discard(session: Session, except?: string): Promise<void> {
   const ids = session.temporary.filter((id) => id !== except);
-  session.temporary = except ? [except] : [];
+  session.temporary = session.temporary.filter((id) => id === except);
   await Promise.allSettled(ids.map((id) => session.api.results.delete({ id })));
 }
 

@@ -1,4 +1,5 @@
 import { CELL_TOOLS } from './cells.ts';
+import { DASHBOARD_TOOLS } from './dashboards.ts';
 import { DOCUMENT_TOOLS } from './documents.ts';
 import { DOCUMENT_RECORD_TOOLS } from './documents-records.ts';
 import { IMPLEMENTING_TOOLS } from './implementing.ts';
@@ -16,6 +17,7 @@ export const CATALOG: Tool[] = [
   ...QUERY_TOOLS,
   ...NOTEBOOK_TOOLS,
   ...CELL_TOOLS,
+  ...DASHBOARD_TOOLS,
   ...RUN_TOOLS,
   ...DOCUMENT_TOOLS,
   ...DOCUMENT_RECORD_TOOLS,
