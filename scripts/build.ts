@@ -12,6 +12,9 @@ const SINGLE_FILES = {
   javascript: 'src/worker/javascript/thread.ts',
 };
 
+/** ssh2 tries these, and does without them. */
+const SSH_NATIVES = ['cpu-features', '*/sshcrypto.node'];
+
 // Bundling is what keeps start-up short. Only the package's `dependencies` stay outside.
 const shared: BuildOptions = {
   bundle: true,
@@ -19,7 +22,7 @@ const shared: BuildOptions = {
   format: 'esm',
   target: 'node20.19',
   outdir: 'dist',
-  external: [...Object.keys(manifest.dependencies), 'pg-native'],
+  external: [...Object.keys(manifest.dependencies), 'pg-native', ...SSH_NATIVES],
   banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   logLevel: 'warning',
 };

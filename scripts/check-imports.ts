@@ -19,6 +19,7 @@ const ROWS = [
     'missions',
     'coordination',
     'files',
+    'github',
     'samples',
     'doctor',
   ],

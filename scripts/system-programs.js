@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** @typedef {'git' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis'} ProgramName */
+/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis'} ProgramName */
 
 /**
  * @typedef {object} Program
@@ -20,6 +20,12 @@ export const PROGRAMS = {
     usedFor: 'workspaces',
     testsOnly: false,
     packages: { apt: 'git', dnf: 'git', pacman: 'git', brew: 'git' },
+  },
+  gh: {
+    commands: ['gh'],
+    usedFor: 'tests of the connection to GitHub',
+    testsOnly: true,
+    packages: { apt: 'gh', dnf: 'gh', pacman: 'github-cli', brew: 'gh' },
   },
   bubblewrap: {
     commands: ['bwrap'],

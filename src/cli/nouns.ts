@@ -28,6 +28,7 @@ export const NOUNS: Record<Noun, string> = {
   workspaces: 'Git repositories that agents work on',
   mirrors: 'The remote that a workspace follows',
   files: 'The files of your home, a branch or a live run',
+  github: 'Your GitHub account, its repositories and pull requests',
   agents: 'Coding programs that runs can start',
   runs: 'Agents at work in sandboxes',
   variables: "A workspace's variables and secrets",

@@ -6,6 +6,7 @@ import { addCommentCommands } from './commands/comments.ts';
 import { addDashboardCommands } from './commands/dashboards.ts';
 import { addDocumentFileCommands } from './commands/document-files.ts';
 import { addFileCommands } from './commands/files.ts';
+import { addGitHubCommands } from './commands/github.ts';
 import { addLoginCommands } from './commands/login.ts';
 import { addMcpCommand } from './commands/mcp.ts';
 import { addMissionCommands } from './commands/missions.ts';
@@ -48,6 +49,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addFileCommands(program);
   addRunCommands(program);
   addMergeCommand(program);
+  addGitHubCommands(program);
   addMissionCommands(program);
   addWhyCommand(program);
   addRunSettingCommands(program);

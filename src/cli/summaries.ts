@@ -4,11 +4,12 @@ import type { Operation, OutputOf } from '../common/operations/contract.ts';
 import type { Dashboard } from '../common/operations/dashboards.ts';
 import type { Decision, Question } from '../common/operations/decisions.ts';
 import type { Evidence } from '../common/operations/evidence.ts';
+import type { Publication } from '../common/operations/github.ts';
 import type { Implementation } from '../common/operations/implementations.ts';
 import { operations } from '../common/operations/index.ts';
 import type { Mission } from '../common/operations/missions.ts';
 
-const { questions, decisions, evidence, missions, implementations, dashboards, widgets } = operations;
+const { questions, decisions, evidence, github, missions, implementations, dashboards, widgets } = operations;
 
 export function summarize(operation: Operation, answer: unknown): unknown {
   const summary = BY_OUTPUT.get(operation.output) ?? SUMMARIES.get(operation);
@@ -32,6 +33,9 @@ const SUMMARIES = new Map<Operation, (answer: never) => unknown>([
   [evidence.pin, ofEvidence],
   [evidence.refresh, ofEvidence],
   [evidence.compare, ofComparison],
+  [github.pullRequest, ofPublication],
+  [github.publish, ofPublication],
+  [github.refresh, ofPublication],
   [implementations.get, ofImplementation],
   [implementations.report, ofImplementation],
 ]);
@@ -81,6 +85,12 @@ function ofMission(mission: Mission): object {
     })),
     needs: mission.needs.map(({ kind, message }) => ({ kind, message })),
   };
+}
+
+function ofPublication({ repository, pullRequest }: Publication): object {
+  if (!pullRequest) return { repository, pullRequest: 'none' };
+  const { url, title, state, base, outdated, checkedAt, problem, checks } = pullRequest;
+  return { url, title, state, base, outdated, checkedAt, problem: problem?.message, checks };
 }
 
 function ofImplementation({ tasks, reports, ...implementation }: Implementation): object {

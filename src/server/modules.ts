@@ -9,10 +9,11 @@ import { createDecisions, decisionMigrations } from './decisions/index.ts';
 import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
 import { createFiles } from './files/index.ts';
+import { createGitHub, githubMigrations } from './github/index.ts';
 import { createHomes, homeMigrations } from './homes/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
 import { createMcp, mcpMigrations } from './mcp/index.ts';
-import { createMissions, missionMigrations } from './missions/index.ts';
+import { createMissions, missionMigrations, Proposals } from './missions/index.ts';
 import { createModels, modelMigrations } from './models/index.ts';
 import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
 import { createPlanner, plannerMigrations } from './planner/index.ts';
@@ -44,6 +45,7 @@ export const migrations: Migration[] = [
   ...runMigrations,
   ...missionMigrations,
   ...coordinationMigrations,
+  ...githubMigrations,
   ...mcpMigrations,
   ...modelMigrations,
   ...assistantMigrations,
@@ -96,7 +98,9 @@ export function compose(platform: Platform): Composition {
 
   const { repositories, mirrors } = workspaces;
   const { runs, module: runModule } = createRuns({ ...base, ...sandboxes, repositories, mirrors });
-  modules.push(runModule, createMissions({ ...base, registry, rooms, repositories, mirrors, runs }));
+  const missionParts = { ...base, registry, rooms, repositories, mirrors, runs };
+  modules.push(runModule, createMissions(missionParts));
+  modules.push(createGitHub({ ...missionParts, environments, proposals: new Proposals(missionParts) }));
   modules.push(createCoordination({ ...base, runs }));
   modules.push(createFiles({ gate, repositories, environments, runs }));
 

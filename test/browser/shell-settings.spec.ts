@@ -24,6 +24,7 @@ test('an admin invites someone, promotes them and removes them', async ({ admin,
   await expect(guest.getByRole('navigation', { name: 'Settings' }).getByRole('link')).toHaveText([
     'Profile',
     'Tokens',
+    'GitHub',
     'MCP',
     'Members',
     'Groups',

@@ -1,10 +1,12 @@
 import type { Action } from '../../src/common/access/actions.ts';
 import type { InputOf, Operation } from '../../src/common/operations/contract.ts';
+import type { GitHubStandIn } from '../support/github/stand-in.ts';
 import type { Person } from '../support/people.ts';
 import type { InProcessServer } from '../support/servers.ts';
 
 export interface World {
   server: InProcessServer;
+  github: GitHubStandIn;
   /** An org admin and the platform admin, with admin mode off. Creates the resources. */
   admin: Person;
   /** A plain member of the same org, who makes the call. */

@@ -13,6 +13,7 @@ import {
 } from '../../src/common/operations/contract.ts';
 import { operations } from '../../src/common/operations/index.ts';
 import { coreOf } from '../../src/common/operations/text-fields.ts';
+import { startGitHub } from '../support/github/stand-in.ts';
 import { addMember, addOutsider, firstAdmin, type Person, share } from '../support/people.ts';
 import { startTestServer } from '../support/servers.ts';
 import { describeOnEachStore } from '../support/suites.ts';
@@ -39,13 +40,14 @@ describeOnEachStore(
     let outsider: Person;
     beforeAll(async () => {
       const env = { AETHER_TOOL_ALLOWED_DOMAINS: '127.0.0.1', AETHER_MCP_OAUTH_ENABLED: 'true' };
-      const server = await startTestServer({ store, env });
+      const github = await startGitHub();
+      const server = await startTestServer({ store, env: { ...env, ...github.env } });
       const admin = await firstAdmin(server);
-      world = { server, admin, member: await addMember(admin) };
+      world = { server, github, admin, member: await addMember(admin) };
       outsider = await addOutsider(admin);
       await outsider.api.auth.setAdminMode({ on: true });
     });
-    afterAll(() => world.server.stop());
+    afterAll(() => world.server.stop().then(world.github.stop));
 
     function call(
       operation: Operation,
@@ -94,7 +96,7 @@ describeOnEachStore(
     /** Every row that a request could change. Audit entries are meant to grow, and the rest moves with background work. */
     async function contentsOfStore() {
       const { db } = world.server.platform.store;
-      const moving = /^(audit_entries|jobs|leases|runs?(_|$)|inbox_items|room_passages)/;
+      const moving = /^(audit_entries|jobs|leases|runs?(_|$)|github_|inbox_items|room_passages)/;
       const contents = {};
       for (const { name } of (await db.introspection.getTables()).filter(
         (table) => !moving.test(table.name),
@@ -208,5 +210,5 @@ describeOnEachStore(
       },
     );
   },
-  ['git', 'bubblewrap'],
+  ['git', 'gh', 'openssl', 'bubblewrap'],
 );

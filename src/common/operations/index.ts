@@ -14,6 +14,7 @@ import { documentOperations } from './documents.ts';
 import { environmentOperations } from './environments.ts';
 import { evidenceOperations } from './evidence.ts';
 import { fileOperations } from './files.ts';
+import { githubOperations } from './github.ts';
 import { implementationOperations } from './implementations.ts';
 import { inboxOperations } from './inbox.ts';
 import { mailOperations } from './mail.ts';
@@ -57,6 +58,7 @@ export const operations = {
   ...workspaceOperations,
   ...mirrorOperations,
   ...fileOperations,
+  ...githubOperations,
   ...agentOperations,
   ...runOperations,
   ...runSettingOperations,

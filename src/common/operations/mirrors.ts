@@ -10,8 +10,15 @@ const rewrite = z.object({
   gainedCount: z.int(),
 });
 
+const revision = z.object({
+  commit: z.string(),
+  commits: z.array(commit).describe('The newest'),
+  commitCount: z.int(),
+  entries: z.array(z.string()).describe("The first names at its top. A folder's ends in a slash"),
+});
+
 const mirror = z.object({
-  state: z.enum(['off', 'current', 'failed', 'rewritten']),
+  state: z.enum(['off', 'unreviewed', 'current', 'failed', 'rewritten']),
   fetching: z.boolean(),
   url: z.string().nullable().describe('Without credentials'),
   branch: z.string().describe('The base branch, which only the remote moves'),
@@ -21,6 +28,7 @@ const mirror = z.object({
   rewrite: rewrite
     .nullable()
     .describe('A change of the remote that is no fast-forward, and waits for an admin'),
+  revision: revision.nullable().describe('What an import has fetched, until someone accepts it'),
 });
 export type Mirror = z.infer<typeof mirror>;
 
@@ -50,9 +58,14 @@ const mirrors = noun('mirrors', {
   },
   accept: {
     route: 'POST /workspaces/{id}/mirror/accept',
-    summary: "Move the base to the remote's rewritten history. What it loses is kept on a branch",
-    input: target.extend({ commit: commitId.describe('`rewrite.commit`, as you reviewed it') }),
-    output: mirror.extend({ keptOn: z.string().describe('The branch that has the old history') }),
+    summary:
+      "Move the base to an import's revision, or to the remote's rewritten history. What it loses is kept on a branch",
+    input: target.extend({
+      commit: commitId.describe('`revision.commit` or `rewrite.commit`, as you reviewed it'),
+    }),
+    output: mirror.extend({
+      keptOn: z.string().nullable().describe('The branch that has the old history, if there was any'),
+    }),
     cli: { args: ['commit'] },
   },
   stop: {

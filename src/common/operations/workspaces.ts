@@ -15,7 +15,7 @@ export const remoteUrl = z
   .max(2000)
   .describe('An http or https address to copy the repository from; it may hold credentials');
 
-const workspace = resource.extend({
+export const workspace = resource.extend({
   state: z.enum(['importing', 'ready', 'failed']),
   failure: z.object({ message: z.string(), remedy: z.string().optional() }).nullable(),
   remoteUrl: z.string().nullable().describe('Where it was copied from, without credentials'),

@@ -72,6 +72,8 @@ export interface Requests extends FileRequests {
     head?: string;
     /** Lines of an object's id and a ref, as in `packed-refs`. */
     tags?: string;
+    /** The address that `git push origin` goes to. */
+    origin?: string;
   };
   /** Moves the checkout's copy of a branch, for the agent to merge. */
   offer: { branch: string; commit: string };

@@ -15,6 +15,7 @@ import { createTrash } from './resources/trash.ts';
 import { watchChannel } from './resources/watching.ts';
 
 export { callerFor } from './accounts/credentials.ts';
+export { gitIdentityOf, setGitIdentity } from './accounts/git-identities.ts';
 export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/setup.ts';
 export { expiryOfToken } from './accounts/tokens.ts';
 export { accessMigrations } from './migrations.ts';

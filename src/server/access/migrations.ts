@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { type Migration, ownedBy, primary, required, type Tx } from '../platform/index.ts';
 import './tables.ts';
+import { gitIdentityMigration } from './accounts/git-identities.ts';
 import { steeringMigration } from './resources/steering.ts';
 
 export const accessMigrations: Migration[] = [
@@ -10,6 +11,7 @@ export const accessMigrations: Migration[] = [
   { name: 'access/4-audit', up: createAudit },
   { name: 'access/5-editors-comment', up: letEditorsComment },
   steeringMigration,
+  gitIdentityMigration,
   { name: 'access/7-assistants', up: addAssistants },
   {
     name: 'access/8-locks',

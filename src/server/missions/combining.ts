@@ -1,6 +1,7 @@
 // Putting submissions on a commit, one commit each, with trailers that say where each came from.
 import { TRAILERS } from '../../common/missions/trailers.ts';
-import { peopleOf } from '../access/index.ts';
+import type { GitIdentity } from '../../common/operations/github.ts';
+import { gitIdentityOf } from '../access/index.ts';
 import { applyChange, type Repository, signatureOf, treeOf, writeCommit } from '../repositories/index.ts';
 import type { Parts } from './parts.ts';
 import { approvedOf, findTask, type SubmissionRow, type Work, workspaceOf } from './work.ts';
@@ -75,14 +76,14 @@ async function add(parts: Parts, work: Work, onto: Combined, addition: Addition)
   const repository = parts.repositories.of(workspaceOf(work.mission));
   const { tree, conflicts: files } = await treeWith(repository, work, onto.tree, addition);
   if (tree === onto.tree && files.length === 0) return onto;
-  const author = (await peopleOf(parts.platform.store.db, [submission.author_id]))(submission.author_id);
-  const message = messageOf(work, submission);
+  const { db } = parts.platform.store;
+  const approver = await gitIdentityOf(db, approvedOf(work).by.id);
   const commit = await writeCommit(repository, {
     tree,
     parents: [onto.commit],
-    message,
-    author,
-    committer: approvedOf(work).by,
+    message: messageOf(work, submission, approver),
+    author: await gitIdentityOf(db, submission.author_id),
+    committer: approver,
   });
   const { id: submissionId, task_id: taskId } = submission;
   const made = { commit, tree, commits: [...onto.commits, { commit, taskId, submissionId }] };
@@ -111,9 +112,9 @@ async function treeWith(
 }
 
 /** It holds nothing of the plan, which some who can clone the repository may not read. */
-function messageOf(work: Work, submission: SubmissionRow): string {
+function messageOf(work: Work, submission: SubmissionRow, approver: GitIdentity): string {
   const { task } = findTask(work, submission.task_id);
-  const { name, email } = signatureOf(approvedOf(work).by);
+  const { name, email } = signatureOf(approver);
   const trailers = [
     `${TRAILERS.mission}: ${work.mission.id}`,
     `${TRAILERS.task}: ${task.id}`,

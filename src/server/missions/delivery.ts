@@ -47,14 +47,17 @@ export async function land(parts: Parts, work: Work): Promise<Step> {
     };
   }
   return async (tx) => {
-    await amendCandidate(tx, candidate, { delivered_to: branch });
     await move(parts, tx, work.mission, 'landed');
-    if (branch !== approvedOf(work).target) return;
-    // A run that has gone on since its work was accepted holds more than has landed.
-    for (const { run_id, commit_id } of acceptedOf(work))
-      if (run_id && work.runs.get(run_id)?.published_commit === commit_id)
-        await parts.runs.markMerged(tx, run_id);
+    await recordLanding(parts, tx, work, branch);
   };
+}
+
+/** Once the target itself has the candidate, the runs that made it are merged. */
+export async function recordLanding(parts: Parts, tx: Tx, work: Work, branch: string): Promise<void> {
+  await amendCandidate(tx, work.candidate as CandidateRow, { delivered_to: branch });
+  if (branch !== approvedOf(work).target) return;
+  for (const { run_id, commit_id } of acceptedOf(work))
+    if (run_id && work.runs.has(run_id)) await parts.runs.markMerged(tx, run_id, commit_id);
 }
 
 /** The branch that now holds the candidate, or null if the target has moved away from under it. */

@@ -6,6 +6,7 @@ import { implementationHandlers } from './outside/handlers.ts';
 import type { Parts } from './parts.ts';
 
 export { type Post, postsOf } from './posts.ts';
+export { Proposals } from './proposals.ts';
 export { missionMigrations } from './tables.ts';
 
 export function createMissions(parts: Parts): Module {

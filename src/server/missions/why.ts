@@ -7,7 +7,14 @@ import type { Origin, Why } from '../../common/operations/why.ts';
 import type { Commit } from '../../common/operations/workspaces.ts';
 import { peopleOf, selectVisible } from '../access/index.ts';
 import { type Caller, type Db, iso } from '../platform/index.ts';
-import { blameLine, commitStarting, commitsOf, messageOfCommit } from '../repositories/index.ts';
+import {
+  blameLine,
+  commitStarting,
+  commitsOf,
+  messageOfCommit,
+  type PublishedCommit,
+  readPublished,
+} from '../repositories/index.ts';
 import type { CallOf } from './drafting.ts';
 import type { Parts } from './parts.ts';
 import type { Brief } from './plan.ts';
@@ -30,12 +37,13 @@ export async function explain(parts: Parts, call: CallOf<'why'>): Promise<Why> {
     commitsOf(repository, id, { skip: 0, count: 1 }),
     messageOfCommit(repository, id),
   ]);
-  const named = [
-    ...new Set([...message.matchAll(SUBMISSION_LINE)].map(([, submissionId]) => submissionId as string)),
-  ];
+  const published = await readPublished(db, input.id, id);
+  const original = published?.kind === 'copy' ? published.original_id : id;
+  const trailers = [...message.matchAll(SUBMISSION_LINE)].map(([, submissionId]) => submissionId as string);
+  const named = trailers.length > 0 ? [...new Set(trailers)] : await submissionsIn(db, published);
   const origins: Origin[] = [];
   for (const submissionId of named.slice(0, MOST_ORIGINS)) {
-    const origin = await originOf(db, caller, { workspaceId: input.id, commit: id, submissionId });
+    const origin = await originOf(db, caller, { workspaceId: input.id, commit: original, submissionId });
     if (origin) origins.push(origin);
   }
   const run = await db
@@ -45,8 +53,8 @@ export async function explain(parts: Parts, call: CallOf<'why'>): Promise<Why> {
     .where('workspace_id', '=', input.id)
     .where((where) =>
       where.or([
-        where('merge_commit', '=', id),
-        where('published_commit', '=', id).and('base_commit', '!=', id),
+        where('merge_commit', '=', original),
+        where('published_commit', '=', original).and('base_commit', '!=', original),
       ]),
     )
     .executeTakeFirst();
@@ -55,8 +63,19 @@ export async function explain(parts: Parts, call: CallOf<'why'>): Promise<Why> {
     line,
     origins,
     hidden: named.length - origins.length,
-    run: named.length > 0 ? null : await visible(db, caller, run?.id),
+    run: named.length > 0 ? null : await visible(db, caller, run?.id ?? published?.work_id),
   };
+}
+
+/** A squash on the remote may be given any message, so the record says which submissions it holds. */
+async function submissionsIn(db: Db, published: PublishedCommit | undefined): Promise<string[]> {
+  if (published?.kind !== 'merge') return [];
+  const candidate = await db
+    .selectFrom('mission_candidates')
+    .selectAll()
+    .where((where) => where.and({ mission_id: published.work_id, commit_id: published.original_id }))
+    .executeTakeFirst();
+  return candidate ? commitsIn(candidate).map(({ submissionId }) => submissionId) : [];
 }
 
 async function locate(

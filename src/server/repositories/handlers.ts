@@ -2,7 +2,6 @@ import { AetherError } from '../../common/errors.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { Branch } from '../../common/operations/workspaces.ts';
 import { isReservedBranch, PROPOSAL_PREFIX } from '../../common/repositories/refs.ts';
-import { selectVisible } from '../access/index.ts';
 import {
   type Call,
   type Caller,
@@ -14,13 +13,12 @@ import {
   type Page,
   type PageRequest,
   type Platform,
-  type Tx,
 } from '../platform/index.ts';
 import { readFile, readTree } from './files.ts';
 import { branchesOf, commitsOf } from './history.ts';
 import type { Imports } from './imports.ts';
 import { readMirror, saveMirror } from './mirror-records.ts';
-import type { Repositories } from './repositories.ts';
+import { type Repositories, refuseSecondOfName } from './repositories.ts';
 import { findLines, findPaths } from './searching.ts';
 
 const { workspaces } = operations;
@@ -188,20 +186,6 @@ function historyHandlers(repositories: Repositories): Handler[] {
       },
     }),
   ];
-}
-
-/** Commands take a name in place of an id, which two of one owner's workspaces would make ambiguous. */
-async function refuseSecondOfName(tx: Tx, caller: Caller, id: string): Promise<void> {
-  const namesake = await selectVisible(tx, caller)
-    .where('resources.type', '=', 'workspace')
-    .where('resources.owner_id', '=', caller.userId)
-    .where('resources.id', '<>', id)
-    .where('resources.name_key', '=', tx.selectFrom('resources').select('name_key').where('id', '=', id))
-    .executeTakeFirst();
-  if (!namesake) return;
-  throw new AetherError('conflict', `You already have a workspace named "${namesake.name}".`, {
-    remedy: 'Choose another name, or push to that one.',
-  });
 }
 
 async function tipOf(

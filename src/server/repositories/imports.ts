@@ -25,7 +25,9 @@ export class Imports {
     const { guard } = this.#platform;
     if (remote.kind === 'path') guard.checkHostPath(author);
     else await guard.checkHost(new URL(remote.location).hostname, author);
-    return remote;
+    // An assistant has the member's rights here, but not their accounts elsewhere.
+    const mayBorrow = remote.kind === 'http' && remote.authorization === null && !author.via;
+    return mayBorrow ? { ...remote, lenderId: author.userId } : remote;
   }
 
   async begin(tx: Tx, id: string, remote: Remote, { platformAdmin }: Caller): Promise<void> {
@@ -64,7 +66,7 @@ export class Imports {
     };
     await repository.remove();
     return whileWatched(repository, stillWanted, stopping, async (signal) => {
-      const route = await routeOf(this.#platform, payload, signal);
+      const route = await routeOf(this.#platform, payload, this.#repositories.lender, signal);
       await repository.init();
       const base = await baseAmong(repository, await copyRemote(repository, route, signal));
       return base ? { state: 'ready', base_branch: base, is_empty: 0 } : { state: 'ready' };

@@ -16,8 +16,12 @@ export type { SeedFile } from './first-commit.ts';
 export { commitsOf } from './history.ts';
 export { countBeyond, filesWithMarkers, heldBy, mergeTrees, statsBetween } from './merges.ts';
 export type { Mirrors } from './mirrors.ts';
+export { type PublishedCommit, readPublished, recordPublished } from './published-commits.ts';
+export { RemoteBranch } from './remote-branch.ts';
+export { discoverRoute } from './remote-discovery.ts';
 export type { Repositories } from './repositories.ts';
 export { MAX_PACK_BYTES, Repository } from './repository.ts';
+export { signCommits } from './signing.ts';
 export { repositoryMigrations } from './tables.ts';
 export { editBranch, type Tree, writeBlobs } from './tree-edits.ts';
 

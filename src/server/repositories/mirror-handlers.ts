@@ -4,8 +4,8 @@ import type { Mirror } from '../../common/operations/mirrors.ts';
 import type { Resources } from '../access/index.ts';
 import { type Db, type Handler, implement, iso, may, type Platform, type Tx } from '../platform/index.ts';
 import type { Imports } from './imports.ts';
-import { leaseNameOf, readMirror, saveMirror } from './mirror-records.ts';
-import { describeRewrite, takeRewrite } from './mirror-refs.ts';
+import { isUnreviewed, leaseNameOf, type MirrorRecord, readMirror, saveMirror } from './mirror-records.ts';
+import { describeRevision, describeRewrite, takeRevision, takeRewrite } from './mirror-refs.ts';
 import type { Mirrors } from './mirrors.ts';
 import type { Repositories } from './repositories.ts';
 import type { MirrorRow } from './tables.ts';
@@ -74,14 +74,16 @@ export function mirrorHandlers(parts: Parts): Handler[] {
       effect: 'write',
       needs: ({ id }) => may('manage', 'workspace', id),
       async run({ input: { id, commit }, transact, audit }) {
-        await requireMirror(db, id);
+        const mirror = await requireMirror(db, id);
         const { baseBranch } = await repositories.get(id);
         const repository = repositories.of(id);
         audit({ branch: baseBranch, from: await repository.resolveBranch(baseBranch), to: commit });
         // Audited before the ref moves, as a push is.
         await transact((tx) => resources.touch(tx, id));
-        const keptOn = await takeRewrite(repository, baseBranch, commit);
-        await transact((tx) => change(tx, id, { rewrite_commit: null }));
+        const keptOn = isUnreviewed(mirror)
+          ? await takeRevision(repository, { base: baseBranch, fetched: mirror.rewrite_commit }, commit)
+          : await takeRewrite(repository, baseBranch, commit);
+        await transact((tx) => change(tx, id, { rewrite_commit: null, is_unreviewed: 0 }));
         await repositories.followRefs(id);
         return { ...(await showMirror(parts, id)), keptOn };
       },
@@ -101,8 +103,9 @@ export function mirrorHandlers(parts: Parts): Handler[] {
   ];
 }
 
-async function requireMirror(db: Db, id: string): Promise<void> {
-  if (await readMirror(db, id)) return;
+async function requireMirror(db: Db, id: string): Promise<MirrorRecord> {
+  const mirror = await readMirror(db, id);
+  if (mirror) return mirror;
   throw new AetherError('conflict', 'The workspace follows no remote.', {
     remedy: 'Give it an address in its settings, or with `aether mirrors set WORKSPACE --url URL`.',
   });
@@ -113,13 +116,15 @@ async function showMirror({ platform, repositories }: Parts, id: string): Promis
   const { baseBranch: branch } = await repositories.get(id);
   const row = await readMirror(store.db, id);
   const waiting = row?.rewrite_commit;
-  const rewrite = waiting ? await describeRewrite(repositories.of(id), branch, waiting) : null;
+  const isNew = row !== undefined && isUnreviewed(row);
+  const repository = repositories.of(id);
+  const rewrite = waiting && !isNew ? await describeRewrite(repository, branch, waiting) : null;
   const failure = row?.failure_message
     ? { message: row.failure_message, remedy: row.failure_remedy ?? undefined }
     : null;
   const trouble = failure ? 'failed' : rewrite && 'rewritten';
   return {
-    state: row ? (trouble ?? 'current') : 'off',
+    state: isNew ? 'unreviewed' : row ? (trouble ?? 'current') : 'off',
     fetching: row !== undefined && (await leases.isHeld(store.db, leaseNameOf(id))),
     url: row?.location ?? null,
     branch,
@@ -127,5 +132,6 @@ async function showMirror({ platform, repositories }: Parts, id: string): Promis
     fetchedAt: iso(row?.fetched_at ?? null),
     failure,
     rewrite,
+    revision: waiting && isNew ? await describeRevision(repository, waiting) : null,
   };
 }

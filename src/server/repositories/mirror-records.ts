@@ -7,7 +7,12 @@ import type { MirrorRow, WorkspaceRow } from './tables.ts';
 const DEFAULT_INTERVAL_MINUTES = 5;
 
 export type MirrorRecord = MirrorRow &
-  Pick<WorkspaceRow, 'state' | 'base_branch'> & { owner_id: string; trashed_at: number | null };
+  Pick<WorkspaceRow, 'state' | 'base_branch' | 'is_empty'> & { owner_id: string; trashed_at: number | null };
+
+/** A workspace that has been pushed to meanwhile has a base of its own, and is a mirror like any other. */
+export function isUnreviewed({ is_unreviewed, is_empty }: MirrorRecord): boolean {
+  return is_unreviewed === 1 && is_empty === 1;
+}
 
 export function leaseNameOf(id: string): string {
   return `mirror:${id}`;
@@ -21,7 +26,7 @@ export function selectMirrors(
     .innerJoin('workspaces', 'workspaces.id', 'workspace_mirrors.id')
     .innerJoin('resources', 'resources.id', 'workspaces.id')
     .selectAll('workspace_mirrors')
-    .select(['state', 'base_branch', 'owner_id', 'trashed_at']);
+    .select(['state', 'base_branch', 'is_empty', 'owner_id', 'trashed_at']);
 }
 
 export function readMirror(db: Db, id: string): Promise<MirrorRecord | undefined> {
@@ -32,7 +37,7 @@ export function readMirror(db: Db, id: string): Promise<MirrorRecord | undefined
 export async function saveMirror(
   { secrets, now }: Platform,
   tx: Tx,
-  { id, remote, author }: { id: string; remote: Remote; author: Caller },
+  { id, remote, author }: { id: string; remote: Remote; author: Pick<Caller, 'platformAdmin'> },
 ): Promise<void> {
   const fields = {
     location: remote.location,

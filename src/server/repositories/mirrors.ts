@@ -4,12 +4,27 @@ import { isDeepStrictEqual } from 'node:util';
 import { AetherError } from '../../common/errors.ts';
 import type { Resources } from '../access/index.ts';
 import { notify } from '../inbox/index.ts';
-import { type Job, type Lease, MINUTE, type Platform, publicError, type Tx } from '../platform/index.ts';
+import {
+  type Call,
+  type Job,
+  type Lease,
+  MINUTE,
+  type Platform,
+  publicError,
+  type Tx,
+} from '../platform/index.ts';
 import { refsOf } from './history.ts';
-import { leaseNameOf, type MirrorRecord, readMirror, selectMirrors } from './mirror-records.ts';
-import { applyRefs, downloadRefs } from './mirror-refs.ts';
+import {
+  isUnreviewed,
+  leaseNameOf,
+  type MirrorRecord,
+  readMirror,
+  saveMirror,
+  selectMirrors,
+} from './mirror-records.ts';
+import { applyRefs, downloadRefs, fetchedRevision } from './mirror-refs.ts';
 import { routeOf, whileWatched } from './remote-copy.ts';
-import type { Repositories } from './repositories.ts';
+import { type Repositories, refuseSecondOfName } from './repositories.ts';
 import type { MirrorRow } from './tables.ts';
 
 const LAUNCH_WAIT_MS = 3000;
@@ -53,6 +68,32 @@ export class Mirrors {
 
   async isMirror(id: string): Promise<boolean> {
     return (await readMirror(this.#platform.store.db, id))?.state === 'ready';
+  }
+
+  /** The address that a workspace follows. */
+  async locationOf(id: string): Promise<string | undefined> {
+    return (await readMirror(this.#platform.store.db, id))?.location;
+  }
+
+  /**
+   * Makes an empty workspace that follows a remote, with the caller's account there, and applies nothing until what
+   * it fetched has been accepted. The address passes no guard, so it must be at a host that the server's settings name.
+   */
+  async importForReview(
+    { caller, transact }: Pick<Call, 'caller' | 'transact'>,
+    { name, location, branch }: { name: string; location: string; branch: string },
+  ): Promise<string> {
+    const remote = { kind: 'http', location, authorization: null, lenderId: caller.userId } as const;
+    const id = await transact(async (tx) => {
+      const id = await this.#repositories.insert(tx, caller, name);
+      await refuseSecondOfName(tx, caller, id);
+      await this.#repositories.change(tx, id, { remote_url: location, base_branch: branch });
+      await saveMirror(this.#platform, tx, { id, remote, author: { platformAdmin: true } });
+      await tx.updateTable('workspace_mirrors').set({ is_unreviewed: 1 }).where('id', '=', id).execute();
+      return id;
+    });
+    void this.#fetchSoon(id);
+    return id;
   }
 
   /** Fetches before a launch, briefly. Gives notices for the run if its base may be behind the remote. */
@@ -150,15 +191,23 @@ export class Mirrors {
         platformAdmin: mirror.set_by_platform_admin === 1,
       };
       await whileWatched(repository, stillWanted, outer, async (signal) =>
-        downloadRefs(repository, await routeOf(this.#platform, source, signal), signal),
+        downloadRefs(
+          repository,
+          await routeOf(this.#platform, source, this.#repositories.lender, signal),
+          signal,
+        ),
       );
-      const { base_branch: base } = await stillWanted();
+      const current = await stillWanted();
+      const base = current.base_branch;
+      const fetched = { fetched_at: startedAt, failure_message: null, failure_remedy: null };
+      if (isUnreviewed(current))
+        return { ...fetched, rewrite_commit: await fetchedRevision(repository, base) };
       const before = await refsOf(repository);
       const rewrite = await applyRefs(repository, base).finally(async () => {
         if (!isDeepStrictEqual(before, await refsOf(repository)))
           await this.#repositories.followRefs(mirror.id);
       });
-      return { fetched_at: startedAt, rewrite_commit: rewrite, failure_message: null, failure_remedy: null };
+      return { ...fetched, rewrite_commit: rewrite };
     } catch (thrown) {
       outer.throwIfAborted();
       const { message, remedy = null } = publicError(thrown, log);
@@ -167,15 +216,15 @@ export class Mirrors {
   }
 
   async #record(tx: Tx, mirror: MirrorRecord, outcome: Partial<MirrorRow>): Promise<void> {
-    const { id, sealed_remote } = mirror;
+    const { id, sealed_remote, is_unreviewed } = mirror;
     await this.#resources.signal(tx, id);
     const recorded = await tx
       .updateTable('workspace_mirrors')
       .set({ id, ...outcome })
-      .where((where) => where.and({ id, sealed_remote }))
+      .where((where) => where.and({ id, sealed_remote, is_unreviewed }))
       .returning('id')
       .executeTakeFirst();
-    if (!recorded || !outcome.rewrite_commit || mirror.rewrite_commit) return;
+    if (!recorded || !outcome.rewrite_commit || mirror.rewrite_commit || isUnreviewed(mirror)) return;
     const notice = { userId: mirror.owner_id, kind: 'mirror_rewritten', resourceId: id } as const;
     await notify(tx, notice, this.#platform.now());
   }

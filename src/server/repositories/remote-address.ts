@@ -4,7 +4,14 @@ import { AetherError } from '../../common/errors.ts';
 
 /** Where a repository is copied from. `location` never holds credentials, so it can be stored and shown. */
 export type Remote =
-  { kind: 'http'; location: string; authorization: string | null } | { kind: 'path'; location: string };
+  | { kind: 'path'; location: string }
+  | {
+      kind: 'http';
+      location: string;
+      authorization: string | null;
+      /** Who gave an address that has no credentials. Their account at that host is used, while they have one. */
+      lenderId?: string;
+    };
 
 const SSH_FORM = /^(ssh:\/\/|[\w.-]+@[\w.-]+:(?!\/\/))/;
 const UPLOAD_INSTEAD = 'or clone it yourself and run `aether workspace add NAME PATH`';

@@ -8,7 +8,7 @@ import { DEFAULT_BRANCH, OWN_REFSPECS } from '../../common/repositories/refs.ts'
 import type { Platform } from '../platform/index.ts';
 import { git } from './git.ts';
 import type { Remote } from './remote-address.ts';
-import { discoverRoute, type Route } from './remote-discovery.ts';
+import { discoverRoute, type Route, WITH_TOKEN } from './remote-discovery.ts';
 import { MAX_PACK_BYTES, type Repository } from './repository.ts';
 
 /** A remote as it is stored. This is also the payload of an import's job. */
@@ -21,6 +21,13 @@ export interface SealedSource {
   platformAdmin: boolean;
 }
 
+/** Gives nothing for an address at which members have no accounts. `remedy` is for when the remote refuses. */
+export type Lender = (loan: {
+  userId: string;
+  workspaceId: string;
+  location: string;
+}) => Promise<{ authorization: string | null; remedy: string } | undefined>;
+
 export const FETCH_OPTIONS = ['--quiet', '--no-tags', '--no-auto-gc', '--no-write-fetch-head'];
 
 const CHECK_EVERY_MS = 1000;
@@ -29,12 +36,23 @@ const CHECK_EVERY_MS = 1000;
 export async function routeOf(
   { guard, secrets }: Platform,
   source: SealedSource,
+  lend: Lender,
   signal: AbortSignal,
 ): Promise<Route> {
   const remote = JSON.parse(secrets.open(source.sealedRemote, source.id)) as Remote;
-  if (remote.kind === 'http') return discoverRoute(remote, (host) => guard.checkHost(host, source), signal);
-  guard.checkHostPath(source);
-  return { location: remote.location, config: [['protocol.file.allow', 'always']] };
+  const { location } = remote;
+  if (remote.kind === 'path') {
+    guard.checkHostPath(source);
+    return { location, config: [['protocol.file.allow', 'always']] };
+  }
+  const { lenderId: userId } = remote;
+  const loan = userId ? await lend({ userId, workspaceId: source.id, location }) : undefined;
+  try {
+    return await discoverRoute({ ...remote, ...loan }, (host) => guard.checkHost(host, source), signal);
+  } catch (error) {
+    if (!loan || !hasCode(error, 'connection_failed') || !error.remedy?.includes(WITH_TOKEN)) throw error;
+    throw new AetherError('connection_failed', error.message, { remedy: loan.remedy });
+  }
 }
 
 export async function gitAtRemote(

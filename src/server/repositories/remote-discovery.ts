@@ -92,7 +92,8 @@ function pinnedTo(address: string, url: URL, { authorization }: HttpRemote): Git
   ];
 }
 
-const WITH_TOKEN = 'For a private repository, give a token that can read it: https://user:token@host/path.';
+export const WITH_TOKEN =
+  'For a private repository, give a token that can read it: https://user:token@host/path.';
 
 function refusalOf(remote: HttpRemote, status: number): AetherError {
   if (status === 404) return notRepository(remote);

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { notFound } from '../../common/errors.ts';
+import { AetherError, notFound } from '../../common/errors.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { DEFAULT_BRANCH, gitPathOf, isReservedBranch } from '../../common/repositories/refs.ts';
 import {
   BY_NAME,
+  gitIdentityOf,
   type ResourceRow,
   type Resources,
   resourceOf,
@@ -22,6 +23,7 @@ import {
 } from '../platform/index.ts';
 import { type SeedFile, writeFirstCommit } from './first-commit.ts';
 import { branchesOf } from './history.ts';
+import type { Lender } from './remote-copy.ts';
 import { Repository } from './repository.ts';
 import type { WorkspaceRow } from './tables.ts';
 
@@ -36,6 +38,8 @@ export class Repositories {
   readonly #resources: Resources;
   readonly #listeners: ((workspaceId: string) => Promise<void>)[] = [];
   #hidden: HiddenBranches = async () => [];
+  /** Set by the feature that keeps members' accounts at a git host. */
+  lender: Lender = async () => undefined;
 
   constructor(platform: Platform, resources: Resources) {
     this.#platform = platform;
@@ -124,7 +128,8 @@ export class Repositories {
     seed: { name: string; message: string; files: SeedFile[] },
   ): Promise<Workspace> {
     const id = await call.transact((tx) => this.insert(tx, call.caller, seed.name));
-    await writeFirstCommit(await this.open(id), { ...seed, author: call.caller });
+    const author = await gitIdentityOf(this.#platform.store.db, call.caller.userId);
+    await writeFirstCommit(await this.open(id), { ...seed, author });
     await this.followRefs(id);
     return this.show(this.#platform.store.db, call.caller, id);
   }
@@ -175,6 +180,20 @@ export class Repositories {
       if (repository.exists() && (await baseAmong(repository, DEFAULT_BRANCH))) await this.followRefs(id);
     }
   }
+}
+
+/** Commands take a name in place of an id, which two of one owner's workspaces would make ambiguous. */
+export async function refuseSecondOfName(tx: Tx, caller: Caller, id: string): Promise<void> {
+  const namesake = await selectVisible(tx, caller)
+    .where('resources.type', '=', 'workspace')
+    .where('resources.owner_id', '=', caller.userId)
+    .where('resources.id', '<>', id)
+    .where('resources.name_key', '=', tx.selectFrom('resources').select('name_key').where('id', '=', id))
+    .executeTakeFirst();
+  if (!namesake) return;
+  throw new AetherError('conflict', `You already have a workspace named "${namesake.name}".`, {
+    remedy: 'Choose another name, or push to that one.',
+  });
 }
 
 /** The wanted branch if it exists; otherwise the likeliest of the rest, if any. */

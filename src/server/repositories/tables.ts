@@ -1,6 +1,7 @@
-import type { Selectable } from 'kysely';
+import type { Generated, Selectable } from 'kysely';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { type Migration, ownedBy, required, type Tables } from '../platform/index.ts';
+import { publishedCommitMigration } from './published-commits.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
@@ -33,6 +34,8 @@ declare module '../platform/index.ts' {
       failure_remedy: string | null;
       /** The remote's base, while it lacks commits of ours and waits for an admin. */
       rewrite_commit: string | null;
+      /** While set, nothing that is fetched is applied, and `rewrite_commit` is the base that waits for review. */
+      is_unreviewed: Generated<number>;
     };
   }
 }
@@ -73,5 +76,14 @@ export const repositoryMigrations: Migration[] = [
         .addColumn('rewrite_commit', 'text')
         .execute();
     },
+  },
+  publishedCommitMigration,
+  {
+    name: 'repositories/4-reviewed-imports',
+    up: ({ schema }) =>
+      schema
+        .alterTable('workspace_mirrors')
+        .addColumn('is_unreviewed', 'integer', (column) => required(column).defaultTo(0))
+        .execute(),
   },
 ];

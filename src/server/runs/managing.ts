@@ -11,7 +11,7 @@ import type { Viewer } from '../access/index.ts';
 import type { Db, Tx } from '../platform/index.ts';
 import { Supervisor } from '../sandboxes/index.ts';
 import { getAgent } from './agents/definitions.ts';
-import { baselineOf } from './changes/bases.ts';
+import { baselineOf, targetOf } from './changes/bases.ts';
 import { within } from './deadlines.ts';
 import type { CallHandler } from './driving/helper-calls.ts';
 import { readLogs } from './inspection.ts';
@@ -120,9 +120,12 @@ export class ManagedRuns {
     await record(this.#parts, tx, id, { event: { type: 'stop-requested', how: 'killed' } });
   }
 
-  /** For work that has landed as another commit. */
-  async markMerged(tx: Tx, id: string): Promise<void> {
-    await record(this.#parts, tx, id, { event: { type: 'merged' } });
+  /** For work that has landed as another commit. A run that has gone on since `commit` holds more than that. */
+  async markMerged(tx: Tx, id: string, commit: string): Promise<void> {
+    await lockRun(this.#parts, tx, id);
+    const run = await readRun(tx, id);
+    if (run?.published_commit === commit && !run.unpublished)
+      await record(this.#parts, tx, id, { event: { type: 'merged' } });
   }
 
   async logOf(id: string, signal: AbortSignal): Promise<string> {
@@ -167,6 +170,15 @@ export class ManagedRuns {
         ? { type: 'attention-cleared', isAnswered: true }
         : { type: 'attention-raised', cause: 'question', problem: { message, remedy: null } };
     await record(this.#parts, tx, id, { event });
+  }
+
+  /** The branch that a run is to be merged into. */
+  async targetOf(id: string): Promise<string> {
+    return (await targetOf(this.#parts, await existingRun(this.#parts.platform.store.db, id))).branch;
+  }
+
+  nameOrigins(originOf: Parts['originOf']): void {
+    this.#parts.originOf = originOf;
   }
 
   onHelperCall(handler: CallHandler): void {

@@ -15,6 +15,8 @@ export interface Parts {
   runtime: Runtime;
   proxy: OutboundProxy;
   environments: Environments;
+  /** The address of `origin` in a workspace's checkouts, if agents can push anywhere. */
+  originOf?(workspaceId: string): Promise<string | undefined>;
   onHelperCall?: CallHandler;
   /** Each hears of every change of a run's state, its end included, in the transaction that makes it. */
   listeners: ((tx: Tx, transition: Transition) => Promise<void>)[];

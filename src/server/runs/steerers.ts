@@ -1,5 +1,6 @@
 // Who has had a hand in a run, beside its owner. They are the co-authors of what it publishes.
 import type { Author } from '../../common/supervisor/protocol.ts';
+import { gitIdentityOf } from '../access/index.ts';
 import type { Db, Tx } from '../platform/index.ts';
 
 export async function addSteerer(tx: Tx, runId: string, userId: string): Promise<void> {
@@ -10,13 +11,14 @@ export async function addSteerer(tx: Tx, runId: string, userId: string): Promise
     .execute();
 }
 
-export function steerersOf(db: Db, run: { id: string; owner_id: string }): Promise<Author[]> {
-  return db
+export async function steerersOf(db: Db, run: { id: string; owner_id: string }): Promise<Author[]> {
+  const steerers = await db
     .selectFrom('run_steerers')
     .innerJoin('users', 'users.id', 'run_steerers.user_id')
-    .select(['users.name', 'users.email'])
+    .select('users.id')
     .where('run_id', '=', run.id)
     .where('user_id', '<>', run.owner_id)
     .orderBy('users.email')
     .execute();
+  return Promise.all(steerers.map(({ id }) => gitIdentityOf(db, id)));
 }

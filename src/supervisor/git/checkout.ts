@@ -1,7 +1,8 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
+import { environmentWith } from '../terminal/environment.ts';
 import { AGENT_GIT_DIR, describePaths, entriesOf, git, submodulesOf, tryGit } from './git.ts';
 import { takeHeadStart } from './head-start.ts';
 
@@ -23,7 +24,7 @@ export function createRepository(dir: string, files: Record<string, string> = {}
 
 /** Makes the agent's checkout: the run's branch, beside the base branch to compare with. */
 export async function checkOut(request: Requests['checkout']): Promise<Answers['checkout']> {
-  const { base, baseBranch, branch, author, head = base, tags = '' } = request;
+  const { base, baseBranch, branch, author, head = base, tags = '', origin } = request;
   createRepository(AGENT_GIT_DIR, {
     HEAD: `ref: refs/heads/${branch}\n`,
     'packed-refs': tags,
@@ -32,7 +33,7 @@ export async function checkOut(request: Requests['checkout']): Promise<Answers['
     [`refs/remotes/origin/${baseBranch}`]: `${base}\n`,
   });
   const identity = `[user]\n\tname = ${quoted(author.name)}\n\temail = ${quoted(author.email)}\n`;
-  appendFileSync(`${AGENT_GIT_DIR}/config`, identity);
+  appendFileSync(`${AGENT_GIT_DIR}/config`, identity + remoteConfigOf(origin) + signingConfig());
   if ((await takeHeadStart()) !== head)
     await git(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', head]);
   return { notices: await findUnfetched() };
@@ -50,6 +51,18 @@ export async function offerBranch({ branch, commit }: Requests['offer']): Promis
     '.',
     `${commit}:refs/heads/${branch}`,
   ]);
+}
+
+function remoteConfigOf(origin: string | undefined): string {
+  if (!origin) return '';
+  const remote = `[remote "origin"]\n\turl = ${quoted(origin)}\n\tfetch = +refs/heads/*:refs/remotes/origin/*\n`;
+  return `${remote}[push]\n\tdefault = current\n\tautoSetupRemote = true\n`;
+}
+
+/** The home may ask for signed commits. In an image that cannot sign, every commit would then fail. */
+function signingConfig(): string {
+  const folders = environmentWith({}).PATH?.split(':') ?? [];
+  return folders.some((folder) => existsSync(`${folder}/ssh-keygen`)) ? '' : '[commit]\n\tgpgsign = false\n';
 }
 
 function quoted(value: string): string {

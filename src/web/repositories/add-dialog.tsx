@@ -1,12 +1,14 @@
 import { useNavigate } from '@tanstack/react-router';
-import { Globe, Laptop } from 'lucide-react';
+import { FolderGit2, Globe, Laptop } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, useAction } from '../api/index.ts';
+import { ImportDialog } from '../github/import-dialog.tsx';
 import { hrefOf } from '../shell/index.ts';
 import { Checkbox, Field, FormDialog, Input, openDialog, SegmentedControl } from '../ui/index.ts';
 
 const SOURCES = [
   { value: 'remote', label: 'From a URL', icon: Globe },
+  { value: 'github', label: 'From GitHub', icon: FolderGit2 },
   { value: 'empty', label: 'From my computer', icon: Laptop },
 ] as const;
 
@@ -32,6 +34,8 @@ function AddDialog({ onClose }: { onClose(): void }): ReactElement {
     inlineError: true,
     onSuccess: (workspace) => navigate({ to: hrefOf(workspace) }),
   });
+  const sources = <SegmentedControl label="Source" options={SOURCES} value={source} onChange={setSource} />;
+  if (source === 'github') return <ImportDialog onClose={onClose}>{sources}</ImportDialog>;
   return (
     <FormDialog
       title="Add a workspace"
@@ -43,7 +47,7 @@ function AddDialog({ onClose }: { onClose(): void }): ReactElement {
       pending={create.isPending}
       error={create.error}
     >
-      <SegmentedControl label="Source" options={SOURCES} value={source} onChange={setSource} />
+      {sources}
       {isRemote && <UrlField value={url} onChange={setUrl} kept={mirror} />}
       {isRemote && (
         <Checkbox label="Mirror it: keep fetching its new commits" checked={mirror} onChange={setMirror} />

@@ -8,6 +8,7 @@ import { Board, launchRun } from '../runs/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
 import { Button, CopyField, EmptyState, Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
 import { Branches, Commits } from './history.tsx';
+import { ImportReview } from './import-review.tsx';
 import { MirrorStatus } from './mirror-status.tsx';
 import { cloneUrlOf, FailedImport, Importing, PushInstructions, TokenHint } from './set-up.tsx';
 import styles from './workspace.module.css';
@@ -41,7 +42,22 @@ export function WorkspacePage({ id }: { id: string }): ReactElement {
 function bodyOf(workspace: Workspace): ReactElement {
   if (workspace.state === 'importing') return <Importing workspace={workspace} />;
   if (workspace.state === 'failed') return <FailedImport workspace={workspace} />;
-  return workspace.empty ? <PushInstructions workspace={workspace} /> : <Overview workspace={workspace} />;
+  return workspace.empty ? <Empty workspace={workspace} /> : <Overview workspace={workspace} />;
+}
+
+function Empty({ workspace }: { workspace: Workspace }): ReactElement {
+  const { id } = workspace;
+  return (
+    <Loaded query={useApi(api.mirrors.get, { id }, { watch: id })}>
+      {(mirror) =>
+        mirror.state === 'unreviewed' ? (
+          <ImportReview workspace={workspace} mirror={mirror} />
+        ) : (
+          <PushInstructions workspace={workspace} />
+        )
+      }
+    </Loaded>
+  );
 }
 
 function Overview({ workspace }: { workspace: Workspace }): ReactElement {

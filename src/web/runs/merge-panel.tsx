@@ -7,6 +7,7 @@ import type { Run } from '../../common/operations/runs.ts';
 import { countCommits } from '../../common/repositories/counts.ts';
 import { mergeMessageOf } from '../../common/runs/review.ts';
 import { api, invalidate, useAction, useApi, useWatch } from '../api/index.ts';
+import { usePublication } from '../github/pull-request.tsx';
 import {
   Button,
   Callout,
@@ -41,9 +42,12 @@ export function useMergeability(run: Run): UseQueryResult<Mergeability> {
 export function MergePanel({ run }: { run: Run }): ReactNode {
   const { data: merge, error } = useMergeability(run);
   const workspace = useApi(api.workspaces.get, { id: run.workspace.id });
+  const publication = usePublication(run.id).data;
   if (!merge) return error && <ErrorCallout error={error} />;
   if (merge.state === 'conflict') return <Conflict run={run} merge={merge} />;
   if (merge.state !== 'clean') return null;
+  // A pull request is the way into a base that follows GitHub.
+  if (merge.mirrored && !merge.proposal && publication?.repository) return null;
   if (merge.proposal) {
     return (
       <Callout tone="accent" title={`Proposed for ${merge.branch}`}>

@@ -5,6 +5,7 @@ import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { api, useApi } from '../api/index.ts';
 import { RunMail } from '../coordination/run-mail.tsx';
+import { PullRequestPanel } from '../github/pull-request.tsx';
 import { hrefOf } from '../shell/index.ts';
 import { Callout, CopyField, Item } from '../ui/index.ts';
 import { MergePanel } from './merge-panel.tsx';
@@ -32,6 +33,7 @@ export function RunOutcome({ run }: { run: Run }): ReactElement {
       {run.role && <PartOfMission run={run} />}
       {isPublished && run.role !== 'check' && <Published run={run} />}
       {isPublished && !run.role && <MergePanel run={run} />}
+      {!run.role && <PullRequestPanel id={run.id} workspaceId={run.workspace.id} />}
     </div>
   );
 }

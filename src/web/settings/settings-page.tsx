@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { useMe } from '../api/index.ts';
 import { useAssistantsAvailable } from '../assistant/index.ts';
 import { AssistantList, Models, Usage } from '../assistants/index.ts';
+import { GitHubSettings } from '../github/settings.tsx';
 import { McpSettings } from '../mcp/index.ts';
 import { EmptyState, Page, TabLinks } from '../ui/index.ts';
 import { Audit } from './audit.tsx';
@@ -16,6 +17,7 @@ import { Tokens } from './tokens.tsx';
 const TABS = [
   { href: '/settings', label: 'Profile', Body: Profile },
   { href: '/settings/tokens', label: 'Tokens', Body: Tokens },
+  { href: '/settings/github', label: 'GitHub', Body: GitHubSettings },
   { href: '/settings/mcp', label: 'MCP', Body: McpSettings },
   { href: '/settings/members', label: 'Members', Body: Members },
   { href: '/settings/groups', label: 'Groups', Body: Groups },

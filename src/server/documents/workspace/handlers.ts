@@ -4,7 +4,7 @@ import type { OutputOf, ParsedInputOf } from '../../../common/operations/contrac
 import { DONE } from '../../../common/operations/fields.ts';
 import { operations } from '../../../common/operations/index.ts';
 import type { Resource } from '../../../common/operations/resources.ts';
-import { mayCreateIn } from '../../access/index.ts';
+import { gitIdentityOf, mayCreateIn } from '../../access/index.ts';
 import { type Call, type Handler, implement, may } from '../../platform/index.ts';
 import { commitFile } from '../../repositories/index.ts';
 import { create, markdownOf } from '../markdown.ts';
@@ -142,7 +142,8 @@ async function commit(
   const { id, message = `${expectedBlob ? 'Update' : 'Add'} ${path}` } = call.input;
   const content = await markdownOf(parts, call);
   checkSource(content);
-  const file = { branch, path, content, expectedBlob, message, author: call.caller };
+  const author = await gitIdentityOf(parts.platform.store.db, call.caller.userId);
+  const file = { branch, path, content, expectedBlob, message, author };
   const { blob, ...made } = await commitFile(parts.repositories, tie.workspace_id, file).catch(
     (cause: unknown) => {
       if (!hasCode(cause, 'conflict')) throw cause;

@@ -1,12 +1,13 @@
 // Who a run's commits are by.
 import type { Author } from '../../../common/supervisor/protocol.ts';
+import { gitIdentityOf } from '../../access/index.ts';
 import type { Db } from '../../platform/index.ts';
 import { signatureOf } from '../../repositories/index.ts';
 import type { RunRecord } from '../records.ts';
 import { steerersOf } from '../steerers.ts';
 
-export function authorOf({ owner_name: name, owner_email: email }: RunRecord): Author {
-  return signatureOf({ name, email });
+export async function authorOf(db: Db, run: RunRecord): Promise<Author> {
+  return signatureOf(await gitIdentityOf(db, run.owner_id));
 }
 
 /** A commit's message, with trailers that name the run and those who steered it. */

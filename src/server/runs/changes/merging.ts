@@ -7,6 +7,7 @@ import type { Operations } from '../../../common/operations/index.ts';
 import type { Merged } from '../../../common/operations/run-changes.ts';
 import { proposalBranchOf } from '../../../common/repositories/refs.ts';
 import { mergeMessageOf } from '../../../common/runs/review.ts';
+import { gitIdentityOf } from '../../access/index.ts';
 import type { Call, Job } from '../../platform/index.ts';
 import { advanceBranch, treeOf, untilAdvanced, writeCommit } from '../../repositories/index.ts';
 import type { Parts } from '../parts.ts';
@@ -85,12 +86,13 @@ async function commitOf(
 
   const isSquash = input.method === 'squash';
   const { message } = await signedMessage(db, run, input.message ?? mergeMessageOf(input.method, run.title));
+  const committer = await gitIdentityOf(db, caller.userId);
   return writeCommit(repository, {
     tree,
     parents: isSquash ? [tip] : [tip, commit],
     message,
-    author: isSquash ? authorOf(run) : caller,
-    committer: caller,
+    author: isSquash ? await authorOf(db, run) : committer,
+    committer,
   });
 }
 

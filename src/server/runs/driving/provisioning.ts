@@ -155,7 +155,11 @@ class Provisioner {
     const repository = repositories.of(run.workspace_id);
     this.progress.show('checkout');
     await Promise.all([repository.hold(run.id, run.base_commit), proxy.ensure()]);
-    const checkout = { ...(await checkoutRefsOf(this.#parts, run)), author: authorOf(run) };
+    const checkout = {
+      ...(await checkoutRefsOf(this.#parts, run)),
+      author: await authorOf(this.#parts.platform.store.db, run),
+      origin: await this.#parts.originOf?.(run.workspace_id),
+    };
     const supervisor = new Supervisor(runtime, run.id);
     return within(CHECKOUT_MS, this.#signal, async (limit) => {
       if (this.reusesFiles) await supervisor.ask('recycle', {}, limit);

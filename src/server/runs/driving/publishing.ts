@@ -128,11 +128,12 @@ class Publisher {
     const known = [previous, offered].filter((commit) => commit !== undefined);
     const prefix = verdictOf(progressOf(run)).state === 'completed' ? '' : 'wip: ';
     const signed = await signedMessage(db, run, prefix + run.title);
+    const author = await authorOf(db, run);
     const date = iso(run.ending_at ?? this.#parts.platform.now());
     return within(COMMIT_MS, this.#signal, async (signal) => {
       const made = await this.#supervisor.ask(
         'commit',
-        { base, offered, previous, branch, author: authorOf(run), ...signed, date, keepHistory },
+        { base, offered, previous, branch, author, ...signed, date, keepHistory },
         signal,
       );
       const pack = this.#supervisor.stream(

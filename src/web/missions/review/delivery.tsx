@@ -4,6 +4,7 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Candidate, Mission } from '../../../common/operations/missions.ts';
 import { countCommits } from '../../../common/repositories/counts.ts';
 import { api, invalidate, useAction } from '../../api/index.ts';
+import { PullRequestPanel, usePublication } from '../../github/pull-request.tsx';
 import { countFiles } from '../../runs/run-state.tsx';
 import { hrefOf } from '../../shell/index.ts';
 import { askToConfirm, Button, Callout, CopyField, Muted, RelativeTime } from '../../ui/index.ts';
@@ -44,7 +45,9 @@ export function Deliver({ mission, candidate }: { mission: Mission; candidate: C
   );
 }
 
-export function Delivered({ mission: { delivery, candidate, workspace } }: { mission: Mission }): ReactNode {
+export function Delivered({ mission }: { mission: Mission }): ReactNode {
+  const { id, delivery, candidate, workspace } = mission;
+  const isOnGitHub = Boolean(usePublication(id, Boolean(delivery && workspace)).data?.repository);
   if (!delivery || !candidate) return null;
   const { by, at, branch, proposed } = delivery;
   const commits = workspace && (
@@ -55,15 +58,22 @@ export function Delivered({ mission: { delivery, candidate, workspace } }: { mis
     </Button>
   );
   return (
-    <Callout tone="success" title={`${proposed ? 'Proposed on' : 'Delivered to'} ${branch}`} action={commits}>
-      {by.name} delivered <code>{shortCommit(candidate.commit)}</code> <RelativeTime at={at} />.
-      {proposed && (
-        <>
-          {' '}
-          The target is mirrored, so push this branch upstream and open a pull request there.
-          <CopyField label="branch" value={branch} />
-        </>
-      )}
-    </Callout>
+    <>
+      <Callout
+        tone="success"
+        title={`${proposed ? 'Proposed on' : 'Delivered to'} ${branch}`}
+        action={commits}
+      >
+        {by.name} delivered <code>{shortCommit(candidate.commit)}</code> <RelativeTime at={at} />.
+        {proposed && !isOnGitHub && (
+          <>
+            {' '}
+            The target is mirrored, so push this branch upstream and open a pull request there.
+            <CopyField label="branch" value={branch} />
+          </>
+        )}
+      </Callout>
+      {workspace && <PullRequestPanel id={id} workspaceId={workspace.id} />}
+    </>
   );
 }
