@@ -6,7 +6,18 @@ import { posix } from 'node:path';
 const ROWS = [
   ['platform'],
   ['access'],
-  ['rooms', 'attachments', 'queries', 'repositories', 'sandboxes', 'homes', 'inbox', 'models', 'comments'],
+  [
+    'rooms',
+    'attachments',
+    'queries',
+    'repositories',
+    'sandboxes',
+    'homes',
+    'delivery',
+    'inbox',
+    'models',
+    'comments',
+  ],
   ['notebooks', 'documents', 'runs'],
   [
     'dashboards',

@@ -52,6 +52,8 @@ export const NOUNS: Record<Noun, string> = {
   sharing: 'Who may do what',
   inbox: 'What needs you',
   push: 'Notifications on your devices',
+  webhooks: 'Addresses that your schedules and Inbox can post to',
+  deliveries: 'Mail and webhook posts that are sent for you',
   samples: 'Sample data to try Aether on',
   auth: 'Who you are, and admin mode',
   tokens: 'Your personal tokens',

@@ -65,6 +65,7 @@ export async function startServer(options: PlatformOptions): Promise<RunningServ
       }),
     );
     const url = await listen(server, platform.config);
+    platform.url = url;
     stoppers.push(() => server.close().closeAllConnections());
     return { url, setupLink: await createSetupLink(platform, url), platform, registry, stop };
   } catch (error) {

@@ -6,6 +6,7 @@ import { commentMigrations, createComments } from './comments/index.ts';
 import { coordinationMigrations, createCoordination } from './coordination/index.ts';
 import { createDashboards, dashboardMigrations } from './dashboards/index.ts';
 import { createDecisions, decisionMigrations } from './decisions/index.ts';
+import { createDelivery, deliveryMigrations } from './delivery/index.ts';
 import { blockMigrations, createDocuments, documentMigrations, tieMigrations } from './documents/index.ts';
 import { createEvidence, evidenceMigrations } from './evidence/index.ts';
 import { createFiles } from './files/index.ts';
@@ -29,6 +30,7 @@ export const migrations: Migration[] = [
   ...accessMigrations,
   ...roomMigrations,
   ...attachmentMigrations,
+  ...deliveryMigrations,
   ...inboxMigrations,
   ...commentMigrations,
   ...queryMigrations,
@@ -65,7 +67,7 @@ export function compose(platform: Platform): Composition {
   const registry = new Registry(platform.store, gate);
 
   const rooms = new Rooms(base);
-  const modules = [access, rooms.module, createInbox(base)];
+  const modules = [access, rooms.module, createDelivery(platform), createInbox(base)];
 
   const { attachments, module: attachmentModule } = createAttachments(base);
   modules.push(attachmentModule);

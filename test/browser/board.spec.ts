@@ -158,7 +158,7 @@ test('a notification reaches a closed app, and opens its run', async ({ admin })
   })`);
   expect(opened).toBe(`/runs/${run.id}`);
 
-  await page.goto('/settings');
+  await page.goto('/settings/notifications');
   const toggle = page.getByRole('switch', { name: 'Notify me on this device' });
   await expect(toggle).toBeChecked();
   await photograph(page, 'settings-notifications');

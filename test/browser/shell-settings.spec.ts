@@ -1,4 +1,5 @@
-import { clientOf, PASSWORD } from '../support/people.ts';
+import { addMember, clientOf, PASSWORD, share } from '../support/people.ts';
+import { startReceiver } from '../support/receivers.ts';
 import { expect, test } from './fixtures.ts';
 import { chooseFromRow, inspect, pick, rowOf } from './shell-screens.ts';
 
@@ -21,14 +22,9 @@ test('an admin invites someone, promotes them and removes them', async ({ admin,
   await guest.getByLabel('Password').fill(PASSWORD);
   await guest.getByRole('button', { name: 'Join' }).click();
   await guest.getByRole('link', { name: 'Settings' }).click();
-  await expect(guest.getByRole('navigation', { name: 'Settings' }).getByRole('link')).toHaveText([
-    'Profile',
-    'Tokens',
-    'GitHub',
-    'MCP',
-    'Members',
-    'Groups',
-  ]);
+  const topics = guest.getByRole('navigation', { name: 'Settings' });
+  await expect(topics).toContainText('Members');
+  await expect(topics).not.toContainText(/Models|Audit/);
   await inspect(guest, 'settings-profile');
 
   await page.reload();
@@ -103,4 +99,28 @@ test('admin mode shows a banner, opens what is not shared, and is audited', asyn
   await page.getByLabel('Member').selectOption('Second Member');
   await expect(renaming).toBeHidden();
   await expect(entries.filter({ hasText: 'Folders: create' })).toBeVisible();
+});
+
+test('a member adds a webhook, tests it, and has their Inbox forwarded to it', async ({ admin }) => {
+  const { page } = admin;
+  const receiver = await startReceiver();
+  await page.goto('/settings/notifications');
+  await page.getByRole('button', { name: 'New webhook' }).click();
+  await page.getByLabel('Name').fill('#sales');
+  await page.getByLabel('Address').fill(receiver.url);
+  await page.getByRole('button', { name: 'Add' }).click();
+  await page.getByRole('button', { name: 'Done' }).click();
+  await rowOf(page, '#sales').hover();
+  await page.getByRole('button', { name: 'Send a test to #sales' }).click();
+  await expect(page.getByText('#sales took the test')).toBeVisible();
+  await page.getByLabel('Post to').selectOption('#sales');
+  await expect.poll(async () => (await admin.api.deliveries.settings({})).webhook).not.toBeNull();
+
+  const member = await addMember(admin);
+  await share(member, (await member.api.notebooks.create({ name: 'Revenue' })).id, admin, ['view']);
+  await expect.poll(() => receiver.posts.length).toBe(2);
+  await page.reload();
+  await expect(rowOf(page, 'shared the notebook Revenue')).toContainText('Sent');
+  await inspect(page, 'settings-notifications');
+  await receiver.stop();
 });

@@ -39,7 +39,11 @@ describeOnEachStore(
     let world: World;
     let outsider: Person;
     beforeAll(async () => {
-      const env = { AETHER_TOOL_ALLOWED_DOMAINS: '127.0.0.1', AETHER_MCP_OAUTH_ENABLED: 'true' };
+      const env = {
+        AETHER_ALLOWED_HOSTS: '127.0.0.9',
+        AETHER_TOOL_ALLOWED_DOMAINS: '127.0.0.1',
+        AETHER_MCP_OAUTH_ENABLED: 'true',
+      };
       const github = await startGitHub();
       const server = await startTestServer({ store, env: { ...env, ...github.env } });
       const admin = await firstAdmin(server);

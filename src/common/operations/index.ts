@@ -10,6 +10,7 @@ import { chatOperations } from './chats.ts';
 import { commentOperations } from './comments.ts';
 import { dashboardOperations } from './dashboards.ts';
 import { decisionOperations } from './decisions.ts';
+import { deliveryOperations } from './delivery.ts';
 import { documentOperations } from './documents.ts';
 import { environmentOperations } from './environments.ts';
 import { evidenceOperations } from './evidence.ts';
@@ -43,6 +44,7 @@ export const operations = {
   ...resourceOperations,
   ...inboxOperations,
   ...pushOperations,
+  ...deliveryOperations,
   ...queryOperations,
   ...notebookOperations,
   ...dashboardOperations,

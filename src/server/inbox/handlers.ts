@@ -1,16 +1,14 @@
-import type { RawBuilder, SqlBool } from 'kysely';
+import type { SqlBool } from 'kysely';
 import { sql } from 'kysely';
 import { DONE } from '../../common/operations/fields.ts';
 import type { InboxItem } from '../../common/operations/inbox.ts';
 import { operations } from '../../common/operations/index.ts';
-import { permits } from '../access/index.ts';
 import {
   type Caller,
   type Db,
   type Handler,
   HOUR,
   implement,
-  iso,
   MEMBER,
   newestFirst,
   type Page,
@@ -19,6 +17,7 @@ import {
   readPage,
   spend,
 } from '../platform/index.ts';
+import { isShownTo, itemOf, selectItems } from './items.ts';
 import { notify } from './notices.ts';
 
 export function inboxHandlers({ store, counters, now }: Platform): Handler[] {
@@ -86,35 +85,9 @@ export function inboxHandlers({ store, counters, now }: Platform): Handler[] {
   ];
 }
 
-/** An item shows only while its reader may view what it is about. */
-function isShownTo(caller: Caller): RawBuilder<SqlBool> {
-  return sql`inbox_items.user_id = ${caller.userId} and resources.trashed_at is null and ${permits(caller, 'view')}`;
-}
-
 async function listItems(db: Db, caller: Caller, request: PageRequest): Promise<Page<InboxItem>> {
-  const query = db
-    .selectFrom('inbox_items')
-    .innerJoin('resources', 'resources.id', 'resource_id')
-    .leftJoin('users', 'users.id', 'actor_id')
-    .selectAll('inbox_items')
-    .select(['resources.type', 'resources.name', 'users.name as actor_name', 'users.email as actor_email'])
-    .where(isShownTo(caller));
-  const page = await readPage(query, newestFirst('inbox_items'), request);
-  const items = page.items.map(
-    (row): InboxItem => ({
-      id: row.id,
-      kind: row.kind,
-      actor: row.actor_id
-        ? { id: row.actor_id, name: row.actor_name ?? '', email: row.actor_email ?? '' }
-        : null,
-      resource: { id: row.resource_id, type: row.type, name: row.name },
-      note: row.note,
-      place: row.place,
-      createdAt: iso(row.created_at),
-      read: row.read_at !== null,
-    }),
-  );
-  return { ...page, items };
+  const page = await readPage(selectItems(db, caller), newestFirst('inbox_items'), request);
+  return { ...page, items: page.items.map(itemOf) };
 }
 
 async function countUnread(db: Db, caller: Caller): Promise<number> {

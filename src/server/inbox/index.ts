@@ -1,5 +1,6 @@
 import type { Resources } from '../access/index.ts';
 import type { Module, Platform } from '../platform/index.ts';
+import { forwardingJob } from './forwarding.ts';
 import { inboxHandlers } from './handlers.ts';
 import { notify } from './notices.ts';
 import { pushJob } from './push/delivery.ts';
@@ -23,7 +24,7 @@ export function createInbox({ platform, resources }: { platform: Platform; resou
   });
   return {
     handlers: [...inboxHandlers(platform), ...pushHandlers(platform)],
-    jobs: [pushJob(platform)],
+    jobs: [pushJob(platform), forwardingJob(platform)],
     start: () => ensureVapidKeys(platform),
   };
 }

@@ -1,6 +1,7 @@
 import { newId } from '../../common/ids.ts';
 import type { InboxItem } from '../../common/operations/inbox.ts';
 import type { Tx } from '../platform/index.ts';
+import { queueForwarding } from './forwarding.ts';
 import { queuePushes } from './push/delivery.ts';
 import { isPushed } from './push/messages.ts';
 
@@ -36,6 +37,7 @@ export async function notify(tx: Tx, notice: Notice, now: number): Promise<void>
     .values({ ...item, id, note: notice.note || null, created_at: now })
     .execute();
   if (isPushed(notice.kind)) await queuePushes(tx, id, notice.userId, now);
+  await queueForwarding(tx, id, notice.userId, now);
 }
 
 /** Has the items about one place quote it as it now reads, or with null takes them back. */

@@ -67,6 +67,11 @@ const settings = z.object({
   databaseUrl: url(/^postgres(ql)?$/, 'postgres://user:password@host/database').optional(),
   redisUrl: url(/^rediss?$/, 'redis://host:6379').optional(),
   masterKey: z.string().min(32, 'must have at least 32 characters').optional(),
+  smtpUrl: url(/^smtps?$/, 'smtp://user:password@host:587').optional(),
+  smtpFrom: z
+    .string()
+    .regex(/^[^\p{Cc}]*\S@\S[^\p{Cc}]*$/u, 'must be an email address')
+    .optional(),
   allowedHosts: hostList.default([]),
   outputLimitsMaxBytes: byteCount.default(2 ** 34),
   maxAttachmentBytes: wholeNumber(1, ATTACHMENT_CEILING_BYTES).default(10 * 2 ** 20),

@@ -22,6 +22,8 @@ export interface Platform {
   config: Config;
   /** Where the built programs and the web app are. */
   distDir: string;
+  /** The origin for links that no request leads to. It has its port once the server listens. */
+  url: string;
   now: Clock;
   log: Log;
   store: Store;
@@ -74,7 +76,23 @@ export async function openPlatform(
 
     const jobs = new Jobs({ store, leases, now, log });
     const guard = createOutboundGuard(config.allowedHosts, options.resolve);
-    return { config, distDir, now, log, store, blobs, bus, counters, leases, jobs, secrets, guard, close };
+    const url = config.publicUrl ?? `http://localhost:${config.port}`;
+    return {
+      config,
+      distDir,
+      url,
+      now,
+      log,
+      store,
+      blobs,
+      bus,
+      counters,
+      leases,
+      jobs,
+      secrets,
+      guard,
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

@@ -10,6 +10,7 @@ import {
   Wallet,
 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { wordsOfItem } from '../../common/inbox/sentences.ts';
 import type { InboxItem } from '../../common/operations/inbox.ts';
 import { api, useAction, usePagedApi } from '../api/index.ts';
 import { hrefOf, shareResource } from '../shell/index.ts';
@@ -28,13 +29,6 @@ import {
 import styles from './inbox-page.module.css';
 
 const POLL_MS = 10_000;
-const WROTE = {
-  question_asked: 'asks a question in',
-  question_answered: 'answered your question in',
-  mentioned: 'mentioned you in',
-  commented: 'commented on',
-  replied: 'replied to a thread in',
-};
 
 export function InboxPage(): ReactElement {
   const inbox = usePagedApi(api.inbox.list, {}, { refetchInterval: POLL_MS });
@@ -68,57 +62,9 @@ export function InboxPage(): ReactElement {
   );
 }
 
-function sentenceOf({ kind, actor, resource }: InboxItem): ReactNode {
-  const who = <strong>{actor?.name ?? 'Someone'}</strong>;
-  const what = <strong>{resource.name}</strong>;
-  switch (kind) {
-    case 'shared':
-      return (
-        <>
-          {who} shared the {resource.type} {what} with you
-        </>
-      );
-    case 'access_requested':
-      return (
-        <>
-          {who} asks for access to {what}
-        </>
-      );
-    case 'mentioned':
-    case 'commented':
-    case 'replied':
-    case 'question_asked':
-    case 'question_answered':
-      return (
-        <>
-          {who} {WROTE[kind]} {what}
-        </>
-      );
-    case 'mission_needs_you':
-      return <>The mission {what} needs you</>;
-    case 'run_finished':
-      return <>The run {what} finished</>;
-    case 'mirror_rewritten':
-      return <>The remote of {what} has rewritten its history, and waits for your decision</>;
-    case 'run_failed':
-      return <>The run {what} failed</>;
-    case 'run_needs_attention':
-      return <>The run {what} needs you</>;
-    case 'run_offered':
-      return (
-        <>
-          {who} asks you to take over the run {what}
-        </>
-      );
-    case 'chat_waiting':
-      return <>The chat {what} waits for you</>;
-    case 'chat_failed':
-      return <>The chat {what} did not finish</>;
-    case 'budget_warning':
-      return <>The budget of {what} is nearly spent</>;
-    case 'budget_spent':
-      return <>The budget of {what} is spent, so no run starts</>;
-  }
+function sentenceOf(item: InboxItem): ReactNode {
+  // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of a sentence never move
+  return wordsOfItem(item).map(({ text, isName }, at) => (isName ? <strong key={at}>{text}</strong> : text));
 }
 
 function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {

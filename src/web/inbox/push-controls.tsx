@@ -24,7 +24,7 @@ export function PushSettings(): ReactElement {
 
   return (
     <Section
-      title="Notifications"
+      title="On this device"
       description="When a run of yours needs you, fails or finishes, even with Aether closed. They end when you sign out."
     >
       <Switch

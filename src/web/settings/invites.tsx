@@ -11,13 +11,13 @@ import {
   Input,
   Item,
   RelativeTime,
+  SecretDialog,
   Section,
   Select,
   Table,
   toast,
 } from '../ui/index.ts';
 import { ROLE_NAMES, RoleOptions } from './roles.tsx';
-import { SecretDialog } from './secret-dialog.tsx';
 import styles from './settings.module.css';
 
 export function InviteDialog({ onClose }: { onClose(): void }): ReactElement {

@@ -2,7 +2,6 @@ import { LogOut, SquarePen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useSignOut } from '../access/index.ts';
 import { api, invalidate, useMe } from '../api/index.ts';
-import { PushSettings } from '../inbox/index.ts';
 import {
   Avatar,
   Button,
@@ -62,7 +61,6 @@ export function Profile(): ReactElement {
           options={THEME_CHOICES}
         />
       </Section>
-      <PushSettings />
     </>
   );
 }

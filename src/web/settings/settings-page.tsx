@@ -1,24 +1,38 @@
 import { Link } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ComponentType, Fragment, type ReactElement } from 'react';
 import { useMe } from '../api/index.ts';
 import { useAssistantsAvailable } from '../assistant/index.ts';
 import { AssistantList, Models, Usage } from '../assistants/index.ts';
+import { NotificationSettings } from '../delivery/index.ts';
 import { GitHubSettings } from '../github/settings.tsx';
 import { McpSettings } from '../mcp/index.ts';
-import { EmptyState, Page, TabLinks } from '../ui/index.ts';
+import { EmptyState, Page } from '../ui/index.ts';
 import { Audit } from './audit.tsx';
 import { Groups } from './groups.tsx';
 import { Members } from './members.tsx';
 import { Org } from './org.tsx';
 import { Profile } from './profile.tsx';
+import styles from './settings-page.module.css';
 import { Tokens } from './tokens.tsx';
 
-const TABS = [
+interface Topic {
+  href: string;
+  label: string;
+  Body: ComponentType;
+  adminOnly?: boolean;
+  needsModel?: boolean;
+}
+
+const OWN: Topic[] = [
   { href: '/settings', label: 'Profile', Body: Profile },
+  { href: '/settings/notifications', label: 'Notifications', Body: NotificationSettings },
   { href: '/settings/tokens', label: 'Tokens', Body: Tokens },
   { href: '/settings/github', label: 'GitHub', Body: GitHubSettings },
   { href: '/settings/mcp', label: 'MCP', Body: McpSettings },
+];
+
+const OF_ORG: Topic[] = [
   { href: '/settings/members', label: 'Members', Body: Members },
   { href: '/settings/groups', label: 'Groups', Body: Groups },
   { href: '/settings/assistants', label: 'Assistants', Body: AssistantList, needsModel: true },
@@ -28,41 +42,48 @@ const TABS = [
   { href: '/settings/audit', label: 'Audit', Body: Audit, adminOnly: true },
 ];
 
-/** On a phone the tabs are wider than the screen. */
-function reveal(tab: HTMLElement | null): void {
-  tab?.scrollIntoView({ block: 'nearest', inline: 'center' });
+/** On a phone the links lie in one row, which is wider than the screen. */
+function reveal(link: HTMLElement | null): void {
+  link?.scrollIntoView({ block: 'nearest', inline: 'center' });
 }
 
 export function SettingsPage({ id }: { id?: string }): ReactElement {
-  const { role } = useMe();
-  const tabs = TABS.filter(({ adminOnly }) => !adminOnly || role === 'admin');
+  const me = useMe();
   const hasModel = useAssistantsAvailable();
-  const current = tabs.find(({ href }) => href === (id ? `/settings/${id}` : '/settings'));
+  const groups = [
+    { heading: 'You', topics: OWN },
+    { heading: me.org.name, topics: OF_ORG.filter(({ adminOnly }) => !adminOnly || me.role === 'admin') },
+  ];
+  const path = id ? `/settings/${id}` : '/settings';
+  const current = groups.flatMap(({ topics }) => topics).find(({ href }) => href === path);
+  const linkTo = ({ href, label }: Topic): ReactElement => (
+    <Link key={href} to={href} activeOptions={{ exact: true }} ref={href === path ? reveal : undefined}>
+      {label}
+    </Link>
+  );
   return (
-    <Page title="Settings" layout="narrow">
-      <TabLinks label="Settings">
-        {tabs
-          .filter((tab) => hasModel || !tab.needsModel || tab === current)
-          .map(({ href, label }) => (
-            <Link
-              key={href}
-              to={href}
-              activeOptions={{ exact: true }}
-              ref={href === current?.href ? reveal : undefined}
-            >
-              {label}
-            </Link>
+    <Page title="Settings">
+      <div className={styles.settings}>
+        <nav aria-label="Settings" className={styles.topics}>
+          {groups.map(({ heading, topics }) => (
+            <Fragment key={topics[0]?.href}>
+              <p>{heading}</p>
+              {topics.filter((topic) => hasModel || !topic.needsModel || topic === current).map(linkTo)}
+            </Fragment>
           ))}
-      </TabLinks>
-      {current ? (
-        <current.Body />
-      ) : (
-        <EmptyState
-          icon={Compass}
-          title="These settings are not available to you"
-          description="Choose one of the tabs above, or ask an admin."
-        />
-      )}
+        </nav>
+        <div className={styles.topic}>
+          {current ? (
+            <current.Body />
+          ) : (
+            <EmptyState
+              icon={Compass}
+              title="These settings are not available to you"
+              description="Choose others from the list, or ask an admin."
+            />
+          )}
+        </div>
+      </div>
     </Page>
   );
 }

@@ -16,11 +16,11 @@ import {
   Loaded,
   openDialog,
   RelativeTime,
+  SecretDialog,
   Section,
   Select,
   Table,
 } from '../ui/index.ts';
-import { SecretDialog } from './secret-dialog.tsx';
 
 const COLUMNS: Column<Token>[] = [
   { header: 'Name', cell: ({ name }) => <Item leading={<KeyRound />} title={name} /> },

@@ -28,6 +28,7 @@ export { HeaderEnd, HeaderStart, Page, type PageProps, Section, useDocumentTitle
 export { matchesWords, Picker } from './picker.tsx';
 export { Popover } from './popover.tsx';
 export { RelativeTime } from './relative-time.tsx';
+export { SecretDialog } from './secret-dialog.tsx';
 export { Callout, EmptyState, ErrorCallout, ErrorState, explain, Loaded } from './states.tsx';
 export { createStore, type Store, useStore } from './store.ts';
 export { type Column, Item, List, ListRow, LoadMore, Table } from './table.tsx';

@@ -1,5 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
-import { Button, CopyField, Dialog } from '../ui/index.ts';
+import { Button } from './button.tsx';
+import { CopyField } from './copy.tsx';
+import { Dialog } from './dialog.tsx';
 
 interface SecretDialogProps {
   /** What the secret is, in lower case. */
