@@ -23,6 +23,7 @@ const ROWS = [
     'dashboards',
     'decisions',
     'evidence',
+    'links',
     'tools',
     'mcp',
     'assistant',

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Operations } from '../common/operations/index.ts';
 
-/** `aether query` serves all the operations on queries. */
-export type Noun = Exclude<keyof Operations, 'queries'>;
+/** `aether query` serves all the operations on queries, and visits are a browser's. */
+export type Noun = Exclude<keyof Operations, 'queries' | 'visits'>;
 
 export const NOUNS: Record<Noun, string> = {
   notebooks: 'SQL notebooks',
@@ -50,6 +50,7 @@ export const NOUNS: Record<Noun, string> = {
   resources: 'Find, rename, move and delete anything',
   folders: 'Folders of the Library',
   sharing: 'Who may do what',
+  links: 'Public links and embeds',
   inbox: 'What needs you',
   push: 'Notifications on your devices',
   webhooks: 'Addresses that your schedules and Inbox can post to',

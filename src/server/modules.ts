@@ -1,4 +1,5 @@
 // The composition root: which folders make up the server, and what each is given. Lowest first.
+
 import { accessMigrations, createAccess } from './access/index.ts';
 import { assistantMigrations, createAssistant, definitionMigrations } from './assistant/index.ts';
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
@@ -13,6 +14,7 @@ import { createFiles } from './files/index.ts';
 import { createGitHub, githubMigrations } from './github/index.ts';
 import { createHomes, homeMigrations } from './homes/index.ts';
 import { createInbox, inboxMigrations } from './inbox/index.ts';
+import { createLinks, linkMigrations } from './links/index.ts';
 import { createMcp, mcpMigrations } from './mcp/index.ts';
 import { createMissions, missionMigrations, Proposals } from './missions/index.ts';
 import { createModels, modelMigrations } from './models/index.ts';
@@ -44,6 +46,7 @@ export const migrations: Migration[] = [
   ...tieMigrations,
   ...decisionMigrations,
   ...evidenceMigrations,
+  ...linkMigrations,
   ...runMigrations,
   ...missionMigrations,
   ...coordinationMigrations,
@@ -109,6 +112,8 @@ export function compose(platform: Platform): Composition {
   const assistant = createAssistant({ ...base, registry, attachments });
   modules.push(createModels(platform), assistant.module);
   modules.push(createPlanner({ ...base, registry, chats: assistant.chats, talk: comments.chat }, decisions));
+
+  modules.push(createLinks({ ...base, registry, rooms, queries, attachments }));
 
   modules.push(createMcp({ platform, gate, registry }));
 

@@ -1,3 +1,4 @@
+import { links } from './links/feature.ts';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { access } from './access/feature.ts';
@@ -35,6 +36,7 @@ const app = createApp([
   assistants,
   settings,
   access,
+  links,
   mcp,
   apiDocs,
 ]);

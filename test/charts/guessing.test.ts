@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { changeType, guessChart } from '../../src/web/queries/charts/guess.ts';
+import { guessChart } from '../../src/common/charts/guesses.ts';
+import { changeType } from '../../src/web/queries/charts/guess.ts';
 import { effective, problemWith } from '../../src/web/queries/charts/plot.ts';
 
 const DAY = 86_400_000;

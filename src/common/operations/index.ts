@@ -18,6 +18,7 @@ import { fileOperations } from './files.ts';
 import { githubOperations } from './github.ts';
 import { implementationOperations } from './implementations.ts';
 import { inboxOperations } from './inbox.ts';
+import { linkOperations } from './links.ts';
 import { mailOperations } from './mail.ts';
 import { mirrorOperations } from './mirrors.ts';
 import { missionOperations } from './missions.ts';
@@ -35,6 +36,7 @@ import { sandboxOperations } from './sandboxes.ts';
 import { templateOperations } from './templates.ts';
 import { terminalOperations } from './terminals.ts';
 import { versionOperations } from './versions.ts';
+import { visitOperations } from './visits.ts';
 import { workspaceOperations } from './workspaces.ts';
 
 /** Every operation's contract, by noun and verb. */
@@ -53,6 +55,8 @@ export const operations = {
   ...commentOperations,
   ...decisionOperations,
   ...evidenceOperations,
+  ...linkOperations,
+  ...visitOperations,
   ...versionOperations,
   ...templateOperations,
   ...attachmentOperations,

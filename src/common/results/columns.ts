@@ -48,3 +48,7 @@ export function isNumeric(kind: ColumnKind): boolean {
 export function isTemporal(kind: ColumnKind): boolean {
   return kind === 'date' || kind === 'timestamp' || kind === 'timestamptz';
 }
+
+export function columnAt(columns: Column[], ref: number | string | undefined): Column | undefined {
+  return typeof ref === 'number' ? columns[ref] : columns.find(({ name }) => name === ref);
+}

@@ -1,6 +1,8 @@
 // The text as the records beside it need it: a place for a record's card, and the blocks that a record points at.
+import type { Node } from '@tiptap/pm/model';
 import type * as Y from 'yjs';
 import { type Blocks, blocksOf } from '../../common/decisions/links.ts';
+import type { Question } from '../../common/operations/decisions.ts';
 import type { Call, Tx } from '../platform/index.ts';
 import type { Rooms } from '../rooms/index.ts';
 import type { Parts } from './parts.ts';
@@ -61,4 +63,14 @@ export async function topBlocksOf(): Promise<(doc: Y.Doc) => TopBlocks> {
           .map((card) => (card as Y.XmlElement).getAttribute('ref') as string),
     };
   };
+}
+
+export async function blocksWithUnsignedQuestions(
+  rooms: Rooms,
+  id: string,
+  questions: Question[],
+): Promise<Node[]> {
+  const { readBlocks } = await import('./content.ts');
+  const { withUnsignedQuestions } = await import('./records-as-text.ts');
+  return withUnsignedQuestions(await rooms.read(id, readBlocks), questions);
 }

@@ -15,7 +15,13 @@ import { workspaceHandlers } from './workspace/handlers.ts';
 
 export { lastBlockOf } from './blocks/marks.ts';
 export { blockMigrations } from './blocks/tables.ts';
-export { insertCard, type TopBlocks, topBlocksOf, withTopBlocks } from './cards.ts';
+export {
+  blocksWithUnsignedQuestions,
+  insertCard,
+  type TopBlocks,
+  topBlocksOf,
+  withTopBlocks,
+} from './cards.ts';
 export { documentMigrations } from './tables.ts';
 export { tieMigrations } from './workspace/tables.ts';
 export { tieOf } from './workspace/ties.ts';

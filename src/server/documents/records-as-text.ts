@@ -10,6 +10,7 @@ import type { Call, Registry } from '../platform/index.ts';
 
 const ROWS_WRITTEN = 20;
 const CELL_CHARACTERS = 200;
+const STATE_WORDS = { open: 'Open.', answered: 'Decided.', withdrawn: 'Withdrawn.' };
 
 /** A card becomes a quote of its record. Decisions that stand and have no card in the text follow at the end. */
 export async function withRecordsAsText(
@@ -21,7 +22,7 @@ export async function withRecordsAsText(
   const carded = new Set(blocks.flatMap(cardsIn));
   const written = new Map<string, Node>();
   for (const question of (await registry.callWithin(call, operations.questions.list, target)).items)
-    written.set(`question ${question.id}`, questionQuote(question));
+    written.set(`question ${question.id}`, questionQuote(question, signedOutcome(question)));
   for (const evidence of (await registry.callWithin(call, operations.evidence.list, target)).items) {
     if (!carded.has(`evidence ${evidence.id}`)) continue;
     const page = { id: evidence.pin.result.id, limit: ROWS_WRITTEN };
@@ -33,6 +34,16 @@ export async function withRecordsAsText(
     .map(decisionQuote);
   const heading = others.length > 0 ? [block('heading', [schema.text('Decisions')], { level: 2 })] : [];
   return [...blocks.map((each) => replaceCards(each, written)), ...heading, ...others];
+}
+
+/** For readers outside the org: a question's card becomes a quote that names nobody. */
+export function withUnsignedQuestions(blocks: Node[], questions: Question[]): Node[] {
+  const quotes = questions.map((question): [string, Node] => [
+    `question ${question.id}`,
+    questionQuote(question, STATE_WORDS[question.state]),
+  ]);
+  const written = new Map(quotes);
+  return blocks.map((each) => replaceCards(each, written));
 }
 
 function cardKey(node: Node): string | undefined {
@@ -53,15 +64,18 @@ function replaceCards(node: Node, written: Map<string, Node>): Node {
   return node.copy(Fragment.from(node.children.map((child) => replaceCards(child, written))));
 }
 
-function questionQuote({ prompt, context, options, state, askedBy, askedAt, decision }: Question): Node {
+function signedOutcome({ state, askedBy, askedAt, decision }: Question): string {
+  return decision
+    ? `Decided by ${decision.decidedBy.name} on ${timeOf(decision.decidedAt)}.`
+    : `${STATE_WORDS[state]} Asked by ${askedBy.name} on ${timeOf(askedAt)}.`;
+}
+
+function questionQuote({ prompt, context, options, decision }: Question, outcome: string): Node {
   const items = options.map(({ label, description }) =>
     block('listItem', paragraphs(description ? `${label}: ${description}` : label), {
       checked: decision?.answer.choices.includes(label) ?? false,
     }),
   );
-  const outcome = decision
-    ? `Decided by ${decision.decidedBy.name} on ${timeOf(decision.decidedAt)}.`
-    : `${state === 'open' ? 'Open' : 'Withdrawn'}. Asked by ${askedBy.name} on ${timeOf(askedAt)}.`;
   return block('blockquote', [
     ...paragraphs(`Question: ${prompt}`, 'bold'),
     ...paragraphs(context),

@@ -14,6 +14,7 @@ import { templateHandlers } from './templates.ts';
 import { removesCell, versionHandlers } from './versions.ts';
 
 export { findCell } from './cells.ts';
+export { sharedResultIds } from './outputs.ts';
 export { notebookMigrations } from './tables.ts';
 
 export function createNotebooks(parts: NotebookParts): Module {

@@ -4,7 +4,7 @@ import { queryOf, staleCells } from '../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../common/operations/notebooks.ts';
 import { resolveParameters } from '../../common/parameters/values.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
-import { type Caller, iso } from '../platform/index.ts';
+import { type Caller, type Db, iso } from '../platform/index.ts';
 import type { NotebookParts } from './parts.ts';
 import { EVERYONE } from './tables.ts';
 
@@ -81,4 +81,14 @@ export async function readOutputs(
     values ?? resolveParameters(parameters, platform.now()),
   );
   return outputs.map((output) => ({ ...output, stale: stale.has(output.cellId) }));
+}
+
+/** The current results that all who may view a notebook share, by cell. Never anyone's personal one. */
+export async function sharedResultIds(db: Db, notebookId: string): Promise<Map<string, string | null>> {
+  const rows = await db
+    .selectFrom('cell_results')
+    .select(['cell_id', 'result_id'])
+    .where((where) => where.and({ notebook_id: notebookId, audience: EVERYONE }))
+    .execute();
+  return new Map(rows.map((row) => [row.cell_id, row.result_id]));
 }

@@ -9,6 +9,7 @@ import type { Queries } from './interface.ts';
 import type { Parts } from './parts.ts';
 import { Pool } from './pool.ts';
 import { queryHandlers } from './query-handlers.ts';
+import { readResult } from './reading.ts';
 import { copyResult, handOverResult, originForOthers } from './result-copies.ts';
 import { resultHandlers } from './result-handlers.ts';
 import { resultLimitHandlers } from './result-limits.ts';
@@ -25,7 +26,7 @@ import { copyTables } from './table-copies.ts';
 import { signalLinked } from './table-links.ts';
 import { TemporaryTables } from './temporary-tables.ts';
 
-export type { FirstPage, Queries } from './interface.ts';
+export type { FirstPage, Queries, Reading } from './interface.ts';
 export { withoutSource } from './results.ts';
 export { queryMigrations } from './tables.ts';
 
@@ -58,6 +59,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
     keep: keepResult,
     release: (tx, ids) => releaseResults(tx, ids, platform.now()),
     describe: (ids) => describeResults(store.db, ids),
+    read: (caller, reading) => readResult(parts, caller, reading),
     async copyForOthers(caller, resultId) {
       const row = await findResult(platform, caller, resultId);
       const id = await copyResult(platform, row, { origin: originForOthers(row) });

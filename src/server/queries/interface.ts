@@ -2,6 +2,7 @@ import type { Result } from '../../common/operations/results.ts';
 import type { Table } from '../../common/operations/tables.ts';
 import type { Column, Row } from '../../common/results/columns.ts';
 import type { Comparison } from '../../common/results/comparison.ts';
+import type { TaskInput, TaskOutput } from '../../common/results/tasks.ts';
 import type { Dialect } from '../../common/sql/lexer.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
 import type { Right } from '../access/index.ts';
@@ -63,6 +64,8 @@ export interface Execution {
   withResult?(tx: Tx, rowCount: number): Promise<void>;
 }
 
+export type Reading = 'rows' | 'aggregate' | 'pivot';
+
 /** What the query engine offers to features. */
 export interface Queries {
   /**
@@ -85,6 +88,11 @@ export interface Queries {
   release(tx: Tx, resultIds: string[]): Promise<void>;
   /** Describes results, leaving out those that are gone. Checks no access. */
   describe(resultIds: string[]): Promise<Result[]>;
+  /** Reads a result of the caller's org. Checks no access. */
+  read<Name extends Reading>(
+    caller: Caller,
+    reading: { resultId: string; name: Name; input: Omit<TaskInput<Name>, 'file'>; signal: AbortSignal },
+  ): Promise<TaskOutput<Name>>;
   /**
    * Copies a result for people who may not see where it came from, and so without its connector and inputs. The copy
    * expires unless it is handed over to a resource. Checking that the caller may share it is up to the feature.

@@ -50,17 +50,26 @@ export class Pool {
   readonly #waiting = new Set<Waiter>();
   #retry: NodeJS.Timeout | undefined;
   #isStopped = false;
+  /** For the visitors of public links, who so can never take a member's worker. There, a link counts as a member. */
+  #annex: Pool | undefined;
 
   constructor(platform: Pick<Platform, 'config' | 'distDir' | 'blobs'>) {
     this.#platform = platform;
   }
 
   async run<Name extends TaskName>(
-    caller: Pick<Caller, 'userId' | 'orgId'>,
+    caller: Pick<Caller, 'userId' | 'orgId' | 'publicLinkId'>,
     name: Name,
     input: TaskInput<Name>,
     options: Omit<TaskOptions, 'timeoutSeconds'> & { timeoutSeconds?: number; home?: string },
   ): Promise<TaskOutput<Name>> {
+    if (caller.publicLinkId && !this.#isStopped) {
+      const { config } = this.#platform;
+      const workers = Math.max(2, Math.floor(config.workers / 2));
+      this.#annex ??= new Pool({ ...this.#platform, config: { ...config, workers } });
+      const visitors = { orgId: caller.orgId, userId: `${caller.userId}/${caller.publicLinkId}` };
+      return this.#annex.run(visitors, name, input, options);
+    }
     const memberId = `${caller.orgId}/${caller.userId}`;
     const isBrief = BRIEF.has(name);
     const claim = {
@@ -82,7 +91,10 @@ export class Pool {
     this.#isStopped = true;
     clearTimeout(this.#retry);
     for (const waiter of this.#waiting) waiter.refuse(stopping());
-    await Promise.all([...this.#slots].map(({ worker }) => worker.stop(stopping())));
+    await Promise.all([
+      this.#annex?.stop(),
+      ...[...this.#slots].map(({ worker }) => worker.stop(stopping())),
+    ]);
   }
 
   #acquire(claim: Claim, signal: AbortSignal): Promise<Slot> {

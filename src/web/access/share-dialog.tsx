@@ -1,7 +1,8 @@
 import { Link2 } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { lazy, type ReactElement, Suspense, useState } from 'react';
 import { PRESETS } from '../../common/access/actions.ts';
 import { hasCode } from '../../common/errors.ts';
+import { isLinkable } from '../../common/links/paths.ts';
 import type { Person } from '../../common/operations/fields.ts';
 import type { Resource, SharingState } from '../../common/operations/resources.ts';
 import { api, useApi, useMe } from '../api/index.ts';
@@ -14,6 +15,8 @@ import styles from './share-dialog.module.css';
 import { Entries, People } from './share-lists.tsx';
 import { type DescribedSubject, memberSubject } from './subjects.ts';
 import { type SharingEditor, useSharingChange } from './use-sharing-change.ts';
+
+const PublicLinks = lazy(async () => ({ default: (await import('../links/public-links.tsx')).PublicLinks }));
 
 interface ShareDialogProps {
   resource: Resource;
@@ -60,6 +63,7 @@ export function ShareDialog({ resource, link, person, onClose }: ShareDialogProp
           <Loaded query={sharing}>
             {(state) => <Access resource={resource} state={state} editor={editor} />}
           </Loaded>
+          <Suspense>{isLinkable(type) && <PublicLinks resource={resource} />}</Suspense>
         </div>
       )}
       {editor.question && <NarrowingDialog type={type} question={editor.question} editor={editor} />}

@@ -8,9 +8,11 @@ interface PanelState {
 }
 
 const KEY = 'aether:assistant-panel';
+/** An embed in another site's page may be denied storage. */
+const kept = self === top && sessionStorage.getItem(KEY);
 
 /** The panel is this tab's, not a page's: it stays through navigation and reloads. */
-export const panel = createStore<PanelState>(JSON.parse(sessionStorage.getItem(KEY) ?? '{"isOpen":false}'));
+export const panel = createStore<PanelState>(JSON.parse(kept || '{"isOpen":false}'));
 
 export function changePanel(change: Partial<PanelState>): void {
   panel.set({ ...panel.get(), ...change });

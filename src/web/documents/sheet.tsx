@@ -8,7 +8,6 @@ import {
   useRef,
   useState,
 } from 'react';
-import { nameOf } from '../../common/documents/schema.ts';
 import { cx } from '../ui/index.ts';
 import { NOTICES, type OpenDocument, OVERLAYS } from './additions.ts';
 import code from './code.module.css';
@@ -28,13 +27,7 @@ import { OverwrittenNotice } from './overwritten-notice.tsx';
 import { Panels } from './panels.tsx';
 import prose from './prose.module.css';
 import styles from './sheet.module.css';
-import { Title } from './title.tsx';
-
-/** A file that opens with a title of its own needs no second one above it. */
-function hasOwnTitle({ state }: Editor): boolean {
-  const first = state.doc.children.find((block) => nameOf(block) !== 'frontMatter');
-  return first?.attrs.level === 1;
-}
+import { hasOwnTitle, Title } from './title.tsx';
 
 /** The text of a document, with its title, outline and controls. Mount it afresh for another setup. */
 export function Sheet({ resource, room }: EditorSetup): ReactElement {

@@ -1,4 +1,6 @@
+import type { Editor } from '@tiptap/core';
 import { type KeyboardEvent, type ReactElement, useState } from 'react';
+import { nameOf } from '../../common/documents/schema.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction } from '../api/index.ts';
 import styles from './sheet.module.css';
@@ -39,4 +41,10 @@ export function Title({ resource: { id, name }, editable, onLeave }: TitleProps)
       onBlur={save}
     />
   );
+}
+
+/** A file that opens with a title of its own needs no second one above it. */
+export function hasOwnTitle({ state }: Editor): boolean {
+  const first = state.doc.children.find((block) => nameOf(block) !== 'frontMatter');
+  return first?.attrs.level === 1;
 }

@@ -1,10 +1,10 @@
 import { type ReactElement, useState } from 'react';
 import type { Pin } from '../../common/operations/evidence.ts';
+import { guessPivot } from '../../common/results/pivot-guess.ts';
 import type { View } from '../../common/results/views.ts';
 import {
   ChartMessage,
   FilterChips,
-  guessPivot,
   ResultChart,
   ResultGrid,
   ResultPivot,

@@ -1,7 +1,6 @@
 /** Results as grids and charts, and the data that they come from. Nothing here knows of notebooks. */
 export type { Mark } from './charts/definition.ts';
 export { ChartEditor } from './charts/editor/chart-editor.tsx';
-export { guessFigures } from './charts/guess.ts';
 export { type ChartedResult, loadCanvas, useGuess } from './charts/queries.ts';
 export { ChartMessage, ResultChart, usePictureSaver } from './charts/result-chart.tsx';
 export { FilterChips } from './columns/filter-chips.tsx';
@@ -12,8 +11,8 @@ export { gridHeight, ResultGrid, rowsWithin } from './grid/result-grid.tsx';
 export { type RowSource, sourceOfRows } from './grid/row-source.ts';
 export { prefetchFirstRows, rememberFirstRows } from './grid/use-result-rows.ts';
 export { PivotEditor } from './pivot/pivot-editor.tsx';
-export { ResultPivot } from './pivot/result-pivot.tsx';
-export { guessPivot } from './pivot/settings.ts';
+export { PivotGrid, ResultPivot } from './pivot/result-pivot.tsx';
+export type { ResultReader } from './reader.ts';
 export { CutMark, ExportItems, ExportMenu } from './result-controls.tsx';
 export { ColumnList, mentions, SchemaTree, Tree, TreeItem, TreeNote } from './schema-tree.tsx';
 export { selectAllFrom, spelled } from './starter-sql.ts';

@@ -6,6 +6,7 @@ import { useAssistantsAvailable } from '../assistant/index.ts';
 import { AssistantList, Models, Usage } from '../assistants/index.ts';
 import { NotificationSettings } from '../delivery/index.ts';
 import { GitHubSettings } from '../github/settings.tsx';
+import { LinkSettings } from '../links/link-settings.tsx';
 import { McpSettings } from '../mcp/index.ts';
 import { EmptyState, Page } from '../ui/index.ts';
 import { Audit } from './audit.tsx';
@@ -39,6 +40,7 @@ const OF_ORG: Topic[] = [
   { href: '/settings/models', label: 'Models', Body: Models, adminOnly: true },
   { href: '/settings/usage', label: 'Usage', Body: Usage, adminOnly: true, needsModel: true },
   { href: '/settings/org', label: 'Org', Body: Org, adminOnly: true },
+  { href: '/settings/links', label: 'Public links', Body: LinkSettings, adminOnly: true },
   { href: '/settings/audit', label: 'Audit', Body: Audit, adminOnly: true },
 ];
 

@@ -1,8 +1,9 @@
 import { useNavigate } from '@tanstack/react-router';
 import { Ellipsis, Users } from 'lucide-react';
-import { createContext, type ReactElement, type ReactNode, use, useState } from 'react';
+import { createContext, lazy, type ReactElement, type ReactNode, Suspense, use, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { hasCode } from '../../common/errors.ts';
+import { isLinkable } from '../../common/links/paths.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { RequestAccess } from '../access/index.ts';
 import { api, invalidate, useApi, useMe, useWatch } from '../api/index.ts';
@@ -21,6 +22,8 @@ import { ResourceMenuItems, shareResource } from './resource-actions.tsx';
 import styles from './resource-page.module.css';
 import { nameOf } from './resource-types.tsx';
 import { TrashedPage } from './trashed-page.tsx';
+
+const PublicMark = lazy(async () => ({ default: (await import('../links/public-mark.tsx')).PublicMark }));
 
 type Slot = ReactNode | ((resource: Resource) => ReactNode);
 
@@ -81,6 +84,7 @@ function OpenResource(props: ResourcePageProps & { resource: Resource; path: Res
     <>
       <div ref={setControlsTarget} className={styles.controls} />
       {fill(props.controls)}
+      <Suspense>{isLinkable(resource.type) && <PublicMark id={id} />}</Suspense>
       {resource.actions.includes('share') && (
         <Button icon={Users} aria-label="Share" onClick={() => shareResource(resource)}>
           <span className={styles.wideOnly}>Share</span>

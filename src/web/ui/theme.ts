@@ -21,7 +21,8 @@ export const shownTheme = createStore<Theme>('light');
 let isPrinting = false;
 
 function applyTheme(): void {
-  const saved = localStorage.getItem(STORAGE_KEY);
+  // An embed in another site's page may be denied storage.
+  const saved = self === top && localStorage.getItem(STORAGE_KEY);
   const chosen = saved === 'light' || saved === 'dark' ? saved : undefined;
   const theme = isPrinting ? 'light' : (chosen ?? (systemIsDark.matches ? 'dark' : 'light'));
   document.documentElement.dataset.theme = theme;

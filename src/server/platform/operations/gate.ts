@@ -18,6 +18,8 @@ export interface Caller {
   via?: { name: string; chatId?: string };
   /** Whether all SQL that the call leads to, however indirectly, is read-only. */
   readOnly?: boolean;
+  /** Set when the server acts for a visitor of this public link, whose work is kept off members' workers. */
+  publicLinkId?: string;
 }
 
 export interface ResourceNeed {

@@ -1,11 +1,11 @@
 import { lazy, type ReactElement, Suspense, useLayoutEffect, useRef, useState } from 'react';
+import { guessFigures } from '../../../common/charts/guesses.ts';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
 import type { View } from '../../../common/results/views.ts';
 import {
   type ChartedResult,
   ChartMessage,
   FilterChips,
-  guessFigures,
   type Mark,
   ResultChart,
   ResultGrid,

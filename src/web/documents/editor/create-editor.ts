@@ -1,15 +1,13 @@
-import { type AnyExtension, Editor, Extension, Mark, Node } from '@tiptap/core';
+import { Editor, Extension } from '@tiptap/core';
 import { dropCursor } from '@tiptap/pm/dropcursor';
 import { gapCursor } from '@tiptap/pm/gapcursor';
-import type { NodeSpec } from '@tiptap/pm/model';
-import { type MarkName, markSpecs, type NodeName, nodeSpecs } from '../../../common/documents/schema.ts';
+import { markSpecs, nodeSpecs } from '../../../common/documents/schema.ts';
+import { api } from '../../api/index.ts';
 import { type OpenDocument, PLUGINS } from '../additions.ts';
 import { foundWords } from '../found-words.ts';
 import { clipboard } from './clipboard.ts';
-import { ownRule } from './clipboard-html.ts';
 import { collaboration } from './collaboration.ts';
 import { drawing } from './drawing.ts';
-import { MARK_HTML, NODE_HTML } from './html.ts';
 import { imageFiles } from './images.ts';
 import { inputRules } from './input-rules.ts';
 import { menuUndo, shortcuts } from './keys.ts';
@@ -18,46 +16,18 @@ import { isLong } from './long-documents.ts';
 import { nodeViews } from './node-views.ts';
 import { Opening } from './opening.ts';
 import { placeholder } from './placeholder.ts';
+import { recordView } from './records.tsx';
 import { openTabOfCaret } from './reveal.ts';
+import { schemaExtensions } from './schema-extensions.ts';
 import { blockIds, depthLimit, tables } from './validity.ts';
 
 export type EditorSetup = Omit<OpenDocument, 'editor'>;
 
-/** Tiptap wants an extension for each node and mark. Their structure comes from the shared specs alone. */
-function schemaExtensions(documentId: string, opening: Opening): AnyExtension[] {
-  const views = nodeViews(documentId);
-  const nodes = Object.entries<NodeSpec>(nodeSpecs).map(([name, { group }]) =>
-    Node.create({
-      name,
-      group,
-      topNode: name === 'doc',
-      addNodeView() {
-        const view = views[name as NodeName];
-        return group?.startsWith('block') || name === 'frontMatter' ? opening.around(view) : (view ?? null);
-      },
-    }),
-  );
-  const marks = Object.keys(markSpecs).map((name) =>
-    Mark.create({ name, keepOnSplit: ['bold', 'italic'].includes(name), exitable: name === 'code' }),
-  );
-  const html = Extension.create({
-    name: 'html',
-    extendNodeSchema({ name }) {
-      const spec: NodeSpec = nodeSpecs[name as NodeName];
-      const { toDOM, parseDOM = [] } = NODE_HTML[name as NodeName];
-      return toDOM ? { toDOM, parseDOM: [ownRule(name, spec), ...parseDOM], tableRole: spec.tableRole } : {};
-    },
-    extendMarkSchema({ name }) {
-      const { toDOM, parseDOM = [] } = MARK_HTML[name as MarkName];
-      return { toDOM, parseDOM: [ownRule(name, markSpecs[name as MarkName]), ...parseDOM] };
-    },
-  });
-  return [...nodes, ...marks, html];
-}
-
 export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
   const { doc, awareness, canEdit: editable } = setup.room;
   const opening = new Opening();
+  const imageAddress = (name: string): string =>
+    api.attachments.download.url({ id: setup.resource.id, name });
   const reading = Extension.create({
     name: 'reading',
     addProseMirrorPlugins: () => [
@@ -100,7 +70,7 @@ export function createEditor(element: HTMLElement, setup: EditorSetup): Editor {
     editable,
     schemaSpec: { nodes: nodeSpecs, marks: markSpecs },
     extensions: [
-      ...schemaExtensions(setup.resource.id, opening),
+      ...schemaExtensions(nodeViews(imageAddress, recordView), opening),
       collaboration(doc, awareness),
       reading,
       ...(editable ? [writing] : []),

@@ -18,24 +18,29 @@ function storedName(src: string): string | undefined {
   return name && src === ATTACHMENT_SCHEME + name ? name : undefined;
 }
 
+/** Where a stored image is, by its name. */
+export type ImageAddress = (name: string) => string | Promise<string>;
+
 /** Where the browser may load an image from: the document's own store, or the address itself if that holds it. */
-function sourceOf(src: string, id: string): string | undefined {
+function sourceOf(src: string, addressOf: ImageAddress): ReturnType<ImageAddress> | undefined {
   const name = storedName(src);
-  if (name) return api.attachments.download.url({ id, name });
+  if (name) return addressOf(name);
   return Object.values(IMAGE_TYPES).some((type) => src.startsWith(`data:${type};base64,`)) ? src : undefined;
 }
 
-export function imageView(node: Node, documentId: string): NodeView {
+export function imageView(node: Node, addressOf: ImageAddress): NodeView {
   const { alt, title, link } = node.attrs;
-  const src = sourceOf(node.attrs.src, documentId);
+  const src = sourceOf(node.attrs.src, addressOf);
   if (!src) return { dom: DOMSerializer.renderSpec(document, imageLabel(node)).dom as HTMLElement };
-  const image = element('img', { loading: 'lazy', src, alt, title: title ?? '' });
+  const image = element('img', { loading: 'lazy', alt, title: title ?? '' });
   const frame = link
     ? DOMSerializer.renderSpec(document, ['a', linkAttributes(link.href, link.title)]).dom
     : element('span');
   const dom = ofKind('picture', frame as HTMLElement);
-  image.onerror = () =>
+  const showMissing = (): void =>
     image.replaceWith(ofKind('image', element('span', {}, `Image not in this document${alt && `: ${alt}`}`)));
+  image.onerror = showMissing;
+  Promise.resolve(src).then((address) => image.setAttribute('src', address), showMissing);
   dom.append(image);
   return { dom, ignoreMutation: ignoring(dom).ignoreMutation };
 }

@@ -4,8 +4,7 @@ import type { Decoration, NodeView } from '@tiptap/pm/view';
 import { CALLOUT_KINDS, type NodeName } from '../../../common/documents/schema.ts';
 import { codeView } from './code-view.ts';
 import { element, ignoring, ofKind, setAttribute } from './elements.ts';
-import { imageView } from './images.ts';
-import { recordView } from './records.tsx';
+import { type ImageAddress, imageView } from './images.ts';
 import { tabsView, tabView } from './tabs-view.ts';
 
 function listItem(props: NodeViewRendererProps): NodeView {
@@ -70,7 +69,9 @@ function tableCell({ node: cell, decorations }: NodeViewRendererProps): NodeView
   return { dom, contentDOM: dom, update };
 }
 
-export function nodeViews(documentId: string): Partial<Record<NodeName, NodeViewRenderer>> {
+export type NodeViews = Partial<Record<NodeName, NodeViewRenderer>>;
+
+export function nodeViews(imageAddress: ImageAddress, recordView: NodeViewRenderer): NodeViews {
   return {
     listItem,
     callout,
@@ -80,7 +81,7 @@ export function nodeViews(documentId: string): Partial<Record<NodeName, NodeView
     mathBlock: codeView,
     tabs: tabsView,
     tab: tabView,
-    image: ({ node }) => imageView(node, documentId),
+    image: ({ node }) => imageView(node, imageAddress),
     question: recordView,
     evidence: recordView,
   };

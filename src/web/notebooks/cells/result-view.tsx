@@ -15,6 +15,7 @@ import type { Staleness } from '../../../common/notebooks/staleness.ts';
 import type { Result } from '../../../common/operations/results.ts';
 import { parameterNameOf } from '../../../common/parameters/values.ts';
 import type { Pivot } from '../../../common/results/pivot.ts';
+import { guessPivot } from '../../../common/results/pivot-guess.ts';
 import type { View } from '../../../common/results/views.ts';
 import { type Addition, AddToDashboard } from '../../dashboards/add-button.tsx';
 import {
@@ -26,7 +27,6 @@ import {
   ExportMenu,
   FilterChips,
   gridHeight,
-  guessPivot,
   PivotEditor,
   ResultChart,
   ResultGrid,

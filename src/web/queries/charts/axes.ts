@@ -1,11 +1,11 @@
 import type { EChartsOption, XAXisComponentOption, YAXisComponentOption } from 'echarts';
+import { momentOf } from '../../../common/charts/moments.ts';
+import { isAmount } from '../../../common/charts/profile.ts';
 import { DAY } from '../../../common/charts/rounding.ts';
 import type { ChartAxis, NumberFormat } from '../../../common/charts/settings.ts';
 import { type Column, isNumeric, isTemporal, type Value } from '../../../common/results/columns.ts';
 import type { ChartTheme, Frame, Note } from './definition.ts';
-import { momentOf } from './labels.ts';
 import { numberOf, tickOf } from './numbers.ts';
-import { isAmount } from './profile.ts';
 import { leftOut } from './series.ts';
 
 export type Axis = XAXisComponentOption & YAXisComponentOption;

@@ -3,10 +3,10 @@ import type { EChartsOption } from 'echarts';
 import type { use } from 'echarts/core';
 import type { LucideIcon } from 'lucide-react';
 import type { Aggregated, Grouping } from '../../../common/charts/aggregated.ts';
+import type { Profile } from '../../../common/charts/profile.ts';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
 import type { Column, Value } from '../../../common/results/columns.ts';
 import type { Aggregation } from '../../../common/results/views.ts';
-import type { Profile } from './profile.ts';
 
 export interface ChartDefinition {
   label: string;

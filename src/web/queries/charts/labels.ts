@@ -1,4 +1,5 @@
 import type { Aggregated, Grouping } from '../../../common/charts/aggregated.ts';
+import { MOMENT } from '../../../common/charts/moments.ts';
 import type { ChartMeasure } from '../../../common/charts/settings.ts';
 import type { Value } from '../../../common/results/columns.ts';
 import { amountOf } from './numbers.ts';
@@ -20,17 +21,10 @@ export function measureLabel({ fn, column, label }: ChartMeasure, groups?: Aggre
   return isAsQueried ? column : `${MEASURE_NAMES[fn]} of ${column}`;
 }
 
-const MOMENT = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d:\d\d)(\.\d{1,3})?\d*(?:\+00)?)?$/;
-
 /**
  * A date or timestamp as milliseconds, read as if in UTC. Axes are drawn in UTC too, so the clock
  * that they show is the one in the data, wherever the browser is. NaN for `infinity` and the like.
  */
-export function momentOf(value: Value): number {
-  const [, date, time = '00:00:00', fraction = ''] = MOMENT.exec(String(value)) ?? [];
-  return date ? Date.parse(`${date}T${time}${fraction}Z`) : Number.NaN;
-}
-
 /** A value of an axis or a series as text. Dates are cut down as text, and never pass through a time zone. */
 export function labelOf(value: Value, { bucket, width }: Partial<Grouping> = {}): string {
   if (value === null) return 'NULL';

@@ -1,8 +1,8 @@
 // Periods with no rows make no group, but still take their room along an axis.
+import { momentOf } from '../../../common/charts/moments.ts';
 import { DAY } from '../../../common/charts/rounding.ts';
 import type { Value } from '../../../common/results/columns.ts';
 import type { TimeBucket } from '../../../common/results/views.ts';
-import { momentOf } from './labels.ts';
 
 /** Coarsest first. */
 const STEPS: Record<TimeBucket, { months: number } | { length: number }> = {

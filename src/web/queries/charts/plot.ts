@@ -1,10 +1,10 @@
 import type { Aggregated } from '../../../common/charts/aggregated.ts';
+import { byPlace, distinctlyNamed } from '../../../common/charts/names.ts';
+import { isContinuous } from '../../../common/charts/profile.ts';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
 import { type Column, isNumeric, isTemporal } from '../../../common/results/columns.ts';
 import type { Aggregation } from '../../../common/results/views.ts';
 import type { Control, Plot, PlotRequest, Slot } from './definition.ts';
-import { byPlace, distinctlyNamed } from './names.ts';
-import { isContinuous } from './profile.ts';
 import { CHART_TYPES } from './types/index.ts';
 
 const SLOT_KEYS: Slot['key'][] = ['x', 'series', 'start', 'end', 'parent', 'latitude', 'longitude'];

@@ -1,10 +1,11 @@
 import { ListFilter, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Column } from '../../../common/results/columns.ts';
+import { columnAt } from '../../../common/results/columns.ts';
 import type { Filter } from '../../../common/results/views.ts';
 import { Button } from '../../ui/index.ts';
 import styles from './columns.module.css';
-import { columnAt, conditionText, withoutFilter } from './filters.ts';
+import { conditionText, withoutFilter } from './filters.ts';
 
 interface FilterChipsProps {
   columns: Column[];

@@ -1,5 +1,5 @@
-import { type Column, type ColumnKind, isNumeric } from '../../../common/results/columns.ts';
-import type { ColumnRef, Filter } from '../../../common/results/views.ts';
+import { type ColumnKind, isNumeric } from '../../../common/results/columns.ts';
+import type { Filter } from '../../../common/results/views.ts';
 
 export type Operator = Filter['op'];
 
@@ -40,10 +40,6 @@ export function operatorsFor(kind: ColumnKind): Operator[] {
   if (isNumeric(kind) || kind === 'interval' || TIME_KINDS.includes(kind))
     return ['gte', 'gt', 'lte', 'lt', 'eq', 'ne', ...nulls];
   return ['contains', 'not_contains', 'starts_with', 'eq', 'ne', ...nulls];
-}
-
-export function columnAt(columns: Column[], ref: ColumnRef | undefined): Column | undefined {
-  return typeof ref === 'number' ? columns[ref] : columns.find(({ name }) => name === ref);
 }
 
 /** What a filter asks of its column: `is at least 10`. */

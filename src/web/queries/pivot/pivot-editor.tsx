@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
-import { type Column, isNumeric, isTemporal } from '../../../common/results/columns.ts';
+import { type Column, columnAt, isNumeric, isTemporal } from '../../../common/results/columns.ts';
 import type { Grouping, Pivot } from '../../../common/results/pivot.ts';
+import { groupingOf, refOf } from '../../../common/results/pivot-guess.ts';
 import {
   MAX_PIVOT_GROUPINGS,
   PIVOT_BUCKETS,
@@ -8,9 +9,7 @@ import {
 } from '../../../common/results/pivot-options.ts';
 import type { ColumnRef } from '../../../common/results/views.ts';
 import { Select } from '../../ui/index.ts';
-import { columnAt } from '../columns/filters.ts';
 import styles from './pivot.module.css';
-import { groupingOf, refOf } from './settings.ts';
 
 type Measure = Pivot['measure'];
 

@@ -1,3 +1,4 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactElement, useMemo } from 'react';
 import type { Pivot, Pivoted } from '../../../common/results/pivot.ts';
 import { MAX_PIVOT_COLUMNS } from '../../../common/results/pivot-options.ts';
@@ -24,11 +25,23 @@ export function ResultPivot({
   selection: { filters, search },
   maxRows,
 }: ResultPivotProps): ReactElement {
-  const { data, error, isFetching } = useApi(
+  const query = useApi(
     api.results.pivot,
     { id, ...pivot, filters, search },
     { keepPrevious: true, staleTime: Number.POSITIVE_INFINITY },
   );
+  return <PivotGrid query={query} maxRows={maxRows} />;
+}
+
+/** A pivot, wherever it is read from. */
+export function PivotGrid({
+  query,
+  maxRows,
+}: {
+  query: UseQueryResult<Pivoted>;
+  maxRows: number;
+}): ReactElement {
+  const { data, error, isFetching } = query;
   const source = useMemo(() => data && sourceOf(data), [data]);
   if (error)
     return (

@@ -1,9 +1,9 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
+import { distinctlyNamed } from '../../../../common/charts/names.ts';
 import type { ChartSettings, ChartType } from '../../../../common/charts/settings.ts';
 import { IconButton, SegmentedControl, toastError } from '../../../ui/index.ts';
 import { changeType } from '../guess.ts';
-import { distinctlyNamed } from '../names.ts';
 import { effective } from '../plot.ts';
 import { type ChartedResult, profileQuery } from '../queries.ts';
 import { CHART_TYPES } from '../types/index.ts';

@@ -1,10 +1,10 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { isAmount } from '../../../../common/charts/profile.ts';
 import type { ChartMeasure } from '../../../../common/charts/settings.ts';
 import { type Column, isNumeric } from '../../../../common/results/columns.ts';
 import { Button, IconButton, Select } from '../../../ui/index.ts';
 import { MEASURE_NAMES } from '../labels.ts';
-import { isAmount } from '../profile.ts';
 import { ColumnSelect, type PartProps } from './controls.tsx';
 import styles from './editor.module.css';
 

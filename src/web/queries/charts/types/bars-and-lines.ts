@@ -1,6 +1,8 @@
 import type { SeriesOption } from 'echarts';
 import { ChartArea, ChartColumn, ChartLine } from 'lucide-react';
 import type { Aggregated } from '../../../../common/charts/aggregated.ts';
+import { guessBar, guessLine } from '../../../../common/charts/guesses.ts';
+import { isContinuous } from '../../../../common/charts/profile.ts';
 import type { ChartSettings } from '../../../../common/charts/settings.ts';
 import { type Column, isNumeric, isTemporal, type Value } from '../../../../common/results/columns.ts';
 import {
@@ -23,17 +25,6 @@ import { axisLabelsOf, labelOf } from '../labels.ts';
 import { fullAmountOf, markOf, numberOf, shareOf, sumOf } from '../numbers.ts';
 import { everyPeriod } from '../periods.ts';
 import {
-  bestLabel,
-  bucketFor,
-  type ColumnProfile,
-  FEW_BARS,
-  isContinuous,
-  likelyMeasures,
-  type Profile,
-  seriesBeside,
-  timeColumn,
-} from '../profile.ts';
-import {
   groupingNotes,
   leftOut,
   MOST_SERIES,
@@ -54,7 +45,7 @@ const shared = {
     { key: 'series', label: 'Split by', none: 'Nothing' },
   ],
   measures: { label: 'Y axis', most: 8 },
-  guess: (profile) => guessAlong(timeColumn(profile) ?? bestLabel(profile), profile),
+  guess: guessLine,
   plot,
 } satisfies Partial<ChartDefinition>;
 
@@ -63,7 +54,7 @@ export const bar: ChartDefinition = {
   label: 'Bar',
   icon: ChartColumn,
   controls: ['bucket', 'sort', 'stacked', 'horizontal', 'labels', 'xAxis', 'yAxis', 'format'],
-  guess: (profile) => guessAlong(bestLabel(profile) ?? timeColumn(profile), profile),
+  guess: guessBar,
 };
 
 export const line: ChartDefinition = {
@@ -79,18 +70,6 @@ export const area: ChartDefinition = {
   icon: ChartArea,
   controls: [...line.controls, 'stacked'],
 };
-
-function guessAlong(chosen: ColumnProfile | undefined, profile: Profile): Omit<ChartSettings, 'type'> {
-  const x = chosen ?? profile.columns[0];
-  const y = likelyMeasures(profile.columns.filter((column) => column !== x));
-  if (!x) return { y };
-  if (isTemporal(x.kind)) return { x: x.name, bucket: bucketFor(x), y, series: seriesBeside(x, profile) };
-  const series = x.distinct <= FEW_BARS ? seriesBeside(x, profile) : undefined;
-  // A query that gives one row a bar has chosen their order.
-  const isOneEach = series !== undefined || profile.rowCount <= x.distinct + 1;
-  if (!isNumeric(x.kind)) return { x: x.name, y, series, sort: isOneEach ? undefined : 'value' };
-  return { x: x.name, y, series, sort: chosen && isOneEach && profile.isOrdered ? 'source' : undefined };
-}
 
 interface Table {
   settings: ChartSettings;

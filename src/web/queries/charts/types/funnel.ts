@@ -1,8 +1,8 @@
 import { Funnel } from 'lucide-react';
+import { bestLabel, likelyMeasures } from '../../../../common/charts/profile.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { fullAmountOf, markOf, numberOf, shareOf } from '../numbers.ts';
-import { bestLabel, likelyMeasures } from '../profile.ts';
 import { groupingNotes, measuredBy } from '../series.ts';
 
 const MOST_STAGES = 20;

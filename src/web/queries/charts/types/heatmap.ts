@@ -1,4 +1,12 @@
 import { Grid3x3 } from 'lucide-react';
+import { momentOf } from '../../../../common/charts/moments.ts';
+import {
+  bucketFor,
+  groupingColumns,
+  isContinuous,
+  likelyMeasures,
+  timeColumn,
+} from '../../../../common/charts/profile.ts';
 import { isTemporal, type Value } from '../../../../common/results/columns.ts';
 import {
   AXIS_ROOM,
@@ -11,10 +19,9 @@ import {
   sideAxis,
 } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
-import { axisLabelsOf, labelOf, momentOf } from '../labels.ts';
+import { axisLabelsOf, labelOf } from '../labels.ts';
 import { fullAmountOf, markOf, numberOf } from '../numbers.ts';
 import { everyPeriod } from '../periods.ts';
-import { bucketFor, groupingColumns, isContinuous, likelyMeasures, timeColumn } from '../profile.ts';
 import { groupingNotes, measuredBy, valuesAt } from '../series.ts';
 
 const MOST_COLUMNS = 100;

@@ -1,10 +1,9 @@
 import { ChartNoAxesColumn } from 'lucide-react';
-import { isNumeric } from '../../../../common/results/columns.ts';
+import { guessHistogram } from '../../../../common/charts/guesses.ts';
 import { amountAxis, gridOf, heightOf, underBars } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { amountOf, numberOf, shareOf } from '../numbers.ts';
-import { isAmount } from '../profile.ts';
 import { leftOut } from '../series.ts';
 
 export const histogram: ChartDefinition = {
@@ -12,10 +11,7 @@ export const histogram: ChartDefinition = {
   icon: ChartNoAxesColumn,
   slots: [{ key: 'x', label: 'Numbers', holds: 'numbers' }],
   controls: ['bins', 'labels', 'xAxis', 'yAxis', 'format'],
-  guess: ({ columns }) => ({
-    x: (columns.find(isAmount) ?? columns.find(({ kind }) => isNumeric(kind)))?.name,
-    y: [{ fn: 'count' }],
-  }),
+  guess: guessHistogram,
 
   async plot({ settings, columns, rowCount, aggregate }) {
     const { x, xAxis, yAxis, format } = settings;

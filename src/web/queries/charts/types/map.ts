@@ -1,14 +1,14 @@
 import type { GeoComponentOption } from 'echarts';
 import { Earth } from 'lucide-react';
+import { guessMap } from '../../../../common/charts/guesses.ts';
 import type { ChartSettings } from '../../../../common/charts/settings.ts';
-import { isNumeric, type Row } from '../../../../common/results/columns.ts';
+import type { Row } from '../../../../common/results/columns.ts';
 import type { Filter } from '../../../../common/results/views.ts';
 import { countOf } from '../../counts.ts';
 import { colourScale } from '../axes.ts';
 import type { ChartDefinition, ChartTheme, Graphic, Note, Plot, PlotRequest } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { amountOf, fullAmountOf, numberOf } from '../numbers.ts';
-import { groupingColumns, LATITUDE, LONGITUDE, likelyMeasures } from '../profile.ts';
 import { groupingNotes, leftOut, measuredBy, splitBy } from '../series.ts';
 
 const MOST_NAMES = 1000;
@@ -32,15 +32,7 @@ export const map: ChartDefinition = {
   controls: ['format'],
   parts: () => import('../parts/map.ts'),
 
-  guess(profile) {
-    const { columns } = profile;
-    const [latitude, longitude] = [LATITUDE, LONGITUDE].map(
-      (pattern) => columns.find(({ name, kind }) => isNumeric(kind) && pattern.test(name))?.name,
-    );
-    const country =
-      columns.find(({ name }) => /country|nation|^iso/i.test(name)) ?? groupingColumns(profile)[0];
-    return { x: country?.name, latitude, longitude, y: likelyMeasures(columns) };
-  },
+  guess: guessMap,
 
   async plot(request) {
     const { WORLD, countryOf } = await import('../countries.ts');

@@ -1,10 +1,8 @@
 import { Hash } from 'lucide-react';
+import { guessNumber, MOST_FIGURES } from '../../../../common/charts/guesses.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { measureLabel } from '../labels.ts';
 import { amountOf } from '../numbers.ts';
-import { isAmount, likelyMeasures } from '../profile.ts';
-
-const MOST_FIGURES = 8;
 
 export const number: ChartDefinition = {
   label: 'Big number',
@@ -13,15 +11,7 @@ export const number: ChartDefinition = {
   measures: { label: 'Value', most: MOST_FIGURES },
   controls: ['format'],
 
-  guess({ columns, rowCount }) {
-    const amounts = rowCount === 1 ? columns.filter(isAmount).slice(0, MOST_FIGURES) : [];
-    return {
-      y:
-        amounts.length > 0
-          ? amounts.map(({ name }) => ({ fn: 'sum', column: name }))
-          : likelyMeasures(columns),
-    };
-  },
+  guess: guessNumber,
 
   async plot({ settings, aggregate }) {
     const groups = await aggregate({});

@@ -1,10 +1,10 @@
 import { ChartPie, Donut } from 'lucide-react';
+import { bestLabel, likelyMeasures } from '../../../../common/charts/profile.ts';
 import { countOf } from '../../counts.ts';
 import { LETTER_WIDTH } from '../axes.ts';
 import type { ChartDefinition, Hit } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { fullAmountOf, markOf, numberOf, shareOf, sumOf } from '../numbers.ts';
-import { bestLabel, likelyMeasures } from '../profile.ts';
 import { measuredBy } from '../series.ts';
 
 const MOST_SLICES = 12;

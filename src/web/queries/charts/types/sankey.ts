@@ -1,10 +1,10 @@
 import { Split } from 'lucide-react';
+import { groupingColumns, likelyMeasures } from '../../../../common/charts/profile.ts';
 import type { Row, Value } from '../../../../common/results/columns.ts';
 import { countOf } from '../../counts.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { fullAmountOf, numberOf } from '../numbers.ts';
-import { groupingColumns, likelyMeasures } from '../profile.ts';
 import { leftOut, measuredBy } from '../series.ts';
 
 const MOST_FLOWS = 100;

@@ -1,4 +1,6 @@
 import { ChartScatter } from 'lucide-react';
+import { guessScatter } from '../../../../common/charts/guesses.ts';
+import { isAmount, isContinuous } from '../../../../common/charts/profile.ts';
 import type { ChartSettings } from '../../../../common/charts/settings.ts';
 import { type Column, isNumeric, type Row } from '../../../../common/results/columns.ts';
 import {
@@ -14,7 +16,6 @@ import {
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { fullAmountOf } from '../numbers.ts';
-import { isAmount, isContinuous, likelyMeasures } from '../profile.ts';
 import { leftOut, MOST_SERIES, sampleNote, splitBy, valuesAt } from '../series.ts';
 
 const MOST_POINTS = 5000;
@@ -29,12 +30,7 @@ export const scatter: ChartDefinition = {
   measures: { label: 'Y axis', most: 8, isPlain: true },
   controls: ['xAxis', 'yAxis', 'format'],
 
-  guess({ columns }) {
-    const amounts = columns.filter(isAmount);
-    const others = columns.filter((column) => !isAmount(column));
-    const x = amounts.length > 1 ? amounts[0] : (others.find(isContinuous) ?? others[0] ?? amounts[0]);
-    return { x: x?.name, y: likelyMeasures(columns.filter((column) => column !== x)) };
-  },
+  guess: guessScatter,
 
   async plot({ settings, aggregate }) {
     const { format, xAxis, yAxis } = settings;

@@ -1,10 +1,10 @@
 import type { CustomSeriesRenderItem } from 'echarts';
 import { ChartGantt } from 'lucide-react';
+import { groupingColumns } from '../../../../common/charts/profile.ts';
 import { type Column, isTemporal, type Row } from '../../../../common/results/columns.ts';
 import { AXIS_ROOM, type Axis, gridOf, placeOf, scaledAxis, sideAxis } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
-import { groupingColumns } from '../profile.ts';
 import { leftOut, sampleNote, splitBy, valuesAt } from '../series.ts';
 
 const MOST_SPANS = 2000;

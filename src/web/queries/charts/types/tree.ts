@@ -1,10 +1,10 @@
 import { Network } from 'lucide-react';
+import { groupingColumns, labelColumns, likelyMeasures } from '../../../../common/charts/profile.ts';
 import type { Row, Value } from '../../../../common/results/columns.ts';
 import { ROW_HEIGHT } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { amountOf, fullAmountOf, markOf } from '../numbers.ts';
-import { groupingColumns, labelColumns, likelyMeasures } from '../profile.ts';
 import { leftOut, measuredBy } from '../series.ts';
 
 const MOST_BRANCHES = 200;

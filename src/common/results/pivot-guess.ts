@@ -1,7 +1,6 @@
-import { type Column, isNumeric, isTemporal } from '../../../common/results/columns.ts';
-import type { Grouping, Pivot } from '../../../common/results/pivot.ts';
-import type { ColumnRef } from '../../../common/results/views.ts';
-import { columnAt } from '../columns/filters.ts';
+import { type Column, columnAt, isNumeric, isTemporal } from './columns.ts';
+import type { Grouping, Pivot } from './pivot.ts';
+import type { ColumnRef } from './views.ts';
 
 /** By name, which outlasts a change to the query's other columns, unless an earlier column has that name too. */
 export function refOf(columns: Column[], index: number): ColumnRef {

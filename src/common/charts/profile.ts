@@ -1,8 +1,9 @@
 // What a result holds, and the questions that first guesses ask of it.
-import { finestBucket } from '../../../common/charts/rounding.ts';
-import type { ChartMeasure } from '../../../common/charts/settings.ts';
-import { type Column, isNumeric, isTemporal } from '../../../common/results/columns.ts';
-import type { TimeBucket } from '../../../common/results/views.ts';
+
+import { type Column, isNumeric, isTemporal } from '../results/columns.ts';
+import type { TimeBucket } from '../results/views.ts';
+import { finestBucket } from './rounding.ts';
+import type { ChartMeasure } from './settings.ts';
 
 /** A column, with what the whole result holds in it. */
 export interface ColumnProfile extends Column {

@@ -1,0 +1,14 @@
+// The charts that can be embedded, and what the lists of links call them.
+import type { Cell } from '../notebooks/cell.ts';
+
+export interface Embeddable {
+  id: string;
+  title: string;
+}
+
+export function embeddableCells(cells: Cell[]): Embeddable[] {
+  return cells.flatMap(({ id, kind, name, view, chart, hideOutput }, index) => {
+    const hasChart = kind !== 'markdown' && !hideOutput && (view === 'chart' || chart !== null);
+    return hasChart ? [{ id, title: chart?.title || (name ?? `Cell ${index + 1}`) }] : [];
+  });
+}
