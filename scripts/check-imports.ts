@@ -33,6 +33,7 @@ const ROWS = [
     'files',
     'github',
     'samples',
+    'ssh',
     'doctor',
   ],
 ];

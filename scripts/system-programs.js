@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis'} ProgramName */
+/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis' | 'ssh' | 'rsync'} ProgramName */
 
 /**
  * @typedef {object} Program
@@ -86,6 +86,18 @@ export const PROGRAMS = {
     usedFor: "tests of connectors' TLS",
     testsOnly: true,
     packages: { apt: 'openssl', dnf: 'openssl', pacman: 'openssl', brew: 'openssl' },
+  },
+  ssh: {
+    commands: ['ssh'],
+    usedFor: 'tests of the SSH server',
+    testsOnly: true,
+    packages: { apt: 'openssh-client', dnf: 'openssh-clients', pacman: 'openssh', brew: 'openssh' },
+  },
+  rsync: {
+    commands: ['rsync'],
+    usedFor: 'tests of copying over SSH',
+    testsOnly: true,
+    packages: { apt: 'rsync', dnf: 'rsync', pacman: 'rsync', brew: 'rsync' },
   },
   redis: {
     commands: ['redis-server', 'valkey-server'],

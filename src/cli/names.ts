@@ -59,6 +59,11 @@ async function candidatesFor(
       const { items } = await (referent === 'group' ? api.groups : api.tokens).list({});
       return items.filter(({ name }) => is(name)).map((item) => ({ ...item, note: referent }));
     }
+    case 'key': {
+      const { items } = await api.ssh.listKeys({});
+      const named = items.filter(({ name, fingerprint }) => is(name) || fingerprint === text);
+      return named.map((key) => ({ ...key, note: key.fingerprint }));
+    }
     case 'agent': {
       if (view === 'trash') return resourcesNamed(api, referent, text, view);
       const { items } = await api.agents.list({ limit: 500 });

@@ -58,6 +58,7 @@ export const NOUNS: Record<Noun, string> = {
   samples: 'Sample data to try Aether on',
   auth: 'Who you are, and admin mode',
   tokens: 'Your personal tokens',
+  ssh: "Your SSH keys, and the server's",
   apps: 'MCP clients that you have let in',
   members: 'The people in your org',
   invites: 'Links to join your org',

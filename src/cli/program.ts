@@ -17,6 +17,7 @@ import { addMergeCommand } from './commands/runs-merge.ts';
 import { addRunSettingCommands } from './commands/runs-settings.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSharingCommands } from './commands/sharing.ts';
+import { addSshCommands } from './commands/ssh.ts';
 import { addVersionCommands } from './commands/versions.ts';
 import { addWhyCommand } from './commands/why.ts';
 import { addWorkspaceCommands } from './commands/workspaces.ts';
@@ -50,6 +51,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addRunCommands(program);
   addMergeCommand(program);
   addGitHubCommands(program);
+  addSshCommands(program);
   addMissionCommands(program);
   addWhyCommand(program);
   addRunSettingCommands(program);

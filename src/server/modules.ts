@@ -27,6 +27,7 @@ import { Rooms, roomMigrations } from './rooms/index.ts';
 import { createRuns, runMigrations } from './runs/index.ts';
 import { createSamples } from './samples/index.ts';
 import { OutboundProxy, Runtimes, sandboxMigrations } from './sandboxes/index.ts';
+import { createSsh, sshMigrations } from './ssh/index.ts';
 
 export const migrations: Migration[] = [
   ...accessMigrations,
@@ -51,6 +52,7 @@ export const migrations: Migration[] = [
   ...missionMigrations,
   ...coordinationMigrations,
   ...githubMigrations,
+  ...sshMigrations,
   ...mcpMigrations,
   ...modelMigrations,
   ...assistantMigrations,
@@ -102,12 +104,13 @@ export function compose(platform: Platform): Composition {
   modules.push(createEvidence({ ...base, registry, rooms, queries }));
 
   const { repositories, mirrors } = workspaces;
-  const { runs, module: runModule } = createRuns({ ...base, ...sandboxes, repositories, mirrors });
+  const { runs, visits, module: runModule } = createRuns({ ...base, ...sandboxes, repositories, mirrors });
   const missionParts = { ...base, registry, rooms, repositories, mirrors, runs };
   modules.push(runModule, createMissions(missionParts));
   modules.push(createGitHub({ ...missionParts, environments, proposals: new Proposals(missionParts) }));
   modules.push(createCoordination({ ...base, runs }));
   modules.push(createFiles({ gate, repositories, environments, runs }));
+  modules.push(createSsh({ platform, gate, git: workspaces.door, visits, environments }));
 
   const assistant = createAssistant({ ...base, registry, attachments });
   modules.push(createModels(platform), assistant.module);

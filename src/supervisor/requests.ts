@@ -52,7 +52,7 @@ export async function serve(socket: Socket): Promise<void> {
     const { value: first } = await frames.next();
     if (first?.kind !== 'json') throw new Error('A connection starts with a request.');
     const request = first.value as Request | ConduitRequest;
-    if (request.type === 'exec' || request.type === 'connect') {
+    if (request.type === 'exec' || request.type === 'connect' || request.type === 'sftp') {
       const ending = await serveConduit(request, socket, frames, shells.env);
       // The server hangs up. Closing on input that is still unread could cost it the last output.
       return void socket.write(jsonFrame({ type: 'done', answer: ending }));

@@ -18,6 +18,7 @@ export function aether(args: string[], options: CliOptions = {}) {
     PATH: process.env.PATH,
     AETHER_CONFIG_DIR: '/nonexistent',
     AETHER_DOCKER_SOCKET: NO_DOCKER,
+    AETHER_SSH_PORT: '0',
     ...(options.as && { AETHER_URL: options.as.url, AETHER_TOKEN: options.as.token }),
     ...options.env,
   };

@@ -35,6 +35,7 @@ async function settingsFor({ store, env }: ServerOptions) {
   return {
     AETHER_DATA_DIR: scratchDir('data'),
     AETHER_LOG_LEVEL: 'error',
+    AETHER_SSH_PORT: '0',
     // Pinned, so that no test asks the machine's own Docker.
     AETHER_RUNTIME: 'bubblewrap',
     AETHER_DOCKER_SOCKET: NO_DOCKER,

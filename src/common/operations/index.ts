@@ -33,6 +33,7 @@ import { runSettingOperations } from './run-settings.ts';
 import { runOperations } from './runs.ts';
 import { sampleOperations } from './samples.ts';
 import { sandboxOperations } from './sandboxes.ts';
+import { sshOperations } from './ssh.ts';
 import { templateOperations } from './templates.ts';
 import { terminalOperations } from './terminals.ts';
 import { versionOperations } from './versions.ts';
@@ -71,6 +72,7 @@ export const operations = {
   ...terminalOperations,
   ...boardOperations,
   ...sandboxOperations,
+  ...sshOperations,
   ...environmentOperations,
   ...missionOperations,
   ...mailOperations,

@@ -16,7 +16,8 @@ export interface Command {
 export type ConduitRequest =
   | ({ type: 'exec' } & Command)
   /** To a port on the sandbox's own loopback. */
-  | { type: 'connect'; port: number };
+  | { type: 'connect'; port: number }
+  | { type: 'sftp' };
 
 /** What the server may say to a command. A signal goes to its whole process group. */
 export type Control = ({ type: 'resize' } & TerminalSize) | { type: 'signal'; name: NodeJS.Signals };

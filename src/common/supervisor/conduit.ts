@@ -8,6 +8,7 @@ const WINDOW = 2 * 1024 * 1024;
 const MAX_PIECE_BYTES = 256 * 1024;
 /** What keeping a piece costs beside its bytes, so that a window does not hold a million tiny ones. */
 const PIECE_COST = 256;
+export const MAX_CONDUIT_FRAME_BYTES = MAX_PIECE_BYTES + 1;
 
 export class Conduit {
   /** A program's input and output, or a connection's bytes. */

@@ -21,6 +21,7 @@ export { expiryOfToken } from './accounts/tokens.ts';
 export { accessMigrations } from './migrations.ts';
 export { nameKey } from './name-key.ts';
 export { peopleOf } from './people.ts';
+export { recheckAccess } from './recheck.ts';
 export { createBuiltIn } from './resources/built-in.ts';
 export { holdersOf } from './resources/holders.ts';
 export { holdsAll, type Right } from './resources/holding.ts';

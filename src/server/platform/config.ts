@@ -63,6 +63,14 @@ const settings = z.object({
     .transform((path) => resolve(path)),
   host: z.string().default('127.0.0.1'),
   port: port.default(8088),
+  sshPort: z.union([z.literal('off'), port], 'must be a port number, or off').optional(),
+  sshAddress: z
+    .string()
+    .refine(
+      (text) => /^[\w.:[\]-]+$/.test(text) && URL.canParse(`ssh://${text}`),
+      'must be a host, or a host and a port, such as ssh.example.com:2222',
+    )
+    .optional(),
   publicUrl: origin.optional(),
   databaseUrl: url(/^postgres(ql)?$/, 'postgres://user:password@host/database').optional(),
   redisUrl: url(/^rediss?$/, 'redis://host:6379').optional(),

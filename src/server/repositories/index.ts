@@ -1,5 +1,6 @@
 import type { Resources } from '../access/index.ts';
 import { DAY, type Gate, type Job, type Module, type Platform } from '../platform/index.ts';
+import { GitDoor } from './git-door.ts';
 import { workspaceHandlers } from './handlers.ts';
 import { Imports } from './imports.ts';
 import { mirrorHandlers } from './mirror-handlers.ts';
@@ -13,6 +14,7 @@ export { applyChange, filesChanged } from './changes.ts';
 export { mergeBaseOf, reaches, signatureOf, treeOf, writeCommit } from './commits.ts';
 export { entryAt, readFile, readTree, streamBlob } from './files.ts';
 export type { SeedFile } from './first-commit.ts';
+export type { GitDoor } from './git-door.ts';
 export { commitsOf } from './history.ts';
 export { countBeyond, filesWithMarkers, heldBy, mergeTrees, statsBetween } from './merges.ts';
 export type { Mirrors } from './mirrors.ts';
@@ -34,12 +36,14 @@ interface Parts {
 export function createRepositories(parts: Parts): {
   repositories: Repositories;
   mirrors: Mirrors;
+  door: GitDoor;
   module: Module;
 } {
   const { platform, resources } = parts;
   const repositories = new Repositories(platform, resources);
   const imports = new Imports(platform, repositories);
   const mirrors = new Mirrors(platform, resources, repositories);
+  const door = new GitDoor({ ...parts, repositories });
 
   const removal: Job<{ id: string }> = {
     kind: 'repositories.remove',
@@ -56,12 +60,12 @@ export function createRepositories(parts: Parts): {
       ...workspaceHandlers(platform, repositories, imports),
       ...mirrorHandlers({ ...parts, repositories, imports, mirrors }),
     ],
-    routes: gitRoutes({ ...parts, repositories }),
+    routes: gitRoutes({ ...parts, door }),
     jobs: [imports.job, mirrors.job, removal, compaction(platform, repositories)],
     start: () => repositories.reconcile(),
     stop: () => mirrors.stop(),
   };
-  return { repositories, mirrors, module };
+  return { repositories, mirrors, door, module };
 }
 
 function compaction({ store, log }: Platform, repositories: Repositories): Job {

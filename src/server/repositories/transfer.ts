@@ -1,7 +1,7 @@
-// The two services of git's smart protocol, apart from HTTP and from who may use them.
+// The two services of git's smart protocol, apart from HTTP or SSH and from who may use them.
 import { isReservedBranch, proposalBranchOf, RUN_BRANCH_PREFIX } from '../../common/repositories/refs.ts';
 import { type Bytes, type GitConfig, type GitOptions, startGit } from './git.ts';
-import { FLUSH, NO_COMMIT, notGit, packetLine, readSection, sectionOf } from './packet-lines.ts';
+import { NO_COMMIT, notGit, packetLine, readSection, sectionOf } from './packet-lines.ts';
 import { type Diversion, reportDiverted } from './proposal-push.ts';
 import { HIDDEN_REFS, MAX_PACK_BYTES, type Repository } from './repository.ts';
 
@@ -31,15 +31,20 @@ export interface Push {
 const COMMAND = /^(?<from>[0-9a-f]{40}) (?<to>[0-9a-f]{40}) (?<ref>[^\0\n]+)/;
 const RESERVED_NOTICE = `Branches under ${RUN_BRANCH_PREFIX} belong to runs. Push your work under another name.\n`;
 
-export async function* advertise(service: Service, session: Session): Bytes {
-  if (service === 'receive-pack' || !session.version2) {
-    yield Buffer.from(packetLine(`# service=git-${service}\n`) + FLUSH);
-  }
-  yield* serve([service, '--advertise-refs'], session, {});
+const FETCH_CONFIG: GitConfig = [['uploadpack.allowFilter', 'true']];
+
+export function advertise(service: Service, session: Session): Bytes {
+  return serve([service, '--advertise-refs', '--stateless-rpc'], session, {});
 }
 
+/** One request of a fetch, and its answer. */
 export function uploadPack(request: Uint8Array, session: Session): Bytes {
-  return serve(['upload-pack'], session, { input: request, config: [['uploadpack.allowFilter', 'true']] });
+  return serve(['upload-pack', '--stateless-rpc'], session, { input: request, config: FETCH_CONFIG });
+}
+
+/** All of a fetch, from its advertisement on. */
+export function negotiateFetch(input: Bytes, session: Session): Bytes {
+  return serve(['upload-pack'], session, { input, config: FETCH_CONFIG });
 }
 
 /** Reads what a push asks for, and changes nothing yet. */
@@ -68,7 +73,7 @@ export async function readPush(request: Bytes, session: Session, mirroredBase: s
     const capabilities = commands[0]?.split('\0')[1]?.trim().split(' ') ?? [];
     const hasSideBand = capabilities.includes('side-band-64k');
     if (hasSideBand && reserved.length > 0) yield Buffer.from(packetLine(`\x02${RESERVED_NOTICE}`));
-    const answer = serve(['receive-pack'], session, { input: input(), config });
+    const answer = serve(['receive-pack', '--stateless-rpc'], session, { input: input(), config });
     yield* diversion ? reportDiverted(answer, diversion, capabilities) : answer;
   }
   return { updates, apply };
@@ -109,7 +114,7 @@ function isReserved(ref: string): boolean {
 async function* serve(command: string[], session: Session, options: GitOptions): Bytes {
   const { dir } = session.repository;
   const hidden = [HIDDEN_REFS, ...session.hiddenBranches.map((branch) => `refs/heads/${branch}`)];
-  const running = startGit(dir, [...command, '--stateless-rpc', dir], {
+  const running = startGit(dir, [...command, dir], {
     input: options.input,
     config: [
       ...hidden.map((ref): GitConfig[number] => ['transfer.hideRefs', ref]),

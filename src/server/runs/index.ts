@@ -20,13 +20,16 @@ import { variableHandlers } from './settings/variables.ts';
 import { terminalChannel } from './terminal.ts';
 import { terminalHandlers } from './terminal-handlers.ts';
 import { watchTrash } from './trash.ts';
+import { RunVisits } from './visits.ts';
 
 export type { ManagedRun, ManagedRuns, PinnedAgent } from './managing.ts';
 export { titleOf } from './names.ts';
 export { runMigrations } from './tables.ts';
+export type { RunVisits } from './visits.ts';
 
 export function createRuns(given: Omit<Parts, 'listeners'> & { runtime: Runtimes }): {
   runs: ManagedRuns;
+  visits: RunVisits;
   module: Module;
 } {
   const { store } = given.platform;
@@ -54,5 +57,5 @@ export function createRuns(given: Omit<Parts, 'listeners'> & { runtime: Runtimes
     },
     stop: () => drivers.stop(),
   };
-  return { runs: new ManagedRuns(parts), module };
+  return { runs: new ManagedRuns(parts), visits: new RunVisits(parts), module };
 }

@@ -14,3 +14,8 @@ export async function withSandbox(parts: Parts, id: string, signal: AbortSignal)
   refuseIfElsewhere(parts, run);
   return run;
 }
+
+export function refuseIfPaused(run: RunRow): void {
+  if (run.paused_at !== null)
+    throw new AetherError('conflict', 'The run is paused.', { remedy: 'Resume it first.' });
+}

@@ -8,7 +8,7 @@ import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
 import { type Call, type Handler, implement, may, type Need } from '../platform/index.ts';
 import { pasteImage, Supervisor } from '../sandboxes/index.ts';
 import { within } from './deadlines.ts';
-import { withSandbox } from './live-sandbox.ts';
+import { refuseIfPaused, withSandbox } from './live-sandbox.ts';
 import type { Parts } from './parts.ts';
 import { nextStep, readRun } from './records.ts';
 import { refuseIfCheck } from './roles.ts';
@@ -80,8 +80,7 @@ function ask<Type extends keyof Answers>(
   return within(ANSWER_MS, signal, async (limit) => {
     const run = await withSandbox(parts, id, limit);
     if (type !== 'shells') refuseIfCheck(run);
-    if (type === 'openShell' && run.paused_at !== null)
-      throw new AetherError('conflict', 'The run is paused.', { remedy: 'Resume it first.' });
+    if (type === 'openShell') refuseIfPaused(run);
     return new Supervisor(parts.runtime, id).ask(type, request, limit);
   });
 }

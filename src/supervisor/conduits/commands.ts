@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { closeSync, existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { Writable } from 'node:stream';
 import type { TerminalSize } from '../../common/runs/terminal.ts';
@@ -11,6 +11,7 @@ import { signalProcess } from '../processes.ts';
 import { environmentWith } from '../terminal/environment.ts';
 import { Pty } from '../terminal/pty.ts';
 import type { Backend } from './backend.ts';
+import { openPipes } from './pipes.ts';
 
 const GRACE_MS = 2000;
 
@@ -29,18 +30,32 @@ export async function startCommand(request: Command, conduit: Conduit): Promise<
 }
 
 async function onPipes({ args, cwd, env }: Start, { data, errors }: Conduit): Promise<Backend> {
-  const child = spawn('/bin/sh', args, { cwd, env, detached: true });
-  await once(child, 'spawn');
+  const { theirs, stdin, stdout, stderr } = await openPipes();
+  const closePipes = (): void => {
+    for (const pipe of [stdin, stdout, stderr]) pipe.destroy();
+  };
+  let child: ChildProcess;
+  try {
+    child = spawn('/bin/sh', args, { cwd, env, detached: true, stdio: theirs });
+    await once(child, 'spawn');
+  } catch (error) {
+    closePipes();
+    throw error;
+  } finally {
+    for (const descriptor of theirs) closeSync(descriptor);
+  }
   const group = -(child.pid as number);
   let hasEnded = false;
   // A program need not read its input.
-  data.pipe(child.stdin).on('close', () => data.resume());
-  child.stdin.on('error', () => child.stdin.destroy());
-  child.stdout.pipe(data);
-  child.stderr.pipe(errors);
+  data.pipe(stdin).on('close', () => data.resume());
+  stdin.on('error', () => stdin.destroy());
+  stdout.pipe(data);
+  stderr.pipe(errors);
+  const drained = Promise.allSettled([once(stdout, 'close'), once(stderr, 'close')]);
   return {
-    ended: once(child, 'close').then(([code, signal]) => {
+    ended: Promise.all([once(child, 'exit'), drained]).then(([[code, signal]]) => {
       hasEnded = true;
+      closePipes();
       return code ?? 128 + constants.signals[signal as NodeJS.Signals];
     }),
     control(message): void {
@@ -49,7 +64,7 @@ async function onPipes({ args, cwd, env }: Start, { data, errors }: Conduit): Pr
     hangUp(): void {
       if (hasEnded) return;
       signalProcess(group, 'SIGHUP');
-      for (const pipe of child.stdio) pipe?.destroy();
+      closePipes();
       // What it started under `nohup` is meant to stay, as an editor's server is.
       setTimeout(() => child.kill('SIGKILL'), GRACE_MS);
     },

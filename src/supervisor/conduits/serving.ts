@@ -3,6 +3,7 @@ import { finished } from 'node:stream/promises';
 import { Conduit } from '../../common/supervisor/conduit.ts';
 import type { ConduitRequest, Control } from '../../common/supervisor/conduit-protocol.ts';
 import type { Frame } from '../../common/supervisor/frames.ts';
+import { serveSftp } from '../sftp/serving.ts';
 import type { Backend } from './backend.ts';
 import { startCommand } from './commands.ts';
 import { connectToPort } from './ports.ts';
@@ -24,12 +25,18 @@ export async function serveConduit(
   return { exitCode };
 }
 
-function open(request: ConduitRequest, conduit: Conduit, agentEnv: Record<string, string>): Promise<Backend> {
+async function open(
+  request: ConduitRequest,
+  conduit: Conduit,
+  agentEnv: Record<string, string>,
+): Promise<Backend> {
   switch (request.type) {
     case 'exec':
       return startCommand({ ...request, env: { ...agentEnv, ...request.env } }, conduit);
     case 'connect':
       return connectToPort(request.port, conduit.data);
+    case 'sftp':
+      return serveSftp(conduit.data);
   }
 }
 

@@ -1,6 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
 import { type ComponentType, lazy, type ReactElement, Suspense } from 'react';
+import { OpenInEditor } from '../ssh/index.ts';
 import { EmptyState, Page, SkeletonRows, TabLinks } from '../ui/index.ts';
 import styles from './environment.module.css';
 import { EnvironmentActions } from './environment-actions.tsx';
@@ -20,7 +21,16 @@ const TABS: { href: string; label: string; Body: ComponentType }[] = [
 export function EnvironmentPage({ id }: { id?: string }): ReactElement {
   const current = TABS.find(({ href }) => href === (id ? `/environment/${id}` : '/environment'));
   return (
-    <Page title="Environment" layout="fill" actions={<EnvironmentActions />}>
+    <Page
+      title="Environment"
+      layout="fill"
+      actions={
+        <>
+          <OpenInEditor />
+          <EnvironmentActions />
+        </>
+      }
+    >
       <div className={styles.tabs}>
         <TabLinks label="Environment">
           {TABS.map(({ href, label }) => (

@@ -6,6 +6,7 @@ import { api, useApi } from '../api/index.ts';
 import { WorkspaceMissions } from '../missions/index.ts';
 import { Board, launchRun } from '../runs/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
+import { SshCloneCommand } from '../ssh/index.ts';
 import { Button, CopyField, EmptyState, Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
 import { Branches, Commits } from './history.tsx';
 import { ImportReview } from './import-review.tsx';
@@ -96,6 +97,7 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
           value={`git clone ${cloneUrlOf(workspace)} ${folderOf(workspace)}`}
         />
         <TokenHint />
+        <SshCloneCommand workspaceId={workspace.id} folder={folderOf(workspace)} />
         <MirrorStatus workspace={workspace} />
       </div>
       <Tabs

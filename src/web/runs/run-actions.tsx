@@ -15,6 +15,7 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { api, useAction, useApi } from '../api/index.ts';
+import { OpenInEditor } from '../ssh/index.ts';
 import { askToConfirm, Button, download, IconButton, MenuItem, toast } from '../ui/index.ts';
 import { launchRun } from './launch-dialog.tsx';
 import { maySteer } from './permissions.ts';
@@ -36,6 +37,7 @@ export function RunButtons({ run }: { run: Run }): ReactElement {
   const isCutShort = run.state === 'interrupted' || run.state === 'failed';
   return (
     <>
+      {maySteer(run) && isAtWork && !run.paused && <OpenInEditor runId={run.id} />}
       {mayEnd(run) && isAtWork && (
         <IconButton
           icon={run.paused ? Play : Pause}

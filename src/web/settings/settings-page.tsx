@@ -8,6 +8,7 @@ import { NotificationSettings } from '../delivery/index.ts';
 import { GitHubSettings } from '../github/settings.tsx';
 import { LinkSettings } from '../links/link-settings.tsx';
 import { McpSettings } from '../mcp/index.ts';
+import { SshSettings } from '../ssh/index.ts';
 import { EmptyState, Page } from '../ui/index.ts';
 import { Audit } from './audit.tsx';
 import { Groups } from './groups.tsx';
@@ -30,6 +31,7 @@ const OWN: Topic[] = [
   { href: '/settings/notifications', label: 'Notifications', Body: NotificationSettings },
   { href: '/settings/tokens', label: 'Tokens', Body: Tokens },
   { href: '/settings/github', label: 'GitHub', Body: GitHubSettings },
+  { href: '/settings/ssh', label: 'SSH', Body: SshSettings },
   { href: '/settings/mcp', label: 'MCP', Body: McpSettings },
 ];
 
