@@ -30,6 +30,7 @@ export const NOUNS: Record<Noun, string> = {
   files: 'The files of your home, a branch or a live run',
   github: 'Your GitHub account, its repositories and pull requests',
   agents: 'Coding programs that runs can start',
+  logins: 'Agent logins that members lend each other',
   runs: 'Agents at work in sandboxes',
   variables: "A workspace's variables and secrets",
   setup: "A workspace's set-up script",

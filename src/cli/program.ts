@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../common/version.ts';
+import { addAgentCommands } from './commands/agents.ts';
 import { addAskCommand } from './commands/ask.ts';
 import { addBlockCommands } from './commands/blocks.ts';
 import { addCommentCommands } from './commands/comments.ts';
@@ -48,6 +49,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addCommentCommands(program);
   addWorkspaceCommands(program);
   addFileCommands(program);
+  addAgentCommands(program);
   addRunCommands(program);
   addMergeCommand(program);
   addGitHubCommands(program);

@@ -146,6 +146,14 @@ async function answer(
       return shells.close(request.shell);
     case 'image':
       return saveImage(request);
+    case 'survey':
+    case 'install':
+    case 'copyInstallation':
+    case 'readLogin':
+    case 'renewLogin':
+    case 'borrowedLogin':
+    case 'borrowLogin':
+      return (await import('./agent-setup/requests.ts')).answerAgentSetup(request, send);
     case 'outcome':
       return readOutcome(request);
   }

@@ -5,13 +5,20 @@ const MASK = '•••';
 const SHORTEST_HIDDEN = 4;
 
 let hidden: string[] = [];
+const lasting = new Set<string>();
 
 /** A terminal changes line ends, so a secret of several lines is hidden line by line. The longest goes first. */
 export function setSecrets(secrets: string[]): void {
-  hidden = secrets
+  hidden = [...new Set([...secrets, ...lasting])]
     .flatMap((secret) => secret.split(/[\r\n]+/).map((line) => line.trim()))
     .filter((line) => line.length >= SHORTEST_HIDDEN)
     .sort((a, b) => b.length - a.length);
+}
+
+/** These stay hidden, whatever is set later. */
+export function addSecrets(secrets: string[]): void {
+  for (const secret of secrets) lasting.add(secret);
+  setSecrets(hidden);
 }
 
 export function masked(text: string): string {

@@ -98,9 +98,9 @@ describeWith(['bubblewrap'], 'a built-in agent', () => {
   });
 
   test.each([
-    ['opencode', 'interactive', PROFILES.opencode.install],
-    ['opencode', 'headless', PROFILES.opencode.install],
-    ['codex', 'enhanced', '@agentclientprotocol/codex-acp'],
+    ['opencode', 'interactive', 'aether agent add opencode'],
+    ['opencode', 'headless', 'aether agent add opencode'],
+    ['codex', 'enhanced', 'aether agent add codex --enhanced'],
   ] as const)('%s, missing in %s mode, names the command that installs it', async (name, mode, install) => {
     rmSync(inHome(`.local/bin/${name}`), { force: true });
     const { state, problem } = await ended(owner, await launch(name, mode));

@@ -100,7 +100,8 @@ describeOnEachStore(
     /** Every row that a request could change. Audit entries are meant to grow, and the rest moves with background work. */
     async function contentsOfStore() {
       const { db } = world.server.platform.store;
-      const moving = /^(audit_entries|jobs|leases|runs?(_|$)|github_|inbox_items|room_passages)/;
+      const moving =
+        /^(audit_entries|agent_installations|jobs|leases|runs?(_|$)|github_|inbox_items|room_passages)/;
       const contents = {};
       for (const { name } of (await db.introspection.getTables()).filter(
         (table) => !moving.test(table.name),

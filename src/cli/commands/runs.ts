@@ -24,6 +24,7 @@ interface Target extends Connection {
 interface LaunchOptions {
   workspace: string;
   agent: string;
+  lender?: string;
   headless?: true;
   enhanced?: true;
   base?: string;
@@ -41,6 +42,7 @@ export function addRunCommands(program: Command): void {
     .argument('<task>', 'what the agent is to do; - for the standard input')
     .requiredOption('--workspace <name>', 'name or id')
     .requiredOption('--agent <name>', 'name or id')
+    .option('--lender <member>', 'use the login to the agent that this member has lent you')
     .option('--headless', 'let it work alone, and publish its branch when it exits')
     .addOption(
       new Option('--enhanced', 'follow it as a conversation, and answer its requests').conflicts('headless'),
@@ -124,6 +126,7 @@ async function launch(text: string, options: LaunchOptions, command: Command): P
   const run = await api.runs.create({
     workspaceId,
     agentId,
+    lenderId: options.lender && (await resolveId(api, 'member', options.lender)),
     task,
     mode,
     base: options.base,

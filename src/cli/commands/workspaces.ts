@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { PROFILE_NAMES, type ProfileName } from '../../common/agents/profiles.ts';
+import type { Command } from 'commander';
 import { AetherError } from '../../common/errors.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { isReservedBranch, OWN_REFSPECS } from '../../common/repositories/refs.ts';
@@ -33,26 +32,6 @@ export function addWorkspaceCommands(program: Command): void {
       const start = workspace.empty ? 'It has no commits yet' : `Runs start from ${workspace.baseBranch}`;
       announce(command, workspace, `Added ${workspace.name}. ${start}.`);
     });
-
-  nounCommand(program, 'agents')
-    .alias('agent')
-    .command('add')
-    .description(
-      'Define an agent. In a command, {task} stands for the task, {taskFile} for a file that holds it',
-    )
-    .argument('<name>')
-    .option('--headless <json>', `the command of a run that nobody attends, as ${EXAMPLE}`, parseCommand)
-    .option('--interactive <json>', 'the command of a run that you type in', parseCommand)
-    .option('--enhanced <json>', 'the command that speaks the Agent Client Protocol', parseCommand)
-    .addOption(new Option('--profile <name>', 'the known program that it runs').choices(PROFILE_NAMES))
-    .option('--description <text>')
-    .action(async (name: string, options: AgentOptions, command: Command) => {
-      if (!options.headless && !options.interactive && !options.enhanced)
-        command.error('error: give --headless, --interactive, --enhanced or several');
-      const { api } = await connect();
-      const agent = await api.agents.create({ name, ...options });
-      announce(command, agent, `Added ${agent.name}.`);
-    });
 }
 
 /** For what has just been created: its id is the data, and the rest is for a person. */
@@ -66,29 +45,6 @@ interface NewWorkspace {
   name: string;
   url?: string;
   mirror?: boolean;
-}
-
-interface AgentOptions {
-  headless?: string[];
-  interactive?: string[];
-  enhanced?: string[];
-  profile?: ProfileName;
-  description?: string;
-}
-
-const EXAMPLE = `'["program","--flag","{task}"]'`;
-
-function parseCommand(json: string): string[] {
-  const refusal = new InvalidArgumentError(`Give a JSON list of strings, such as ${EXAMPLE}.`);
-  let words: unknown;
-  try {
-    words = JSON.parse(json);
-  } catch {
-    throw refusal;
-  }
-  if (Array.isArray(words) && words.length > 0 && words.every((word) => typeof word === 'string'))
-    return words;
-  throw refusal;
 }
 
 function addRemote(connection: Connection, input: NewWorkspace): Promise<Workspace> {

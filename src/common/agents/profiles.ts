@@ -10,15 +10,23 @@ export type OutputFormat = Exclude<ProfileName, 'omp'>;
 
 export type Commands = Record<RunMode, string[] | null>;
 
+export interface NpmPackage {
+  name: string;
+  program: string;
+  /** Its install script puts the binary for the machine in place. */
+  needsScript?: true;
+}
+
 export interface Profile extends Commands {
   label: string;
   description: string;
   format: OutputFormat;
   /** What `{resume}` stands for, before the conversation's id. */
   resume: string;
-  install: string;
-  /** What enhanced mode needs instead, where the program does not speak the protocol itself. */
-  installAdapter?: string;
+  /** What it is installed from, in order. The last is the agent itself. */
+  packages: NpmPackage[];
+  /** What enhanced mode needs too, where the program does not speak the protocol itself. */
+  adapter?: NpmPackage;
   login: string;
 }
 
@@ -37,8 +45,8 @@ export const PROFILES: Record<ProfileName, Profile> = {
     enhanced: ['claude-agent-acp'],
     format: 'claude',
     resume: '--resume',
-    install: 'npm install -g --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code',
-    installAdapter: 'npm install -g @agentclientprotocol/claude-agent-acp',
+    packages: [{ name: '@anthropic-ai/claude-code', program: 'claude', needsScript: true }],
+    adapter: { name: '@agentclientprotocol/claude-agent-acp', program: 'claude-agent-acp' },
     login: 'claude auth login',
   },
   codex: {
@@ -50,8 +58,8 @@ export const PROFILES: Record<ProfileName, Profile> = {
     enhanced: ['codex-acp'],
     format: 'codex',
     resume: 'resume',
-    install: 'npm install -g @openai/codex',
-    installAdapter: 'npm install -g @agentclientprotocol/codex-acp',
+    packages: [{ name: '@openai/codex', program: 'codex' }],
+    adapter: { name: '@agentclientprotocol/codex-acp', program: 'codex-acp' },
     login: 'codex login --device-auth',
   },
   opencode: {
@@ -62,7 +70,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     enhanced: ['opencode', 'acp'],
     format: 'opencode',
     resume: '--session',
-    install: 'npm install -g --allow-scripts=opencode-ai opencode-ai',
+    packages: [{ name: 'opencode-ai', program: 'opencode', needsScript: true }],
     login: 'opencode auth login',
   },
   pi: {
@@ -73,7 +81,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     enhanced: null,
     format: 'pi',
     resume: '--session',
-    install: 'npm install -g @mariozechner/pi-coding-agent',
+    packages: [{ name: '@mariozechner/pi-coding-agent', program: 'pi' }],
     login: 'pi /login',
   },
   omp: {
@@ -84,10 +92,18 @@ export const PROFILES: Record<ProfileName, Profile> = {
     enhanced: ['omp', 'acp'],
     format: 'pi',
     resume: '--resume',
-    install: 'npm install -g --allow-scripts=bun bun @oh-my-pi/pi-coding-agent',
+    packages: [
+      { name: 'bun', program: 'bun', needsScript: true },
+      { name: '@oh-my-pi/pi-coding-agent', program: 'omp' },
+    ],
     login: 'omp setup',
   },
 };
+
+export function packagesOf(profile: ProfileName, withAdapter = true): NpmPackage[] {
+  const { packages, adapter } = PROFILES[profile];
+  return adapter && withAdapter ? [...packages, adapter] : packages;
+}
 
 /** A command whose `{resume}` goes on with this conversation, or is left out if there is none. */
 export function resuming(

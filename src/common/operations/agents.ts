@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { PROFILE_NAMES } from '../agents/profiles.ts';
+import { agentSetupVerbs, logins } from './agent-setup.ts';
 import { noun } from './contract.ts';
 import { idOf, name, pageFields, pageOf } from './fields.ts';
 import { resource } from './resources.ts';
@@ -37,6 +38,7 @@ export type Agent = z.infer<typeof agent>;
 const target = z.object({ id: idOf('agent') });
 
 const agents = noun('agents', {
+  ...agentSetupVerbs,
   create: {
     route: 'POST /agents',
     summary: 'Define an agent by its command line, for one mode or more',
@@ -84,4 +86,4 @@ const agents = noun('agents', {
   },
 });
 
-export const agentOperations = { agents };
+export const agentOperations = { agents, logins };

@@ -78,6 +78,9 @@ const runs = noun('runs', {
       workspaceId: idOf('workspace'),
       agentId: idOf('agent'),
       task: prompt(MAX_TASK_LENGTH),
+      lenderId: idOf('member')
+        .optional()
+        .describe('A member who has lent you their login to this agent; your own unless given'),
       mode: z.enum(RUN_MODES).optional().describe('Unless given, the first of these that the agent has'),
       base: z.string().min(1).max(255).optional().describe("A branch; the workspace's own unless given"),
       timeLimitSeconds: timeLimitSeconds

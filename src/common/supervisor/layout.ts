@@ -11,6 +11,8 @@ export const INSIDE = {
   proxy: '/aether/proxy',
   /** In a container: holds the supervisor's socket, for the host. */
   link: '/aether/link',
+  /** A copy of another member's installation of an agent, read-only. */
+  lent: '/aether/lent',
 } as const;
 
 export const TASK_FILE = `${INSIDE.state}/task.md`;

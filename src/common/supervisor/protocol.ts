@@ -8,6 +8,7 @@ import { COMMIT_PATTERN } from '../repositories/refs.ts';
 import type { Baseline } from '../runs/baseline.ts';
 import { type TerminalSize, terminalSize, type Viewer, viewer } from '../runs/terminal.ts';
 import { MAX_SHELLS } from '../runs/terminal-socket.ts';
+import { type AgentSetupRequests, agentSetupAnswers } from './agent-setup.ts';
 import { type FileRequests, fileAnswers } from './files.ts';
 import { SETUP_OUTPUT } from './layout.ts';
 import { refusal } from './refusal.ts';
@@ -61,7 +62,7 @@ export interface Commit extends Baseline {
   keepHistory: boolean;
 }
 
-export interface Requests extends FileRequests {
+export interface Requests extends FileRequests, AgentSetupRequests {
   checkout: {
     /** Where the base branch stands. */
     base: string;
@@ -140,6 +141,7 @@ export type Screen = z.infer<typeof screen>;
 /** An agent can take over its supervisor, so the server parses all that a supervisor says. */
 export const answers = {
   ...fileAnswers,
+  ...agentSetupAnswers,
   checkout: z.object({ notices }),
   offer: nothing,
   watch: nothing,

@@ -1,6 +1,10 @@
 import type { Module } from '../platform/index.ts';
 import { type Runtimes, sandboxHandlers } from '../sandboxes/index.ts';
 import { agentHandlers } from './agents/handlers.ts';
+import { copyRemoval } from './agents/lending/copies.ts';
+import { lendingHandlers } from './agents/lending/handlers.ts';
+import { setupHandlers } from './agents/setup/handlers.ts';
+import { Installations } from './agents/setup/installations.ts';
 import { tellOwner } from './announcements.ts';
 import { boardChannel } from './board/channel.ts';
 import { boardHandler } from './board/columns.ts';
@@ -27,19 +31,22 @@ export { titleOf } from './names.ts';
 export { runMigrations } from './tables.ts';
 export type { RunVisits } from './visits.ts';
 
-export function createRuns(given: Omit<Parts, 'listeners'> & { runtime: Runtimes }): {
+export function createRuns(given: Omit<Parts, 'listeners' | 'installations'> & { runtime: Runtimes }): {
   runs: ManagedRuns;
   visits: RunVisits;
   module: Module;
 } {
   const { store } = given.platform;
-  const parts = { ...given, listeners: [tellOwner, forgetTerms] };
+  const installations = new Installations(given);
+  const parts = { ...given, installations, listeners: [tellOwner, forgetTerms] };
   const merges = watchMerges(parts);
   const drivers = new Drivers(parts);
   given.repositories.hideBranches((viewer, workspaceId) => closedBranches(store.db, viewer, workspaceId));
   const module: Module = {
     handlers: [
       ...agentHandlers(parts),
+      ...setupHandlers(parts),
+      ...lendingHandlers(parts),
       ...sandboxHandlers(parts, () => given.runtime.chosen()),
       ...runHandlers(parts, drivers),
       ...terminalHandlers(parts),
@@ -50,12 +57,15 @@ export function createRuns(given: Omit<Parts, 'listeners'> & { runtime: Runtimes
       ...variableHandlers(parts),
     ],
     channels: [terminalChannel(parts), changesChannel(parts), boardChannel(given.platform)],
-    jobs: [watchTrash(parts), ...merges.jobs, watchSquashes(parts)],
+    jobs: [watchTrash(parts), ...merges.jobs, watchSquashes(parts), copyRemoval(parts)],
     async start(): Promise<void> {
       await reconcileMerges(parts);
       drivers.start();
     },
-    stop: () => drivers.stop(),
+    async stop(): Promise<void> {
+      await drivers.stop();
+      await installations.stop();
+    },
   };
   return { runs: new ManagedRuns(parts), visits: new RunVisits(parts), module };
 }

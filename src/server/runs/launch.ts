@@ -8,6 +8,7 @@ import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
 import type { Viewer } from '../access/index.ts';
 import { type Call, type Db, isDuplicate, type Tx } from '../platform/index.ts';
 import { getAgent } from './agents/definitions.ts';
+import { borrow, lenderOf } from './agents/lending/loans.ts';
 import { isDiskLow, reclaimCheckouts } from './driving/checkouts.ts';
 import type { Drivers } from './driving/drivers.ts';
 import { LAUNCHED } from './lifecycle.ts';
@@ -27,7 +28,7 @@ interface RunPlan {
   id: string;
   owner: Viewer;
   request: Omit<LaunchRequest, 'agentId'>;
-  agent: Pick<Agent, 'id' | 'name' | 'profile'>;
+  agent: Pick<Agent, 'id' | 'name' | 'profile'> & { builtIn?: boolean };
   mode: RunMode;
   command: string[];
   /** The run starts from exactly `commit`, unless it follows the remote to wherever `branch` is then. */
@@ -61,6 +62,7 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
       workspaceId: input.workspaceId,
       agentId: plan.agent.id,
       mode: plan.mode,
+      lenderId: input.lenderId,
     });
     return getRun(tx, caller, plan.id);
   });
@@ -118,6 +120,7 @@ export async function insertRun(parts: Parts, tx: Tx, plan: RunPlan): Promise<vo
       profile: agent.profile,
     })
     .execute();
+  if (request.lenderId) await borrow(tx, plan, request.lenderId);
   await acceptTerms(tx, { id, workspace_id: workspaceId });
   await admitQueued(parts, tx, workspaceId);
   await resources.touch(tx, workspaceId);
@@ -165,7 +168,8 @@ async function findEarlier(db: Db, { input, caller }: LaunchCall): Promise<Run |
 
   const run = await getRun(db, caller, found.run_id);
   const { workspaceId, agentId, task, mode = run.mode, base = run.baseBranch } = input;
-  const isSameSubject = workspaceId === run.workspace.id && agentId === run.agent.id;
+  const isSameAccount = input.lenderId === (await lenderOf(db, run.id));
+  const isSameSubject = workspaceId === run.workspace.id && agentId === run.agent.id && isSameAccount;
   if (isSameSubject && task === run.task && mode === run.mode && base === run.baseBranch) return run;
   throw new AetherError('conflict', 'This idempotency key has been used for a different launch.', {
     remedy: 'Use a new key for each new launch.',

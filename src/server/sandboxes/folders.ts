@@ -110,7 +110,7 @@ export class SandboxFolders {
   }
 
   /** Makes what is the sandbox's own. `inside` is who the agent is there. */
-  prepare({ id, objectsDir, homeOf }: SandboxSpec, inside: Account): Binding[] {
+  prepare({ id, objectsDir, homeOf, lent }: SandboxSpec, inside: Account): Binding[] {
     const dir = this.dirOf(id);
     const standIn = ([name, content]: [string, string]): Binding => {
       replaceFile(join(dir, name), content);
@@ -122,6 +122,7 @@ export class SandboxFolders {
       writable(join(dir, 'state'), INSIDE.state),
       ...(homeOf ? [writable(join(this.dataDir, 'homes', homeOf), INSIDE.home)] : []),
       ...(objectsDir ? [{ kind: 'read' as const, source: objectsDir, target: INSIDE.objects }] : []),
+      ...(lent ? [{ ...writable(lent.dir, INSIDE.lent), kind: lent.kind }] : []),
       ...Object.entries(etcStandIns(inside)).map(standIn),
     ];
   }

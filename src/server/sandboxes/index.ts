@@ -4,7 +4,7 @@ export type { Execution } from './conduits.ts';
 export { sandboxHandlers } from './handlers.ts';
 export { pasteImage } from './pasted-images.ts';
 export { OutboundProxy } from './proxy.ts';
-export { DEFAULT_SETTINGS, type Runtime } from './runtime.ts';
+export { DEFAULT_SETTINGS, type Runtime, type SandboxSpec } from './runtime.ts';
 export { sandboxMigrations, sandboxSettingsOf } from './settings.ts';
 export { Supervisor } from './supervisor.ts';
 export { TerminalRelay } from './terminal-relay.ts';

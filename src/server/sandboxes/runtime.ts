@@ -15,6 +15,8 @@ export interface SandboxSpec {
   objectsDir: string | null;
   /** The member whose durable home is `$HOME`. With null, the home is empty and is not kept. */
   homeOf: string | null;
+  /** A folder of the server's for a lent installation: one sandbox fills it, and later ones read it. */
+  lent?: { dir: string; kind: 'read' | 'write' };
   /** Whether it has the network that its settings name. If not, it has none. */
   outbound: boolean;
   /** Its workspace's, from `sandboxSettingsOf`. Without them: the defaults, and the image that it last had. */

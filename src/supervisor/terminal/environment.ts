@@ -9,13 +9,15 @@ export const HAS_CHECKOUT = existsSync(INSIDE.objects);
 /** Where programs start. */
 export const WORKING_DIR = HAS_CHECKOUT ? INSIDE.checkout : INSIDE.home;
 
+const LENT_BIN = existsSync(INSIDE.lent) ? `:${INSIDE.lent}/bin` : '';
+
 /** The environment of a program in the sandbox, with `own` on top. */
 export function environmentWith(own: Record<string, string>): NodeJS.ProcessEnv {
   return {
     ...process.env,
     SHELL,
     // The system's folders are read-only, so what an agent installs goes to its home, and lasts.
-    PATH: `${INSIDE.home}/.local/bin:${process.env.PATH}:${HELPER.bin}`,
+    PATH: `${INSIDE.home}/.local/bin:${process.env.PATH}:${HELPER.bin}${LENT_BIN}`,
     NPM_CONFIG_PREFIX: `${INSIDE.home}/.local`,
     ...(HAS_PROXY && PROXY_VARIABLES),
     ...own,

@@ -4,7 +4,7 @@ import { lazy, type ReactElement, Suspense } from 'react';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useApi } from '../api/index.ts';
 import { WorkspaceMissions } from '../missions/index.ts';
-import { Board, launchRun } from '../runs/index.ts';
+import { Board, launchRun, StartReminder } from '../runs/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
 import { SshCloneCommand } from '../ssh/index.ts';
 import { Button, CopyField, EmptyState, Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
@@ -35,6 +35,7 @@ export function WorkspacePage({ id }: { id: string }): ReactElement {
   const workspace = useApi(api.workspaces.get, { id }, { watch: id });
   return (
     <ResourcePage id={id} layout="wide">
+      <StartReminder />
       <Loaded query={workspace}>{bodyOf}</Loaded>
     </ResourcePage>
   );

@@ -1,5 +1,7 @@
-import { Bot, Copy, Play, Plus, RotateCcw, SquarePen } from 'lucide-react';
-import { Fragment, type ReactElement } from 'react';
+import { Link, useNavigate } from '@tanstack/react-router';
+import { Bot, Copy, Download, Play, Plus, RotateCcw, SquarePen } from 'lucide-react';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
+import type { ProfileName } from '../../common/agents/profiles.ts';
 import type { Agent } from '../../common/operations/agents.ts';
 import { RUN_MODES } from '../../common/runs/states.ts';
 import { api, useAction, usePagedApi } from '../api/index.ts';
@@ -10,25 +12,31 @@ import {
   Button,
   type Column,
   EmptyState,
+  ErrorCallout,
   Item,
   MenuItem,
   MenuSeparator,
   Page,
+  Spinner,
 } from '../ui/index.ts';
 import { copyAgent, editAgent } from './agent-dialog.tsx';
+import { LoansSection } from './agent-setup/lending.tsx';
+import { ReadinessBadges, setupHref, useReadiness } from './agent-setup/readiness.tsx';
 import styles from './agents.module.css';
 import { joinCommand } from './command-line.ts';
 import { launchRun } from './launch-dialog.tsx';
 import { MODE_VIEWS } from './modes.ts';
 
 const COLUMNS: Column<Agent>[] = [
-  { header: 'Name', width: 300, cell: (agent) => <AgentName agent={agent} /> },
-  { header: 'Commands', secondary: true, cell: (agent) => <Commands agent={agent} /> },
+  { header: 'Name', cell: (agent) => <AgentName agent={agent} /> },
+  { header: 'For you', width: 150, cell: (agent) => <Standing agent={agent} /> },
+  { header: 'Commands', width: 360, secondary: true, cell: (agent) => <Commands agent={agent} /> },
   OWNER_COLUMN,
 ];
 
 export function AgentsPage(): ReactElement {
   const agents = usePagedApi(api.agents.list, {});
+  const { error } = useReadiness();
   const create = (
     <Button variant="primary" icon={Plus} onClick={() => editAgent()}>
       New agent
@@ -36,6 +44,7 @@ export function AgentsPage(): ReactElement {
   );
   return (
     <Page title="Agents" actions={create}>
+      {error && <ErrorCallout error={error} />}
       <ResourceTable
         label="Agents"
         query={agents}
@@ -51,6 +60,7 @@ export function AgentsPage(): ReactElement {
           </EmptyState>
         }
       />
+      <LoansSection />
     </Page>
   );
 }
@@ -70,6 +80,34 @@ function AgentName({ agent }: { agent: Agent }): ReactElement {
     </span>
   );
   return <Item leading={<Bot />} title={heading} description={agent.description} />;
+}
+
+function Standing({ agent }: { agent: Agent }): ReactNode {
+  const { data, isPending } = useReadiness();
+  const readiness = data?.items.find(({ id }) => id === agent.id);
+  if (!readiness) return isPending && <Spinner />;
+  const { profile, installed, loginFound } = readiness;
+  return (
+    <div className={styles.standing}>
+      <ReadinessBadges readiness={readiness} />
+      {profile && !(installed && loginFound) && (
+        <Button size="sm" asChild>
+          <Link to={setupHref(profile)} aria-label={`Set up ${agent.name}`}>
+            Set up
+          </Link>
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function SetupItem({ profile }: { profile: ProfileName }): ReactElement {
+  const navigate = useNavigate();
+  return (
+    <MenuItem icon={Download} onSelect={() => navigate({ to: setupHref(profile) })}>
+      Set up or update
+    </MenuItem>
+  );
 }
 
 function Commands({ agent }: { agent: Agent }): ReactElement {
@@ -113,6 +151,7 @@ function menuItemsOf(agent: Agent): ReactElement {
           Launch a run…
         </MenuItem>
       )}
+      {agent.profile && agent.actions.includes('use') && <SetupItem profile={agent.profile} />}
       {agent.actions.includes('edit') && (
         <MenuItem icon={SquarePen} onSelect={() => editAgent(agent)}>
           Edit…

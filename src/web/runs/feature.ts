@@ -6,6 +6,11 @@ export const runs: Feature = {
     { path: '/runs', load: async () => (await import('./runs-page.tsx')).RunsPage },
     { path: '/runs/$id', load: async () => (await import('./run-page.tsx')).RunPage },
     { path: '/agents', load: async () => (await import('./agents-page.tsx')).AgentsPage },
+    {
+      path: '/agents/setup/$id',
+      load: async () => (await import('./agent-setup/setup-page.tsx')).AgentSetupPage,
+    },
+    { path: '/start', load: async () => (await import('./agent-setup/start-page.tsx')).StartPage },
   ],
   commands: [
     {

@@ -1,3 +1,4 @@
+export { StartReminder } from './agent-setup/start-reminder.tsx';
 export { Board } from './board.tsx';
 export { launchRun } from './launch-dialog.tsx';
 export { SetupSection, VariablesSection } from './run-environment.tsx';

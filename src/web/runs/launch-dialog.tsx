@@ -5,7 +5,7 @@ import type { Agent } from '../../common/operations/agents.ts';
 import type { RunLimits } from '../../common/operations/run-settings.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { formatDollars, formatSeconds, parseSeconds } from '../../common/runs/amounts.ts';
-import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
+import type { RunMode } from '../../common/runs/states.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { hrefOf } from '../shell/index.ts';
 import {
@@ -21,6 +21,9 @@ import {
   Textarea,
 } from '../ui/index.ts';
 import { editAgent } from './agent-dialog.tsx';
+import { OWN_ACCOUNT, useLaunchChoices } from './agent-setup/launch-choices.ts';
+import { MissingAgents } from './agent-setup/missing-agents.tsx';
+import { STARTING } from './agent-setup/start-reminder.tsx';
 import styles from './launch-dialog.module.css';
 import { MODE_VIEWS } from './modes.ts';
 import { TimeLimitField } from './time-limit-field.tsx';
@@ -28,6 +31,7 @@ import { TimeLimitField } from './time-limit-field.tsx';
 export interface LaunchDraft {
   workspaceId?: string;
   agentId?: string;
+  accountId?: string;
   mode?: RunMode;
   base?: string;
   task?: string;
@@ -122,21 +126,32 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
     setDraft({ ...draft, ...fields });
   };
   // Sending the same form again, after an answer was lost, must not start a second run.
-  const keyed = useMemo(() => ({ ...draft, idempotencyKey: newId() }), [draft]);
+  const keyed = useMemo(() => ({ base: draft.base, idempotencyKey: newId() }), [draft]);
+  const [offersAll, setOffersAll] = useState(false);
 
   const workspace = chosen(workspaces, draft.workspaceId);
-  const agent = chosen(agents, draft.agentId);
-  const modes = RUN_MODES.filter((offered) => agent[offered]);
+  const { offers, isChecking, missing, lacksAgent } = useLaunchChoices(agents, {
+    workspaceId: workspace.id,
+    wantedId: draft.agentId,
+    offersAll,
+  });
+  const agent = offers.find(({ id }) => id === draft.agentId) ?? offers[0];
+  const account = agent && chosen(agent.accounts, draft.accountId);
+  const modes = account?.modes ?? [];
+  const lenderId = account?.id === OWN_ACCOUNT ? undefined : account?.id;
   const mode = modes.find((offered) => offered === draft.mode) ?? modes[0] ?? 'interactive';
-  const choices = { workspaceId: workspace.id, agentId: agent.id, mode };
+  const choices = { workspaceId: workspace.id, agentId: agent?.id ?? '', mode };
   const task = draft.task ?? '';
+  const awaitsLogin = isChecking && (draft.accountId ?? OWN_ACCOUNT) !== OWN_ACCOUNT;
+  const isComplete = task.trim() !== '' && agent !== undefined && !awaitsLogin;
   const timeLimitSeconds = parseSeconds(timeLimit) ?? undefined;
 
   const limits = useApi(api.limits.get, { id: workspace.id }, { watch: workspace.id }).data;
   const launch = useAction(api.runs.create, {
     inlineError: true,
     onSuccess(run) {
-      localStorage.setItem(LAST_LAUNCH, JSON.stringify(choices));
+      localStorage.setItem(LAST_LAUNCH, JSON.stringify({ ...choices, accountId: account?.id }));
+      localStorage.removeItem(STARTING);
       sessionStorage.removeItem(UNSENT_TASK);
       return navigate({ to: hrefOf(run) });
     },
@@ -147,9 +162,11 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
       submitLabel="Launch"
       onClose={onClose}
       onSubmit={() =>
-        task.trim() && !launch.isPending && launch.mutate({ ...keyed, ...choices, task, timeLimitSeconds })
+        isComplete &&
+        !launch.isPending &&
+        launch.mutate({ ...keyed, ...choices, lenderId, task, timeLimitSeconds })
       }
-      disabled={!task.trim()}
+      disabled={!isComplete}
       pending={launch.isPending}
       error={launch.error}
       footer={
@@ -176,7 +193,13 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
           onChange={(workspaceId) => change({ workspaceId, base: undefined })}
         />
         <BaseChoice workspace={workspace} value={draft.base} onChange={(base) => change({ base })} />
-        <Choice label="Agent" items={agents} value={agent.id} onChange={(agentId) => change({ agentId })} />
+        <Choice
+          label="Agent"
+          hint={isChecking ? 'Looking for installed agents…' : undefined}
+          items={offers}
+          value={agent?.id ?? ''}
+          onChange={(agentId) => change({ agentId, accountId: undefined })}
+        />
         <Choice
           label="Mode"
           hint={MODE_VIEWS[mode].description}
@@ -184,12 +207,25 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
           value={mode}
           onChange={(next) => change({ mode: next as RunMode })}
         />
+        {agent?.accounts.some(({ id }) => id !== OWN_ACCOUNT) && (
+          <Choice
+            label="Login"
+            items={agent.accounts}
+            value={account?.id ?? ''}
+            onChange={(accountId) => change({ accountId })}
+          />
+        )}
         <TimeLimitField
           text={timeLimit}
           placeholder={limits?.timeLimitSeconds ? formatSeconds(limits.timeLimitSeconds) : 'No limit'}
           onChange={setTimeLimit}
         />
       </div>
+      <MissingAgents
+        {...{ missing, lacksAgent, onClose }}
+        wantedId={draft.agentId}
+        onOfferAll={() => setOffersAll(true)}
+      />
       {limits && <LimitsNote limits={limits} />}
     </FormDialog>
   );

@@ -18,8 +18,8 @@ export function RunsPage(): ReactElement {
     </Button>
   );
   const setUp = (
-    <Button variant="primary" asChild>
-      <Link to="/workspaces">Set up a workspace</Link>
+    <Button variant={launch ? undefined : 'primary'} asChild>
+      <Link to="/start">Get started</Link>
     </Button>
   );
   return (
@@ -28,7 +28,17 @@ export function RunsPage(): ReactElement {
         <Board
           {...filter}
           above={<PushOffer />}
-          empty={<NoRuns filter={filter} start={workspaces?.length === 0 ? setUp : launch} />}
+          empty={
+            <NoRuns
+              filter={filter}
+              start={
+                <>
+                  {launch}
+                  {setUp}
+                </>
+              }
+            />
+          }
         />
       </div>
     </Page>

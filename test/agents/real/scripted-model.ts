@@ -32,6 +32,7 @@ export async function startScriptedModel() {
   const model = {
     /** Every request that offered a shell, as it came. */
     requests: [] as string[],
+    lastKey: '',
     refusal: null as keyof typeof REFUSALS | null,
   };
   let answers = 0;
@@ -46,6 +47,7 @@ export async function startScriptedModel() {
     const asked: Asked = JSON.parse(body);
     const shell = asked.tools?.find(({ name }) => /^(_?bash|exec_command)$/i.test(name ?? ''))?.name;
     if (shell) model.requests.push(body);
+    model.lastKey = String(request.headers['x-api-key'] ?? request.headers.authorization);
     const tool = hasRun(asked) ? undefined : shell;
     const id = `call_${++answers}`;
     stream(response, path.endsWith('/messages') ? messageEvents(asked, id, tool) : responseEvents(id, tool));

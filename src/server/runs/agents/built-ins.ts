@@ -18,7 +18,7 @@ function definitionOf(profile: ProfileName): Definition {
 export const BUILT_INS: Record<string, Definition> = {
   ...Object.fromEntries(PROFILE_NAMES.map((name) => [name, definitionOf(name)])),
   shell: {
-    description: 'To install agents and sign in to them',
+    description: 'A checkout and a shell, with no agent',
     profile: null,
     interactive: ['bash'],
     headless: null,

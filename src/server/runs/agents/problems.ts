@@ -57,7 +57,7 @@ export function attentionOf(
       return {
         cause,
         message: quoting(`${name} is not signed in, or its login has expired`, detail),
-        remedy: `As the run's owner, launch the agent named shell and ${how}. Then send this run a message to go on.`,
+        remedy: `As the one whose account the run uses, open your Environment's terminal and ${how}. Then send this run a message to go on.`,
       };
     }
     case 'limit':
@@ -83,12 +83,12 @@ export function exitProblemOf(
   failure: string | null,
 ): Problem | undefined {
   if (!profile || exitCode === 0) return undefined;
-  const { label, install, installAdapter } = PROFILES[profile];
+  const { label } = PROFILES[profile];
   if (exitCode === NOT_FOUND_EXIT_CODE) {
-    const adapter = mode === 'enhanced' && installAdapter;
+    const adapter = mode === 'enhanced' && PROFILES[profile].adapter;
     return {
       message: `${adapter ? `The enhanced adapter for ${label}` : label} is not installed: \`${command[0]}\` could not be started.`,
-      remedy: `Launch the agent named shell and run \`${adapter || install}\`. Then relaunch this run.`,
+      remedy: `Set it up on the Agents page, or with \`aether agent add ${profile}${adapter ? ' --enhanced' : ''}\`. Then relaunch this run.`,
     };
   }
   if (!failure) return undefined;

@@ -4,6 +4,8 @@ import { hasCode } from '../../../common/errors.ts';
 import { Supervisor } from '../../sandboxes/index.ts';
 import { followAgent } from '../agents/following.ts';
 import { launchOf } from '../agents/launching.ts';
+import { whileBorrowing } from '../agents/lending/borrowing.ts';
+import { loanOf } from '../agents/lending/loans.ts';
 import { within } from '../deadlines.ts';
 import { markDelivered, openingMessages, waitingMessages } from '../messages.ts';
 import type { Parts } from '../parts.ts';
@@ -19,10 +21,18 @@ const QUIET_RECHECK_MS = 15_000;
 
 /** Starts the agent unless it has been started, and serves it until it exits or the run is stopped. */
 export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change | null> {
-  try {
-    return await within(null, signal, (waiting) =>
-      Promise.race([serve(parts, run, waiting), untilStopped(parts, run, waiting)]),
+  const serveUntilStopped = (
+    accountEnv: Record<string, string>,
+    until: AbortSignal,
+  ): Promise<Change | null> =>
+    within(null, until, (waiting) =>
+      Promise.race([serve(parts, run, accountEnv, waiting), untilStopped(parts, run, waiting)]),
     );
+  try {
+    const loan = await loanOf(parts.platform.store.db, run);
+    return await (loan
+      ? whileBorrowing(parts, loan, signal, serveUntilStopped)
+      : serveUntilStopped({}, signal));
   } catch (error) {
     signal.throwIfAborted();
     // A supervisor that cannot start the agent never will. After any other failure the driver tries again.
@@ -32,12 +42,21 @@ export async function attend(parts: Parts, run: RunRecord, signal: AbortSignal):
   }
 }
 
-async function serve(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change> {
+async function serve(
+  parts: Parts,
+  run: RunRecord,
+  accountEnv: Record<string, string>,
+  signal: AbortSignal,
+): Promise<Change> {
   const supervisor = new Supervisor(parts.runtime, run.id);
   const { db } = parts.platform.store;
   const opening = await openingMessages(db, run);
   const { env, secrets } = environmentOf(parts, (await acceptedTerms(db, run)).variables);
-  await supervisor.ask('start', { ...(await launchOf(db, run, opening, env)), secrets }, signal);
+  await supervisor.ask(
+    'start',
+    { ...(await launchOf(db, run, opening, { ...env, ...accountEnv })), secrets },
+    signal,
+  );
   await markDelivered(parts, run.id, opening);
 
   const exit = followAgent(parts, run, supervisor.ask('wait', {}, signal), signal);

@@ -7,16 +7,16 @@ import { afterCommit, HOUR } from '../../platform/index.ts';
 import type { Parts } from '../parts.ts';
 import { lockRun, type RunRow, readRun, UNDRIVEN_TOPIC } from '../records.ts';
 
-function freeBytes({ platform }: Parts): number {
+function freeBytes({ platform }: Pick<Parts, 'platform'>): number {
   const { bavail, bsize } = statfsSync(platform.config.dataDir);
   return bavail * bsize;
 }
 
-export function isDiskLow(parts: Parts): boolean {
+export function isDiskLow(parts: Pick<Parts, 'platform'>): boolean {
   return freeBytes(parts) < parts.platform.config.minFreeDisk;
 }
 
-export function refuseIfDiskIsLow(parts: Parts): void {
+export function refuseIfDiskIsLow(parts: Pick<Parts, 'platform'>): void {
   if (!isDiskLow(parts)) return;
   const [free, least] = [freeBytes(parts), parts.platform.config.minFreeDisk].map(formatBytes);
   throw new AetherError(

@@ -3,6 +3,8 @@
 import { hasCode, messageOf } from '../../../common/errors.ts';
 import { MINUTE } from '../../platform/index.ts';
 import { Supervisor, sandboxSettingsOf } from '../../sandboxes/index.ts';
+import { beginUse } from '../agents/lending/borrowing.ts';
+import { loanOf } from '../agents/lending/loans.ts';
 import { checkoutRefsOf } from '../changes/bases.ts';
 import { authorOf } from '../changes/credits.ts';
 import { within } from '../deadlines.ts';
@@ -100,8 +102,10 @@ class Provisioner {
       await refuseUnlessOwnerMayLaunch(this.#parts, db, run);
       if (run.follows_base) await this.#fetch();
       await this.#startSandbox(terms.image);
+      const ofLoan = await this.#borrow(terms.image);
+      const ofCheckout = await this.#whileUpdating(() => this.#checkOut());
       const ofFetch = run.attempt === 1 ? JSON.parse(this.#run.notices) : [];
-      notices = JSON.stringify([...new Set([...ofFetch, ...(await this.#checkOut())])]);
+      notices = JSON.stringify([...new Set([...ofFetch, ...ofLoan, ...ofCheckout])]);
       const isSetUp = this.reusesFiles && (await readSetup(db, run.id)) !== null;
       if (terms.setupScript !== '' && !isSetUp) await this.progress.beginSetup(notices);
     }
@@ -125,7 +129,28 @@ class Provisioner {
     this.#run = { ...this.#run, ...fetched };
   }
 
-  async #startSandbox(image: string | null): Promise<void> {
+  /** Only the sandbox can tell whether it lacks the agent. If so, it starts again with the lender's. */
+  async #borrow(image: string | null): Promise<string[]> {
+    const loan = await loanOf(this.#parts.platform.store.db, this.#run);
+    if (!loan) return [];
+    const { notice, copy } = await beginUse(this.#parts, loan, this.#signal);
+    if (copy) await this.#startSandbox(image, copy);
+    return [notice];
+  }
+
+  async #whileUpdating<Result>(work: () => Promise<Result>): Promise<Result> {
+    const onWait = (): void =>
+      this.progress.show('checkout', `Looking for an update of ${this.#run.agent_name}`);
+    const working = work();
+    // A failure waits too, so that no step is shown after it.
+    await Promise.allSettled([
+      working,
+      this.#parts.installations.updateIfDue(this.#run, this.#signal, onWait),
+    ]);
+    return working;
+  }
+
+  async #startSandbox(image: string | null, lentCopy?: string): Promise<void> {
     const { platform, runtime, repositories } = this.#parts;
     const run = this.#run;
     this.progress.show('image');
@@ -141,6 +166,7 @@ class Provisioner {
       objectsDir: repositories.of(run.workspace_id).objectsDir,
       homeOf: run.role === 'check' ? null : run.owner_id,
       outbound: true,
+      ...(lentCopy && { lent: { dir: lentCopy, kind: 'read' } }),
       settings: { ...(await sandboxSettingsOf(platform.store.db, run.workspace_id)), image },
       ...(!this.reusesFiles && { firstCommit: run.published_commit ?? run.base_commit }),
       onProgress: (line) => this.progress.show('image', line),

@@ -1,0 +1,75 @@
+// Copies of lenders' installations. An errand in the lender's home fills one, and borrowers' runs then mount it
+// read-only. So no path within a home is ever mounted, and the host only renames and deletes.
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync, utimesSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { newId } from '../../../../common/ids.ts';
+import { LIVE_STATES } from '../../../../common/runs/states.ts';
+import { DAY, HOUR, type Job, MINUTE } from '../../../platform/index.ts';
+import { within } from '../../deadlines.ts';
+import type { Parts } from '../../parts.ts';
+import { onErrand } from '../setup/errands.ts';
+import type { RunLoan } from './loans.ts';
+
+const COPY_MS = 10 * MINUTE;
+
+function rootOf({ platform }: Parts): string {
+  return join(platform.config.dataDir, 'lent');
+}
+
+/** The folder of the copy, which is made once for each version. */
+export async function copyFor(
+  parts: Parts,
+  { lender_id, profile }: RunLoan,
+  fingerprint: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const dir = join(rootOf(parts), `${lender_id}.${profile}.${fingerprint}`);
+  if (!existsSync(dir)) {
+    const draft = join(rootOf(parts), `${lender_id}.${newId()}`);
+    mkdirSync(rootOf(parts), { recursive: true, mode: 0o700 });
+    try {
+      await onErrand(
+        parts,
+        { homeOf: lender_id, lent: { dir: draft, kind: 'write' } },
+        signal,
+        (supervisor) =>
+          within(COPY_MS, signal, (limit) => supervisor.ask('copyInstallation', { profile }, limit)),
+      );
+      // Another launch may have made it meanwhile.
+      if (!existsSync(dir)) renameSync(draft, dir);
+    } finally {
+      await rm(draft, { recursive: true, force: true });
+    }
+  }
+  const now = new Date(parts.platform.now());
+  utimesSync(dir, now, now);
+  return dir;
+}
+
+/** A copy goes a day after its last launch, once no live run is on a login of its lender's. */
+export function copyRemoval(parts: Parts): Job {
+  const { store, now } = parts.platform;
+  return {
+    kind: 'runs.remove-lent-copies',
+    everyMs: HOUR,
+    async run(): Promise<void> {
+      if (!existsSync(rootOf(parts))) return;
+      const inUse = await store.db
+        .selectFrom('runs')
+        .innerJoin('run_loans', 'run_loans.run_id', 'runs.id')
+        .select('lender_id')
+        .where('state', 'in', LIVE_STATES)
+        .execute();
+      for (const name of readdirSync(rootOf(parts))) {
+        const dir = join(rootOf(parts), name);
+        if (inUse.some(({ lender_id }) => name.startsWith(lender_id))) continue;
+        if (statSync(dir).mtimeMs > now() - DAY) continue;
+        // No launch may find it half deleted.
+        const doomed = join(rootOf(parts), newId());
+        renameSync(dir, doomed);
+        await rm(doomed, { recursive: true, force: true });
+      }
+    },
+  };
+}

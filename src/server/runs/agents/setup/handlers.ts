@@ -1,0 +1,40 @@
+import { operations } from '../../../../common/operations/index.ts';
+import { type Handler, implement, MEMBER, may } from '../../../platform/index.ts';
+import type { Parts } from '../../parts.ts';
+import { checkAgents } from './readiness.ts';
+
+const { agents } = operations;
+
+export function setupHandlers(parts: Parts): Handler[] {
+  const { platform, installations, runtime } = parts;
+  return [
+    implement(agents.check, {
+      effect: 'read',
+      needs: ({ workspaceId }) => [MEMBER, workspaceId && may('launch', 'workspace', workspaceId)],
+      run: async ({ input, caller, signal }) => ({
+        items: await checkAgents(parts, caller, input.workspaceId, signal),
+      }),
+    }),
+
+    implement(agents.install, {
+      effect: 'write',
+      needs: () => MEMBER,
+      async run({ input, caller: { userId }, transact, audit }) {
+        const subject = { userId, profile: input.profile };
+        await runtime.check();
+        audit(input);
+        return transact(async (tx) => {
+          await installations.install(tx, subject, input.enhanced);
+          return installations.read(tx, subject);
+        });
+      },
+    }),
+
+    implement(agents.installation, {
+      effect: 'read',
+      needs: () => MEMBER,
+      run: ({ input: { profile }, caller: { userId } }) =>
+        installations.read(platform.store.db, { userId, profile }),
+    }),
+  ];
+}
