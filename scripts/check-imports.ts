@@ -32,6 +32,7 @@ const ROWS = [
     'coordination',
     'files',
     'github',
+    'schedules',
     'samples',
     'ssh',
     'doctor',

@@ -44,6 +44,8 @@ export const NOUNS: Record<Noun, string> = {
   implementations: 'Missions that an outside agent carries out',
   mail: 'What runs send, ask and report',
   tasks: 'The tasks of a mission',
+  schedules: 'Notebooks, dashboards and saved tasks that run at set times',
+  'saved-tasks': "A workspace's tasks, to launch again or to schedule",
   chats: 'Conversations with an assistant',
   assistants: 'Prompts, models and tools to chat with',
   addons: "An assistant's skills, saved SQL, webhooks and MCP servers",

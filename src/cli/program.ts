@@ -16,6 +16,7 @@ import { addQueryCommands } from './commands/queries.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addMergeCommand } from './commands/runs-merge.ts';
 import { addRunSettingCommands } from './commands/runs-settings.ts';
+import { addScheduleCommands } from './commands/schedules.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSharingCommands } from './commands/sharing.ts';
 import { addSshCommands } from './commands/ssh.ts';
@@ -56,6 +57,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addSshCommands(program);
   addMissionCommands(program);
   addWhyCommand(program);
+  addScheduleCommands(program);
   addRunSettingCommands(program);
 
   const first = words.find((word) => !word.startsWith('-') && word !== 'help');

@@ -8,8 +8,10 @@ import type { Publication } from '../common/operations/github.ts';
 import type { Implementation } from '../common/operations/implementations.ts';
 import { operations } from '../common/operations/index.ts';
 import type { Mission } from '../common/operations/missions.ts';
+import type { Firing, Schedule } from '../common/operations/schedules.ts';
 
-const { questions, decisions, evidence, github, missions, implementations, dashboards, widgets } = operations;
+const { questions, decisions, evidence, github, missions, implementations, dashboards, widgets, schedules } =
+  operations;
 
 export function summarize(operation: Operation, answer: unknown): unknown {
   const summary = BY_OUTPUT.get(operation.output) ?? SUMMARIES.get(operation);
@@ -36,6 +38,11 @@ const SUMMARIES = new Map<Operation, (answer: never) => unknown>([
   [github.pullRequest, ofPublication],
   [github.publish, ofPublication],
   [github.refresh, ofPublication],
+  [schedules.list, (page: { items: Schedule[] }) => ({ ...page, items: page.items.map(ofSchedule) })],
+  [schedules.history, (page: { items: Firing[] }) => ({ ...page, items: page.items.map(ofFiring) })],
+  ...[schedules.get, schedules.update, schedules.pause, schedules.resume, schedules.accept].map(
+    (operation) => [operation, ofWholeSchedule] as const,
+  ),
   [implementations.get, ofImplementation],
   [implementations.report, ofImplementation],
 ]);
@@ -68,6 +75,33 @@ function ofDecision(decision: Decision): object {
 
 function ofEvidence({ pin: { view, sql, result, runBy }, ...item }: Evidence): object {
   return { ...item, view, sql, rows: result.rowCount, runBy, runAt: result.createdAt };
+}
+
+function ofSchedule({ id, name, description, timezone, nextAt, last, ...schedule }: Schedule): object {
+  const waits = schedule.behind || schedule.proposedBy !== null;
+  const state = [schedule.paused ? 'paused' : 'on', ...(waits ? ['needs review'] : [])];
+  return { id, name, when: `${description} (${timezone})`, state, nextAt, last: last?.status };
+}
+
+function ofWholeSchedule(schedule: Schedule): object {
+  const { target, cron, params, notify, query, inbox, emails, webhook, problem } = schedule;
+  return {
+    ...ofSchedule(schedule),
+    [target.type]: target,
+    cron,
+    params,
+    notify,
+    query,
+    inbox,
+    emails,
+    webhook,
+    problem: problem?.message,
+  };
+}
+
+function ofFiring({ status, startedAt, durationMs, error, runId, steps }: Firing): object {
+  const results = steps.flatMap(({ label, rowCount }) => (rowCount === null ? [] : `${label}: ${rowCount}`));
+  return { startedAt, status, durationMs, outcome: error?.message ?? (runId ? `run ${runId}` : results) };
 }
 
 function ofMission(mission: Mission): object {

@@ -18,7 +18,7 @@ import { createLinks, linkMigrations } from './links/index.ts';
 import { createMcp, mcpMigrations } from './mcp/index.ts';
 import { createMissions, missionMigrations, Proposals } from './missions/index.ts';
 import { createModels, modelMigrations } from './models/index.ts';
-import { createNotebooks, notebookMigrations } from './notebooks/index.ts';
+import { createNotebooks, notebookMigrations, PinnedNotebooks } from './notebooks/index.ts';
 import { createPlanner, plannerMigrations } from './planner/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
 import { createQueries, queryMigrations } from './queries/index.ts';
@@ -27,6 +27,7 @@ import { Rooms, roomMigrations } from './rooms/index.ts';
 import { createRuns, runMigrations } from './runs/index.ts';
 import { createSamples } from './samples/index.ts';
 import { OutboundProxy, Runtimes, sandboxMigrations } from './sandboxes/index.ts';
+import { createSchedules, scheduleMigrations } from './schedules/index.ts';
 import { createSsh, sshMigrations } from './ssh/index.ts';
 
 export const migrations: Migration[] = [
@@ -53,6 +54,7 @@ export const migrations: Migration[] = [
   ...coordinationMigrations,
   ...githubMigrations,
   ...sshMigrations,
+  ...scheduleMigrations,
   ...mcpMigrations,
   ...modelMigrations,
   ...assistantMigrations,
@@ -104,13 +106,23 @@ export function compose(platform: Platform): Composition {
   modules.push(createEvidence({ ...base, registry, rooms, queries }));
 
   const { repositories, mirrors } = workspaces;
-  const { runs, visits, module: runModule } = createRuns({ ...base, ...sandboxes, repositories, mirrors });
+  const {
+    runs,
+    visits,
+    unattended,
+    module: runModule,
+  } = createRuns({ ...base, ...sandboxes, repositories, mirrors });
   const missionParts = { ...base, registry, rooms, repositories, mirrors, runs };
   modules.push(runModule, createMissions(missionParts));
   modules.push(createGitHub({ ...missionParts, environments, proposals: new Proposals(missionParts) }));
   modules.push(createCoordination({ ...base, runs }));
   modules.push(createFiles({ gate, repositories, environments, runs }));
   modules.push(createSsh({ platform, gate, git: workspaces.door, visits, environments }));
+
+  const notebooks = new PinnedNotebooks({ ...base, rooms, queries, attachments });
+  modules.push(
+    createSchedules({ ...base, registry, rooms, queries, notebooks, dashboards, runs, unattended }),
+  );
 
   const assistant = createAssistant({ ...base, registry, attachments });
   modules.push(createModels(platform), assistant.module);

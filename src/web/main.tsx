@@ -16,6 +16,7 @@ import { notebooks } from './notebooks/feature.ts';
 import { queries } from './queries/feature.ts';
 import { repositories } from './repositories/feature.ts';
 import { runs } from './runs/feature.ts';
+import { schedules } from './schedules/feature.ts';
 import { settings } from './settings/feature.ts';
 import { createApp } from './shell/app.tsx';
 import { startTheme } from './ui/index.ts';
@@ -29,6 +30,7 @@ const app = createApp([
   repositories,
   runs,
   missions,
+  schedules,
   environment,
   assistant,
   library,

@@ -29,7 +29,7 @@ function addDiff(noun: Command, type: 'notebook' | 'document'): void {
     });
 }
 
-function printDiff(parts: PartChange[], parameters: string[]): void {
+export function printDiff(parts: PartChange[], parameters: string[]): void {
   if (parts.length + parameters.length === 0) say('No changes.');
   for (const note of parameters) print(printable(`@@ Parameter ${note}`));
   for (const { label, change, notes, lines } of parts) {

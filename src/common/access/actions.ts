@@ -31,6 +31,8 @@ export const RESOURCE_TYPES = [
   'chat',
   'assistant',
   'mission',
+  'schedule',
+  'task',
   'dashboard',
 ] as const;
 
@@ -90,10 +92,17 @@ export const PRESETS: Record<ResourceType, readonly Preset[]> = {
   chat: [viewer],
   assistant: [viewer, user, { label: 'Can edit', actions: ['view', 'use', 'edit'] }, full('edit', 'use')],
   mission: [viewer, { label: 'Can edit', actions: ['view', 'edit', 'launch'] }, full('edit', 'launch')],
+  schedule: [],
+  task: [],
 };
 
-/** An assistant acts with its owner's rights, so nobody else may send to it, which is to `steer`. */
-const NEVER_SHARED: Partial<Record<ResourceType, Action[]>> = { chat: ['edit', 'steer', 'share', 'delete'] };
+const NEVER_SHARED: Partial<Record<ResourceType, Action[]>> = {
+  // An assistant acts with its owner's rights, so nobody else may send to it, which is to `steer`.
+  chat: ['edit', 'steer', 'share', 'delete'],
+  schedule: ['view', 'edit', 'delete'],
+  // A saved task has its workspace's sharing.
+  task: ['view', 'launch', 'delete'],
+};
 
 export function shareableActions(type: ResourceType): readonly Action[] {
   return PRESETS[type].at(-1)?.actions ?? [];

@@ -33,6 +33,8 @@ import { runSettingOperations } from './run-settings.ts';
 import { runOperations } from './runs.ts';
 import { sampleOperations } from './samples.ts';
 import { sandboxOperations } from './sandboxes.ts';
+import { savedTaskOperations } from './saved-tasks.ts';
+import { scheduleOperations } from './schedules.ts';
 import { sshOperations } from './ssh.ts';
 import { templateOperations } from './templates.ts';
 import { terminalOperations } from './terminals.ts';
@@ -76,6 +78,8 @@ export const operations = {
   ...environmentOperations,
   ...missionOperations,
   ...mailOperations,
+  ...scheduleOperations,
+  ...savedTaskOperations,
   ...implementationOperations,
   ...modelOperations,
   ...chatOperations,

@@ -15,7 +15,7 @@ export type Version = z.infer<typeof version>;
 const lineChange = z.object({ change: z.enum(['added', 'removed', 'none']), text: z.string() });
 export type LineChange = z.infer<typeof lineChange>;
 
-const partChange = z.object({
+export const partChange = z.object({
   label: z.string().describe('Its name, or its place'),
   change: z.enum(['added', 'removed', 'changed']),
   notes: z.array(z.string()).describe('What changed apart from its text'),

@@ -11,7 +11,9 @@ import { boardWithoutSources } from './showing.ts';
 import { readSnapshot, type Shown } from './snapshots.ts';
 import { type Look, Viewing } from './viewing.ts';
 
-export { findWidget } from './records.ts';
+export { rightsFor } from './plans.ts';
+export { findWidget, lockDashboard, type Published, readPublished } from './records.ts';
+
 export { dashboardMigrations } from './tables.ts';
 
 /** What dashboards offer to public links and schedules. Checking access to the dashboard itself is up to those. */

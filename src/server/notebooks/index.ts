@@ -15,6 +15,7 @@ import { removesCell, versionHandlers } from './versions.ts';
 
 export { findCell } from './cells.ts';
 export { sharedResultIds } from './outputs.ts';
+export { PinnedNotebooks } from './pinned.ts';
 export { notebookMigrations } from './tables.ts';
 
 export function createNotebooks(parts: NotebookParts): Module {

@@ -1,24 +1,16 @@
 import { AetherError, hasCode } from '../../common/errors.ts';
-import { membersIn } from '../../common/javascript/members.ts';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import type { Step } from '../../common/notebooks/dependencies.ts';
-import { valuesFor } from '../../common/notebooks/placeholders.ts';
-import type { ParameterDefinition } from '../../common/parameters/definition.ts';
-import { parameterNameOf, unresolved } from '../../common/parameters/values.ts';
-import type { Parameters } from '../../common/sql/parameter.ts';
 import { callerFor, topicOfResource } from '../access/index.ts';
 import { type Caller, may, publicError, waitUntil } from '../platform/index.ts';
 import type { FirstPage } from '../queries/index.ts';
+import { executeCell, refuseCycle, type Scope } from './executing.ts';
 import type { FirstRows } from './first-rows.ts';
 import type { Ending, Ledger, Ticket } from './ledger.ts';
 import type { NotebookParts } from './parts.ts';
 
-export interface Plan {
-  notebookId: string;
+export interface Plan extends Scope {
   steps: Step[];
-  definitions: ParameterDefinition[];
-  /** Resolved once, so that all the cells of a run agree on what day it is. */
-  values: Parameters;
 }
 
 export interface Run extends Plan {
@@ -83,16 +75,7 @@ export class StepRunner {
   async #attempt(): Promise<Ending | undefined> {
     const { platform, gate } = this.#parts;
     const { notebookId } = this.#run;
-    const { cycle } = this.#step;
-    if (cycle) {
-      throw new AetherError(
-        'query_failed',
-        `These cells read each other in a circle: ${cycle.join(' → ')}.`,
-        {
-          remedy: 'Change one of them, so that it does not read the next.',
-        },
-      );
-    }
+    refuseCycle(this.#step);
     const results = await this.#inputs();
     // The person may have lost their rights, or left the org, while the cell waited.
     const { caller } = this.#run;
@@ -126,9 +109,6 @@ export class StepRunner {
   async #execute(caller: Caller, results: Record<string, string>): Promise<string> {
     const { platform, queries } = this.#parts;
     const { notebookId, signal } = this.#run;
-    const { kind, source, connectorId, rowLimit } = this.#step.cell;
-    const params = this.#values();
-    const tables = connectorId === null ? await queries.tablesIn(caller, notebookId) : [];
     const over = new AbortController();
     const watching = waitUntil(platform.bus, topicOfResource(notebookId), over.signal, () =>
       this.#isUnwanted(),
@@ -137,50 +117,25 @@ export class StepRunner {
       .finally(() => over.abort());
     let previewTimer: NodeJS.Timeout | undefined;
     try {
-      const { result, rows } = await queries[kind === 'javascript' ? 'executeScript' : 'execute'](caller, {
-        sql: source,
-        params,
-        connectorId: connectorId ?? undefined,
-        tables: Object.fromEntries(tables.map(({ sqlName, id }) => [sqlName, id])),
-        results,
-        limit: rowLimit ?? undefined,
-        resourceId: notebookId,
-        keepsTemporaryTables: true,
-        signal: AbortSignal.any([signal, over.signal]),
-        onFirstPage: (page) => {
-          previewTimer = setTimeout(() => this.#showPreview(page), PREVIEW_AFTER_MS);
+      const { result, rows } = await executeCell(
+        queries,
+        caller,
+        { ...this.#run, cell: this.#step.cell },
+        {
+          results,
+          signal: AbortSignal.any([signal, over.signal]),
+          onFirstPage: (page) => {
+            previewTimer = setTimeout(() => this.#showPreview(page), PREVIEW_AFTER_MS);
+          },
         },
-      });
+      );
       this.#run.firstRows?.stored(result.id, rows);
       return result.id;
-    } catch (error) {
-      throw this.#explained(error);
     } finally {
       clearTimeout(previewTimer);
       over.abort();
       await watching;
     }
-  }
-
-  #values(): Parameters {
-    const { cell } = this.#step;
-    const values = valuesFor(cell, this.#run.values);
-    const given = new Set(Object.keys(values).map(parameterNameOf));
-    const asked = cell.kind === 'javascript' ? membersIn(cell.source, 'params') : undefined;
-    const empty = this.#run.definitions.find(({ name }) => asked?.has(name) && !given.has(name));
-    if (empty) throw unresolved(empty.name, this.#run.definitions);
-    return values;
-  }
-
-  /** The engine knows only that a placeholder has no value. The definitions say why. */
-  #explained(error: unknown): unknown {
-    if (!hasCode(error, 'invalid_input')) return error;
-    const { parameter, position } = error.details ?? {};
-    if (typeof parameter !== 'string' || position === undefined) return error;
-    return AetherError.fromBody({
-      ...unresolved(parameter, this.#run.definitions).toJSON(),
-      details: error.details,
-    });
   }
 
   async #isUnwanted(): Promise<boolean> {

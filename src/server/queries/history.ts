@@ -44,7 +44,7 @@ export async function remembering(
 ): Promise<Executed> {
   const startedAt = now();
   const sql = storable(execution.sql, MAX_SQL_LENGTH);
-  if (sql.trim() === '' || execution.readers) return run(execution);
+  if (sql.trim() === '' || execution.readers || execution.scheduled) return run(execution);
   const asked = {
     id: newId(startedAt),
     user_id: caller.userId,

@@ -10,7 +10,7 @@ import type { Parts } from './parts.ts';
 import { Pool } from './pool.ts';
 import { queryHandlers } from './query-handlers.ts';
 import { readResult } from './reading.ts';
-import { copyResult, handOverResult, originForOthers } from './result-copies.ts';
+import { copyResult, copyTogether, handOverResult, originForOthers } from './result-copies.ts';
 import { resultHandlers } from './result-handlers.ts';
 import { resultLimitHandlers } from './result-limits.ts';
 import {
@@ -26,7 +26,7 @@ import { copyTables } from './table-copies.ts';
 import { signalLinked } from './table-links.ts';
 import { TemporaryTables } from './temporary-tables.ts';
 
-export type { FirstPage, Queries, Reading } from './interface.ts';
+export type { Executed, Execution, FirstPage, Queries, Reading } from './interface.ts';
 export { withoutSource } from './results.ts';
 export { queryMigrations } from './tables.ts';
 
@@ -65,6 +65,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
       const id = await copyResult(platform, row, { origin: originForOthers(row) });
       return { id, handOver: (tx, resourceId) => handOverResult(tx, id, resourceId) };
     },
+    copyTogether: (caller, ids) => copyTogether(platform, caller, ids),
     async compare(caller, { before, after, signal }) {
       const files = {
         before: await fileFor(platform, caller, before),

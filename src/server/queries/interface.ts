@@ -56,6 +56,8 @@ export interface Execution {
   readers?: Readers;
   /** Whether the temporary tables that it makes last for the caller's later queries in that resource. */
   keepsTemporaryTables?: boolean;
+  /** Each firing of a schedule starts with no temporary tables, and its queries stay out of the caller's history. */
+  scheduled?: { scheduleId: string; firingId: string };
   /** Aborting it stops the query, on the database too, and `execute` throws `cancelled`. */
   signal: AbortSignal;
   /** Called once a page of rows has come and more may follow; not for a shorter result. The query can still fail afterwards. */
@@ -101,6 +103,8 @@ export interface Queries {
     caller: Caller,
     resultId: string,
   ): Promise<{ id: string; handOver(tx: Tx, resourceId: string): Promise<void> }>;
+  /** Copies results, each given after those that it read. The copies name each other as inputs, and expire unless kept. */
+  copyTogether(caller: Caller, resultIds: string[]): Promise<string[]>;
   /** Checking that the caller may read both results is up to the feature. */
   compare(
     caller: Caller,

@@ -1,7 +1,7 @@
 import { constants, copyFile } from 'node:fs/promises';
 import { newId } from '../../common/ids.ts';
-import { DAY, type Platform, type Tx } from '../platform/index.ts';
-import { type ResultRow, rowsKey, withScratch } from './results.ts';
+import { type Caller, DAY, type Platform, type Tx } from '../platform/index.ts';
+import { columnsOf, findResult, type ResultRow, resultOf, rowsKey, withScratch } from './results.ts';
 
 /** The rows are copied as they were read, so the copy cannot read differently. It expires unless it is handed over. */
 export async function copyResult(
@@ -16,8 +16,24 @@ export async function copyResult(
       .values({ ...original, ...changed, id, expires_at: platform.now() + DAY })
       .execute(),
   );
-  await copyBlob(platform, rowsKey(original.id), rowsKey(id));
+  if (columnsOf(original).length > 0) await copyBlob(platform, rowsKey(original.id), rowsKey(id));
   return id;
+}
+
+export async function copyTogether(platform: Platform, caller: Caller, ids: string[]): Promise<string[]> {
+  const copies = new Map<string, string>();
+  for (const id of ids) {
+    const row = await findResult(platform, caller, id);
+    const inputs = resultOf(row).inputs.map(({ name, resultId }) => ({
+      name,
+      resultId: copies.get(resultId) ?? resultId,
+    }));
+    copies.set(
+      id,
+      await copyResult(platform, row, { origin: JSON.stringify({ ...JSON.parse(row.origin), inputs }) }),
+    );
+  }
+  return [...copies.values()];
 }
 
 export function copyBlob(platform: Platform, fromKey: string, toKey: string): Promise<void> {

@@ -18,6 +18,7 @@ interface Made {
   /** The inputs that the tables may hold rows of: one for each resource. */
   inputs: Map<string | null, ResultRow>;
   hasCutInput: boolean;
+  firingId?: string | undefined;
   expiry?: NodeJS.Timeout;
 }
 
@@ -41,10 +42,11 @@ export class TemporaryTables {
     query: Query,
     work: (scope: TemporaryScope | undefined, hasCutInput: boolean) => Promise<T>,
   ): Promise<T> {
-    const { sql, source, resourceId, connectorId } = query;
+    const { sql, source, resourceId, connectorId, scheduled } = query;
     if (!query.keepsTemporaryTables || !resourceId || query.readOnly || source?.readOnly)
       return work(undefined, false);
-    const key = [caller.userId, resourceId, connectorId].join('/');
+    const key = [caller.userId, scheduled?.scheduleId ?? resourceId, connectorId].join('/');
+    if (this.#made.get(key)?.firingId !== scheduled?.firingId) this.#forget(key);
     const dialect = source?.kind ?? 'duckdb';
     const makes = temporaryNamesIn(sql, dialect);
     const known = this.#made.get(key)?.names;
@@ -52,6 +54,7 @@ export class TemporaryTables {
     if (makes.length === 0 && !mentionsOne) return work(undefined, false);
 
     const made = this.#touch(key);
+    made.firingId = scheduled?.firingId;
     const reads = [...tableNamesIn(sql, dialect)].filter(
       (name) => made.names.has(name) && !makes.includes(name),
     );
@@ -66,6 +69,11 @@ export class TemporaryTables {
       if (hasCode(error, 'query_failed')) made.names.delete(String(error.details?.endedTable ?? ''));
       throw error;
     }
+  }
+
+  #forget(key: string): void {
+    clearTimeout(this.#made.get(key)?.expiry);
+    this.#made.delete(key);
   }
 
   #touch(key: string): Made {

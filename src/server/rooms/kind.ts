@@ -1,12 +1,18 @@
 import type * as Y from 'yjs';
 import type { ResourceType } from '../../common/access/actions.ts';
-import type { Tx } from '../platform/index.ts';
+import type { Caller, Tx } from '../platform/index.ts';
 
 /** Writes to records in the transaction that stores an edit of the room `id`. */
 export type FollowUp = (tx: Tx, id: string) => Promise<void>;
 
 /** Sees each edit while the text that it deleted can still be read. It runs for every keystroke, so it must be quick. */
 export type Follower = (transaction: Y.Transaction) => FollowUp | undefined;
+
+/** Someone whose edit is being stored, and the agent that made it for them, if one did. */
+export type Hand = Pick<Caller, 'userId' | 'via'>;
+
+/** Runs in the transaction that stores each commit, with the document as it now is, which it must not change. */
+export type EditHook = (tx: Tx, edit: { id: string; doc: Y.Doc; editors: Hand[] }) => Promise<void>;
 
 /** What a feature says about the Yjs documents of its resources. */
 export interface RoomKind {
@@ -26,6 +32,8 @@ export interface RoomKind {
   removesPart?(doc: Y.Doc, transaction: Y.Transaction): boolean;
   /** Given by `rooms.follow`. */
   followers?: Follower[];
+  /** Given by `rooms.onEdit`. */
+  editHooks?: EditHook[];
   /** The text that search looks in. */
   text(doc: Y.Doc): string;
 }

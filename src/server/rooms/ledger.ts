@@ -2,13 +2,13 @@ import * as Y from 'yjs';
 import { AetherError } from '../../common/errors.ts';
 import type { Db, Platform, Transactor, Tx } from '../platform/index.ts';
 import { type Checked, Copy } from './copy.ts';
-import type { RoomKind } from './kind.ts';
+import type { Hand, RoomKind } from './kind.ts';
 import { addLogBytes, append, epochOf, type Head, lockHead, readAfter } from './log.ts';
 import { noteEdit } from './sittings.ts';
 
 /** What one sender has waiting. It is taken or refused whole. */
 export interface Submission {
-  authorId: string;
+  author: Hand;
   updates: Uint8Array[];
 }
 
@@ -69,8 +69,13 @@ export class Ledger {
       const accepted = sent.filter((submission) => !refusals.has(submission));
       const update = merge(checked.updates);
       if (update) {
-        const authorIds = [...new Set(accepted.map((submission) => submission.authorId))];
-        await this.#append(tx, head, update, authorIds, checked);
+        await this.#append(
+          tx,
+          head,
+          update,
+          accepted.map(({ author }) => author),
+          checked,
+        );
         await alongside(tx, accepted);
       }
       return { update, isRepaired: checked.isRepaired, refusals };
@@ -80,7 +85,7 @@ export class Ledger {
   /** Lets the server change the document, checked like anyone's edit, together with whatever else `change` writes. */
   async edit<Result>(
     transactor: Transactor,
-    authorId: string,
+    author: Hand,
     change: (doc: Y.Doc, tx: Tx) => Promise<Result>,
   ): Promise<{ result: Result; update: Uint8Array | undefined }> {
     let update: Uint8Array | undefined;
@@ -89,7 +94,7 @@ export class Ledger {
       const checked = copy.check(head.snapshot_bytes + head.log_bytes);
       update = merge(checked.updates);
       if (update)
-        await this.#append(tx, await addLogBytes(tx, head, update.length), update, [authorId], checked);
+        await this.#append(tx, await addLogBytes(tx, head, update.length), update, [author], checked);
       return value;
     });
     return { result, update };
@@ -160,14 +165,16 @@ export class Ledger {
     tx: Tx,
     head: Head,
     update: Uint8Array,
-    authorIds: string[],
+    editors: Hand[],
     { impacts, followUps }: Checked,
   ): Promise<void> {
-    const { platform, id } = this.#parts;
+    const { platform, id, kind } = this.#parts;
+    const authorIds = [...new Set(editors.map(({ userId }) => userId))];
     await noteEdit(platform, tx, head, { authorIds, impacts });
     const copy = this.#copy as Copy;
     await append(tx, head, { update, authorIds, state: () => copy.state() }, platform.now());
     for (const followUp of followUps) await followUp(tx, id);
+    for (const hook of kind.editHooks ?? []) await hook(tx, { id, doc: copy.doc, editors });
   }
 
   async #catchUp(db: Db, mayBeBehind: boolean): Promise<Copy> {

@@ -3,7 +3,6 @@ import { AetherError } from '../../common/errors.ts';
 import { encodeServerFrame, type ServerFrame } from '../../common/rooms/frames.ts';
 import type { Resources } from '../access/index.ts';
 import {
-  type Caller,
   type Connection,
   type Gate,
   MINUTE,
@@ -11,7 +10,7 @@ import {
   type Transactor,
   type Tx,
 } from '../platform/index.ts';
-import type { RoomKind } from './kind.ts';
+import type { Hand, RoomKind } from './kind.ts';
 import { type Commit, Ledger, type Submission } from './ledger.ts';
 import { Presence } from './presence.ts';
 
@@ -23,7 +22,7 @@ export interface RoomParts {
 
 /** Whoever edits on the server's side: an operation's call. */
 export interface Editor extends Transactor {
-  caller: Pick<Caller, 'userId'>;
+  caller: Hand;
 }
 
 interface Waiting extends Submission {
@@ -81,7 +80,7 @@ export class Room {
 
   edit<Result>(editor: Editor, change: (doc: Y.Doc, tx: Tx) => Result | Promise<Result>): Promise<Result> {
     return this.#inTurn(async () => {
-      const { result, update } = await this.#ledger.edit(editor, editor.caller.userId, async (doc, tx) => {
+      const { result, update } = await this.#ledger.edit(editor, editor.caller, async (doc, tx) => {
         const value = await change(doc, tx);
         await this.#parts.resources.markEdited(tx, this.#id);
         return value;
@@ -123,7 +122,7 @@ export class Room {
       throw new AetherError('invalid_input', 'An update came before the welcome.');
     const waiting = this.#waiting.get(connection) ?? {
       connection,
-      authorId: connection.caller.userId,
+      author: connection.caller,
       updates: [],
       lastId: id,
     };

@@ -8,7 +8,7 @@ import type { Module, Tx } from '../platform/index.ts';
 import { Copy, MAX_ROOM_BYTES } from './copy.ts';
 import { roomHandlers } from './handlers.ts';
 import { RESTORING } from './impact.ts';
-import type { Follower, RoomKind } from './kind.ts';
+import type { EditHook, Follower, RoomKind } from './kind.ts';
 import { createLog } from './log.ts';
 import { indexingJob, queueIndexing } from './passages.ts';
 import { type Editor, Room, type RoomParts } from './room.ts';
@@ -29,6 +29,7 @@ export class Rooms {
   readonly #parts: RoomParts;
   readonly #kinds = new Map<ResourceType, RoomKind>();
   readonly #followers = new Map<ResourceType, Follower[]>();
+  readonly #editHooks = new Map<ResourceType, EditHook[]>();
   readonly #opened = new Map<string, Opened>();
 
   constructor(parts: RoomParts) {
@@ -65,6 +66,11 @@ export class Rooms {
   /** Call while the server is composed. The follower sees every later edit to a resource of that type. */
   follow(type: ResourceType, follower: Follower): void {
     this.#followers.set(type, [...(this.#followers.get(type) ?? []), follower]);
+  }
+
+  /** Call while the server is composed. */
+  onEdit(type: ResourceType, hook: EditHook): void {
+    this.#editHooks.set(type, [...(this.#editHooks.get(type) ?? []), hook]);
   }
 
   /** Gives a resource, created in the same transaction, its first content: a document, or one encoded as an update. */
@@ -140,7 +146,11 @@ export class Rooms {
     const kind = resource && this.#kinds.get(resource.type);
     if (!kind) throw notFound('room');
     await kind.load?.();
-    return { ...kind, followers: this.#followers.get(kind.type) ?? [] };
+    return {
+      ...kind,
+      followers: this.#followers.get(kind.type) ?? [],
+      editHooks: this.#editHooks.get(kind.type) ?? [],
+    };
   }
 
   async #evict(id: string): Promise<void> {

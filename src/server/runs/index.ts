@@ -24,16 +24,19 @@ import { variableHandlers } from './settings/variables.ts';
 import { terminalChannel } from './terminal.ts';
 import { terminalHandlers } from './terminal-handlers.ts';
 import { watchTrash } from './trash.ts';
+import { UnattendedRuns } from './unattended.ts';
 import { RunVisits } from './visits.ts';
 
 export type { ManagedRun, ManagedRuns, PinnedAgent } from './managing.ts';
 export { titleOf } from './names.ts';
 export { runMigrations } from './tables.ts';
+export type { PinnedLaunch, UnattendedRuns } from './unattended.ts';
 export type { RunVisits } from './visits.ts';
 
 export function createRuns(given: Omit<Parts, 'listeners' | 'installations'> & { runtime: Runtimes }): {
   runs: ManagedRuns;
   visits: RunVisits;
+  unattended: UnattendedRuns;
   module: Module;
 } {
   const { store } = given.platform;
@@ -67,5 +70,10 @@ export function createRuns(given: Omit<Parts, 'listeners' | 'installations'> & {
       await installations.stop();
     },
   };
-  return { runs: new ManagedRuns(parts), visits: new RunVisits(parts), module };
+  return {
+    runs: new ManagedRuns(parts),
+    visits: new RunVisits(parts),
+    unattended: new UnattendedRuns(parts),
+    module,
+  };
 }

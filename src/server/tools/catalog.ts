@@ -8,6 +8,7 @@ import { MISSION_TOOLS } from './missions.ts';
 import { NOTEBOOK_TOOLS } from './notebooks.ts';
 import { QUERY_TOOLS } from './queries.ts';
 import { RUN_TOOLS } from './runs.ts';
+import { SCHEDULE_TOOLS } from './schedules.ts';
 import type { Tool } from './tool.ts';
 import { WORKSPACE_TOOLS } from './workspaces.ts';
 
@@ -19,6 +20,7 @@ export const CATALOG: Tool[] = [
   ...CELL_TOOLS,
   ...DASHBOARD_TOOLS,
   ...RUN_TOOLS,
+  ...SCHEDULE_TOOLS,
   ...DOCUMENT_TOOLS,
   ...DOCUMENT_RECORD_TOOLS,
   ...WORKSPACE_TOOLS,

@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import type { Dashboard } from '../../common/operations/dashboards.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useApi } from '../api/index.ts';
+import { ScheduleMenuItem } from '../schedules/index.ts';
 import { HeaderControls, hrefOf, ResourcePage } from '../shell/index.ts';
 import { Button, EmptyState, Loaded, MenuItem, RelativeTime } from '../ui/index.ts';
 import { DraftBoard } from './editing/draft-board.tsx';
@@ -22,13 +23,14 @@ export function DashboardPage({ id }: { id: string }): ReactElement {
   );
 }
 
-function MenuItems({ resource: { id, actions } }: { resource: Resource }): ReactElement {
+function MenuItems({ resource: { id, name, actions } }: { resource: Resource }): ReactElement {
   const navigate = useNavigate();
   const duplicate = useAction(api.dashboards.duplicate, {
     onSuccess: (copy) => navigate({ to: hrefOf(copy) }),
   });
   return (
     <>
+      <ScheduleMenuItem id={id} type="dashboard" name={name} />
       {/* Once the menu has closed, or it would be on the paper. */}
       <MenuItem icon={Printer} onSelect={() => setTimeout(print)}>
         Print

@@ -3,11 +3,12 @@ import { Copy, History, LayoutTemplate, Presentation, ScrollText } from 'lucide-
 import type { ReactElement } from 'react';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useApi } from '../api/index.ts';
+import { ScheduleMenuItem } from '../schedules/index.ts';
 import { hrefOf } from '../shell/index.ts';
 import { MenuItem, MenuSeparator, toast } from '../ui/index.ts';
 import { usePlace } from './place.ts';
 
-export function NotebookMenuItems({ resource: { id, actions } }: { resource: Resource }): ReactElement {
+export function NotebookMenuItems({ resource: { id, name, actions } }: { resource: Resource }): ReactElement {
   const [, go] = usePlace();
   const navigate = useNavigate();
   const mayEdit = actions.includes('edit');
@@ -29,6 +30,7 @@ export function NotebookMenuItems({ resource: { id, actions } }: { resource: Res
           History
         </MenuItem>
       )}
+      {actions.includes('run') && <ScheduleMenuItem id={id} type="notebook" name={name} />}
       <MenuItem icon={ScrollText} onSelect={() => go({ panel: 'queries' })}>
         Your past queries
       </MenuItem>

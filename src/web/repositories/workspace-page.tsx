@@ -1,10 +1,21 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import { Files, GitBranch, GitCommitHorizontal, Play, Route, Settings, SquareTerminal } from 'lucide-react';
+import {
+  ClipboardList,
+  Files,
+  GitBranch,
+  GitCommitHorizontal,
+  Play,
+  Route,
+  Settings,
+  SquareTerminal,
+} from 'lucide-react';
 import { lazy, type ReactElement, Suspense } from 'react';
+
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useApi } from '../api/index.ts';
 import { WorkspaceMissions } from '../missions/index.ts';
 import { Board, launchRun, StartReminder } from '../runs/index.ts';
+import { WorkspaceTasks } from '../schedules/saved-tasks.tsx';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
 import { SshCloneCommand } from '../ssh/index.ts';
 import { Button, CopyField, EmptyState, Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
@@ -20,6 +31,7 @@ const BranchFiles = lazy(async () => ({ default: (await import('./branch-files.t
 const VIEWS = [
   { value: 'runs', label: 'Runs', icon: SquareTerminal },
   { value: 'missions', label: 'Missions', icon: Route },
+  { value: 'tasks', label: 'Saved tasks', icon: ClipboardList },
   { value: 'files', label: 'Files', icon: Files },
   { value: 'branches', label: 'Branches', icon: GitBranch },
   { value: 'commits', label: 'Commits', icon: GitCommitHorizontal },
@@ -113,6 +125,9 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
         </TabPanel>
         <TabPanel value="missions" className={styles.panel}>
           <WorkspaceMissions workspace={workspace} />
+        </TabPanel>
+        <TabPanel value="tasks" className={styles.panel}>
+          <WorkspaceTasks workspace={workspace} />
         </TabPanel>
         <TabPanel value="files" className={styles.panel}>
           <Suspense fallback={<SkeletonRows />}>

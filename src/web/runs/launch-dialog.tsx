@@ -43,10 +43,16 @@ const LAST_LAUNCH = 'aether.lastLaunch';
 const UNSENT_TASK = 'aether.unsentTask';
 const ALL = { limit: 500 };
 
-export function launchRun(draft: LaunchDraft = {}): void {
+export function launchRun(draft: LaunchDraft = {}, timeLimitSeconds?: number | null): void {
   const last = JSON.parse(localStorage.getItem(LAST_LAUNCH) ?? '{}') as LaunchDraft;
   const task = sessionStorage.getItem(UNSENT_TASK) ?? '';
-  openDialog((close) => <LaunchDialog initial={{ ...last, task, ...draft }} onClose={close} />);
+  openDialog((close) => (
+    <LaunchDialog
+      initial={{ ...last, task, ...draft }}
+      timeLimit={timeLimitSeconds ? `${timeLimitSeconds}s` : ''}
+      onClose={close}
+    />
+  ));
 }
 
 export function useLaunchableWorkspaces(): {
@@ -64,6 +70,7 @@ export function useLaunchableWorkspaces(): {
 
 interface LaunchProps {
   initial: LaunchDraft;
+  timeLimit: string;
   onClose(): void;
 }
 
@@ -120,7 +127,7 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
   const { workspaces, agents, onClose } = props;
   const navigate = useNavigate();
   const [draft, setDraft] = useState(props.initial);
-  const [timeLimit, setTimeLimit] = useState('');
+  const [timeLimit, setTimeLimit] = useState(props.timeLimit);
   const change = (fields: LaunchDraft): void => {
     if (fields.task !== undefined) sessionStorage.setItem(UNSENT_TASK, fields.task);
     setDraft({ ...draft, ...fields });

@@ -1,5 +1,7 @@
 import {
   Bot,
+  CalendarClock,
+  ClipboardList,
   Database,
   FileText,
   Folder,
@@ -59,6 +61,18 @@ export const TYPE_VIEWS: Record<ResourceType, TypeView> = {
     icon: Route,
     section: { label: 'Missions', href: '/missions' },
     base: '/missions',
+  },
+  schedule: {
+    label: 'Schedule',
+    icon: CalendarClock,
+    section: { label: 'Schedules', href: '/schedules' },
+    base: '/schedules',
+  },
+  task: {
+    label: 'Saved task',
+    icon: ClipboardList,
+    section: { label: 'Workspaces', href: '/workspaces' },
+    base: '/tasks',
   },
   assistant: {
     label: 'Assistant',

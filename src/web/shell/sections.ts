@@ -1,5 +1,6 @@
 import {
   Bot,
+  CalendarClock,
   Container,
   Database,
   FolderGit2,
@@ -28,6 +29,7 @@ const SECTIONS: readonly SidebarSection[] = [
   { label: 'Chats', href: '/chats', icon: MessageSquare, needsModel: true },
   { label: 'Runs', href: '/runs', icon: SquareTerminal },
   { label: 'Missions', href: '/missions', icon: Route },
+  { label: 'Schedules', href: '/schedules', icon: CalendarClock },
   { label: 'Workspaces', href: '/workspaces', icon: FolderGit2 },
   { label: 'Agents', href: '/agents', icon: Bot },
   { label: 'Connectors', href: '/connectors', icon: Database },

@@ -13,6 +13,7 @@ import {
   type Tx,
 } from '../../platform/index.ts';
 import { recheckAccess } from '../recheck.ts';
+import type { Resources } from '../resources/resources.ts';
 import { callerFor, type Membership } from './credentials.ts';
 
 export async function findMember(db: Db, member: Membership): Promise<Caller> {
@@ -21,7 +22,7 @@ export async function findMember(db: Db, member: Membership): Promise<Caller> {
   return found;
 }
 
-export function memberHandlers(platform: Platform): Handler[] {
+export function memberHandlers(platform: Platform, resources: Resources): Handler[] {
   const { store } = platform;
   return [
     implement(operations.members.list, {
@@ -68,6 +69,7 @@ export function memberHandlers(platform: Platform): Handler[] {
               'The platform admin cannot be removed: nobody could take their place.',
             );
           }
+          await resources.runRemovalHooks(tx, member);
           await endAdminRights(platform, tx, member);
           await removeMember(tx, member);
           audit({ name: member.name });

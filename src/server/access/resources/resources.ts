@@ -32,6 +32,9 @@ export type SharedHook = (
   share: { resourceId: string; by: Caller; memberIds: string[] },
 ) => Promise<void>;
 
+/** Runs in the transaction that removes a member, before anything else. */
+export type RemovalHook = (tx: Tx, member: Pick<Caller, 'userId' | 'orgId'>) => Promise<void>;
+
 const HOOK_BATCH = 500;
 
 export function topicOfResource(id: string): string {
@@ -53,6 +56,7 @@ export class Resources {
   readonly #platform: Platform;
   readonly #lifecycle: { type: ResourceType; hooks: LifecycleHooks }[] = [];
   readonly #sharedHooks: SharedHook[] = [];
+  readonly #removalHooks: RemovalHook[] = [];
 
   constructor(platform: Platform) {
     this.#platform = platform;
@@ -159,6 +163,14 @@ export class Resources {
 
   onShared(hook: SharedHook): void {
     this.#sharedHooks.push(hook);
+  }
+
+  onMemberRemoved(hook: RemovalHook): void {
+    this.#removalHooks.push(hook);
+  }
+
+  async runRemovalHooks(...[tx, member]: Parameters<RemovalHook>): Promise<void> {
+    for (const hook of this.#removalHooks) await hook(tx, member);
   }
 
   async runHooks(

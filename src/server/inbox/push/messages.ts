@@ -15,6 +15,9 @@ const PUSHED: Partial<Record<InboxItem['kind'], Wording>> = {
   chat_failed: { says: 'Did not finish', at: '/chats' },
   budget_spent: { says: 'Its budget is spent', at: '/workspaces' },
   mission_needs_you: { says: 'Needs you', at: '/missions' },
+  schedule_failed: { says: 'Failed', at: '/schedules' },
+  schedule_paused: { says: 'Has paused', at: '/schedules' },
+  schedule_finished: { says: 'Ran', at: '/schedules' },
   run_finished: { says: 'Finished', at: '/runs' },
   run_failed: { says: 'Failed', at: '/runs' },
 };

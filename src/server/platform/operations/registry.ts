@@ -11,11 +11,15 @@ import { parseInput } from './input.ts';
 /** Writes of the invoker's own, which commit with the operation's first transaction. */
 type Alongside = (tx: Tx) => Promise<void>;
 
+/** Runs at the end of the first transaction of each operation that writes, with what its audit entry names. */
+type WrittenHook = (tx: Tx, caller: Caller, targetId: string) => Promise<void>;
+
 /** Runs operations for every interface: parses the input, checks the needs, runs the handler and audits it. */
 export class Registry {
   readonly #store: Store;
   readonly #gate: Gate;
   readonly #entries = new Map<string, { handler: Handler; input: z.ZodObject }>();
+  readonly #writtenHooks: WrittenHook[] = [];
 
   constructor(store: Store, gate: Gate) {
     this.#store = store;
@@ -27,6 +31,10 @@ export class Registry {
     if (this.#entries.has(name)) throw new Error(`${name} has two handlers.`);
     // A misspelt field is an error, not a silent default.
     this.#entries.set(name, { handler, input: input.strict() });
+  }
+
+  onWritten(hook: WrittenHook): void {
+    this.#writtenHooks.push(hook);
   }
 
   get handlers(): Handler[] {
@@ -73,9 +81,11 @@ export class Registry {
     let noted: Parameters<Call['audit']>[0] | undefined;
     let recorded = false;
 
-    const record = (tx: Tx, outcome: AuditRecord['outcome'], result?: unknown): Promise<void> => {
+    const record = async (tx: Tx, outcome: AuditRecord['outcome'], result?: unknown): Promise<void> => {
       const { targetId = idIn(call.input) ?? idIn(result) ?? neededId, ...details } = noted ?? {};
-      return this.#gate.audit(tx, {
+      if (targetId && outcome === 'done' && effect !== 'read')
+        for (const hook of this.#writtenHooks) await hook(tx, call.caller, targetId);
+      await this.#gate.audit(tx, {
         actor: call.caller,
         operation: handler.operation.name,
         outcome,

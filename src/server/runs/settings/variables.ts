@@ -18,7 +18,7 @@ interface OpenVariable {
   secret: boolean;
 }
 
-function sealOf(workspaceId: string, name: string): string {
+export function sealOf(workspaceId: string, name: string): string {
   return `variable:${workspaceId}:${name}`;
 }
 

@@ -1,0 +1,49 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactElement, ReactNode } from 'react';
+import { ALL } from '../../common/dashboards/limits.ts';
+import type { Schedule } from '../../common/operations/schedules.ts';
+import { api, useApi } from '../api/index.ts';
+import { hrefOf } from '../shell/index.ts';
+import { Muted } from '../ui/index.ts';
+import styles from './schedules.module.css';
+import { CONDITIONS, momentIn } from './states.tsx';
+
+function Fact({ label, children }: { label: string; children: ReactNode }): ReactElement {
+  return (
+    <div>
+      <dt>{label}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+/** All of a schedule's settings, which is what its owner accepts along with what it runs. */
+export function Facts({ schedule }: { schedule: Schedule }): ReactElement {
+  const { target, timezone, nextAt, params, notify, inbox, emails, webhook } = schedule;
+  const values = Object.entries(params).map(
+    ([name, value]) =>
+      `${name} = ${[value ?? 'none']
+        .flat()
+        .map((one) => (one === ALL ? 'All' : one))
+        .join(', ')}`,
+  );
+  const webhooks = useApi(api.webhooks.list, {}, { enabled: webhook !== null }).data?.items;
+  const posted = webhooks?.find(({ id }) => id === webhook)?.name ?? 'a webhook';
+  const places = [...(inbox ? ['Inbox'] : []), ...emails, ...(webhook ? [posted] : [])];
+  return (
+    <dl className={styles.facts}>
+      <Fact label="Runs">
+        {target.name === null ? (
+          <Muted>Gone, or not shared with you</Muted>
+        ) : (
+          <Link to={hrefOf(target)}>{target.name}</Link>
+        )}
+      </Fact>
+      <Fact label="Time zone">{timezone}</Fact>
+      {nextAt && <Fact label="Next">{momentIn(timezone, nextAt)}</Fact>}
+      {values.length > 0 && <Fact label="Values">{values.join(' · ')}</Fact>}
+      <Fact label="Report">{places.length === 0 ? CONDITIONS.never : CONDITIONS[notify]}</Fact>
+      {notify !== 'never' && places.length > 0 && <Fact label="To">{places.join(', ')}</Fact>}
+    </dl>
+  );
+}

@@ -1,0 +1,1 @@
+export { ScheduleMenuItem } from './schedule-menu-item.tsx';
