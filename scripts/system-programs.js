@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis' | 'ssh' | 'rsync'} ProgramName */
+/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'apt' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis' | 'ssh' | 'rsync'} ProgramName */
 
 /**
  * @typedef {object} Program
@@ -62,6 +62,12 @@ export const PROGRAMS = {
     usedFor: "tests of the query workers' processes",
     testsOnly: true,
     packages: { apt: 'procps', dnf: 'procps-ng', pacman: 'procps-ng' },
+  },
+  apt: {
+    commands: ['apt-get'],
+    usedFor: 'tests of installing packages in an environment',
+    testsOnly: true,
+    packages: { apt: 'apt', dnf: 'apt', pacman: 'apt' },
   },
   chromium: {
     commands: ['chromium', 'chromium-browser', 'google-chrome'],

@@ -67,6 +67,7 @@ export const NOUNS: Record<Noun, string> = {
   invites: 'Links to join your org',
   groups: 'Groups of members',
   orgs: 'Orgs on this server',
+  disk: "What uses the server's disk",
   audit: 'Who did what',
 };
 

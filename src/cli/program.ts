@@ -6,6 +6,7 @@ import { addBlockCommands } from './commands/blocks.ts';
 import { addCommentCommands } from './commands/comments.ts';
 import { addDashboardCommands } from './commands/dashboards.ts';
 import { addDocumentFileCommands } from './commands/document-files.ts';
+import { addEnvironmentCommands } from './commands/environment.ts';
 import { addFileCommands } from './commands/files.ts';
 import { addGitHubCommands } from './commands/github.ts';
 import { addLoginCommands } from './commands/login.ts';
@@ -55,6 +56,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addMergeCommand(program);
   addGitHubCommands(program);
   addSshCommands(program);
+  addEnvironmentCommands(program);
   addMissionCommands(program);
   addWhyCommand(program);
   addScheduleCommands(program);

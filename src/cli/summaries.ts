@@ -1,8 +1,10 @@
 // Answers that nest too deeply to read in a terminal, cut down to what a person looks for. `--json` has the whole.
+import { formatBytes } from '../common/bytes.ts';
 import { summaryOf } from '../common/decisions/answers.ts';
 import type { Operation, OutputOf } from '../common/operations/contract.ts';
 import type { Dashboard } from '../common/operations/dashboards.ts';
 import type { Decision, Question } from '../common/operations/decisions.ts';
+import type { DiskUsage, Environment } from '../common/operations/environments.ts';
 import type { Evidence } from '../common/operations/evidence.ts';
 import type { Publication } from '../common/operations/github.ts';
 import type { Implementation } from '../common/operations/implementations.ts';
@@ -12,6 +14,7 @@ import type { Firing, Schedule } from '../common/operations/schedules.ts';
 
 const { questions, decisions, evidence, github, missions, implementations, dashboards, widgets, schedules } =
   operations;
+const { env, disk } = operations;
 
 export function summarize(operation: Operation, answer: unknown): unknown {
   const summary = BY_OUTPUT.get(operation.output) ?? SUMMARIES.get(operation);
@@ -45,6 +48,10 @@ const SUMMARIES = new Map<Operation, (answer: never) => unknown>([
   ),
   [implementations.get, ofImplementation],
   [implementations.report, ofImplementation],
+  [env.get, ofEnvironment],
+  [env.save, ofEnvironment],
+  [env.reset, ofEnvironment],
+  [disk.get, ofDisk],
 ]);
 
 function ofDashboard({ id, name, draft, published }: Dashboard): object {
@@ -60,6 +67,28 @@ function ofDashboard({ id, name, draft, published }: Dashboard): object {
     })),
     variables: shown?.variables.map(({ name, type, value }) => ({ name, type, default: value })),
     unpublished: draft?.changes.map(({ what, by }) => ({ what, by })),
+  };
+}
+
+function ofEnvironment({ savedAt, readOnly, ...environment }: Environment): object {
+  const runsStartFrom = savedAt ? `your system, as saved at ${savedAt}` : 'the standard system';
+  return { ...environment, runsStartFrom, note: readOnly && `${readOnly.message} ${readOnly.remedy}` };
+}
+
+function ofDisk({ freeBytes, totalBytes, undeletedBytes, parts, members }: DiskUsage): object {
+  const ofPool = (pool: DiskUsage['members'][number]['runCache']): string | null =>
+    pool && formatBytes(pool.bytes) + (pool.inUse ? ', in use' : '');
+  return {
+    free: `${formatBytes(freeBytes)} of ${formatBytes(totalBytes)}`,
+    notYetDeleted: undeletedBytes > 0 ? formatBytes(undeletedBytes) : null,
+    dataDirectory: parts.map(({ name, bytes }) => ({ name, size: formatBytes(bytes) })),
+    members: members.map((member) => ({
+      name: member.name,
+      home: formatBytes(member.homeBytes),
+      environment: formatBytes(member.environmentBytes),
+      runCache: ofPool(member.runCache),
+      terminalCache: ofPool(member.terminalCache),
+    })),
   };
 }
 

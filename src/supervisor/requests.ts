@@ -5,6 +5,7 @@ import type { FileRequests } from '../common/supervisor/files.ts';
 import { bytesFrame, jsonFrame, readFrames } from '../common/supervisor/frames.ts';
 import type { Answers, Reply, Request } from '../common/supervisor/protocol.ts';
 import type { Refusal } from '../common/supervisor/refusal.ts';
+import { noteRequest, takeActivity } from './activity.ts';
 import { sendEvents } from './agents/journal.ts';
 import { SupervisedAgent } from './agents/supervised.ts';
 import { serveConduit } from './conduits/serving.ts';
@@ -52,6 +53,7 @@ export async function serve(socket: Socket): Promise<void> {
     const { value: first } = await frames.next();
     if (first?.kind !== 'json') throw new Error('A connection starts with a request.');
     const request = first.value as Request | ConduitRequest;
+    noteRequest(request.type, socket);
     if (request.type === 'exec' || request.type === 'connect' || request.type === 'sftp') {
       const ending = await serveConduit(request, socket, frames, shells.env);
       // The server hangs up. Closing on input that is still unread could cost it the last output.
@@ -108,6 +110,8 @@ async function answer(
     case 'resume':
       resumeAgent();
       return null;
+    case 'activity':
+      return takeActivity();
     case 'memory':
       return { ranOut: ranOutOfMemory() };
     case 'stop':

@@ -9,7 +9,7 @@ import { NATIVE_PTY, nativePtyOf } from '../../src/server/sandboxes/installation
 import { scratchDir } from './processes.ts';
 
 const PROGRAMS =
-  'bash cat chmod cp env git grep head ln ls mkdir mv readlink rm setsid sh sleep stty touch true whoami yes';
+  'bash cat chmod chown cp env git grep head ln ls mkdir mv readlink rm setsid sh sleep stty touch true whoami yes';
 const GIT_HELPERS = ['git-remote-http', 'git-remote-https'];
 const PROJECT = join(import.meta.dirname, '../..');
 

@@ -1,17 +1,16 @@
-// `aether attach`: joins this terminal to a run's.
+// Joins this terminal to one in a run or an environment.
 import { WebSocket } from 'ws';
 import { AetherError } from '../../common/errors.ts';
 import type { ClientMessage, ServerMessage } from '../../common/runs/terminal.ts';
-import { MAX_INPUT_BYTES, MAX_SIZE, terminalPath } from '../../common/runs/terminal-socket.ts';
+import { MAX_INPUT_BYTES, MAX_SIZE } from '../../common/runs/terminal-socket.ts';
 import { serverOf } from '../connection.ts';
 import { printable, say } from '../output.ts';
 import type { Login } from '../saved-login.ts';
 
 interface AttachOptions {
-  runId: string;
+  /** Of its socket. */
+  path: string;
   memberId: string;
-  /** The number of a shell to join in place of the agent's terminal. */
-  shell?: number;
   watch?: true;
   take?: true;
 }
@@ -28,7 +27,7 @@ const RETRY_MS = 500;
 const PLAIN_MODES =
   '\x1b[?1047l\x1b[?1;1000;1002;1003;1004;1006;2004;2026l\x1b[<u\x1b[>4m\x1b>\x1b7\x1b[r\x1b8\x1b[m\x1b[?7;25h';
 
-/** Resolves when the run's terminal has ended, or the member has detached. Reconnects meanwhile. */
+/** Resolves when the terminal has ended, or the member has detached. Reconnects meanwhile. */
 export async function attachTerminal(login: Login, options: AttachOptions): Promise<Outcome> {
   let attachment: Attachment | undefined;
   try {
@@ -82,10 +81,7 @@ class Attachment {
 
   #connect(): WebSocket {
     const { url, headers } = serverOf(this.#login);
-    const socket = new WebSocket(
-      url.replace(/^http/, 'ws') + terminalPath(this.#options.runId, this.#options.shell),
-      { headers },
-    );
+    const socket = new WebSocket(url.replace(/^http/, 'ws') + this.#options.path, { headers });
     socket.on('open', () => this.#sendSize());
     socket.on('message', (data: Buffer, isBinary) => {
       if (this.#isOver) return;
@@ -108,7 +104,7 @@ class Attachment {
     }
     this.#control = undefined;
     this.#allowPiping(false);
-    this.#show('Reconnecting; the agent keeps working');
+    this.#show('Reconnecting; the work goes on');
     this.#retry = setTimeout(() => {
       this.#socket = this.#connect();
     }, RETRY_MS);

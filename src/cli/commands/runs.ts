@@ -4,6 +4,7 @@ import type { Run } from '../../common/operations/runs.ts';
 import { gitPathOf } from '../../common/repositories/refs.ts';
 import { parseSeconds } from '../../common/runs/amounts.ts';
 import { isLive } from '../../common/runs/states.ts';
+import { terminalPath } from '../../common/runs/terminal-socket.ts';
 import { type Connection, connect } from '../connection.ts';
 import { readStdin } from '../input.ts';
 import { LocalGit } from '../local-git.ts';
@@ -157,7 +158,7 @@ async function attach({ api, id, command, ...login }: Target): Promise<void> {
   if (typeof wanted === 'string' && !/^[1-9]\d*$/.test(wanted))
     command.error("error: --shell takes a shell's number, or nothing for a new one");
   const shell = wanted === true ? (await api.terminals.openShell({ id })).shell : wanted && Number(wanted);
-  const outcome = await attachTerminal(login, { ...options, shell, runId: id, memberId: me.id });
+  const outcome = await attachTerminal(login, { ...options, path: terminalPath(id, shell), memberId: me.id });
   if (shell)
     say(
       outcome === 'ended'

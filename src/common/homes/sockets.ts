@@ -3,3 +3,6 @@
 export function environmentTerminalPath(shell: number): string {
   return `/api/v1/socket/environment/terminal?shell=${shell}`;
 }
+
+/** A conduit. The client first sends `{ command }`, and the server at last `{ exitCode }`. */
+export const ENVIRONMENT_EXEC_PATH = '/api/v1/socket/environment/exec';

@@ -5,6 +5,8 @@ export const INSIDE = {
   tmp: '/tmp',
   state: '/aether/state',
   home: '/home/agent',
+  /** Beside a durable home: what package managers can fetch again. */
+  cache: '/aether-cache',
   /** The workspace's git objects, read-only. */
   objects: '/aether/objects',
   /** Holds the outbound proxy's socket, read-only. */

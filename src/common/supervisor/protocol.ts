@@ -125,6 +125,8 @@ export interface Requests extends FileRequests, AgentSetupRequests {
   resume: object;
   /** Whether a process has been killed at the memory limit. */
   memory: object;
+  /** Whether anyone has been connected, or a shell has printed, since this was last asked. */
+  activity: object;
 }
 
 export type Request = { [Type in keyof Requests]: { type: Type } & Requests[Type] }[keyof Requests];
@@ -166,6 +168,7 @@ export const answers = {
   pause: nothing,
   resume: nothing,
   memory: z.object({ ranOut: z.boolean() }),
+  activity: z.boolean(),
   recording: nothing,
   shells: z.array(z.int().min(1)).max(MAX_SHELLS),
   openShell: z.int().min(1).nullable(),

@@ -2,8 +2,10 @@
 import { AetherError, hasCode } from '../../common/errors.ts';
 import { type Caller, MINUTE } from '../platform/index.ts';
 import { DEFAULT_SETTINGS, Supervisor } from '../sandboxes/index.ts';
+import { Caches } from './caches.ts';
 import type { Parts } from './parts.ts';
-import { amendEnvironment, inTurn, readEnvironment, readEnvironments } from './records.ts';
+import { amendEnvironment, halt, inTurn, readEnvironment, readEnvironments } from './records.ts';
+import { type RunSystem, systemOfRun } from './saving.ts';
 
 type Member = Pick<Caller, 'userId'>;
 
@@ -14,9 +16,11 @@ export function answerLimit(): AbortSignal {
 }
 
 export class Environments {
+  readonly caches: Caches;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
+    this.caches = new Caches(parts.platform);
     this.#parts = parts;
   }
 
@@ -51,6 +55,11 @@ export class Environments {
     return inTurn(this.#parts, userId, () => halt(this.#parts, userId));
   }
 
+  /** What a run of this member's starts from, given the image that its workspace names. */
+  systemOfRun(userId: string, image: string | null): Promise<RunSystem> {
+    return systemOfRun(this.#parts, userId, image);
+  }
+
   /** The sandboxes that are environments, and so no run's. */
   async sandboxIds(): Promise<string[]> {
     return (await readEnvironments(this.#parts)).map((row) => row.user_id);
@@ -69,6 +78,7 @@ export class Environments {
         homeOf: userId,
         outbound: true,
         settings: DEFAULT_SETTINGS,
+        system: 'writable',
         signal,
         onProgress: (detail) =>
           void amendEnvironment(parts, userId, { detail }).catch((err: unknown) =>
@@ -88,10 +98,4 @@ export class Environments {
     await amendEnvironment(parts, userId, { state: 'running', detail: null });
     return supervisor;
   }
-}
-
-/** For whoever has the environment's turn. */
-export async function halt(parts: Parts, userId: string): Promise<void> {
-  await parts.runtime.stop(userId);
-  await amendEnvironment(parts, userId, { state: 'stopped', detail: null });
 }

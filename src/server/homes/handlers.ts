@@ -8,6 +8,7 @@ import { pasteImage } from '../sandboxes/index.ts';
 import { answerLimit, type Environments } from './environments.ts';
 import type { Parts } from './parts.ts';
 import { announce, readEnvironment } from './records.ts';
+import { describeSystem, refuseIfReadOnly, resetSystem, saveSystem } from './saving.ts';
 import { noSuchShell } from './terminal.ts';
 
 const { env } = environmentOperations;
@@ -21,6 +22,7 @@ export function environmentHandlers(parts: Parts, environments: Environments): H
     const supervisor = await environments.ifRunning(caller);
     const unlessRunning = row?.state === 'starting' ? 'starting' : 'stopped';
     return {
+      ...(await describeSystem(parts, row)),
       state: supervisor ? 'running' : unlessRunning,
       detail: row?.state === 'starting' ? row.detail : null,
       shells: (await supervisor?.ask('shells', {}, answerLimit())) ?? [],
@@ -37,6 +39,28 @@ export function environmentHandlers(parts: Parts, environments: Environments): H
         await environments.stop(call.caller);
         await tell(call);
         return DONE;
+      },
+    }),
+
+    implement(env.save, {
+      effect: 'write',
+      needs: () => MEMBER,
+      async run(call) {
+        await refuseIfReadOnly(parts);
+        await environments.open(call.caller);
+        await saveSystem(parts, call.caller.userId);
+        await tell(call);
+        return describe(call.caller);
+      },
+    }),
+
+    implement(env.reset, {
+      effect: 'destroy',
+      needs: () => MEMBER,
+      async run(call) {
+        await resetSystem(parts, call.caller.userId);
+        await tell(call);
+        return describe(call.caller);
       },
     }),
 

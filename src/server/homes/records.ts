@@ -43,6 +43,12 @@ export function amendEnvironment(
   });
 }
 
+/** For whoever has the environment's turn. */
+export async function halt(parts: Parts, userId: string): Promise<void> {
+  await parts.runtime.stop(userId);
+  await amendEnvironment(parts, userId, { state: 'stopped', detail: null });
+}
+
 /** An environment is no resource, so its member's pages watch their own folder for it. */
 export async function announce({ resources }: Parts, tx: Tx, userId: string): Promise<void> {
   const folders = await tx
@@ -53,6 +59,14 @@ export async function announce({ resources }: Parts, tx: Tx, userId: string): Pr
   for (const { home_folder_id } of folders) await resources.signal(tx, home_folder_id);
 }
 
+function leaseOf(runtimeId: string, userId: string): string {
+  return `environment:${runtimeId}:${userId}`;
+}
+
+export function isTurnTaken({ platform, runtime }: Parts, userId: string): Promise<boolean> {
+  return platform.leases.isHeld(platform.store.db, leaseOf(runtime.id, userId));
+}
+
 /** Starting, stopping, saving and resetting one environment take turns, across servers too. */
 export async function inTurn<Result>(
   { platform, runtime }: Parts,
@@ -60,7 +74,7 @@ export async function inTurn<Result>(
   work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const { store, leases, bus } = platform;
-  const name = `environment:${runtime.id}:${userId}`;
+  const name = leaseOf(runtime.id, userId);
   const patience = AbortSignal.timeout(TURN_MS);
   for (;;) {
     const lease = await store.transact((tx) => leases.take(tx, name));

@@ -1,5 +1,4 @@
 import type { Selectable } from 'kysely';
-import type { RuntimeName } from '../../common/operations/sandboxes.ts';
 import { type Migration, ownedBy, required, type Tables } from '../platform/index.ts';
 
 declare module '../platform/index.ts' {
@@ -13,9 +12,9 @@ declare module '../platform/index.ts' {
       /** How far the image is, while it starts. */
       detail: string | null;
       used_at: number;
-      /** The saved system that the member's runs start from, and what made it. */
+      /** The saved system that the member's runs start from. */
       saved_id: string | null;
-      saved_by: RuntimeName | null;
+      /** Of the last save or reset. */
       saved_at: number | null;
     };
   }
@@ -35,7 +34,6 @@ export const homeMigrations: Migration[] = [
         .addColumn('detail', 'text')
         .addColumn('used_at', 'bigint', required)
         .addColumn('saved_id', 'text')
-        .addColumn('saved_by', 'text')
         .addColumn('saved_at', 'bigint')
         .addPrimaryKeyConstraint('environments_key', ['user_id', 'runtime_id'])
         .execute(),

@@ -63,6 +63,10 @@ export class Runtimes implements Runtime {
     await runtime.start(spec);
   }
 
+  startedBy(id: string): RuntimeName | undefined {
+    return this.#folders.recordOf(id)?.runtime;
+  }
+
   connect(id: string): Promise<Duplex | null> {
     return this.#ownerOf(id).connect(id);
   }

@@ -12,6 +12,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -44,10 +45,16 @@ export interface Account {
 export interface StartRecord {
   runtime: RuntimeName;
   image?: string;
-  /** Its container has since been deleted, so nothing more needs the engine. */
+  /** Its processes have since been ended, so it holds nothing and needs no engine. */
   stopped?: boolean;
   /** The only hosts that its proxy serves. */
   allowlist?: string[];
+  /** The cache pool that it mounts, as a path under `caches`. */
+  cache?: string;
+  /** On bubblewrap, the layers of its system. */
+  layers?: string[];
+  /** On Docker, its container holds changes to the system, and so outlasts a stop. */
+  keepsContainer?: boolean;
 }
 
 const RECORD = 'started.json';
@@ -56,11 +63,14 @@ export class SandboxFolders {
   /** A real path. */
   readonly dataDir: string;
   readonly root: string;
+  /** Holds `<member>/<pool>/data`. A pool's own folder is out of a sandbox's sight, and dated by its last use. */
+  readonly caches: string;
 
   constructor(dataDir: string) {
     mkdirSync(join(dataDir, 'sandboxes'), { recursive: true, mode: 0o700 });
     this.dataDir = realpathSync(dataDir);
     this.root = join(this.dataDir, 'sandboxes');
+    this.caches = join(this.dataDir, 'caches');
   }
 
   /** Linking fails if the name is taken, so of two servers that start together, both read the same id. */
@@ -109,8 +119,24 @@ export class SandboxFolders {
     replaceFile(join(this.dirOf(id), RECORD), JSON.stringify(record));
   }
 
-  /** Makes what is the sandbox's own. `inside` is who the agent is there. */
-  prepare({ id, objectsDir, homeOf, lent }: SandboxSpec, inside: Account): Binding[] {
+  markStopped(id: string): void {
+    const record = this.recordOf(id);
+    if (!record || record.stopped) return;
+    if (record.cache) this.#dateCache(record.cache);
+    this.record(id, { ...record, stopped: true });
+  }
+
+  /** Of the sandboxes that may have processes, or are about to. */
+  activeRecords(): StartRecord[] {
+    return this.list()
+      .flatMap((id) => this.recordOf(id) ?? [])
+      .filter((record) => !record.stopped);
+  }
+
+  /** Makes what is the sandbox's own. `inside` is who the agent is there; with null, its system says so itself. */
+  prepare(spec: SandboxSpec, inside: Account | null): Binding[] {
+    const { id, objectsDir, homeOf, lent } = spec;
+    const cache = cacheOf(spec);
     const dir = this.dirOf(id);
     const standIn = ([name, content]: [string, string]): Binding => {
       replaceFile(join(dir, name), content);
@@ -123,16 +149,39 @@ export class SandboxFolders {
       ...(homeOf ? [writable(join(this.dataDir, 'homes', homeOf), INSIDE.home)] : []),
       ...(objectsDir ? [{ kind: 'read' as const, source: objectsDir, target: INSIDE.objects }] : []),
       ...(lent ? [{ ...writable(lent.dir, INSIDE.lent), kind: lent.kind }] : []),
-      ...Object.entries(etcStandIns(inside)).map(standIn),
+      ...(cache ? [writable(join(this.#dateCache(cache), 'data'), INSIDE.cache)] : []),
+      ...Object.entries(inside ? etcStandIns(inside) : {}).map(standIn),
     ];
   }
 
-  async delete(id: string): Promise<void> {
-    if (!this.has(id)) return;
-    // Unlike Node's, these programs manage any depth of folders. Neither follows a link that it meets.
-    const script = 'rm -rf "$0" 2>/dev/null || { chmod -R u+rwX "$0"; rm -rf "$0"; }';
-    await runProgram('/bin/sh', ['-c', script, this.dirOf(id)]);
+  /** An environment starts with an empty /tmp. A run's may serve it again. */
+  async clearScratch({ id, objectsDir }: SandboxSpec): Promise<void> {
+    if (!objectsDir) await deleteTree(join(this.dirOf(id), 'tmp'));
   }
+
+  delete(id: string): Promise<void> {
+    return deleteTree(this.dirOf(id));
+  }
+
+  #dateCache(cache: string): string {
+    const pool = join(this.caches, cache);
+    mkdirSync(pool, { recursive: true, mode: 0o700 });
+    utimesSync(pool, new Date(), new Date());
+    return pool;
+  }
+}
+
+/** An environment has a pool of its own, so that one left open does not hold on to what runs have fetched. */
+export function cacheOf({ homeOf, objectsDir }: SandboxSpec): string | undefined {
+  return homeOf ? `${homeOf}/${objectsDir ? 'runs' : 'terminal'}` : undefined;
+}
+
+/** For a folder that no sandbox can write to any more. */
+export async function deleteTree(path: string): Promise<void> {
+  if (!existsSync(path)) return;
+  // Unlike Node's, these programs manage any depth of folders. Neither follows a link that it meets.
+  const script = 'rm -rf "$0" 2>/dev/null || { chmod -R u+rwX "$0"; rm -rf "$0"; }';
+  await runProgram('/bin/sh', ['-c', script, path]);
 }
 
 export function writable(source: string, target: string): Binding {
@@ -149,7 +198,10 @@ export function replaceFile(path: string, content: string | Buffer): void {
   renameSync(draft, path);
 }
 
-function etcStandIns({ uid, gid }: Account): Record<string, string> {
+export function etcStandIns({
+  uid,
+  gid,
+}: Account): Record<'passwd' | 'group' | 'hosts' | 'nsswitch.conf', string> {
   return {
     passwd: `agent:x:${uid}:${gid}::${INSIDE.home}:/bin/sh\nnobody:x:65534:65534::/:/bin/false\n`,
     group: `agent:x:${gid}:\nnogroup:x:65534:\n`,

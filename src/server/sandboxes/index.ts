@@ -1,10 +1,12 @@
 export { BubblewrapRuntime } from './bubblewrap/runtime.ts';
 export { faultOf, Runtimes, staysOnBubblewrap } from './choice.ts';
 export type { Execution } from './conduits.ts';
+export { deleteTree, runProgram, SandboxFolders } from './folders.ts';
 export { sandboxHandlers } from './handlers.ts';
 export { pasteImage } from './pasted-images.ts';
 export { OutboundProxy } from './proxy.ts';
 export { DEFAULT_SETTINGS, type Runtime, type SandboxSpec } from './runtime.ts';
 export { sandboxMigrations, sandboxSettingsOf } from './settings.ts';
 export { Supervisor } from './supervisor.ts';
+export type { Systems } from './systems.ts';
 export { TerminalRelay } from './terminal-relay.ts';

@@ -4,6 +4,7 @@ import type { Answers } from '../../common/supervisor/protocol.ts';
 import { SandboxFolders } from './folders.ts';
 import { DEFAULT_SETTINGS, type Runtime, type SandboxSpec } from './runtime.ts';
 import { Supervisor } from './supervisor.ts';
+import type { Systems } from './systems.ts';
 
 const ANSWER_MS = 30_000;
 const MAX_COMPLAINT_LENGTH = 500;
@@ -52,6 +53,7 @@ export abstract class LocalRuntime implements Runtime {
     this.id = this.folders.runtimeId();
   }
 
+  abstract readonly systems: Systems;
   abstract check(): Promise<void>;
   abstract start(spec: SandboxSpec): Promise<void>;
   abstract connect(id: string): Promise<Duplex | null>;

@@ -21,6 +21,8 @@ export interface SandboxSpec {
   outbound: boolean;
   /** Its workspace's, from `sandboxSettingsOf`. Without them: the defaults, and the image that it last had. */
   settings?: SandboxSettings;
+  /** An environment's system keeps its changes, where the host allows. A run's may be one that was saved. */
+  system?: 'writable' | { saved: string };
   /** The commit that will be checked out, if the sandbox has no files yet. A runtime may start on it at once. */
   firstCommit?: string;
   /** Hears a line for people, about once a second, while an image is being built or pulled. */

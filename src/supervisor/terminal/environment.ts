@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { HELPER, INSIDE } from '../../common/supervisor/layout.ts';
 import { HAS_PROXY, PROXY_VARIABLES } from '../proxy-relay.ts';
+import { toolPaths } from './tool-paths.ts';
 
 export const SHELL = existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
 
@@ -18,7 +19,7 @@ export function environmentWith(own: Record<string, string>): NodeJS.ProcessEnv 
     SHELL,
     // The system's folders are read-only, so what an agent installs goes to its home, and lasts.
     PATH: `${INSIDE.home}/.local/bin:${process.env.PATH}:${HELPER.bin}${LENT_BIN}`,
-    NPM_CONFIG_PREFIX: `${INSIDE.home}/.local`,
+    ...toolPaths({ ...process.env, ...own }),
     ...(HAS_PROXY && PROXY_VARIABLES),
     ...own,
   };

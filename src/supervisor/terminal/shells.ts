@@ -1,4 +1,5 @@
 import { DEFAULT_SIZE, MAX_SHELLS, SCROLLBACK_LINES } from '../../common/runs/terminal-socket.ts';
+import { noteActivity } from '../activity.ts';
 import { SHELL } from './environment.ts';
 import { Program } from './program.ts';
 
@@ -29,6 +30,7 @@ export class Shells {
       env: { ...this.env, TERM: 'xterm-256color' },
       size: DEFAULT_SIZE,
       scrollback: SCROLLBACK_LINES,
+      onOutput: noteActivity,
       onExit: () => this.#open.delete(number),
     });
     this.#open.set(number, shell);

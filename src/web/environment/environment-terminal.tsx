@@ -7,13 +7,23 @@ import { api, useAction } from '../api/index.ts';
 import { NewShellButton, ShellTab, TerminalPane } from '../terminal/index.ts';
 import { Button, EmptyState, ErrorState, Loaded, SkeletonRows, Spinner } from '../ui/index.ts';
 import { useOpenTerminal } from './opening.ts';
+import { SystemNote } from './system-note.tsx';
 import { useEnvironment } from './use-environment.ts';
 
 export function EnvironmentTerminal(): ReactElement {
   const query = useEnvironment();
   // What was true at the last visit may name shells that have ended since.
   if (!query.isFetchedAfterMount) return <SkeletonRows />;
-  return <Loaded query={query}>{(environment) => <Shells environment={environment} />}</Loaded>;
+  return (
+    <Loaded query={query}>
+      {(environment) => (
+        <>
+          <SystemNote environment={environment} />
+          <Shells environment={environment} />
+        </>
+      )}
+    </Loaded>
+  );
 }
 
 function Shells({ environment }: { environment: Environment }): ReactElement {

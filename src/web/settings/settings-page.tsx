@@ -11,6 +11,7 @@ import { McpSettings } from '../mcp/index.ts';
 import { SshSettings } from '../ssh/index.ts';
 import { EmptyState, Page } from '../ui/index.ts';
 import { Audit } from './audit.tsx';
+import { Disk } from './disk.tsx';
 import { Groups } from './groups.tsx';
 import { Members } from './members.tsx';
 import { Org } from './org.tsx';
@@ -43,6 +44,7 @@ const OF_ORG: Topic[] = [
   { href: '/settings/usage', label: 'Usage', Body: Usage, adminOnly: true, needsModel: true },
   { href: '/settings/org', label: 'Org', Body: Org, adminOnly: true },
   { href: '/settings/links', label: 'Public links', Body: LinkSettings, adminOnly: true },
+  { href: '/settings/disk', label: 'Disk', Body: Disk, adminOnly: true },
   { href: '/settings/audit', label: 'Audit', Body: Audit, adminOnly: true },
 ];
 

@@ -33,9 +33,10 @@ export function keepsFiles(run: Pick<RunRow, 'unpublished' | 'checkout_owner_id'
   return run.unpublished === 1 || run.checkout_owner_id !== null;
 }
 
-/** Deletes the published checkouts that have expired. While the disk is low all have, the oldest first. */
+/** Deletes the published checkouts that have expired. While the disk is low all have, the oldest first, after idle caches. */
 export async function reclaimCheckouts(parts: Parts): Promise<void> {
   const { store, config, now } = parts.platform;
+  if (isDiskLow(parts)) await parts.environments.caches.reclaimWhile(() => isDiskLow(parts));
   const kept = await store.db
     .selectFrom('runs')
     .innerJoin('resources', 'resources.id', 'runs.id')

@@ -101,11 +101,11 @@ class Provisioner {
     if (run.launch_step !== 'setup') {
       await refuseUnlessOwnerMayLaunch(this.#parts, db, run);
       if (run.follows_base) await this.#fetch();
-      await this.#startSandbox(terms.image);
+      const ofSystem = await this.#startSandbox(terms.image);
       const ofLoan = await this.#borrow(terms.image);
       const ofCheckout = await this.#whileUpdating(() => this.#checkOut());
       const ofFetch = run.attempt === 1 ? JSON.parse(this.#run.notices) : [];
-      notices = JSON.stringify([...new Set([...ofFetch, ...ofLoan, ...ofCheckout])]);
+      notices = JSON.stringify([...new Set([...ofFetch, ...ofSystem, ...ofLoan, ...ofCheckout])]);
       const isSetUp = this.reusesFiles && (await readSetup(db, run.id)) !== null;
       if (terms.setupScript !== '' && !isSetUp) await this.progress.beginSetup(notices);
     }
@@ -150,8 +150,9 @@ class Provisioner {
     return working;
   }
 
-  async #startSandbox(image: string | null, lentCopy?: string): Promise<void> {
-    const { platform, runtime, repositories } = this.#parts;
+  /** Gives what its system lacks. */
+  async #startSandbox(image: string | null, lentCopy?: string): Promise<string[]> {
+    const { platform, runtime, repositories, environments } = this.#parts;
     const run = this.#run;
     this.progress.show('image');
     // Files that another member's agent has had could run anything with this member's home.
@@ -161,7 +162,9 @@ class Provisioner {
       if (run.attempt > 1) await platform.store.transact((tx) => amend(this.#parts, tx, run.id, NO_CHECKOUT));
       await runtime.remove(run.id);
     }
+    const { system, notices } = await environments.systemOfRun(run.owner_id, image);
     await runtime.start({
+      system,
       id: run.id,
       objectsDir: repositories.of(run.workspace_id).objectsDir,
       homeOf: run.role === 'check' ? null : run.owner_id,
@@ -172,6 +175,7 @@ class Provisioner {
       onProgress: (line) => this.progress.show('image', line),
       signal: this.#signal,
     });
+    return notices;
   }
 
   /** Gives what the checkout lacks. */

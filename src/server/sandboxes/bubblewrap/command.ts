@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { INSIDE } from '../../../common/supervisor/layout.ts';
 import { type Account, ENVIRONMENT, HOST_ID, HOSTNAME } from '../folders.ts';
-import { type Mount, NODE_DIR } from './mounts.ts';
+import { type Mount, NODE_DIR, type Overlay } from './mounts.ts';
 
 /** Who the agent is inside. */
 export const AGENT: Account = { uid: 1000, gid: 1000 };
@@ -35,11 +35,18 @@ export function commandLine({ bwrap, setpriv }: Programs, confinement: Confineme
   // Started by root, bubblewrap would stay root on the host. But another user cannot reach paths under a
   // folder such as /root. So an outer bubblewrap first gathers them where that user can.
   const gathering: string[] = [];
-  const mounts = confinement.mounts.map((mount, index): Mount => {
+  const gather = (mount: Omit<Extract<Mount, { source: string }>, 'target'>): string => {
+    const target = `/tmp/${gathering.length}`;
+    gathering.push(...mountArguments({ ...mount, target }));
+    return target;
+  };
+  const mounts = confinement.mounts.map((mount): Mount => {
+    if (mount.kind === 'overlay') {
+      const layers = mount.layers.map((source) => gather({ kind: 'read', source }));
+      return { ...mount, layers, changes: mount.changes && gather({ kind: 'write', source: mount.changes }) };
+    }
     if (!('source' in mount) || mount.source.startsWith('/etc/')) return mount;
-    const gathered = `/tmp/${index}`;
-    gathering.push(...mountArguments({ ...mount, target: gathered }));
-    return { kind: mount.kind, source: gathered, target: mount.target };
+    return { kind: mount.kind, source: gather(mount), target: mount.target };
   });
   return [
     ...[bwrap, '--dev-bind', '/', '/', '--tmpfs', '/tmp', ...gathering],
@@ -75,9 +82,20 @@ function mountArguments(mount: Mount): string[] {
       ];
     case 'write':
       return ['--bind', mount.source, mount.target];
+    case 'overlay':
+      return overlayArguments(mount);
     case 'link':
       return ['--symlink', mount.to, mount.target];
     case 'empty':
       return ['--tmpfs', mount.target];
   }
+}
+
+function overlayArguments({ target, host, layers, changes }: Overlay): string[] {
+  const sources = [...(host ? [host] : []), ...layers.map((layer) => layer + target)].flatMap((source) => [
+    '--overlay-src',
+    source,
+  ]);
+  if (!changes) return [...sources, '--ro-overlay', target];
+  return [...sources, '--overlay', `${changes}/upper${target}`, `${changes}/work${target}`, target];
 }

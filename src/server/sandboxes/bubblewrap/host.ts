@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { AetherError, messageOf } from '../../../common/errors.ts';
 import { runProgram } from '../folders.ts';
+import { oneLine } from '../local-runtime.ts';
 import { commandLine, type Programs } from './command.ts';
 import { type Mount, NODE, SUPERVISOR } from './mounts.ts';
 
@@ -41,18 +42,36 @@ export function findPrograms(searchPath: string): Programs {
   return { bwrap, setpriv: process.getuid?.() === 0 ? find('setpriv', 'util-linux') : null };
 }
 
+export interface CheckedHost {
+  programs: Programs;
+  /** What every sandbox sees. */
+  mounts: Mount[];
+}
+
+/** Runs a script in a sandbox with no network. Throws `unavailable`, with its complaint, if it fails. */
+export async function runConfined(
+  programs: Programs,
+  mounts: Mount[],
+  script: string,
+  timeout = PROBE_TIMEOUT_MS,
+): Promise<void> {
+  const command = ['/bin/sh', '-c', script];
+  const [program = '', ...args] = commandLine(programs, { label: 'chore', mounts, command });
+  try {
+    await runProgram(program, args, { cwd: '/', env: {}, timeout });
+  } catch (cause) {
+    const complaint = oneLine((cause as { stderr?: string }).stderr ?? '') || messageOf(cause).slice(0, 200);
+    throw new AetherError('unavailable', complaint, { cause });
+  }
+}
+
 /** Starts a real sandbox, and tries in it what a supervisor needs. */
 export async function probe(programs: Programs, mounts: Mount[]): Promise<void> {
-  const command = [
-    '/bin/sh',
-    '-c',
-    `git --version && prlimit --version && ${NODE} --version && cat ${SUPERVISOR} >/dev/null`,
-  ];
-  const [program = '', ...args] = commandLine(programs, { label: 'probe', mounts, command });
+  const script = `git --version && prlimit --version && ${NODE} --version && cat ${SUPERVISOR} >/dev/null`;
   try {
-    await runProgram(program, args, { cwd: '/', env: {}, timeout: PROBE_TIMEOUT_MS });
+    await runConfined(programs, mounts, script);
   } catch (error) {
-    const complaint = (error as { stderr?: string }).stderr?.trim() || messageOf(error).slice(0, 200);
+    const complaint = messageOf(error);
     const [, remedy = OTHER_REMEDY, lacks] = REMEDIES.find(([symptom]) => symptom.test(complaint)) ?? [];
     throw unavailable(complaint.replace(/\.$/, ''), remedy, lacks);
   }

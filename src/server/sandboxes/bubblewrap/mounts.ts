@@ -7,8 +7,21 @@ import { NATIVE_PTY, nativePtyOf } from '../installation.ts';
 /** `covered` is a folder within the source that is shown empty. */
 export type Mount =
   | { kind: 'read' | 'write'; source: string; target: string; covered?: string }
+  | Overlay
   | { kind: 'link'; to: string; target: string }
   | { kind: 'empty'; target: string };
+
+/** Each of these folders holds the target's path, as a root does. */
+export interface Overlay {
+  kind: 'overlay';
+  target: string;
+  /** The host's folder that is its lowest layer, if one is. */
+  host: string | undefined;
+  /** Lowest first. */
+  layers: string[];
+  /** Holds `upper` and `work`. Without it, the overlay is read-only. */
+  changes: string | undefined;
+}
 
 export const NODE_DIR = '/aether/node';
 export const NODE = `${NODE_DIR}/bin/node`;
@@ -49,9 +62,9 @@ export function systemMounts(): Mount[] {
 }
 
 /** What looking a name up takes, on the host's network. */
-export function resolverMounts(): Mount[] {
-  const path = '/etc/resolv.conf';
-  return existsSync(path) ? [{ kind: 'read', source: path, target: path }] : [];
+export function resolverMounts(target?: string): Mount[] {
+  const source = '/etc/resolv.conf';
+  return existsSync(source) ? [{ kind: 'read', source, target: target ?? source }] : [];
 }
 
 /** The server's own Node. An installation such as nvm's or conda's comes with its libraries and npm. */

@@ -5,13 +5,15 @@ import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { AetherError } from '../../../common/errors.ts';
 import { INSIDE } from '../../../common/supervisor/layout.ts';
+import { cacheOf } from '../folders.ts';
 import { killLabelled, labelOf } from '../labels.ts';
 import { LocalRuntime, NODE_OPTIONS, oneLine, type Terms, termsOf, withHeadStart } from '../local-runtime.ts';
 import { gateOf } from '../proxy.ts';
 import type { SandboxSpec } from '../runtime.ts';
 import { connectTo, startListener } from '../unix-sockets.ts';
-import { AGENT, commandLine, limitingProcesses, type Programs } from './command.ts';
-import { findPrograms, probe } from './host.ts';
+import { RESOLVER } from './base-layer.ts';
+import { AGENT, commandLine, limitingProcesses } from './command.ts';
+import { type CheckedHost, findPrograms, probe } from './host.ts';
 import {
   hiding,
   type Mount,
@@ -22,6 +24,7 @@ import {
   supervisorMounts,
   systemMounts,
 } from './mounts.ts';
+import { Overlays } from './overlays.ts';
 
 export interface BubblewrapOptions {
   dataDir: string;
@@ -35,8 +38,9 @@ const SOCKET = 'supervisor.sock';
 const LOG = 'supervisor.log';
 
 export class BubblewrapRuntime extends LocalRuntime {
+  readonly systems = new Overlays(this.folders, () => this.#checkedHost());
   readonly #options: BubblewrapOptions;
-  #host: Promise<{ programs: Programs; mounts: Mount[] }> | undefined;
+  #host: Promise<CheckedHost> | undefined;
 
   constructor(options: BubblewrapOptions) {
     super(options.dataDir);
@@ -52,11 +56,14 @@ export class BubblewrapRuntime extends LocalRuntime {
     const { programs, mounts } = await this.#checkedHost();
     const terms = termsOf(spec, totalmem());
     await this.stop(spec.id);
-    this.folders.record(spec.id, { runtime: 'bubblewrap', allowlist: terms.allowlist });
+    await this.folders.clearScratch(spec);
+    const layered = await this.systems.layered(spec);
+    const holds = { allowlist: terms.allowlist, cache: cacheOf(spec), layers: layered?.layers };
+    this.folders.record(spec.id, { runtime: 'bubblewrap', ...holds });
     const supervisor = [NODE, ...NODE_OPTIONS, SUPERVISOR, `--memory-mb=${terms.memoryMb}`];
     const confinement = {
       label: labelOf(this.folders.dataDir, spec.id),
-      mounts: [...mounts, ...this.#ownMounts(spec, terms)],
+      mounts: [...(layered?.mounts ?? mounts), ...this.#ownMounts(spec, terms, layered !== undefined)],
       sharesNetwork: terms.network === 'runtime',
       command: limitingProcesses(terms.processes, withHeadStart(spec, supervisor)),
     };
@@ -74,7 +81,9 @@ export class BubblewrapRuntime extends LocalRuntime {
   }
 
   async stop(id: string): Promise<void> {
-    if (this.folders.has(id)) await killLabelled(labelOf(this.folders.dataDir, id));
+    if (!this.folders.has(id)) return;
+    await killLabelled(labelOf(this.folders.dataDir, id));
+    this.folders.markStopped(id);
   }
 
   async complaint(id: string): Promise<string> {
@@ -86,7 +95,7 @@ export class BubblewrapRuntime extends LocalRuntime {
   }
 
   /** Only success is remembered, so installing bubblewrap needs no restart. */
-  #checkedHost(): Promise<{ programs: Programs; mounts: Mount[] }> {
+  #checkedHost(): Promise<CheckedHost> {
     this.#host ??= (async () => {
       const programs = findPrograms(this.#options.searchPath ?? process.env.PATH ?? '');
       const shared = [
@@ -104,12 +113,12 @@ export class BubblewrapRuntime extends LocalRuntime {
     return this.#host;
   }
 
-  #ownMounts(spec: SandboxSpec, { network, allowlist }: Terms): Mount[] {
-    const mounts: Mount[] = this.folders.prepare(spec, AGENT);
+  #ownMounts(spec: SandboxSpec, { network, allowlist }: Terms, isLayered: boolean): Mount[] {
+    const mounts: Mount[] = this.folders.prepare(spec, isLayered ? null : AGENT);
     if (!spec.homeOf) mounts.push({ kind: 'empty', target: INSIDE.home });
     if (network === 'proxy')
       mounts.push({ kind: 'read', source: gateOf(this.folders.dataDir, allowlist), target: INSIDE.proxy });
-    if (network === 'runtime') mounts.push(...resolverMounts());
+    if (network === 'runtime') mounts.push(...resolverMounts(isLayered ? RESOLVER : undefined));
     return mounts;
   }
 }

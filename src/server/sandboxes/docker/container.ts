@@ -44,7 +44,7 @@ export function containerConfig(container: Container, host: EngineHost): object 
     NetworkDisabled: terms.network !== 'runtime',
     HostConfig: {
       Init: true,
-      ReadonlyRootfs: true,
+      ReadonlyRootfs: spec.system !== 'writable',
       CapDrop: ['ALL'],
       // SELinux would otherwise need the mounted folders relabelled, for one container at a time.
       SecurityOpt: ['no-new-privileges', 'label=disable'],

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { createTar } from 'nanotar';
 import { AetherError, messageOf } from '../../../common/errors.ts';
 import { withoutEscapeSequences } from '../../../common/escape-sequences.ts';
+import type { Account } from '../folders.ts';
 import { oneLine } from '../local-runtime.ts';
 import type { SandboxSpec } from '../runtime.ts';
 import type { Engine } from './engine.ts';
-import { STANDARD_NAME, standardImage } from './standard-image.ts';
+import { environmentImage, type Recipe, STANDARD_NAME, standardImage } from './standard-image.ts';
 
 /** A build or a pull that says nothing for this long has stalled. */
 const PATIENCE_MS = 15 * 60_000;
@@ -33,7 +34,8 @@ interface Fetch {
 
 export class Images {
   readonly #engine: Engine;
-  readonly #standard: { name: string; dockerfile: string };
+  readonly #standard: Recipe;
+  #environment: Recipe | undefined;
   readonly #fetches = new Map<string, Fetch>();
 
   constructor(engine: Engine, baseImage: string) {
@@ -47,6 +49,14 @@ export class Images {
 
   async has(name: string): Promise<boolean> {
     return (await this.#engine.find(`/images/${name}/json`)) !== undefined;
+  }
+
+  /** Gives the name of the image that environments start from. */
+  async ensureEnvironment(account: Account, spec: SandboxSpec): Promise<string> {
+    this.#environment ??= environmentImage(this.standardName, account);
+    await this.ensure(this.standardName, spec);
+    await this.ensure(this.#environment.name, spec);
+    return this.#environment.name;
   }
 
   /** All who need an image at once share one build or pull, which goes on if some of them give up. */
@@ -76,15 +86,19 @@ export class Images {
   }
 
   #begin(name: string): Fetch {
-    const isStandard = name === this.standardName;
-    const what = isStandard ? 'Building the standard image (first run only)' : `Pulling the image ${name}`;
+    const recipe = [this.#standard, this.#environment].find((known) => known?.name === name);
+    const built =
+      recipe === this.#standard
+        ? 'the standard image (first run only)'
+        : "the environments' image (first time only)";
+    const what = recipe ? `Building ${built}` : `Pulling the image ${name}`;
     const fetch: Fetch = { line: what, done: Promise.resolve() };
-    const reports = isStandard ? this.#build() : this.#pull(name);
+    const reports = recipe ? this.#build(recipe) : this.#pull(name);
     fetch.done = follow(reports, (progress) => {
       fetch.line = what + progress;
     })
       .catch((cause: unknown) => {
-        throw isStandard ? notBuilt(cause) : notPulled(name, cause);
+        throw recipe ? notBuilt(cause) : notPulled(name, cause);
       })
       .finally(() => this.#fetches.delete(name));
     this.#fetches.set(name, fetch);
@@ -92,16 +106,16 @@ export class Images {
   }
 
   /** On the host's network and through its proxy, the build reaches what the server reaches. */
-  #build(): AsyncGenerator<Report> {
+  #build(recipe: Recipe): AsyncGenerator<Report> {
     const proxies = Object.entries(process.env).filter(([name]) => PROXY_VARIABLES.test(name));
     const query = [
-      ['t', this.standardName],
-      ['t', `${STANDARD_NAME}:latest`],
+      ['t', recipe.name],
+      ...(recipe === this.#standard ? [['t', `${STANDARD_NAME}:latest`]] : []),
       ['networkmode', 'host'],
       ['forcerm', '1'],
       ['buildargs', JSON.stringify(Object.fromEntries(proxies))],
     ];
-    const body = Buffer.from(createTar([{ name: 'Dockerfile', data: this.#standard.dockerfile }]));
+    const body = Buffer.from(createTar([{ name: 'Dockerfile', data: recipe.dockerfile }]));
     return this.#engine.reports('POST /build', { query, body, patienceMs: PATIENCE_MS });
   }
 

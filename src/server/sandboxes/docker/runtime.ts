@@ -5,13 +5,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { AetherError, hasCode } from '../../../common/errors.ts';
 import { ID_PATTERN, newId } from '../../../common/ids.ts';
 import { INNER_SOCKET, INSIDE, OFFERED_SOCKET } from '../../../common/supervisor/layout.ts';
-import { type Binding, writable } from '../folders.ts';
+import { type Binding, cacheOf, writable } from '../folders.ts';
 import { labelOf } from '../labels.ts';
 import { LocalRuntime, oneLine, type Terms, termsOf } from '../local-runtime.ts';
 import { gateOf } from '../proxy.ts';
 import type { SandboxSpec } from '../runtime.ts';
 import { connectToOffered } from '../unix-sockets.ts';
-import { containerConfig } from './container.ts';
+import { Commits, SHAPE_LABEL, shapeOf } from './commits.ts';
+import { type Container, containerConfig } from './container.ts';
 import { Engine, unlessMissing } from './engine.ts';
 import { describeEngine, type EngineHost } from './host.ts';
 import { Images } from './images.ts';
@@ -47,9 +48,10 @@ process.title = 'aether-bridge';
 process.stdin.on('end', () => process.exit()).pipe(socket).pipe(process.stdout);
 socket.on('close', () => process.stdin.destroy());`;
 
-/** A sandbox is a container that mounts the sandbox's folders. Stopping it deletes the container. */
+/** A sandbox is a container that mounts the sandbox's folders. Stopping a run's deletes the container. */
 export class DockerRuntime extends LocalRuntime {
   readonly images: Images;
+  readonly systems: Commits;
   readonly #options: DockerOptions;
   readonly #engine: Engine;
   readonly #proxies: VirtualProxies;
@@ -61,6 +63,7 @@ export class DockerRuntime extends LocalRuntime {
     this.#engine = new Engine(options.socket);
     this.#proxies = new VirtualProxies(this.#engine, this.folders);
     this.images = new Images(this.#engine, options.baseImage);
+    this.systems = new Commits(this.#engine, this.folders, (id) => this.#deleteContainer(id));
   }
 
   check(): Promise<void> {
@@ -80,21 +83,38 @@ export class DockerRuntime extends LocalRuntime {
     const { id } = spec;
     const host = await this.describe();
     const terms = termsOf(spec, host.memoryBytes);
-    const image = await this.#imageFor(spec);
-    await this.images.ensure(image, spec);
+    const image = await this.#imageFor(spec, host);
     const hasOwnProxy = terms.network === 'proxy' && !host.isLocal;
     const { baseImage } = this.#options;
     if (hasOwnProxy) await this.images.ensure(baseImage, spec);
-    if (this.folders.has(id)) await this.#deleteContainer(id);
-    this.folders.record(id, { runtime: 'docker', image, allowlist: terms.allowlist });
+    const keepsContainer = spec.system === 'writable';
+    if (keepsContainer) await this.#haltContainer(id);
+    else if (this.folders.has(id)) await this.#deleteContainer(id);
+    await this.folders.clearScratch(spec);
+    const holds = { image, allowlist: terms.allowlist, cache: cacheOf(spec), keepsContainer };
+    this.folders.record(id, { runtime: 'docker', ...holds });
     const proxy = { image: baseImage, library: host.library, allowlist: terms.allowlist };
     const gateVolume = hasOwnProxy ? await this.#proxies.ensure(proxy) : undefined;
     const labels = { [SERVER_LABEL]: this.#nameOf('server'), [SANDBOX_LABEL]: id };
     const bindings = this.#bindings(spec, terms, host);
-    const body = containerConfig({ spec, image, labels, terms, bindings, gateVolume }, host);
-    await this.#engine.bytes('POST /containers/create', { query: { name: this.#nameOf(id) }, body });
+    const container = { spec, image, labels, terms, bindings, gateVolume };
+    await (keepsContainer ? this.#createUnlessKept(container, host) : this.#create(container, host));
     await this.#engine.bytes(`POST /containers/${this.#nameOf(id)}/start`);
     await this.#untilListening(id, image);
+  }
+
+  async #create(container: Container, host: Host): Promise<void> {
+    const query = { name: this.#nameOf(container.spec.id) };
+    await this.#engine.bytes('POST /containers/create', { query, body: containerConfig(container, host) });
+  }
+
+  async #createUnlessKept(container: Container, host: Host): Promise<void> {
+    const { id } = container.spec;
+    const shape = shapeOf(containerConfig({ ...container, image: '' }, host));
+    if (await this.systems.isReusable(id, shape)) return;
+    await this.#deleteContainer(id);
+    const image = (await this.systems.has(id)) ? this.systems.imageOf(id) : container.image;
+    await this.#create({ ...container, image, labels: { ...container.labels, [SHAPE_LABEL]: shape } }, host);
   }
 
   /** Exec serves where the host cannot reach the socket, and where the agent has deleted it. */
@@ -113,8 +133,19 @@ export class DockerRuntime extends LocalRuntime {
   async stop(id: string): Promise<void> {
     const record = this.folders.recordOf(id);
     if (record?.stopped) return;
-    await this.#deleteContainer(id);
-    if (record && this.folders.has(id)) this.folders.record(id, { ...record, stopped: true });
+    await (record?.keepsContainer ? this.#haltContainer(id) : this.#deleteContainer(id));
+    this.folders.markStopped(id);
+  }
+
+  override async remove(id: string): Promise<void> {
+    if (this.folders.recordOf(id)?.keepsContainer) await this.systems.discard(id);
+    await super.remove(id);
+  }
+
+  async #haltContainer(id: string): Promise<void> {
+    await unlessMissing(
+      this.#engine.bytes(`POST /containers/${this.#nameOf(id)}/stop`, { query: { t: '0' } }),
+    );
   }
 
   async #deleteContainer(id: string): Promise<void> {
@@ -174,17 +205,29 @@ export class DockerRuntime extends LocalRuntime {
     return connectToOffered(this.#socketOf(id));
   }
 
-  /** Work is published from the image that it was done in, whatever the workspace names by then. */
-  async #imageFor({ id, settings }: SandboxSpec): Promise<string> {
-    if (settings) return settings.image ?? this.images.standardName;
-    const last = this.folders.recordOf(id)?.image;
-    return last && (await this.images.has(last)) ? last : this.images.standardName;
+  /** Gives the name of an image that the engine has by then. */
+  async #imageFor(spec: SandboxSpec, host: Host): Promise<string> {
+    const { id, settings, system } = spec;
+    if (system === 'writable') return this.images.ensureEnvironment(host.account, spec);
+    if (system) return this.systems.imageOf(system.saved);
+    // Work is published from the image that it was done in, whatever the workspace names by then.
+    const last = !settings && this.folders.recordOf(id)?.image;
+    if (last && (await this.images.has(last))) return last;
+    const image = settings?.image ?? this.images.standardName;
+    await this.images.ensure(image, spec);
+    if (settings?.image && (await this.systems.isSomeones(image))) throw someones(image);
+    return image;
   }
 
   #bindings(spec: SandboxSpec, { network, allowlist }: Terms, host: Host): Binding[] {
     const own = this.folders.prepare(spec, host.account);
+    // A system that a member can change has its own accounts, to which packages add.
+    const left = [
+      ...(network === 'runtime' ? ['/etc/hosts'] : []),
+      ...(spec.system ? ['/etc/passwd', '/etc/group'] : []),
+    ];
     const bindings: Binding[] = [
-      ...own.filter(({ target }) => network !== 'runtime' || target !== '/etc/hosts'),
+      ...own.filter(({ target }) => !left.includes(target)),
       { kind: 'read', source: host.library, target: LIBRARY },
       writable(this.#freshLinkDir(spec.id), INSIDE.link),
     ];
@@ -220,6 +263,16 @@ function unfit(image: string, complaint: string): AetherError {
   return new AetherError('unavailable', `The image ${image} cannot hold a sandbox: ${why}.`, {
     remedy: `An image needs /bin/sh, git, and Node 20.19 or newer with glibc. On macOS it also needs \`${INSTALL_PTY}\`. Add what it lacks, or clear the image in the workspace's settings.`,
   });
+}
+
+function someones(image: string): AetherError {
+  return new AetherError(
+    'forbidden',
+    `The image ${image} is a member's saved environment, which is theirs alone.`,
+    {
+      remedy: "Name another image in the workspace's settings.",
+    },
+  );
 }
 
 function unseen(dataDir: string): AetherError {

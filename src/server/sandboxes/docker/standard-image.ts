@@ -1,6 +1,8 @@
 // The image that sandboxes have unless their workspace names another.
 import { createHash } from 'node:crypto';
 import manifest from '../../../../package.json' with { type: 'json' };
+import type { Account } from '../folders.ts';
+import { fittingOut } from '../systems.ts';
 
 export const STANDARD_NAME = 'aether-standard';
 
@@ -9,6 +11,7 @@ const PACKAGES = [
     'build-essential',
     'ca-certificates',
     'curl',
+    'fakeroot',
     'gh',
     'git',
     'jq',
@@ -22,14 +25,34 @@ const PACKAGES = [
 /** Puts the supervisor's one native module where it is found if the host has none to lend. */
 export const INSTALL_PTY = `npm install --prefix /aether --cache /tmp/npm @lydell/node-pty@${manifest.dependencies['@lydell/node-pty']}`;
 
-/** `base` is Debian or Ubuntu, with Node and npm. The name changes with the recipe, so a new one is built. */
-export function standardImage(base: string): { name: string; dockerfile: string } {
-  const dockerfile = [
+export interface Recipe {
+  /** Changes with the recipe, so that a new image is built. */
+  name: string;
+  dockerfile: string;
+}
+
+/** `base` is Debian or Ubuntu, with Node and npm. */
+export function standardImage(base: string): Recipe {
+  return recipeOf(STANDARD_NAME, [
     `FROM ${base}`,
     'USER 0',
     `RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ${PACKAGES.join(' ')} && rm -rf /var/lib/apt/lists`,
     `RUN ${INSTALL_PTY} && rm -rf /tmp/npm`,
-  ].join('\n');
+  ]);
+}
+
+/** The standard image with its files given to the sandbox's user, who can then change them with no privilege. */
+export function environmentImage(standard: string, account: Account): Recipe {
+  const owning = `mkdir -p opt\nchown -Rh ${account.uid}:${account.gid} usr etc var opt`;
+  const script = `set -e\ncd /\n${fittingOut(account)}\n${owning}`;
+  return recipeOf('aether-environment', [
+    `FROM ${standard}`,
+    `RUN ${JSON.stringify(['/bin/sh', '-c', script])}`,
+  ]);
+}
+
+function recipeOf(repository: string, steps: string[]): Recipe {
+  const dockerfile = steps.join('\n');
   const digest = createHash('sha256').update(dockerfile).digest('hex').slice(0, 12);
-  return { name: `${STANDARD_NAME}:${digest}`, dockerfile };
+  return { name: `${repository}:${digest}`, dockerfile };
 }
