@@ -15,14 +15,17 @@ async function inspect(page: Page, name: string) {
   await expectAccessible(page);
 }
 
-test('a member works in their environment, and stops it', async ({ admin: { page } }) => {
+test('a member works in their environment, saves it, and stops it', async ({ admin: { page } }) => {
   requires('bubblewrap');
   await page.goto('/environment');
   await enter(page, 'echo $((6 * 7))nd | tee note');
   await expect(terminalOf(page)).toContainText('42nd');
   await inspect(page, 'environment-terminal');
 
-  await button(page, 'Stop').click();
+  await button(page, 'Save environment').click();
+  await expect(page.getByText('They start from the system that you saved')).toBeVisible();
+  await button(page, 'More').click();
+  await page.getByRole('menuitem', { name: 'Stop' }).click();
   await page
     .getByRole('alertdialog')
     .or(page.getByRole('dialog'))
@@ -31,4 +34,8 @@ test('a member works in their environment, and stops it', async ({ admin: { page
   await button(page, 'Open terminal').click();
   await enter(page, 'cat note');
   await expect(terminalOf(page)).toContainText('42nd');
+
+  await page.goto('/settings/disk');
+  await expect(page.getByRole('table', { name: 'By member' })).toContainText(/First Admin.*In use/);
+  await inspect(page, 'settings-disk');
 });
