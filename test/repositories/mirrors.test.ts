@@ -80,6 +80,14 @@ describeOnEachStore('a mirrored workspace', (store) => {
     );
   });
 
+  test('a file that is saved on the base is proposed', async () => {
+    const { id, tips } = await mirrored();
+    const { main } = await tips();
+    const { commit } = await owner.api.files.upload({ workspaceId: id, path: 'b.txt' }, { body: 'two' });
+    expect(commit).toMatchObject({ proposed: true });
+    expect(await tips()).toEqual({ main, [commit.branch]: commit.id });
+  });
+
   test('a rewrite waits for an admin, who sees what would be lost, and nothing is', async () => {
     const { id, source, tips } = await mirrored();
     const old = await source.commit({ 'b.txt': 'two\n' }, 'To be dropped');

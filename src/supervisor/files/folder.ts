@@ -4,7 +4,7 @@
 // request can then come between a check and what rests on it.
 import { type BigIntStats, closeSync, constants, fsync, lstatSync, mkdirSync, openSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { AetherError, messageOf } from '../../common/errors.ts';
+import { AetherError, hasCode, messageOf } from '../../common/errors.ts';
 import { nameOf, parentOf, pathIn } from '../../common/files/paths.ts';
 import { missing, taken, wrongKind } from '../../common/files/refusals.ts';
 import type { FileKind } from '../../common/operations/files.ts';
@@ -31,8 +31,7 @@ export class Folder {
     for (const name of path === '' ? [] : path.split('/')) {
       const above = folder;
       try {
-        if (create && !above.stat(name)) above.#make(name);
-        folder = above.enter(name);
+        folder = create ? above.#enterOrMake(name) : above.enter(name);
       } finally {
         above.close();
       }
@@ -68,12 +67,18 @@ export class Folder {
     closeSync(this.#fd);
   }
 
-  #make(name: string): void {
+  #enterOrMake(name: string): Folder {
+    try {
+      return this.enter(name);
+    } catch (error) {
+      if (!hasCode(error, 'not_found')) throw error;
+    }
     try {
       mkdirSync(this.at(name));
     } catch (error) {
       if (errnoOf(error) !== 'EEXIST') throw error;
     }
+    return this.enter(name);
   }
 }
 
@@ -114,6 +119,8 @@ export function refusalOf(error: unknown, path: string): AetherError {
       return taken(path);
     case 'ELOOP':
       return wrongKind(path, 'link', 'file');
+    case 'ENXIO':
+      return wrongKind(path, 'special', 'file');
     case 'EACCES':
     case 'EPERM':
     case 'EROFS':

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { type BigIntStats, constants, readlinkSync } from 'node:fs';
-import { type FileHandle, open, readdir } from 'node:fs/promises';
+import { type BigIntStats, closeSync, constants, fstatSync, openSync, read, readlinkSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import { AetherError } from '../../common/errors.ts';
 import { MAX_FILE_BYTES, PARTIAL_PREFIX } from '../../common/files/limits.ts';
 import { inListOrder, pathIn } from '../../common/files/paths.ts';
@@ -10,7 +11,7 @@ import type { FileRequests } from '../../common/supervisor/files.ts';
 import type { Answers } from '../../common/supervisor/protocol.ts';
 import type { Send } from '../git/git.ts';
 import { secretFinder } from '../secrets.ts';
-import { atPath, errnoOf, Folder, kindOf } from './folder.ts';
+import { atPath, Folder, kindOf } from './folder.ts';
 
 /** Small enough that a terminal's output never waits long behind one. */
 const CHUNK_BYTES = 256 * 1024;
@@ -20,8 +21,10 @@ const AS_FILE = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
 
 const LATEST_TIME = Date.UTC(9999, 0);
 
+const readAt = promisify(read);
+
 interface OpenFile {
-  handle: FileHandle;
+  fd: number;
   stats: BigIntStats;
 }
 
@@ -100,28 +103,25 @@ export async function withFile<Result>(
   name: string,
   work: (file: OpenFile) => Promise<Result>,
 ): Promise<Result> {
-  const path = pathIn(folder.path, name);
-  const handle = await open(folder.at(name), AS_FILE).catch((error: unknown) => {
-    throw errnoOf(error) === 'ENXIO' ? wrongKind(path, 'special', 'file') : error;
-  });
+  const fd = openSync(folder.at(name), AS_FILE);
   try {
-    const stats = await handle.stat({ bigint: true });
-    if (!stats.isFile()) throw wrongKind(path, kindOf(stats), 'file');
-    return await work({ handle, stats });
+    const stats = fstatSync(fd, { bigint: true });
+    if (!stats.isFile()) throw wrongKind(pathIn(folder.path, name), kindOf(stats), 'file');
+    return await work({ fd, stats });
   } finally {
-    await handle.close();
+    closeSync(fd);
   }
 }
 
 /** The digest of as many bytes as the file had when it was opened. */
 export async function revisionOf(
-  { handle, stats }: OpenFile,
+  { fd, stats }: OpenFile,
   onChunk?: (chunk: Buffer) => void | Promise<void>,
 ): Promise<string> {
   const hash = createHash('sha256');
   for (let position = 0; position < stats.size; ) {
     const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, Number(stats.size) - position));
-    const { bytesRead } = await handle.read({ buffer, position });
+    const { bytesRead } = await readAt(fd, buffer, 0, buffer.length, position);
     if (bytesRead === 0) break;
     const chunk = buffer.subarray(0, bytesRead);
     hash.update(chunk);

@@ -1,37 +1,24 @@
 // A file arrives beside its place and is then renamed into it. So nobody sees half of one, and a file that
 // has another name, through a hard link, is never changed.
-import { createHash, randomUUID } from 'node:crypto';
-import {
-  type BigIntStats,
-  closeSync,
-  fchmodSync,
-  linkSync,
-  openSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { type BigIntStats, linkSync, renameSync } from 'node:fs';
 import { hasCode } from '../../common/errors.ts';
-import { MAX_FILE_BYTES, PARTIAL_PREFIX } from '../../common/files/limits.ts';
+import { MAX_FILE_BYTES } from '../../common/files/limits.ts';
+import { foldersAbove, pathIn } from '../../common/files/paths.ts';
 import { outdated, wrongKind } from '../../common/files/refusals.ts';
 import type { FileWrite, WriteResult } from '../../common/supervisor/files.ts';
 import type { Frame } from '../../common/supervisor/frames.ts';
 import type { Refusal } from '../../common/supervisor/refusal.ts';
-import { atPath, type Folder, flush, kindOf, refusalOf } from './folder.ts';
+import { atPath, type Folder, kindOf, refusalOf } from './folder.ts';
+import { PartialFile } from './partial.ts';
 import { revisionOf, withFile } from './reading.ts';
 
 /** Files that have arrived wait for the disk together, which is what makes thousands of them quick. */
 const MAX_SETTLING = 32;
 
-interface Arrived {
-  fd: number;
-  partial: Buffer;
-  revision: string;
-}
-
 /** A file that is refused does not stop the others. If the frames end early, the last file is not written. */
 export async function writeFiles(root: string, frames: AsyncIterator<Frame>): Promise<WriteResult[]> {
   const results: Promise<WriteResult>[] = [];
+  const paths: string[] = [];
   const nextFrame = async (): Promise<Frame> => {
     const { value, done } = await frames.next();
     if (done) throw new Error('The upload was cut short.');
@@ -53,12 +40,29 @@ export async function writeFiles(root: string, frames: AsyncIterator<Frame>): Pr
       arrived();
       return null;
     };
+    paths.push(write.path);
     results.push(writeFile(root, write, nextChunk).finally(arrived));
     await arrival;
     while (!hasEnded) await nextChunk();
     await results.at(-MAX_SETTLING);
   }
-  return Promise.all(results);
+  const settled = await Promise.all(results);
+  await flushFolders(
+    root,
+    paths.filter((_, index) => /created|replaced/.test(settled[index]?.outcome ?? '')),
+  );
+  return settled;
+}
+
+/** Each folder on the way to these files once, since any of them may be new. */
+async function flushFolders(root: string, paths: string[]): Promise<void> {
+  const folders = new Set(paths.flatMap((path) => ['', ...foldersAbove(path)]));
+  for (const path of folders) {
+    await atPath(root, { path: pathIn(path, '') }, (folder) => folder.flush()).catch((error: unknown) => {
+      // A program may have moved it since.
+      if (!hasCode(error, 'not_found', 'conflict')) throw error;
+    });
+  }
 }
 
 async function writeFile(
@@ -70,18 +74,12 @@ async function writeFile(
   const isSave = typeof replaces === 'object';
   try {
     return await atPath(root, { path, create: !isSave }, async (folder, name) => {
-      const partial = folder.at(PARTIAL_PREFIX + randomUUID());
-      const fd = openSync(partial, 'wx', 0o600);
+      const partial = new PartialFile(folder);
       try {
-        const hash = createHash('sha256');
-        for (let chunk = await nextChunk(); chunk; chunk = await nextChunk()) {
-          hash.update(chunk);
-          writeFileSync(fd, chunk);
-        }
-        return await settle(folder, name, write, { fd, partial, revision: hash.digest('hex') });
+        for (let chunk = await nextChunk(); chunk; chunk = await nextChunk()) partial.add(chunk);
+        return await settle(folder, name, write, partial);
       } finally {
-        closeSync(fd);
-        rmSync(partial, { force: true });
+        partial.close();
       }
     });
   } catch (error) {
@@ -91,9 +89,14 @@ async function writeFile(
   }
 }
 
-async function settle(folder: Folder, name: string, write: FileWrite, file: Arrived): Promise<WriteResult> {
+async function settle(
+  folder: Folder,
+  name: string,
+  write: FileWrite,
+  partial: PartialFile,
+): Promise<WriteResult> {
   const { path, replaces } = write;
-  const { fd, partial, revision } = file;
+  const revision = partial.revision();
   const before = folder.stat(name);
   if (before && !before.isFile()) throw wrongKind(path, kindOf(before), 'file');
   const present = before && before.size <= MAX_FILE_BYTES ? await withFile(folder, name, revisionOf) : null;
@@ -102,17 +105,14 @@ async function settle(folder: Folder, name: string, write: FileWrite, file: Arri
   if (typeof replaces === 'object' && present !== replaces.revision)
     throw outdated(path, before ? 'changed' : 'been removed');
 
-  fchmodSync(fd, (before ? Number(before.mode) : write.mode) & 0o777);
-  await flush(fd);
+  await partial.store(before ? Number(before.mode) : write.mode);
   if (replaces === 'nothing') {
     // Unlike a rename, this fails if the name has been taken meanwhile.
-    linkSync(partial, folder.at(name));
-    rmSync(partial);
+    linkSync(partial.location, folder.at(name));
   } else {
     if (replaces !== 'anything' && !isUntouched(before, folder.stat(name))) throw outdated(path, 'changed');
-    renameSync(partial, folder.at(name));
+    renameSync(partial.location, folder.at(name));
   }
-  await folder.flush();
   return { outcome: before ? 'replaced' : 'created', revision };
 }
 
