@@ -116,7 +116,7 @@ export function compose(platform: Platform): Composition {
   modules.push(runModule, createMissions(missionParts));
   modules.push(createGitHub({ ...missionParts, environments, proposals: new Proposals(missionParts) }));
   modules.push(createCoordination({ ...base, runs }));
-  modules.push(createFiles({ gate, repositories, environments, runs }));
+  modules.push(createFiles({ platform, gate, repositories, environments, runs }));
   modules.push(createSsh({ platform, gate, git: workspaces.door, visits, environments }));
 
   const notebooks = new PinnedNotebooks({ ...base, rooms, queries, attachments });

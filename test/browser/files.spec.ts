@@ -1,4 +1,5 @@
-import type { Page } from '@playwright/test';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import type { Locator, Page } from '@playwright/test';
 import { filesOf } from '../files/places.ts';
 import { createWorkspace, launchScript } from '../runs/launching.ts';
 import { share } from '../support/people.ts';
@@ -20,6 +21,15 @@ export function priceOf(item: Item, discount: number): number {
 const row = (page: Page, name: string) => page.getByRole('treeitem', { name, exact: true });
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const editor = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
+
+/** As from the desktop, which is the only way to hand a page a folder. */
+async function dropOn(target: Locator, files: string[]) {
+  const browser = await target.page().context().newCDPSession(target.page());
+  const { x, y } = await target.boundingBox();
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await browser.send('Input.dispatchDragEvent', { type, x: x + 50, y: y + 10, data });
+}
 
 async function append(page: Page, path: string, text: string) {
   await editor(page, path).press('ControlOrMeta+End');
@@ -90,12 +100,10 @@ test("a run's files are uploaded, dragged, renamed and deleted, and a draft outl
 
   await row(page, 'pixel.png').dragTo(row(page, 'src'));
   await expect(page.getByRole('img', { name: 'src/pixel.png' })).toBeVisible();
-  const dataTransfer = await page.evaluateHandle(`(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(['dropped'], 'dropped.txt'));
-    return transfer;
-  })()`);
-  await row(page, 'prices.ts').dispatchEvent('drop', { dataTransfer });
+  const desktop = test.info().outputPath('desktop');
+  mkdirSync(`${desktop}/assets/deep`, { recursive: true });
+  for (const path of ['dropped.txt', 'assets/deep/inner.txt']) writeFileSync(`${desktop}/${path}`, 'dropped');
+  await dropOn(row(page, 'prices.ts'), [`${desktop}/dropped.txt`, `${desktop}/assets`]);
   await row(page, 'dropped.txt').click();
   await append(page, 'src/dropped.txt', ' and edited');
   await row(page, 'dropped.txt, unsaved').press('F2');
@@ -108,7 +116,13 @@ test("a run's files are uploaded, dragged, renamed and deleted, and a draft outl
   await page.getByRole('menuitem', { name: 'Delete…' }).click();
   await button(page, 'Delete').click();
   await expect(row(page, 'notes.txt')).toBeHidden();
-  expect(await files.names('src')).toEqual(['src/pixel.png', 'src/prices.ts', 'src/renamed.txt']);
+  expect(await files.text('src/assets/deep/inner.txt')).toBe('dropped');
+  expect(await files.names('src')).toEqual([
+    'src/assets',
+    'src/pixel.png',
+    'src/prices.ts',
+    'src/renamed.txt',
+  ]);
 
   await admin.api.runs.close({ id: run.id });
   await page.goto(`/runs/${run.id}`);

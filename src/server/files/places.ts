@@ -2,8 +2,9 @@
 import { AetherError } from '../../common/errors.ts';
 import type { FilePlace } from '../../common/operations/files.ts';
 import { isFilePath } from '../../common/repositories/refs.ts';
+import { gitIdentityOf } from '../access/index.ts';
 import type { Environments } from '../homes/index.ts';
-import { type Call, type Gate, MEMBER, may, type Need } from '../platform/index.ts';
+import { type Call, type Gate, MEMBER, may, type Need, type Platform } from '../platform/index.ts';
 import type { Repositories } from '../repositories/index.ts';
 import type { ManagedRuns } from '../runs/index.ts';
 import { BranchPlace } from './branch-place.ts';
@@ -11,6 +12,7 @@ import type { Place } from './place.ts';
 import { SandboxPlace } from './sandbox-place.ts';
 
 export interface Parts {
+  platform: Platform;
   gate: Gate;
   repositories: Repositories;
   environments: Environments;
@@ -58,7 +60,11 @@ export async function openPlace(parts: Parts, call: PlaceCall, purpose: Purpose)
   });
 }
 
-async function openBranch({ repositories }: Parts, call: PlaceCall, workspaceId: string): Promise<Place> {
+async function openBranch(
+  { platform, repositories }: Parts,
+  call: PlaceCall,
+  workspaceId: string,
+): Promise<Place> {
   const { input, caller, signal } = call;
   const branch = input.branch ?? (await repositories.get(workspaceId)).baseBranch;
   const tip = await repositories.tipFor(caller, workspaceId, branch);
@@ -71,7 +77,7 @@ async function openBranch({ repositories }: Parts, call: PlaceCall, workspaceId:
     workspaceId,
     branch,
     tip,
-    author: caller,
+    author: await gitIdentityOf(platform.store.db, caller.userId),
     message: input.message,
     signal,
   });
