@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { createWorkspace, repositoryOf } from '../runs/launching.ts';
+import { createWorkspace, ended, launchScript, repositoryOf } from '../runs/launching.ts';
 import { addMember, addOutsider, firstAdmin, share } from '../support/people.ts';
 import { startTestServer } from '../support/servers.ts';
 import { describeWith } from '../support/suites.ts';
@@ -23,7 +23,7 @@ async function gitOf(person) {
   return { client, git: (...args: string[]) => client.run('git', args) };
 }
 
-describeWith(['ssh'], 'git over SSH', () => {
+describeWith(['ssh', 'bubblewrap'], 'git over SSH', () => {
   test('clones, pushes and fetches in each version, under the rules of HTTP', async () => {
     const { owner, id, url, stored } = await setUp();
     const { client, git } = await gitOf(owner);
@@ -56,6 +56,10 @@ describeWith(['ssh'], 'git over SSH', () => {
     const { client, git } = await gitOf(member);
     await share(owner, id, member, ['view']);
     expect((await git('clone', url, 'a')).code).toBe(0);
+    const run = await ended(owner, await launchScript(owner, id, 'echo two >readme.txt'));
+    expect((await git('ls-remote', url)).stdout).toContain(run.branch);
+    await share(owner, run.id, member, []);
+    expect((await git('ls-remote', url)).stdout).not.toContain(run.branch);
     expect((await git('-C', 'a', 'push', 'origin', 'main:new')).stderr).toContain(
       'needs the push permission',
     );

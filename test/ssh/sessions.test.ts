@@ -134,6 +134,26 @@ describeWith(['bubblewrap', 'ssh', 'rsync'], 'SSH into a sandbox', () => {
     await once(held.stdout, 'data');
     held.kill('SIGKILL');
     await until(async () => (await ssh('cat /tmp/closed')).stdout === 'xx');
+
+    const request = `GET / HTTP/1.1\r\nCookie: aether_session=aether_ses_secret\r\n`;
+    expect((await client.run('ssh', ['-W', 'localhost:4000', host], request)).stdout).toContain(
+      'ses_xxxxxx\r',
+    );
+  });
+
+  test('a server that has finished answering still gets all that the client goes on to send', async () => {
+    const script = `net.createServer({ allowHalfOpen: true }, (s) => {
+      s.end('bye').on('end', () => console.log(s.bytesRead) || process.exit()).pause()
+      setTimeout(() => s.resume(), 500)
+    }).listen(4002, () => console.log('up'))`;
+    const port = await freePort();
+    const sink = client.start('ssh', ['-L', `127.0.0.1:${port}:localhost:4002`, host, `node -e "${script}"`]);
+    await once(sink.stdout, 'data');
+    const count = once(sink.stdout, 'data');
+    const local = connect({ port, host: '127.0.0.1', allowHalfOpen: true }).resume();
+    await once(local, 'end');
+    local.end(Buffer.alloc(3e6));
+    expect(String(await count)).toBe('3000000\n');
   });
 
   test("forwards reach only the sandbox's own loopback, though it be on the host's network", async () => {

@@ -59,7 +59,8 @@ export async function configureSsh(options: Options): Promise<void> {
   const entry: Entry = { name, url, settings };
   const edited = options.print ? config : withEntry(config, entry);
 
-  await (keyFile ? addIfNew(api, `${keyFile}.pub`) : addUsualKey(api));
+  if (keyFile) await addIfNew(api, `${keyFile}.pub`);
+  else if (!identityFile) await addUsualKey(api);
   await replaceFile(knownHosts, `${name} ${hostKey}\n`);
   if (options.print) return print(linesOf(entry).join('\n'));
   if (edited !== config) await replaceFile(file, edited);
@@ -81,22 +82,32 @@ async function serverOf(
 }
 
 async function addIfNew(api: Api, file: string): Promise<void> {
-  const [{ text, fingerprint }, { items }] = await Promise.all([readPublicKey(file), api.ssh.listKeys({})]);
-  if (items.some((key) => key.fingerprint === fingerprint && !hasExpired(key.expiresAt))) return;
+  const [{ text, fingerprint }, known] = await Promise.all([readPublicKey(file), fingerprintsOf(api)]);
+  if (known.includes(fingerprint)) return;
   await api.ssh.addKey({ key: text });
   say(`Added ${file} to your account.`);
 }
 
-/** Only for a member who has none yet. One who has may keep theirs in an agent. */
+/** Only for a member who has none yet. One who has may keep theirs in an agent, and not want this one. */
 async function addUsualKey(api: Api): Promise<void> {
-  if ((await api.ssh.listKeys({})).items.some((key) => !hasExpired(key.expiresAt))) return;
-  const file = USUAL_KEYS.map((key) => join(homedir(), '.ssh', `${key}.pub`)).find(existsSync);
-  if (file) await addIfNew(api, file);
-  else say('You have no SSH key yet. Make one with `ssh-keygen -t ed25519`, and run this again.');
+  const known = await fingerprintsOf(api);
+  const files = USUAL_KEYS.map((key) => join(homedir(), '.ssh', `${key}.pub`)).filter(existsSync);
+  const keys = await Promise.allSettled(files.map(readPublicKey));
+  if (keys.some((key) => key.status === 'fulfilled' && known.includes(key.value.fingerprint))) return;
+  const file = files.find((_, index) => keys[index]?.status === 'fulfilled');
+  if (file && known.length === 0) await addIfNew(api, file);
+  else if (file) say(`This machine's key is not in your account. \`aether ssh add-key ${file}\` adds it.`);
+  else
+    say(
+      'This machine has no SSH key in the usual place. Make one with `ssh-keygen -t ed25519`, or give --key.',
+    );
 }
 
-function hasExpired(expiresAt: string | null): boolean {
-  return expiresAt !== null && Date.parse(expiresAt) <= Date.now();
+async function fingerprintsOf(api: Api): Promise<string[]> {
+  const { items } = await api.ssh.listKeys({});
+  return items
+    .filter(({ expiresAt }) => expiresAt === null || Date.parse(expiresAt) > Date.now())
+    .map(({ fingerprint }) => fingerprint);
 }
 
 /** All at once or not at all. A link, as a dotfiles manager makes, stays a link, and the mode stays too. */

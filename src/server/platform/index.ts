@@ -2,7 +2,7 @@ export { type Config, type ConfigOptions, loadConfig } from './config.ts';
 export { publicError } from './failures.ts';
 export { createApp } from './http/app.ts';
 export { limitedBody, readJsonObject } from './http/body.ts';
-export { secretOf } from './http/credentials.ts';
+export { SESSION_COOKIE, secretOf } from './http/credentials.ts';
 export type { HttpEnv } from './http/rest.ts';
 export { type Job, queueJob } from './jobs.ts';
 export type { Lease } from './leases.ts';

@@ -14,7 +14,7 @@ const START_MS = 30_000;
 interface Visit {
   /** Throws once that attempt's sandbox is no longer at work. */
   confirm(): Promise<unknown>;
-  /** A member who is named may change files, and so is a co-author of what the run publishes. */
+  /** A member who is named will start programs: not while it is paused, and as a co-author of its work. */
   enter(memberId?: string): Promise<Supervisor>;
 }
 
@@ -37,8 +37,11 @@ export class RunVisits {
     return {
       confirm,
       async enter(memberId): Promise<Supervisor> {
-        refuseIfPaused(await confirm());
-        if (memberId) await platform.store.transact((tx) => addSteerer(tx, id, memberId));
+        const run = await confirm();
+        if (memberId) {
+          refuseIfPaused(run);
+          await platform.store.transact((tx) => addSteerer(tx, id, memberId));
+        }
         return new Supervisor(runtime, id);
       },
     };

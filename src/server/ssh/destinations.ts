@@ -1,10 +1,12 @@
 // Where a connection leads: into a run, or into the member's own environment.
+import type { Readable, Writable } from 'node:stream';
 import { AetherError } from '../../common/errors.ts';
 import { isPort } from '../../common/ssh/names.ts';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import { type Caller, MINUTE, may } from '../platform/index.ts';
-import type { Execution, Supervisor } from '../sandboxes/index.ts';
+import type { Supervisor } from '../sandboxes/index.ts';
 import type { Parts } from './parts.ts';
+import { withoutSignIns } from './sign-ins.ts';
 
 /** A page opens many connections, and they are one use of its port. */
 const FORWARD_AUDITED_EVERY_MS = 10 * MINUTE;
@@ -52,7 +54,7 @@ export async function openPort(
   { platform, gate }: Parts,
   { caller, destination, port }: { caller: Caller; destination: Destination; port: number },
   signal: AbortSignal,
-): Promise<Execution> {
+): Promise<{ input: Writable; output: Readable; exited: Promise<unknown> }> {
   if (!isPort(port)) throw new AetherError('invalid_input', 'A port is a number from 1 to 65535.');
   const supervisor = await destination.supervisor('forward');
   const targetId = destination.runId;
@@ -61,5 +63,7 @@ export async function openPort(
     const record = { actor: caller, operation: 'ssh.forward', targetId, details: { port } };
     await platform.store.transact((tx) => gate.audit(tx, { ...record, outcome: 'done' }));
   }
-  return supervisor.conduit({ type: 'connect', port }, signal);
+  const { stdio, exited } = await supervisor.conduit({ type: 'connect', port }, signal);
+  const input = withoutSignIns();
+  return { input, output: input.pipe(stdio), exited };
 }

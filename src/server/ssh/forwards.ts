@@ -27,7 +27,7 @@ export async function serveForward(
     const { caller, destination } = await connection.admission;
     if (!destination || !LOOPBACK.includes(destIP.toLowerCase()))
       throw new AetherError('address_refused', "A forward reaches only the sandbox's own loopback.");
-    const { stdio, exited } = await openPort(
+    const { input, output, exited } = await openPort(
       connection.parts,
       { caller, destination, port: destPort },
       backend.signal,
@@ -36,8 +36,8 @@ export async function serveForward(
     // Its own `close` waits for its input to be read, but this unused side is ended at once.
     channel.stderr.once('finish', () => leaving.abort());
     line = new Line(channel, connection.socket, leaving.signal);
-    line.input.pipe(stdio);
-    await line.send(stdio.iterator({ destroyOnReturn: false }));
+    line.input.pipe(input);
+    await line.send(output.iterator({ destroyOnReturn: false }));
     hasAnswered = true;
     line.endOutput();
     await exited;

@@ -38,11 +38,12 @@ async function relay(parts: Parts, connection: Connection, runId?: string): Prom
 
   async function carry(): Promise<void> {
     const port = Number(query.get('number'));
-    const { stdio, exited } = await openPort(parts, { caller, destination, port }, leaving.signal);
+    const { input, output, exited } = await openPort(parts, { caller, destination, port }, leaving.signal);
     conduit.send({ type: 'opened' });
-    conduit.data.pipe(stdio).pipe(conduit.data, { end: false });
+    conduit.data.pipe(input);
+    output.pipe(conduit.data, { end: false });
     // A lost sandbox ends the output too, which must not pass for the end of an answer.
-    stdio.on('end', () => leaving.signal.aborted || conduit.data.end());
+    output.on('end', () => leaving.signal.aborted || conduit.data.end());
     exited.catch(() => leaving.abort());
     await Promise.all([exited, finished(conduit.data, { readable: false })]);
   }

@@ -3,7 +3,7 @@ import { parse, serialize } from 'hono/utils/cookie';
 import { AetherError } from '../../../common/errors.ts';
 import type { Config } from '../config.ts';
 
-const SESSION_COOKIE = 'aether_session';
+export const SESSION_COOKIE = 'aether_session';
 /** The longest that browsers keep a cookie. The server ends an unused sign-in much sooner. */
 const COOKIE_SECONDS = 400 * 24 * 3600;
 
