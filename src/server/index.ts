@@ -13,6 +13,7 @@ import {
   type Platform,
   type PlatformOptions,
   type Registry,
+  rotateMasterKey,
   serveSockets,
   WebSocketAwareRequest,
 } from './platform/index.ts';
@@ -78,6 +79,10 @@ export async function startServer(options: PlatformOptions): Promise<RunningServ
 export async function initialize(options: PlatformOptions, admin: FirstAdmin): Promise<string> {
   const platform = await openPlatform(options, migrations, 'command');
   return setUpFirstAdmin(platform, admin).finally(platform.close);
+}
+
+export function rotateKeys(config: Config, newKey?: string): ReturnType<typeof rotateMasterKey> {
+  return rotateMasterKey(config, migrations, newKey);
 }
 
 async function listen(server: Server, { host, port, publicUrl }: Config): Promise<string> {

@@ -44,9 +44,12 @@ test('a group is made, filled and deleted', async ({ admin: { page, api }, membe
   await page.keyboard.type('Analysts\n');
   await pick(page, 'Add a member', 'Second Member');
   await expect(page.getByRole('list', { name: 'Group members' })).toContainText(member.email);
+  await page.getByLabel('yet to join').fill('Later@example.com');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('list', { name: 'Group members' })).toContainText('later@example.com');
   await inspect(page, 'group');
   await page.getByRole('button', { name: 'Done' }).click();
-  await expect(rowOf(page, 'Analysts')).toContainText('1 member');
+  await expect(rowOf(page, 'Analysts')).toContainText('1 member, and 1 yet to join');
   await inspect(page, 'settings-groups');
 
   await chooseFromRow(page, 'Analysts', 'Delete');
@@ -99,6 +102,13 @@ test('admin mode shows a banner, opens what is not shared, and is audited', asyn
   await page.getByLabel('Member').selectOption('Second Member');
   await expect(renaming).toBeHidden();
   await expect(entries.filter({ hasText: 'Folders: create' })).toBeVisible();
+  await page.getByLabel('Member').selectOption('Everyone');
+  await page.getByLabel('Show').selectOption('Refusals');
+  await expect(entries.first()).toContainText('Refused');
+  await page.getByRole('button', { name: 'Export' }).click();
+  const saving = page.waitForEvent('download');
+  await page.getByRole('menuitem', { name: 'CSV' }).click();
+  expect((await saving).suggestedFilename()).toBe('audit.csv');
 });
 
 test('a member adds a webhook, tests it, and has their Inbox forwarded to it', async ({ admin }) => {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { noun } from './contract.ts';
-import { done, id, idOf, listOf, name, noInput, pageFields, pageOf, person, timestamp } from './fields.ts';
+import { done, id, idOf, listOf, name, noInput, person, timestamp } from './fields.ts';
 
 export const email = z.string().trim().toLowerCase().max(254).pipe(z.email('must be an email address'));
 export const newPassword = z.string().min(8, 'must have at least 8 characters').max(1024);
@@ -227,8 +227,14 @@ const tokens = noun('tokens', {
 const group = z.object({
   id,
   name: z.string(),
-  source: z.enum(['manual', 'system']).describe('The system group, Everyone, holds every member'),
+  source: z
+    .enum(['manual', 'sso', 'system'])
+    .describe(
+      "An `sso` group is named by a provider's claim. The system group, Everyone, holds every member",
+    ),
   memberIds: z.array(id),
+  syncedIds: z.array(id).describe('The members whom a provider added, and may take out again'),
+  stagedEmails: z.array(z.string()).describe('Who is added on joining. Shown to admins alone'),
 });
 export type Group = z.infer<typeof group>;
 const membership = z.object({ id: idOf('group'), memberId: idOf('member') });
@@ -252,7 +258,10 @@ const groups = noun('groups', {
   delete: {
     route: 'DELETE /groups/{id}',
     summary: 'Delete a group, and every entry that names it',
-    input: z.object({ id: idOf('group') }),
+    input: z.object({
+      id: idOf('group'),
+      force: z.boolean().optional().describe('Needed for an `sso` group'),
+    }),
     output: done,
   },
   addMember: {
@@ -267,38 +276,19 @@ const groups = noun('groups', {
     input: membership,
     output: done,
   },
-});
-
-const auditEntry = z.object({
-  id,
-  at: timestamp,
-  actor: person.nullable(),
-  operation: z.string(),
-  outcome: z.enum(['done', 'refused', 'failed']),
-  targetId: z.string().nullable(),
-  targetName: z.string().nullable(),
-  adminMode: z.boolean(),
-  via: z
-    .object({ name: z.string(), chatId: id.optional() })
-    .nullable()
-    .describe('The assistant or MCP client through which the member acted'),
-  details: z.record(z.string(), z.unknown()),
-});
-export type AuditEntry = z.infer<typeof auditEntry>;
-
-const audit = noun('audit', {
-  list: {
-    route: 'GET /audit',
-    summary: 'List who did what, newest first',
-    input: z.object({
-      actorId: idOf('member').optional(),
-      targetId: idOf('resource').optional(),
-      operation: z.string().max(100).optional(),
-      ...pageFields,
-    }),
-    output: pageOf(auditEntry),
-    cli: { columns: ['at', 'actor', 'operation', 'outcome', 'targetName'] },
+  stage: {
+    route: 'POST /groups/{id}/staged',
+    summary: 'Add people to a group by email: members at once, and the rest when they join',
+    input: z.object({ id: idOf('group'), emails: z.array(email).min(1).max(1000) }),
+    output: z.object({ added: z.array(z.string()), staged: z.array(z.string()) }),
+    cli: { args: ['emails'] },
+  },
+  unstage: {
+    route: 'DELETE /groups/{id}/staged/{email}',
+    summary: 'Take back an address that waits to be added to a group',
+    input: z.object({ id: idOf('group'), email }),
+    output: done,
   },
 });
 
-export const accountOperations = { auth, invites, orgs, members, tokens, groups, audit };
+export const accountOperations = { auth, invites, orgs, members, tokens, groups };

@@ -4,6 +4,7 @@ import { agentOperations } from './agents.ts';
 import { appOperations } from './apps.ts';
 import { assistantOperations } from './assistants.ts';
 import { attachmentOperations } from './attachments.ts';
+import { auditOperations } from './audit.ts';
 import { blockOperations } from './blocks.ts';
 import { boardOperations } from './board.ts';
 import { chatOperations } from './chats.ts';
@@ -45,6 +46,7 @@ import { workspaceOperations } from './workspaces.ts';
 /** Every operation's contract, by noun and verb. */
 export const operations = {
   ...accountOperations,
+  ...auditOperations,
   ...appOperations,
   ...resourceOperations,
   ...inboxOperations,

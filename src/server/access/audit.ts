@@ -1,18 +1,6 @@
 import { sql } from 'kysely';
 import { newId } from '../../common/ids.ts';
-import type { AuditEntry } from '../../common/operations/accounts.ts';
-import { operations } from '../../common/operations/index.ts';
-import {
-  type AuditRecord,
-  type Handler,
-  implement,
-  iso,
-  newestFirst,
-  ORG_ADMIN,
-  type Platform,
-  readPage,
-  type Tx,
-} from '../platform/index.ts';
+import type { AuditRecord, Tx } from '../platform/index.ts';
 
 export async function recordAudit(tx: Tx, record: AuditRecord, now: number): Promise<void> {
   const { actor, targetId = null } = record;
@@ -38,40 +26,4 @@ export async function recordAudit(tx: Tx, record: AuditRecord, now: number): Pro
       details: JSON.stringify(record.details ?? {}),
     })
     .execute();
-}
-
-export function auditHandlers({ store }: Platform): Handler[] {
-  return [
-    implement(operations.audit.list, {
-      effect: 'read',
-      needs: () => ORG_ADMIN,
-      async run({ input, caller }) {
-        let query = store.db
-          .selectFrom('audit_entries')
-          .innerJoin('users', 'users.id', 'actor_id')
-          .selectAll('audit_entries')
-          .select(['users.name', 'users.email'])
-          .where('org_id', '=', caller.orgId);
-        if (input.actorId) query = query.where('actor_id', '=', input.actorId);
-        if (input.targetId) query = query.where('target_id', '=', input.targetId);
-        if (input.operation) query = query.where('operation', '=', input.operation);
-        const page = await readPage(query, newestFirst('audit_entries'), input);
-        const items = page.items.map(
-          (row): AuditEntry => ({
-            id: row.id,
-            at: iso(row.at),
-            actor: { id: row.actor_id, name: row.name, email: row.email },
-            operation: row.operation,
-            outcome: row.outcome,
-            targetId: row.target_id,
-            targetName: row.target_name,
-            adminMode: row.admin_mode === 1,
-            via: row.via === null ? null : JSON.parse(row.via),
-            details: JSON.parse(row.details),
-          }),
-        );
-        return { ...page, items };
-      },
-    }),
-  ];
 }

@@ -5,7 +5,7 @@ import { memberHandlers } from './accounts/members.ts';
 import { orgHandlers } from './accounts/orgs.ts';
 import { sessionHandlers } from './accounts/sessions.ts';
 import { tokenHandlers } from './accounts/tokens.ts';
-import { auditHandlers } from './audit.ts';
+import { auditHandlers, retentionJob } from './audit-reading.ts';
 import { createGate } from './gate.ts';
 import { libraryHandlers } from './resources/library.ts';
 import { Resources } from './resources/resources.ts';
@@ -61,7 +61,7 @@ export function createAccess(platform: Platform): Access {
     module: {
       handlers,
       channels: [watchChannel(platform)],
-      jobs: [...(trash.jobs ?? []), expiryJob(platform)],
+      jobs: [...(trash.jobs ?? []), expiryJob(platform), retentionJob(platform)],
     },
   };
 }

@@ -25,6 +25,8 @@ export const accessMigrations: Migration[] = [
         .addColumn('is_unlisted', 'integer', (column) => required(column).defaultTo(0))
         .execute(),
   },
+  { name: 'access/11-staged-members', up: createStagedMembers },
+  { name: 'access/12-audit-retention', up: createAuditRetention },
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {
@@ -191,4 +193,24 @@ async function addAssistants({ schema }: Tx): Promise<void> {
     .execute();
   await schema.createIndex('resources_by_followed').on('resources').column('follows_id').execute();
   await schema.alterTable('audit_entries').addColumn('via', 'text').execute();
+}
+
+async function createStagedMembers({ schema }: Tx): Promise<void> {
+  await schema.alterTable('group_members').addColumn('synced_by', 'text').execute();
+  await schema
+    .createTable('staged_members')
+    .addColumn('group_id', 'text', ownedBy('groups.id'))
+    .addColumn('email', 'text', required)
+    .addPrimaryKeyConstraint('staged_members_key', ['group_id', 'email'])
+    .execute();
+}
+
+async function createAuditRetention({ schema }: Tx): Promise<void> {
+  await schema
+    .createTable('audit_retention')
+    .addColumn('org_id', 'text', (column) => ownedBy('orgs.id')(column).primaryKey())
+    .addColumn('days', 'integer', required)
+    .execute();
+  await schema.createIndex('audit_by_actor').on('audit_entries').columns(['actor_id', 'id']).execute();
+  await schema.createIndex('audit_by_target').on('audit_entries').columns(['target_id', 'id']).execute();
 }

@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
 import type { ResourceType } from '../../common/access/actions.ts';
-import type { AuditEntry, Group, Role } from '../../common/operations/accounts.ts';
+import type { Group, Role } from '../../common/operations/accounts.ts';
+import type { AuditEntry } from '../../common/operations/audit.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
@@ -41,7 +42,11 @@ declare module '../platform/index.ts' {
     };
     /** Everyone is a group like any other, whose members are kept equal to the org's. */
     groups: { id: string; org_id: string; name: string; name_key: string; source: Group['source'] };
-    group_members: { group_id: string; user_id: string };
+    /** `synced_by` is the provider that added the member, if an admin has not. */
+    group_members: { group_id: string; user_id: string; synced_by: string | null };
+    staged_members: { group_id: string; email: string };
+    /** An org without a row keeps its entries for ever. */
+    audit_retention: { org_id: string; days: number };
     resources: {
       id: string;
       org_id: string;

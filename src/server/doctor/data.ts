@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { formatBytes } from '../../common/bytes.ts';
 import { AetherError } from '../../common/errors.ts';
-import { type Config, FINGERPRINT_SETTING, fingerprintOf, wrongKey } from '../platform/index.ts';
+import { type Config, FINGERPRINT_SETTING, fingerprintOf, keyFilesOf, wrongKey } from '../platform/index.ts';
 import { failed, ok, type Verdict, warning } from './finding.ts';
 
 /** Room for the standard image, or a few checkouts with their packages. */
@@ -47,9 +47,10 @@ export function checkDisk({ dataDir, minFreeDisk }: Config): Verdict {
 }
 
 export function checkKeys(config: Config): Verdict {
-  const keyFile = join(config.dataDir, 'master.key');
-  const key = config.masterKey ?? (existsSync(keyFile) ? readFileSync(keyFile, 'utf8').trim() : undefined);
+  const { current: keyFile, next } = keyFilesOf(config);
   const stored = storedFingerprint(config);
+  const saved = [keyFile, next].filter(existsSync).map((file) => readFileSync(file, 'utf8').trim());
+  const key = config.masterKey ?? saved.find((each) => fingerprintOf(each) === stored) ?? saved[0];
   if (stored && (key === undefined || fingerprintOf(key) !== stored)) throw wrongKey(keyFile);
   if (key === undefined) return ok('The master key will be made at the first start.');
   if (!config.masterKey && isOpenToOthers(keyFile))

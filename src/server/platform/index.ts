@@ -35,8 +35,8 @@ export { parseInput } from './operations/input.ts';
 export { Registry } from './operations/registry.ts';
 
 export { guardedFetch } from './outbound-fetch.ts';
-export { openPlatform, type Platform, type PlatformOptions } from './platform.ts';
-export { digestOf, FINGERPRINT_SETTING, fingerprintOf, newSecret, wrongKey } from './secrets.ts';
+export { openPlatform, type Platform, type PlatformOptions, rotateMasterKey } from './platform.ts';
+export { digestOf, FINGERPRINT_SETTING, fingerprintOf, keyFilesOf, newSecret, wrongKey } from './secrets.ts';
 export { type RateLimit, spend } from './shared-state/rate-limit.ts';
 export type { Bus } from './shared-state/shared-state.ts';
 export type { Channel, Connection, Session } from './socket/channel.ts';

@@ -1,11 +1,14 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AetherError, messageOf } from '../../common/errors.ts';
+import { newId } from '../../common/ids.ts';
 import type { Resolver } from '../../common/outbound.ts';
 import { type Blobs, clearScratch, openLocalBlobs } from './blobs.ts';
 import type { Config } from './config.ts';
 import { lockDirectory } from './directory-lock.ts';
 import { Jobs } from './jobs.ts';
+import { type Rotation, rotateKey, SERVER_LEASE } from './key-rotation.ts';
 import { Leases } from './leases.ts';
 import { createLog, type Log } from './log.ts';
 import { createOutboundGuard, type OutboundGuard } from './outbound-guard.ts';
@@ -61,18 +64,25 @@ export async function openPlatform(
 
   try {
     await createDataDir(config.dataDir);
-    if (purpose === 'server') closers.push(lockDirectory(config.dataDir));
+    if (purpose === 'server')
+      closers.push(
+        lockDirectory(config.dataDir, 'Stop it first, or give this one its own directory with --data.'),
+      );
     const store = await openStore(config, log);
     closers.push(store.close);
     await migrate(store, [...platformMigrations, ...migrations], now());
+    const leases = new Leases({ store, now, log });
+    closers.push(() => leases.close());
+    // Before the key is checked, so that a rotation either sees this server or is seen by it.
+    if (purpose === 'server' && store.shared)
+      await store.transact((tx) => leases.take(tx, SERVER_LEASE + newId()));
     const secrets = await openSecrets(config, store);
 
     const scratchDir = join(config.dataDir, 'scratch');
     const blobs = await openLocalBlobs(join(config.dataDir, 'blobs'), scratchDir);
     if (purpose === 'server') await clearLeftovers(store, scratchDir);
     const { bus, counters, close: closeSharedState } = await openSharedState(config, now, log);
-    const leases = new Leases({ store, now, log });
-    closers.push(closeSharedState, () => leases.close());
+    closers.push(closeSharedState);
 
     const jobs = new Jobs({ store, leases, now, log });
     const guard = createOutboundGuard(config.allowedHosts, options.resolve);
@@ -96,6 +106,27 @@ export async function openPlatform(
   } catch (error) {
     await close();
     throw error;
+  }
+}
+
+export async function rotateMasterKey(
+  config: Config,
+  migrations: Migration[],
+  newKey?: string,
+): Promise<Rotation> {
+  if (!config.databaseUrl && !existsSync(join(config.dataDir, 'aether.db')))
+    throw new AetherError('bad_config', `There is no Aether data in ${config.dataDir}.`, {
+      remedy: 'Give --data.',
+    });
+  await createDataDir(config.dataDir);
+  const release = lockDirectory(config.dataDir, 'Stop it first.');
+  const store = await openStore(config, createLog(config.logLevel));
+  try {
+    await migrate(store, [...platformMigrations, ...migrations], Date.now());
+    return await rotateKey(config, store, newKey, Date.now());
+  } finally {
+    await store.close();
+    release();
   }
 }
 

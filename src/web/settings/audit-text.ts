@@ -1,5 +1,5 @@
 import { ID_PATTERN } from '../../common/ids.ts';
-import type { AuditEntry } from '../../common/operations/accounts.ts';
+import type { AuditEntry } from '../../common/operations/audit.ts';
 
 function words(camelCase: string): string {
   return camelCase.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);

@@ -1,18 +1,25 @@
-import { ScrollText } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import type { AuditEntry } from '../../common/operations/accounts.ts';
-import { api, useApi, usePagedApi } from '../api/index.ts';
+import { Download, ScrollText } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import type { AuditEntry, AuditFilter } from '../../common/operations/audit.ts';
+import { api, useAction, useApi, usePagedApi } from '../api/index.ts';
 import {
   Avatar,
+  askToConfirm,
   Badge,
+  Button,
+  download,
   EmptyState,
   List,
   Loaded,
   LoadMore,
+  Menu,
+  MenuItem,
   RelativeTime,
   Section,
   Select,
+  useDebounced,
 } from '../ui/index.ts';
+import { AuditFilters } from './audit-filters.tsx';
 import { describeDetails, describeOperation, foldRepeats } from './audit-text.ts';
 import styles from './settings.module.css';
 
@@ -36,29 +43,33 @@ function Entry({ entry, times }: { entry: AuditEntry; times: number }): ReactEle
 }
 
 export function Audit(): ReactElement {
-  const [actorId, setActorId] = useState('');
-  const members = useApi(api.members.list, {}).data?.items ?? [];
-  const audit = usePagedApi(api.audit.list, { actorId: actorId || undefined }, { keepPrevious: true });
-  const filter = (
-    <Select aria-label="Member" value={actorId} onChange={(event) => setActorId(event.target.value)}>
-      <option value="">Everyone</option>
-      {members.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
-    </Select>
+  const [filter, setFilter] = useState<AuditFilter>({});
+  const search = useDebounced(filter.search, 250);
+  const audit = usePagedApi(api.audit.list, { ...filter, search }, { keepPrevious: true });
+  const exporting = (
+    <Menu trigger={<Button icon={Download}>Export</Button>}>
+      <MenuItem onSelect={() => download(api.audit.export.url({ ...filter, format: 'csv' }))}>CSV</MenuItem>
+      <MenuItem onSelect={() => download(api.audit.export.url({ ...filter, format: 'jsonl' }))}>
+        JSON lines
+      </MenuItem>
+    </Menu>
   );
   return (
-    <Section title="Audit" description="Every change and every refusal, newest first." actions={filter}>
+    <Section
+      title="Audit"
+      description="Every change, query and refusal, newest first."
+      actions={
+        <>
+          <Retention />
+          {exporting}
+        </>
+      }
+    >
+      <AuditFilters filter={filter} onChange={setFilter} />
       <Loaded query={audit}>
         {(rows) =>
           rows.length === 0 ? (
-            <EmptyState
-              icon={ScrollText}
-              title="Nothing recorded"
-              description="This member has changed nothing yet."
-            />
+            <EmptyState icon={ScrollText} title="No entry fits" description="Try wider filters." />
           ) : (
             <List label="Audit">
               {foldRepeats(rows).map((run) => (
@@ -70,5 +81,36 @@ export function Audit(): ReactElement {
       </Loaded>
       <LoadMore query={audit} />
     </Section>
+  );
+}
+
+function Retention(): ReactNode {
+  const days = useApi(api.audit.retention, {}).data?.days;
+  const set = useAction(api.audit.setRetention);
+  if (days === undefined) return null;
+
+  async function choose(chosen: number | null): Promise<void> {
+    const title = `Delete entries older than ${chosen} days?`;
+    const description =
+      'They go within a day, and cannot be brought back. Export them first if you need them.';
+    const isShorter = chosen !== null && (typeof days !== 'number' || chosen < days);
+    if (!isShorter || (await askToConfirm({ title, description, confirmLabel: 'Delete' })))
+      set.mutate({ days: chosen });
+  }
+
+  const choices = [...new Set([30, 90, 365, 2555, days ?? 30])].sort((a, b) => a - b);
+  return (
+    <Select
+      aria-label="Retention"
+      value={days ?? ''}
+      onChange={(event) => choose(Number(event.target.value) || null)}
+    >
+      <option value="">Keep for ever</option>
+      {choices.map((choice) => (
+        <option key={choice} value={choice}>
+          Keep for {choice.toLocaleString('en')} days
+        </option>
+      ))}
+    </Select>
   );
 }

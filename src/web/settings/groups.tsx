@@ -1,28 +1,24 @@
-import { Ellipsis, Pencil, Plus, Trash2, Users, X } from 'lucide-react';
+import { Ellipsis, Pencil, Plus, Trash2, Users } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Group } from '../../common/operations/accounts.ts';
-import { groupSubject, memberSubject, SubjectAvatar, SubjectPicker } from '../access/index.ts';
+import { groupSubject, SubjectAvatar } from '../access/index.ts';
 import { api, invalidate, useAction, useApi, useMe } from '../api/index.ts';
 import {
-  Avatar,
   askToConfirm,
+  Badge,
   Button,
   type Column,
-  Dialog,
   IconButton,
   Item,
-  List,
-  ListRow,
   Loaded,
   Menu,
   MenuItem,
-  Muted,
   NameDialog,
   openDialog,
   Section,
   Table,
 } from '../ui/index.ts';
-import styles from './settings.module.css';
+import { GroupDialog } from './group-dialog.tsx';
 
 function showMembers(id: string): void {
   openDialog((close) => <GroupDialog id={id} onClose={close} />);
@@ -47,11 +43,13 @@ function renameGroup({ id, name }: Group): void {
 
 function GroupItem({ group }: { group: Group }): ReactElement {
   const subject = groupSubject(group);
+  const waiting = group.stagedEmails.length;
   return (
     <Item
       leading={<SubjectAvatar subject={subject} />}
       title={group.name}
-      description={subject.description}
+      description={subject.description + (waiting > 0 ? `, and ${waiting} yet to join` : '')}
+      trailing={group.source === 'sso' && <Badge>Single sign-on</Badge>}
     />
   );
 }
@@ -62,7 +60,7 @@ const COLUMNS: Column<Group>[] = [
     header: 'Members',
     width: 120,
     cell: (group) =>
-      group.source === 'manual' && (
+      group.source !== 'system' && (
         <Button
           size="sm"
           icon={Users}
@@ -84,7 +82,7 @@ export function Groups(): ReactElement {
     </Button>
   );
   const menu = (group: Group): ReactElement | false =>
-    group.source === 'manual' && <GroupMenu group={group} />;
+    group.source !== 'system' && <GroupMenu group={group} />;
   return (
     <Section
       title="Groups"
@@ -104,64 +102,23 @@ function GroupMenu({ group }: { group: Group }): ReactElement {
   const remove = useAction(api.groups.delete);
 
   async function askAndDelete(): Promise<void> {
-    const description = 'Every sharing entry that names the group goes with it. This cannot be undone.';
+    const force = group.source === 'sso';
+    const returning = force ? ' Single sign-on will make the group again, without those entries.' : '';
+    const description = `Every sharing entry that names the group goes with it.${returning} This cannot be undone.`;
     if (await askToConfirm({ title: `Delete “${group.name}”?`, description, confirmLabel: 'Delete' }))
-      remove.mutate({ id: group.id });
+      remove.mutate({ id: group.id, force });
   }
 
   return (
     <Menu trigger={<IconButton icon={Ellipsis} label="Actions" aria-label={`Actions for ${group.name}`} />}>
-      <MenuItem icon={Pencil} onSelect={() => renameGroup(group)}>
-        Rename…
-      </MenuItem>
+      {group.source === 'manual' && (
+        <MenuItem icon={Pencil} onSelect={() => renameGroup(group)}>
+          Rename…
+        </MenuItem>
+      )}
       <MenuItem icon={Trash2} danger onSelect={askAndDelete}>
         Delete…
       </MenuItem>
     </Menu>
-  );
-}
-
-function GroupDialog({ id, onClose }: { id: string; onClose(): void }): ReactElement {
-  const isAdmin = useMe().role === 'admin';
-  const group = useApi(api.groups.list, {}).data?.items.find((candidate) => candidate.id === id);
-  const members = useApi(api.members.list, {}).data?.items ?? [];
-  const add = useAction(api.groups.addMember);
-  const remove = useAction(api.groups.removeMember);
-  const memberIds = new Set(group?.memberIds);
-  const outside = members.filter((member) => !memberIds.has(member.id)).map(memberSubject);
-  return (
-    <Dialog title={group?.name ?? 'Group'} onClose={onClose} footer={<Button onClick={onClose}>Done</Button>}>
-      <div className={styles.groupMembers}>
-        {isAdmin && (
-          <SubjectPicker
-            label="Add a member"
-            options={outside}
-            onPick={(member) => add.mutate({ id, memberId: member.id })}
-          />
-        )}
-        {memberIds.size === 0 && <Muted>Nobody is in this group yet.</Muted>}
-        <List label="Group members">
-          {members
-            .filter((member) => memberIds.has(member.id))
-            .map((member) => (
-              <ListRow
-                key={member.id}
-                leading={<Avatar person={member} size={26} />}
-                title={member.name}
-                description={member.email}
-                trailing={
-                  isAdmin && (
-                    <IconButton
-                      icon={X}
-                      label={`Remove ${member.name}`}
-                      onClick={() => remove.mutate({ id, memberId: member.id })}
-                    />
-                  )
-                }
-              />
-            ))}
-        </List>
-      </div>
-    </Dialog>
   );
 }

@@ -1,4 +1,5 @@
 import { isNumeric, isTemporal } from '../../common/results/columns.ts';
+import { asInertText, FORMULA_START } from '../../common/results/formulas.ts';
 import type { StoredColumn, TaskInput } from '../../common/results/tasks.ts';
 import { quoteName } from '../../common/sql/names.ts';
 import type { TaskContext } from '../context.ts';
@@ -7,9 +8,6 @@ import { isSmallInteger, textSql, typedSql } from './expressions.ts';
 import { pivotFile } from './pivot.ts';
 import { orderSql, selectionSql } from './view.ts';
 import { writeXlsx } from './xlsx.ts';
-
-/** Text that a spreadsheet would take for a formula. Written so that both JavaScript and DuckDB read it. */
-const FORMULA_START = '^(?:[\\t\\r]|[ \\n]*[=+@-])';
 
 interface Export extends TaskInput<'export'> {
   /** The clauses that follow the list of columns. */
@@ -41,7 +39,7 @@ function csvSql({ file, raw, from, toPath }: Export): string {
   });
   // DuckDB's own header would rename columns that share a name.
   const header = file.columns.map(({ name }) => {
-    const guarded = !raw && new RegExp(FORMULA_START).test(name) ? `'${name}` : name;
+    const guarded = raw ? name : asInertText(name);
     return /^$|[",\r\n]/.test(guarded) ? quoteName(guarded) : guarded;
   });
   // Lines are put together here, so that the header can be one of them.

@@ -33,7 +33,7 @@ export const examples = [
   example(auth.setName, async () => ({ input: { name: 'Second Member' }, allowed: 'member' })),
   example(auth.setAdminMode, async () => ({ input: { on: false }, allowed: 'orgAdmin' })),
 
-  ...[invites.create, invites.list, audit.list].map((operation) =>
+  ...[invites.create, invites.list, audit.list, audit.export, audit.retention].map((operation) =>
     example(operation, async () => ({ input: {}, allowed: 'orgAdmin' })),
   ),
   example(invites.revoke, async ({ admin }) => ({
@@ -66,6 +66,15 @@ export const examples = [
     allowed: 'owner',
   })),
 
+  example(audit.setRetention, async () => ({ input: { days: 90 }, allowed: 'orgAdmin' })),
+  example(groups.stage, async (world) => ({
+    input: { id: await group(world), emails: ['later@example.com'] },
+    allowed: 'orgAdmin',
+  })),
+  example(groups.unstage, async (world) => ({
+    input: { id: await group(world), email: 'later@example.com' },
+    allowed: 'orgAdmin',
+  })),
   example(groups.create, async () => ({ input: { name: 'Analysts' }, allowed: 'orgAdmin' })),
   example(groups.rename, async (world) => ({
     input: { id: await group(world), name: 'Engineers' },

@@ -20,6 +20,7 @@ import {
   type Tables,
   type Tx,
 } from '../../platform/index.ts';
+import { applyStaged } from './group-members.ts';
 import { addMember, createFirstAdmin, createUser } from './joining.ts';
 import { checkPassword, hashPassword } from './passwords.ts';
 import { startSession } from './sessions.ts';
@@ -175,6 +176,8 @@ async function accept(platform: Platform, call: AcceptCall): Promise<Me> {
     }
     const member = { orgId: invite.org_id, userId: existingId ?? (await createUser(tx, user, now())) };
     await addMember(tx, { ...member, role: invite.role }, now());
+    // Whoever holds a link for many could type anyone's address.
+    if (invite.max_uses === 1 || invite.email) await applyStaged(platform, tx, member);
     return member;
   });
 }

@@ -1,4 +1,5 @@
 import { type Column, isNumeric, type Row, type Value } from '../../../common/results/columns.ts';
+import { asInertText } from '../../../common/results/formulas.ts';
 import { clamp } from './geometry.ts';
 
 const LONGEST_SHOWN = 300;
@@ -49,6 +50,6 @@ export function clipboardText(columns: Column[], rows: Row[], withNames: boolean
 
 function fieldOf(value: Value, isNumber: boolean): string {
   const text = String(value ?? '');
-  const inert = !isNumber && /^(\s*[=+\-@]|[\t\r])/.test(text) ? `'${text}` : text;
+  const inert = isNumber ? text : asInertText(text);
   return /["\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
