@@ -128,7 +128,7 @@ export function compose(platform: Platform): Composition {
   modules.push(createModels(platform), assistant.module);
   modules.push(createPlanner({ ...base, registry, chats: assistant.chats, talk: comments.chat }, decisions));
 
-  modules.push(createLinks({ ...base, registry, rooms, queries, attachments }));
+  modules.push(createLinks({ ...base, registry, rooms, queries, attachments, dashboards }));
 
   modules.push(createMcp({ platform, gate, registry }));
 

@@ -122,3 +122,51 @@ test('a stranger reads a document, and another site frames a chart but no page',
     site.close().closeAllConnections();
   }
 });
+
+test('a stranger sets a variable of a live dashboard, and sees a widget embedded', async ({
+  admin,
+  browser,
+}) => {
+  const { api } = admin;
+  await api.links.setPolicy({ allowed: true });
+  const sql = `select * from (${SALES}) where region in ({{region}})`;
+  const optionsFrom = { sql: `select distinct region from (${SALES}) order by 1` };
+  const { id } = await api.dashboards.create({
+    name: 'Sales',
+    settings: { public_live: true },
+    variables: [
+      { name: 'region', label: 'Region', type: 'choice', allowAll: true, value: '__all__', optionsFrom },
+    ],
+    widgets: [
+      { kind: 'text', text: 'Orders **so far**.' },
+      { kind: 'metric', title: 'Lines', sql, chart: { type: 'number', y: [{ fn: 'count' }] } },
+      { kind: 'metric', title: 'Broken', sql: 'select * from missing' },
+      { kind: 'chart', title: 'By region', sql },
+      { kind: 'table', title: 'Orders', sql },
+    ],
+  });
+  await api.dashboards.publish({ id });
+  const { page } = await stranger(browser);
+  await page.goto((await api.links.create({ id })).url);
+  const widget = (name) => page.getByRole('region', { name, exact: true });
+  await expect(widget('Lines')).toContainText('300');
+  await expect(widget('Broken')).toContainText('This could not be loaded.');
+  await expect(widget('By region').getByRole('img', { name: /bar chart/ })).toBeVisible();
+  await expect(widget('Orders').getByRole('gridcell', { name: 'South' }).first()).toBeVisible();
+  await photograph(page, 'links-dashboard');
+  await page.getByRole('button', { name: 'Region: All' }).click();
+  await page.getByRole('option', { name: 'North' }).click();
+  await expect(widget('Lines')).toContainText('100');
+  await page.reload();
+  await expect(widget('Lines')).toContainText('100');
+
+  await admin.page.goto(`/dashboards/${id}`);
+  await admin.page.getByRole('button', { name: 'Share', exact: true }).click();
+  await admin.page.getByRole('button', { name: 'New public link' }).click();
+  await admin.page.getByLabel('Shows').selectOption('By region');
+  await admin.page.getByRole('button', { name: 'Create link' }).click();
+  const code = await admin.page.getByRole('figure', { name: 'embed code' }).innerText();
+  await photograph(admin.page, 'links-made');
+  await page.goto(/src="(.+?)"/.exec(code)[1]);
+  await expect(page.getByRole('img', { name: /bar chart/ })).toBeVisible();
+});

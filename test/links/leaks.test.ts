@@ -4,13 +4,17 @@ import { addMember, firstAdmin, type Person, share } from '../support/people.ts'
 import { createDatabase } from '../support/postgres.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeWith } from '../support/suites.ts';
-import { found, image, notebookWithResults, tracesOf, visitorOf } from './visiting.ts';
-
-const STAFF = `select * from (values ('North', 'secret-ann', 70001), ('North', 'secret-bob', 9999), ('South', 'secret-cy', 50003),
-  ('South', 'secret-di', 9997)) as staff (region, secret_person, pay)`;
-const STAFF_COLUMNS = ['region', 'secret_person', 'pay'];
-const BY_REGION = { type: 'bar', x: 'region', y: [{ fn: 'sum', column: 'pay' }], parent: 'secret_person' };
-const ONE_PERSONS_PAY = /\b(70001|50003|9999|9997)\b/;
+import {
+  BY_REGION,
+  found,
+  image,
+  notebookWithResults,
+  ONE_PERSONS_PAY,
+  STAFF,
+  STAFF_COLUMNS,
+  tracesOf,
+  visitorOf,
+} from './visiting.ts';
 
 let server: InProcessServer;
 let admin: Person;

@@ -68,3 +68,14 @@ export function tracesOf(...people: Person[]) {
 export function found(secrets: string[], text: string) {
   return secrets.filter((secret) => text.includes(secret));
 }
+
+export const STAFF = `select * from (values ('North', 'secret-ann', 70001), ('North', 'secret-bob', 9999), ('South', 'secret-cy', 50003),
+  ('South', 'secret-di', 9997)) as staff (region, secret_person, pay)`;
+export const STAFF_COLUMNS = ['region', 'secret_person', 'pay'];
+export const BY_REGION = {
+  type: 'bar',
+  x: 'region',
+  y: [{ fn: 'sum', column: 'pay' }],
+  parent: 'secret_person',
+};
+export const ONE_PERSONS_PAY = /\b(70001|50003|9999|9997)\b/;

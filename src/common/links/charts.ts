@@ -1,4 +1,5 @@
 // The charts that can be embedded, and what the lists of links call them.
+import type { Widget } from '../dashboards/definition.ts';
 import type { Cell } from '../notebooks/cell.ts';
 
 export interface Embeddable {
@@ -11,4 +12,10 @@ export function embeddableCells(cells: Cell[]): Embeddable[] {
     const hasChart = kind !== 'markdown' && !hideOutput && (view === 'chart' || chart !== null);
     return hasChart ? [{ id, title: chart?.title || (name ?? `Cell ${index + 1}`) }] : [];
   });
+}
+
+export function embeddableWidgets(widgets: Widget[]): Embeddable[] {
+  return widgets
+    .filter(({ kind }) => kind === 'chart' || kind === 'metric')
+    .map(({ id, kind, title }) => ({ id, title: title || `Untitled ${kind}` }));
 }

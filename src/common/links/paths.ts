@@ -4,7 +4,7 @@ export const PAGE_PATH = '/public';
 /** The one address that other sites may frame. */
 export const EMBED_PATH = '/embed';
 
-export const LINKABLE_TYPES = ['notebook', 'document'] as const;
+export const LINKABLE_TYPES = ['notebook', 'document', 'dashboard'] as const;
 export type LinkableType = (typeof LINKABLE_TYPES)[number];
 
 export function isLinkable(type: string): type is LinkableType {

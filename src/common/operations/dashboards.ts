@@ -14,7 +14,7 @@ const uses = z
   .array(z.string())
   .describe('The variables whose values it depends on, however indirectly. No others need be sent');
 
-const board = z.object({
+export const board = z.object({
   widgets: z.array(widget.extend({ uses })),
   variables: z.array(variable.extend({ uses })),
   settings,
@@ -58,7 +58,7 @@ const widgetResult = z.object({
 });
 export type WidgetResult = z.infer<typeof widgetResult>;
 
-const variableState = z.object({
+export const variableState = z.object({
   name: z.string(),
   value: variableValue.describe('The value given, less what is not among the options; else the default'),
   options: z.array(z.object({ value: z.string(), label: z.string().optional() })).nullable(),

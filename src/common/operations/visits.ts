@@ -1,4 +1,5 @@
 // All that someone who holds a public link can ask. Each is a POST, so that the token is in no address.
+
 import * as z from 'zod';
 import { aggregated } from '../charts/aggregated.ts';
 import { chartSettings } from '../charts/settings.ts';
@@ -6,7 +7,8 @@ import { cellSettings } from '../notebooks/cell.ts';
 import { pivoted } from '../results/pivot.ts';
 import { aggregation, view } from '../results/views.ts';
 import { noun } from './contract.ts';
-import { id } from './fields.ts';
+import { board, variableState, variableValues } from './dashboards.ts';
+import { id, listOf } from './fields.ts';
 import { FIRST_PAGE_ROWS, result, rows } from './results.ts';
 
 const exhibitId = z.string().min(1).max(300).describe("The result's id, as the page gave it");
@@ -40,13 +42,32 @@ const documentPage = z.object({
   evidence: z.array(z.object({ id, title: z.string(), result: exhibit })),
 });
 
+const dashboardPage = z.object({
+  type: z.literal('dashboard'),
+  name: z.string(),
+  revision: z.int(),
+  refreshSeconds: z.int(),
+  widgets: z.array(
+    board.shape.widgets.element.pick({
+      id: true,
+      kind: true,
+      title: true,
+      text: true,
+      layout: true,
+      uses: true,
+      setsVariable: true,
+    }),
+  ),
+  variables: board.shape.variables.describe('None unless the dashboard is `public_live`'),
+});
+
 const chartPage = z.object({
   type: z.literal('chart'),
   title: z.string(),
   result: exhibit.nullable().describe('Null while there is nothing to show'),
 });
 
-const page = z.discriminatedUnion('type', [notebookPage, documentPage, chartPage]);
+const page = z.discriminatedUnion('type', [notebookPage, documentPage, dashboardPage, chartPage]);
 export type PublicPage = z.infer<typeof page>;
 export type PageOfType<Type extends PublicPage['type']> = Extract<PublicPage, { type: Type }>;
 
@@ -65,6 +86,18 @@ const visits = noun('visits', {
     summary: 'Download an image that a public page shows',
     input: visit.extend({ name: z.string().max(100) }),
     output: 'file',
+  },
+  widget: {
+    route: 'POST /public/widget',
+    summary: "Get a public dashboard's stored result for a widget or, if it is `public_live`, run the widget",
+    input: visit.extend({ widgetId: id, values: variableValues.default({}) }),
+    output: exhibit,
+  },
+  options: {
+    route: 'POST /public/options',
+    summary: "List the options of a live public dashboard's variables",
+    input: visit.extend({ values: variableValues.default({}) }),
+    output: listOf(variableState),
   },
   rows: {
     route: 'POST /public/rows',

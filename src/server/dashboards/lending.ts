@@ -10,6 +10,8 @@ export interface Audience {
   orgId: string;
   /** Null for a visitor of a public link. */
   viewer: Caller | null;
+  /** That link, whose queries are kept off members' workers. */
+  publicLinkId?: string;
   /** Null for a draft, which is never lent. */
   publisherId: string | null;
 }
@@ -50,7 +52,7 @@ export async function lenderFor(parts: Parts, audience: Audience, plan: Runnable
 /** Or else why not. */
 export async function lenderIfAble(
   { platform, queries }: Parts,
-  { dashboardId, orgId, viewer, publisherId }: Audience,
+  { dashboardId, orgId, viewer, publisherId, publicLinkId }: Audience,
   plan: Runnable,
 ): Promise<Actor | string> {
   const { db } = platform.store;
@@ -62,7 +64,7 @@ export async function lenderIfAble(
       return 'This data is read with each person’s own database user, which is never lent.';
   }
   const via = { name: `a dashboard, for ${viewer?.email ?? 'a public link'}` };
-  return { caller: { ...publisher, via }, isLent: true };
+  return { caller: { ...publisher, via, publicLinkId }, isLent: true };
 }
 
 /** A database's message can quote the SQL, or name its host. */

@@ -64,7 +64,8 @@ export function documentSource({ platform, rooms, registry }: Parts, exhibits: E
       const addresses = await rooms.read(link.resource_id, (doc) => attributesIn(doc, 'image', 'src'));
       return attachmentsNamedIn(addresses.map((src) => `](${src}`));
     },
-    findChart() {
+    async prepare({ input }) {
+      if (input.chart === undefined) return undefined;
       throw new AetherError(
         'invalid_input',
         "chart: only a notebook's or a dashboard's chart can be embedded.",

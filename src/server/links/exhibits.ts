@@ -1,6 +1,6 @@
 // Results as visitors get them: a table's rows, a pivot's figures or a chart's marks, and nothing of their making.
 import type { Aggregated } from '../../common/charts/aggregated.ts';
-import { guessChart } from '../../common/charts/guesses.ts';
+import { guessChart, guessFigures } from '../../common/charts/guesses.ts';
 import { byPlace, distinctlyNamed, withColumns } from '../../common/charts/names.ts';
 import { profileOf } from '../../common/charts/profiling.ts';
 import type { ChartSettings } from '../../common/charts/settings.ts';
@@ -42,12 +42,12 @@ export class Exhibits {
   async describe(visit: Visit, shown: Shown | undefined): Promise<Exhibit | null> {
     const [result] = shown ? await this.#queries.describe([shown.resultId]) : [];
     if (!shown || !result || result.columns.length === 0) return null;
-    const { partId, view } = shown;
+    const { partId, view, ref = result.id } = shown;
     const chart = view === 'chart' ? await this.#chartOf(visit, shown, result) : null;
     const tabled = view === 'table' ? result.columns : [];
     const columns = chart ? drawnColumns(chart, distinctlyNamed(result.columns)) : tabled;
-    const { id, rowCount, cut, createdAt } = result;
-    return { id: `${partId}.${id}`, view, columns: columns.map(plain), chart, rowCount, cut, createdAt };
+    const { rowCount, cut, createdAt } = result;
+    return { id: `${partId}.${ref}`, view, columns: columns.map(plain), chart, rowCount, cut, createdAt };
   }
 
   async rows(
@@ -89,8 +89,9 @@ export class Exhibits {
     return result;
   }
 
-  async #chartOf(visit: Visit, { chart }: Shown, result: Result): Promise<ChartSettings> {
-    return drawnSettings(chart ?? (await this.#guess(visit, result)), distinctlyNamed(result.columns));
+  async #chartOf(visit: Visit, { chart, isMetric }: Shown, result: Result): Promise<ChartSettings> {
+    const chosen = isMetric && chart?.type !== 'number' ? guessFigures(result) : chart;
+    return drawnSettings(chosen ?? (await this.#guess(visit, result)), distinctlyNamed(result.columns));
   }
 
   /** A member's browser guesses from all the columns, which a visitor's must not see. */

@@ -107,11 +107,12 @@ export function linkHandlers(parts: Parts, sources: Record<LinkableType, Source>
 async function createLink(
   { platform, resources }: Parts,
   sources: Record<LinkableType, Source>,
-  { input, caller, transact, audit }: Call<ParsedInputOf<typeof links.create>>,
+  call: Call<ParsedInputOf<typeof links.create>>,
 ): Promise<string> {
+  const { input, caller, transact, audit } = call;
   const { type } = await resources.get(platform.store.db, caller, input.id);
   if (!isLinkable(type)) throw new AetherError('invalid_input', `id: a ${type} cannot have a public link.`);
-  const chart = input.chart === undefined ? undefined : await sources[type].findChart(input.id, input.chart);
+  const chart = await sources[type].prepare(call);
   const [id, token, now] = [newId(platform.now()), newSecret(), platform.now()];
   audit({ linkId: id, chart: chart?.title, expiresInDays: input.expiresInDays });
   await transact(async (tx) => {

@@ -1,5 +1,6 @@
 import { LINKABLE_TYPES } from '../../common/links/paths.ts';
 import type { Module } from '../platform/index.ts';
+import { DashboardSource } from './dashboard.ts';
 import { documentSource } from './document.ts';
 import { Exhibits } from './exhibits.ts';
 import { linkHandlers } from './handlers.ts';
@@ -12,7 +13,11 @@ export { linkMigrations } from './tables.ts';
 
 export function createLinks(parts: Parts): Module {
   const exhibits = new Exhibits(parts.queries);
-  const sources = { notebook: notebookSource(parts, exhibits), document: documentSource(parts, exhibits) };
+  const sources = {
+    notebook: notebookSource(parts, exhibits),
+    document: documentSource(parts, exhibits),
+    dashboard: new DashboardSource(parts, exhibits),
+  };
   // For good, so that restoring something never publishes it again unnoticed.
   for (const type of LINKABLE_TYPES) {
     parts.resources.on(type, {

@@ -49,7 +49,8 @@ export function notebookSource({ platform, rooms }: Parts, exhibits: Exhibits): 
       const cells = await rooms.read(link.resource_id, readCells);
       return attachmentsNamedIn(cells.filter(({ kind }) => kind === 'markdown').map(({ source }) => source));
     },
-    async findChart(notebookId, ref) {
+    async prepare({ input: { id: notebookId, chart: ref } }) {
+      if (ref === undefined) return undefined;
       const cells = await rooms.read(notebookId, readCells);
       const { id } = findCell(cells, ref);
       const chart = embeddableCells(cells).find((each) => each.id === id);

@@ -1,5 +1,6 @@
 import type { Resources } from '../access/index.ts';
 import type { Attachments } from '../attachments/index.ts';
+import type { Dashboards } from '../dashboards/index.ts';
 import type { Platform, Registry } from '../platform/index.ts';
 import type { Queries } from '../queries/index.ts';
 import type { Rooms } from '../rooms/index.ts';
@@ -11,4 +12,5 @@ export interface Parts {
   rooms: Rooms;
   queries: Queries;
   attachments: Attachments;
+  dashboards: Dashboards;
 }

@@ -9,9 +9,10 @@ import type { Caller, Db, Platform, Tables } from '../platform/index.ts';
 export type LinkRow = Selectable<Tables['public_links']> & { type: LinkableType; name: string };
 
 /** Nobody shows the world more than they may see and share themselves. */
-export const NEEDED_TO_LINK: Record<LinkableType, Action[]> = {
+const NEEDED_TO_LINK: Record<LinkableType, Action[]> = {
   notebook: ['share'],
   document: ['share'],
+  dashboard: ['share', 'view_with_data'],
 };
 
 export function selectLinks(db: Db): SelectQueryBuilder<Tables, 'public_links' | 'resources', LinkRow> {

@@ -2,7 +2,7 @@
 import type { Embeddable } from '../../common/links/charts.ts';
 import type { CellSettings } from '../../common/notebooks/cell.ts';
 import type { PublicPage } from '../../common/operations/visits.ts';
-import type { Caller, PublicCall } from '../platform/index.ts';
+import type { Call, Caller, PublicCall } from '../platform/index.ts';
 import type { LinkRow } from './records.ts';
 
 /** A request through a link that is known to be active. */
@@ -18,15 +18,18 @@ export interface Shown extends Pick<CellSettings, 'view' | 'chart' | 'pivot'> {
   /** The cell, evidence or widget. */
   partId: string;
   resultId: string;
+  /** What visitors call the result, if not by its id. */
+  ref?: string;
+  isMetric?: boolean;
 }
 
 export interface Source {
   /** All that the link shows just now: the whole resource, or an embed's chart. */
   page(visit: Visit): Promise<PublicPage>;
   /** How one part is shown just now, if it shows this result. */
-  shown(visit: Visit, partId: string, resultId: string): Promise<Shown | undefined>;
+  shown(visit: Visit, partId: string, ref: string): Promise<Shown | undefined>;
   /** The names of the stored images on the whole page. */
   images(visit: Visit): Promise<string[]>;
-  /** The chart that a member means to embed. Throws if there is none. */
-  findChart(resourceId: string, ref: string): Promise<Embeddable>;
+  /** Before a link is made. Gives the chart of an embed, and throws if there is no such chart. */
+  prepare(call: Call<{ id: string; chart?: string | undefined }>): Promise<Embeddable | undefined>;
 }

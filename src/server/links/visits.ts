@@ -1,4 +1,5 @@
 // What anyone who holds a link can call. Every call checks the link anew, and then what its page shows.
+
 import { AetherError } from '../../common/errors.ts';
 import type { LinkableType } from '../../common/links/paths.ts';
 import { operations } from '../../common/operations/index.ts';
@@ -7,25 +8,18 @@ import {
   digestOf,
   type Handler,
   implementPublic,
-  MINUTE,
   type Platform,
   type PublicCall,
-  spend,
 } from '../platform/index.ts';
+import type { DashboardSource } from './dashboard.ts';
 import { type Exhibits, notShown } from './exhibits.ts';
+import { type Asked, spendOn } from './limits.ts';
 import type { Parts } from './parts.ts';
 import { selectLinks, standingOf } from './records.ts';
 import type { Shown, Source, Visit } from './source.ts';
 
-/** In a minute, through one link from one address. */
-const MOST = { pages: 120, reads: 1200 };
-
 /** A link that never was, and one that has ended for any reason, answer alike. */
-export async function admit(
-  platform: Platform,
-  call: PublicCall<{ token: string }>,
-  kind: keyof typeof MOST,
-): Promise<Visit> {
+async function admit(platform: Platform, call: PublicCall<{ token: string }>, asked: Asked): Promise<Visit> {
   const link = await selectLinks(platform.store.db)
     .where('token_digest', '=', digestOf(call.input.token))
     .executeTakeFirst();
@@ -35,24 +29,30 @@ export async function admit(
       remedy: 'It may have expired or been withdrawn. Ask whoever gave it to you for a new one.',
     });
   }
-  const key = `link-${kind}:${link.id}:${call.address}`;
-  await spend(platform.counters, { key, most: MOST[kind], windowMs: MINUTE, of: 'requests for this page' });
-  return { link, call, maker: { ...standing.maker, readOnly: true, publicLinkId: link.id } };
+  const visit = { link, call, maker: { ...standing.maker, readOnly: true, publicLinkId: link.id } };
+  await spendOn(platform, visit, asked);
+  return visit;
 }
 
 export function visitHandlers(
   { platform, attachments }: Parts,
-  sources: Record<LinkableType, Source>,
+  sources: Record<LinkableType, Source> & { dashboard: DashboardSource },
   exhibits: Exhibits,
 ): Handler[] {
   const { visits } = operations;
 
   async function admitToResult(call: PublicCall<{ token: string; id: string }>): Promise<[Visit, Shown]> {
     const visit = await admit(platform, call, 'reads');
-    const [, partId = '', resultId = ''] = /^([^\0]+)\.([^.]+)$/.exec(call.input.id) ?? [];
-    const shown = await sources[visit.link.type].shown(visit, partId, resultId);
+    const [, partId = '', ref = ''] = /^([^\0]+)\.([^.]+)$/.exec(call.input.id) ?? [];
+    const shown = await sources[visit.link.type].shown(visit, partId, ref);
     if (!shown) throw notShown();
     return [visit, shown];
+  }
+
+  async function admitToDashboard(call: PublicCall<{ token: string }>): Promise<Visit> {
+    const visit = await admit(platform, call, 'reads');
+    if (visit.link.type !== 'dashboard') throw notShown();
+    return visit;
   }
 
   return [
@@ -72,6 +72,15 @@ export function visitHandlers(
         if (!body) throw notShown();
         return { body, contentType: contentTypeOf(name) };
       },
+    }),
+    implementPublic(visits.widget, {
+      run: async (call) =>
+        sources.dashboard.widget(await admitToDashboard(call), call.input.widgetId, call.input.values),
+    }),
+    implementPublic(visits.options, {
+      run: async (call) => ({
+        items: await sources.dashboard.options(await admitToDashboard(call), call.input.values),
+      }),
     }),
     implementPublic(visits.rows, {
       async run(call) {

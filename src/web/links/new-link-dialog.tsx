@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { type Embeddable, embeddableCells } from '../../common/links/charts.ts';
+import { type Embeddable, embeddableCells, embeddableWidgets } from '../../common/links/charts.ts';
 import type { LinkableType } from '../../common/links/paths.ts';
 import type { Link } from '../../common/operations/links.ts';
 import type { Resource } from '../../common/operations/resources.ts';
@@ -12,6 +12,8 @@ const WHAT_SHOWS: Record<LinkableType | 'chart', string> = {
     'its text, its code and its results, with every row of a table, as they change. Folded code and output, errors and comments stay private.',
   document:
     'its text, images, questions and evidence, as they change. Comments, chat, names and the queries behind evidence stay private.',
+  dashboard:
+    'what is published, with every row of its tables. They get stored results, unless its settings let public links run the queries. Its SQL and draft stay private.',
   chart: 'this chart as it changes, and any site can frame it. Its query and its other columns stay private.',
 };
 
@@ -24,7 +26,11 @@ export function frameOf(url: string, title: string): string {
 
 function useCharts({ id, type }: Resource): Embeddable[] {
   const notebook = useApi(api.notebooks.get, { id }, { enabled: type === 'notebook' }).data;
-  return embeddableCells(notebook?.cells ?? []);
+  const dashboard = useApi(api.dashboards.get, { id }, { enabled: type === 'dashboard' }).data;
+  return [
+    ...embeddableCells(notebook?.cells ?? []),
+    ...embeddableWidgets(dashboard?.published?.widgets ?? []),
+  ];
 }
 
 export function NewLinkDialog({ resource, onClose }: { resource: Resource; onClose(): void }): ReactElement {

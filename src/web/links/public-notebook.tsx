@@ -6,6 +6,7 @@ import { Markdown } from '../markdown/index.ts';
 import { Badge, EmptyState } from '../ui/index.ts';
 import { ShownResult } from './exhibit.tsx';
 import styles from './public.module.css';
+import { SourceCode } from './source-code.tsx';
 import { imageAddress, useToken } from './visit.ts';
 
 export function PublicNotebook({ cells }: PageOfType<'notebook'>): ReactNode {
@@ -15,7 +16,7 @@ export function PublicNotebook({ cells }: PageOfType<'notebook'>): ReactNode {
       <Markdown key={id} Attachment={Image} source={source ?? ''} />
     ) : (
       <section key={id} className={styles.card}>
-        {source && <pre className={styles.source}>{source}</pre>}
+        {source && <SourceCode source={source} language={kind} />}
         {result && <ShownResult key={JSON.stringify(result.columns)} result={result} />}
       </section>
     ),

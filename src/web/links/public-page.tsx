@@ -1,5 +1,6 @@
-import { lazy, type ReactElement, Suspense } from 'react';
+import { lazy, type ReactElement, Suspense, useState } from 'react';
 import type { PublicPage as Content } from '../../common/operations/visits.ts';
+import { ControlsTarget } from '../shell/index.ts';
 import { Logo, Page, SkeletonRows } from '../ui/index.ts';
 import styles from './public.module.css';
 import { Unopened } from './unopened.tsx';
@@ -7,10 +8,12 @@ import { usePublicPage } from './visit.ts';
 
 const Notebook = lazy(async () => ({ default: (await import('./public-notebook.tsx')).PublicNotebook }));
 const Document = lazy(async () => ({ default: (await import('./public-document.tsx')).PublicDocument }));
+const Dashboard = lazy(async () => ({ default: (await import('./public-dashboard.tsx')).PublicDashboard }));
 const Chart = lazy(async () => ({ default: (await import('./embed-page.tsx')).EmbeddedChart }));
 
 export function PublicPage(): ReactElement {
   const { page, ...failure } = usePublicPage();
+  const [controls, setControls] = useState<HTMLElement | null>(null);
   const title = (page && ('name' in page ? page.name : page.title)) || 'Public link';
   const heading = (
     <div className={styles.heading}>
@@ -20,10 +23,17 @@ export function PublicPage(): ReactElement {
   );
   return (
     <main className={styles.frame}>
-      <Page title={title} heading={heading} layout={page?.type === 'notebook' ? 'wide' : 'fill'}>
-        <Suspense fallback={<SkeletonRows />}>
-          {page ? <Body page={page} /> : <Unopened {...failure} />}
-        </Suspense>
+      <Page
+        title={title}
+        heading={heading}
+        actions={<div ref={setControls} />}
+        layout={page?.type === 'notebook' ? 'wide' : 'fill'}
+      >
+        <ControlsTarget value={controls}>
+          <Suspense fallback={<SkeletonRows />}>
+            {page ? <Body page={page} /> : <Unopened {...failure} />}
+          </Suspense>
+        </ControlsTarget>
       </Page>
     </main>
   );
@@ -35,6 +45,8 @@ function Body({ page }: { page: Content }): ReactElement {
       return <Notebook {...page} />;
     case 'document':
       return <Document {...page} />;
+    case 'dashboard':
+      return <Dashboard {...page} />;
     case 'chart':
       return <Chart {...page} />;
   }

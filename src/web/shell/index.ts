@@ -25,7 +25,7 @@ export {
   type ResourceRef,
 } from './feature.ts';
 export { ResourceMenuItems, restoreResource, shareResource } from './resource-actions.tsx';
-export { HeaderControls, ResourcePage } from './resource-page.tsx';
+export { ControlsTarget, HeaderControls, ResourcePage } from './resource-page.tsx';
 export { OWNER_COLUMN, ResourceTable } from './resource-table.tsx';
 export { hrefOf, nameOf, ResourceIcon } from './resource-types.tsx';
 export { SidePanel, useOpenPanel } from './side-panel.tsx';

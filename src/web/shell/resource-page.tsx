@@ -41,7 +41,7 @@ interface ResourcePageProps {
   children: Slot;
 }
 
-const ControlsTarget = createContext<HTMLElement | null>(null);
+export const ControlsTarget = createContext<HTMLElement | null>(null);
 
 /** Puts its children in the header of the `ResourcePage` around it, for controls that need the body's state. */
 export function HeaderControls({ children }: { children: ReactNode }): ReactNode {

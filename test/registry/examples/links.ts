@@ -23,7 +23,19 @@ async function reading(world, view, more = {}) {
   return { input: { token, id, ...more }, allowed: 'anyone' };
 }
 
+async function onDashboard({ admin }) {
+  await admin.api.links.setPolicy({ allowed: true });
+  const { id, draft } = await admin.api.dashboards.create({ name: 'Sales', widgets: [{ sql: 'select 1' }] });
+  await admin.api.dashboards.publish({ id });
+  return { token: visitorOf(await admin.api.links.create({ id })).token, widgetId: draft.widgets[0].id };
+}
+
 export const examples = [
+  example(visits.widget, async (world) => ({ input: await onDashboard(world), allowed: 'anyone' })),
+  example(visits.options, async (world) => ({
+    input: { token: (await onDashboard(world)).token },
+    allowed: 'anyone',
+  })),
   example(links.create, (world) => onDocument(world, 'share')),
   example(links.list, async (world) => {
     const prepared = await onDocument(world);

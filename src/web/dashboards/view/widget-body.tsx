@@ -36,7 +36,8 @@ export function useChartOf(
   { kind, chart }: Look,
   result: ChartedResult,
 ): { settings?: ChartSettings; error: unknown } {
-  const guess = useGuess(result, kind === 'chart' && !chart);
+  const guess = useGuess(result, kind === 'chart' && !chart && !result.chart);
+  if (result.chart) return { settings: result.chart, error: null };
   const figures = chart?.type === 'number' ? chart : guessFigures(result);
   return { settings: kind === 'metric' ? figures : (chart ?? guess.data), error: guess.error };
 }
@@ -52,7 +53,8 @@ interface WidgetBodyProps {
 
 /** A result as a chart, a metric or a table. It fills a flex column, and never grows it. */
 export function WidgetBody(props: WidgetBodyProps): ReactElement {
-  if (props.result.columns.length === 0) return <ChartMessage>This statement gives no rows.</ChartMessage>;
+  if (props.result.columns.length === 0 && !props.result.chart)
+    return <ChartMessage>This statement gives no rows.</ChartMessage>;
   return props.widget.kind === 'table' ? <TableBody {...props} /> : <ChartBody {...props} />;
 }
 

@@ -9,7 +9,11 @@ import type { Plot, PlotRequest } from './definition.ts';
 import { plotOf } from './plot.ts';
 import { CHART_TYPES } from './types/index.ts';
 
-export type ChartedResult = Pick<Result, 'id' | 'columns' | 'rowCount' | 'cut'> & { sql?: string } & Readable;
+export type ChartedResult = Pick<Result, 'id' | 'columns' | 'rowCount' | 'cut'> & {
+  sql?: string;
+  /** The only chart that can be drawn from it, as on a public page. */
+  chart?: ChartSettings | null;
+} & Readable;
 
 const FOREVER = Number.POSITIVE_INFINITY;
 
