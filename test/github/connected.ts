@@ -3,12 +3,12 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
+import { pollUntil } from '../../src/cli/polling.ts';
 import { newId } from '../../src/common/ids.ts';
 import { saveAccount } from '../../src/server/github/accounts.ts';
 import { fingerprintOf } from '../../src/server/github/signing-key.ts';
 import { Site } from '../../src/server/github/site.ts';
 import { removeScratchDirs, scratchDir } from '../repositories/clones.ts';
-import { until } from '../sandboxes/view.ts';
 import { type GitHubStandIn, startGitHub } from '../support/github/stand-in.ts';
 import type { Account, Repository } from '../support/github/state.ts';
 import { firstAdmin, type Person } from '../support/people.ts';
@@ -36,10 +36,10 @@ export function withGitHub(options: ServerOptions = {}) {
 }
 
 export function loginEnded({ api }: Person) {
-  return until(async () => {
-    const status = await api.github.status({});
-    return !status.device && status;
-  });
+  return pollUntil(
+    () => api.github.status({}),
+    ({ device }) => !device,
+  );
 }
 
 /** The whole device login, with the real gh. */
@@ -70,10 +70,10 @@ export async function giveAccount({ github, server: { platform } }: World, perso
 }
 
 export function fetched({ api }: Person, id: string) {
-  return until(async () => {
-    const mirror = await api.mirrors.get({ id });
-    return (mirror.revision || mirror.failure) && mirror;
-  });
+  return pollUntil(
+    () => api.mirrors.get({ id }),
+    ({ revision, failure }) => Boolean(revision ?? failure),
+  );
 }
 
 /** A new private repository of the account's, and its workspace. */

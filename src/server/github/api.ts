@@ -78,6 +78,7 @@ export class GitHubApi {
     for (let number = 1; number <= MOST_PAGES; number++) {
       const { body, hasNext } = await this.get(`${path}?per_page=${PAGE_SIZE}&page=${number}`, page);
       items.push(...body);
+      // A full page that has not changed says nothing of what has been added after it.
       if (!hasNext && body.length < PAGE_SIZE) break;
     }
     return items;

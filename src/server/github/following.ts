@@ -129,6 +129,10 @@ async function discover(parts: Parts, id: string, signal: AbortSignal): Promise<
     .executeTakeFirst();
   if (!run?.published_commit) return;
   const { workspace_id, branch, published_commit: commit, owner_id: userId } = run;
+  const known = await readPull(db, id);
+  // It may have been merged while the run was at work again.
+  if (known?.state === 'merged')
+    await platform.store.transact((tx) => markMerged(parts, tx, id, known.source_commit));
   const repository = await repositoryOf(parts, workspace_id);
   const account = await absentAccount(parts, { userId, workspaceId: workspace_id }, signal);
   if (!repository || !account) return;
@@ -136,7 +140,6 @@ async function discover(parts: Parts, id: string, signal: AbortSignal): Promise<
     // The job is tried again for what may pass, but a refusal would stand.
     if (!isRefusal(error, 401, 403, 404)) throw error;
   });
-  const known = await readPull(db, id);
   if (!pull || (known?.number === pull.number && known.head_commit === pull.head.sha)) return;
 
   // It stands for the run only if it has all the run's files as they are.

@@ -1,4 +1,4 @@
-// What connecting does inside a member's environment. It uses only commands that gh has had since 2.17.
+// What connecting does inside a member's environment. It uses only commands that Debian 12's gh 2.23 has too.
 import { AetherError } from '../../common/errors.ts';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Author } from '../../common/supervisor/protocol.ts';
@@ -28,7 +28,7 @@ umask 077; : >"$log"
 
 /** The public half is written anew, so that it always belongs to the key that signs. */
 const ENSURE_KEY = `
-umask 077; mkdir -p "$(dirname "$1")" || exit
+umask 077; mkdir -p "\${1%/*}" || exit
 test -e "$1" || ssh-keygen -q -t ed25519 -N '' -C Aether -f "$1" >&2 || exit
 chmod 600 "$1" && public=$(ssh-keygen -y -P '' -f "$1") || exit 3
 echo "$public" >"$1.pub" && cat "$1"`;
@@ -68,7 +68,7 @@ export class Home {
     const gh = await this.#run('gh', 'auth', 'token', '--help');
     if (gh.exitCode === NOT_FOUND) throw lacking('has no gh', 'gh');
     if (gh.exitCode !== 0 || !gh.stdout.includes('gh auth token'))
-      throw lacking(`has a gh that is broken or older than 2.17 (${lastLineOf(gh.stderr)})`, 'a newer gh');
+      throw lacking(`has a gh that is broken or too old (${lastLineOf(gh.stderr)})`, 'a newer gh');
     if ((await this.#run('sh', '-c', 'command -v ssh-keygen')).exitCode !== 0)
       throw lacking('has no ssh-keygen, which git signs with', 'openssh-client');
   }

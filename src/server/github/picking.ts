@@ -39,7 +39,8 @@ export async function listRepositories(
   const items: GitHubRepository[] = [];
   let place = Number(cursor);
   for (let pages = 0; pages < MOST_PAGES; pages++) {
-    const path = `/user/repos?sort=pushed&per_page=${PAGE_SIZE}&page=${Math.floor(place / PAGE_SIZE) + 1}`;
+    const page = Math.floor(place / PAGE_SIZE) + 1;
+    const path = `/user/repos?sort=pushed&per_page=${PAGE_SIZE}&page=${page}`;
     const { body, hasNext } = await api.get(path, repositories, MINUTE);
     for (const found of body.slice(place % PAGE_SIZE)) {
       if (items.length === limit) return { items, nextCursor: String(place) };
@@ -47,7 +48,9 @@ export async function listRepositories(
       if (words.every((word) => text.includes(word))) items.push(shown(found));
       place++;
     }
-    if (hasNext && body.length === PAGE_SIZE) continue;
+    // A page may be short and yet not the last, where single sign-on hides some.
+    place = page * PAGE_SIZE;
+    if (hasNext) continue;
     // Anyone's public repository can be imported by its name.
     const other = named && cursor === '0' && items.length === 0 && (await findRepository(api, named));
     return { items: other ? [shown(other)] : items, nextCursor: null };

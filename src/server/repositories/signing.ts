@@ -1,4 +1,6 @@
 // Signed copies of commits. Each has its original's tree, author, dates and message.
+import { createHash } from 'node:crypto';
+import { deflateSync } from 'node:zlib';
 import { AetherError } from '../../common/errors.ts';
 import { PROPOSAL_PREFIX, RUN_BRANCH_PREFIX } from '../../common/repositories/refs.ts';
 import { signatureOf } from './commits.ts';
@@ -7,6 +9,7 @@ import { THEIR_BRANCHES } from './mirror-refs.ts';
 import type { Repository } from './repository.ts';
 
 const MOST_SIGNED = 1000;
+const PACKED_COMMIT = 0x10;
 
 /** A signature of something else: of the original, or of a tag on one of its parents. */
 const STALE_HEADER = /^(gpgsig|gpgsig-sha256|mergetag) /;
@@ -44,13 +47,44 @@ export async function signCommits(
     );
   }
   const copies = new Map<string, string>();
-  for (const original of originals) {
-    const text = (await gitBytes(repository.dir, ['cat-file', 'commit', original])).toString('latin1');
-    const input = signedCopyOf(text, copies, signer);
-    const copy = await git(repository.dir, ['hash-object', '-w', '-t', 'commit', '--stdin'], { input });
-    copies.set(original, copy.trim());
+  const commits: Buffer[] = [];
+  for (const [original, text] of await readCommits(repository, originals)) {
+    const copy = signedCopyOf(text, copies, signer);
+    commits.push(copy);
+    copies.set(original, createHash('sha1').update(`commit ${copy.length}\0`).update(copy).digest('hex'));
   }
+  if (commits.length > 0) await git(repository.dir, ['index-pack', '--stdin'], { input: packOf(commits) });
   return copies;
+}
+
+async function readCommits(repository: Repository, ids: string[]): Promise<[id: string, text: string][]> {
+  const input = ids.map((id) => `${id}\n`).join('');
+  const all = (await gitBytes(repository.dir, ['cat-file', '--batch=%(objectsize)'], { input })).toString(
+    'latin1',
+  );
+  let end = -1;
+  return ids.map((id) => {
+    const start = all.indexOf('\n', end + 1) + 1;
+    end = start + Number(all.slice(end + 1, start));
+    return [id, all.slice(start, end)];
+  });
+}
+
+/** Git has no command that writes many signed commits, and starting it for each would take most of the time. */
+function packOf(commits: Buffer[]): Buffer {
+  const header = Buffer.from('PACK\0\0\0\x02\0\0\0\0');
+  header.writeUInt32BE(commits.length, 8);
+  const entries = commits.flatMap((commit) => {
+    // The type and four bits of the size, then seven more bits a byte. The top bit says that another follows.
+    const bytes = [PACKED_COMMIT | (commit.length & 0x0f)];
+    for (let rest = commit.length >> 4; rest > 0; rest >>= 7) bytes.push(rest & 0x7f);
+    return [
+      Buffer.from(bytes.map((byte, index) => (index < bytes.length - 1 ? byte | 0x80 : byte))),
+      deflateSync(commit),
+    ];
+  });
+  const pack = Buffer.concat([header, ...entries]);
+  return Buffer.concat([pack, createHash('sha1').update(pack).digest()]);
 }
 
 /** `text` has a character for each byte, since a commit need not be UTF-8. */

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isReservedBranch } from '../../common/repositories/refs.ts';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
 import { environmentWith } from '../terminal/environment.ts';
@@ -24,7 +25,7 @@ export function createRepository(dir: string, files: Record<string, string> = {}
 
 /** Makes the agent's checkout: the run's branch, beside the base branch to compare with. */
 export async function checkOut(request: Requests['checkout']): Promise<Answers['checkout']> {
-  const { base, baseBranch, branch, author, head = base, tags = '', origin } = request;
+  const { base, baseBranch, branch, author, head = base, tags = '' } = request;
   createRepository(AGENT_GIT_DIR, {
     HEAD: `ref: refs/heads/${branch}\n`,
     'packed-refs': tags,
@@ -33,7 +34,7 @@ export async function checkOut(request: Requests['checkout']): Promise<Answers['
     [`refs/remotes/origin/${baseBranch}`]: `${base}\n`,
   });
   const identity = `[user]\n\tname = ${quoted(author.name)}\n\temail = ${quoted(author.email)}\n`;
-  appendFileSync(`${AGENT_GIT_DIR}/config`, identity + remoteConfigOf(origin) + signingConfig());
+  appendFileSync(`${AGENT_GIT_DIR}/config`, identity + remoteConfigOf(request) + signingConfig());
   if ((await takeHeadStart()) !== head)
     await git(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', head]);
   return { notices: await findUnfetched() };
@@ -53,10 +54,14 @@ export async function offerBranch({ branch, commit }: Requests['offer']): Promis
   ]);
 }
 
-function remoteConfigOf(origin: string | undefined): string {
+function remoteConfigOf({ origin, branch, baseBranch }: Requests['checkout']): string {
   if (!origin) return '';
   const remote = `[remote "origin"]\n\turl = ${quoted(origin)}\n\tfetch = +refs/heads/*:refs/remotes/origin/*\n`;
-  return `${remote}[push]\n\tdefault = current\n\tautoSetupRemote = true\n`;
+  // Otherwise `gh pr create` proposes it for the repository's default branch.
+  const base = isReservedBranch(baseBranch)
+    ? ''
+    : `[branch ${quoted(branch)}]\n\tgh-merge-base = ${quoted(baseBranch)}\n`;
+  return `${remote}${base}[push]\n\tdefault = current\n\tautoSetupRemote = true\n`;
 }
 
 /** The home may ask for signed commits. In an image that cannot sign, every commit would then fail. */

@@ -30,7 +30,7 @@ export function GitHubSettings(): ReactElement {
     <>
       <Section
         title="GitHub account"
-        description="The login and the signing key are kept in your home. No other member can use them."
+        description="The login and the signing key are kept in your home, so your runs have them, and so does anyone who may steer those."
       >
         <Loaded query={status}>
           {(now) =>
