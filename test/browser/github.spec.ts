@@ -43,7 +43,9 @@ test('from connecting GitHub to a merged pull request', async ({ admin, server, 
   await expect(page.getByText(/^SHA256:/)).toBeVisible();
   await photograph(page, 'github-settings');
 
-  await page.getByRole('button', { name: 'Add a repository' }).click();
+  await page.goto('/workspaces');
+  await page.getByRole('button', { name: 'Add workspace' }).first().click();
+  await page.getByRole('dialog').getByText('From GitHub').click();
   await page.getByRole('radio', { name: /first-admin\/shop/ }).check();
   await photograph(page, 'github-picker');
   await expectAccessible(page);

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ended, launchScript, logsOf } from '../runs/launching.ts';
+import { ended, HOLD, launchScript, letGo, logsOf, printed } from '../runs/launching.ts';
 import { until } from '../sandboxes/view.ts';
 import { aether } from '../support/cli.ts';
 import { addMember, share } from '../support/people.ts';
@@ -107,6 +107,22 @@ describeWith(['git', 'gh', 'openssl', 'bubblewrap'], 'connecting GitHub, with th
     expect(await refusal()).toMatch(/not an ed25519 key.*Move or delete it/);
     writeFileSync(join(home, '.local/bin/gh'), '#!/bin/sh\nexit 127\n');
     expect(await refusal()).toMatch(/has no gh.*aether env reset/);
+  });
+
+  test('commits that the agent merged from GitHub are published as they are', async () => {
+    const { member, account } = await newcomer('sixth');
+    await logIn(world, member, account);
+    const { id, repository, clone } = await imported(world, member, account);
+    const script = `echo work > work.txt && git add . && git commit -qm Work && echo Waiting && ${HOLD} && via-github git pull --no-rebase --no-edit origin main`;
+    const run = await launchScript(member, id, script);
+    await printed(member, run, 'Waiting');
+    const newer = await clone.commit({ 'newer.txt': 'newer\n' });
+    await clone.git('push', 'origin', 'main');
+    letGo(world.server, run);
+    const { commit } = await ended(member, run);
+    const { pullRequest } = await member.api.github.publish({ id: run.id });
+    expect(repository.git('rev-parse', `${run.branch}^2`)).toBe(newer);
+    expect(pullRequest.commit, 'what git has signed already').toBe(commit);
   });
 
   test("in a run, git and gh act as the launcher, and the agent's pull request is followed", async () => {

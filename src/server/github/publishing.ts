@@ -90,17 +90,18 @@ async function push(
 ): Promise<string> {
   const { db } = platform.store;
   const repository = repositories.of(workspaceId);
-  const [route] = await Promise.all([
-    discoverRoute(
-      { kind: 'http', location, authorization: account.authorization },
-      (host) => platform.guard.checkHost(host, { platformAdmin: true }),
-      signal,
-    ),
-    // What GitHub has already is not signed again.
-    mirrors.fetchWithin(workspaceId, FETCH_WAIT_MS),
-  ]);
+  const route = await discoverRoute(
+    { kind: 'http', location, authorization: account.authorization },
+    (host) => platform.guard.checkHost(host, { platformAdmin: true }),
+    signal,
+  );
   const remote = new RemoteBranch(repository, route, ready.branch);
-  const theirs = await remote.tip(signal);
+  const [{ tip: theirs, isMirrorCurrent }, { sign }] = await Promise.all([
+    remote.look(signal),
+    account.key(),
+  ]);
+  // The agent may have merged newer commits from GitHub, and those must not be signed again.
+  if (!isMirrorCurrent) await mirrors.fetchWithin(workspaceId, FETCH_WAIT_MS);
   const isBuiltOn = theirs !== null && (await holds(repository, ready.commit, theirs));
   if (theirs && !isBuiltOn && (await readPublished(db, workspaceId, theirs))?.work_id !== input.id) {
     throw new AetherError('conflict', `On GitHub, ${ready.branch} has commits that this work lacks.`, {
@@ -108,7 +109,7 @@ async function push(
     });
   }
 
-  const signer = { ...(await gitIdentityOf(db, caller.userId)), sign: (await account.key()).sign };
+  const signer = { ...(await gitIdentityOf(db, caller.userId)), sign };
   const copies = await signCommits(
     repository,
     { tip: ready.commit, kept: isBuiltOn ? theirs : null },
