@@ -18,7 +18,7 @@ const test = base.extend<{ github: GitHubStandIn }>({
   },
 });
 
-requires('git', 'gh', 'openssl', 'bubblewrap');
+requires('git', 'gh', 'openssl', 'ssh', 'bubblewrap');
 
 test('from connecting GitHub to a merged pull request', async ({ admin, server, github }) => {
   const { page, api } = admin;
@@ -50,7 +50,7 @@ test('from connecting GitHub to a merged pull request', async ({ admin, server, 
   await photograph(page, 'github-picker');
   await expectAccessible(page);
   await page.getByRole('searchbox', { name: 'Search your repositories' }).fill('checkout');
-  await expect(page.getByRole('radio')).toHaveCount(1);
+  await expect(page.getByRole('radiogroup', { name: 'Repository' }).getByRole('radio')).toHaveCount(1);
   await page.getByRole('button', { name: 'Review repository' }).click();
   await expect(page.getByRole('list', { name: 'Files at the top' })).toContainText('README.md');
   await photograph(page, 'github-review');

@@ -9,7 +9,7 @@ import { addMember, share } from '../support/people.ts';
 import { describeWith } from '../support/suites.ts';
 import { imported, logIn, loginEnded, signaturesOf, withGitHub } from './connected.ts';
 
-describeWith(['git', 'gh', 'openssl', 'bubblewrap'], 'connecting GitHub, with the real gh', () => {
+describeWith(['git', 'gh', 'openssl', 'ssh', 'bubblewrap'], 'connecting GitHub, with the real gh', () => {
   const world = withGitHub();
 
   async function newcomer(login: string) {

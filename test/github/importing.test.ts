@@ -35,7 +35,7 @@ describe('the site', () => {
   });
 });
 
-describeWith(['git', 'openssl', 'bubblewrap'], 'picking and importing a repository', () => {
+describeWith(['git', 'openssl', 'ssh', 'bubblewrap'], 'picking and importing a repository', () => {
   const world = withGitHub();
 
   async function connected() {

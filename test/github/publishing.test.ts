@@ -10,7 +10,7 @@ import { giveAccount, imported, signaturesOf, withGitHub } from './connected.ts'
 
 const MINUTE = 60_000;
 
-describeWith(['git', 'openssl', 'bubblewrap'], 'publishing a pull request', () => {
+describeWith(['git', 'openssl', 'ssh', 'bubblewrap'], 'publishing a pull request', () => {
   const world = withGitHub();
   let account: Account;
   beforeAll(async () => {

@@ -39,13 +39,14 @@ describeOnEachStore(
     let world: World;
     let outsider: Person;
     beforeAll(async () => {
+      const github = await startGitHub();
       const env = {
-        AETHER_ALLOWED_HOSTS: '127.0.0.9',
+        ...github.env,
+        AETHER_ALLOWED_HOSTS: '127.0.0.1,127.0.0.9',
         AETHER_TOOL_ALLOWED_DOMAINS: '127.0.0.1',
         AETHER_MCP_OAUTH_ENABLED: 'true',
       };
-      const github = await startGitHub();
-      const server = await startTestServer({ store, env: { ...env, ...github.env } });
+      const server = await startTestServer({ store, env });
       const admin = await firstAdmin(server);
       world = { server, github, admin, member: await addMember(admin) };
       outsider = await addOutsider(admin);
@@ -215,5 +216,5 @@ describeOnEachStore(
       },
     );
   },
-  ['git', 'gh', 'openssl', 'bubblewrap'],
+  ['git', 'gh', 'openssl', 'ssh', 'bubblewrap'],
 );

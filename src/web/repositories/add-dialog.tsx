@@ -1,5 +1,4 @@
 import { useNavigate } from '@tanstack/react-router';
-import { FolderGit2, Globe, Laptop } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, useAction } from '../api/index.ts';
 import { ImportDialog } from '../github/import-dialog.tsx';
@@ -7,9 +6,9 @@ import { hrefOf } from '../shell/index.ts';
 import { Checkbox, Field, FormDialog, Input, openDialog, SegmentedControl } from '../ui/index.ts';
 
 const SOURCES = [
-  { value: 'remote', label: 'From a URL', icon: Globe },
-  { value: 'github', label: 'From GitHub', icon: FolderGit2 },
-  { value: 'empty', label: 'From my computer', icon: Laptop },
+  { value: 'remote', label: 'From a URL' },
+  { value: 'github', label: 'From GitHub' },
+  { value: 'empty', label: 'From my computer' },
 ] as const;
 
 export function addWorkspace(): void {
