@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import { aggregated } from '../charts/aggregated.ts';
 import { layout, settings, variable, widget, widgetContent } from '../dashboards/definition.ts';
 import { MAX_OPTIONS, MAX_VARIABLES, MAX_WIDGETS } from '../dashboards/limits.ts';
 import { parameterFields } from '../parameters/definition.ts';
 import { MAX_CHOICE_LENGTH, MAX_VALUE_LENGTH } from '../parameters/limits.ts';
+import { aggregation } from '../results/views.ts';
 import { noun } from './contract.ts';
 import { failure, id, idOf, listOf, name, person, timestamp } from './fields.ts';
 import { folderField, resource } from './resources.ts';
@@ -191,6 +193,22 @@ const dashboards = noun('dashboards', {
     summary: 'Run one widget, read-only, or take its result from the cache',
     input: reading.extend({ widgetId, ...execution }),
     output: widgetResult,
+    cli: false,
+  },
+  cached: {
+    route: 'POST /dashboards/{id}/cached',
+    summary: 'Take the results of several widgets from the cache at once. It runs nothing',
+    input: reading.extend({ widgetIds: z.array(id).max(MAX_WIDGETS) }),
+    output: z.object({
+      items: z
+        .array(widgetResult.extend({ widgetId: id }))
+        .describe(
+          'Only tables have rows. For a widget that is left out, `execute` gives its result or its error',
+        ),
+      aggregates: z
+        .array(z.object({ resultId: id, aggregation, answer: aggregated }))
+        .describe('What charts of these results have lately asked `results.aggregate`, and its answers'),
+    }),
     cli: false,
   },
   preview: {

@@ -1,5 +1,6 @@
 // The ways to look at a stored result. Each works on all of its rows.
 import * as z from 'zod';
+import { AGGREGATION_DEFAULTS } from './defaults.ts';
 
 export const columnRef = z
   .union([z.int().min(0), z.string().max(1000)])
@@ -88,7 +89,7 @@ export const aggregation = selection.extend({
   measures: z.array(measure).max(20).describe('At least one, or none for a sample'),
   order: z
     .enum(['x', 'value', 'source'])
-    .default('x')
+    .default(AGGREGATION_DEFAULTS.order)
     .describe('By `x` rising, by the first measure falling, or as each `x` first appears in the result'),
   seriesOrder: z.enum(['value', 'source']).optional().describe('Largest first, unless as each first appears'),
   reverse: z.boolean().optional().describe('Turns `order` round'),
@@ -97,8 +98,13 @@ export const aggregation = selection.extend({
     .min(1)
     .optional()
     .describe('Lowers `limit` until the rows hold at most this many values'),
-  limit: z.int().min(1).max(10_000).default(1000).describe('The most values of `x`'),
-  seriesLimit: z.int().min(1).max(100).default(20).describe('The most series; the largest are kept'),
+  limit: z.int().min(1).max(10_000).default(AGGREGATION_DEFAULTS.limit).describe('The most values of `x`'),
+  seriesLimit: z
+    .int()
+    .min(1)
+    .max(100)
+    .default(AGGREGATION_DEFAULTS.seriesLimit)
+    .describe('The most series; the largest are kept'),
 });
 export type Aggregation = z.infer<typeof aggregation>;
 

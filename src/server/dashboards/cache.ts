@@ -29,6 +29,8 @@ export interface Wanted {
   inputs: string;
   /** What was stored by then is too old. */
   madeAfter: number;
+  /** Throws in place of running anything. */
+  onlyCached?: boolean | undefined;
   signal: AbortSignal;
   make(signal: AbortSignal): Promise<Made>;
 }
@@ -51,7 +53,9 @@ export class Cache {
   async get(wanted: Wanted): Promise<Entry> {
     const row = await find(this.#parts.platform.store.db, wanted);
     const isFresh = row?.inputs === wanted.inputs && row.made_at > wanted.madeAfter;
-    return (isFresh && (await this.#entryOf(row))) || this.#join(wanted, row?.result_id);
+    const entry = isFresh && (await this.#entryOf(row));
+    if (!entry && wanted.onlyCached) throw new AetherError('not_found', 'This result is not in the cache.');
+    return entry || this.#join(wanted, row?.result_id);
   }
 
   /** The query is stopped only when all who wait for it have gone. */

@@ -88,6 +88,26 @@ export function runningHandlers(parts: Parts, cache: Cache): Handler[] {
         );
       },
     }),
+    implement(dashboards.cached, {
+      effect: 'read',
+      needs: mayRead,
+      async run(call) {
+        const isAsked = ({ id }: { id: string }): boolean => call.input.widgetIds.includes(id);
+        const revision = await revisionFor(parts, call, ({ draft }) => draft.widgets.filter(isAsked));
+        const viewing = view(call, { revision, onlyCached: true });
+        const outcomes = await Promise.allSettled(
+          revision.widgets.filter(isAsked).map(async (widget) => ({
+            widgetId: widget.id,
+            ...asAsked(await viewing.widget(widget), { rows: widget.kind === 'table' }),
+          })),
+        );
+        const items = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
+        const aggregates = [...new Set(items.map(({ result }) => result.id))].flatMap((resultId) =>
+          parts.queries.knownAggregates(resultId).map((known) => ({ resultId, ...known })),
+        );
+        return { items, aggregates };
+      },
+    }),
     implement(dashboards.preview, {
       effect: 'read',
       needs: ({ id, widget }) => [may('edit', 'dashboard', id), ...needsToName(widget)],

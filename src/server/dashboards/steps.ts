@@ -18,6 +18,7 @@ export interface Occasion {
   /** Whether those who may view with data may read the results. */
   isPublished: boolean;
   madeAfter: number;
+  onlyCached?: boolean | undefined;
   signal: AbortSignal;
 }
 

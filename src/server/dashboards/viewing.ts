@@ -23,7 +23,7 @@ import {
   lenderIfAble,
 } from './lending.ts';
 import type { Parts } from './parts.ts';
-import { type Plan, type Plans, type Runnable, variablesBehind } from './plans.ts';
+import { type Plan, type Plans, type Runnable, rightsFor, variablesBehind } from './plans.ts';
 import type { Published } from './records.ts';
 import { saveSnapshot, snapshotIdOf } from './snapshots.ts';
 import { Steps } from './steps.ts';
@@ -35,6 +35,8 @@ export interface Look extends Omit<Audience, 'publisherId'> {
   values: VariableValues;
   signal: AbortSignal;
   refresh?: boolean | undefined;
+  /** Whether a widget fails if it has no result in the cache. */
+  onlyCached?: boolean;
   /** Whether a value that is not among the options gives way to one that is. If not, it is refused. */
   fitsValues?: boolean;
 }
@@ -54,6 +56,7 @@ export class Viewing {
   /** One moment, so that all the queries agree on what day it is. */
   readonly #now: number;
   readonly #chosen = new Map<string, Promise<Chosen>>();
+  readonly #actors = new Map<string, Promise<Actor>>();
 
   constructor(parts: Parts, cache: Cache, look: Look) {
     const { revision, refresh } = look;
@@ -73,7 +76,7 @@ export class Viewing {
     const plan: Plan | undefined = this.#look.revision.plans.widgets[id];
     if (!plan) throw new AetherError('invalid_input', 'A text widget has nothing to run.');
     if ('fault' in plan) throw AetherError.fromBody(plan.fault);
-    const actor = await actorFor(this.#parts, this.#audience, plan);
+    const actor = await this.#actorFor(plan);
     const { result, rows, cached } = await this.#run(plan, actor);
     await this.#keepIfDefault(id, plan, result.id);
     return actor.isLent
@@ -104,6 +107,14 @@ export class Viewing {
       }
     };
     return Promise.all(this.#look.revision.variables.map(stateOf));
+  }
+
+  /** Most widgets of a dashboard need the same rights. */
+  #actorFor(plan: Runnable): Promise<Actor> {
+    const key = JSON.stringify(rightsFor(plan, this.#look.dashboardId));
+    const actor = this.#actors.get(key) ?? actorFor(this.#parts, this.#audience, plan);
+    this.#actors.set(key, actor);
+    return actor;
   }
 
   async #run(plan: Runnable, { caller, isLent }: Actor, isForOptions?: true): Promise<Entry> {

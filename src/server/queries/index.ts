@@ -1,5 +1,6 @@
 import { operations } from '../../common/operations/index.ts';
 import type { Module } from '../platform/index.ts';
+import { Aggregates } from './aggregates.ts';
 import { catalogHandlers, connectorHandlers } from './connectors.ts';
 import { executeAudited } from './execution.ts';
 import { createTable, getTable, needToCreateTable, tableHandlers, tablesIn } from './file-tables.ts';
@@ -30,7 +31,9 @@ export type { Executed, Execution, FirstPage, Queries, Reading } from './interfa
 export { withoutSource } from './results.ts';
 export { queryMigrations } from './tables.ts';
 
-export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Queries & { module: Module } {
+export function createQueries(
+  given: Omit<Parts, 'pool' | 'aggregates' | 'temporaryTables'>,
+): Queries & { module: Module } {
   const { platform, gate, resources } = given;
   const { store } = platform;
   const parts = {
@@ -38,6 +41,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
     gate,
     resources,
     pool: new Pool(platform),
+    aggregates: new Aggregates(),
     temporaryTables: new TemporaryTables(gate),
   };
   const collection = collectionJobs(platform);
@@ -58,6 +62,7 @@ export function createQueries(given: Omit<Parts, 'pool' | 'temporaryTables'>): Q
     },
     keep: keepResult,
     release: (tx, ids) => releaseResults(tx, ids, platform.now()),
+    knownAggregates: (id) => parts.aggregates.of(id),
     describe: (ids) => describeResults(store.db, ids),
     read: (caller, reading) => readResult(parts, caller, reading),
     async copyForOthers(caller, resultId) {

@@ -7,6 +7,7 @@ import type { Dialect } from '../../common/sql/lexer.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
 import type { Right } from '../access/index.ts';
 import type { Caller, Tx } from '../platform/index.ts';
+import type { KnownAggregate } from './aggregates.ts';
 
 export interface FirstPage {
   columns: Column[];
@@ -88,6 +89,8 @@ export interface Queries {
   keep(tx: Tx, resultId: string): Promise<void>;
   /** Lets superseded results be collected, after a few minutes in which open grids can still read them. */
   release(tx: Tx, resultIds: string[]): Promise<void>;
+  /** What charts of a result have lately asked this server, and its answers. Checks no access. */
+  knownAggregates(resultId: string): KnownAggregate[];
   /** Describes results, leaving out those that are gone. Checks no access. */
   describe(resultIds: string[]): Promise<Result[]>;
   /** Reads a result of the caller's org. Checks no access. */

@@ -1,5 +1,6 @@
 import type { Resources } from '../access/index.ts';
 import type { Gate, Platform } from '../platform/index.ts';
+import type { Aggregates } from './aggregates.ts';
 import type { Pool } from './pool.ts';
 import type { TemporaryTables } from './temporary-tables.ts';
 
@@ -9,5 +10,6 @@ export interface Parts {
   gate: Gate;
   resources: Resources;
   pool: Pool;
+  aggregates: Aggregates;
   temporaryTables: TemporaryTables;
 }

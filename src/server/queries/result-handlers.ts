@@ -69,7 +69,14 @@ export function resultHandlers(parts: Parts): Handler[] {
       effect: 'read',
       needs,
       run: async ({ input: { id, ...aggregation }, caller, signal }) =>
-        pool.run(caller, 'aggregate', { file: await fileFor(platform, caller, id), aggregation }, { signal }),
+        parts.aggregates.get(id, aggregation, async () =>
+          pool.run(
+            caller,
+            'aggregate',
+            { file: await fileFor(platform, caller, id), aggregation },
+            { signal },
+          ),
+        ),
     }),
 
     implement(results.summarize, {

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import type { Board } from '../../common/operations/dashboards.ts';
 import { api, useApi } from '../api/index.ts';
 import { ExportItems } from '../queries/index.ts';
+import { takeCached } from './cached.ts';
 import type { BoardSource, ExportProps } from './view/source.ts';
 
 function Exports(props: ExportProps): ReactElement {
@@ -13,8 +14,13 @@ function Exports(props: ExportProps): ReactElement {
 
 function sourceOf(id: string, draft: boolean): Omit<BoardSource, 'key'> {
   return {
-    execute: ({ id: widgetId, kind }, values, { refresh, signal }) =>
-      api.dashboards.execute({ id, draft, widgetId, values, refresh, rows: kind === 'table' }, { signal }),
+    async execute({ id: widgetId, kind }, values, { refresh, signal }) {
+      const cached = refresh ? undefined : await takeCached(id, draft, widgetId, values);
+      return (
+        cached ??
+        api.dashboards.execute({ id, draft, widgetId, values, refresh, rows: kind === 'table' }, { signal })
+      );
+    },
     options: async (values, signal) =>
       (await api.dashboards.options({ id, draft, values }, { signal })).items,
     ExportItems: Exports,

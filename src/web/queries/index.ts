@@ -1,7 +1,7 @@
 /** Results as grids and charts, and the data that they come from. Nothing here knows of notebooks. */
 export type { Mark } from './charts/definition.ts';
 export { ChartEditor } from './charts/editor/chart-editor.tsx';
-export { type ChartedResult, loadCanvas, useGuess } from './charts/queries.ts';
+export { type ChartedResult, loadDrawer, rememberAggregate, useGuess } from './charts/queries.ts';
 export { ChartMessage, ResultChart, usePictureSaver } from './charts/result-chart.tsx';
 export { FilterChips } from './columns/filter-chips.tsx';
 export { openConnectorDialog } from './connectors/connector-dialog.tsx';

@@ -1,10 +1,12 @@
 import type { CSSProperties, ReactElement } from 'react';
+import { cx } from './class-names.ts';
 import styles from './loading.module.css';
 
-/** Give a `label` when nothing beside the spinner says what is happening. */
-export function Spinner({ label }: { label?: string }): ReactElement {
-  if (label) return <span className={styles.spinner} role="status" aria-label={label} />;
-  return <span className={styles.spinner} aria-hidden />;
+/** Give a `label` when nothing beside the spinner says what is happening. A patient one shows only in a long wait. */
+export function Spinner({ label, isPatient }: { label?: string; isPatient?: boolean }): ReactElement {
+  const className = cx(styles.spinner, isPatient && styles.patient);
+  if (label) return <span className={className} role="status" aria-label={label} />;
+  return <span className={className} aria-hidden />;
 }
 
 export function Skeleton({ width, height }: Pick<CSSProperties, 'width' | 'height'>): ReactElement {

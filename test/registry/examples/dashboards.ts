@@ -24,6 +24,7 @@ export const examples = [
   example(dashboards.options, (world) => onDashboard(world, ['view'])),
   example(dashboards.refresh, (world) => onDashboard(world, ['view'])),
   example(dashboards.execute, (world) => onDashboard(world, ['view'], (widgetId) => ({ widgetId }))),
+  example(dashboards.cached, (world) => onDashboard(world, ['view'], (id) => ({ widgetIds: [id] }))),
   example(dashboards.preview, (world) => onDashboard(world, EDIT, () => ({ widget: { sql: 'select 2' } }))),
   example(dashboards.duplicate, (world) => onDashboard(world, EDIT)),
   example(dashboards.publish, (world) => onDashboard(world, EDIT)),

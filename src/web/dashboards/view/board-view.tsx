@@ -1,4 +1,3 @@
-import { useIsFetching } from '@tanstack/react-query';
 import { Maximize, Minimize, RefreshCw, Timer } from 'lucide-react';
 import { type ComponentProps, type ReactElement, type ReactNode, useState } from 'react';
 import { queryClient } from '../../api/index.ts';
@@ -65,7 +64,7 @@ export function BoardView({ board, source, title, place, empty, ...rest }: Board
 
   const controls = (
     <div className={styles.controls}>
-      <RefreshButton onClick={refreshAll} />
+      <IconButton icon={RefreshCw} label="Refresh all" onClick={refreshAll} />
       <IntervalMenu
         seconds={refreshSeconds}
         usual={board.settings.refresh_seconds}
@@ -121,11 +120,6 @@ function pickingOf(
       else set({ [variable.name]: isSame(value, control.value) ? undefined : value });
     },
   };
-}
-
-function RefreshButton({ onClick }: { onClick(): void }): ReactElement {
-  const isBusy = useIsFetching({ queryKey: ['board', 'widget'] }) > 0;
-  return <IconButton icon={RefreshCw} label="Refresh all" loading={isBusy} onClick={onClick} />;
 }
 
 interface IntervalMenuProps {

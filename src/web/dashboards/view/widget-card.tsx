@@ -2,9 +2,15 @@ import { CircleAlert, Ellipsis, ImageDown, MousePointerClick, RefreshCw } from '
 import { type ReactElement, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
 import type { View } from '../../../common/results/views.ts';
-import { type ChartedResult, CutMark, countOf, type Mark, usePictureSaver } from '../../queries/index.ts';
 import {
-  Button,
+  type ChartedResult,
+  CutMark,
+  countOf,
+  loadDrawer,
+  type Mark,
+  usePictureSaver,
+} from '../../queries/index.ts';
+import {
   explain,
   IconButton,
   Menu,
@@ -81,6 +87,9 @@ export function DataCard({ tools, refreshes, picking, ...request }: DataCardProp
   const [{ data, error, isFetching, isPlaceholderData }, refresh] = useWidgetData(request);
   const onRefreshAll = useEffectEvent(refresh);
   useEffect(() => refreshes.subscribe(() => onRefreshAll()), [refreshes]);
+  const chartType = widget.kind === 'chart' ? (widget.chart?.type ?? 'bar') : 'number';
+  // Beside the data, not after it. A failure shows when the chart asks again.
+  useEffect(() => void Promise.allSettled([loadDrawer(chartType)]), [chartType]);
   const result = data?.result;
   const [view, setView] = useViewOf(result);
   const isBusy = isFetching || request.isWaiting;
@@ -130,7 +139,7 @@ export function DataCard({ tools, refreshes, picking, ...request }: DataCardProp
             onPick={picking?.pick}
           />
         )}
-        {!result && error && <Failure error={error} onRetry={refresh} />}
+        {!result && error && <Failure error={error} />}
       </div>
       <footer>
         {result && error && (
@@ -139,8 +148,13 @@ export function DataCard({ tools, refreshes, picking, ...request }: DataCardProp
           </span>
         )}
         {result?.cut && widget.kind === 'table' && <CutMark cut={result.cut} />}
-        {isBusy && <Spinner />}
+        {isBusy && <Spinner isPatient />}
         {result && widget.kind === 'table' && <span>{countOf(result.rowCount, 'row')} ·</span>}
+        {error && !isBusy && (
+          <button type="button" onClick={refresh}>
+            Try again
+          </button>
+        )}
         {result && <RelativeTime at={result.createdAt} />}
       </footer>
     </section>
@@ -154,7 +168,7 @@ export function useViewOf(result: ChartedResult | undefined): [View, (view: View
   return [kept && kept.columns === columns ? kept.view : {}, (view) => keep({ columns, view })];
 }
 
-export function Failure({ error, onRetry }: { error: unknown; onRetry?(): void }): ReactElement {
+export function Failure({ error }: { error: unknown }): ReactElement {
   const { message, remedy } = explain(error);
   return (
     <div role="alert" className={styles.failure}>
@@ -162,11 +176,6 @@ export function Failure({ error, onRetry }: { error: unknown; onRetry?(): void }
       <div>
         <p>{message}</p>
         {remedy && <p>{remedy}</p>}
-        {onRetry && (
-          <Button size="sm" onClick={onRetry}>
-            Try again
-          </Button>
-        )}
       </div>
     </div>
   );

@@ -41,16 +41,20 @@ export function ChartCanvas({ plot, label, isConfined, onPick }: ChartCanvasProp
   useEffect(() => {
     if (plot.outlines)
       registerMap(plot.outlines.name, plot.outlines.shapes as Parameters<typeof registerMap>[1]);
-    const instance = init(element.current, null, { renderer: 'svg' });
-    setChart(instance);
-    const observer = new ResizeObserver(() => {
-      instance.resize();
-      setWidth(instance.getDom().clientWidth);
+    // Sizes come from the observer: asking the element would lay the page out again for each chart.
+    let instance: EChartsType | undefined;
+    const observer = new ResizeObserver(([entry]) => {
+      const { target, contentRect } = entry as ResizeObserverEntry;
+      const size = { width: Math.round(contentRect.width), height: Math.round(contentRect.height) };
+      if (instance) instance.resize(size);
+      else instance = init(target as HTMLElement, null, { renderer: 'svg', ...size });
+      setChart(instance);
+      setWidth(size.width);
     });
-    observer.observe(instance.getDom());
+    observer.observe(element.current as HTMLElement);
     return () => {
       observer.disconnect();
-      instance.dispose();
+      instance?.dispose();
     };
   }, [plot.outlines]);
 

@@ -1,9 +1,13 @@
-import { keepPreviousData, type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
+import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import type { Aggregated } from '../../../common/charts/aggregated.ts';
 import { guessChart } from '../../../common/charts/guesses.ts';
 import type { Profile } from '../../../common/charts/profile.ts';
 import { profileOf } from '../../../common/charts/profiling.ts';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
 import type { Result } from '../../../common/operations/results.ts';
+import { AGGREGATION_DEFAULTS } from '../../../common/results/defaults.ts';
+import type { Aggregation } from '../../../common/results/views.ts';
+import { queryClient } from '../../api/index.ts';
 import { type Readable, readerOf } from '../reader.ts';
 import type { Plot, PlotRequest } from './definition.ts';
 import { plotOf } from './plot.ts';
@@ -17,31 +21,52 @@ export type ChartedResult = Pick<Result, 'id' | 'columns' | 'rowCount' | 'cut'> 
 
 const FOREVER = Number.POSITIVE_INFINITY;
 
-export const loadCanvas = (): Promise<typeof import('./chart-canvas.tsx')> => import('./chart-canvas.tsx');
+/** The canvas comes with what it draws: a lazy component would suspend, and React then holds it back for 300 ms. */
+export interface Drawer {
+  type: string;
+  Canvas: typeof import('./chart-canvas.tsx').ChartCanvas | undefined;
+}
+
+/** Loads what draws a type of chart. Big numbers need nothing. */
+export async function loadDrawer(type: ChartSettings['type']): Promise<Drawer> {
+  const [parts, canvas] = await Promise.all([
+    CHART_TYPES[type].parts?.(),
+    type === 'number' ? undefined : import('./chart-canvas.tsx'),
+  ]);
+  if (parts) canvas?.register(parts.PARTS);
+  return { type, Canvas: canvas?.ChartCanvas };
+}
+
+function aggregateKey(resultId: string, aggregation: Aggregation): unknown[] {
+  return ['results', 'aggregate', resultId, aggregation];
+}
+
+function aggregateOf(result: ChartedResult, asked: Partial<Aggregation>): Promise<Aggregated> {
+  const aggregation = { ...AGGREGATION_DEFAULTS, measures: [], ...asked };
+  return queryClient.fetchQuery({
+    queryKey: aggregateKey(result.id, aggregation),
+    queryFn: ({ signal }) => readerOf(result).aggregate({ id: result.id, ...aggregation }, { signal }),
+    staleTime: FOREVER,
+  });
+}
+
+/** Takes in an aggregate that came with another answer, so that a chart need not ask for it. */
+export function rememberAggregate(resultId: string, aggregation: Aggregation, answer: Aggregated): void {
+  queryClient.setQueryData(aggregateKey(resultId, aggregation), answer);
+}
 
 /** What to draw, with ECharts ready to draw it. The server is asked again only when the grouping changes. */
-export function usePlot(
-  result: ChartedResult,
-  settings: ChartSettings,
-): UseQueryResult<Plot & { type: string }> {
-  const client = useQueryClient();
+export function usePlot(result: ChartedResult, settings: ChartSettings): UseQueryResult<Plot & Drawer> {
   const { id, columns, rowCount } = result;
-  const aggregate: PlotRequest['aggregate'] = (aggregation) =>
-    client.fetchQuery({
-      queryKey: ['results', 'aggregate', id, aggregation],
-      queryFn: ({ signal }) => readerOf(result).aggregate({ id, measures: [], ...aggregation }, { signal }),
-      staleTime: FOREVER,
-    });
+  const aggregate: PlotRequest['aggregate'] = (aggregation) => aggregateOf(result, aggregation);
   return useQuery({
     queryKey: ['results', 'plot', id, { ...settings, title: undefined }],
     async queryFn() {
-      const [plot, parts, canvas] = await Promise.all([
+      const [plot, drawer] = await Promise.all([
         plotOf({ settings, columns, rowCount, aggregate }),
-        CHART_TYPES[settings.type].parts?.(),
-        settings.type === 'number' ? undefined : loadCanvas(),
+        loadDrawer(settings.type),
       ]);
-      if (parts) canvas?.register(parts.PARTS);
-      return { ...plot, type: settings.type };
+      return { ...plot, ...drawer };
     },
     staleTime: FOREVER,
     structuralSharing: false,
@@ -56,13 +81,12 @@ export function useGuess(result: ChartedResult, enabled: boolean): UseQueryResul
 
 export function profileQuery(result: ChartedResult): {
   queryKey: string[];
-  queryFn(context: { signal: AbortSignal }): Promise<Profile>;
+  queryFn(): Promise<Profile>;
   staleTime: number;
 } {
   return {
     queryKey: ['results', 'chart-profile', result.id],
-    queryFn: ({ signal }) =>
-      profileOf(result, (measures) => readerOf(result).aggregate({ id: result.id, measures }, { signal })),
+    queryFn: () => profileOf(result, (measures) => aggregateOf(result, { measures })),
     staleTime: FOREVER,
   };
 }

@@ -1,13 +1,11 @@
 import { ImageDown } from 'lucide-react';
-import { lazy, type ReactElement, Suspense } from 'react';
+import type { ReactElement } from 'react';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
 import { explain, IconButton, Spinner, toastError } from '../../ui/index.ts';
 import { countOf } from '../counts.ts';
 import styles from './chart.module.css';
 import type { Figures, Graphic, Mark } from './definition.ts';
-import { type ChartedResult, loadCanvas, usePlot } from './queries.ts';
-
-const ChartCanvas = lazy(async () => ({ default: (await loadCanvas()).ChartCanvas }));
+import { type ChartedResult, type Drawer, usePlot } from './queries.ts';
 
 interface ResultChartProps {
   result: ChartedResult;
@@ -32,7 +30,7 @@ export function ResultChart(props: ResultChartProps): ReactElement {
 }
 
 export function ChartMessage({ children }: { children?: string }): ReactElement {
-  return <div className={styles.message}>{children ?? <Spinner label="Drawing the chart" />}</div>;
+  return <div className={styles.message}>{children ?? <Spinner isPatient label="Drawing the chart" />}</div>;
 }
 
 function notesOn(plot: Graphic | Figures, result: ChartedResult): string[] {
@@ -64,24 +62,26 @@ function Drawn({
   settings,
   isConfined,
   onPick,
-}: ResultChartProps & { plot: (Graphic | Figures) & { type: string } }): ReactElement {
+}: ResultChartProps & { plot: (Graphic | Figures) & Drawer }): ReactElement {
   const notes = notesOn(plot, result);
   return (
-    <Suspense fallback={<ChartMessage />}>
+    <>
       {'figures' in plot ? (
         <BigNumbers {...plot} />
       ) : (
-        <ChartCanvas
-          key={plot.type}
-          plot={plot}
-          label={`${plot.type} chart of ${plot.subject}`}
-          isConfined={isConfined}
-          onPick={onPick}
-        />
+        plot.Canvas && (
+          <plot.Canvas
+            key={plot.type}
+            plot={plot}
+            label={`${plot.type} chart of ${plot.subject}`}
+            isConfined={isConfined}
+            onPick={onPick}
+          />
+        )
       )}
       {notes.length > 0 && <p className={styles.notes}>{notes.join(' ')}</p>}
       {!isConfined && <SaveButton result={result} settings={settings} />}
-    </Suspense>
+    </>
   );
 }
 

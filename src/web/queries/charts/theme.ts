@@ -1,8 +1,17 @@
 import { color } from 'echarts/core';
-import { readColor } from '../../ui/index.ts';
+import { readColor, shownTheme, type Theme } from '../../ui/index.ts';
 import type { ChartTheme } from './definition.ts';
 
+const themes: Partial<Record<Theme, ChartTheme>> = {};
+
+/** Each colour that is read makes the browser work out the page's styles, so it is read once. */
 export function readTheme(): ChartTheme {
+  const name = shownTheme.get();
+  themes[name] ??= measureTheme();
+  return themes[name];
+}
+
+function measureTheme(): ChartTheme {
   const colours = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => readColor(`--chart-${number}`));
   const [first = ''] = colours;
   const [surface, strong] = [readColor('--bg'), readColor('--text')];
