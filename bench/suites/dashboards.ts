@@ -81,11 +81,14 @@ async function publish(
 /** From the start of a page load until so many widgets are drawn, in view or not. */
 async function open(page: Page, id: string, widgets: number): Promise<number> {
   await page.goto(`/dashboards/${id}`, { waitUntil: 'commit' });
-  const drawn = await page.waitForFunction(
-    `document.querySelectorAll(${JSON.stringify(DRAWN)}).length === ${widgets} && performance.now()`,
-  );
+  const time: number = await page.evaluate(`new Promise((resolve, reject) => {
+    const isDrawn = () => document.querySelectorAll(${JSON.stringify(DRAWN)}).length === ${widgets};
+    const check = () => (isDrawn() ? resolve(performance.now()) : requestAnimationFrame(check));
+    check();
+    setTimeout(reject, 60000, new Error('The dashboard was not drawn.'));
+  })`);
   await page.waitForLoadState('networkidle');
-  return (await drawn.jsonValue()) as number;
+  return time;
 }
 
 async function drawCached(scene: Scene): Promise<Measure> {

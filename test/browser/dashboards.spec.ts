@@ -203,6 +203,13 @@ test('an editor builds a dashboard from a cell and from SQL, arranges it and pub
   await page.getByRole('button', { name: 'Move or resize Totals' }).focus();
   for (const key of ['ArrowDown', 'Shift+ArrowRight', 'Shift+ArrowUp']) await page.keyboard.press(key);
   await expect.poll(layouts).toMatchObject([{ y: 0 }, { y: 8, w: 7, h: 7 }]);
+  await widgetOf(page, 'answer').hover();
+  const card = await widgetOf(page, 'answer').boundingBox();
+  await page.mouse.move(card.x + card.width - 6, card.y + card.height - 6);
+  await page.mouse.down();
+  await page.mouse.move(card.x + card.width / 2, card.y + card.height / 2, { steps: 2 });
+  await page.mouse.up();
+  await expect.poll(layouts).toMatchObject([{ w: 3, h: 4 }, { y: 4 }]);
 
   await page.getByRole('button', { name: 'Publish' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Publish' }).click();
@@ -216,6 +223,56 @@ test('an editor builds a dashboard from a cell and from SQL, arranges it and pub
   await photograph(page, 'dashboard-draft');
   await page.getByRole('button', { name: 'See what is published' }).click();
   await expect(gridRow(widgetOf(page, 'answer'), 1)).toHaveText(['42']);
+});
+
+test('a new dashboard gets text, a cell, an uploaded table and a variable, and a deletion is undone', async ({
+  admin: { api, page },
+}) => {
+  await api.notebooks.create({ name: 'Shops', cells: [{ name: 'best', source: "select 'Lyon' as city" }] });
+  await api.tables.upload({ name: 'visits.csv' }, { body: 'day,n\n2024-03-01,4\n2024-04-01,5\n' });
+  await page.goto('/library');
+  await page.getByRole('button', { name: 'New', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Dashboard' }).click();
+  await expect(page.getByText('Add the first widget')).toBeVisible();
+  await photograph(page, 'dashboard-empty');
+  const dialog = page.getByRole('dialog');
+  async function add(item: string, fill: () => Promise<unknown>) {
+    await page.getByRole('region', { name: 'Draft' }).getByRole('button', { name: 'Add' }).click();
+    await page.getByRole('menuitem', { name: item }).click();
+    await fill();
+    await dialog.getByRole('button', { name: 'Add', exact: true }).click();
+    await expect(dialog).toBeHidden();
+  }
+  await add('Text', () => dialog.getByLabel('Markdown').fill('# Visits'));
+  await add('Variable', async () => {
+    await dialog.getByLabel('Name').fill('period');
+    await dialog.getByLabel('Type').selectOption('Date range');
+    await dialog.getByLabel('Default', { exact: true }).fill('2024-03-01..2024-03-31');
+  });
+  await add('Metric', async () => {
+    await dialog.getByRole('radio', { name: 'Notebook cell' }).click();
+    await dialog.getByLabel('Notebook', { exact: true }).selectOption('Shops');
+    await dialog.getByLabel('Cell', { exact: true }).selectOption('best');
+    await expect(dialog.getByRole('definition')).toHaveText('Lyon');
+    await photograph(page, 'dashboard-cell');
+  });
+  await add('Metric', () =>
+    dialog
+      .getByRole('textbox', { name: 'SQL' })
+      .fill('select n from visits where day between {{period.start}} and {{period.end}}'),
+  );
+  await expect(page.getByRole('definition')).toHaveText(['Lyon', '4']);
+  await page.getByLabel('period', { exact: true }).fill('2024-01-01..2024-12-31');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('definition')).toHaveText(['Lyon', '9']);
+
+  await widgetOf(page, 'best').hover();
+  await page.getByRole('button', { name: 'Actions for best' }).click();
+  await photograph(page, 'dashboard-menu');
+  await page.getByRole('menuitem', { name: 'Delete' }).click();
+  await expect(widgetOf(page, 'best')).toBeHidden();
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(page.getByRole('definition')).toHaveText(['Lyon', '9']);
 });
 
 test('two editors who change one widget both keep their work', async ({ admin, member }) => {

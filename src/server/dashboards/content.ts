@@ -1,4 +1,5 @@
 // What an edit makes of a widget or a variable, and what it may refer to.
+import { isChoice } from '../../common/dashboards/choices.ts';
 import type { Definition, Variable, WidgetContent } from '../../common/dashboards/definition.ts';
 import { MAX_VARIABLES, MAX_WIDGETS } from '../../common/dashboards/limits.ts';
 import { freePlace, withoutOverlaps } from '../../common/dashboards/placing.ts';
@@ -9,7 +10,7 @@ import { findCell } from '../notebooks/index.ts';
 import { type Caller, may, type Need } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
 import { type Plans, variablesBehind } from './plans.ts';
-import { faultOf, isChoice } from './variables.ts';
+import { faultOf } from './variables.ts';
 
 export const EMPTY: Definition = {
   widgets: [],

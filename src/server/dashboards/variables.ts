@@ -1,4 +1,5 @@
 // From what is chosen for a variable to what its queries are given.
+import { allowedPart, defaultAmong, isAll } from '../../common/dashboards/choices.ts';
 import type { Variable } from '../../common/dashboards/definition.ts';
 import { ALL, MAX_OPTIONS } from '../../common/dashboards/limits.ts';
 import { AetherError } from '../../common/errors.ts';
@@ -9,10 +10,6 @@ import type { Parameters } from '../../common/sql/parameter.ts';
 import type { Made } from './cache.ts';
 
 export type Options = NonNullable<VariableState['options']>;
-
-export function isChoice({ type }: Variable): boolean {
-  return type === 'choice' || type === 'multiple_choice';
-}
 
 export function optionsIn({ name }: Variable, { result, rows }: Made): Options {
   if (result.cut || rows.length < result.rowCount) {
@@ -40,10 +37,6 @@ export function faultOf(
   return faultIn({ ...variable, value, choices: options?.map((option) => option.value) });
 }
 
-function isAll({ allowAll }: Variable, value: ParameterValue): boolean {
-  return Boolean(allowAll) && [value].flat().includes(ALL);
-}
-
 /** The nearest to `wanted` that the options allow: a part of it, else the default, else All, else the first. */
 export function fitted(
   variable: Variable,
@@ -51,17 +44,10 @@ export function fitted(
   options: Options | null,
 ): ParameterValue {
   if (!options) return wanted !== undefined && !faultOf(variable, wanted, null) ? wanted : variable.value;
-  const offered = new Set(options.map(({ value }) => value));
-  for (const candidate of [wanted, variable.value]) {
-    if (candidate === undefined) continue;
-    const chosen = [candidate ?? []].flat();
-    if (isAll(variable, candidate) || (variable.allowAll && chosen.length === 0)) return ALL;
-    const kept = chosen.filter((value) => offered.has(value));
-    if (kept[0] !== undefined) return variable.type === 'choice' ? kept[0] : kept;
-  }
-  if (variable.allowAll) return ALL;
-  const first = options[0]?.value ?? null;
-  return variable.type === 'choice' || first === null ? first : [first];
+  return (
+    (wanted === undefined ? undefined : allowedPart(variable, wanted, options)) ??
+    defaultAmong(variable, options)
+  );
 }
 
 /** By placeholder. `{{name.all}}` says whether All is chosen. */

@@ -1,5 +1,7 @@
 // One look at a dashboard: by one person, at one revision, with one set of values.
+
 import { isDeepStrictEqual } from 'node:util';
+import { isChoice } from '../../common/dashboards/choices.ts';
 import type { Definition, Variable, Widget } from '../../common/dashboards/definition.ts';
 import { AetherError, hasCode } from '../../common/errors.ts';
 import type {
@@ -27,7 +29,7 @@ import { type Plan, type Plans, type Runnable, rightsFor, variablesBehind } from
 import type { Published } from './records.ts';
 import { saveSnapshot, snapshotIdOf } from './snapshots.ts';
 import { Steps } from './steps.ts';
-import { bound, faultOf, fitted, isChoice, type Options, optionsIn } from './variables.ts';
+import { bound, faultOf, fitted, type Options, optionsIn } from './variables.ts';
 
 export interface Look extends Omit<Audience, 'publisherId'> {
   /** What is published, or a draft with the plans of all that will be asked for. */

@@ -4,6 +4,7 @@ import type { Board } from '../../common/operations/dashboards.ts';
 import { api, useApi } from '../api/index.ts';
 import { ExportItems } from '../queries/index.ts';
 import { takeCached } from './cached.ts';
+import { inTurn } from './turns.ts';
 import type { BoardSource, ExportProps } from './view/source.ts';
 
 function Exports(props: ExportProps): ReactElement {
@@ -16,10 +17,8 @@ function sourceOf(id: string, draft: boolean): Omit<BoardSource, 'key'> {
   return {
     async execute({ id: widgetId, kind }, values, { refresh, signal }) {
       const cached = refresh ? undefined : await takeCached(id, draft, widgetId, values);
-      return (
-        cached ??
-        api.dashboards.execute({ id, draft, widgetId, values, refresh, rows: kind === 'table' }, { signal })
-      );
+      const input = { id, draft, widgetId, values, refresh, rows: kind === 'table' };
+      return cached ?? inTurn(() => api.dashboards.execute(input, { signal }));
     },
     options: async (values, signal) =>
       (await api.dashboards.options({ id, draft, values }, { signal })).items,

@@ -16,7 +16,9 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { RESULT_WORDS } from '../../../common/chats/endings.ts';
 import type { Edit, ResourceLink } from '../../../common/chats/events.ts';
 import { argumentsOf } from '../../../common/chats/replies.ts';
+import type { NewWidget } from '../../../common/operations/dashboards.ts';
 import { api, useAction } from '../../api/index.ts';
+import { AddToDashboard } from '../../dashboards/add-button.tsx';
 import { hrefOf, ResourceIcon } from '../../shell/index.ts';
 import { Badge, Button, Spinner } from '../../ui/index.ts';
 import { leavePanelOnPhone } from '../panel-state.ts';
@@ -66,6 +68,7 @@ export function ToolCall({ children, ...props }: CallProps & { children: ReactNo
   const isAsking = approval !== undefined && !response && !result;
   const Icon = ICONS.find(([words]) => words.test(tool))?.[1] ?? Wrench;
   const subject = SUBJECTS.map((key) => input?.[key]).find((value) => typeof value === 'string');
+  const widget = tool === 'execute_sql' && result?.status === 'done' ? widgetOf(input) : undefined;
   const hasFault = result && result.status !== 'done' && response?.approved !== false;
   return (
     <fieldset className={styles.call} aria-label={title} data-asking={isAsking || undefined}>
@@ -96,6 +99,11 @@ export function ToolCall({ children, ...props }: CallProps & { children: ReactNo
             <Code text={call.input} language="txt" />
           )}
           {result && <Output text={result.text} />}
+          {widget && (
+            <div>
+              <AddToDashboard addition={() => ({ widget })} />
+            </div>
+          )}
         </div>
       )}
       {hasFault && !isOpen && <p className={styles.fault}>{result.text.split('\n', 1)[0]}</p>}
@@ -112,6 +120,13 @@ export function ToolCall({ children, ...props }: CallProps & { children: ReactNo
       )}
     </fieldset>
   );
+}
+
+/** A query on a connector stands by itself. One in DuckDB may have read cells and files that only the call knew. */
+function widgetOf({ sql, connector_id }: Record<string, unknown> = {}): NewWidget | undefined {
+  return typeof sql === 'string' && typeof connector_id === 'string'
+    ? { sql, connectorId: connector_id }
+    : undefined;
 }
 
 function languageOf({ tool }: CallEntry, input: Record<string, unknown> | undefined): string {

@@ -104,7 +104,7 @@ export function DataEditor({ id, widget, values, onChange, onDrawn }: DataEditor
               result={result}
               variables={variables}
               onChange={onChange}
-              onDrawn={onDrawn}
+              onDrawn={preview.isBehind ? undefined : onDrawn}
             />
           ) : (
             <ChartMessage>Its settings appear once there is a result.</ChartMessage>
@@ -162,14 +162,19 @@ function PreviewPane({ widget, preview }: { widget: WidgetContent; preview: Prev
   );
 }
 
-interface LookFieldsProps extends Pick<DataEditorProps, 'widget' | 'onChange' | 'onDrawn'> {
+interface LookFieldsProps
+  extends Pick<DataEditorProps, 'widget' | 'onChange'>,
+    Partial<Pick<DataEditorProps, 'onDrawn'>> {
   result: ChartedResult;
   variables: Variable[];
 }
 
 function LookFields({ widget, result, variables, onChange, onDrawn }: LookFieldsProps): ReactElement {
   const { settings } = useChartOf(widget, result);
-  useEffect(() => onDrawn(settings ?? null));
+  useEffect(() => {
+    onDrawn?.(settings ?? null);
+    return () => onDrawn?.(null);
+  });
   if (!settings) return <ChartMessage />;
   return (
     <>

@@ -1,4 +1,4 @@
-import { lazy, type ReactElement, Suspense } from 'react';
+import { lazy, type ReactElement, Suspense, useEffect, useEffectEvent } from 'react';
 import type { Variable } from '../../../common/dashboards/definition.ts';
 import type { Table } from '../../../common/operations/tables.ts';
 import { tableNamesIn } from '../../../common/sql/names.ts';
@@ -29,6 +29,10 @@ export function QueryFields({ query, variables, onChange, onRun }: QueryFieldsPr
     const next = { ...query, ...changes };
     onChange({ ...next, tables: next.connectorId ? {} : tablesFor(next, files) });
   };
+  // SQL that was typed before the tables were known.
+  const catchUp = useEffectEvent(() => sql && Object.keys(query.tables).length === 0 && change({}));
+  const hasFiles = !connectorId && files.length > 0;
+  useEffect(() => void (hasFiles && catchUp()), [hasFiles]);
   const named = connectorId ? [] : [...tableNamesIn(sql, 'duckdb')];
   return (
     <>

@@ -1,5 +1,6 @@
 import { ArrowLeft, ArrowRight } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { defaultAmong, isChoice } from '../../../common/dashboards/choices.ts';
 import type { Variable } from '../../../common/dashboards/definition.ts';
 import { ALL } from '../../../common/dashboards/limits.ts';
 import { hasCode } from '../../../common/errors.ts';
@@ -15,7 +16,6 @@ import {
   usageOf,
 } from '../../parameters/parameter-dialog.tsx';
 import { Button, Field, FormDialog, IconButton, Input, toast, toastError } from '../../ui/index.ts';
-import { fitted, isChoice } from '../variables/values.ts';
 import { VariableInput } from '../variables/variable-bar.tsx';
 import { Conflict } from './conflict.tsx';
 import { applied, changesTo, type Draft, revisionOf, useDashboard } from './draft.ts';
@@ -59,13 +59,13 @@ function withType(variable: Variable, type: Variable['type']): Variable {
 function withFittingDefault(variable: Variable): Variable {
   if (!isChoice(variable)) return variable;
   const listed = variable.optionsFrom ? [variable.value ?? []].flat() : (variable.choices ?? []);
-  const value = fitted(
-    { ...variable, uses: [] },
-    variable.value,
-    listed.map((one) => ({ value: one })),
-  );
-  const first = variable.optionsFrom ? null : (listed[0] ?? null);
-  return { ...variable, value: value ?? (variable.allowAll ? ALL : first) };
+  return {
+    ...variable,
+    value: defaultAmong(
+      variable,
+      listed.map((value) => ({ value })),
+    ),
+  };
 }
 
 export function VariableDialog({ id, values, name, start, onClose }: VariableDialogProps): ReactElement {
@@ -113,9 +113,7 @@ export function VariableDialog({ id, values, name, start, onClose }: VariableDia
         <Field
           label="Name"
           error={fault}
-          hint={
-            isContested && theirs ? 'Give yours another name to keep both.' : `In SQL: ${usageIn(variable)}`
-          }
+          hint={isContested && theirs ? 'Give yours another name to keep both.' : hintOn(variable, name)}
         >
           <Input
             mono
@@ -138,15 +136,17 @@ export function VariableDialog({ id, values, name, start, onClose }: VariableDia
       {isChoice(variable) ? (
         <OptionFields id={id} variable={variable} values={values} onChange={change} />
       ) : (
-        <VariableInput
-          key={variable.type}
-          label="Default"
-          variable={{ ...variable, uses: [] }}
-          value={variable.value}
-          options={undefined}
-          problem={undefined}
-          onChange={(value) => change({ value })}
-        />
+        <div className={styles.default}>
+          <VariableInput
+            key={variable.type}
+            label="Default"
+            variable={{ ...variable, uses: [] }}
+            value={variable.value}
+            options={undefined}
+            problem={undefined}
+            onChange={(value) => change({ value })}
+          />
+        </div>
       )}
       {isDated(variable.type) && (
         <TimeZoneField timeZone={variable.timeZone ?? 'UTC'} onChange={(timeZone) => change({ timeZone })} />
@@ -155,9 +155,9 @@ export function VariableDialog({ id, values, name, start, onClose }: VariableDia
   );
 }
 
-/** All is a list of every option, whatever the type. */
-function usageIn({ name, type, allowAll }: Variable): string {
-  return usageOf(name || 'name', allowAll ? 'multiple_choice' : type);
+function hintOn({ name, type }: Variable, formerName: string | undefined): string {
+  if (formerName && formerName !== name) return `Change {{${formerName}}} in the SQL too.`;
+  return `In SQL: ${usageOf(name || 'name', type)}`;
 }
 
 interface VariableActionsProps {

@@ -1,9 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useNavigate, useSearch } from '@tanstack/react-router';
+import { defaultAmong, isChoice } from '../../../common/dashboards/choices.ts';
 import type { VariableValues } from '../../../common/operations/dashboards.ts';
 import type { ParameterValue } from '../../../common/parameters/definition.ts';
 import type { BoardSource, ShownVariable } from '../view/source.ts';
-import { fitted, isChoice, isSame, type Option, only, SEARCH_PREFIX, valuesIn } from './values.ts';
+import { fitted, isSame, type Option, only, SEARCH_PREFIX, valuesIn } from './values.ts';
 
 export interface VariableControl {
   variable: ShownVariable;
@@ -64,10 +65,11 @@ export function useVariables(all: ShownVariable[], source: BoardSource): Variabl
   const values = fitting(optionsOf);
 
   function controlOf(variable: ShownVariable): VariableControl {
-    const state = hasQuery(variable) ? stateOf(variable) : undefined;
-    const value = Object.hasOwn(values, variable.name) ? values[variable.name] : (state ?? variable).value;
-    const problem = hasQuery(variable) ? (state?.error ?? states.error)?.message : undefined;
-    return { variable, value: value ?? null, options: optionsOf(variable), problem };
+    const options = optionsOf(variable);
+    const usual = options && isChoice(variable) ? defaultAmong(variable, options) : variable.value;
+    const value = Object.hasOwn(values, variable.name) ? (values[variable.name] ?? null) : usual;
+    const problem = hasQuery(variable) ? (stateOf(variable)?.error ?? states.error)?.message : undefined;
+    return { variable, value, options, problem };
   }
 
   function set(changes: Record<string, ParameterValue | undefined>): void {

@@ -1,5 +1,5 @@
 // Variables' values on their way between the address, the controls, a chart and the server.
-import { ALL } from '../../../common/dashboards/limits.ts';
+import { allowedPart, isChoice } from '../../../common/dashboards/choices.ts';
 import type { VariableState, VariableValues } from '../../../common/operations/dashboards.ts';
 import type { ParameterValue } from '../../../common/parameters/definition.ts';
 import { faultIn } from '../../../common/parameters/values.ts';
@@ -9,10 +9,6 @@ import type { ShownVariable } from '../view/source.ts';
 export type Option = NonNullable<VariableState['options']>[number];
 
 export const SEARCH_PREFIX = 'var-';
-
-export function isChoice({ type }: Pick<ShownVariable, 'type'>): boolean {
-  return type === 'choice' || type === 'multiple_choice';
-}
 
 export function isSame(a: ParameterValue | undefined, b: ParameterValue | undefined): boolean {
   return JSON.stringify([a].flat()) === JSON.stringify([b].flat());
@@ -38,13 +34,8 @@ export function fitted(
   value: ParameterValue,
   options: Option[],
 ): ParameterValue | undefined {
-  if (!isChoice(variable)) return Array.isArray(value) || faultIn({ ...variable, value }) ? undefined : value;
-  const chosen = [value ?? []].flat();
-  const isMultiple = variable.type === 'multiple_choice';
-  if (chosen.includes(ALL)) return variable.allowAll ? ALL : undefined;
-  const offered = new Set(options.map((option) => option.value));
-  const kept = chosen.filter((one) => offered.has(one));
-  return isMultiple && kept.length > 0 ? kept : kept[0];
+  if (isChoice(variable)) return allowedPart(variable, value, options);
+  return Array.isArray(value) || faultIn({ ...variable, value }) ? undefined : value;
 }
 
 const PERIODS: Partial<Record<NonNullable<Mark['bucket']>, [months: number, days: number]>> = {

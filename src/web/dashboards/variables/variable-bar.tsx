@@ -1,11 +1,11 @@
 import { Settings2, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { isChoice } from '../../../common/dashboards/choices.ts';
 import type { ParameterValue } from '../../../common/parameters/definition.ts';
 import { ParameterInput } from '../../parameters/parameter-input.tsx';
 import { Button, IconButton } from '../../ui/index.ts';
 import { ChoiceInput } from './choice-input.tsx';
 import type { VariableControl, Variables } from './use-variables.ts';
-import { isChoice } from './values.ts';
 import styles from './variables.module.css';
 
 export function VariableInput(

@@ -8,7 +8,10 @@ export function useFullScreen(): [boolean, (isFull: boolean) => void] {
   useEffect(() => {
     const follow = (): void => setFull(document.fullscreenElement === document.documentElement);
     document.addEventListener('fullscreenchange', follow);
-    return () => document.removeEventListener('fullscreenchange', follow);
+    return () => {
+      document.removeEventListener('fullscreenchange', follow);
+      if (document.fullscreenElement) void document.exitFullscreen();
+    };
   }, []);
   return [
     isFull,
