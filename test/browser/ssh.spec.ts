@@ -33,6 +33,13 @@ test('a key that is added in Settings opens a run, until it is removed', async (
   expect((await client.run('git', clone.split(' ').slice(1))).code).toBe(0);
   await inspect(page, 'ssh-clone');
 
+  await page.goto('/environment');
+  await page.getByRole('button', { name: 'Open in editor' }).click();
+  await expect(page.getByRole('link', { name: 'Zed' })).toHaveAttribute(
+    'href',
+    'zed://ssh/env@aether/home/agent',
+  );
+
   await page.goto('/settings/ssh');
   await page.getByRole('button', { name: 'Remove work laptop' }).click();
   await page.getByRole('button', { name: 'Remove', exact: true }).click();

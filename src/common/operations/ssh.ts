@@ -20,7 +20,6 @@ const sshServer = z.object({
   hostKey: z.string().describe('The type and the key, as in known_hosts'),
   fingerprint: z.string(),
 });
-export type SshServer = z.infer<typeof sshServer>;
 
 const ssh = noun('ssh', {
   get: {

@@ -48,7 +48,7 @@ function EditorDialog({ runId, onClose }: Props & { onClose(): void }): ReactEle
 }
 
 function OverSsh({ runId, onClose }: Props & { onClose(): void }): ReactElement {
-  const host = runId ? `${runId}@${SSH_ALIAS}` : SSH_ALIAS;
+  const host = `${runId ?? SSH_USERS.environment}@${SSH_ALIAS}`;
   const folder = runId ? INSIDE.checkout : INSIDE.home;
   return (
     <>
