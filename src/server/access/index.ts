@@ -3,6 +3,7 @@ import { groupHandlers } from './accounts/groups.ts';
 import { inviteHandlers } from './accounts/invites.ts';
 import { memberHandlers } from './accounts/members.ts';
 import { orgHandlers } from './accounts/orgs.ts';
+import { promoteConfiguredAdmin } from './accounts/proof.ts';
 import { sessionHandlers } from './accounts/sessions.ts';
 import { tokenHandlers } from './accounts/tokens.ts';
 import { auditHandlers, retentionJob } from './audit-reading.ts';
@@ -16,6 +17,7 @@ import { watchChannel } from './resources/watching.ts';
 
 export { callerFor } from './accounts/credentials.ts';
 export { gitIdentityOf, setGitIdentity } from './accounts/git-identities.ts';
+export { recordProvenAddress } from './accounts/proof.ts';
 export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/setup.ts';
 export { expiryOfToken } from './accounts/tokens.ts';
 export { accessMigrations } from './migrations.ts';
@@ -60,6 +62,7 @@ export function createAccess(platform: Platform): Access {
     resources,
     module: {
       handlers,
+      start: () => promoteConfiguredAdmin(platform),
       channels: [watchChannel(platform)],
       jobs: [...(trash.jobs ?? []), expiryJob(platform), retentionJob(platform)],
     },

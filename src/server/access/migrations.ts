@@ -27,6 +27,7 @@ export const accessMigrations: Migration[] = [
   },
   { name: 'access/11-staged-members', up: createStagedMembers },
   { name: 'access/12-audit-retention', up: createAuditRetention },
+  { name: 'access/13-custody', up: addCustody },
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {
@@ -213,4 +214,19 @@ async function createAuditRetention({ schema }: Tx): Promise<void> {
     .execute();
   await schema.createIndex('audit_by_actor').on('audit_entries').columns(['actor_id', 'id']).execute();
   await schema.createIndex('audit_by_target').on('audit_entries').columns(['target_id', 'id']).execute();
+}
+
+async function addCustody({ schema }: Tx): Promise<void> {
+  await schema.alterTable('users').addColumn('email_proven_at', 'bigint').execute();
+  const flags = [
+    ['users', 'password_bound'],
+    ['users', 'entered_by_org'],
+    ['credentials', 'bound_to_org'],
+  ] as const;
+  for (const [table, flag] of flags) {
+    await schema
+      .alterTable(table)
+      .addColumn(flag, 'integer', (column) => required(column).defaultTo(0))
+      .execute();
+  }
 }

@@ -12,6 +12,11 @@ declare module '../platform/index.ts' {
       name: string;
       password_hash: string | null;
       platform_admin: number;
+      email_proven_at: number | null;
+      /** Whether the password was set by a way that the org's admins control. Its sign-ins are then bound. */
+      password_bound: Generated<number>;
+      /** Whether the account has had a bound sign-in, which may have left keys behind. */
+      entered_by_org: Generated<number>;
       created_at: number;
     };
     members: { org_id: string; user_id: string; role: Role; home_folder_id: string; joined_at: number };
@@ -26,6 +31,7 @@ declare module '../platform/index.ts' {
       last_used_at: number | null;
       expires_at: number | null;
       admin_mode_until: number;
+      bound_to_org: Generated<number>;
     };
     /** The link that creates the first admin has no org. */
     invites: {

@@ -80,6 +80,7 @@ const settings = z.object({
     .string()
     .regex(/^[^\p{Cc}]*\S@\S[^\p{Cc}]*$/u, 'must be an email address')
     .optional(),
+  platformAdminEmail: z.string().trim().toLowerCase().pipe(z.email('must be an email address')).optional(),
   allowedHosts: hostList.default([]),
   outputLimitsMaxBytes: byteCount.default(2 ** 34),
   maxAttachmentBytes: wholeNumber(1, ATTACHMENT_CEILING_BYTES).default(10 * 2 ** 20),

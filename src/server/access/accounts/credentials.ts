@@ -15,6 +15,8 @@ import {
 
 export type Credential = Selectable<Tables['credentials']>;
 export type Membership = Pick<Caller, 'userId' | 'orgId'>;
+/** Who is let in. A caller is one, so what is made from a bound sign-in is bound too. */
+export type Entrant = Pick<Caller, 'userId' | 'orgId' | 'boundToOrg'>;
 
 /** A sign-in ends after this long unused. */
 const SESSION_IDLE_MS = 30 * DAY;
@@ -31,7 +33,7 @@ export const SESSION: NewCredential = { kind: 'session', name: 'Browser', lifeMs
 /** Only a digest of the secret is stored. */
 export async function issueCredential(
   tx: Tx,
-  member: Membership,
+  member: Entrant,
   { kind, name, lifeMs }: NewCredential,
   now: number,
 ): Promise<Credential & { secret: string }> {
@@ -47,7 +49,10 @@ export async function issueCredential(
     last_used_at: null,
     expires_at: lifeMs === undefined ? null : now + lifeMs,
     admin_mode_until: 0,
+    bound_to_org: Number(member.boundToOrg ?? false),
   };
+  if (member.boundToOrg)
+    await tx.updateTable('users').set({ entered_by_org: 1 }).where('id', '=', member.userId).execute();
   await tx.insertInto('credentials').values(credential).execute();
   return { ...credential, secret };
 }
@@ -85,18 +90,25 @@ export async function authenticate({ store, now }: Platform, secret: string | un
         .onRef('members.org_id', '=', 'credentials.org_id'),
     )
     .select(CALLER_COLUMNS)
-    .select(['credentials.id as credentialId', 'expires_at', 'last_used_at', 'admin_mode_until'])
+    .select([
+      'credentials.id as credentialId',
+      'expires_at',
+      'last_used_at',
+      'admin_mode_until',
+      'bound_to_org',
+    ])
     .where('secret_digest', '=', digestOf(secret))
     .executeTakeFirst();
   if (!row || (row.expires_at ?? Infinity) <= now())
     throw signedOut('This sign-in or token is unknown, expired or revoked.');
 
-  const { expires_at: _, last_used_at, admin_mode_until, ...caller } = row;
+  const { expires_at: _, last_used_at, admin_mode_until, bound_to_org, ...caller } = row;
   if (now() - (last_used_at ?? 0) > USE_RECORDED_EVERY_MS)
     await recordUse(store.db, caller.credentialId, now());
   return {
     ...caller,
-    platformAdmin: caller.platformAdmin === 1,
+    boundToOrg: bound_to_org === 1,
+    platformAdmin: caller.platformAdmin === 1 && bound_to_org === 0,
     adminMode: caller.role === 'admin' && admin_mode_until > now(),
   };
 }

@@ -6,11 +6,13 @@ import type { Db, Platform, Tx } from '../../platform/index.ts';
 import { nameKey } from '../name-key.ts';
 import { insertResource } from '../resources/tree.ts';
 import type { Membership } from './credentials.ts';
+import { endOrgCustody, isGovernedBy } from './custody.ts';
 
 export interface NewUser {
   name: string;
   email: string;
-  passwordHash: string;
+  /** Null for someone who signs in through a provider. */
+  passwordHash: string | null;
 }
 
 export async function hasUsers(db: Db): Promise<boolean> {
@@ -66,6 +68,7 @@ export async function addMember(tx: Tx, member: Membership & { role: Role }, now
     .executeTakeFirst();
   if (!added)
     throw new AetherError('conflict', 'You are already a member of this org.', { remedy: 'Sign in.' });
+  if (!(await isGovernedBy(tx, member))) await endOrgCustody(tx, member.userId);
   const everyone = await tx
     .selectFrom('groups')
     .select('id')

@@ -18,7 +18,7 @@ import {
 } from '../../platform/index.ts';
 import { recordAudit } from '../audit.ts';
 import { recheckAccess } from '../recheck.ts';
-import { authenticate, issueCredential, type Membership, SESSION } from './credentials.ts';
+import { authenticate, type Entrant, issueCredential, type Membership, SESSION } from './credentials.ts';
 import { hasUsers } from './joining.ts';
 import { checkPassword } from './passwords.ts';
 import { tokenOf } from './tokens.ts';
@@ -109,7 +109,7 @@ export async function startSession(
   platform: Platform,
   call: PublicCall<unknown>,
   operation: string,
-  admit: (tx: Tx) => Promise<Membership>,
+  admit: (tx: Tx) => Promise<Entrant>,
 ): Promise<Me> {
   const { store, now } = platform;
   const { secret } = await store.transact(async (tx) => {

@@ -14,6 +14,8 @@ export interface Caller {
   homeFolderId: string;
   /** The sign-in or token; null when the server acts for a member who is away. */
   credentialId: string | null;
+  /** Whether it came by a way that the org's admins control, such as their provider. It then leads to no other org. */
+  boundToOrg?: boolean;
   /** The assistant or MCP client through which the member acts. */
   via?: { name: string; chatId?: string };
   /** Whether all SQL that the call leads to, however indirectly, is read-only. */

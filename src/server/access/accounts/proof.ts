@@ -1,0 +1,66 @@
+// Addresses that are known to be their account's, and what follows from that.
+import type { Platform, Tx } from '../../platform/index.ts';
+import { recordAudit } from '../audit.ts';
+import { endOrgCustody, evictHolders } from './custody.ts';
+import { applyStaged } from './group-members.ts';
+
+interface Proof {
+  userId: string;
+  /** Whether the prover also showed that the account is theirs: they are signed in to it, or have just made it. */
+  holdsAccount: boolean;
+}
+
+/**
+ * For an emailed link, or the word of a provider of the whole platform; never for what one org controls.
+ * A first proof by someone who does not hold the account takes it from whoever did. It can be repeated.
+ */
+export async function recordProvenAddress(
+  platform: Platform,
+  tx: Tx,
+  { userId, holdsAccount }: Proof,
+): Promise<void> {
+  const first = await tx
+    .updateTable('users')
+    .set({ email_proven_at: platform.now() })
+    .where('id', '=', userId)
+    .where('email_proven_at', 'is', null)
+    .returning('email')
+    .executeTakeFirst();
+  if (first && !holdsAccount) await evictHolders(tx, userId);
+  if (first && first.email === platform.config.platformAdminEmail) await promote(platform, tx, userId);
+  for (const orgId of await orgIdsOf(tx, userId)) await applyStaged(platform, tx, { orgId, userId });
+}
+
+/** At start, for an address that was proven before AETHER_PLATFORM_ADMIN_EMAIL named it. */
+export async function promoteConfiguredAdmin(platform: Platform): Promise<void> {
+  const email = platform.config.platformAdminEmail;
+  if (!email) return;
+  await platform.store.transact(async (tx) => {
+    const user = await tx
+      .selectFrom('users')
+      .select('id')
+      .where((where) => where.and({ email, platform_admin: 0 }))
+      .where('email_proven_at', 'is not', null)
+      .executeTakeFirst();
+    if (user) await promote(platform, tx, user.id);
+  });
+}
+
+async function promote({ now }: Platform, tx: Tx, userId: string): Promise<void> {
+  await tx.updateTable('users').set({ platform_admin: 1 }).where('id', '=', userId).execute();
+  await endOrgCustody(tx, userId);
+  for (const orgId of await orgIdsOf(tx, userId)) {
+    const actor = { orgId, userId, adminMode: false };
+    await recordAudit(tx, { actor, operation: 'platform.promote', outcome: 'done', targetId: userId }, now());
+  }
+}
+
+async function orgIdsOf(tx: Tx, userId: string): Promise<string[]> {
+  const rows = await tx
+    .selectFrom('members')
+    .select('org_id')
+    .where('user_id', '=', userId)
+    .orderBy('org_id')
+    .execute();
+  return rows.map(({ org_id }) => org_id);
+}
