@@ -1,18 +1,21 @@
 // The real npm, against a registry on loopback.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { spawn } from '@lydell/node-pty';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { type NpmPackage, packagesOf } from '../../src/common/agents/profiles.ts';
 import { createWorkspace, ended, logsOf } from '../runs/launching.ts';
+import { until } from '../sandboxes/view.ts';
 import { aether } from '../support/cli.ts';
 import { firstAdmin, type Person } from '../support/people.ts';
-import { type InProcessServer, startTestServer } from '../support/servers.ts';
+import { DIST_DIR, type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeWith } from '../support/suites.ts';
 import { inHome, readinessOf } from './homes.ts';
 import { REGISTRY_HOST, startRegistry } from './npm-registry.ts';
 import { builtIn } from './scripted.ts';
 
 const [CODEX, ADAPTER] = packagesOf('codex') as [NpmPackage, NpmPackage];
+const SIGN_IN = `mkdir ~/.codex && echo '{"OPENAI_API_KEY":"key"}' > ~/.codex/auth.json`;
 const SIX_HOURS = 6 * 3_600_000;
 
 vi.setConfig({ testTimeout: 120_000 });
@@ -71,8 +74,8 @@ describeWith(['bubblewrap'], 'setting an agent up', () => {
     });
   });
 
-  test('`agent add` shows what npm said of a failure, and then installs the rest', async () => {
-    registry.publish(CODEX, '1.0.0');
+  test('`agent add` shows what npm said of a failure, and opens a terminal to sign in', async () => {
+    registry.publish(CODEX, '1.0.0', `test "$1" = login && ${SIGN_IN}; echo codex 1.0.0`);
     const failed = await aether(['agent', 'add', 'codex', '--enhanced'], { as: owner });
     expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining('E404') });
     expect(failed.stderr).toContain(`npm could not install ${ADAPTER.name}.`);
@@ -81,12 +84,19 @@ describeWith(['bubblewrap'], 'setting an agent up', () => {
       modes: ['interactive', 'headless'],
     });
 
-    await shell(`mkdir .codex; echo '{"OPENAI_API_KEY":"key"}' > .codex/auth.json`);
     await shell(`printf '#!/bin/sh' > adapter; chmod +x adapter; ln -s ~/adapter .local/bin/codex-acp`);
-    expect(await aether(['agent', 'add', 'codex', '--enhanced'], { as: owner })).toMatchObject({
-      code: 0,
-      stdout: 'Installed 1.0.0 (interactive, headless, enhanced)\nLogin found\n',
+    const pty = spawn(process.execPath, [join(DIST_DIR, 'aether.js'), 'agent', 'add', 'codex', '--enhanced'], {
+      env: { AETHER_URL: owner.url, AETHER_TOKEN: owner.token, AETHER_CONFIG_DIR: '/nonexistent' },
     });
+    onTestFinished(() => pty.kill());
+    let shown = '';
+    pty.onData((data) => {
+      shown += data;
+    });
+    await until(() => shown.includes('codex login --device-auth'));
+    pty.write('; exit\r');
+    await until(() => /login found/i.test(shown));
+    expect(shown).toContain('Installed 1.0.0 (interactive, headless, enhanced)\r\nLogin found');
   });
 
   test('a launch asks the registry only after six hours, and a version that does not start is not used', async () => {

@@ -7,6 +7,7 @@ import { connect } from '../connection.ts';
 import { nounCommand } from '../nouns.ts';
 import { print, printAnswer, printable, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
+import { openTerminalWith } from './environment.ts';
 import { announce } from './workspaces.ts';
 
 interface AgentOptions {
@@ -58,9 +59,15 @@ async function add(name: string, { enhanced, ...rest }: AgentOptions, command: C
 async function setUp(profile: ProfileName, enhanced: boolean, command: Command): Promise<void> {
   const { label, login, enhanced: speaksProtocol } = PROFILES[profile];
   if (enhanced && !speaksProtocol) command.error(`error: ${label} has no enhanced mode`);
-  const { api } = await connect();
+  const connection = await connect();
+  const { api } = connection;
   await install(api, profile, enhanced);
-  const standing = await check(api, profile);
+  let standing = await check(api, profile);
+  if (!standing.loginFound && process.stdin.isTTY && process.stdout.isTTY && !wantsJson(command)) {
+    say('Opening your environment. Press Enter to sign in, and type exit when you have.');
+    await openTerminalWith(connection, login);
+    standing = await check(api, profile);
+  }
   if (wantsJson(command)) printAnswer(command, standing);
   else print(describe(standing));
   if (!standing.loginFound) say(`Next: sign in. Open \`aether terminal\`, and run: ${login}`);

@@ -44,8 +44,13 @@ async function openTerminal(options: { new?: true; shell?: number }): Promise<vo
   await joinShell(connection, open ?? (await openShell(connection)));
 }
 
+/** The command waits at the new shell's prompt. Resolves when the member has left it. */
+export async function openTerminalWith(connection: Connection, typed: string): Promise<void> {
+  await joinShell(connection, await openShell(connection, typed));
+}
+
 /** The first start on Docker builds an image, so its progress is told. */
-async function openShell({ api }: Connection): Promise<number> {
+async function openShell({ api }: Connection, typed?: string): Promise<number> {
   let told: string | null = null;
   const timer = setInterval(async () => {
     const [asked] = await Promise.allSettled([api.env.get({})]);
@@ -53,7 +58,7 @@ async function openShell({ api }: Connection): Promise<number> {
     if (detail && detail !== told) say(detail);
     told = detail;
   }, PROGRESS_MS);
-  return (await api.env.openShell({}).finally(() => clearInterval(timer))).shell;
+  return (await api.env.openShell({ typed }).finally(() => clearInterval(timer))).shell;
 }
 
 async function joinShell({ api, ...login }: Connection, shell: number): Promise<void> {

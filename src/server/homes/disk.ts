@@ -16,6 +16,7 @@ const PART_NAMES = Object.entries({
   caches: 'Package caches',
   sandboxes: 'Checkouts of runs',
   systems: 'Environments',
+  lent: 'Lent agents',
   repositories: 'Repositories',
   blobs: 'Results, uploads and recordings',
   'aether.db': 'Database',

@@ -3,7 +3,6 @@
 import { execFileSync } from 'node:child_process';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { HOME_FILES } from '../../../src/common/agents/home-files.ts';
-import { PROFILE_NAMES } from '../../../src/common/agents/profiles.ts';
 import { isLive } from '../../../src/common/runs/states.ts';
 import { DEFAULT_SETTINGS, Runtimes } from '../../../src/server/sandboxes/index.ts';
 import { createWorkspace, logsOf } from '../../runs/launching.ts';
@@ -50,7 +49,7 @@ beforeAll(async () => {
   lender = await firstAdmin(server);
   borrower = await addMember(lender);
   workspaceId = (await createWorkspace(lender)).id;
-  await share(lender, workspaceId, borrower, ['view', 'launch', 'steer']);
+  await share(lender, workspaceId, borrower, ['view', 'launch']);
   const cafile = npmSetting('cafile');
   await write(lender, {
     '.npmrc': `registry=${registry}\naudit=false\n${cafile === 'null' ? '' : `cafile=${cafile}`}`,
@@ -85,7 +84,7 @@ async function settled({ id }: { id: string }) {
   return run;
 }
 
-test.each(PROFILE_NAMES)(
+test.each(Object.keys(LOGINS) as (keyof typeof LOGINS)[])(
   '%s is installed, and runs and resumes on a lent login',
   { timeout: 600_000 },
   async (profile) => {
@@ -105,7 +104,6 @@ test.each(PROFILE_NAMES)(
       version: expect.stringMatching(/^\d/),
       loginFound: false,
     });
-    if (profile === 'omp') return;
 
     await write(lender, { [HOME_FILES[profile].login]: JSON.stringify(LOGINS[profile]) });
     await lender.api.logins.lend({ profile, memberId: borrower.id });

@@ -1,11 +1,11 @@
 // Copies of lenders' installations. An errand in the lender's home fills one, and borrowers' runs then mount it
 // read-only. So no path within a home is ever mounted, and the host only renames and deletes.
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync, utimesSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { newId } from '../../../../common/ids.ts';
 import { LIVE_STATES } from '../../../../common/runs/states.ts';
 import { DAY, HOUR, type Job, MINUTE } from '../../../platform/index.ts';
+import { deleteTree } from '../../../sandboxes/index.ts';
 import { within } from '../../deadlines.ts';
 import type { Parts } from '../../parts.ts';
 import { onErrand } from '../setup/errands.ts';
@@ -39,7 +39,7 @@ export async function copyFor(
       // Another launch may have made it meanwhile.
       if (!existsSync(dir)) renameSync(draft, dir);
     } finally {
-      await rm(draft, { recursive: true, force: true });
+      await deleteTree(draft);
     }
   }
   const now = new Date(parts.platform.now());
@@ -68,7 +68,7 @@ export function copyRemoval(parts: Parts): Job {
         // No launch may find it half deleted.
         const doomed = join(rootOf(parts), newId());
         renameSync(dir, doomed);
-        await rm(doomed, { recursive: true, force: true });
+        await deleteTree(doomed);
       }
     },
   };

@@ -3,9 +3,14 @@ import { newId } from '../../../../common/ids.ts';
 import { DEFAULT_SETTINGS, type SandboxSpec, Supervisor } from '../../../sandboxes/index.ts';
 import type { Parts } from '../../parts.ts';
 
-export type ErrandParts = Pick<Parts, 'platform' | 'runtime' | 'proxy'>;
+export type ErrandParts = Pick<Parts, 'platform' | 'runtime' | 'proxy' | 'environments'>;
 export type ErrandSpec = Pick<SandboxSpec, 'homeOf'> &
-  Partial<Pick<SandboxSpec, 'outbound' | 'settings' | 'lent' | 'onProgress'>>;
+  Partial<Pick<SandboxSpec, 'outbound' | 'settings' | 'system' | 'lent' | 'onProgress'>>;
+
+/** The home and the saved system that the member's own runs have. */
+export async function asRunsOf({ environments }: ErrandParts, userId: string): Promise<ErrandSpec> {
+  return { homeOf: userId, system: (await environments.systemOfRun(userId, null)).system };
+}
 
 /** It has no checkout, and no network unless it asks. */
 export async function onErrand<Result>(

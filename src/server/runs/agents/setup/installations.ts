@@ -19,7 +19,7 @@ import {
 import { DEFAULT_SETTINGS, sandboxSettingsOf } from '../../../sandboxes/index.ts';
 import { within } from '../../deadlines.ts';
 import { isDiskLow, refuseIfDiskIsLow } from '../../driving/checkouts.ts';
-import { type ErrandParts, onErrand } from './errands.ts';
+import { asRunsOf, type ErrandParts, onErrand } from './errands.ts';
 
 const UPDATE_EVERY_MS = 6 * HOUR;
 /** A launch then goes on with the version that is there. The update goes on too. */
@@ -185,14 +185,10 @@ export class Installations {
     hear: (text: string) => void,
     stopped: AbortSignal,
   ): Promise<string | null> {
-    const spec = {
-      homeOf: userId,
-      outbound: true,
-      settings,
-      onProgress: (line: string) => hear(`${line}\n`),
-    };
+    const onProgress = (line: string): void => hear(`${line}\n`);
     let isLate = false;
     try {
+      const spec = { ...(await asRunsOf(this.#parts, userId)), outbound: true, settings, onProgress };
       await within(LIMIT_MINUTES * MINUTE, stopped, (limit) =>
         onErrand(this.#parts, spec, limit, async (supervisor) => {
           const decoder = new TextDecoder();

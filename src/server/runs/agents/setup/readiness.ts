@@ -14,7 +14,7 @@ import type { Parts } from '../../parts.ts';
 import { ensureBuiltIns } from '../built-ins.ts';
 import { agentOf, selectAgents } from '../definitions.ts';
 import { listLoans } from '../lending/loans.ts';
-import { type ErrandSpec, onErrand } from './errands.ts';
+import { asRunsOf, type ErrandSpec, onErrand } from './errands.ts';
 
 type Survey = Answers['survey'];
 
@@ -40,8 +40,9 @@ export async function checkAgents(
   ];
   const image = workspaceId && (await sandboxSettingsOf(db, workspaceId)).image;
   const loans = (await listLoans(db, caller)).filter(({ borrower }) => borrower.id === caller.userId);
+  const ownSpec = await asRunsOf(parts, caller.userId);
   const [own, inImage, offers] = await Promise.all([
-    survey(parts, { homeOf: caller.userId }, { programs, profiles: [...PROFILE_NAMES] }, signal),
+    survey(parts, ownSpec, { programs, profiles: [...PROFILE_NAMES] }, signal),
     // Someone else chose that image, so it does not get the member's home just for a look.
     image &&
       survey(
