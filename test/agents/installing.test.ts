@@ -85,9 +85,13 @@ describeWith(['bubblewrap'], 'setting an agent up', () => {
     });
 
     await shell(`printf '#!/bin/sh' > adapter; chmod +x adapter; ln -s ~/adapter .local/bin/codex-acp`);
-    const pty = spawn(process.execPath, [join(DIST_DIR, 'aether.js'), 'agent', 'add', 'codex', '--enhanced'], {
-      env: { AETHER_URL: owner.url, AETHER_TOKEN: owner.token, AETHER_CONFIG_DIR: '/nonexistent' },
-    });
+    const pty = spawn(
+      process.execPath,
+      [join(DIST_DIR, 'aether.js'), 'agent', 'add', 'codex', '--enhanced'],
+      {
+        env: { AETHER_URL: owner.url, AETHER_TOKEN: owner.token, AETHER_CONFIG_DIR: '/nonexistent' },
+      },
+    );
     onTestFinished(() => pty.kill());
     let shown = '';
     pty.onData((data) => {

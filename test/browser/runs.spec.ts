@@ -111,10 +111,12 @@ test('two people follow a run from its launch to its branch', async ({ admin, me
   await test.step('launch it', async () => {
     await page.goto(`/workspaces/${workspaceId}`);
     await button(page, 'Launch a run').first().click();
-    await page.getByLabel('Task').fill('Round discounted totals\n\nA total must be a whole number of cents.');
+    await page
+      .getByRole('textbox', { name: 'Task' })
+      .fill('Round discounted totals\n\nA total must be a whole number of cents.');
     await page.keyboard.press('Escape');
     await button(page, 'Launch a run').first().click();
-    await expect(page.getByLabel('Task')).toHaveValue(/whole number/);
+    await expect(page.getByRole('textbox', { name: 'Task' })).toHaveValue(/whole number/);
     await inspect(page, 'launch');
     await page.keyboard.press('Control+Enter');
     await expect(controlOf(page)).toHaveText('You have control');

@@ -2,6 +2,7 @@ import { chmodSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } 
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findProgram } from '../../scripts/system-programs.js';
+import { readinessOf } from '../agents/homes.ts';
 import { createWorkspace, ended, launchScript } from '../runs/launching.ts';
 import { describeOnEngine } from '../sandboxes/kinds.ts';
 import { aether } from '../support/cli.ts';
@@ -41,6 +42,8 @@ async function savesAndResets(env: object, countSaved: (dataDir: string) => Prom
   );
   expect(run).toEqual({ state: 'completed', notices: [], logs: 'one\nno yes\nagent\nread-only\n' });
   expect(await inEnvironment(await addMember(owner), LOOK)).toBe('no tool\n');
+  await owner.api.agents.create({ name: 'tool', headless: ['tool'] });
+  expect(await readinessOf(owner, 'tool')).toMatchObject({ installed: true });
 
   await owner.api.env.save({});
   await server.advance(TWO_HOURS);
