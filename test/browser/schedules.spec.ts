@@ -1,5 +1,6 @@
 import { createWorkspace } from '../runs/launching.ts';
 import { share } from '../support/people.ts';
+import { startReceiver } from '../support/receivers.ts';
 import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
 
 test("a notebook is scheduled, run, and kept to what its owner accepts of a colleague's edits", async ({
@@ -53,6 +54,38 @@ test("a notebook is scheduled, run, and kept to what its owner accepts of a coll
   await page.getByRole('link', { name: 'Schedules' }).first().click();
   await expect(page.getByRole('row', { name: /Weekly sales/ })).toContainText('Paused');
   await photograph(page, 'schedules');
+});
+
+test("a dashboard is scheduled with its own variables, and a webhook that is added on the way", async ({ admin }) => {
+  const { page, api } = admin;
+  const receiver = await startReceiver();
+  const { id } = await api.dashboards.create({
+    name: 'Stock',
+    widgets: [{ title: 'Low', sql: 'select {{region}} as region' }],
+    variables: [{ name: 'region', optionsFrom: { sql: "values ('north'), ('south')" }, allowAll: true }],
+  });
+  await api.dashboards.publish({ id });
+  await page.goto(`/dashboards/${id}`);
+  await page.getByRole('button', { name: 'More actions' }).first().click();
+  await page.getByRole('menuitem', { name: 'Schedule…' }).click();
+  const dialog = page.getByRole('dialog', { name: 'New schedule' });
+  await dialog.getByRole('button', { name: 'region: All' }).click();
+  await page.getByRole('option', { name: 'south' }).click();
+  await dialog.getByLabel('Send').selectOption('rows');
+  await dialog.getByLabel('Rows from').selectOption({ label: 'Low' });
+  await dialog.getByRole('button', { name: 'New webhook' }).click();
+  const adding = page.getByRole('dialog', { name: 'New webhook' });
+  await adding.getByLabel('Name').fill('#stock');
+  await adding.getByLabel('Address').fill(receiver.url);
+  await adding.getByRole('button', { name: 'Add' }).click();
+  await page.getByRole('button', { name: 'Done' }).click();
+  await dialog.getByRole('button', { name: 'Schedule' }).click();
+  await page.getByRole('button', { name: 'Run now' }).click();
+  await page.getByRole('button', { name: /Succeeded/ }).click();
+  await expect(page.getByText(/(Sending|Sent) to #stock/)).toBeVisible();
+  await expect.poll(() => receiver.posts[0]?.body.text).toContain('south');
+  await photograph(page, 'schedule-dashboard');
+  await receiver.stop();
 });
 
 test('a task is saved in its workspace, and scheduled', async ({ admin }) => {

@@ -1,7 +1,8 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { AetherError } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
 import type { Firing, ScheduleSettings } from '../../common/operations/schedules.ts';
+import { CONDITIONS } from '../../common/schedules/conditions.ts';
 import { connect } from '../connection.ts';
 import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
@@ -30,7 +31,7 @@ export function addScheduleCommands(program: Command): void {
     .option('--timezone <zone>', 'such as Europe/London; UTC unless given')
     .option('--name <name>', 'that of what it runs, unless given')
     .addOption(paramOption('a value in place of its own'))
-    .option('--notify <when>', 'always, failure, rows or never; failure unless given')
+    .addOption(new Option('--notify <when>', 'when to report; failure unless given').choices(CONDITIONS))
     .option(
       '--query <name>',
       "the cell or widget to report on; else a notebook's last query, or every widget",

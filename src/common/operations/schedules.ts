@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { isTimeZone } from '../parameters/dates.ts';
 import { parameterValues } from '../parameters/definition.ts';
+import { CONDITIONS } from '../schedules/conditions.ts';
 import { MAX_RECIPIENTS } from '../schedules/limits.ts';
 import { noun } from './contract.ts';
 import { delivery, webhookId } from './delivery.ts';
@@ -28,7 +29,7 @@ const settings = z.object({
   timezone,
   params: parameterValues.describe("Values in place of the notebook's or dashboard's own, by name"),
   notify: z
-    .enum(['always', 'failure', 'rows', 'never'])
+    .enum(CONDITIONS)
     .describe('When to tell: `rows` is when the query returns any, or the firing fails'),
   query: name
     .nullable()

@@ -29,6 +29,7 @@ const readSchedules = defineTool({
   description:
     "Lists the member's schedules, and the saved tasks that could be scheduled. Given a schedule, shows it with its latest firings: status, errors, and for each query its row count and result id.",
   effect: 'read',
+  readsData: true,
   input: z.object({ schedule_id: id.optional() }),
   async run({ schedule_id }, { call }) {
     if (schedule_id) {
@@ -50,6 +51,7 @@ const saveSchedule = defineTool({
   description:
     'Schedules a notebook, published dashboard or saved task, or changes the given settings of a schedule. It then waits for the member to accept it on its page, which you cannot do: until then its SQL is read-only, it launches no run, and it tells only their Inbox. Say so, and tell them the next times.',
   effect: 'write',
+  readsData: true,
   input: z.object({
     target_id: id.optional().describe('What a new schedule is to run'),
     schedule_id: id.optional().describe('The schedule to change'),

@@ -15,7 +15,6 @@ import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useApi } from '../api/index.ts';
 import { WorkspaceMissions } from '../missions/index.ts';
 import { Board, launchRun, StartReminder } from '../runs/index.ts';
-import { WorkspaceTasks } from '../schedules/saved-tasks.tsx';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
 import { SshCloneCommand } from '../ssh/index.ts';
 import { Button, CopyField, EmptyState, Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
@@ -27,6 +26,8 @@ import styles from './workspace.module.css';
 import { WorkspaceSettings } from './workspace-settings.tsx';
 
 const BranchFiles = lazy(async () => ({ default: (await import('./branch-files.tsx')).BranchFiles }));
+
+const WorkspaceTasks = lazy(async () => ({ default: (await import('../schedules/saved-tasks.tsx')).WorkspaceTasks }));
 
 const VIEWS = [
   { value: 'runs', label: 'Runs', icon: SquareTerminal },
@@ -127,7 +128,7 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
           <WorkspaceMissions workspace={workspace} />
         </TabPanel>
         <TabPanel value="tasks" className={styles.panel}>
-          <WorkspaceTasks workspace={workspace} />
+          <Suspense><WorkspaceTasks workspace={workspace} /></Suspense>
         </TabPanel>
         <TabPanel value="files" className={styles.panel}>
           <Suspense fallback={<SkeletonRows />}>

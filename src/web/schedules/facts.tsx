@@ -7,6 +7,7 @@ import { hrefOf } from '../shell/index.ts';
 import { Muted } from '../ui/index.ts';
 import styles from './schedules.module.css';
 import { CONDITIONS, momentIn } from './states.tsx';
+import { useTarget } from './use-target.ts';
 
 function Fact({ label, children }: { label: string; children: ReactNode }): ReactElement {
   return (
@@ -15,6 +16,11 @@ function Fact({ label, children }: { label: string; children: ReactNode }): Reac
       <dd>{children}</dd>
     </div>
   );
+}
+
+function Reported({ schedule: { target, query } }: { schedule: Schedule }): ReactElement {
+  const label = useTarget(target).queries.find(({ id }) => id === query)?.label;
+  return <Fact label="Rows from">{label ?? <Muted>Not there now</Muted>}</Fact>;
 }
 
 /** All of a schedule's settings, which is what its owner accepts along with what it runs. */
@@ -44,6 +50,7 @@ export function Facts({ schedule }: { schedule: Schedule }): ReactElement {
       {values.length > 0 && <Fact label="Values">{values.join(' · ')}</Fact>}
       <Fact label="Report">{places.length === 0 ? CONDITIONS.never : CONDITIONS[notify]}</Fact>
       {notify !== 'never' && places.length > 0 && <Fact label="To">{places.join(', ')}</Fact>}
+      {schedule.query !== null && <Reported schedule={schedule} />}
     </dl>
   );
 }

@@ -15,14 +15,17 @@ import { FIRING_VIEWS, momentIn } from './states.tsx';
 
 const GRID_ROWS = 8;
 /** Nothing signals that a report has arrived. */
-const POLL_MS = 15_000;
+const POLL_MS = 2000;
 const DELIVERY_WORDS = { sending: 'Sending to', sent: 'Sent to', failed: 'Not sent to' };
 
 export function History({ schedule }: { schedule: Schedule }): ReactElement {
   const { id } = schedule;
   const navigate = useNavigate();
   const search: { firing?: string } = useSearch({ strict: false });
-  const firings = usePagedApi(api.schedules.history, { id }, { watch: id, refetchInterval: POLL_MS });
+  const [isSending, setSending] = useState(false);
+  const firings = usePagedApi(api.schedules.history, { id }, { watch: id, refetchInterval: isSending && POLL_MS });
+  const sends = firings.data?.some(({ deliveries }) => deliveries.some(({ state }) => state === 'sending')) ?? false;
+  if (sends !== isSending) setSending(sends);
   const toggle = (firing: string): unknown =>
     navigate({ to: '.', search: { firing: firing === search.firing ? undefined : firing }, replace: true });
   return (

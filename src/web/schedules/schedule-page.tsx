@@ -2,6 +2,7 @@ import { Pause, Pencil, Play, Square, Zap } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Schedule } from '../../common/operations/schedules.ts';
 import { api, useAction, useApi, useMe } from '../api/index.ts';
+import { StateBadge } from '../missions/states.tsx';
 import { ResourcePage } from '../shell/index.ts';
 import { Button, Callout, Loaded } from '../ui/index.ts';
 import { Facts } from './facts.tsx';
@@ -9,7 +10,7 @@ import { History } from './history.tsx';
 import { ReviewCallout } from './review.tsx';
 import { editSchedule } from './schedule-dialog.tsx';
 import styles from './schedules.module.css';
-import { StateBadge, viewOf } from './states.tsx';
+import { viewOf } from './states.tsx';
 
 export function SchedulePage({ id }: { id: string }): ReactElement {
   const query = useApi(api.schedules.get, { id }, { watch: id });

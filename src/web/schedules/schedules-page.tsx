@@ -3,6 +3,7 @@ import { CalendarClock, Pause, Pencil, Play, Zap } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Schedule } from '../../common/operations/schedules.ts';
 import { api, useAction, useMe, usePagedApi } from '../api/index.ts';
+import { StateBadge } from '../missions/states.tsx';
 import { StateIcon } from '../runs/run-state.tsx';
 import { hrefOf, ResourceIcon, ResourceMenuItems, ResourceTable } from '../shell/index.ts';
 import {
@@ -17,7 +18,7 @@ import {
   RelativeTime,
 } from '../ui/index.ts';
 import { editSchedule } from './schedule-dialog.tsx';
-import { FIRING_VIEWS, momentIn, StateBadge, viewOf } from './states.tsx';
+import { FIRING_VIEWS, momentIn, viewOf } from './states.tsx';
 
 const POLL_MS = 5000;
 

@@ -1,8 +1,6 @@
 import { CircleAlert, CircleCheck, CircleDot, CirclePause, CircleX, Clock } from 'lucide-react';
-import type { ReactElement } from 'react';
 import type { FiringSummary, Schedule, ScheduleSettings } from '../../common/operations/schedules.ts';
 import type { StateView } from '../runs/run-state.tsx';
-import { Badge } from '../ui/index.ts';
 
 export const FIRING_VIEWS: Record<FiringSummary['status'], StateView> = {
   running: { label: 'Running', tone: 'accent', icon: CircleDot },
@@ -21,14 +19,6 @@ export function viewOf({ paused, problem, behind, proposedBy }: Schedule): State
   if (paused) return { label: 'Paused', tone: problem ? 'danger' : 'neutral', icon: CirclePause };
   if (behind || proposedBy) return { label: 'Needs review', tone: 'warning', icon: CircleAlert };
   return { label: 'On', tone: 'accent', icon: Clock };
-}
-
-export function StateBadge({ label, tone, icon }: StateView): ReactElement {
-  return (
-    <Badge tone={tone} icon={icon}>
-      {label}
-    </Badge>
-  );
 }
 
 /** On the schedule's own clock, with seconds only where there are some. */

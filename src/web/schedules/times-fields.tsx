@@ -100,7 +100,7 @@ function Preview(times: Times): ReactElement {
   if (error) return <ErrorCallout error={error} />;
   return (
     <div className={styles.preview} role="status" aria-label="Next times">
-      <strong>{data?.description}</strong>
+      <strong>{data?.description ?? '…'}</strong>
       <ol>
         {data?.next.slice(0, 3).map((time) => (
           <li key={time}>{momentIn(times.timezone, time)}</li>

@@ -74,6 +74,10 @@ export function notebookTarget(parts: Given): Target<Revision> {
   };
 }
 
+function valuesAsText({ parameters }: Revision): string {
+  return parameters.map(({ name, type, value }) => `${name} (${type}) = ${JSON.stringify(value)}`).join('\n');
+}
+
 async function compare(
   { notebooks, platform }: Given,
   viewer: Viewer,
@@ -92,7 +96,9 @@ async function compare(
     return { ...change, label: labelOf(cellId), notes: [...change.notes, ...place] };
   });
   if (parameters.length === 0) return changes;
-  return [...changes, { label: 'Parameters', change: 'changed', notes: parameters, lines: [] }];
+  const { diffText } = await import('../../../common/versions.ts');
+  const lines = diffText(valuesAsText(before), valuesAsText(after));
+  return [...changes, { label: 'Parameters', change: 'changed', notes: lines.length > 0 ? [] : parameters, lines }];
 }
 
 async function perform(

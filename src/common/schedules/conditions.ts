@@ -1,0 +1,2 @@
+/** When a schedule sends its report. */
+export const CONDITIONS = ['always', 'failure', 'rows', 'never'] as const;
