@@ -56,7 +56,9 @@ test("a notebook is scheduled, run, and kept to what its owner accepts of a coll
   await photograph(page, 'schedules');
 });
 
-test("a dashboard is scheduled with its own variables, and a webhook that is added on the way", async ({ admin }) => {
+test('a dashboard is scheduled with its own variables, and a webhook that is added on the way', async ({
+  admin,
+}) => {
   const { page, api } = admin;
   const receiver = await startReceiver();
   const { id } = await api.dashboards.create({
@@ -70,7 +72,7 @@ test("a dashboard is scheduled with its own variables, and a webhook that is add
   await page.getByRole('menuitem', { name: 'Schedule…' }).click();
   const dialog = page.getByRole('dialog', { name: 'New schedule' });
   await dialog.getByRole('button', { name: 'region: All' }).click();
-  await page.getByRole('option', { name: 'south' }).click();
+  await page.getByRole('option', { name: 'south', exact: true }).click();
   await dialog.getByLabel('Send').selectOption('rows');
   await dialog.getByLabel('Rows from').selectOption({ label: 'Low' });
   await dialog.getByRole('button', { name: 'New webhook' }).click();

@@ -64,7 +64,8 @@ describeOnEachStore(
       await member.api.parameters.set({ id, name: 'who', value: 'everyone' });
       expect(await isBehind()).toBe(true);
       expect((await admin.api.schedules.review({ id: schedule.id })).changes).toMatchObject([
-{ label: 'Parameters', lines: [{ change: 'added', text: 'who (text) = "everyone"' }] }]);
+        { label: 'Parameters', lines: [{ change: 'added', text: 'who (text) = "everyone"' }] },
+      ]);
       await member.api.parameters.delete({ id, name: 'who' });
       expect([await isBehind(), await schedule.notices()]).toEqual([false, []]);
 

@@ -44,6 +44,8 @@ describeOnEachStore("a schedule's reports", (store) => {
       text: expect.stringContaining('=2+3 | -4.50'),
       aether: { link, firing: { status: 'succeeded' } },
     });
+    const cleared = await admin.api.schedules.update({ id: schedule.id, webhook: '', query: '' });
+    expect(cleared).toMatchObject({ webhook: null, query: null, emails });
     expect(post.isSignedWith(secret)).toBe(true);
     expect(firing.deliveries.map(({ to, state }) => `${to} ${state}`).sort()).toEqual([
       'sales sent',

@@ -4,7 +4,7 @@ import { parameterValues } from '../parameters/definition.ts';
 import { CONDITIONS } from '../schedules/conditions.ts';
 import { MAX_RECIPIENTS } from '../schedules/limits.ts';
 import { noun } from './contract.ts';
-import { delivery, webhookId } from './delivery.ts';
+import { delivery } from './delivery.ts';
 import { done, failure, id, idOf, name, pageFields, pageOf, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
 import { partChange } from './versions.ts';
@@ -23,6 +23,9 @@ const timezone = z
   .refine(isTimeZone, 'must be a time zone, such as Europe/London')
   .describe('Whose clock the times are on, such as Europe/London');
 
+/** Empty text means none too, since a command line has no null. */
+const nameOrNone = z.string().max(200).nullable();
+
 const settings = z.object({
   name,
   cron,
@@ -31,17 +34,15 @@ const settings = z.object({
   notify: z
     .enum(CONDITIONS)
     .describe('When to tell: `rows` is when the query returns any, or the firing fails'),
-  query: name
-    .nullable()
-    .describe(
-      "The cell or widget to report on, by name or id. Else a notebook's last query, or every widget",
-    ),
+  query: nameOrNone.describe(
+    "The cell or widget to report on, by name or id. Else a notebook's last query, or every widget",
+  ),
   inbox: z.boolean().describe('Whether to tell you in your Inbox'),
   emails: z
     .array(z.email().max(254))
     .max(MAX_RECIPIENTS)
     .describe('Who is mailed a summary, with the rows as CSV'),
-  webhook: webhookId.nullable(),
+  webhook: nameOrNone.describe('A webhook of yours to post to, by name or id; empty for none'),
 });
 export type ScheduleSettings = z.output<typeof settings>;
 

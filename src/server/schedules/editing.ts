@@ -52,7 +52,12 @@ function withChanges(
   const queries = target.queries(revision);
   if (changes.notify === 'rows' && queries.length === 0)
     throw new AetherError('invalid_input', 'notify: there is no query that could return rows.');
-  return { ...present, ...changes, ...(changes.query && { query: findQuery(queries, changes.query).id }) };
+  const { query, webhook, ...others } = { ...present, ...changes };
+  return {
+    ...others,
+    webhook: webhook || null,
+    query: changes.query ? findQuery(queries, changes.query).id : query || null,
+  };
 }
 
 /** Throws if a report could not be sent there. A webhook is stored by its id. */

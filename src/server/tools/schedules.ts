@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { AetherError } from '../../common/errors.ts';
-import { id } from '../../common/operations/fields.ts';
+import { id, name } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { Schedule } from '../../common/operations/schedules.ts';
 import { defineTool } from './define.ts';
@@ -56,6 +56,9 @@ const saveSchedule = defineTool({
     target_id: id.optional().describe('What a new schedule is to run'),
     schedule_id: id.optional().describe('The schedule to change'),
     ...settings,
+    // Not nullable, since a model that writes null means to leave them as they are.
+    query: name.optional().describe('The cell or widget to report on'),
+    webhook: name.optional().describe("The name of a webhook of the member's"),
   }),
   async run({ target_id, schedule_id, ...given }, { call, link }) {
     async function save(): Promise<Schedule> {

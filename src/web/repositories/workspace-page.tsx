@@ -27,7 +27,9 @@ import { WorkspaceSettings } from './workspace-settings.tsx';
 
 const BranchFiles = lazy(async () => ({ default: (await import('./branch-files.tsx')).BranchFiles }));
 
-const WorkspaceTasks = lazy(async () => ({ default: (await import('../schedules/saved-tasks.tsx')).WorkspaceTasks }));
+const WorkspaceTasks = lazy(async () => ({
+  default: (await import('../schedules/saved-tasks.tsx')).WorkspaceTasks,
+}));
 
 const VIEWS = [
   { value: 'runs', label: 'Runs', icon: SquareTerminal },
@@ -128,7 +130,9 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
           <WorkspaceMissions workspace={workspace} />
         </TabPanel>
         <TabPanel value="tasks" className={styles.panel}>
-          <Suspense><WorkspaceTasks workspace={workspace} /></Suspense>
+          <Suspense>
+            <WorkspaceTasks workspace={workspace} />
+          </Suspense>
         </TabPanel>
         <TabPanel value="files" className={styles.panel}>
           <Suspense fallback={<SkeletonRows />}>

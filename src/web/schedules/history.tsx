@@ -23,8 +23,13 @@ export function History({ schedule }: { schedule: Schedule }): ReactElement {
   const navigate = useNavigate();
   const search: { firing?: string } = useSearch({ strict: false });
   const [isSending, setSending] = useState(false);
-  const firings = usePagedApi(api.schedules.history, { id }, { watch: id, refetchInterval: isSending && POLL_MS });
-  const sends = firings.data?.some(({ deliveries }) => deliveries.some(({ state }) => state === 'sending')) ?? false;
+  const firings = usePagedApi(
+    api.schedules.history,
+    { id },
+    { watch: id, refetchInterval: isSending && POLL_MS },
+  );
+  const sends =
+    firings.data?.some(({ deliveries }) => deliveries.some(({ state }) => state === 'sending')) ?? false;
   if (sends !== isSending) setSending(sends);
   const toggle = (firing: string): unknown =>
     navigate({ to: '.', search: { firing: firing === search.firing ? undefined : firing }, replace: true });

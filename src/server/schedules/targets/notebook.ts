@@ -98,7 +98,10 @@ async function compare(
   if (parameters.length === 0) return changes;
   const { diffText } = await import('../../../common/versions.ts');
   const lines = diffText(valuesAsText(before), valuesAsText(after));
-  return [...changes, { label: 'Parameters', change: 'changed', notes: lines.length > 0 ? [] : parameters, lines }];
+  return [
+    ...changes,
+    { label: 'Parameters', change: 'changed', notes: lines.length > 0 ? [] : parameters, lines },
+  ];
 }
 
 async function perform(
