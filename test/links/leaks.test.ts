@@ -186,3 +186,17 @@ test('a document shows its text and cards, and not who or what is behind them', 
   expect(found(secrets, visitor.seen())).toEqual([]);
   expect(visitor.seen()).not.toMatch(ONE_PERSONS_PAY);
 });
+
+test('a document follows each edit, and each answer', async () => {
+  const { api } = admin;
+  const { id } = await api.documents.create({ name: 'Plan', markdown: 'Kept, and taken back' });
+  const question = await api.questions.ask({ id, prompt: 'When?' });
+  const visitor = visitorOf(await api.links.create({ id }));
+  const shown = async () => found(['taken back', 'In May'], JSON.stringify(await visitor.open()));
+  expect(await shown()).toEqual(['taken back']);
+  await api.questions.answer({ id, questionId: question.id, text: 'In May' });
+  expect(await shown()).toEqual(['taken back', 'In May']);
+  const markdown = `Kept\n\n<Question id="${question.id}" />`;
+  await api.blocks.rewrite({ id, markdown, revision: (await api.blocks.list({ id })).revision });
+  expect(await shown()).toEqual(['In May']);
+});

@@ -22,6 +22,9 @@ type NodeJson = {
 };
 
 export function documentSource({ platform, rooms, registry }: Parts, exhibits: Exhibits): Source {
+  /** Until its next edit, so that visitors cannot keep the server busy reading a long document. */
+  const known = new WeakMap<Y.Doc, { questions?: string; blocks?: NodeJson[] }>();
+
   /** Only evidence whose card is in the text. */
   async function evidenceOf({ link }: Visit, only?: string): Promise<(Shown & { title: string })[]> {
     const carded = await rooms.read(link.resource_id, (doc) => attributesIn(doc, 'evidence', 'ref'));
@@ -43,8 +46,19 @@ export function documentSource({ platform, rooms, registry }: Parts, exhibits: E
     const asked = (await registry.invoke(list, { id: link.resource_id }, maker, call)) as OutputOf<
       typeof list
     >;
-    const blocks = await blocksWithUnsignedQuestions(rooms, link.resource_id, asked.items);
-    return blocks.map((block) => block.toJSON());
+    const questions = JSON.stringify(asked.items);
+    const kept = await rooms.read(link.resource_id, (doc) => {
+      if (!known.has(doc)) {
+        known.set(doc, {});
+        doc.once('update', () => known.delete(doc));
+      }
+      return known.get(doc) ?? {};
+    });
+    if (kept.blocks && kept.questions === questions) return kept.blocks;
+    const nodes = await blocksWithUnsignedQuestions(rooms, link.resource_id, asked.items);
+    const blocks = nodes.map((node) => node.toJSON());
+    Object.assign(kept, { questions, blocks });
+    return blocks;
   }
 
   return {

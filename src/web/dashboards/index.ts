@@ -6,5 +6,4 @@
  * A result that the member's sign-in cannot read brings its own `reader`. Give the view a flex column to fill.
  */
 export { BoardView } from './view/board-view.tsx';
-export type { BoardSource, ShownBoard, ShownWidget, WidgetData } from './view/source.ts';
-export { WidgetBody } from './view/widget-body.tsx';
+export type { BoardSource } from './view/source.ts';
