@@ -23,15 +23,15 @@ describeOnEachStore('whose an account is', (store) => {
     const { link } = await admin.api.invites.create({});
     const operator = await joinBy(link, { name: 'Operator', email: 'operator@example.com' });
     await server.restart();
-    expect((await operator.api.auth.me()).platformAdmin).toBe(false);
+    expect((await operator.api.auth.me({})).platformAdmin).toBe(false);
     await prove(operator, true);
-    expect((await operator.api.auth.me()).platformAdmin).toBe(true);
+    expect((await operator.api.auth.me({})).platformAdmin).toBe(true);
   });
 
   test("an address's real owner takes the account from whoever typed it", async () => {
     const typist = await addMember(admin);
     await prove(typist, false);
-    await expect(typist.api.auth.me()).rejects.toMatchObject({ code: 'unauthenticated' });
+    await expect(typist.api.auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
   });
 
   test('a token made from a bound sign-in ends when the account joins another org', async () => {
@@ -44,7 +44,7 @@ describeOnEachStore('whose an account is', (store) => {
       name: 'Same',
       email: member.email,
     });
-    await expect(clientOf(server.url, token).auth.me()).rejects.toMatchObject({ code: 'unauthenticated' });
-    expect((await member.api.auth.me()).id).toBe(member.id);
+    await expect(clientOf(server.url, token).auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
+    expect((await member.api.auth.me({})).id).toBe(member.id);
   });
 });
