@@ -23,12 +23,13 @@ type NodeJson = {
 
 export function documentSource({ platform, rooms, registry }: Parts, exhibits: Exhibits): Source {
   /** Until its next edit, so that visitors cannot keep the server busy reading a long document. */
-  const known = new WeakMap<Y.Doc, { questions?: string; blocks?: NodeJson[] }>();
+  const known = new WeakMap<Y.Doc, { key?: string; blocks?: NodeJson[] }>();
 
   /** Only evidence whose card is in the text. */
   async function evidenceOf({ link }: Visit, only?: string): Promise<(Shown & { title: string })[]> {
-    const carded = await rooms.read(link.resource_id, (doc) => attributesIn(doc, 'evidence', 'ref'));
     const pins = await latestPins(platform.store.db, link.resource_id, only);
+    if (pins.length === 0) return [];
+    const carded = await rooms.read(link.resource_id, (doc) => attributesIn(doc, 'evidence', 'ref'));
     return pins
       .filter(({ evidence_id }) => carded.includes(evidence_id))
       .map((pin) => ({
@@ -41,12 +42,13 @@ export function documentSource({ platform, rooms, registry }: Parts, exhibits: E
       }));
   }
 
-  async function blocksOf({ link, maker, call }: Visit): Promise<NodeJson[]> {
+  async function blocksOf({ link, maker, call }: Visit, evidenceIds: string[]): Promise<NodeJson[]> {
     const { list } = operations.questions;
     const asked = (await registry.invoke(list, { id: link.resource_id }, maker, call)) as OutputOf<
       typeof list
     >;
-    const questions = JSON.stringify(asked.items);
+    const scope = { origin: call.origin, evidenceIds };
+    const key = JSON.stringify([asked.items, scope]);
     const kept = await rooms.read(link.resource_id, (doc) => {
       if (!known.has(doc)) {
         known.set(doc, {});
@@ -54,10 +56,10 @@ export function documentSource({ platform, rooms, registry }: Parts, exhibits: E
       }
       return known.get(doc) ?? {};
     });
-    if (kept.blocks && kept.questions === questions) return kept.blocks;
+    if (kept.blocks && kept.key === key) return kept.blocks;
     const nodes = await blocksWithUnsignedQuestions(rooms, link.resource_id, asked.items);
-    const blocks = nodes.map((node) => node.toJSON());
-    Object.assign(kept, { questions, blocks });
+    const blocks = nodes.map((node) => forVisitors(node.toJSON(), scope));
+    Object.assign(kept, { key, blocks });
     return blocks;
   }
 
@@ -68,8 +70,10 @@ export function documentSource({ platform, rooms, registry }: Parts, exhibits: E
         const result = await exhibits.describe(visit, shown);
         if (result) evidence.push({ id: shown.partId, title: shown.title, result });
       }
-      const scope = { origin: visit.call.origin, evidenceIds: evidence.map(({ id }) => id) };
-      const blocks = (await blocksOf(visit)).map((block) => forVisitors(block, scope));
+      const blocks = await blocksOf(
+        visit,
+        evidence.map(({ id }) => id),
+      );
       return { type: 'document', name: visit.link.name, blocks, evidence };
     },
     shown: async (visit, partId, resultId) =>
