@@ -48,7 +48,12 @@ async function createSales({ api }: Visitor) {
         chart: { type: 'line', x: 'day', bucket: 'month', series: 'region', y },
       },
       { title: 'Rows', sql: `from ${ORDERS} ${IN_PLACE} order by id` },
-      { title: 'By city', sql: `from ${ORDERS} ${IN_PLACE}`, chart: { type: 'donut', x: 'city', y } },
+      {
+        title: 'By city',
+        sql: `from ${ORDERS} ${IN_PLACE}`,
+        chart: { type: 'pie', x: 'city', y },
+        setsVariable: 'city',
+      },
     ],
   });
   await api.dashboards.publish({ id });
@@ -97,7 +102,13 @@ test('a viewer sets variables, by hand and by a click, and only the widgets that
   expect(ran.toSorted()).toEqual(['By city', 'By month', 'Orders', 'Revenue', 'Rows']);
 
   // The first bar is North's, which has no such city.
-  await widgetOf(page, 'By region').locator('path[fill^=rgb]').first().click();
+  const bar = widgetOf(page, 'By region').locator('svg text', { hasText: 'North' });
+  const above = { position: { x: 10, y: -60 }, force: true };
+  await expect(async () => {
+    await bar.hover(above);
+    await expect(widgetOf(page, 'By region').locator('strong')).toHaveText('North', { timeout: 500 });
+  }).toPass();
+  await bar.click(above);
   await expect(orders).toHaveText('200');
   await expect(page).toHaveURL(/var-region=North/);
   await page.reload();
@@ -106,6 +117,11 @@ test('a viewer sets variables, by hand and by a click, and only the widgets that
   await expect(page.getByRole('option')).toHaveText(['All', 'Northfield', 'Northgate']);
   await photograph(page, 'dashboard-options');
   await page.keyboard.press('Escape');
+  const pie = widgetOf(page, 'By city').getByRole('img', { name: /^pie/ });
+  await expect(pie).toContainText('Northgate');
+  const { width, height } = await pie.boundingBox();
+  await pie.click({ position: { x: width / 2 + 40, y: height / 2 - 20 } });
+  await expect(orders).toHaveText('100');
 
   for (const [item, file] of [
     ['CSV', 'By month.csv'],

@@ -11,8 +11,8 @@ import {
   usePictureSaver,
 } from '../../queries/index.ts';
 import {
+  Button,
   explain,
-  IconButton,
   Menu,
   MenuItem,
   MenuSeparator,
@@ -45,7 +45,17 @@ interface CardProps {
 
 function WidgetMenu({ widget, children }: { widget: ShownWidget; children: ReactNode }): ReactElement {
   return (
-    <Menu trigger={<IconButton size="sm" icon={Ellipsis} label={`Actions for ${nameOf(widget)}`} />}>
+    <Menu
+      trigger={
+        <Button
+          size="sm"
+          variant="ghost"
+          icon={Ellipsis}
+          className={styles.more}
+          aria-label={`Actions for ${nameOf(widget)}`}
+        />
+      }
+    >
       {children}
     </Menu>
   );

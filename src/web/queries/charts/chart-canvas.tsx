@@ -34,6 +34,8 @@ export function ChartCanvas({ plot, label, isConfined, onPick }: ChartCanvasProp
   const element = useRef<HTMLDivElement>(null);
   const [chart, setChart] = useState<EChartsType>();
   const [width, setWidth] = useState(0);
+  // Setting up a tooltip lays the page out, which a page of many charts puts off until one is pointed at.
+  const [hasTooltip, setHasTooltip] = useState(() => !isConfined || matchMedia('(hover: none)').matches);
   const themeName = useTheme();
   const theme = useMemo(() => themeName && readTheme(), [themeName]);
   const drawing = useMemo(() => (width > 0 ? plot.draw({ theme, width }) : undefined), [plot, theme, width]);
@@ -65,8 +67,10 @@ export function ChartCanvas({ plot, label, isConfined, onPick }: ChartCanvasProp
       pointedAt.current = hits[0];
       return (drawing as Drawing).tooltip(hits);
     }
-    chart?.setOption(optionOf({ ...drawing, tooltip }, theme, drawTooltip), { notMerge: true });
-  }, [chart, drawing, theme, pointedAt]);
+    const option = optionOf({ ...drawing, tooltip }, theme, drawTooltip);
+    if (!hasTooltip) delete option.tooltip;
+    chart?.setOption(option, { notMerge: true });
+  }, [chart, drawing, theme, pointedAt, hasTooltip]);
 
   const height = drawing?.height ?? 0;
   return (
@@ -82,6 +86,7 @@ export function ChartCanvas({ plot, label, isConfined, onPick }: ChartCanvasProp
           aria-label={label}
           className={styles.canvas}
           style={{ minHeight: height }}
+          onPointerEnter={() => setHasTooltip(true)}
         />
       </div>
       {height > MOST_HEIGHT && !isConfined && (
@@ -108,13 +113,14 @@ function usePicking(
     chart.on('click', (event) => {
       hit = event;
     });
-    // ECharts has heard of the click by now.
-    chart.getZr().on('click', ({ offsetX, offsetY }) => {
-      const isBeside = pointedAt.current && chart.containPixel('grid', [offsetX, offsetY]);
+    function onClick(point: number[]): void {
+      const isBeside = pointedAt.current && chart?.containPixel('grid', point);
       if (hit) pick(hit);
       else if (isBeside) pick({ dataIndex: pointedAt.current?.dataIndex ?? -1 });
       hit = undefined;
-    });
+    }
+    // ECharts' own listener, which finds the mark, is always called last.
+    chart.getZr().on('click', ({ offsetX, offsetY }) => queueMicrotask(() => onClick([offsetX, offsetY])));
   }, [chart]);
   return pointedAt;
 }
