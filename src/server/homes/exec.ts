@@ -1,11 +1,10 @@
 // `aether terminal exec`: one command in the caller's environment, with its three streams and its exit status.
-import { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import * as z from 'zod';
 import { AetherError } from '../../common/errors.ts';
-import { Conduit, MAX_CONDUIT_FRAME_BYTES } from '../../common/supervisor/conduit.ts';
-import { readFrames } from '../../common/supervisor/frames.ts';
+import { type Conduit, MAX_CONDUIT_FRAME_BYTES } from '../../common/supervisor/conduit.ts';
 import type { Caller, Channel } from '../platform/index.ts';
+import { conduitSession } from '../sandboxes/index.ts';
 import type { Environments } from './environments.ts';
 import type { Parts } from './parts.ts';
 
@@ -38,32 +37,13 @@ export function execChannel({ platform, gate }: Parts, environments: Environment
     maxFrameBytes: 2 * MAX_CONDUIT_FRAME_BYTES,
     open(connection) {
       const leaving = new AbortController();
-      const socket = new Duplex({
-        read(): void {},
-        write: (frame, _encoding, done) => connection.send(frame, () => done()),
-      });
-      const conduit = new Conduit(socket);
-      const messages = conduit.messages(readFrames(socket, MAX_CONDUIT_FRAME_BYTES));
-      async function serve(): Promise<void> {
+      return conduitSession(connection, leaving, async ({ conduit, messages }) => {
         const { value: first } = await messages.next();
-        // Reading on is what feeds the lanes.
         const unexpected = messages.next().then(() => {
           throw new AetherError('invalid_input', 'A socket runs one command.');
         });
         await Promise.race([execute(connection.caller, first, conduit, leaving.signal), unexpected]);
-        await finished(socket.end(), { readable: false });
-      }
-      serve().then(
-        () => connection.close(),
-        (error: unknown) => connection.close(leaving.signal.aborted ? undefined : error),
-      );
-      return {
-        receive: (frame) => void socket.push(frame),
-        closed(): void {
-          leaving.abort();
-          socket.destroy();
-        },
-      };
+      });
     },
   };
 }

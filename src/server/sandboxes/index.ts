@@ -7,6 +7,7 @@ export { pasteImage } from './pasted-images.ts';
 export { OutboundProxy } from './proxy.ts';
 export { DEFAULT_SETTINGS, type Runtime, type SandboxSpec } from './runtime.ts';
 export { sandboxMigrations, sandboxSettingsOf } from './settings.ts';
+export { conduitSession } from './socket-conduit.ts';
 export { Supervisor } from './supervisor.ts';
 export type { Systems } from './systems.ts';
 export { TerminalRelay } from './terminal-relay.ts';

@@ -1,10 +1,9 @@
 // `aether forward`: each WebSocket is a conduit to one port, so it needs neither a key nor the SSH port.
-import { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { AetherError } from '../../common/errors.ts';
-import { Conduit, MAX_CONDUIT_FRAME_BYTES } from '../../common/supervisor/conduit.ts';
-import { readFrames } from '../../common/supervisor/frames.ts';
+import { type Conduit, MAX_CONDUIT_FRAME_BYTES } from '../../common/supervisor/conduit.ts';
 import type { Channel, Connection, Session } from '../platform/index.ts';
+import { conduitSession } from '../sandboxes/index.ts';
 import { admit, openPort } from './destinations.ts';
 import type { Parts } from './parts.ts';
 
@@ -30,13 +29,8 @@ async function relay(parts: Parts, connection: Connection, runId?: string): Prom
   const { caller, query } = connection;
   const leaving = new AbortController();
   const destination = await admit(parts, caller, { runId, operation: 'ssh.forward' }, leaving.signal);
-  const socket = new Duplex({
-    read(): void {},
-    write: (frame, _encoding, done) => connection.send(frame, () => done()),
-  });
-  const conduit = new Conduit(socket);
 
-  async function carry(): Promise<void> {
+  async function carry(conduit: Conduit): Promise<void> {
     const port = Number(query.get('number'));
     const { input, output, exited } = await openPort(parts, { caller, destination, port }, leaving.signal);
     conduit.send({ type: 'opened' });
@@ -47,20 +41,12 @@ async function relay(parts: Parts, connection: Connection, runId?: string): Prom
     exited.catch(() => leaving.abort());
     await Promise.all([exited, finished(conduit.data, { readable: false })]);
   }
-  async function listen(): Promise<void> {
-    for await (const _ of conduit.messages(readFrames(socket, MAX_CONDUIT_FRAME_BYTES)))
+  async function listen(messages: AsyncIterable<unknown>): Promise<void> {
+    for await (const _ of messages)
       throw new AetherError('invalid_input', 'A forward carries only bytes.');
   }
-  Promise.race([carry(), listen()]).then(
-    () => connection.close(),
-    (error: unknown) => connection.close(socket.destroyed ? undefined : error),
+  const session = conduitSession(connection, leaving, ({ conduit, messages }) =>
+    Promise.race([carry(conduit), listen(messages)]),
   );
-  return {
-    receive: (frame) => void socket.push(frame),
-    recheck: () => destination.recheck(connection.caller),
-    closed(): void {
-      leaving.abort();
-      socket.destroy();
-    },
-  };
+  return { ...session, recheck: () => destination.recheck(connection.caller) };
 }

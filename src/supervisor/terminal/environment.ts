@@ -18,7 +18,7 @@ export function environmentWith(own: Record<string, string>): NodeJS.ProcessEnv 
     ...process.env,
     SHELL,
     // The system's folders are read-only, so what an agent installs goes to its home, and lasts.
-    PATH: `${INSIDE.home}/.local/bin:${process.env.PATH}:${HELPER.bin}${LENT_BIN}`,
+    PATH: `${INSIDE.home}/.local/bin:${process.env.PATH}:${INSIDE.home}/.cargo/bin:${HELPER.bin}${LENT_BIN}`,
     ...toolPaths({ ...process.env, ...own }),
     ...(HAS_PROXY && PROXY_VARIABLES),
     ...own,

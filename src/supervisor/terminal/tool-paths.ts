@@ -11,6 +11,8 @@ interface Default {
   /** Settings files, and what in them moves it. */
   files?: string[];
   setting?: RegExp;
+  /** A file without which it is not set. */
+  needs?: string;
 }
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;
@@ -39,20 +41,20 @@ const INSTALLS: Default[] = [
   },
 ];
 
+const PNPM = {
+  path: '/pnpm',
+  movedBy: ['PNPM_CONFIG_STORE_DIR', 'NPM_CONFIG_STORE_DIR'],
+  files: [...inBoth('.npmrc', 'pnpm-workspace.yaml'), ...inHome('.config/pnpm/rc', '.config/pnpm/config.yaml')],
+  setting: /^[ \t]*store-?dir\s*[=:]/im,
+};
+
 /** Each path is under the cache's mount. */
 const CACHES: Default[] = [
   { variable: 'AETHER_CACHE_DIR', path: '' },
   { variable: 'NPM_CONFIG_CACHE', path: '/npm', files: inBoth('.npmrc'), setting: /^[ \t]*cache\s*=/m },
-  {
-    variable: 'PNPM_CONFIG_STORE_DIR',
-    path: '/pnpm',
-    movedBy: ['NPM_CONFIG_STORE_DIR'],
-    files: [
-      ...inBoth('.npmrc', 'pnpm-workspace.yaml'),
-      ...inHome('.config/pnpm/rc', '.config/pnpm/config.yaml'),
-    ],
-    setting: /^[ \t]*store-?dir\s*[=:]/im,
-  },
+  { ...PNPM, variable: 'pnpm_config_store_dir' },
+  // Before version 11, pnpm reads npm's variables, and npm warns of this one. So only pnpm's projects get it.
+  { ...PNPM, variable: 'npm_config_store_dir', needs: `${INSIDE.checkout}/pnpm-lock.yaml` },
   {
     variable: 'YARN_CACHE_FOLDER',
     path: '/yarn',
@@ -109,7 +111,7 @@ export function toolPaths(given: NodeJS.ProcessEnv): Record<string, string> {
     [variable, ...movedBy].some((name) => names.has(name)) ||
     files.some((file) => setting?.test(settingsIn(file)));
   return Object.fromEntries(
-    DEFAULTS.filter((one) => !isChosen(one)).map(({ variable, path }) => [variable, path]),
+    DEFAULTS.filter((one) => !isChosen(one) && (!one.needs || existsSync(one.needs))).map(({ variable, path }) => [variable, path]),
   );
 }
 
