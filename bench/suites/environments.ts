@@ -1,7 +1,6 @@
 // How soon a member has a prompt in their environment, and what a command there costs beside starting the CLI.
-import { viewTerminal } from '../../test/runs/launching.ts';
 import { aether } from '../../test/support/cli.ts';
-import { firstAdmin } from '../../test/support/people.ts';
+import { firstAdmin, socketOf } from '../../test/support/people.ts';
 import { spawnServer } from '../../test/support/servers.ts';
 import { type Measure, median, medianTime, timed } from '../measure.ts';
 
@@ -13,9 +12,9 @@ export async function measure(): Promise<Measure[]> {
     const member = await firstAdmin(server);
     async function untilPrompt(): Promise<void> {
       const { shell } = await member.api.env.openShell({});
-      const terminal = await viewTerminal(member, `/environment/terminal?shell=${shell}`);
-      await terminal.shows('$');
-      terminal.socket.close();
+      const socket = socketOf(member, `/environment/terminal?shell=${shell}`);
+      await new Promise((resolve) => socket.on('message', (frame: Buffer) => frame.includes('$') && resolve(shell)));
+      socket.close();
     }
     const first = await timed(untilPrompt);
     const later: number[] = [];
@@ -28,7 +27,13 @@ export async function measure(): Promise<Measure[]> {
     return [
       { name: "A server's first environment, to a prompt", value: first, unit: 'ms', target: 2000 },
       { name: 'A stopped environment, to a prompt', value: median(later), unit: 'ms', target: 400 },
-      { name: '`aether terminal exec true`, beside `aether --version`', value: command, unit: 'ms', target: baseline + 150, baseline },
+      {
+        name: '`aether terminal exec true`, beside `aether --version`',
+        value: command,
+        unit: 'ms',
+        target: baseline + 150,
+        baseline,
+      },
     ];
   } finally {
     await server.stop();

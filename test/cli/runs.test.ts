@@ -41,10 +41,12 @@ describeWith(['bubblewrap'], 'runs from the command line', () => {
     return JSON.parse(stdout);
   }
 
-  /** `aether attach` in a real terminal. */
-  function attach(person: Person, ...args: string[]) {
+  const attach = (person: Person, ...args: string[]) => inTerminal(person, 'attach', ...args);
+
+  /** `aether` in a real terminal. */
+  function inTerminal(person: Person, ...args: string[]) {
     const env = { PATH: process.env.PATH, AETHER_URL: person.url, AETHER_TOKEN: person.token };
-    const pty = spawn(process.execPath, [join(DIST_DIR, 'aether.js'), 'attach', ...args], {
+    const pty = spawn(process.execPath, [join(DIST_DIR, 'aether.js'), ...args], {
       cols: 80,
       rows: 24,
       env,
@@ -69,6 +71,21 @@ describeWith(['bubblewrap'], 'runs from the command line', () => {
   afterAll(async () => {
     await server.stop();
     removeScratchDirs();
+  });
+
+  test('`aether terminal` detaches, and returns to the same shell', async () => {
+    const first = inTerminal(admin, 'terminal');
+    await first.view.shows('You have control');
+    first.pty.write('kept=$((6 * 7)); echo "set $kept"\r');
+    await first.view.shows('set 42');
+    first.pty.write('\x1d');
+    expect(await first.exited()).toBe(0);
+
+    const second = inTerminal(admin, 'terminal');
+    await second.view.shows('set 42');
+    second.pty.write('echo "still $kept"; exit\r');
+    expect(await second.exited()).toBe(0);
+    await second.view.shows('still 42');
   });
 
   test('a headless run is launched, awaited, read and pulled', async () => {

@@ -81,7 +81,7 @@ describeWith(['bubblewrap', 'apt'], 'the system of an environment, on bubblewrap
         printf 'Package: %s\\nVersion: 99:1\\nArchitecture: %s\\nMaintainer: Owner <owner@example.com>\\nDescription: A test\\n' \\
           $1 $(dpkg --print-architecture) >$1/DEBIAN/control
         printf '#!/bin/sh\\necho %s from a package\\n' $2 >$1/usr/bin/$2
-        printf '#!/bin/sh\\ntest $(id -u) = 0 && echo set up >/etc/%s.conf\\n' $2 >$1/DEBIAN/postinst
+        printf '#!/bin/sh\\ntest $(id -u) = 0 && touch /run/pid && echo set up >/etc/%s.conf\\n' $2 >$1/DEBIAN/postinst
         chmod 755 $1/usr/bin/$2 $1/DEBIAN/postinst
         dpkg-deb --root-owner-group --build $1
       }
@@ -92,6 +92,8 @@ describeWith(['bubblewrap', 'apt'], 'the system of an environment, on bubblewrap
     expect((await inRun(owner, 'greet; hostname; cat /etc/greet.conf')).logs).toBe(
       'greet from a package\nhostname from a package\nset up\n',
     );
+    await owner.api.agents.create({ name: 'greeter', headless: ['greet', '{task}'] });
+    expect(await readinessOf(owner, 'greeter')).toMatchObject({ installed: true });
     const installed = join(server.dataDir, 'sandboxes', owner.id, 'system/upper/usr/bin/greet');
     expect(statSync(installed).uid).not.toBe(0);
   }, 90_000);

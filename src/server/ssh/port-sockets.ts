@@ -42,8 +42,7 @@ async function relay(parts: Parts, connection: Connection, runId?: string): Prom
     await Promise.all([exited, finished(conduit.data, { readable: false })]);
   }
   async function listen(messages: AsyncIterable<unknown>): Promise<void> {
-    for await (const _ of messages)
-      throw new AetherError('invalid_input', 'A forward carries only bytes.');
+    for await (const _ of messages) throw new AetherError('invalid_input', 'A forward carries only bytes.');
   }
   const session = conduitSession(connection, leaving, ({ conduit, messages }) =>
     Promise.race([carry(conduit), listen(messages)]),

@@ -44,7 +44,10 @@ const INSTALLS: Default[] = [
 const PNPM = {
   path: '/pnpm',
   movedBy: ['PNPM_CONFIG_STORE_DIR', 'NPM_CONFIG_STORE_DIR'],
-  files: [...inBoth('.npmrc', 'pnpm-workspace.yaml'), ...inHome('.config/pnpm/rc', '.config/pnpm/config.yaml')],
+  files: [
+    ...inBoth('.npmrc', 'pnpm-workspace.yaml'),
+    ...inHome('.config/pnpm/rc', '.config/pnpm/config.yaml'),
+  ],
   setting: /^[ \t]*store-?dir\s*[=:]/im,
 };
 
@@ -111,7 +114,9 @@ export function toolPaths(given: NodeJS.ProcessEnv): Record<string, string> {
     [variable, ...movedBy].some((name) => names.has(name)) ||
     files.some((file) => setting?.test(settingsIn(file)));
   return Object.fromEntries(
-    DEFAULTS.filter((one) => !isChosen(one) && (!one.needs || existsSync(one.needs))).map(({ variable, path }) => [variable, path]),
+    DEFAULTS.filter((one) => !isChosen(one) && (!one.needs || existsSync(one.needs))).map(
+      ({ variable, path }) => [variable, path],
+    ),
   );
 }
 

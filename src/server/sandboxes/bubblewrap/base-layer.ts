@@ -34,6 +34,9 @@ while read -r deb; do dpkg-query -L "$(dpkg-deb -f "$deb" Package)" 2>/dev/null;
 done
 exit 0`;
 
+/** A package that adds an account names it with chfn, which refuses to work with no rules at all. */
+const PERMIT = 'auth required pam_permit.so\naccount required pam_permit.so';
+
 const { hosts, 'nsswitch.conf': nameServices } = etcStandIns(AGENT);
 
 /** Runs in a sandbox, which has the layer at /to. Outside /usr/share, deep folders are one program's own, and many. */
@@ -45,7 +48,7 @@ find usr etc var -type d \\( ! -readable -prune -o -name __pycache__ -prune -o \
 find etc var \\( -type d ! -readable -o -path var/lib/dpkg/info \\) -prune -o \\( -type l -o -type f -readable \\) -exec cp -P --parents -t /to {} +
 cd /to
 chmod -R u+w etc var
-mkdir -p opt var/log/apt var/cache/debconf var/cache/ldconfig var/cache/apt/archives/partial var/lib/apt/lists/partial var/lib/ucf
+mkdir -p opt var/spool var/log/apt var/cache/debconf var/cache/ldconfig var/cache/apt/archives/partial var/lib/apt/lists/partial var/lib/ucf
 for list in etc/apt/sources.list etc/apt/sources.list.d/*; do
   if [ -f "$list" ] && [ ! -L "$list" ]; then sed -i 's#://[^/ ]*@#://#g' "$list"; fi
 done
@@ -56,8 +59,11 @@ if [ -d .${DPKG.host} ]; then
 fi
 rm -rf var/tmp
 ln -s /tmp var/tmp
+ln -s /run var/run
+ln -s /run var/lock
 ln -s ${RESOLVER} etc/resolv.conf
 for file in passwd group; do cp /usr/share/base-passwd/$file.master etc/$file 2>/dev/null || true; done
+${writing('etc/pam.d/chfn', PERMIT)}
 ${writing('etc/hosts', hosts)}
 ${writing('etc/nsswitch.conf', nameServices)}
 ${writing('usr/local/libexec/aether-adopt', ADOPT, '755')}

@@ -116,6 +116,8 @@ export class BubblewrapRuntime extends LocalRuntime {
   #ownMounts(spec: SandboxSpec, { network, allowlist }: Terms, isLayered: boolean): Mount[] {
     const mounts: Mount[] = this.folders.prepare(spec, isLayered ? null : AGENT);
     if (!spec.homeOf) mounts.push({ kind: 'empty', target: INSIDE.home });
+    // Packages lock and listen there.
+    if (isLayered) mounts.push({ kind: 'empty', target: '/run' });
     if (network === 'proxy')
       mounts.push({ kind: 'read', source: gateOf(this.folders.dataDir, allowlist), target: INSIDE.proxy });
     if (network === 'runtime') mounts.push(...resolverMounts(isLayered ? RESOLVER : undefined));

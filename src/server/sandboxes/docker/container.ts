@@ -30,6 +30,7 @@ export function containerConfig(container: Container, host: EngineHost): object 
   const memory = terms.memoryMb * 2 ** 20;
   const watching = host.limitsMemory ? [] : [`--memory-mb=${terms.memoryMb}`];
   const hasHome = bindings.some(({ target }) => target === INSIDE.home);
+  const inMemory = [...(hasHome ? [] : [INSIDE.home]), ...(spec.system ? ['/run'] : [])];
   return {
     Image: image,
     Labels: labels,
@@ -54,7 +55,7 @@ export function containerConfig(container: Container, host: EngineHost): object 
       ...(host.limitsProcesses && { PidsLimit: terms.processes }),
       ShmSize: SHARED_MEMORY_BYTES,
       LogConfig: { Type: 'json-file', Config: { 'max-size': '1m' } },
-      Tmpfs: hasHome ? {} : { [INSIDE.home]: 'mode=1777' },
+      Tmpfs: Object.fromEntries(inMemory.map((path) => [path, 'mode=1777'])),
       Mounts: mountsOf(container),
     },
   };
