@@ -13,7 +13,9 @@ export async function measure(): Promise<Measure[]> {
     async function untilPrompt(): Promise<void> {
       const { shell } = await member.api.env.openShell({});
       const socket = socketOf(member, `/environment/terminal?shell=${shell}`);
-      await new Promise((resolve) => socket.on('message', (frame: Buffer) => frame.includes('$') && resolve(shell)));
+      await new Promise((resolve) =>
+        socket.on('message', (frame: Buffer) => frame.includes('$') && resolve(shell)),
+      );
       socket.close();
     }
     const first = await timed(untilPrompt);

@@ -75,7 +75,7 @@ describeWith(['bubblewrap'], 'runs from the command line', () => {
 
   test('`aether terminal` detaches, and returns to the same shell', async () => {
     const first = inTerminal(admin, 'terminal');
-    await first.view.shows('You have control');
+    await first.view.shows('$');
     first.pty.write('kept=$((6 * 7)); echo "set $kept"\r');
     await first.view.shows('set 42');
     first.pty.write('\x1d');

@@ -3,7 +3,7 @@ import { useNavigate } from '@tanstack/react-router';
 import { api, useAction } from '../api/index.ts';
 
 /**
- * Goes to a new shell in the member's environment: `opening.mutate({ typed: 'gh auth login' })`. The command
+ * Goes to a new shell in the member's environment: `opening.mutate({})`. A `typed` command
  * waits for their Enter. It never travels in an address, where another site could put one.
  */
 export function useOpenTerminal({

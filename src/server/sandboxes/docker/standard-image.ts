@@ -43,7 +43,8 @@ export function standardImage(base: string): Recipe {
 
 /** The standard image with its files given to the sandbox's user, who can then change them with no privilege. */
 export function environmentImage(standard: string, account: Account): Recipe {
-  const owning = `mkdir -p opt\nchown -Rh ${account.uid}:${account.gid} usr etc var opt`;
+  // The folder that is mounted at /run takes its mode from the image's.
+  const owning = `mkdir -p opt run\nchmod 1777 run\nchown -Rh ${account.uid}:${account.gid} usr etc var opt`;
   const script = `set -e\ncd /\n${fittingOut(account)}\n${owning}`;
   return recipeOf('aether-environment', [
     `FROM ${standard}`,

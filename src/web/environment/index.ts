@@ -1,1 +1,0 @@
-export { useOpenTerminal } from './opening.ts';
