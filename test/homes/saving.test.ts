@@ -134,6 +134,11 @@ for (const name of ['docker', 'podman'] as const) {
         );
       const { owner, id, reset } = await savesAndResets(env, async () => (await savedImages()).length);
 
+      await owner.api.env.stop({});
+      const kept = (await engine().containers()).find(({ Names }) => Names[0].endsWith(owner.id));
+      await engine().api.bytes(`DELETE /containers/${kept.Id}`);
+      expect(await inEnvironment(owner, 'tool'), 'after its container was pruned').toBe('two\n');
+
       await owner.api.sandboxes.update({ id, image: TEST_IMAGE });
       expect(await inRun(owner, LOOK, id)).toMatchObject({
         logs: 'no tool\n',
