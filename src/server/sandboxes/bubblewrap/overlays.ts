@@ -4,7 +4,6 @@ import { chmodSync, existsSync, readdirSync, renameSync, statSync } from 'node:f
 import { join } from 'node:path';
 import { AetherError, hasCode } from '../../../common/errors.ts';
 import { newId } from '../../../common/ids.ts';
-import { HOUR } from '../../platform/index.ts';
 import { deleteTree, type SandboxFolders, writable } from '../folders.ts';
 import type { SandboxSpec } from '../runtime.ts';
 import type { Systems } from '../systems.ts';
@@ -13,7 +12,7 @@ import { type CheckedHost, runConfined } from './host.ts';
 import type { Mount } from './mounts.ts';
 
 const HOST_FOLDERS: Record<string, string> = { '/usr': '/usr', '/opt': '/opt', [DPKG.inside]: DPKG.host };
-const COPY_MS = HOUR;
+const COPY_MS = 60 * 60_000;
 
 export interface Layered {
   /** In place of the host's. */
@@ -123,7 +122,8 @@ export class Overlays implements Systems {
 
   /** Earlier ones go then, but for any that another server may still be making, or about to mount. */
   async #makeBase(name: string, { programs, mounts }: CheckedHost): Promise<void> {
-    const isOld = (other: string): boolean => Date.now() - statSync(join(this.#root, other)).ctimeMs > HOUR;
+    const isOld = (other: string): boolean =>
+      Date.now() - statSync(join(this.#root, other)).ctimeMs > COPY_MS;
     for (const other of this.#names().filter(isShared).filter(isOld)) await this.delete(other);
     const draft = join(this.#root, `trial-${newId()}`);
     try {

@@ -2,13 +2,13 @@
 // makes its draft image, from which the next container is made. A saved system is a second tag on a draft.
 import { createHash } from 'node:crypto';
 import { hasCode } from '../../../common/errors.ts';
-import { HOUR } from '../../platform/index.ts';
 import type { SandboxFolders } from '../folders.ts';
 import { labelOf } from '../labels.ts';
 import type { Systems } from '../systems.ts';
 import { type Engine, unlessMissing } from './engine.ts';
 
 export const SHAPE_LABEL = 'aether.shape';
+const COMMIT_MS = 60 * 60_000;
 
 /** What an engine itself puts in a container, beside its mounts. */
 const ENGINE_FILES = /^\/(run|dev|proc|sys)(\/|$)|docker-init$|^\/etc(\/(mtab|hostname|resolv\.conf))?$/;
@@ -102,7 +102,7 @@ export class Commits implements Systems {
   /** Unpaused, so that a crash of the server cannot leave the environment frozen. */
   async #commit(id: string): Promise<void> {
     const query = { container: this.#containerOf(id), repo: this.#repository, tag: id, pause: 'false' };
-    await this.#engine.bytes('POST /commit', { query, body: {}, patienceMs: HOUR });
+    await this.#engine.bytes('POST /commit', { query, body: {}, patienceMs: COMMIT_MS });
   }
 
   async #hasChanges(id: string, { Mounts }: Inspected): Promise<boolean> {
