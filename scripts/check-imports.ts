@@ -35,6 +35,7 @@ const ROWS = [
     'schedules',
     'samples',
     'ssh',
+    'sso',
     'doctor',
   ],
 ];

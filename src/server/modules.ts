@@ -29,6 +29,7 @@ import { createSamples } from './samples/index.ts';
 import { OutboundProxy, Runtimes, sandboxMigrations } from './sandboxes/index.ts';
 import { createSchedules, scheduleMigrations } from './schedules/index.ts';
 import { createSsh, sshMigrations } from './ssh/index.ts';
+import { createSso, ssoMigrations } from './sso/index.ts';
 
 export const migrations: Migration[] = [
   ...accessMigrations,
@@ -54,6 +55,7 @@ export const migrations: Migration[] = [
   ...coordinationMigrations,
   ...githubMigrations,
   ...sshMigrations,
+  ...ssoMigrations,
   ...scheduleMigrations,
   ...mcpMigrations,
   ...modelMigrations,
@@ -129,6 +131,8 @@ export function compose(platform: Platform): Composition {
   modules.push(createPlanner({ ...base, registry, chats: assistant.chats, talk: comments.chat }, decisions));
 
   modules.push(createLinks({ ...base, registry, rooms, queries, attachments, dashboards }));
+
+  modules.push(createSso({ platform, gate }));
 
   modules.push(createMcp({ platform, gate, registry }));
 

@@ -19,6 +19,7 @@ import { runs } from './runs/feature.ts';
 import { schedules } from './schedules/feature.ts';
 import { settings } from './settings/feature.ts';
 import { createApp } from './shell/app.tsx';
+import { sso } from './sso/feature.ts';
 import { startTheme } from './ui/index.ts';
 
 startTheme();
@@ -38,6 +39,7 @@ const app = createApp([
   assistants,
   settings,
   access,
+  sso,
   links,
   mcp,
   apiDocs,

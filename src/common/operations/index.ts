@@ -37,6 +37,7 @@ import { sandboxOperations } from './sandboxes.ts';
 import { savedTaskOperations } from './saved-tasks.ts';
 import { scheduleOperations } from './schedules.ts';
 import { sshOperations } from './ssh.ts';
+import { ssoOperations } from './sso.ts';
 import { templateOperations } from './templates.ts';
 import { terminalOperations } from './terminals.ts';
 import { versionOperations } from './versions.ts';
@@ -77,6 +78,7 @@ export const operations = {
   ...boardOperations,
   ...sandboxOperations,
   ...sshOperations,
+  ...ssoOperations,
   ...environmentOperations,
   ...missionOperations,
   ...mailOperations,

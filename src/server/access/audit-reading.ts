@@ -38,11 +38,14 @@ const CSV_FIELDS: Record<string, (entry: AuditEntry) => string | null | undefine
   id: ({ id }) => id,
 };
 
-function entryOf(row: Selectable<Tables['audit_entries']> & { name: string; email: string }): AuditEntry {
+function entryOf(
+  row: Selectable<Tables['audit_entries']> & Record<'name' | 'email', string | null>,
+): AuditEntry {
+  const { name, email } = row;
   return {
     id: row.id,
     at: iso(row.at),
-    actor: { id: row.actor_id, name: row.name, email: row.email },
+    actor: name === null || email === null ? null : { id: row.actor_id, name, email },
     operation: row.operation,
     outcome: row.outcome,
     targetId: row.target_id,
@@ -61,7 +64,7 @@ async function readEntries(
   const { actorId, targetId, operation, outcome, adminMode, indirect, search = '', since, before } = wanted;
   let query = db
     .selectFrom('audit_entries')
-    .innerJoin('users', 'users.id', 'actor_id')
+    .leftJoin('users', 'users.id', 'actor_id')
     .selectAll('audit_entries')
     .select(['users.name', 'users.email'])
     .where('org_id', '=', orgId);

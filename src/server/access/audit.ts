@@ -2,6 +2,9 @@ import { sql } from 'kysely';
 import { newId } from '../../common/ids.ts';
 import type { AuditRecord, Tx } from '../platform/index.ts';
 
+/** The actor's id for a visitor who is no member. */
+export const NOBODY = '';
+
 export async function recordAudit(tx: Tx, record: AuditRecord, now: number): Promise<void> {
   const { actor, targetId = null } = record;
   // The name is copied, so that the entry still reads well once its target is renamed or gone.

@@ -16,10 +16,16 @@ import { createTrash } from './resources/trash.ts';
 import { watchChannel } from './resources/watching.ts';
 
 export { callerFor } from './accounts/credentials.ts';
+export { isGovernedBy } from './accounts/custody.ts';
 export { gitIdentityOf, setGitIdentity } from './accounts/git-identities.ts';
+export { applyStaged, syncGroups } from './accounts/group-members.ts';
+export { SHARED } from './accounts/identities.ts';
+export { addMember, createUser } from './accounts/joining.ts';
 export { recordProvenAddress } from './accounts/proof.ts';
+export { startSession } from './accounts/sessions.ts';
 export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/setup.ts';
 export { expiryOfToken } from './accounts/tokens.ts';
+export { NOBODY } from './audit.ts';
 export { accessMigrations } from './migrations.ts';
 export { nameKey } from './name-key.ts';
 export { peopleOf } from './people.ts';

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { type Migration, ownedBy, primary, required, type Tx } from '../platform/index.ts';
 import './tables.ts';
 import { gitIdentityMigration } from './accounts/git-identities.ts';
+import { identityMigration } from './accounts/identities.ts';
 import { steeringMigration } from './resources/steering.ts';
 
 export const accessMigrations: Migration[] = [
@@ -28,6 +29,7 @@ export const accessMigrations: Migration[] = [
   { name: 'access/11-staged-members', up: createStagedMembers },
   { name: 'access/12-audit-retention', up: createAuditRetention },
   { name: 'access/13-custody', up: addCustody },
+  identityMigration,
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {

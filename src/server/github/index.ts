@@ -7,6 +7,8 @@ import type { Parts } from './parts.ts';
 import { Site } from './site.ts';
 import { repositoryOf } from './work.ts';
 
+export { GitHubApi } from './api.ts';
+export { Site } from './site.ts';
 export { githubMigrations } from './tables.ts';
 
 const WITH_ACCOUNT =

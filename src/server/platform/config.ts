@@ -92,6 +92,7 @@ const settings = z.object({
   baseImage: imageName.default('node:24-trixie-slim'),
   githubUrl: origin.default('https://github.com'),
   githubApiUrl: url(/^https?$/, 'https://github.example.com/api/v3').optional(),
+  tailscaleSocket: z.string().startsWith('/', 'must be the whole path of a Unix socket').optional(),
   minFreeDisk: size.default(2 ** 30),
   checkoutTtlHours: wholeNumber(0, 8760).default(24),
   agent: z.enum(['on', 'off'], 'must be on or off').default('on'),

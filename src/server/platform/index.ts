@@ -29,12 +29,13 @@ export {
   type Handler,
   implement,
   implementPublic,
+  type Peer,
   type PublicCall,
 } from './operations/handler.ts';
 export { parseInput } from './operations/input.ts';
 export { Registry } from './operations/registry.ts';
-
 export { guardedFetch } from './outbound-fetch.ts';
+export type { Author } from './outbound-guard.ts';
 export { openPlatform, type Platform, type PlatformOptions, rotateMasterKey } from './platform.ts';
 export { digestOf, FINGERPRINT_SETTING, fingerprintOf, keyFilesOf, newSecret, wrongKey } from './secrets.ts';
 export { type RateLimit, spend } from './shared-state/rate-limit.ts';

@@ -1,9 +1,13 @@
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement, Suspense } from 'react';
 import type { Me } from '../../common/operations/accounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { Button, Field, Input } from '../ui/index.ts';
 import { beginSession } from './account.ts';
 import { EntryCard, EntryForm } from './entry-card.tsx';
+
+const SignInButtons = lazy(async () => ({
+  default: (await import('../sso/sign-in-buttons.tsx')).SignInButtons,
+}));
 
 export function SignInPage(): ReactElement | null {
   const status = useApi(api.auth.status, {});
@@ -32,6 +36,9 @@ export function SignInPage(): ReactElement | null {
           <Input name="password" type="password" autoComplete="current-password" required />
         </Field>
       </EntryForm>
+      <Suspense>
+        <SignInButtons />
+      </Suspense>
     </EntryCard>
   );
 }

@@ -8,7 +8,7 @@ function words(camelCase: string): string {
 /** `groups.addMember` reads "Groups: add member", and a socket's path reads "Live connection". */
 export function describeOperation(operation: string): string {
   if (operation.includes('/')) return 'Live connection';
-  const text = words(operation.replace('.', ': ')).replace(/^ssh/, 'SSH');
+  const text = words(operation.replace('.', ': ')).replace(/^ssh|\bsso\b/, (word) => word.toUpperCase());
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 

@@ -2,6 +2,7 @@ import { UserMinus, UserPlus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Member, Role } from '../../common/operations/accounts.ts';
 import { api, useAction, useApi, useMe } from '../api/index.ts';
+import { Newcomers } from '../sso/index.ts';
 import {
   Avatar,
   askToConfirm,
@@ -66,6 +67,7 @@ export function Members(): ReactElement {
   );
   return (
     <>
+      {isAdmin && <Newcomers />}
       <Section title="Members" description={`Everyone in ${me.org.name}.`} actions={invite}>
         <Loaded query={members}>
           {({ items }) => (

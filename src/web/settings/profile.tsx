@@ -2,6 +2,7 @@ import { LogOut, SquarePen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useSignOut } from '../access/index.ts';
 import { api, invalidate, useMe } from '../api/index.ts';
+import { Identities } from '../sso/index.ts';
 import {
   Avatar,
   Button,
@@ -52,6 +53,7 @@ export function Profile(): ReactElement {
           />
         </div>
       </Section>
+      <Identities />
       <Steering />
       <Section title="Theme" description="Applies to this browser.">
         <SegmentedControl

@@ -9,6 +9,7 @@ import { GitHubSettings } from '../github/settings.tsx';
 import { LinkSettings } from '../links/link-settings.tsx';
 import { McpSettings } from '../mcp/index.ts';
 import { SshSettings } from '../ssh/index.ts';
+import { OrgProviders, SharedProviders } from '../sso/index.ts';
 import { EmptyState, Page } from '../ui/index.ts';
 import { Audit } from './audit.tsx';
 import { Disk } from './disk.tsx';
@@ -43,9 +44,14 @@ const OF_ORG: Topic[] = [
   { href: '/settings/models', label: 'Models', Body: Models, adminOnly: true },
   { href: '/settings/usage', label: 'Usage', Body: Usage, adminOnly: true, needsModel: true },
   { href: '/settings/org', label: 'Org', Body: Org, adminOnly: true },
+  { href: '/settings/sso', label: 'Single sign-on', Body: OrgProviders, adminOnly: true },
   { href: '/settings/links', label: 'Public links', Body: LinkSettings, adminOnly: true },
   { href: '/settings/disk', label: 'Disk', Body: Disk, adminOnly: true },
   { href: '/settings/audit', label: 'Audit', Body: Audit, adminOnly: true },
+];
+
+const OF_PLATFORM: Topic[] = [
+  { href: '/settings/shared-sso', label: 'Shared sign-on', Body: SharedProviders },
 ];
 
 /** On a phone the links lie in one row, which is wider than the screen. */
@@ -59,6 +65,7 @@ export function SettingsPage({ id }: { id?: string }): ReactElement {
   const groups = [
     { heading: 'You', topics: OWN },
     { heading: me.org.name, topics: OF_ORG.filter(({ adminOnly }) => !adminOnly || me.role === 'admin') },
+    ...(me.platformAdmin ? [{ heading: 'Platform', topics: OF_PLATFORM }] : []),
   ];
   const path = id ? `/settings/${id}` : '/settings';
   const current = groups.flatMap(({ topics }) => topics).find(({ href }) => href === path);

@@ -72,6 +72,11 @@ function invalid(c, message: string) {
 function addUserRoutes(app: Hono, state: State) {
   app.get('/user', (c) => c.json({ id: c.get('account').id, login: c.get('account').login, name: null }));
   app.get('/user/emails', scoped('user', 'user:email'), (c) => c.json(paged(c, c.get('account').emails)));
+  app.get('/user/orgs', (c) => {
+    if (!c.get('scopes').includes('read:org'))
+      return c.json({ message: 'Needs read:org or user scope' }, 403);
+    return c.json(paged(c, c.get('account').orgs ?? []).map((login) => ({ login })));
+  });
   app.get('/user/repos', (c) => {
     const own = [...state.repositories.values()].filter((each) => each.isMember(c.get('account').login));
     return c.json(paged(c, own).map((each) => repositoryJson(c, each)));

@@ -11,6 +11,8 @@ export interface Account {
   id: number;
   login: string;
   emails: { email: string; verified: boolean; primary: boolean }[];
+  /** The organisations that have approved the app, and that it is an active member of. */
+  orgs?: string[];
   keys: { id: number; key: string; title: string }[];
   /** How many more requests the API takes, and the epoch second at which that is renewed. */
   rate: { remaining: number; reset: number };
@@ -124,6 +126,11 @@ export class State {
   repositories = new Map<string, Repository>();
   /** Device logins, by the code that a person types. */
   devices = new Map<string, { deviceCode: string; scopes: string[]; token?: string; error?: string }>();
+  /** OAuth apps, by client id. */
+  apps = new Map<string, { secret: string; callback: string }>();
+  /** Whom a browser is signed in as. With nobody, the consent page is cancelled. */
+  browsing: Account | undefined;
+  codes = new Map<string, Grant & { clientId: string; challenge: string }>();
   requests: { method: string; path: string; login?: string; status: number }[] = [];
 
   issueToken(account: Account, scopes: string[]) {

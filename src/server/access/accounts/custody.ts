@@ -1,6 +1,7 @@
 // Whose an account is. One org's admins may let someone into it only while it reaches nothing but their org.
 import type { Db, Tx } from '../../platform/index.ts';
 import type { Membership } from './credentials.ts';
+import { SHARED } from './identities.ts';
 
 /** Whether the account is in no other org and is no platform admin's. Ask before every bound sign-in. */
 export async function isGovernedBy(db: Db, { userId, orgId }: Membership): Promise<boolean> {
@@ -29,6 +30,7 @@ export async function endOrgCustody(tx: Tx, userId: string): Promise<void> {
     .deleteFrom('credentials')
     .where((where) => where.and({ user_id: userId, bound_to_org: 1 }))
     .execute();
+  await tx.deleteFrom('identities').where('user_id', '=', userId).where('realm', '<>', SHARED).execute();
 }
 
 /** Ends the password and every sign-in and token, since whoever made them may only have typed the address. */
@@ -39,4 +41,5 @@ export async function evictHolders(tx: Tx, userId: string): Promise<void> {
     .where('id', '=', userId)
     .execute();
   await tx.deleteFrom('credentials').where('user_id', '=', userId).execute();
+  await tx.deleteFrom('identities').where('user_id', '=', userId).execute();
 }

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
@@ -6,7 +7,7 @@ import { type Endpoint, endpointOf, type Operation } from '../../../common/opera
 import { fieldFromText } from '../../../common/operations/text-fields.ts';
 import type { Config } from '../config.ts';
 import type { Gate } from '../operations/gate.ts';
-import type { FileAnswer, Handler } from '../operations/handler.ts';
+import type { FileAnswer, Handler, Peer } from '../operations/handler.ts';
 import type { Registry } from '../operations/registry.ts';
 import { limitedBody, readJsonObject } from './body.ts';
 import { secretOf, sessionCookie } from './credentials.ts';
@@ -79,6 +80,7 @@ async function answer(
     upload: operation.upload ? limitedBody(incoming, maxBytes) : Readable.from([]),
     address: incoming.socket.remoteAddress ?? '',
     origin: parts.config.publicUrl ?? incoming.headers.origin ?? new URL(context.req.url).origin,
+    peer: peerOf(incoming),
     setSession: (secret) => context.header('set-cookie', sessionCookie(secret, parts.config)),
   });
   if (!endpoint.answersFile) return context.json(result);
@@ -87,6 +89,13 @@ async function answer(
   // Nobody would read the stream, or close it.
   if (file.body instanceof Readable) file.body.destroy();
   return fileResponse({ ...file, body: '' });
+}
+
+function peerOf({ socket, headers }: IncomingMessage): Peer {
+  const isRelayed = Object.keys(headers).some((name) =>
+    /^(forwarded|via|x-forwarded-.*|x-real-ip)$/.test(name),
+  );
+  return { address: socket.remoteAddress ?? '', host: headers.host ?? '', isRelayed };
 }
 
 function fieldsFromText(operation: Operation, texts: Record<string, string>): Record<string, unknown> {

@@ -5,6 +5,15 @@ import type { Caller, Need } from './gate.ts';
 
 export type Effect = 'read' | 'write' | 'destroy';
 
+/** The other end of an HTTP connection, whatever a proxy says of who is behind it. */
+export interface Peer {
+  address: string;
+  /** The Host header. */
+  host: string;
+  /** Whether the request bears a proxy's marks. */
+  isRelayed: boolean;
+}
+
 /** What an interface (REST, or the server calling itself) knows about a call, apart from its input. */
 export interface CallContext {
   /** Aborts when whoever called has gone. */
@@ -13,6 +22,7 @@ export interface CallContext {
   upload: Readable;
   /** The network address that the call came from. */
   address: string;
+  peer?: Peer;
   /** The origin for links to this server, such as `https://aether.example.com`. */
   origin: string;
   /** Gives the browser its sign-in cookie, or with null takes it away. */

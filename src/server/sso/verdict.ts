@@ -1,0 +1,67 @@
+// What becomes of a visitor whom a provider has identified. Nothing here writes.
+import { AetherError } from '../../common/errors.ts';
+import type { Db } from '../platform/index.ts';
+import { type Account, accountOf, addressOf, type Visitor } from './accounts.ts';
+import { bars, type Door, doorsOf, welcomes } from './admissions.ts';
+import type { Intent } from './attempts.ts';
+import type { ProviderRow } from './tables.ts';
+
+export type Verdict =
+  | { outcome: 'signed_in'; org: Door['org']; account: Account | undefined }
+  | { outcome: 'waiting'; org: Door['org'] }
+  | { outcome: 'choose_org'; orgs: Door['org'][] }
+  | { outcome: 'address_unproven'; email: string };
+
+/** The orgs that a sign-in could lead to. Throws if there is none. */
+export async function openDoors(db: Db, provider: ProviderRow, orgId: string | undefined): Promise<Door[]> {
+  const doors = (await doorsOf(db, provider.id)).filter(({ org }) => !orgId || org.id === orgId);
+  if (doors.length > 0) return doors;
+  throw new AetherError('forbidden', `${provider.name} is turned off.`, {
+    remedy: 'Sign in another way, or ask an admin to turn it on.',
+  });
+}
+
+export async function judge(db: Db, visitor: Visitor, intent: Intent): Promise<Verdict> {
+  const { provider, person } = visitor;
+  const doors = (await openDoors(db, provider, intent.orgId)).filter((door) => !bars(door, person));
+  if (doors.length === 0) throw unlisted(visitor);
+  const account = await accountOf(db, visitor);
+  const [home] = account?.orgIds.flatMap((id) => doors.filter(({ org }) => org.id === id)) ?? [];
+  const open = home ? [home] : doors.filter((door) => door.approval || welcomes(door, person));
+  const [door] = open;
+  if (!door) throw stranger(visitor);
+  // Any org can claim any domain, so nobody joins one that they have not seen named.
+  if (!home && !intent.orgId) return { outcome: 'choose_org', orgs: open.map(({ org }) => org) };
+  if (account?.isContested && !intent.takeOver) return { outcome: 'address_unproven', email: account.email };
+  const { org } = door;
+  return home || welcomes(door, person)
+    ? { outcome: 'signed_in', org, account }
+    : { outcome: 'waiting', org };
+}
+
+function unlisted({ person }: Visitor): AetherError {
+  return new AetherError(
+    'forbidden',
+    `${person.label} is not among the GitHub users or organisations admitted.`,
+    {
+      remedy:
+        'Ask an admin to list you. If your organisation is listed, one of its owners must approve the app.',
+    },
+  );
+}
+
+function stranger(visitor: Visitor): AetherError {
+  const { provider, person } = visitor;
+  const email = addressOf(visitor);
+  if (person.verified)
+    return new AetherError('forbidden', `${email} is not a member here, and cannot join by its domain.`, {
+      remedy: 'Ask an admin for an invite link.',
+    });
+  return new AetherError(
+    'forbidden',
+    `${email} is not a member here, and ${provider.name} has not verified it.`,
+    {
+      remedy: 'Verify the address there, or ask an admin for an invite link.',
+    },
+  );
+}
