@@ -1,21 +1,16 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { getRequestListener } from '@hono/node-server';
-import { AetherError, messageOf } from '../common/errors.ts';
 import { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './access/index.ts';
 import { compose, migrations } from './modules.ts';
 import {
   type Config,
   createApp,
-  HOUR,
+  createListener,
   openPlatform,
   type Platform,
   type PlatformOptions,
   type Registry,
+  readCertificate,
   rotateMasterKey,
   serveSockets,
-  WebSocketAwareRequest,
 } from './platform/index.ts';
 
 export { diagnose, type Finding } from './doctor/index.ts';
@@ -32,6 +27,7 @@ export interface RunningServer {
 
 /** Migrates, reconciles and then listens: once this resolves, and not before, `/healthz` answers. */
 export async function startServer(options: PlatformOptions): Promise<RunningServer> {
+  const certificate = readCertificate(options.config);
   const platform = await openPlatform(options, migrations, 'server');
   const stoppers: (() => void | Promise<void>)[] = [platform.close];
   const stop = async (): Promise<void> => {
@@ -53,21 +49,17 @@ export async function startServer(options: PlatformOptions): Promise<RunningServ
       registry,
       routes: modules.flatMap((module) => module.routes ?? []),
     });
-    // The default of five minutes would cut a large upload short.
-    const server = createServer(
-      { requestTimeout: HOUR, IncomingMessage: WebSocketAwareRequest },
-      getRequestListener(app.fetch),
-    );
+    const listener = createListener(app, platform, certificate);
     stoppers.push(
-      serveSockets(server, {
+      serveSockets(listener.server, {
         ...platform,
         gate,
         channels: modules.flatMap((module) => module.channels ?? []),
       }),
     );
-    const url = await listen(server, platform.config);
+    stoppers.push(listener.close);
+    const url = await listener.listen();
     platform.url = url;
-    stoppers.push(() => server.close().closeAllConnections());
     return { url, setupLink: await createSetupLink(platform, url), platform, registry, stop };
   } catch (error) {
     await stop();
@@ -83,16 +75,4 @@ export async function initialize(options: PlatformOptions, admin: FirstAdmin): P
 
 export function rotateKeys(config: Config, newKey?: string): ReturnType<typeof rotateMasterKey> {
   return rotateMasterKey(config, migrations, newKey);
-}
-
-async function listen(server: Server, { host, port, publicUrl }: Config): Promise<string> {
-  await once(server.listen(port, host), 'listening').catch((cause: unknown) => {
-    throw new AetherError('bad_config', `Cannot listen on port ${port} of ${host}: ${messageOf(cause)}.`, {
-      remedy: 'Stop what is using it, or choose another with --port or --host.',
-    });
-  });
-  const bound = server.address() as AddressInfo;
-  const isEverywhere = bound.address === '0.0.0.0' || bound.address === '::';
-  const name = isEverywhere ? 'localhost' : host.includes(':') ? `[${host}]` : host;
-  return publicUrl ?? `http://${name}:${bound.port}`;
 }

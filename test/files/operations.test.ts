@@ -115,7 +115,7 @@ describeWith(['git', 'bubblewrap'], 'files', () => {
         'content-type': 'application/octet-stream',
         'content-disposition': "attachment; filename*=UTF-8''page.html",
         'x-content-type-options': 'nosniff',
-        'content-security-policy': "sandbox; default-src 'none'",
+        'content-security-policy': "sandbox; default-src 'none'; frame-ancestors 'none'",
       });
     });
   });

@@ -9,9 +9,6 @@ import { needOf, openPlace, type Parts, refuseGitFolder } from './places.ts';
 
 const { files } = fileOperations;
 
-/** Should a browser ever show a download in place of saving it, nothing in it runs or loads. */
-const INERT = "sandbox; default-src 'none'";
-
 export function readingHandlers(parts: Parts): Handler[] {
   return [
     implement(files.list, {
@@ -40,7 +37,6 @@ export function readingHandlers(parts: Parts): Handler[] {
         const headers = {
           etag: `"${revision}"`,
           'content-length': String(size),
-          'content-security-policy': INERT,
         };
         return { body, headers, contentType: 'application/octet-stream', filename: nameOf(path) };
       },

@@ -105,7 +105,7 @@ export function pullHandlers(parts: Parts): Handler[] {
     implement(github.pullRequest, {
       effect: 'read',
       needs: ({ id }) => needs(id, 'view'),
-      run: ({ input, origin }) => showPublication(parts, input.id, origin),
+      run: ({ input }) => showPublication(parts, input.id),
     }),
     implement(github.publish, {
       effect: 'write',
@@ -114,18 +114,18 @@ export function pullHandlers(parts: Parts): Handler[] {
         await publish(parts, call);
         const row = await readPull(db, call.input.id);
         if (row) await askAsPublisher(parts, row, call.signal);
-        return showPublication(parts, call.input.id, call.origin);
+        return showPublication(parts, call.input.id);
       },
     }),
     implement(github.refresh, {
       effect: 'write',
       needs: async (input, caller) => [inPerson(input, caller), ...(await needs(input.id, 'view'))],
-      async run({ input, caller, signal, origin }) {
+      async run({ input, caller, signal }) {
         const row = await readPull(db, input.id);
         if (!row)
           throw new AetherError('conflict', 'It has no pull request.', { remedy: 'Publish it first.' });
         await refresh(parts, (await ownAccount(parts, caller.userId, signal)).api, row);
-        return showPublication(parts, input.id, origin);
+        return showPublication(parts, input.id);
       },
     }),
   ];

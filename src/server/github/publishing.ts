@@ -35,7 +35,7 @@ export async function publish(parts: Parts, call: PublishCall): Promise<void> {
       remedy: "Give it the repository's address in its settings, or with `aether mirrors set`.",
     });
   }
-  const ready = await readyOf(parts, work, call.origin);
+  const ready = await readyOf(parts, work);
   if (ready instanceof AetherError) throw ready;
   if (input.commit !== undefined && input.commit !== ready.commit)
     throw new AetherError('conflict', 'The work has gone on since then.', {

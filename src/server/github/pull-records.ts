@@ -50,14 +50,14 @@ export async function savePull(
   await resources.signal(tx, origin.work_id);
 }
 
-export async function showPublication(parts: Parts, id: string, origin: string): Promise<Publication> {
+export async function showPublication(parts: Parts, id: string): Promise<Publication> {
   const { db } = parts.platform.store;
   const work = await existingWork(db, id);
   const [row, repository = null] = await Promise.all([
     readPull(db, id),
     repositoryOf(parts, work.workspaceId),
   ]);
-  const found = repository && (await readyOf(parts, work, origin));
+  const found = repository && (await readyOf(parts, work));
   const waiting = !found || found instanceof AetherError ? null : found;
   const isSent = row && row.state !== 'closed' && row.source_commit === waiting?.commit;
   const ready =

@@ -43,8 +43,8 @@ export async function repositoryOf(
 }
 
 /** Or else why there is nothing to publish. */
-export function readyOf(parts: Parts, work: Work, origin: string): Promise<Ready | AetherError> {
-  const footer = `Made in [Aether](${origin}/${work.type}s/${work.id}).`;
+export function readyOf(parts: Parts, work: Work): Promise<Ready | AetherError> {
+  const footer = `Made in [Aether](${parts.platform.url}/${work.type}s/${work.id}).`;
   return (work.type === 'run' ? readyOfRun : readyOfMission)(parts, work, footer);
 }
 

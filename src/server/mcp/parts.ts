@@ -1,5 +1,5 @@
 import type { Context } from 'hono';
-import type { Gate, HttpEnv, Platform, Registry } from '../platform/index.ts';
+import { arrivalOf, type Gate, type HttpEnv, type Platform, type Registry } from '../platform/index.ts';
 
 export interface McpParts {
   platform: Platform;
@@ -10,6 +10,6 @@ export interface McpParts {
 export type HttpContext = Context<HttpEnv>;
 
 /** The address by which clients know this server. It is also the OAuth issuer. */
-export function originOf({ config }: Platform, { req }: HttpContext): string {
-  return config.publicUrl ?? new URL(req.url).origin;
+export function originOf({ config }: Platform, { env }: HttpContext): string {
+  return arrivalOf(env.incoming, config).origin;
 }

@@ -1,3 +1,4 @@
+import { isIP, isIPv6 } from 'node:net';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import ipaddr from 'ipaddr.js';
@@ -48,6 +49,18 @@ const hostList = z
     'must be host names, addresses or CIDR ranges, with no scheme, port or wildcard',
   );
 
+const networkList = z
+  .string()
+  .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+  .transform((items) =>
+    items.map((item) => (item.includes('/') ? item : `${item}/${isIPv6(item) ? 128 : 32}`)),
+  )
+  .refine(
+    (ranges) => ranges.every((range) => isIP(range.split('/')[0] ?? '') && ipaddr.isValidCIDR(range)),
+    'must be addresses or CIDR ranges, such as 127.0.0.1 or 10.0.0.0/8',
+  )
+  .transform((ranges) => ranges.map((range) => ipaddr.parseCIDR(range)));
+
 function url(protocol: RegExp, example: string): z.ZodURL {
   return z.url({ protocol, error: `must be a URL such as ${example}` });
 }
@@ -72,6 +85,9 @@ const settings = z.object({
     )
     .optional(),
   publicUrl: origin.optional(),
+  tlsCert: z.string().optional(),
+  tlsKey: z.string().optional(),
+  trustedProxies: networkList.default([]),
   databaseUrl: url(/^postgres(ql)?$/, 'postgres://user:password@host/database').optional(),
   redisUrl: url(/^rediss?$/, 'redis://host:6379').optional(),
   masterKey: z.string().min(32, 'must have at least 32 characters').optional(),

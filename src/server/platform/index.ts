@@ -1,8 +1,11 @@
 export { type Config, type ConfigOptions, loadConfig } from './config.ts';
 export { publicError } from './failures.ts';
 export { createApp } from './http/app.ts';
+export { arrivalOf, type Peer } from './http/arrival.ts';
 export { limitedBody, readJsonObject } from './http/body.ts';
+export { readCertificate } from './http/certificate.ts';
 export { SESSION_COOKIE, secretOf } from './http/credentials.ts';
+export { createListener } from './http/listener.ts';
 export type { HttpEnv } from './http/rest.ts';
 export { type Job, queueJob } from './jobs.ts';
 export type { Lease } from './leases.ts';
@@ -29,7 +32,6 @@ export {
   type Handler,
   implement,
   implementPublic,
-  type Peer,
   type PublicCall,
 } from './operations/handler.ts';
 export { parseInput } from './operations/input.ts';
@@ -41,7 +43,6 @@ export { digestOf, FINGERPRINT_SETTING, fingerprintOf, keyFilesOf, newSecret, wr
 export { type RateLimit, spend } from './shared-state/rate-limit.ts';
 export type { Bus } from './shared-state/shared-state.ts';
 export type { Channel, Connection, Session } from './socket/channel.ts';
-export { WebSocketAwareRequest } from './socket/request.ts';
 export { serveSockets } from './socket/sockets.ts';
 export { type Migration, ownedBy, primary, required } from './store/migrations.ts';
 export {

@@ -25,7 +25,7 @@ export interface Platform {
   config: Config;
   /** Where the built programs and the web app are. */
   distDir: string;
-  /** The origin for links that no request leads to. It has its port once the server listens. */
+  /** The origin for links that are sent to people, which no request can sway. It has its port once the server listens. */
   url: string;
   now: Clock;
   log: Log;
@@ -86,7 +86,7 @@ export async function openPlatform(
 
     const jobs = new Jobs({ store, leases, now, log });
     const guard = createOutboundGuard(config.allowedHosts, options.resolve);
-    const url = config.publicUrl ?? `http://localhost:${config.port}`;
+    const url = config.publicUrl ?? `${config.tlsCert ? 'https' : 'http'}://localhost:${config.port}`;
     return {
       config,
       distDir,

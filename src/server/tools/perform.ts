@@ -99,7 +99,7 @@ export function operationsAs(
   caller: Caller,
   signal: AbortSignal,
 ): CallOperation {
-  const context = { signal, address: '', origin: platform.config.publicUrl ?? '', setSession(): void {} };
+  const context = { signal, address: '', origin: platform.url, setSession(): void {} };
   return async (operation, input) => {
     signal.throwIfAborted();
     const answer = await registry.invoke(operation, input, caller, { ...context, upload: Readable.from([]) });

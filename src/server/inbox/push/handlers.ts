@@ -29,7 +29,7 @@ export function pushHandlers(platform: Platform): Handler[] {
     implement(push.subscribe, {
       effect: 'write',
       needs: () => MEMBER,
-      async run({ input, caller, origin, transact, audit }) {
+      async run({ input, caller, transact, audit }) {
         const { credentialId } = caller;
         if (!credentialId) throw new AetherError('forbidden', 'Only a signed-in device can subscribe.');
         refuseUnlessOnCurve(input.keys.p256dh);
@@ -41,7 +41,7 @@ export function pushHandlers(platform: Platform): Handler[] {
           endpoint_digest: digestOf(input.endpoint),
           target: secrets.seal(JSON.stringify(input), credentialId),
           // Apple's service refuses a sender whose address is not a public one.
-          sender: origin.startsWith('https:') ? origin : `mailto:${caller.email}`,
+          sender: platform.config.publicUrl?.startsWith('https:') ? platform.url : `mailto:${caller.email}`,
         };
         await transact(async (tx) => {
           await store.lock(tx, 'push-subscriptions');

@@ -4,7 +4,7 @@ import { Hono } from 'hono';
 import { AetherError } from '../../../common/errors.ts';
 import { CONSENT_PATH, MCP_PATHS } from '../../../common/mcp/paths.ts';
 import { SCOPES } from '../../../common/mcp/scopes.ts';
-import { type HttpEnv, limitedBody, readJsonObject } from '../../platform/index.ts';
+import { arrivalOf, type HttpEnv, limitedBody, readJsonObject } from '../../platform/index.ts';
 import { type HttpContext, type McpParts, originOf } from '../parts.ts';
 import { GRANT_TYPES, registerClient } from './clients.ts';
 import { parametersOf } from './refusal.ts';
@@ -69,7 +69,7 @@ function addEndpoints(routes: Hono<HttpEnv>, parts: McpParts): void {
     answer(context, 201, async () => {
       const { incoming } = context.env;
       const metadata = await readJsonObject(incoming, MAX_BODY_BYTES);
-      return registerClient(platform, metadata, incoming.socket.remoteAddress ?? '');
+      return registerClient(platform, metadata, arrivalOf(incoming, platform.config).address);
     }),
   );
   routes.post('/oauth/token', (context) =>

@@ -17,17 +17,6 @@ export interface AppParts extends RestParts {
   routes: Hono<HttpEnv>[];
 }
 
-const COMMON_HEADERS = new Map([
-  [
-    'content-security-policy',
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; " +
-      "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-  ],
-  ['x-content-type-options', 'nosniff'],
-  ['referrer-policy', 'same-origin'],
-  ['cache-control', 'no-store'],
-]);
-
 export function createApp(parts: AppParts): Hono<HttpEnv> {
   const app = new Hono<HttpEnv>();
   let description: object | undefined;
@@ -64,7 +53,6 @@ function aroundEveryRequest({ config, log }: AppParts): MiddlewareHandler<HttpEn
   return async (context, next) => {
     const { method, path } = context.req;
     const started = performance.now();
-    context.env.outgoing.setHeaders(COMMON_HEADERS);
     if (method !== 'GET' && method !== 'HEAD') refuseCrossOrigin(context.env.incoming, config);
     await next();
     if (log.isLevelEnabled('debug')) {

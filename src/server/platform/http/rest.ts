@@ -1,4 +1,3 @@
-import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
@@ -7,10 +6,12 @@ import { type Endpoint, endpointOf, type Operation } from '../../../common/opera
 import { fieldFromText } from '../../../common/operations/text-fields.ts';
 import type { Config } from '../config.ts';
 import type { Gate } from '../operations/gate.ts';
-import type { FileAnswer, Handler, Peer } from '../operations/handler.ts';
+import type { FileAnswer, Handler } from '../operations/handler.ts';
 import type { Registry } from '../operations/registry.ts';
+import { arrivalOf } from './arrival.ts';
 import { limitedBody, readJsonObject } from './body.ts';
 import { secretOf, sessionCookie } from './credentials.ts';
+import { INERT_POLICY, isOverHttps } from './headers.ts';
 
 /** Routes can reach Node's own request and response as `context.env.incoming` and `context.env.outgoing`. */
 export type HttpEnv = { Bindings: HttpBindings };
@@ -57,6 +58,7 @@ async function answer(
 ): Promise<Response> {
   const { operation } = handler;
   const { incoming } = context.env;
+  const arrival = arrivalOf(incoming, parts.config);
   const caller = handler.isPublic ? undefined : await parts.gate.authenticate(secretOf(incoming));
   const maxBytes = operation.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES;
   const [inQuery] = Object.keys(context.req.query());
@@ -78,10 +80,11 @@ async function answer(
   const result = await parts.registry.invoke(operation, input, caller, {
     signal: context.req.raw.signal,
     upload: operation.upload ? limitedBody(incoming, maxBytes) : Readable.from([]),
-    address: incoming.socket.remoteAddress ?? '',
-    origin: parts.config.publicUrl ?? incoming.headers.origin ?? new URL(context.req.url).origin,
-    peer: peerOf(incoming),
-    setSession: (secret) => context.header('set-cookie', sessionCookie(secret, parts.config)),
+    address: arrival.address,
+    peer: arrival.peer,
+    origin: arrival.origin,
+    setSession: (secret) =>
+      context.header('set-cookie', sessionCookie(secret, isOverHttps(arrival, parts.config))),
   });
   if (!endpoint.answersFile) return context.json(result);
   const file = result as FileAnswer;
@@ -89,13 +92,6 @@ async function answer(
   // Nobody would read the stream, or close it.
   if (file.body instanceof Readable) file.body.destroy();
   return fileResponse({ ...file, body: '' });
-}
-
-function peerOf({ socket, headers }: IncomingMessage): Peer {
-  const isRelayed = Object.keys(headers).some((name) =>
-    /^(forwarded|via|x-forwarded-.*|x-real-ip)$/.test(name),
-  );
-  return { address: socket.remoteAddress ?? '', host: headers.host ?? '', isRelayed };
 }
 
 function fieldsFromText(operation: Operation, texts: Record<string, string>): Record<string, unknown> {
@@ -112,6 +108,7 @@ function fileResponse({ contentType, body, filename, headers }: FileAnswer): Res
   return new Response(content as ConstructorParameters<typeof Response>[0], {
     headers: {
       ...headers,
+      'content-security-policy': INERT_POLICY,
       'content-type': contentType,
       'content-disposition': encodedName ? `attachment; filename*=UTF-8''${encodedName}` : 'attachment',
     },

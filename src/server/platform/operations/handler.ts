@@ -1,18 +1,10 @@
 import type { Readable } from 'node:stream';
 import type { Operation, OutputOf, ParsedInputOf } from '../../../common/operations/contract.ts';
+import type { Peer } from '../http/arrival.ts';
 import type { Transactor } from '../store/store.ts';
 import type { Caller, Need } from './gate.ts';
 
 export type Effect = 'read' | 'write' | 'destroy';
-
-/** The other end of an HTTP connection, whatever a proxy says of who is behind it. */
-export interface Peer {
-  address: string;
-  /** The Host header. */
-  host: string;
-  /** Whether the request bears a proxy's marks. */
-  isRelayed: boolean;
-}
 
 /** What an interface (REST, or the server calling itself) knows about a call, apart from its input. */
 export interface CallContext {
@@ -23,7 +15,7 @@ export interface CallContext {
   /** The network address that the call came from. */
   address: string;
   peer?: Peer;
-  /** The origin for links to this server, such as `https://aether.example.com`. */
+  /** The origin for links in the answer. The caller can sway it, so a link for anyone else starts with `platform.url`. */
   origin: string;
   /** Gives the browser its sign-in cookie, or with null takes it away. */
   setSession(secret: string | null): void;

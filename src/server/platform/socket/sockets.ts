@@ -4,6 +4,7 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { API_PREFIX } from '../../../common/operations/contract.ts';
 import type { Config } from '../config.ts';
 import { refuseCrossOrigin, secretOf } from '../http/credentials.ts';
+import { COMMON_HEADERS } from '../http/headers.ts';
 import type { Log } from '../log.ts';
 import { ACCESS_TOPIC, type Caller, type Gate, may } from '../operations/gate.ts';
 import type { Bus } from '../shared-state/shared-state.ts';
@@ -35,14 +36,16 @@ export function serveSockets(server: Server, parts: SocketParts): () => void {
     pattern: new RegExp(
       `^${API_PREFIX}/socket${channel.path.replace('{id}', '(?<id>[\\w-]{1,64})')}(?:\\?(?<query>.*))?$`,
     ),
-    upgrader: new WebSocketServer({ noServer: true, maxPayload: channel.maxFrameBytes }),
+    upgrader: new WebSocketServer({ noServer: true, maxPayload: channel.maxFrameBytes }).on(
+      'wsClientError',
+      (_, stream) => refuseHandshake(stream, '400 Bad Request'),
+    ),
   }));
 
   server.on('upgrade', (request: IncomingMessage, stream: Duplex, head: Buffer) => {
     stream.on('error', (err) => log.debug({ err }, 'a socket broke'));
     const route = routes.find(({ pattern }) => pattern.test(request.url ?? ''));
-    if (!route)
-      return void stream.end('HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n');
+    if (!route) return refuseHandshake(stream, '404 Not Found');
     const { id: resourceId, query } = route.pattern.exec(request.url ?? '')?.groups ?? {};
     const target = { channel: route.channel, resourceId, query: new URLSearchParams(query) };
 
@@ -80,6 +83,13 @@ export function serveSockets(server: Server, parts: SocketParts): () => void {
       for (const socket of upgrader.clients) socket.terminate();
     }
   };
+}
+
+function refuseHandshake(stream: Duplex, status: string): void {
+  const headers = [...COMMON_HEADERS].map(([name, value]) => `${name}: ${value}\r\n`).join('');
+  stream.end(`HTTP/1.1 ${status}\r\n${headers}Connection: close\r\nContent-Length: 0\r\n\r\n`, () =>
+    stream.destroy(),
+  );
 }
 
 function subjectOf({ resourceId }: Target, caller: Caller): string {
