@@ -177,6 +177,8 @@ describeOnEachStore('signing in through OpenID Connect', (store) => {
     }
     expect(await groupsAfter(['Data'])).toEqual(['Data', 'Everyone', 'Staged']);
     expect(await groupsAfter()).toEqual(['Data', 'Everyone', 'Staged']);
+    const [skipped] = (await admin.api.audit.list({ operation: 'sso.syncGroups', limit: 1 })).items;
+    expect(skipped).toMatchObject({ actor: { email: 'i@example.com' }, outcome: 'failed' });
     expect(await groupsAfter([])).toEqual(['Everyone', 'Staged']);
   });
 

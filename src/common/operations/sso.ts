@@ -75,7 +75,6 @@ export type OrgProvider = z.infer<typeof orgProvider>;
 const redirectUri = z.string().describe('The address to register with the provider');
 const org = z.object({ id, name: z.string() });
 const choice = z.object({ id, name: z.string(), kind });
-export type ProviderChoice = z.infer<typeof choice>;
 
 const departure = z.object({
   url: z.string().describe('Where to send the browser'),

@@ -2,7 +2,15 @@ import { AetherError, hasCode, notFound } from '../../common/errors.ts';
 import type { OutputOf } from '../../common/operations/contract.ts';
 import { operations } from '../../common/operations/index.ts';
 import { callerFor, NOBODY, SHARED, startSession, syncGroups } from '../access/index.ts';
-import { type Db, type Handler, implementPublic, MINUTE, type PublicCall, spend } from '../platform/index.ts';
+import {
+  type Db,
+  type Handler,
+  implementPublic,
+  MINUTE,
+  type PublicCall,
+  spend,
+  type Tx,
+} from '../platform/index.ts';
 import { enrol, linkedUserId, type Visitor } from './accounts.ts';
 import { doorsOf, providersOn } from './admissions.ts';
 import { type Attempt, checkReturn, depart, pathOnSite, takeAttempt } from './attempts.ts';
@@ -106,7 +114,7 @@ async function finish(parts: Parts, call: FinishCall): Promise<Finish> {
 
 async function signIn(parts: Parts, call: FinishCall, visitor: Visitor, attempt: Attempt): Promise<Finish> {
   const { platform } = parts;
-  const { provider, person } = visitor;
+  const { provider } = visitor;
   const first = await judge(platform.store.db, visitor, attempt);
   if (first.outcome === 'waiting') await askToJoin(parts, visitor, first.org.id, attempt.takeOver ?? false);
   if (first.outcome !== 'signed_in') return first;
@@ -123,20 +131,29 @@ async function signIn(parts: Parts, call: FinishCall, visitor: Visitor, attempt:
     if (account?.isContested) await note('sso.takeOverAccount');
     if (!account?.orgIds.includes(org.id)) await note('sso.join');
 
-    // A sign-in through a shared provider can switch to the member's other orgs.
-    for (const door of await doorsOf(tx, provider.id)) {
-      const isTheirs = door.org.id === org.id || account?.orgIds.includes(door.org.id);
-      if (!isTheirs || !door.syncGroups || !person.groups) continue;
-      await syncGroups(
-        platform,
-        tx,
-        { userId, orgId: door.org.id },
-        { providerId: provider.id, names: person.groups },
-      );
-    }
+    await followGroups(parts, tx, visitor, userId);
     return { userId, orgId: org.id, boundToOrg: provider.realm !== SHARED };
   });
   return { outcome: 'signed_in', returnTo: attempt.returnTo };
+}
+
+/** In each of the member's orgs that asks for it, since a sign-in through a shared provider can switch to them. */
+async function followGroups(
+  { platform, gate }: Parts,
+  tx: Tx,
+  { provider, person }: Visitor,
+  userId: string,
+): Promise<void> {
+  for (const door of await doorsOf(tx, provider.id)) {
+    const actor = door.syncGroups && (await callerFor(tx, { userId, orgId: door.org.id }));
+    if (!actor) continue;
+    if (person.groups)
+      await syncGroups(platform, tx, actor, { providerId: provider.id, names: person.groups });
+    else {
+      const cause = `${provider.name} sent no whole list in the claim ${provider.groups_claim}, so no group changed.`;
+      await gate.audit(tx, { actor, operation: 'sso.syncGroups', outcome: 'failed', details: { cause } });
+    }
+  }
 }
 
 /** Then throws the error. Where no org was named, each that has the provider on hears of it, but not of whom. */

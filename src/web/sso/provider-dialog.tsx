@@ -87,7 +87,7 @@ function ProviderDialog({ onClose, ...form }: ProviderForm & { onClose(): void }
         <SegmentedControl<ProviderKind> label="Kind" value={kind} onChange={setKind} options={kinds} />
       )}
       <Guidance kind={kind} redirectUri={form.redirectUri} />
-      <Field label="Name" hint="Its button says “Continue with”, and this.">
+      <Field label="Name" hint="Shown on its sign-in button.">
         <Input
           {...bind('name')}
           required={isOidc}
