@@ -37,6 +37,7 @@ const ROWS = [
     'ssh',
     'sso',
     'doctor',
+    'operating',
   ],
 ];
 

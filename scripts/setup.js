@@ -5,6 +5,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHDB_FOLDER, CHDB_VERSION, hasChdb } from './chdb.js';
+import { hasMinio, MINIO_FOLDER } from './minio.js';
 import { BUILD_STAMP, digestOf, INSTALL_STAMP, isFresh, record } from './stamps.js';
 import { findCommand, findProgram, PROGRAMS } from './system-programs.js';
 
@@ -126,6 +127,16 @@ function installChdb() {
     say('it could not be installed here, so the tests of the ClickHouse connector will be skipped.');
 }
 
+/** @returns {void} */
+function installMinio() {
+  if (hasMinio()) return;
+  if (findCommand('micromamba')) {
+    say('installing MinIO from conda-forge, for tests.');
+    run('micromamba', ['create', '-q', '-y', '-p', MINIO_FOLDER, '-c', 'conda-forge', 'minio-server']);
+  }
+  if (!hasMinio()) say('MinIO is missing, so the tests of S3 will be skipped. Install it, or micromamba.');
+}
+
 /**
  * To prepare a package from git, `npm install -g` runs a second npm in a temporary clone. That one inherits
  * `-g`, so it installs no dependency, and links the clone where the package is about to be unpacked. This
@@ -161,7 +172,10 @@ process.chdir(join(import.meta.dirname, '..'));
 if (!process.argv.includes('--prepare')) {
   installSystemPrograms(process.argv.includes('--tests'));
   installPackages();
-  if (process.argv.includes('--tests')) installChdb();
+  if (process.argv.includes('--tests')) {
+    installChdb();
+    installMinio();
+  }
 } else {
   unlinkTemporaryClone();
   if (!existsSync('node_modules/tsx')) npm(['install', '--no-save', '--ignore-scripts']);

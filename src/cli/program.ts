@@ -10,6 +10,7 @@ import { addEnvironmentCommands } from './commands/environment.ts';
 import { addFileCommands } from './commands/files.ts';
 import { addGitHubCommands } from './commands/github.ts';
 import { addLoginCommands } from './commands/login.ts';
+import { addMaintenanceCommands } from './commands/maintenance.ts';
 import { addMcpCommand } from './commands/mcp.ts';
 import { addMissionCommands } from './commands/missions.ts';
 import { addNotebookCommands } from './commands/notebooks.ts';
@@ -37,6 +38,7 @@ export async function createProgram(words: string[]): Promise<Command> {
     .exitOverride();
 
   addServerCommands(program);
+  addMaintenanceCommands(program);
   addLoginCommands(program);
   addMcpCommand(program);
   addNouns(program);

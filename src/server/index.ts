@@ -1,5 +1,6 @@
 import { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './access/index.ts';
 import { compose, migrations } from './modules.ts';
+import { moveStore, restore } from './operating/index.ts';
 import {
   type Config,
   createApp,
@@ -9,11 +10,14 @@ import {
   type PlatformOptions,
   type Registry,
   readCertificate,
-  rotateMasterKey,
+  rotateKey,
   serveSockets,
+  whileStopped,
+  withStore,
 } from './platform/index.ts';
 
 export { diagnose, type Finding } from './doctor/index.ts';
+export { backUp } from './operating/index.ts';
 export { type ConfigOptions, loadConfig } from './platform/index.ts';
 
 export interface RunningServer {
@@ -73,6 +77,16 @@ export async function initialize(options: PlatformOptions, admin: FirstAdmin): P
   return setUpFirstAdmin(platform, admin).finally(platform.close);
 }
 
-export function rotateKeys(config: Config, newKey?: string): ReturnType<typeof rotateMasterKey> {
-  return rotateMasterKey(config, migrations, newKey);
+export function rotateKeys(config: Config, newKey?: string): ReturnType<typeof rotateKey> {
+  return whileStopped(config, () =>
+    withStore(config, migrations, (store) => rotateKey(config, store, newKey, Date.now())),
+  );
+}
+
+export function restoreBackup(config: Config, file: string): ReturnType<typeof restore> {
+  return whileStopped(config, () => restore(config, migrations, file));
+}
+
+export function migrateStore(config: Config): ReturnType<typeof moveStore> {
+  return whileStopped(config, () => moveStore(config, migrations));
 }

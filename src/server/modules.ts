@@ -19,6 +19,7 @@ import { createMcp, mcpMigrations } from './mcp/index.ts';
 import { createMissions, missionMigrations, Proposals } from './missions/index.ts';
 import { createModels, modelMigrations } from './models/index.ts';
 import { createNotebooks, notebookMigrations, PinnedNotebooks } from './notebooks/index.ts';
+import { createOperating } from './operating/index.ts';
 import { createPlanner, plannerMigrations } from './planner/index.ts';
 import { type Gate, type Migration, type Module, type Platform, Registry } from './platform/index.ts';
 import { createQueries, queryMigrations } from './queries/index.ts';
@@ -134,6 +135,7 @@ export function compose(platform: Platform): Composition {
 
   modules.push(createSso({ platform, gate }));
 
+  modules.push(createOperating(platform, gate));
   modules.push(createMcp({ platform, gate, registry }));
 
   modules.push(createSamples({ platform, registry, repositories: workspaces.repositories }));

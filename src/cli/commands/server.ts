@@ -9,7 +9,7 @@ import { aligned, print, say, wantsJson } from '../output.ts';
 const distDir = dirname(fileURLToPath(import.meta.url));
 
 const STOP_PATIENCE_MS = 10_000;
-const DATA_HELP = 'the data directory (default: ~/.local/share/aether)';
+export const DATA_HELP = 'the data directory (default: ~/.local/share/aether)';
 
 interface InitOptions extends ConfigOptions {
   org: string;
@@ -42,15 +42,6 @@ export function addServerCommands(program: Command): void {
     .description("Check this host, with the server's settings, and name each remedy")
     .option('--data <dir>', DATA_HELP)
     .action(doctor);
-
-  program
-    .command('keys')
-    .description("The server's master key")
-    .command('rotate')
-    .description('Encrypt every secret anew, under a new master key. Every server must be stopped')
-    .option('--data <dir>', DATA_HELP)
-    .option('--new-key-stdin', 'read the new key from the standard input; else one is generated')
-    .action(rotate);
 }
 
 async function serve(options: ConfigOptions): Promise<void> {
@@ -83,19 +74,6 @@ async function init({ org, email, name, data }: InitOptions, command: Command): 
   if (process.stdin.isTTY) say('Type the password, then Enter and Ctrl-D.');
   const token = await initialize({ config, distDir }, { org, email, name, password: await readStdin() });
   print(wantsJson(command) ? JSON.stringify({ token }) : token);
-}
-
-async function rotate(options: ConfigOptions & { newKeyStdin?: true }, command: Command): Promise<void> {
-  const { loadConfig, rotateKeys } = await import('../../server/index.ts');
-  const newKey = options.newKeyStdin && (await readStdin()).trim();
-  if (newKey !== undefined && newKey.length < 32) command.error('error: a key needs at least 32 characters.');
-  const { secrets, keyFile } = await rotateKeys(loadConfig(process.env, options), newKey);
-  if (wantsJson(command)) return print(JSON.stringify({ secrets, keyFile }));
-  say(secrets === null ? 'The data is under that key already.' : `Secrets encrypted anew: ${secrets}.`);
-  say(
-    keyFile ? `The key is in ${keyFile}.` : 'Set AETHER_MASTER_KEY to the new key before starting a server.',
-  );
-  say('A backup from before still needs the old key.');
 }
 
 async function doctor(options: ConfigOptions, command: Command): Promise<void> {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, existsSync } from 'node:fs';
 import { access, mkdir, open, readdir, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 
 /** Files that never change once stored. A key is a path of plain names, such as `results/<id>.parquet`. */
@@ -29,15 +29,38 @@ export async function clearScratch(scratchDir: string): Promise<void> {
   }
 }
 
+export function checkedKey(key: string): string {
+  if (!KEY_PATTERN.test(key)) throw new Error(`Not a blob key: ${key}`);
+  return key;
+}
+
+export async function keysUnder(root: string): Promise<string[]> {
+  const entries = existsSync(root) ? await readdir(root, { recursive: true, withFileTypes: true }) : [];
+  const keys = entries
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(root, join(parentPath, name)));
+  return keys.filter((key) => KEY_PATTERN.test(key));
+}
+
+export async function writeThrough(
+  blobs: Pick<Blobs, 'scratchPath' | 'adopt'>,
+  key: string,
+  bytes: AsyncIterable<Uint8Array>,
+): Promise<void> {
+  const scratch = blobs.scratchPath();
+  try {
+    await pipeline(bytes, createWriteStream('', { fd: await open(scratch, 'wx') }));
+    await blobs.adopt(key, scratch);
+  } finally {
+    await rm(scratch, { force: true });
+  }
+}
+
 export async function openLocalBlobs(root: string, scratchDir: string): Promise<Blobs> {
   await mkdir(root, { recursive: true, mode: 0o700 });
   await mkdir(scratchDir, { recursive: true, mode: 0o700 });
 
-  function pathOf(key: string): string {
-    if (!KEY_PATTERN.test(key)) throw new Error(`Not a blob key: ${key}`);
-    return join(root, key);
-  }
-
+  const pathOf = (key: string): string => join(root, checkedKey(key));
   const scratchPath = (): string => join(scratchDir, randomUUID());
 
   async function adopt(key: string, scratch: string): Promise<void> {
@@ -51,15 +74,7 @@ export async function openLocalBlobs(root: string, scratchDir: string): Promise<
   return {
     scratchPath,
     adopt,
-    async write(key, bytes): Promise<void> {
-      const scratch = scratchPath();
-      try {
-        await pipeline(bytes, createWriteStream('', { fd: await open(scratch, 'wx') }));
-        await adopt(key, scratch);
-      } finally {
-        await rm(scratch, { force: true });
-      }
-    },
+    write: (key, bytes) => writeThrough({ scratchPath, adopt }, key, bytes),
     async localPath(key): Promise<string> {
       await access(pathOf(key));
       return pathOf(key);

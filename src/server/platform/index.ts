@@ -8,9 +8,10 @@ export { SESSION_COOKIE, secretOf } from './http/credentials.ts';
 export { createListener } from './http/listener.ts';
 export type { HttpEnv } from './http/rest.ts';
 export { type Job, queueJob } from './jobs.ts';
+export { rotateKey } from './key-rotation.ts';
 export type { Lease } from './leases.ts';
-
 export type { Module } from './module.ts';
+export { refuseIfNoData, whileStopped, withStore } from './offline.ts';
 export {
   ACCESS_TOPIC,
   type AuditRecord,
@@ -38,13 +39,15 @@ export { parseInput } from './operations/input.ts';
 export { Registry } from './operations/registry.ts';
 export { guardedFetch } from './outbound-fetch.ts';
 export type { Author } from './outbound-guard.ts';
-export { openPlatform, type Platform, type PlatformOptions, rotateMasterKey } from './platform.ts';
+export { openPlatform, type Platform, type PlatformOptions } from './platform.ts';
 export { digestOf, FINGERPRINT_SETTING, fingerprintOf, keyFilesOf, newSecret, wrongKey } from './secrets.ts';
 export { type RateLimit, spend } from './shared-state/rate-limit.ts';
 export type { Bus } from './shared-state/shared-state.ts';
 export type { Channel, Connection, Session } from './socket/channel.ts';
 export { serveSockets } from './socket/sockets.ts';
+export { areBlobsInS3, copyBlobsToS3, noteBlobsAreInS3 } from './storage.ts';
 export { type Migration, ownedBy, primary, required } from './store/migrations.ts';
+export { markAsMoved } from './store/opening.ts';
 export {
   newestFirst,
   offsetOf,

@@ -1,24 +1,24 @@
-import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AetherError, messageOf } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
 import type { Resolver } from '../../common/outbound.ts';
-import { type Blobs, clearScratch, openLocalBlobs } from './blobs.ts';
+import { type Blobs, clearScratch } from './blobs.ts';
 import type { Config } from './config.ts';
 import { lockDirectory } from './directory-lock.ts';
+import { Requests } from './http/requests.ts';
 import { Jobs } from './jobs.ts';
-import { type Rotation, rotateKey, SERVER_LEASE } from './key-rotation.ts';
+import { SERVER_LEASE } from './key-rotation.ts';
 import { Leases } from './leases.ts';
 import { createLog, type Log } from './log.ts';
 import { createOutboundGuard, type OutboundGuard } from './outbound-guard.ts';
 import { openSecrets, type Secrets } from './secrets.ts';
 import { openInProcess } from './shared-state/in-process.ts';
 import type { Bus, Counters, SharedState } from './shared-state/shared-state.ts';
-import { type Migration, migrate } from './store/migrations.ts';
-import { platformMigrations } from './store/schema.ts';
-import { openSqlite } from './store/sqlite.ts';
-import { createStore, type Store } from './store/store.ts';
+import { openBlobs } from './storage.ts';
+import type { Migration } from './store/migrations.ts';
+import { openStore } from './store/opening.ts';
+import type { Store } from './store/store.ts';
 import type { Clock } from './time.ts';
 
 export interface Platform {
@@ -37,6 +37,7 @@ export interface Platform {
   jobs: Jobs;
   secrets: Secrets;
   guard: OutboundGuard;
+  requests: Requests;
   close(): Promise<void>;
 }
 
@@ -64,13 +65,9 @@ export async function openPlatform(
 
   try {
     await createDataDir(config.dataDir);
-    if (purpose === 'server')
-      closers.push(
-        lockDirectory(config.dataDir, 'Stop it first, or give this one its own directory with --data.'),
-      );
-    const store = await openStore(config, log);
+    if (purpose === 'server') closers.push(lockDirectory(config.dataDir));
+    const store = await openStore(config, migrations, log, now());
     closers.push(store.close);
-    await migrate(store, [...platformMigrations, ...migrations], now());
     const leases = new Leases({ store, now, log });
     closers.push(() => leases.close());
     // Before the key is checked, so that a rotation either sees this server or is seen by it.
@@ -79,7 +76,7 @@ export async function openPlatform(
     const secrets = await openSecrets(config, store);
 
     const scratchDir = join(config.dataDir, 'scratch');
-    const blobs = await openLocalBlobs(join(config.dataDir, 'blobs'), scratchDir);
+    const blobs = await openBlobs(config, store, scratchDir, now);
     if (purpose === 'server') await clearLeftovers(store, scratchDir);
     const { bus, counters, close: closeSharedState } = await openSharedState(config, now, log);
     closers.push(closeSharedState);
@@ -101,32 +98,12 @@ export async function openPlatform(
       jobs,
       secrets,
       guard,
+      requests: new Requests(),
       close,
     };
   } catch (error) {
     await close();
     throw error;
-  }
-}
-
-export async function rotateMasterKey(
-  config: Config,
-  migrations: Migration[],
-  newKey?: string,
-): Promise<Rotation> {
-  if (!config.databaseUrl && !existsSync(join(config.dataDir, 'aether.db')))
-    throw new AetherError('bad_config', `There is no Aether data in ${config.dataDir}.`, {
-      remedy: 'Give --data.',
-    });
-  await createDataDir(config.dataDir);
-  const release = lockDirectory(config.dataDir, 'Stop it first.');
-  const store = await openStore(config, createLog(config.logLevel));
-  try {
-    await migrate(store, [...platformMigrations, ...migrations], Date.now());
-    return await rotateKey(config, store, newKey, Date.now());
-  } finally {
-    await store.close();
-    release();
   }
 }
 
@@ -136,22 +113,6 @@ async function createDataDir(dataDir: string): Promise<void> {
       remedy: 'Choose another with --data or AETHER_DATA_DIR.',
     });
   });
-}
-
-async function openStore(config: Config, log: Log): Promise<Store> {
-  if (!config.databaseUrl) return openSqliteStore(join(config.dataDir, 'aether.db'));
-  const { openPostgres } = await import('./store/postgres.ts');
-  return createStore(await openPostgres(config.databaseUrl, log));
-}
-
-function openSqliteStore(file: string): Store {
-  try {
-    return createStore(openSqlite(file));
-  } catch (cause) {
-    throw new AetherError('bad_config', `Cannot open ${file}: ${messageOf(cause)}.`, {
-      remedy: 'Check that this user may write to it. If it is damaged, restore the directory from a backup.',
-    });
-  }
 }
 
 async function openSharedState(config: Config, now: Clock, log: Log): Promise<SharedState> {

@@ -129,3 +129,8 @@ async function takeSnapshot(
     .where('id', '=', id)
     .execute();
 }
+
+/** For a store that has been put back to an earlier state. A browser then keeps what it had typed, but merges nothing. */
+export async function renewEpochs(tx: Tx): Promise<void> {
+  await tx.updateTable('rooms').set({ epoch: newId() }).execute();
+}

@@ -7,11 +7,13 @@ import { publicError } from '../failures.ts';
 import type { Log } from '../log.ts';
 import { describeApi } from '../operations/openapi.ts';
 import { refuseCrossOrigin } from './credentials.ts';
+import { followRequests, type Requests } from './requests.ts';
 import { type HttpEnv, type RestParts, restRoutes } from './rest.ts';
 import { webAppRoutes } from './web-app.ts';
 
 export interface AppParts extends RestParts {
   log: Log;
+  requests: Requests;
   distDir: string;
   /** Routes for protocols that are not operations, such as git's. */
   routes: Hono<HttpEnv>[];
@@ -21,6 +23,7 @@ export function createApp(parts: AppParts): Hono<HttpEnv> {
   const app = new Hono<HttpEnv>();
   let description: object | undefined;
 
+  app.use(followRequests(parts.requests, parts.log));
   app.use(aroundEveryRequest(parts));
   app.get('/healthz', (context) => context.json({ ok: true }));
   app.get('/swagger.json', (context) => {
@@ -49,17 +52,10 @@ export function createApp(parts: AppParts): Hono<HttpEnv> {
   return app;
 }
 
-function aroundEveryRequest({ config, log }: AppParts): MiddlewareHandler<HttpEnv> {
-  return async (context, next) => {
-    const { method, path } = context.req;
-    const started = performance.now();
+function aroundEveryRequest({ config }: AppParts): MiddlewareHandler<HttpEnv> {
+  return (context, next) => {
+    const { method } = context.req;
     if (method !== 'GET' && method !== 'HEAD') refuseCrossOrigin(context.env.incoming, config);
-    await next();
-    if (log.isLevelEnabled('debug')) {
-      log.debug(
-        { method, path, status: context.res.status, ms: Math.round(performance.now() - started) },
-        'request',
-      );
-    }
+    return next();
   };
 }

@@ -1,0 +1,67 @@
+// Which kind of storage holds an installation's blobs. The store remembers, so that no server starts without them.
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { AetherError } from '../../common/errors.ts';
+import { BlobCache } from './blob-cache.ts';
+import { type Blobs, keysUnder, openLocalBlobs } from './blobs.ts';
+import type { Config } from './config.ts';
+import type { Store } from './store/store.ts';
+import type { Db } from './store/tables.ts';
+import type { Clock } from './time.ts';
+
+const IN_S3 = 'blobs-are-in-s3';
+
+function blobDirOf({ dataDir }: Config): string {
+  return join(dataDir, 'blobs');
+}
+
+export async function areBlobsInS3(db: Db): Promise<boolean> {
+  return Boolean(await db.selectFrom('settings').select('name').where('name', '=', IN_S3).executeTakeFirst());
+}
+
+export async function noteBlobsAreInS3(db: Db): Promise<void> {
+  await db
+    .insertInto('settings')
+    .values({ name: IN_S3, value: 'true' })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+/** Gives how many. Doing it again is harmless. */
+export async function copyBlobsToS3(config: Config): Promise<number> {
+  const bucket = await (await import('./s3-blobs.ts')).openBucket(config);
+  const keys = await keysUnder(blobDirOf(config));
+  const copy = (key: string): Promise<void> => bucket.put(key, join(blobDirOf(config), key));
+  await Readable.from(keys).forEach(copy, { concurrency: 8 });
+  return keys.length;
+}
+
+export async function openBlobs(
+  config: Config,
+  store: Store,
+  scratchDir: string,
+  now: Clock,
+): Promise<Blobs> {
+  const areInS3 = await areBlobsInS3(store.db);
+  if (config.storageBackend === 'local') {
+    if (!areInS3) return openLocalBlobs(blobDirOf(config), scratchDir);
+    throw new AetherError('bad_config', "This installation's files are in S3.", {
+      remedy: 'Set AETHER_STORAGE_BACKEND=s3, with its bucket.',
+    });
+  }
+  if (!areInS3 && (await keysUnder(blobDirOf(config))).length > 0) {
+    throw new AetherError(
+      'bad_config',
+      "AETHER_STORAGE_BACKEND: this installation's files are not in S3 yet.",
+      {
+        remedy: 'Move them with `aether migrate-store`.',
+      },
+    );
+  }
+  const { blobsIn, openBucket } = await import('./s3-blobs.ts');
+  const bucket = await openBucket(config);
+  await noteBlobsAreInS3(store.db);
+  const root = join(config.dataDir, 'blob-cache');
+  const files = await openLocalBlobs(root, scratchDir);
+  return blobsIn(bucket, await new BlobCache({ files, root, maxBytes: config.s3CacheSize, now }).open());
+}
