@@ -1,5 +1,7 @@
 import { type Api, createClient, type Server } from '../common/operations/client.ts';
 import { routesOf } from '../common/operations/contract.ts';
+import { VERSION, VERSION_HEADER } from '../common/version.ts';
+import { printable, say } from './output.ts';
 import { currentLogin, type Login } from './saved-login.ts';
 
 export interface Connection extends Login {
@@ -18,9 +20,22 @@ function waitAsLongAsItTakes(): void {
     Reflect.set(globalThis, key, new Dispatcher({ headersTimeout: 0, bodyTimeout: 0 }));
 }
 
+let hasWarned = false;
+
+function warnOfOtherRelease({ headers }: Response): void {
+  const release = headers.get(VERSION_HEADER);
+  if (hasWarned || release === null || release === VERSION) return;
+  hasWarned = true;
+  say(
+    printable(
+      `This command is Aether ${VERSION}, and the server is ${release}. Install that if something fails.`,
+    ),
+  );
+}
+
 export function serverOf({ url, token }: { url: string; token?: string }): Server {
   waitAsLongAsItTakes();
-  return { url, headers: token ? { authorization: `Bearer ${token}` } : {} };
+  return { url, headers: token ? { authorization: `Bearer ${token}` } : {}, onAnswer: warnOfOtherRelease };
 }
 
 export async function apiOf(login: { url: string; token?: string }): Promise<Api> {

@@ -48,6 +48,13 @@ export function printAnswer(command: Command, answer: unknown, columns?: readonl
   else printFields(answer as Fields);
 }
 
+/** For what has just been created: its id is the data, and the rest is for a person. */
+export function announce(command: Command, created: { id: string }, ...messages: string[]): void {
+  for (const message of messages) say(printable(message));
+  if (wantsJson(command)) printAnswer(command, created);
+  else print(created.id);
+}
+
 /** What a query did, in a few words. */
 export function outcomeOf({ command, rowCount, cut }: Result): string {
   return command ?? `${rowCount} ${rowCount === 1 ? 'row' : 'rows'}${cut ? ', cut' : ''}`;

@@ -1,8 +1,10 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { NOUNS } from '../../src/cli/nouns.ts';
 import { aether } from '../support/cli.ts';
+import { listen } from '../support/listening.ts';
 import { addMember, clientOf, firstAdmin, joinBy, PASSWORD, type Person } from '../support/people.ts';
 import { freePort, scratchDir } from '../support/processes.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
@@ -49,6 +51,18 @@ describe('derived commands', () => {
     const { stdout } = await asAdmin('resources', 'list', '--parent', id);
     expect(stdout).toContain(`${'x'.repeat(71)}…  First Admin`);
     expect(stdout).toContain(`修复${' '.repeat(68)}  First Admin`);
+  });
+
+  test("warn once of a server of another release, and not of one's own", async () => {
+    const other = await listen(
+      createServer((_, answer) => answer.setHeader('aether-version', '9.0.0').end('{"items":[]}')),
+    );
+    const { stderr } = await aether(['members', 'remove', 'x'], {
+      as: { url: `http://127.0.0.1:${other.port}`, token: 't' },
+    });
+    await other.stop();
+    expect(stderr.match(/the server is 9\.0\.0/g)).toHaveLength(1);
+    expect((await asAdmin('members', 'list')).stderr).toBe('');
   });
 
   test('never guess between two things of one name', async () => {

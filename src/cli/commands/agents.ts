@@ -5,10 +5,9 @@ import type { Readiness } from '../../common/operations/agent-setup.ts';
 import type { Api } from '../../common/operations/client.ts';
 import { connect } from '../connection.ts';
 import { nounCommand } from '../nouns.ts';
-import { print, printAnswer, printable, say, wantsJson } from '../output.ts';
+import { announce, print, printAnswer, printable, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
 import { openTerminalWith } from './environment.ts';
-import { announce } from './workspaces.ts';
 
 interface AgentOptions {
   headless?: string[];

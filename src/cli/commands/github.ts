@@ -4,9 +4,8 @@ import type { Mirror } from '../../common/operations/mirrors.ts';
 import { countCommits } from '../../common/repositories/counts.ts';
 import { connect } from '../connection.ts';
 import { nounCommand } from '../nouns.ts';
-import { print, printAnswer, printable, say, wantsJson } from '../output.ts';
+import { announce, print, printAnswer, printable, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
-import { announce } from './workspaces.ts';
 
 export function addGitHubCommands(program: Command): void {
   nounCommand(program, 'members')

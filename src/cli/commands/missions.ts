@@ -6,10 +6,9 @@ import { connect } from '../connection.ts';
 import { bytesOf } from '../input.ts';
 import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
-import { print, printAnswer, printable, printLines, say, wantsJson } from '../output.ts';
+import { announce, print, printAnswer, printable, printLines, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
 import { diffText } from './runs-diff.ts';
-import { announce } from './workspaces.ts';
 
 interface CreateOptions {
   workspace?: string;

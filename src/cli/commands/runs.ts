@@ -10,11 +10,10 @@ import { readStdin } from '../input.ts';
 import { LocalGit } from '../local-git.ts';
 import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
-import { deliverFile, print, printAnswer, printable, say, wantsJson } from '../output.ts';
+import { announce, deliverFile, print, printAnswer, printable, say, wantsJson } from '../output.ts';
 import { pollUntil } from '../polling.ts';
 import { diffText } from './runs-diff.ts';
 import { stepTeller } from './runs-steps.ts';
-import { announce } from './workspaces.ts';
 
 /** What a command on one run works with. */
 interface Target extends Connection {

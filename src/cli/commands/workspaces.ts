@@ -7,7 +7,7 @@ import { isReservedBranch, OWN_REFSPECS } from '../../common/repositories/refs.t
 import { type Connection, connect } from '../connection.ts';
 import { LocalGit } from '../local-git.ts';
 import { nounCommand } from '../nouns.ts';
-import { print, printAnswer, printable, say, wantsJson } from '../output.ts';
+import { announce, printable, say } from '../output.ts';
 import { pollUntil } from '../polling.ts';
 
 const ADDRESS = /^([a-z][\w+.-]*:\/\/|[\w.-]+@[\w.-]+:)/i;
@@ -32,13 +32,6 @@ export function addWorkspaceCommands(program: Command): void {
       const start = workspace.empty ? 'It has no commits yet' : `Runs start from ${workspace.baseBranch}`;
       announce(command, workspace, `Added ${workspace.name}. ${start}.`);
     });
-}
-
-/** For what has just been created: its id is the data, and the rest is for a person. */
-export function announce(command: Command, created: { id: string }, ...messages: string[]): void {
-  for (const message of messages) say(printable(message));
-  if (wantsJson(command)) printAnswer(command, created);
-  else print(created.id);
 }
 
 interface NewWorkspace {

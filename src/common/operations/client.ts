@@ -30,6 +30,8 @@ export interface Server {
   /** The server's origin; empty in the browser. */
   url: string;
   headers?: Record<string, string>;
+  /** Sees each answer before it is read. */
+  onAnswer?(response: Response): void;
 }
 
 type Fields = Record<string, unknown>;
@@ -66,6 +68,7 @@ export async function callEndpoint(
   const response = await fetch(urlOf(server, endpoint, input), request).catch((cause: unknown) => {
     throw options.signal?.aborted ? cause : unreachable(server, 'did not answer', cause);
   });
+  server.onAnswer?.(response);
   if (!response.ok) throw await errorOf(server, response);
   return endpoint.answersFile ? response : response.json();
 }

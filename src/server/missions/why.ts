@@ -1,5 +1,7 @@
 // From a commit back to why it exists. Anyone who may push can write a trailer, so the store has the last word.
+
 import { summaryOf } from '../../common/decisions/answers.ts';
+import { cardIdOf } from '../../common/documents/cards.ts';
 import { AetherError } from '../../common/errors.ts';
 import type { Task } from '../../common/missions/tasks.ts';
 import { TRAILERS } from '../../common/missions/trailers.ts';
@@ -182,11 +184,10 @@ async function planOf(
       .executeTakeFirst();
     evidence.push({ id, title, sql, resultId, notebook: await visible(db, caller, source?.notebook_id) });
   }
-  const cards = /^<(Question|Evidence) id="\w+" \/>\s*$/;
   return {
     document,
     passages: brief.passages
-      .filter(({ markdown }) => !cards.test(markdown))
+      .filter(({ markdown }) => !cardIdOf(markdown))
       .map(({ blockId, markdown }) => ({ blockId, markdown })),
     decisions: brief.decisions.map((decision) => ({ ...decision, answer: summaryOf(decision.answer) })),
     evidence,

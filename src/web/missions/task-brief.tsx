@@ -2,11 +2,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { Gavel, Pin } from 'lucide-react';
 import { lazy, type ReactElement, type ReactNode, Suspense, useState } from 'react';
+import { cardIdOf } from '../../common/documents/cards.ts';
 import type { Mission, TaskSources } from '../../common/operations/missions.ts';
 import { api, keyOf, useApi } from '../api/index.ts';
 import { Markdown } from '../markdown/index.ts';
 import { Loaded, Muted, RelativeTime, SkeletonRows } from '../ui/index.ts';
-import { cardIdOf } from './cards.ts';
 import styles from './missions.module.css';
 import type { OnTask } from './steering.tsx';
 

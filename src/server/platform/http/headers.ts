@@ -1,5 +1,6 @@
 // What every answer tells the browser that it may not do.
 import ipaddr from 'ipaddr.js';
+import { VERSION, VERSION_HEADER } from '../../../common/version.ts';
 import type { Config } from '../config.ts';
 import type { Arrival } from './arrival.ts';
 
@@ -12,6 +13,7 @@ export const COMMON_HEADERS = new Map([
   ['x-content-type-options', 'nosniff'],
   ['referrer-policy', 'same-origin'],
   ['cache-control', 'no-store'],
+  [VERSION_HEADER, VERSION],
 ]);
 
 /** Should a browser ever show a file in place of saving it, nothing in it runs or loads. */

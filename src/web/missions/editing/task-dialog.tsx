@@ -1,9 +1,9 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { summaryOf } from '../../../common/decisions/answers.ts';
+import { cardIdOf } from '../../../common/documents/cards.ts';
 import type { Task } from '../../../common/missions/tasks.ts';
 import { api, useAction, useApi, usePagedApi } from '../../api/index.ts';
 import { ErrorCallout, Field, FormDialog, Input, openDialog, Textarea } from '../../ui/index.ts';
-import { cardIdOf } from '../cards.ts';
 import { useMission } from '../use-mission.ts';
 import { ALL } from './choices.tsx';
 import { cycleOf } from './cycles.ts';
