@@ -44,7 +44,6 @@ export async function startServer(options: PlatformOptions): Promise<RunningServ
       await module.start?.();
       stoppers.push(() => module.stop?.());
     }
-    await platform.jobs.start(modules.flatMap((module) => module.jobs ?? []));
     stoppers.push(() => platform.jobs.stop());
 
     const app = createApp({
@@ -64,6 +63,8 @@ export async function startServer(options: PlatformOptions): Promise<RunningServ
     stoppers.push(listener.close);
     const url = await listener.listen();
     platform.url = url;
+    // Only now, since a job that was left waiting may put the server's address in a message.
+    await platform.jobs.start(modules.flatMap((module) => module.jobs ?? []));
     return { url, setupLink: await createSetupLink(platform, url), platform, registry, stop };
   } catch (error) {
     await stop();

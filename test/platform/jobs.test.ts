@@ -63,6 +63,31 @@ describeOnEachStore('jobs and leases', (kind) => {
     expect(attempts.map((at) => at - start)).toEqual([0, 1000, 3000]);
   });
 
+  test('jobs that wait on other hosts do not hold up the rest', async () => {
+    let answer: () => void;
+    const answered = new Promise<void>((resolve) => {
+      answer = resolve;
+    });
+    const ran: string[] = [];
+    const slow: Job<null> = {
+      kind: 'slow',
+      waitsOutside: true,
+      run: () => answered.then(() => void ran.push('slow')),
+    };
+    const quick: Job<null> = { kind: 'quick', run: async () => void ran.push('quick') };
+    const { jobs } = await runner(slow, quick);
+    await transact(async (tx) => {
+      for (let n = 0; n < 12; n++) await jobs.enqueue(tx, slow, null, -1);
+      await jobs.enqueue(tx, quick, null);
+    });
+    await expect
+      .poll(() => ran, { timeout: 10_000 })
+      .toEqual(['quick'])
+      .finally(answer);
+    await jobs.drain();
+    expect(ran).toHaveLength(13);
+  });
+
   test('a recurring job runs once a period', async () => {
     let runs = 0;
     const job: Job = { kind: 'hourly', everyMs: HOUR, run: async () => void runs++ };

@@ -13,6 +13,8 @@ export interface Job<Payload = never> {
   kind: string;
   /** Makes the job recur, with no payload: at the first start, then this long after each success. */
   everyMs?: number;
+  /** For one that waits on other hosts. All such share half of a server's places, so they cannot hold up the rest. */
+  waitsOutside?: true;
   run(payload: Payload, signal: AbortSignal): Promise<void>;
 }
 
@@ -20,6 +22,7 @@ type JobRow = Selectable<Tables['jobs']>;
 
 const POLL_MS = 1000;
 const MAX_RUNNING = 8;
+const MAX_WAITING_OUTSIDE = MAX_RUNNING / 2;
 
 /** For code that has only the transaction. The job waits for the next look, which is within a second. */
 export async function queueJob(tx: Tx, kind: string, payload: unknown, runAt: number): Promise<void> {
@@ -34,6 +37,7 @@ export class Jobs {
   readonly #kinds = new Map<string, Job>();
   readonly #running = new Set<Promise<void>>();
   readonly #stopping = new AbortController();
+  #waitingOutside = 0;
   #polling: Promise<void> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
 
@@ -95,23 +99,29 @@ export class Jobs {
   async #startDue(): Promise<void> {
     const { store, now } = this.#parts;
     const room = MAX_RUNNING - this.#running.size;
-    if (room === 0 || this.#kinds.size === 0 || this.#stopping.signal.aborted) return;
+    const kinds = [...this.#kinds.keys()].filter((kind) => this.#hasPlaceFor(kind));
+    if (room === 0 || kinds.length === 0 || this.#stopping.signal.aborted) return;
     const due = await store.db
       .selectFrom('jobs')
       .leftJoin('leases', (join) =>
         join.on('leases.name', '=', sql`'job:' || jobs.id`).on('leases.expires_at', '>', now()),
       )
-      .select('jobs.id')
+      .select(['jobs.id', 'kind'])
       .where('run_at', '<=', now())
-      .where('kind', 'in', [...this.#kinds.keys()])
+      .where('kind', 'in', kinds)
       .where('leases.name', 'is', null)
       .orderBy('run_at')
       .limit(room)
       .execute();
-    for (const { id } of due) {
+    for (const { id, kind } of due) {
+      if (!this.#hasPlaceFor(kind)) return this.#startDue();
       const claim = await store.transact((tx) => this.#claim(tx, id));
       if (claim) this.#track(this.#run(claim.row, claim.lease));
     }
+  }
+
+  #hasPlaceFor(kind: string): boolean {
+    return !this.#kinds.get(kind)?.waitsOutside || this.#waitingOutside < MAX_WAITING_OUTSIDE;
   }
 
   async #claim(tx: Tx, id: string): Promise<{ row: JobRow; lease: Lease } | undefined> {
@@ -142,6 +152,7 @@ export class Jobs {
     const { store, now, log } = this.#parts;
     const job = this.#kinds.get(row.kind) as Job<unknown>;
     let next: Partial<JobRow> | undefined;
+    if (job.waitsOutside) this.#waitingOutside++;
     try {
       await job.run(JSON.parse(row.payload), AbortSignal.any([lease.signal, this.#stopping.signal]));
       if (job.everyMs) next = { run_at: now() + job.everyMs, attempts: 0, last_error: null };
@@ -154,6 +165,7 @@ export class Jobs {
         last_error: messageOf(err).replaceAll('\0', ''),
       };
     }
+    if (job.waitsOutside) this.#waitingOutside--;
     await store.transact(async (tx) => {
       if (!(await lease.release(tx))) return;
       if (next) await tx.updateTable('jobs').set(next).where('id', '=', row.id).execute();

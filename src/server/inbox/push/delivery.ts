@@ -28,7 +28,7 @@ export async function queuePushes(tx: Tx, itemId: string, userId: string, now: n
 }
 
 export function pushJob(platform: Platform): Job<Delivery> {
-  return { kind: KIND, run: (delivery, signal) => deliver(platform, delivery, signal) };
+  return { kind: KIND, waitsOutside: true, run: (delivery, signal) => deliver(platform, delivery, signal) };
 }
 
 async function deliver(
