@@ -95,7 +95,9 @@ async function resourcesNamed(
   view: 'all' | 'trash',
 ): Promise<Candidate[]> {
   const { items } = await api.resources.list({ view, name, types: type === 'resource' ? undefined : [type] });
-  return items.map((item) => ({
+  // A schedule is named after what it runs, which must not lose its name to it.
+  const others = items.filter((item) => item.type !== 'schedule');
+  return (others.length > 0 ? others : items).map((item) => ({
     ...item,
     note: `${item.type} of ${item.owner.name}, created ${item.createdAt}`,
   }));

@@ -84,6 +84,16 @@ describeOnEachStore(
       ]);
       expect(await database.ask('table visits')).toHaveLength(1);
       expect(await cli('run', id, '--wait')).toMatchObject({ status: 'succeeded' });
+
+      for (const name of ['a', 'b']) await admin.api.parameters.set({ id: notebook.id, name, value: '0' });
+      await cli('update', id, '--param', 'a=1', '--no-inbox');
+      expect(await cli('update', id, '--param', 'b=2')).toMatchObject({
+        params: { a: '1', b: '2' },
+        inbox: false,
+      });
+      expect((await cli('update', id, '--usual-values', '--emails', '')).params).toEqual({});
+      const named = await aether(['resources', 'get', 'Sales', '--json'], { as: admin });
+      expect(JSON.parse(named.stdout).id).toBe(notebook.id);
     });
   },
   ['postgres'],

@@ -1,7 +1,9 @@
 import { type Command, Option } from 'commander';
 import { AetherError } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
+import { operations } from '../../common/operations/index.ts';
 import type { Firing, ScheduleSettings } from '../../common/operations/schedules.ts';
+import type { ParameterValues } from '../../common/parameters/definition.ts';
 import { CONDITIONS } from '../../common/schedules/conditions.ts';
 import { connect } from '../connection.ts';
 import { resolveId } from '../names.ts';
@@ -9,39 +11,60 @@ import { nounCommand } from '../nouns.ts';
 import { printAnswer, say, wantsJson } from '../output.ts';
 import { type Param, paramOption, valuesOf } from '../params.ts';
 import { pollUntil } from '../polling.ts';
+import { summarize } from '../summaries.ts';
 import { printDiff } from './versions.ts';
 
-interface CreateOptions extends Partial<Omit<ScheduleSettings, 'params'>> {
+interface Settings extends Partial<Omit<ScheduleSettings, 'params'>> {
+  param?: Param[];
+}
+
+interface CreateOptions extends Settings {
   notebook?: string;
   dashboard?: string;
   task?: string;
   cron: string;
-  param?: Param[];
 }
 
-export function addScheduleCommands(program: Command): void {
-  const schedules = nounCommand(program, 'schedules');
-  schedules
-    .command('create')
-    .description('Run a notebook, dashboard or saved task at set times, as you')
-    .option('--notebook <name>', 'the notebook to run, by name or id')
-    .option('--dashboard <name>', 'the dashboard to refresh')
-    .option('--task <name>', 'the saved task to launch')
-    .requiredOption('--cron <expression>', 'such as "0 9 * * 1-5"; a sixth field, first, is the second')
-    .option('--timezone <zone>', 'such as Europe/London; UTC unless given')
-    .option('--name <name>', 'that of what it runs, unless given')
+const CRON = ['--cron <expression>', 'such as "0 9 * * 1-5"; a sixth field, first, is the second'] as const;
+
+function withSettings(command: Command): Command {
+  return command
+    .option('--timezone <zone>', 'such as Europe/London; at first UTC')
+    .option('--name <name>', 'at first that of what it runs')
     .addOption(paramOption('a value in place of its own'))
-    .addOption(new Option('--notify <when>', 'when to report; failure unless given').choices(CONDITIONS))
+    .addOption(new Option('--notify <when>', 'when to report; at first on failure').choices(CONDITIONS))
     .option(
       '--query <name>',
       "the cell or widget to report on; else a notebook's last query, or every widget",
     )
     .option('--emails <addresses>', 'who is mailed the report, with commas between', (text) =>
-      text.split(/[\s,]+/),
+      text.split(/[\s,;]+/).filter(Boolean),
     )
     .option('--webhook <name>', 'a webhook of yours to post it to')
-    .option('--no-inbox', 'put no report in your Inbox')
-    .action(create);
+    .option('--inbox', 'put the report in your Inbox, as at first')
+    .option('--no-inbox', 'put no report in your Inbox');
+}
+
+export function addScheduleCommands(program: Command): void {
+  const schedules = nounCommand(program, 'schedules');
+  withSettings(
+    schedules
+      .command('create')
+      .description('Run a notebook, dashboard or saved task at set times, as you')
+      .option('--notebook <name>', 'the notebook to run, by name or id')
+      .option('--dashboard <name>', 'the dashboard to refresh')
+      .option('--task <name>', 'the saved task to launch')
+      .requiredOption(...CRON),
+  ).action(create);
+  withSettings(
+    schedules
+      .command('update')
+      .description('Change the given settings of a schedule; "" takes away its emails, webhook or query')
+      .argument('<schedule>', 'name or id')
+      .option(...CRON),
+  )
+    .option('--usual-values', 'drop the values that it had')
+    .action(update);
   schedules
     .command('run')
     .description('Fire a schedule now, even a paused one')
@@ -65,19 +88,49 @@ async function create(
   const notebookId = notebook && (await resolveId(api, 'notebook', notebook));
   const dashboardId = dashboard && (await resolveId(api, 'dashboard', dashboard));
   const taskId = task && (await resolveId(api, 'task', task));
-  const definitions = [
-    notebookId && param.length > 0 ? (await api.notebooks.get({ id: notebookId })).parameters : [],
-    (dashboardId && (await api.dashboards.get({ id: dashboardId })).published?.variables) || [],
-  ].flat();
   const schedule = await api.schedules.create({
     notebookId,
     dashboardId,
     taskId,
     ...settings,
-    params: valuesOf(param, definitions),
+    params: await valuesFor(api, { notebookId, dashboardId }, param),
   });
   const { id, name, description, timezone, nextAt } = schedule;
   printAnswer(command, wantsJson(command) ? schedule : { id, name, when: description, timezone, nextAt });
+}
+
+async function update(
+  schedule: string,
+  { param = [], usualValues, ...settings }: Settings & { usualValues?: true },
+  command: Command,
+): Promise<void> {
+  const { api } = await connect();
+  const {
+    id,
+    target,
+    params: kept,
+  } = await api.schedules.get({ id: await resolveId(api, 'schedule', schedule) });
+  const params = {
+    ...(!usualValues && kept),
+    ...(await valuesFor(api, { [`${target.type}Id`]: target.id }, param)),
+  };
+  const changed = await api.schedules.update({
+    id,
+    ...settings,
+    ...((usualValues || param.length > 0) && { params }),
+  });
+  printAnswer(command, wantsJson(command) ? changed : summarize(operations.schedules.update, changed));
+}
+
+async function valuesFor(
+  api: Api,
+  { notebookId, dashboardId }: { notebookId?: string | undefined; dashboardId?: string | undefined },
+  params: Param[],
+): Promise<ParameterValues> {
+  if (params.length === 0) return {};
+  if (notebookId) return valuesOf(params, (await api.notebooks.get({ id: notebookId })).parameters);
+  const dashboard = dashboardId ? await api.dashboards.get({ id: dashboardId }) : undefined;
+  return valuesOf(params, dashboard?.published?.variables ?? []);
 }
 
 function untilEnded(api: Api, id: string, firingId: string): Promise<Firing | undefined> {
@@ -93,7 +146,12 @@ async function run(schedule: string, { wait }: { wait?: true }, command: Command
   const started = await api.schedules.run({ id });
   const ended = wait && (await untilEnded(api, id, started.id));
   const firing = ended || started;
-  const steps = ended?.steps.map(({ label, rowCount, resultId }) => ({ label, rows: rowCount, resultId }));
+  const steps = ended?.steps.map(({ label, rowCount, resultId, error }) => ({
+    label,
+    rows: rowCount,
+    resultId,
+    error: error?.message,
+  }));
   const { status, durationMs, runId, error } = firing;
   printAnswer(command, wantsJson(command) ? firing : { id: firing.id, status, durationMs, runId, steps });
   if (error) throw AetherError.fromBody(error);
@@ -108,8 +166,10 @@ async function review(schedule: string, _: object, command: Command): Promise<vo
     id,
   });
   if (answer.changes.length === 0 && !proposedBy) return say('Nothing waits for your acceptance.');
-  if (proposedBy)
-    printAnswer(command, { proposedBy, when: description, timezone, params, notify, emails, webhook });
+  if (proposedBy) {
+    const hook = (await api.webhooks.list({})).items.find((each) => each.id === webhook);
+    printAnswer(command, { proposedBy, when: description, timezone, params, notify, emails, webhook: hook });
+  }
   printDiff(answer.changes, []);
   say(`To accept: aether schedules accept ${id} ${answer.fingerprint}`);
 }
