@@ -112,6 +112,21 @@ describeOnEachStore('delivery', (store) => {
     expect((await latest()).state).toBe('failed');
   });
 
+  test('a mail that is put off for one address is tried again for that one alone', async () => {
+    smtp.control.refuse = (address) => (address === 'busy@example.com' ? 451 : 0);
+    await send({ emails: ['a@example.com', 'busy@example.com'] });
+    smtp.control.refuse = () => 0;
+    await server.advance(5000);
+    expect(smtp.mails.splice(0).map(({ recipients }) => recipients)).toEqual([
+      ['a@example.com'],
+      ['busy@example.com'],
+    ]);
+    expect((await admin.api.deliveries.list({ limit: 2 })).items).toMatchObject([
+      { to: 'busy@example.com', state: 'sent' },
+      { to: 'a@example.com', state: 'sent' },
+    ]);
+  });
+
   test("a member can use neither a private address nor another's webhook", async () => {
     const { webhook, url, posts } = await withWebhook();
     await expect(member.api.webhooks.create({ name: 'Mine', url })).rejects.toMatchObject({

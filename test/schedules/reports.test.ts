@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { todayIn } from '../../src/common/parameters/dates.ts';
+import { DAY, HOUR } from '../../src/server/platform/index.ts';
 import { connect, use } from '../mcp/clients.ts';
 import { notebookOf } from '../notebooks/rig.ts';
 import { share } from '../support/people.ts';
@@ -111,6 +113,43 @@ describeOnEachStore("a schedule's reports", (store) => {
       attachments: [],
       text: expect.stringContaining('no longer view'),
     });
+  });
+
+  test("that cannot be sent are told of in their owner's Inbox, even if reports are not", async () => {
+    const { admin } = world;
+    const { id: webhook } = await admin.api.webhooks.create({ name: 'retired', url: receiver.url });
+    const { id: notebookId } = await notebookOf(admin, 'select 1');
+    const schedule = await scheduleOf(admin, { notebookId, notify: 'rows', inbox: false, webhook });
+    receiver.statuses.push(404);
+    await mailsAfter(schedule.fire());
+    expect(await schedule.notices()).toMatchObject([
+      { kind: 'schedule_unsent', note: expect.stringMatching(/^To retired.*404/) },
+    ]);
+  });
+
+  test("go by the schedule's day, unless a parameter has a time zone of its own", async () => {
+    const { server, admin } = world;
+    const day = { type: 'date', value: 'today' };
+    const parameters = [
+      { ...day, name: 'plain' },
+      { ...day, name: 'own', timeZone: 'UTC' },
+    ];
+    const source = 'select {{plain}}, {{own}}';
+    const notebook = await admin.api.notebooks.create({ name: 'Days', cells: [{ source }], parameters });
+    const widgets = [{ notebookId: notebook.id, cellId: notebook.cells[0].id }];
+    const boards = [{ widgets }, { widgets: [{ sql: source }], variables: parameters }];
+    const targets = [{ notebookId: notebook.id }];
+    for (const board of boards) {
+      const { id } = await admin.api.dashboards.create({ name: 'Days', ...board });
+      await admin.api.dashboards.publish({ id });
+      targets.push({ dashboardId: id });
+    }
+    await server.advance(DAY - (server.platform.now() % DAY) + HOUR);
+    for (const target of targets) {
+      const schedule = await scheduleOf(admin, { ...target, timezone: 'Pacific/Pago_Pago' });
+      const now = server.platform.now();
+      expect(await schedule.rows()).toEqual([[todayIn('UTC', now - DAY), todayIn('UTC', now)]]);
+    }
   });
 
   test("go to no webhook of someone else's", async () => {

@@ -63,6 +63,9 @@ test.each([
   ['0 9 * * 1-5', 'At 09:00, on weekdays'],
   ['@daily', 'At 00:00, every day'],
   ['30 6 1 * *', 'At 06:30, on day 1 of the month'],
+  ['5 9,17 * * 1-5', 'At 09:05 and 17:05, on weekdays'],
+  ['0 */6 * * *', 'Every 6 hours, at minute 0'],
+  ['*/15 9-17 * * *', 'Every 15 minutes, from 09:00 to 17:59'],
   ['*/2 * * * * *', 'Every 2 seconds'],
 ])('%s is put in words', (cron, words) => {
   expect(timetableOf({ cron, timezone: 'UTC' }).description).toBe(words);

@@ -12,6 +12,7 @@ const SENTENCES: Record<InboxItem['kind'], string> = {
   schedule_finished: 'The schedule {what} ran',
   schedule_failed: 'The schedule {what} failed',
   schedule_paused: 'The schedule {what} has paused',
+  schedule_unsent: 'A report of the schedule {what} was not sent',
   schedule_behind: '{who} has edited what the schedule {what} runs. It leaves that out until you accept it',
   schedule_proposed: 'The schedule {what} waits for you to accept it',
   run_finished: 'The run {what} finished',

@@ -24,6 +24,7 @@ const inboxItem = z.object({
     'schedule_finished',
     'schedule_failed',
     'schedule_paused',
+    'schedule_unsent',
     'schedule_behind',
     'schedule_proposed',
     'question_asked',

@@ -79,6 +79,14 @@ export function withValues(
   return [...byName.values()];
 }
 
+/** Gives a time zone to the definitions that have none of their own. */
+export function inZone<Definition extends ParameterDefinition>(
+  definitions: Definition[],
+  timeZone: string | undefined,
+): Definition[] {
+  return definitions.map((definition) => ({ ...definition, timeZone: definition.timeZone ?? timeZone }));
+}
+
 /** The values at a moment, by placeholder. Parameters that have no value are left out. */
 export function resolveParameters(definitions: ParameterDefinition[], now: number): Parameters {
   const bound = definitions

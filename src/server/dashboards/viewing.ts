@@ -11,7 +11,7 @@ import type {
   WidgetResult,
 } from '../../common/operations/dashboards.ts';
 import type { ParameterDefinition, ParameterValue } from '../../common/parameters/definition.ts';
-import { resolveParameters, unresolved } from '../../common/parameters/values.ts';
+import { inZone, resolveParameters, unresolved } from '../../common/parameters/values.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
 import { publicError } from '../platform/index.ts';
 import { withoutSource } from '../queries/index.ts';
@@ -37,6 +37,8 @@ export interface Look extends Omit<Audience, 'publisherId'> {
   values: VariableValues;
   signal: AbortSignal;
   refresh?: boolean | undefined;
+  /** For relative dates that have none of their own, in place of UTC. */
+  timeZone?: string;
   /** Whether a widget fails if it has no result in the cache. */
   onlyCached?: boolean;
   /** Whether a value that is not among the options gives way to one that is. If not, it is refused. */
@@ -122,9 +124,9 @@ export class Viewing {
   async #run(plan: Runnable, { caller, isLent }: Actor, isForOptions?: true): Promise<Entry> {
     const variables = this.#look.revision.variables.filter(({ name }) => plan.uses.includes(name));
     const own = plan.parameters.filter(({ name }) => !variables.some((variable) => variable.name === name));
-    const params: Parameters = resolveParameters(own, this.#now);
+    const params: Parameters = resolveParameters(inZone(own, this.#look.timeZone), this.#now);
     const definitions: ParameterDefinition[] = [...own];
-    for (const variable of variables) {
+    for (const variable of inZone(variables, this.#look.timeZone)) {
       const { value, options } = await this.#choose(variable, isLent);
       Object.assign(params, bound(variable, value, options, this.#now));
       definitions.push({ ...variable, value });

@@ -5,7 +5,7 @@ import { outboxJobs } from './outbox.ts';
 export { forwardsAnywhere, inboxDestinationsOf } from './forwarding.ts';
 export { requireMailServer } from './mail.ts';
 export type { Message } from './message.ts';
-export { deliveriesAbout, queueDelivery } from './outbox.ts';
+export { deliveriesAbout, queueDelivery, type Unsent } from './outbox.ts';
 export { deliveryMigrations } from './tables.ts';
 export { findWebhook } from './webhooks.ts';
 

@@ -4,6 +4,22 @@ import { htmlOf, linkOf, type Message, Refusal, textOf } from './message.ts';
 
 const PATIENCE_MS = 20_000;
 
+/** The addresses that a mail did not reach, although it reached others. */
+export interface Shortfall {
+  refused: string[];
+  /** Worth another try. */
+  deferred: string[];
+}
+
+interface SmtpFailure {
+  responseCode?: number | undefined;
+  rejectedErrors?: SmtpFailure[] | undefined;
+}
+
+function isFinal({ responseCode = 0, rejectedErrors }: SmtpFailure): boolean {
+  return rejectedErrors?.every(isFinal) ?? responseCode >= 500;
+}
+
 export function requireMailServer({ smtpUrl }: Config): string {
   if (smtpUrl) return smtpUrl;
   throw new AetherError('unavailable', 'This server cannot send email.', {
@@ -17,7 +33,7 @@ export async function sendMail(
   id: string,
   to: string[],
   message: Message,
-): Promise<void> {
+): Promise<Shortfall> {
   const { createTransport } = await import('nodemailer');
   const url = new URL(requireMailServer(config));
   const host = new URL(origin).hostname;
@@ -43,9 +59,9 @@ export async function sendMail(
       encoding: 'base64',
     })),
   });
-  const { rejected = [] } = await sending.catch((error: { responseCode?: number }) => {
-    const Kind = (error.responseCode ?? 0) >= 500 ? Refusal : Error;
-    throw new Kind(`The mail server did not take it: ${messageOf(error)}`);
+  const { rejected = [], rejectedErrors = [] } = await sending.catch((error: SmtpFailure) => {
+    throw new (isFinal(error) ? Refusal : Error)(`The mail server did not take it: ${messageOf(error)}`);
   });
-  if (rejected.length > 0) throw new Refusal(`The mail server took it for all but ${rejected.join(', ')}.`);
+  const deferred = rejectedErrors.flatMap((error) => (isFinal(error) ? [] : (error.recipient ?? [])));
+  return { refused: rejected.filter((address) => !deferred.includes(address)), deferred };
 }

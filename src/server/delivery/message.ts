@@ -4,6 +4,8 @@ import { html } from 'hono/html';
 interface Excerpt {
   title: string;
   columns: string[];
+  /** By column. */
+  numeric?: boolean[];
   rows: string[][];
   /** Says what is left out. */
   note?: string | undefined;
@@ -11,6 +13,8 @@ interface Excerpt {
 
 export interface Message {
   subject: string;
+  /** Above a mail's body, in place of the subject. */
+  heading?: string | undefined;
   paragraphs: string[];
   tables?: Excerpt[];
   /** The page that it is about, from the server's root. */
@@ -36,19 +40,28 @@ export function textOf({ paragraphs, tables = [] }: Message): string[] {
   return [...paragraphs, ...excerpts];
 }
 
-const CELL = 'border-bottom:1px solid #ddd;padding:4px 12px 4px 0;text-align:left';
+const CELL = 'border-bottom:1px solid #e4e4e7;padding:6px 16px 6px 0;vertical-align:top';
+const MAX_UNBROKEN = 30;
+const MUTED = 'color:#62626b';
+
+function tableOf({ title, columns, numeric, rows, note }: Excerpt): ReturnType<typeof html> {
+  const styleOf = (index: number): string => `${CELL};text-align:${numeric?.[index] ? 'right' : 'left'}`;
+  // A date is not to be broken at its hyphens.
+  const wrapOf = (value: string): string =>
+    value.length > MAX_UNBROKEN ? 'min-width:160px' : 'white-space:nowrap';
+  return html`<h2 style="font-size:15px;margin:24px 0 4px">${title}</h2>
+<div style="overflow-x:auto"><table style="border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums">
+<tr>${columns.map((name, index) => html`<th style="${styleOf(index)};${MUTED};font-weight:600">${name}</th>`)}</tr>
+${rows.map((row) => html`<tr>${row.map((value, index) => html`<td style="${styleOf(index)};${wrapOf(value)}">${value}</td>`)}</tr>\n`)}
+</table></div>${note && html`<p style="${MUTED};font-size:13px;margin:8px 0">${note}</p>`}`;
+}
 
 export function htmlOf(message: Message, origin: string): string {
   const link = linkOf(message, origin);
-  const tables = message.tables?.map(
-    ({ title, columns, rows, note }) => html`<h3>${title}</h3>
-<table style="border-collapse:collapse">
-<tr>${columns.map((name) => html`<th style="${CELL}">${name}</th>`)}</tr>
-${rows.map((row) => html`<tr>${row.map((value) => html`<td style="${CELL}">${value}</td>`)}</tr>`)}
-</table>${note && html`<p style="color:#666">${note}</p>`}`,
-  );
-  return String(html`<div style="font:14px/1.5 system-ui,sans-serif">
-${message.paragraphs.map((text) => html`<p style="white-space:pre-wrap">${text}</p>`)}
-${tables}${link && html`<p><a href="${link}">Open in Aether</a></p>`}
+  return String(html`<div style="font:14px/1.5 system-ui,sans-serif;max-width:880px">
+<h1 style="font-size:18px;margin:0 0 8px">${message.heading ?? message.subject}</h1>
+${message.paragraphs.map((text) => html`<p style="white-space:pre-wrap;margin:8px 0">${text}</p>`)}
+${link && html`<p style="margin:8px 0"><a href="${link}">Open in Aether</a></p>`}
+${message.tables?.map(tableOf)}
 </div>`);
 }

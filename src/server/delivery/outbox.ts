@@ -16,7 +16,7 @@ import {
   type Tables,
   type Tx,
 } from '../platform/index.ts';
-import { sendMail } from './mail.ts';
+import { type Shortfall, sendMail } from './mail.ts';
 import { type Message, Refusal } from './message.ts';
 import { findWebhook, type Member, postToWebhook, webhooksOf } from './webhooks.ts';
 
@@ -30,6 +30,14 @@ export type Destination = { emails: string[] } | { webhookId: string };
 export interface Parcel {
   to: Destination;
   message: Message;
+  /** The kind of a job to queue, with an `Unsent`, if it is given up. */
+  ifUnsent?: string | undefined;
+}
+
+export interface Unsent {
+  about: string | null;
+  to: string;
+  error: string;
 }
 
 type Row = Selectable<Tables['deliveries']>;
@@ -39,7 +47,7 @@ export async function queueDelivery(
   platform: Platform,
   tx: Tx,
   sender: Member,
-  { about, ...parcel }: Parcel & { about?: string },
+  { about, ...parcel }: Parcel & { about?: string | null },
 ): Promise<void> {
   const { to, message } = parcel;
   const id = newId(platform.now());
@@ -92,7 +100,7 @@ export function deliveryOf({
 export async function sendNow(
   platform: Platform,
   { id, sender, to, message, signal }: Parcel & { id: string; sender: Caller; signal: AbortSignal },
-): Promise<void> {
+): Promise<Shortfall> {
   const limit = {
     key: `deliveries:${sender.userId}`,
     most: MOST_AN_HOUR,
@@ -102,30 +110,62 @@ export async function sendNow(
   await spend(platform.counters, limit, 'emails' in to ? to.emails.length : 1);
   if ('emails' in to) return sendMail(platform, id, to.emails, message);
   const webhook = await findWebhook(platform.store.db, sender, to.webhookId);
-  return postToWebhook(platform, { id, sender, webhook, message, signal });
+  await postToWebhook(platform, { id, sender, webhook, message, signal });
+  return { refused: [], deferred: [] };
 }
 
 async function attempt(platform: Platform, id: string, signal: AbortSignal): Promise<void> {
   const { store, secrets, now } = platform;
   const row = await store.db.selectFrom('deliveries').selectAll().where('id', '=', id).executeTakeFirst();
   if (!row?.sealed_parcel) return;
-  const record = (changed: Partial<Row>): Promise<unknown> =>
-    store.transact((tx) => tx.updateTable('deliveries').set(changed).where('id', '=', id).execute());
+  const parcel: Parcel = JSON.parse(secrets.open(row.sealed_parcel, `delivery:${id}`));
+  const member = { userId: row.user_id, orgId: row.org_id };
+  let shortfall: Shortfall;
   try {
-    const sender = await callerFor(store.db, { userId: row.user_id, orgId: row.org_id });
+    const sender = await callerFor(store.db, member);
     if (!sender) throw new Refusal('Its sender has left the org.');
-    const parcel: Parcel = JSON.parse(secrets.open(row.sealed_parcel, `delivery:${id}`));
-    await sendNow(platform, { ...parcel, id, sender, signal });
+    shortfall = await sendNow(platform, { ...parcel, id, sender, signal });
   } catch (cause) {
     signal.throwIfAborted();
     const error = storable(messageOf(cause));
-    const isFinal =
-      cause instanceof Refusal || hasCode(cause, 'not_found', 'unavailable') || now() > row.created_at + DAY;
-    await record(isFinal ? { error, state: 'failed', sealed_parcel: null } : { error });
-    if (isFinal) return;
+    if (
+      cause instanceof Refusal ||
+      hasCode(cause, 'not_found', 'unavailable') ||
+      now() > row.created_at + DAY
+    )
+      return store.transact((tx) => settle(platform, tx, row, parcel, error));
+    await store.transact((tx) => tx.updateTable('deliveries').set({ error }).where('id', '=', id).execute());
     throw cause;
   }
-  await record({ error: null, state: 'sent', sealed_parcel: null });
+  const { refused, deferred } = shortfall;
+  const error = refused.length > 0 ? storable(`The mail server refused ${refused.join(', ')}.`) : null;
+  // Those who have it must not get it again, so the rest get a message of their own.
+  const recipient = row.recipient
+    .split(', ')
+    .filter((address) => !deferred.includes(address))
+    .join(', ');
+  await store.transact(async (tx) => {
+    await settle(platform, tx, { ...row, recipient }, parcel, error);
+    if (deferred.length > 0)
+      await queueDelivery(platform, tx, member, { ...parcel, to: { emails: deferred }, about: row.about });
+  });
+}
+
+/** Records it as sent or, with an error, as given up. */
+async function settle(
+  { jobs }: Platform,
+  tx: Tx,
+  { id, about, recipient }: Row,
+  { ifUnsent }: Parcel,
+  error: string | null,
+): Promise<void> {
+  await tx
+    .updateTable('deliveries')
+    .set({ recipient, error, state: error === null ? 'sent' : 'failed', sealed_parcel: null })
+    .where('id', '=', id)
+    .execute();
+  if (error !== null && ifUnsent)
+    await jobs.enqueue<Unsent>(tx, { kind: ifUnsent }, { about, to: recipient, error });
 }
 
 function storable(text: string): string {
@@ -134,7 +174,11 @@ function storable(text: string): string {
 
 export function outboxJobs(platform: Platform): Job[] {
   const { store, now } = platform;
-  const send: Job<string> = { ...SEND, run: (id, signal) => attempt(platform, id, signal) };
+  const send: Job<string> = {
+    ...SEND,
+    waitsOutside: true,
+    run: (id, signal) => attempt(platform, id, signal),
+  };
   const forget: Job = {
     kind: 'delivery.forget-old',
     everyMs: DAY,

@@ -84,11 +84,7 @@ export class PinnedNotebooks {
   }
 
   /** The notebook shows the results, if they are what running it now would give and nobody is doing so. */
-  async #show(
-    caller: Caller,
-    { notebookId, definitions, values }: Scope,
-    results: Map<Cell, Result>,
-  ): Promise<void> {
+  async #show(caller: Caller, { notebookId, values }: Scope, results: Map<Cell, Result>): Promise<void> {
     const { platform, rooms, queries } = this.#parts;
     const present = await rooms.read(notebookId, readContent);
     const cells = new Map(present.cells.map((cell) => [cell.id, cell]));
@@ -96,7 +92,8 @@ export class PinnedNotebooks {
       const cell = cells.get(ran.id);
       return cell?.name === ran.name && isSameQuery(cell, ran);
     });
-    if (!isUnchanged || !isDeepStrictEqual(present.parameters, definitions)) return;
+    if (!isUnchanged || !isDeepStrictEqual(resolveParameters(present.parameters, platform.now()), values))
+      return;
 
     // The notebook lets go of a result when the cell is next run, so it cannot share one.
     const copies = await queries.copyTogether(

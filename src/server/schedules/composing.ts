@@ -6,7 +6,8 @@ import { hasCode } from '../../common/errors.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { Result } from '../../common/operations/results.ts';
 import type { Firing, FiringStep } from '../../common/operations/schedules.ts';
-import type { Value } from '../../common/results/columns.ts';
+import { isNumeric, type Value } from '../../common/results/columns.ts';
+import { valuesInWords } from '../../common/schedules/values.ts';
 import type { Message } from '../delivery/index.ts';
 import type { Caller } from '../platform/index.ts';
 import type { CallOperation } from '../tools/index.ts';
@@ -36,16 +37,19 @@ export async function compose(occasion: Occasion): Promise<Message> {
   const format = { timeZone: row.timezone, dateStyle: 'medium', timeStyle: 'long' } as const;
   const time = new Date(startedAt).toLocaleString('en-GB', format);
   const seconds = ((durationMs ?? 0) / 1000).toFixed(1);
-  const values = Object.entries(optionsOf(row).params).map(([name, value]) => `${name} = ${value}`);
+  const failed = steps.filter((step) => step.error);
+  const causes = failed.length > 0 ? listed(failed) : [error?.message];
+  const shown = new Set(report.steps.slice(0, MAX_TABLES));
   const paragraphs = [
-    `${row.name}, a schedule of ${owner.name}, started on ${time} and ${status} after ${seconds} s.`,
-    error ? [error.message, error.remedy ?? []].flat().join('\n') : '',
-    values.join('\n'),
-    steps.slice(0, MAX_LISTED_STEPS).map(outcomeOf).join('\n'),
+    `${owner.name}’s schedule started on ${time}, and ${status} after ${seconds} s.`,
+    valuesInWords(optionsOf(row).params).join('\n'),
+    error ? [...causes, error.remedy].filter(Boolean).join('\n') : '',
+    listed(steps.filter((step) => !step.error && !shown.has(step))).join('\n'),
     report.steps.length > MAX_TABLES ? `Only the first ${MAX_TABLES} results are shown.` : '',
   ];
   return {
     subject: `${row.name}: ${error ? 'failed' : report.outcome}`,
+    heading: !error && shown.size > 0 ? row.name : undefined,
     paragraphs: paragraphs.filter(Boolean),
     ...(await rowsOf(occasion)),
     path: runId ? `/runs/${runId}` : `/schedules/${row.id}?firing=${id}`,
@@ -55,6 +59,11 @@ export async function compose(occasion: Occasion): Promise<Message> {
       results: steps.map(({ label, rowCount, resultId }) => ({ label, rowCount, resultId })),
     },
   };
+}
+
+function listed(steps: FiringStep[]): string[] {
+  const more = steps.length - MAX_LISTED_STEPS;
+  return [...steps.slice(0, MAX_LISTED_STEPS).map(outcomeOf), ...(more > 0 ? [`and ${more} more`] : [])];
 }
 
 async function rowsOf({ row, report, call }: Occasion): Promise<Pick<Message, 'tables' | 'attachments'>> {
@@ -84,7 +93,7 @@ function textOf(value: Value): string {
   return text.length > EXCERPT.length ? `${text.slice(0, EXCERPT.length).toWellFormed()}…` : text;
 }
 
-async function excerptOf(call: CallOperation, { label }: FiringStep, result: Result): Promise<Excerpt> {
+async function excerptOf(call: CallOperation, step: FiringStep, result: Result): Promise<Excerpt> {
   const { id, columns, rowCount, cut } = result;
   const { rows } = await call(operations.results.rows, { id, limit: EXCERPT.rows });
   const notes = [
@@ -93,8 +102,9 @@ async function excerptOf(call: CallOperation, { label }: FiringStep, result: Res
     cut && 'A limit cut this result, or one that it read, so rows are missing.',
   ];
   return {
-    title: label,
+    title: outcomeOf(step),
     columns: columns.slice(0, EXCERPT.columns).map(({ name }) => textOf(name)),
+    numeric: columns.slice(0, EXCERPT.columns).map(({ kind }) => isNumeric(kind)),
     rows: rows.map((row) => row.slice(0, EXCERPT.columns).map(textOf)),
     note: notes.filter(Boolean).join(' '),
   };

@@ -11,7 +11,7 @@ import { savedTaskHandlers } from './saved-tasks.ts';
 import { dashboardTarget } from './targets/dashboard.ts';
 import { notebookTarget } from './targets/notebook.ts';
 import { taskTarget } from './targets/task.ts';
-import { tellJob } from './telling.ts';
+import { tellJob, unsentJob } from './telling.ts';
 
 export { scheduleMigrations } from './tables.ts';
 
@@ -62,7 +62,7 @@ export function createSchedules(given: Given): Module {
       ...controlHandlers(parts, performer),
       ...savedTaskHandlers(parts),
     ],
-    jobs: [fireJob(parts, performer), performer.watchdog, tellJob(parts)],
+    jobs: [fireJob(parts, performer), performer.watchdog, tellJob(parts), unsentJob(parts)],
     start: () => performer.recover(),
     stop: () => performer.stop(),
   };

@@ -105,6 +105,7 @@ export class Performer {
       targetId: row.target_id,
       revision: JSON.parse(row.revision),
       params: optionsOf(row).params,
+      timeZone: row.timezone,
       owner: { ...owner, readOnly: firing.is_read_only === 1 },
     };
     let failure: ErrorBody | null = null;

@@ -35,7 +35,13 @@ export function reportOn(
   if (notify === 'never') return undefined;
   const tables = all.filter(({ id, rowCount }) => rowCount !== null && (query === null || id === query));
   const steps = reportsAll ? tables : tables.slice(-1);
-  if (status === 'failed') return { steps: reportsAll ? steps : [], outcome: error?.message ?? 'It failed.' };
+  if (status === 'failed') {
+    const cell = !reportsAll && all.find((step) => step.error);
+    return {
+      steps: reportsAll ? steps : [],
+      outcome: cell ? outcomeOf(cell) : (error?.message ?? 'It failed.'),
+    };
+  }
   if (notify === 'failure') return undefined;
   if (steps.length === 0 && (notify === 'rows' || query !== null))
     return { steps, outcome: 'The query that it reports on is gone, or gives no table. Choose another.' };

@@ -1,6 +1,6 @@
 import type { Firing } from '../../common/operations/schedules.ts';
 import { callerFor, holdsAll } from '../access/index.ts';
-import { type Message, queueDelivery } from '../delivery/index.ts';
+import { type Message, queueDelivery, type Unsent } from '../delivery/index.ts';
 import { notify } from '../inbox/index.ts';
 import type { Job, Tx } from '../platform/index.ts';
 import { operationsAs } from '../tools/index.ts';
@@ -9,6 +9,8 @@ import { readFiring, TELL, withSteps } from './history.ts';
 import type { Parts } from './parts.ts';
 import { isAccepted, lockSchedule, optionsOf, ownerOf, readSchedule, type ScheduleRow } from './records.ts';
 import { type Report, reportOn } from './reporting.ts';
+
+const UNSENT = 'schedules.tell-unsent';
 
 interface Ended {
   row: ScheduleRow;
@@ -33,6 +35,21 @@ export function tellJob(parts: Parts): Job<string> {
         if (message) await send(parts, tx, ended, message);
       });
     },
+  };
+}
+
+/** Whatever the schedule's settings, since nobody misses an alert that they do not know of. */
+export function unsentJob({ platform }: Parts): Job<Unsent> {
+  return {
+    kind: UNSENT,
+    run: ({ about, to, error }) =>
+      platform.store.transact(async (tx) => {
+        const firing = about && (await readFiring(tx, about));
+        const row = firing && (await readSchedule(tx, firing.schedule_id));
+        if (!row) return;
+        const notice = { userId: row.owner_id, resourceId: row.id, note: `To ${to}. ${error}` };
+        await notify(tx, { ...notice, kind: 'schedule_unsent' }, platform.now());
+      }),
   };
 }
 
@@ -83,13 +100,13 @@ async function send(
 ): Promise<void> {
   const { emails, webhook } = optionsOf(row);
   const owner = ownerOf(row);
-  const about = firing.id;
-  if (emails.length > 0) await queueDelivery(platform, tx, owner, { to: { emails }, message, about });
+  const tracked = { about: firing.id, ifUnsent: UNSENT };
+  if (emails.length > 0) await queueDelivery(platform, tx, owner, { to: { emails }, message, ...tracked });
   if (webhook !== null)
     await queueDelivery(platform, tx, owner, {
       to: { webhookId: webhook },
       message: { ...message, attachments: [] },
-      about,
+      ...tracked,
     });
   await gate.audit(tx, {
     actor: { ...owner, adminMode: false },

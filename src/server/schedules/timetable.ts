@@ -52,9 +52,22 @@ export async function loadTimetables(): Promise<ReadTimetable> {
   };
 }
 
+function clockTime(hour: string, minute: string): string {
+  return `${hour.padStart(2, '0')}:${minute.padStart(2, '0')}`;
+}
+
 function inPlainWords(description: string): string {
   return description
     .replace(/^At every/, 'Every')
+    .replace(
+      /^At minute (\d+), of hour ((?:\d+, )*\d+,? and \d+)(?![\d-])/,
+      (_, minute: string, hours: string) => `At ${hours.replace(/\d+/g, (hour) => clockTime(hour, minute))}`,
+    )
+    .replace(/^At minute (\d+), of every (\d+) hours/, 'Every $2 hours, at minute $1')
+    .replace(
+      /of hour (\d+)-(\d+)(?=\.|, (on|in) )/,
+      (_, first: string, last: string) => `from ${clockTime(first, '0')} to ${clockTime(last, '59')}`,
+    )
     .replace('Monday, Tuesday, Wednesday, Thursday, and Friday', 'weekdays')
     .replace(/^(At [\d:]+)\.$/, '$1, every day')
     .replace(/(on day \d+)\.$/, '$1 of the month')

@@ -77,6 +77,7 @@ function Emblem({ item: { kind, actor } }: { item: InboxItem }): ReactElement {
     schedule_finished: CircleCheck,
     schedule_failed: CircleX,
     schedule_paused: CircleAlert,
+    schedule_unsent: CircleAlert,
     chat_waiting: CircleAlert,
     chat_failed: CircleX,
     budget_warning: Wallet,

@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
-import { ALL } from '../../common/dashboards/limits.ts';
 import type { Schedule } from '../../common/operations/schedules.ts';
+import { valuesInWords } from '../../common/schedules/values.ts';
 import { api, useApi } from '../api/index.ts';
 import { hrefOf } from '../shell/index.ts';
 import { Muted } from '../ui/index.ts';
@@ -26,13 +26,7 @@ function Reported({ schedule: { target, query } }: { schedule: Schedule }): Reac
 /** All of a schedule's settings, which is what its owner accepts along with what it runs. */
 export function Facts({ schedule }: { schedule: Schedule }): ReactElement {
   const { target, timezone, nextAt, params, notify, inbox, emails, webhook } = schedule;
-  const values = Object.entries(params).map(
-    ([name, value]) =>
-      `${name} = ${[value ?? 'none']
-        .flat()
-        .map((one) => (one === ALL ? 'All' : one))
-        .join(', ')}`,
-  );
+  const values = valuesInWords(params);
   const webhooks = useApi(api.webhooks.list, {}, { enabled: webhook !== null }).data?.items;
   const posted = webhooks?.find(({ id }) => id === webhook)?.name ?? 'a webhook';
   const places = [...(inbox ? ['Inbox'] : []), ...emails, ...(webhook ? [posted] : [])];

@@ -17,6 +17,7 @@ const PUSHED: Partial<Record<InboxItem['kind'], Wording>> = {
   mission_needs_you: { says: 'Needs you', at: '/missions' },
   schedule_failed: { says: 'Failed', at: '/schedules' },
   schedule_paused: { says: 'Has paused', at: '/schedules' },
+  schedule_unsent: { says: 'Its report was not sent', at: '/schedules' },
   schedule_finished: { says: 'Ran', at: '/schedules' },
   run_finished: { says: 'Finished', at: '/runs' },
   run_failed: { says: 'Failed', at: '/runs' },

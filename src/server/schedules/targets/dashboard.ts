@@ -69,10 +69,10 @@ function checkValues({ variables }: Revision, params: ParameterValues): void {
 
 async function perform(parts: Given, work: Work<Revision>, { signal, record }: Performance): Promise<void> {
   const { dashboards, queries, platform } = parts;
-  const { targetId: dashboardId, revision, params: values, owner } = work;
+  const { targetId: dashboardId, revision, params: values, timeZone, owner } = work;
   const { variables, plans, widgets } = revision;
   const published = await dashboards.published(dashboardId);
-  const look = { dashboardId, orgId: owner.orgId, viewer: owner, values, signal, refresh: true };
+  const look = { dashboardId, orgId: owner.orgId, viewer: owner, values, timeZone, signal, refresh: true };
   const hasSameVariables = isDeepStrictEqual(
     [variables, plans.options],
     [published.variables, published.plans.options],

@@ -4,7 +4,7 @@ import { type NotebookContent, readContent } from '../../../common/notebooks/con
 import { CELL_DEFAULTS } from '../../../common/notebooks/model.ts';
 import type { PartChange } from '../../../common/operations/versions.ts';
 import type { ParameterDefinition } from '../../../common/parameters/definition.ts';
-import { withValues } from '../../../common/parameters/values.ts';
+import { inZone, withValues } from '../../../common/parameters/values.ts';
 import { selectVisible, type Viewer } from '../../access/index.ts';
 import { may } from '../../platform/index.ts';
 import type { Given } from '../parts.ts';
@@ -106,13 +106,13 @@ async function compare(
 
 async function perform(
   { notebooks }: Given,
-  { scheduleId, firingId, targetId, revision, params, owner }: Work<Revision>,
+  { scheduleId, firingId, targetId, revision, params, timeZone, owner }: Work<Revision>,
   { signal, record }: Performance,
 ): Promise<void> {
   const labelOf = labelsOf(revision);
   await notebooks.run(owner, {
     notebookId: targetId,
-    content: contentOf(revision),
+    content: contentOf({ ...revision, parameters: inZone(revision.parameters, timeZone) }),
     params,
     scheduled: { scheduleId, firingId },
     signal,

@@ -23,6 +23,8 @@ export interface Work<Revision> {
   targetId: string;
   revision: Revision;
   params: ParameterValues;
+  /** The schedule's, which decides what day it is for a relative date that has no zone of its own. */
+  timeZone: string;
   owner: Caller;
 }
 
