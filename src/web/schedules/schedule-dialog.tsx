@@ -3,6 +3,7 @@ import { Undo2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Schedule, ScheduleSettings } from '../../common/operations/schedules.ts';
 import type { ParameterValue, ParameterValues } from '../../common/parameters/definition.ts';
+import { inZone } from '../../common/parameters/values.ts';
 import { api, useAction } from '../api/index.ts';
 import { ChoiceInput } from '../dashboards/variables/choice-input.tsx';
 import { ParameterInput } from '../parameters/index.ts';
@@ -82,7 +83,11 @@ function ScheduleDialog({ isNew, target, initial, save, onClose }: ScheduleDialo
         <Input required value={draft.name} onChange={(event) => change({ name: event.target.value })} />
       </Field>
       <TimesFields cron={draft.cron} timezone={draft.timezone} onChange={change} />
-      <Overrides parameters={parameters} values={draft.params} onChange={(params) => change({ params })} />
+      <Overrides
+        parameters={inZone(parameters, draft.timezone)}
+        values={draft.params}
+        onChange={(params) => change({ params })}
+      />
       <ReportFields type={target.type} queries={queries} settings={draft} onChange={change} />
     </FormDialog>
   );

@@ -22,6 +22,13 @@ import { FIRING_VIEWS, momentIn, viewOf } from './states.tsx';
 
 const POLL_MS = 5000;
 
+/** Only what needs a look, which a phone shows too. */
+function badgeOf(schedule: Schedule): ReactNode {
+  const view = viewOf(schedule);
+  if (view.tone !== 'accent') return <StateBadge {...view} />;
+  return schedule.last?.status === 'failed' && <StateBadge {...FIRING_VIEWS.failed} />;
+}
+
 const COLUMNS: Column<Schedule>[] = [
   {
     header: 'Name',
@@ -30,7 +37,7 @@ const COLUMNS: Column<Schedule>[] = [
         leading={<ResourceIcon type={schedule.target.type} />}
         title={<Link to={hrefOf(schedule)}>{schedule.name}</Link>}
         description={`${schedule.description} · ${schedule.timezone}`}
-        trailing={viewOf(schedule).tone !== 'accent' && <StateBadge {...viewOf(schedule)} />}
+        trailing={badgeOf(schedule)}
       />
     ),
   },
