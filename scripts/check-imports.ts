@@ -38,6 +38,7 @@ const ROWS = [
     'sso',
     'doctor',
     'operating',
+    'administration',
   ],
 ];
 

@@ -60,6 +60,8 @@ export const NOUNS: Record<Noun, string> = {
   deliveries: 'Mail and webhook posts that are sent for you',
   samples: 'Sample data to try Aether on',
   auth: 'Who you are, and admin mode',
+  account: 'Your password and address',
+  sessions: 'Your browser sign-ins',
   tokens: 'Your personal tokens',
   ssh: "Your SSH keys, and the server's",
   apps: 'MCP clients that you have let in',
@@ -71,6 +73,7 @@ export const NOUNS: Record<Noun, string> = {
   newcomers: 'People who await approval to join',
   groups: 'Groups of members',
   orgs: 'Orgs on this server',
+  platform: 'All orgs and users, and settings of the whole server',
   disk: "What uses the server's disk",
   audit: 'Who did what',
 };

@@ -1,4 +1,4 @@
-import { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './access/index.ts';
+import { createRecoveryLink, createSetupLink, type FirstAdmin, setUpFirstAdmin } from './access/index.ts';
 import { compose, migrations } from './modules.ts';
 import { moveStore, restore } from './operating/index.ts';
 import {
@@ -76,6 +76,12 @@ export async function startServer(options: PlatformOptions): Promise<RunningServ
 export async function initialize(options: PlatformOptions, admin: FirstAdmin): Promise<string> {
   const platform = await openPlatform(options, migrations, 'command');
   return setUpFirstAdmin(platform, admin).finally(platform.close);
+}
+
+/** A link that sets an account's password. It works beside a running server. */
+export async function recover(options: PlatformOptions, email: string): Promise<string> {
+  const platform = await openPlatform(options, migrations, 'command');
+  return createRecoveryLink(platform, email).finally(platform.close);
 }
 
 export function rotateKeys(config: Config, newKey?: string): ReturnType<typeof rotateKey> {

@@ -1,6 +1,7 @@
 // The composition root: which folders make up the server, and what each is given. Lowest first.
 
 import { accessMigrations, createAccess } from './access/index.ts';
+import { createAdministration, inviteMailer } from './administration/index.ts';
 import { assistantMigrations, createAssistant, definitionMigrations } from './assistant/index.ts';
 import { attachmentMigrations, createAttachments } from './attachments/index.ts';
 import { commentMigrations, createComments } from './comments/index.ts';
@@ -72,12 +73,12 @@ export interface Composition {
 }
 
 export function compose(platform: Platform): Composition {
-  const { gate, resources, module: access } = createAccess(platform);
+  const { gate, resources, module: access } = createAccess(platform, inviteMailer(platform));
   const base = { platform, gate, resources };
   const registry = new Registry(platform.store, gate);
 
   const rooms = new Rooms(base);
-  const modules = [access, rooms.module, createDelivery(platform), createInbox(base)];
+  const modules = [access, rooms.module, createDelivery(base), createInbox(base)];
 
   const { attachments, module: attachmentModule } = createAttachments(base);
   modules.push(attachmentModule);
@@ -93,7 +94,7 @@ export function compose(platform: Platform): Composition {
   const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
   const { environments, module: homeModule } = createHomes({ ...base, runtime, proxy });
   const sandboxes = { runtime, proxy, environments };
-  modules.push(homeModule);
+  modules.push(...createAdministration(platform, proxy), homeModule);
 
   modules.push(createNotebooks({ ...base, rooms, queries, attachments }));
   const dashboards = createDashboards({ ...base, rooms, queries });

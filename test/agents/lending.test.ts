@@ -175,7 +175,7 @@ describeWith(['bubblewrap', 'postgres'], 'a lent login', () => {
     const run = await team.launch(`test -e /aether/lent || echo no-copy; ${HOLD}`);
     await printed(borrower, run, 'no-copy');
     await lender.api.members.remove({ id: borrower.id });
-    expect((await ended(lender, run)).problem?.message).toContain('no longer lent');
+    expect((await ended(lender, run)).problem?.message).toContain('its owner has left');
     await server.advance(25 * 3_600_000);
     expect(readdirSync(join(server.dataDir, 'lent'))).toEqual([]);
   });

@@ -32,7 +32,7 @@ test('an admin invites someone, promotes them and removes them', async ({ admin,
   await expect
     .poll(async () => (await admin.api.members.list({})).items.map(({ role }) => role))
     .toEqual(['admin', 'admin']);
-  await page.getByRole('button', { name: 'Remove Invited Guest' }).click();
+  await chooseFromRow(page, 'Invited Guest', 'Remove from org');
   await page.getByRole('button', { name: 'Remove', exact: true }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await expect(rowOf(page, 'Invited Guest')).toBeHidden();

@@ -60,7 +60,7 @@ describeOnEachStore('a public link', (store) => {
       ({ id, maker }) => share(admin, id, maker, ['view', 'edit']),
       'maker_lost_access',
     ],
-    ['its maker is removed', ({ maker }) => admin.api.members.remove({ id: maker.id }), 'maker_lost_access'],
+    ['its maker is removed', ({ maker }) => admin.api.members.remove({ id: maker.id }), undefined],
   ])('answers like one that never was once %s', async (_, end, state) => {
     const made = await linked({ expiresInDays: 1 });
     expect((await made.answers()).map(({ status }) => status)).toEqual([200, 200, 200]);

@@ -2,11 +2,13 @@ import type { Action } from '../../src/common/access/actions.ts';
 import type { InputOf, Operation } from '../../src/common/operations/contract.ts';
 import type { GitHubStandIn } from '../support/github/stand-in.ts';
 import type { Person } from '../support/people.ts';
+import type { startSmtp } from '../support/receivers.ts';
 import type { InProcessServer } from '../support/servers.ts';
 
 export interface World {
   server: InProcessServer;
   github: GitHubStandIn;
+  smtp: Awaited<ReturnType<typeof startSmtp>>;
   /** An org admin and the platform admin, with admin mode off. Creates the resources. */
   admin: Person;
   /** A plain member of the same org, who makes the call. */
@@ -15,6 +17,8 @@ export interface World {
 
 export interface Prepared<O extends Operation> {
   input: InputOf<O>;
+  /** The sign-in that makes the call, where a token of the allowed caller's would not do. */
+  session?: string;
   /** The bytes of an upload. */
   body?: string;
   /**

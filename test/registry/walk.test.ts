@@ -15,6 +15,7 @@ import { operations } from '../../src/common/operations/index.ts';
 import { coreOf } from '../../src/common/operations/text-fields.ts';
 import { startGitHub } from '../support/github/stand-in.ts';
 import { addMember, addOutsider, firstAdmin, type Person, share } from '../support/people.ts';
+import { startSmtp } from '../support/receivers.ts';
 import { startTestServer } from '../support/servers.ts';
 import { describeOnEachStore } from '../support/suites.ts';
 import type { Example, Prepared, World } from './example.ts';
@@ -40,7 +41,9 @@ describeOnEachStore(
     let outsider: Person;
     beforeAll(async () => {
       const github = await startGitHub();
+      const smtp = await startSmtp();
       const env = {
+        ...smtp.env,
         ...github.env,
         AETHER_ALLOWED_HOSTS: '127.0.0.1,127.0.0.9',
         AETHER_TOOL_ALLOWED_DOMAINS: '127.0.0.1',
@@ -48,11 +51,11 @@ describeOnEachStore(
       };
       const server = await startTestServer({ store, env });
       const admin = await firstAdmin(server);
-      world = { server, github, admin, member: await addMember(admin) };
+      world = { server, github, smtp, admin, member: await addMember(admin) };
       outsider = await addOutsider(admin);
       await outsider.api.auth.setAdminMode({ on: true });
     });
-    afterAll(() => world.server.stop().then(world.github.stop));
+    afterAll(() => world.server.stop().then(world.github.stop).then(world.smtp.stop));
 
     function call(
       operation: Operation,
@@ -87,7 +90,8 @@ describeOnEachStore(
     }
 
     /** A fresh token, because one of the operations is signing out. */
-    async function tokenOfAllowed({ allowed }: Prepared<Operation>) {
+    async function tokenOfAllowed({ allowed, session }: Prepared<Operation>) {
+      if (session) return session;
       if (allowed === 'anyone') return undefined;
       const caller = allowed === 'member' || Array.isArray(allowed) ? world.member : world.admin;
       return (await caller.api.tokens.create({ name: 'One call' })).token;

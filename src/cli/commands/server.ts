@@ -38,6 +38,14 @@ export function addServerCommands(program: Command): void {
     .action(init);
 
   program
+    .command('recover')
+    .description("On the server's host: print a one-time link that sets an account's password")
+    .argument('<email>', "the account's address")
+    .option('--data <dir>', DATA_HELP)
+    .option('--port <port>', "the server's port, for the link (default: 8088)")
+    .action(printRecoveryLink);
+
+  program
     .command('doctor')
     .description("Check this host, with the server's settings, and name each remedy")
     .option('--data <dir>', DATA_HELP)
@@ -74,6 +82,13 @@ async function init({ org, email, name, data }: InitOptions, command: Command): 
   if (process.stdin.isTTY) say('Type the password, then Enter and Ctrl-D.');
   const token = await initialize({ config, distDir }, { org, email, name, password: await readStdin() });
   print(wantsJson(command) ? JSON.stringify({ token }) : token);
+}
+
+async function printRecoveryLink(email: string, options: ConfigOptions, command: Command): Promise<void> {
+  const { loadConfig, recover } = await import('../../server/index.ts');
+  const link = await recover({ config: loadConfig(process.env, options), distDir }, email);
+  print(wantsJson(command) ? JSON.stringify({ link }) : link);
+  say('Open it within an hour. It works once.');
 }
 
 async function doctor(options: ConfigOptions, command: Command): Promise<void> {

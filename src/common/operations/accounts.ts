@@ -7,15 +7,26 @@ export const newPassword = z.string().min(8, 'must have at least 8 characters').
 const role = z.enum(['admin', 'member']);
 export type Role = z.infer<typeof role>;
 
+export const slug = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/, 'must be up to 63 letters, digits and inner hyphens')
+  .describe("The org's subdomain, on a server that has a base domain");
+
 const org = z.object({ id, name: z.string() });
 
-const me = person.extend({
+export const me = person.extend({
   role,
   platformAdmin: z.boolean(),
   adminMode: z.boolean(),
   homeFolderId: id,
   org,
   otherOrgs: z.array(org).describe('Each needs a sign-in or token of its own'),
+  boundToOrg: z.boolean().describe("Whether this sign-in came by a way that the org's admins control"),
+  emailProven: z.boolean(),
+  hasPassword: z.boolean(),
+  motd: z.string().describe("The platform admin's message of the day; empty if there is none"),
 });
 export type Me = z.infer<typeof me>;
 
@@ -40,7 +51,13 @@ const auth = noun('auth', {
     route: 'GET /auth/status',
     summary: 'Say whether the first admin is still to be created, and which release the server runs',
     input: noInput,
-    output: z.object({ setupNeeded: z.boolean(), version: z.string() }),
+    output: z.object({
+      setupNeeded: z.boolean(),
+      version: z.string(),
+      registrationOpen: z.boolean(),
+      sendsMail: z.boolean(),
+      orgName: z.string().nullable().describe('The org whose subdomain was asked'),
+    }),
   },
   signIn: {
     route: 'POST /auth/sign-in',
@@ -54,6 +71,13 @@ const auth = noun('auth', {
     summary: 'Exchange a password for a personal token',
     input: z.object({ ...credentials, name }),
     output: newToken,
+    cli: false,
+  },
+  register: {
+    route: 'POST /auth/register',
+    summary: 'Create an account with an org of its own, and sign in, if the platform admin allows that',
+    input: z.object({ name, email, password: newPassword, orgName: name }),
+    output: me,
     cli: false,
   },
   signOut: {
@@ -89,8 +113,8 @@ const invite = z.object({
   expiresAt: timestamp,
 });
 export type Invite = z.infer<typeof invite>;
-const link = z.string().describe('Shown only this once. The secret is the part after `#`');
-const secret = z.string().min(1).max(200).describe('The part of the link after `#`');
+export const link = z.string().describe('Shown only this once. The secret is the part after `#`');
+export const secret = z.string().min(1).max(200).describe('The part of the link after `#`');
 
 const invites = noun('invites', {
   create: {
@@ -101,6 +125,7 @@ const invites = noun('invites', {
       email: email.optional().describe('Let only this address use the link'),
       maxUses: z.int().min(1).max(1000).default(1),
       expiresInDays: z.int().min(1).max(90).default(7),
+      send: z.boolean().optional().describe('Also mail the link to that address'),
     }),
     output: invite.extend({ link }),
   },
@@ -150,8 +175,8 @@ const orgs = noun('orgs', {
   create: {
     route: 'POST /orgs',
     summary: 'Create another org, and the link that its first admin joins by',
-    input: z.object({ name }),
-    output: z.object({ id, name: z.string(), link }),
+    input: z.object({ name, slug: slug.optional() }),
+    output: z.object({ id, name: z.string(), slug: z.string(), link }),
     cli: { args: ['name'] },
   },
   rename: {
@@ -199,10 +224,25 @@ const members = noun('members', {
     output: done,
     cli: { args: ['role'] },
   },
+  holdings: {
+    route: 'GET /members/{id}/holdings',
+    summary: 'Count what a member owns that could be transferred',
+    input: z.object({ id: idOf('member') }),
+    output: listOf(z.object({ type: z.string(), count: z.int() })),
+  },
+  resetLink: {
+    route: 'POST /members/{id}/reset-link',
+    summary: 'Make a link that sets the password of a member who is in no other org',
+    input: z.object({ id: idOf('member') }),
+    output: z.object({ link }),
+  },
   remove: {
     route: 'DELETE /members/{id}',
-    summary: 'Remove a member and end their sign-ins and tokens. What they own stays',
-    input: z.object({ id: idOf('member') }),
+    summary: 'Remove a member, and end their sign-ins, tokens, keys, schedules, runs and links',
+    input: z.object({
+      id: idOf('member'),
+      transferTo: idOf('member').optional().describe('Who is given what they own, but for chats and runs'),
+    }),
     output: done,
   },
 });

@@ -1,5 +1,6 @@
 import { accountOperations } from './accounts.ts';
 import { addonOperations } from './addons.ts';
+import { administrationOperations } from './administration.ts';
 import { agentOperations } from './agents.ts';
 import { appOperations } from './apps.ts';
 import { assistantOperations } from './assistants.ts';
@@ -47,6 +48,7 @@ import { workspaceOperations } from './workspaces.ts';
 /** Every operation's contract, by noun and verb. */
 export const operations = {
   ...accountOperations,
+  ...administrationOperations,
   ...auditOperations,
   ...appOperations,
   ...resourceOperations,

@@ -1,5 +1,14 @@
 import { AetherError, notFound } from '../../common/errors.ts';
-import type { Caller, Db, Gate, Need, Platform, ResourceNeed, Standing } from '../platform/index.ts';
+import {
+  type Caller,
+  type Db,
+  type Gate,
+  type Need,
+  type Platform,
+  type ResourceNeed,
+  type Standing,
+  arrivalOf,
+} from '../platform/index.ts';
 import { authenticate } from './accounts/credentials.ts';
 import { recordAudit } from './audit.ts';
 import { actionsOf, heldBy, type Viewer } from './rule.ts';
@@ -21,7 +30,7 @@ export function createGate(platform: Platform): Gate {
   }
 
   return {
-    authenticate: (secret) => authenticate(platform, secret),
+    authenticate: (secret, request) => authenticate(platform, secret, arrivalOf(request, platform.config).orgSlug),
     authorize,
     async standing(caller, type, id): Promise<Standing> {
       const { locked: _, ...standing } = await standingOn(store.db, caller, { type, id });

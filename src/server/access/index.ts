@@ -1,10 +1,14 @@
 import { DAY, type Gate, type Job, type Module, type Platform } from '../platform/index.ts';
+import { browserLoginHandlers } from './accounts/browser-login.ts';
+import { orgDirectoryHandlers, userDirectoryHandlers } from './accounts/directory.ts';
 import { groupHandlers } from './accounts/groups.ts';
-import { inviteHandlers } from './accounts/invites.ts';
+import { type InviteMailer, inviteHandlers } from './accounts/invites.ts';
 import { memberHandlers } from './accounts/members.ts';
 import { orgHandlers } from './accounts/orgs.ts';
 import { promoteConfiguredAdmin } from './accounts/proof.ts';
+import { recoveryHandlers } from './accounts/recovery.ts';
 import { sessionHandlers } from './accounts/sessions.ts';
+import { signInHandlers } from './accounts/sign-ins.ts';
 import { tokenHandlers } from './accounts/tokens.ts';
 import { auditHandlers, retentionJob } from './audit-reading.ts';
 import { createGate } from './gate.ts';
@@ -22,8 +26,12 @@ export { applyStaged, syncGroups } from './accounts/group-members.ts';
 export { SHARED } from './accounts/identities.ts';
 export { addMember, createUser } from './accounts/joining.ts';
 export { recordProvenAddress } from './accounts/proof.ts';
-export { startSession } from './accounts/sessions.ts';
+export type { InviteMailer } from './accounts/invites.ts';
+export { createRecoveryLink } from './accounts/recovery.ts';
+export { membershipOf, startSession } from './accounts/sessions.ts';
 export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/setup.ts';
+export { originOfOrg } from './accounts/slugs.ts';
+export { issueTicket } from './accounts/tickets.ts';
 export { expiryOfToken } from './accounts/tokens.ts';
 export { NOBODY } from './audit.ts';
 export { accessMigrations } from './migrations.ts';
@@ -45,19 +53,24 @@ export interface Access {
   module: Module;
 }
 
-export function createAccess(platform: Platform): Access {
+export function createAccess(platform: Platform, mailInvite: InviteMailer): Access {
   const resources = new Resources(platform);
   const trash = createTrash(platform, resources);
   const handlers = [
     ...[
       sessionHandlers,
-      inviteHandlers,
+      signInHandlers,
+      browserLoginHandlers,
+      recoveryHandlers,
+      orgDirectoryHandlers,
+      userDirectoryHandlers,
       orgHandlers,
       tokenHandlers,
       groupHandlers,
       auditHandlers,
       steeringHandlers,
     ].flatMap((create) => create(platform)),
+    ...inviteHandlers(platform, mailInvite),
     ...memberHandlers(platform, resources),
     ...libraryHandlers(platform, resources),
     ...sharingHandlers(platform, resources),
@@ -86,7 +99,8 @@ function expiryJob({ store, now }: Platform): Job {
           .where('kind', '=', 'session')
           .where('expires_at', '<', now())
           .execute();
-        await tx.deleteFrom('invites').where('expires_at', '<', now()).execute();
+        for (const table of ['invites', 'tickets', 'login_requests'] as const)
+          await tx.deleteFrom(table).where('expires_at', '<', now()).execute();
       }),
   };
 }

@@ -1,8 +1,11 @@
 import { sql } from 'kysely';
 import { type Migration, ownedBy, primary, required, type Tx } from '../platform/index.ts';
 import './tables.ts';
+import { loginMigration } from './accounts/browser-login.ts';
 import { gitIdentityMigration } from './accounts/git-identities.ts';
 import { identityMigration } from './accounts/identities.ts';
+import { slugMigration } from './accounts/slugs.ts';
+import { ticketMigration } from './accounts/tickets.ts';
 import { steeringMigration } from './resources/steering.ts';
 
 export const accessMigrations: Migration[] = [
@@ -30,6 +33,13 @@ export const accessMigrations: Migration[] = [
   { name: 'access/12-audit-retention', up: createAuditRetention },
   { name: 'access/13-custody', up: addCustody },
   identityMigration,
+  slugMigration,
+  ticketMigration,
+  loginMigration,
+  {
+    name: 'access/17-sign-in-addresses',
+    up: ({ schema }) => schema.alterTable('credentials').addColumn('address', 'text').execute(),
+  },
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {
@@ -220,8 +230,8 @@ async function createAuditRetention({ schema }: Tx): Promise<void> {
 
 async function addCustody({ schema }: Tx): Promise<void> {
   await schema.alterTable('users').addColumn('email_proven_at', 'bigint').execute();
+  await schema.alterTable('users').addColumn('password_org_id', 'text').execute();
   const flags = [
-    ['users', 'password_bound'],
     ['users', 'entered_by_org'],
     ['credentials', 'bound_to_org'],
   ] as const;

@@ -5,7 +5,7 @@ import type { AuditEntry } from '../../common/operations/audit.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
-    orgs: { id: string; name: string; created_at: number };
+    orgs: { id: string; name: string; slug: string; created_at: number };
     users: {
       id: string;
       email: string;
@@ -13,8 +13,8 @@ declare module '../platform/index.ts' {
       password_hash: string | null;
       platform_admin: number;
       email_proven_at: number | null;
-      /** Whether the password was set by a way that the org's admins control. Its sign-ins are then bound. */
-      password_bound: Generated<number>;
+      /** The org whose admin made the link that set the password. It opens no other. */
+      password_org_id: string | null;
       /** Whether the account has had a bound sign-in, which may have left keys behind. */
       entered_by_org: Generated<number>;
       created_at: number;
@@ -32,6 +32,7 @@ declare module '../platform/index.ts' {
       expires_at: number | null;
       admin_mode_until: number;
       bound_to_org: Generated<number>;
+      address: string | null;
     };
     /** The link that creates the first admin has no org. */
     invites: {

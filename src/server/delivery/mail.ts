@@ -29,14 +29,14 @@ export function requireMailServer({ smtpUrl }: Config): string {
 
 /** The mail server's address is the operator's own setting, so it does not pass the outbound guard. */
 export async function sendMail(
-  { config, url: origin }: Platform,
+  { config, url: origin }: Pick<Platform, 'config' | 'url'>,
   id: string,
   to: string[],
   message: Message,
 ): Promise<Shortfall> {
   const { createTransport } = await import('nodemailer');
   const url = new URL(requireMailServer(config));
-  const host = new URL(origin).hostname;
+  const host = config.baseDomain ?? new URL(origin).hostname;
   // Without this, whoever is in between could hide the offer of TLS and be given the password.
   if (url.password && !url.searchParams.has('requireTLS')) url.searchParams.set('requireTLS', 'true');
   const transport = createTransport({

@@ -3,7 +3,7 @@ import type { Selectable } from 'kysely';
 import { hasCode, messageOf } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
 import type { Delivery } from '../../common/operations/delivery.ts';
-import { callerFor } from '../access/index.ts';
+import { callerFor, originOfOrg } from '../access/index.ts';
 import {
   type Caller,
   DAY,
@@ -108,9 +108,10 @@ export async function sendNow(
     of: 'messages in an hour',
   };
   await spend(platform.counters, limit, 'emails' in to ? to.emails.length : 1);
-  if ('emails' in to) return sendMail(platform, id, to.emails, message);
+  const origin = await originOfOrg(platform, platform.store.db, sender.orgId);
+  if ('emails' in to) return sendMail({ config: platform.config, url: origin }, id, to.emails, message);
   const webhook = await findWebhook(platform.store.db, sender, to.webhookId);
-  await postToWebhook(platform, { id, sender, webhook, message, signal });
+  await postToWebhook(platform, { id, sender, webhook, message, origin, signal });
   return { refused: [], deferred: [] };
 }
 

@@ -53,11 +53,18 @@ function bodyOf(message: Message, origin: string): string {
 
 export async function postToWebhook(
   platform: Platform,
-  post: { id: string; sender: Caller; webhook: WebhookRow; message: Message; signal: AbortSignal },
+  post: {
+    id: string;
+    sender: Caller;
+    webhook: WebhookRow;
+    message: Message;
+    origin: string;
+    signal: AbortSignal;
+  },
 ): Promise<void> {
   const { webhook, signal } = post;
   const { url, secret } = JSON.parse(platform.secrets.open(webhook.sealed_target, `webhook:${webhook.id}`));
-  const body = bodyOf(post.message, platform.url);
+  const body = bodyOf(post.message, post.origin);
   const timestamp = String(Math.floor(platform.now() / 1000));
   const signature = createHmac('sha256', secret).update(`v0:${timestamp}:${body}`).digest('hex');
   const headers = {

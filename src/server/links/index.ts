@@ -26,6 +26,13 @@ export function createLinks(parts: Parts): Module {
       },
     });
   }
+  parts.resources.onMemberRemoved(async (tx, { userId, orgId }) => {
+    await tx
+      .deleteFrom('public_links')
+      .where('org_id', '=', orgId)
+      .where('created_by', '=', userId)
+      .execute();
+  });
   return {
     handlers: [...linkHandlers(parts, sources), ...visitHandlers(parts, sources, exhibits)],
     routes: headerRoutes(),

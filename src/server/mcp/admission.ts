@@ -32,7 +32,7 @@ export async function admit(
     return platform.config.mcpOauthEnabled ? holderOf(platform, token, at) : undefined;
   }
   try {
-    const caller = await gate.authenticate(token);
+    const caller = await gate.authenticate(token, context.env.incoming);
     return { caller: { ...caller, adminMode: false }, scopes: SCOPES, accessId: String(caller.credentialId) };
   } catch (error) {
     if (hasCode(error, 'unauthenticated')) return undefined;

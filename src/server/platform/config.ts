@@ -40,12 +40,15 @@ const duration = z
   .regex(/^[1-9]\d{0,3}[sm]$/, 'must be a time such as 90s or 5m')
   .transform((text) => Number.parseInt(text, 10) * (UNIT_MS[text.slice(-1)] as number));
 
+export function isHostOrRange(host: string): boolean {
+  return /^[\w.-]+$/.test(host) || ipaddr.isValid(host) || ipaddr.isValidCIDR(host);
+}
+
 const hostList = z
   .string()
   .transform((text) => text.split(/[\s,]+/).filter(Boolean))
   .refine(
-    (hosts) =>
-      hosts.every((host) => /^[\w.-]+$/.test(host) || ipaddr.isValid(host) || ipaddr.isValidCIDR(host)),
+    (hosts) => hosts.every(isHostOrRange),
     'must be host names, addresses or CIDR ranges, with no scheme, port or wildcard',
   );
 
@@ -88,6 +91,11 @@ const settings = z.object({
   tlsCert: z.string().optional(),
   tlsKey: z.string().optional(),
   trustedProxies: networkList.default([]),
+  baseDomain: z
+    .string()
+    .toLowerCase()
+    .regex(/^([a-z0-9-]+\.)*[a-z][a-z0-9-]*$/, 'must be a domain, such as aether.example.com')
+    .optional(),
   databaseUrl: url(/^postgres(ql)?$/, 'postgres://user:password@host/database').optional(),
   redisUrl: url(/^rediss?$/, 'redis://host:6379').optional(),
   storageBackend: z.enum(['local', 's3'], 'must be local or s3').default('local'),

@@ -1,4 +1,4 @@
-export { type Config, type ConfigOptions, loadConfig } from './config.ts';
+export { type Config, type ConfigOptions, isHostOrRange, loadConfig } from './config.ts';
 export { publicError } from './failures.ts';
 export { createApp } from './http/app.ts';
 export { arrivalOf, type Peer } from './http/arrival.ts';
@@ -37,10 +37,13 @@ export {
 } from './operations/handler.ts';
 export { parseInput } from './operations/input.ts';
 export { Registry } from './operations/registry.ts';
+
+export { originOfSlug, slugOfHost } from './org-hosts.ts';
 export { guardedFetch } from './outbound-fetch.ts';
 export type { Author } from './outbound-guard.ts';
 export { openPlatform, type Platform, type PlatformOptions } from './platform.ts';
 export { digestOf, FINGERPRINT_SETTING, fingerprintOf, keyFilesOf, newSecret, wrongKey } from './secrets.ts';
+export { readSetting, writeSettings } from './server-settings.ts';
 export { type RateLimit, spend } from './shared-state/rate-limit.ts';
 export type { Bus } from './shared-state/shared-state.ts';
 export type { Channel, Connection, Session } from './socket/channel.ts';

@@ -21,10 +21,13 @@ const systemResolver: Resolver = async (host) =>
 export function createOutboundGuard(
   allowedHosts: string[],
   resolve: Resolver = systemResolver,
+  addedHosts: () => Promise<string[]> = async () => [],
 ): OutboundGuard {
   return {
-    checkHost: (host, author) =>
-      checkedAddress(host, { mayReachPrivate: author.platformAdmin, allowedHosts }, resolve),
+    async checkHost(host, { platformAdmin }): Promise<string> {
+      const allowed = platformAdmin ? [] : [...allowedHosts, ...(await addedHosts())];
+      return checkedAddress(host, { mayReachPrivate: platformAdmin, allowedHosts: allowed }, resolve);
+    },
     checkHostPath(author): void {
       if (author.platformAdmin) return;
       throw new AetherError('address_refused', 'Only the platform admin may name a path on the server.', {

@@ -13,6 +13,7 @@ import { Leases } from './leases.ts';
 import { createLog, type Log } from './log.ts';
 import { createOutboundGuard, type OutboundGuard } from './outbound-guard.ts';
 import { openSecrets, type Secrets } from './secrets.ts';
+import { readSetting } from './server-settings.ts';
 import { openInProcess } from './shared-state/in-process.ts';
 import type { Bus, Counters, SharedState } from './shared-state/shared-state.ts';
 import { openBlobs } from './storage.ts';
@@ -82,7 +83,9 @@ export async function openPlatform(
     closers.push(closeSharedState);
 
     const jobs = new Jobs({ store, leases, now, log });
-    const guard = createOutboundGuard(config.allowedHosts, options.resolve);
+    const guard = createOutboundGuard(config.allowedHosts, options.resolve, () =>
+      readSetting(store.db, 'allowedHosts'),
+    );
     const url = config.publicUrl ?? `${config.tlsCert ? 'https' : 'http'}://localhost:${config.port}`;
     return {
       config,

@@ -72,7 +72,7 @@ function serviceOf(name: string | undefined): Service {
 
 async function admit({ gate, door }: Parts, context: Context<HttpEnv>, service: Service): Promise<Visit> {
   const id = /^([\w-]{1,64})(\.git)?$/.exec(context.req.param('repository') ?? '')?.[1] ?? '';
-  const caller = await gate.authenticate(secretOf(context.env.incoming));
+  const caller = await gate.authenticate(secretOf(context.env.incoming), context.env.incoming);
   const protocol = context.req.header('git-protocol');
   return door.admit(caller, { id, service, protocol, signal: context.req.raw.signal });
 }

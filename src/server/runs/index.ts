@@ -15,6 +15,7 @@ import { watchSquashes } from './changes/squashes.ts';
 import { controlHandlers } from './controls.ts';
 import { Drivers } from './driving/drivers.ts';
 import { runHandlers } from './handlers.ts';
+import { watchRemovals } from './leaving.ts';
 import { closedBranches } from './listing.ts';
 import { ManagedRuns } from './managing.ts';
 import type { Parts } from './parts.ts';
@@ -43,6 +44,7 @@ export function createRuns(given: Omit<Parts, 'listeners' | 'installations'> & {
   const installations = new Installations(given);
   const parts = { ...given, installations, listeners: [tellOwner, forgetTerms] };
   const merges = watchMerges(parts);
+  watchRemovals(parts);
   const drivers = new Drivers(parts);
   given.repositories.hideBranches((viewer, workspaceId) => closedBranches(store.db, viewer, workspaceId));
   const module: Module = {

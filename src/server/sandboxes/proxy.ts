@@ -40,16 +40,37 @@ export class OutboundProxy {
   readonly #folders: SandboxFolders;
   readonly #ensuring = new Map<string, Promise<void>>();
   readonly #withPolicy = new Set<string>();
+  #addedHosts: string[] | undefined;
 
   constructor(options: ProxyOptions) {
     this.#options = options;
     this.#folders = new SandboxFolders(options.dataDir);
   }
 
+  /** Hosts besides those of the settings. Running proxies follow from their next connection on. */
+  allowAlso(hosts: string[]): void {
+    if (hosts.join() === this.#addedHosts?.join()) return;
+    this.#addedHosts = hosts;
+    this.#withPolicy.clear();
+    if (!existsSync(join(this.#folders.dataDir, 'proxy'))) return;
+    for (const allowlist of this.#allowlists()) this.#writePolicy(allowlist);
+  }
+
+  #allowlists(): Allowlist[] {
+    return [undefined, ...this.#folders.list().map((id) => this.#folders.recordOf(id)?.allowlist)];
+  }
+
+  #writePolicy(allowlist: Allowlist): void {
+    const home = proxyFolderOf(this.#folders.dataDir, allowlist);
+    if (this.#withPolicy.has(home)) return;
+    const allowedHosts = [...this.#options.allowedHosts, ...(this.#addedHosts ?? [])];
+    replaceFile(join(home, POLICY_FILE), JSON.stringify({ allowedHosts, allowlist } satisfies ProxyPolicy));
+    this.#withPolicy.add(home);
+  }
+
   /** Starts what today's sandboxes need, unless it is running. A proxy ends by itself, after the last sandbox. */
   async ensure(): Promise<void> {
-    const allowlists = this.#folders.list().map((id) => this.#folders.recordOf(id)?.allowlist);
-    await Promise.all([undefined, ...allowlists].map((allowlist) => this.#ensureOne(allowlist)));
+    await Promise.all(this.#allowlists().map((allowlist) => this.#ensureOne(allowlist)));
   }
 
   #ensureOne(allowlist: Allowlist): Promise<void> {
@@ -61,14 +82,11 @@ export class OutboundProxy {
   }
 
   async #start(home: string, allowlist: Allowlist): Promise<void> {
-    const { distDir, allowedHosts } = this.#options;
+    const { distDir } = this.#options;
     const { dataDir, root } = this.#folders;
     const socketPath = join(gateOf(dataDir, allowlist), PROXY_SOCKET);
     const policyPath = join(home, POLICY_FILE);
-    if (!this.#withPolicy.has(home)) {
-      replaceFile(policyPath, JSON.stringify({ allowedHosts, allowlist } satisfies ProxyPolicy));
-      this.#withPolicy.add(home);
-    }
+    this.#writePolicy(allowlist);
     // Elsewhere the engine runs the proxy, which reads the same policy.
     if (process.platform !== 'linux') return;
     const running = await connectTo(socketPath);

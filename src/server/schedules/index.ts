@@ -1,12 +1,13 @@
-import type { Caller, Module, Tx } from '../platform/index.ts';
+import { notify } from '../inbox/index.ts';
+import type { Module, Tx } from '../platform/index.ts';
 import { fireJob, followRuns } from './firing.ts';
 import { followEdits } from './following.ts';
 import { controlHandlers, editingHandlers, readingHandlers } from './handlers.ts';
 import { releaseResults } from './history.ts';
 import type { Given, Parts } from './parts.ts';
 import { Performer } from './performer.ts';
-import { amend } from './records.ts';
-import { ownerHasLeft } from './rights.ts';
+import { amend, existingSchedule, optionsOf } from './records.ts';
+import { inherited, ownerHasLeft } from './rights.ts';
 import { savedTaskHandlers } from './saved-tasks.ts';
 import { dashboardTarget } from './targets/dashboard.ts';
 import { notebookTarget } from './targets/notebook.ts';
@@ -32,22 +33,31 @@ export function createSchedules(given: Given): Module {
     }
   }
 
-  /** They stay, paused and with their history, for the member's return. */
-  async function endSchedulesOf(tx: Tx, { userId, orgId }: Pick<Caller, 'userId' | 'orgId'>): Promise<void> {
-    await resources.lockTree(tx, orgId);
+  // They stay, paused and with their history, for the member's return or for their heir.
+  resources.onMemberRemoved(async (tx, leaver, { by, heir }) => {
     const owned = await tx
       .selectFrom('resources')
-      .select('id')
-      .where((where) => where.and({ org_id: orgId, type: 'schedule', owner_id: userId }))
+      .select(['id', 'trashed_at'])
+      .where((where) => where.and({ org_id: leaver.orgId, type: 'schedule', owner_id: leaver.userId }))
       .execute();
-    await end(
-      tx,
-      owned.map(({ id }) => id),
-      JSON.stringify(ownerHasLeft()),
-    );
-  }
-
-  resources.onMemberRemoved(endSchedulesOf);
+    const ids = owned.map(({ id }) => id);
+    await end(tx, ids, JSON.stringify(heir ? inherited(leaver) : ownerHasLeft()));
+    for (const { id, trashed_at } of owned) {
+      const options = optionsOf(await existingSchedule(tx, id));
+      // Their webhooks end with them, and the heir's results are not for their eyes.
+      const emails = options.emails.filter((email) => !heir || email.toLowerCase() !== leaver.email);
+      await amend(parts, tx, id, { options: JSON.stringify({ ...options, emails, webhook: null }) });
+      if (!heir) continue;
+      await amend(parts, tx, id, { accepted_by: null });
+      const notice = {
+        userId: heir.userId,
+        kind: 'schedule_proposed',
+        resourceId: id,
+        actorId: by.userId,
+      } as const;
+      if (trashed_at === null) await notify(tx, notice, given.platform.now());
+    }
+  });
   resources.on('schedule', {
     trashing: (tx, ids) => end(tx, ids, null),
     async purging(tx, ids) {

@@ -48,3 +48,13 @@ export async function authorizedOwner(parts: Parts, row: ScheduleRow): Promise<C
 export function ownerHasLeft(): AetherError {
   return new AetherError('forbidden', 'Its owner has left the org.');
 }
+
+export function inherited({ name }: Caller): AetherError {
+  return new AetherError(
+    'forbidden',
+    `It was ${name}'s, who has left the org, and would now run with your rights.`,
+    {
+      remedy: 'Review and accept it, then resume it.',
+    },
+  );
+}

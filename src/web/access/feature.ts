@@ -1,5 +1,15 @@
 import type { Feature } from '../shell/index.ts';
 
+const load = async (): Promise<typeof import('./entry-pages.tsx').EntryPage> =>
+  (await import('./entry-pages.tsx')).EntryPage;
+
 export const access: Feature = {
-  routes: [{ path: '/join', public: true, load: async () => (await import('./join-page.tsx')).JoinPage }],
+  routes: [
+    ...['/join', '/register', '/forgot-password', '/reset-password', '/enter'].map((path) => ({
+      path,
+      public: true,
+      load,
+    })),
+    ...['/prove-address', '/cli-login'].map((path) => ({ path, load })),
+  ],
 };

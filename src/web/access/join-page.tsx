@@ -1,31 +1,17 @@
-import { Link, useLocation, useNavigate } from '@tanstack/react-router';
+import { useNavigate } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import { hasCode } from '../../common/errors.ts';
 import type { Role } from '../../common/operations/accounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
-import { Button, ErrorCallout, Field, Input } from '../ui/index.ts';
+import { Field, Input } from '../ui/index.ts';
 import { beginSession } from './account.ts';
 import { EntryCard, EntryForm } from './entry-card.tsx';
+import { NewPasswordField, UnusableLink, useSecret } from './link-parts.tsx';
 
-/** The secret is in the fragment, which browsers send to no server and put in no log. */
 export function JoinPage(): ReactElement | null {
-  const secret = useLocation({ select: (location) => location.hash });
+  const secret = useSecret();
   const invite = useApi(api.invites.inspect, { secret }, { enabled: secret !== '', staleTime: Infinity });
   if (invite.data) return <JoinForm secret={secret} invite={invite.data} />;
-  if (secret && !invite.error) return null;
-  return (
-    <EntryCard title="This link cannot be used">
-      {secret ? (
-        <ErrorCallout error={invite.error} />
-      ) : (
-        <p>Its end is missing. Copy the whole link, with the part after the #.</p>
-      )}
-      {hasCode(invite.error, 'unavailable') && <Button onClick={() => invite.refetch()}>Try again</Button>}
-      <Button asChild>
-        <Link to="/library">Go to sign-in</Link>
-      </Button>
-    </EntryCard>
-  );
+  return <UnusableLink query={invite} />;
 }
 
 interface JoinFormProps {
@@ -74,9 +60,7 @@ function JoinForm({ secret, invite }: JoinFormProps): ReactElement {
             readOnly={invite.email !== null}
           />
         </Field>
-        <Field label="Password" hint="At least 8 characters.">
-          <Input name="password" type="password" autoComplete="new-password" minLength={8} required />
-        </Field>
+        <NewPasswordField />
       </EntryForm>
     </EntryCard>
   );

@@ -1,3 +1,4 @@
+import { Link } from '@tanstack/react-router';
 import { lazy, type ReactElement, Suspense } from 'react';
 import type { Me } from '../../common/operations/accounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
@@ -11,19 +12,34 @@ const SignInButtons = lazy(async () => ({
 
 export function SignInPage(): ReactElement | null {
   const status = useApi(api.auth.status, {});
+  const orgName = status.data?.orgName;
+  const hasChoice = (me: Me): boolean => !orgName && me.otherOrgs.length > 0;
   const signIn = useAction(api.auth.signIn, {
     invalidates: [],
     inlineError: true,
     onSuccess: (me) => {
-      if (me.otherOrgs.length === 0) beginSession(me);
+      if (!hasChoice(me)) beginSession(me);
     },
   });
-  if (signIn.data?.otherOrgs.length)
+  if (signIn.data && hasChoice(signIn.data))
     return <OrgChoice me={signIn.data} password={signIn.variables.password} />;
   if (status.isPending) return null;
   if (status.data?.setupNeeded) return <SetupNeeded />;
+  const footer = (
+    <>
+      <Link to="/forgot-password">Forgot your password?</Link>
+      <br />
+      No account yet?{' '}
+      {status.data?.registrationOpen ? (
+        <Link to="/register">Create one</Link>
+      ) : (
+        'Ask an admin for an invite link'
+      )}
+      .
+    </>
+  );
   return (
-    <EntryCard title="Sign in to Aether" footer="No account yet? Ask an admin for an invite link.">
+    <EntryCard title={`Sign in to ${orgName ?? 'Aether'}`} footer={footer}>
       <EntryForm
         submitLabel="Sign in"
         action={signIn}

@@ -3,6 +3,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Invite, Role } from '../../common/operations/accounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import {
+  Checkbox,
   type Column,
   ErrorCallout,
   Field,
@@ -21,24 +22,32 @@ import { ROLE_NAMES, RoleOptions } from './roles.tsx';
 import styles from './settings.module.css';
 
 export function InviteDialog({ onClose }: { onClose(): void }): ReactElement {
-  const [form, setForm] = useState({ email: '', role: 'member' as Role, maxUses: 1, expiresInDays: 7 });
+  const [form, setForm] = useState({
+    email: '',
+    role: 'member' as Role,
+    maxUses: 1,
+    expiresInDays: 7,
+    send: true,
+  });
   const change = (fields: Partial<typeof form>): void => setForm({ ...form, ...fields });
   const create = useAction(api.invites.create, { inlineError: true });
   const email = form.email.trim() || undefined;
   const maxUses = email ? 1 : form.maxUses;
+  const canSend = useApi(api.auth.status, {}).data?.sendsMail === true && email !== undefined;
+  const send = canSend && form.send;
   if (create.data) {
+    const whom = email ?? (maxUses === 1 ? 'the person you are inviting' : `up to ${maxUses} people`);
     return (
       <SecretDialog label="invite link" secret={create.data.link} onClose={onClose}>
-        Send it to {email ?? (maxUses === 1 ? 'the person you are inviting' : `up to ${maxUses} people`)}{' '}
-        yourself; Aether sends no email.
+        {send ? `It is also on its way to ${whom} by email.` : `Send it to ${whom} yourself.`}
       </SecretDialog>
     );
   }
   return (
     <FormDialog
       title="Invite people"
-      submitLabel="Create link"
-      onSubmit={() => create.mutate({ ...form, email, maxUses })}
+      submitLabel={send ? 'Send invite' : 'Create link'}
+      onSubmit={() => create.mutate({ ...form, email, maxUses, send })}
       pending={create.isPending}
       error={create.error}
       onClose={onClose}
@@ -46,6 +55,13 @@ export function InviteDialog({ onClose }: { onClose(): void }): ReactElement {
       <Field label="Email" hint="Leave it empty to let anyone with the link join.">
         <Input type="email" value={form.email} onChange={(event) => change({ email: event.target.value })} />
       </Field>
+      {canSend && (
+        <Checkbox
+          label="Send the link by email"
+          checked={form.send}
+          onChange={(on) => change({ send: on })}
+        />
+      )}
       <div className={styles.trio}>
         <Field label="Role">
           <Select value={form.role} onChange={(event) => change({ role: event.target.value as Role })}>

@@ -1,4 +1,4 @@
-import { UserMinus, UserPlus } from 'lucide-react';
+import { Ellipsis, KeyRound, UserMinus, UserPlus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Member, Role } from '../../common/operations/accounts.ts';
 import { api, useAction, useApi, useMe } from '../api/index.ts';
@@ -11,6 +11,8 @@ import {
   IconButton,
   Item,
   Loaded,
+  Menu,
+  MenuItem,
   Muted,
   matchesWords,
   openDialog,
@@ -21,6 +23,7 @@ import {
   Table,
 } from '../ui/index.ts';
 import { InviteDialog, OpenInvites } from './invites.tsx';
+import { RemoveDialog, showResetLink } from './member-dialogs.tsx';
 import { ROLE_NAMES, RoleOptions } from './roles.tsx';
 import styles from './settings.module.css';
 
@@ -84,7 +87,7 @@ export function Members(): ReactElement {
                 rows={items.filter((member) => matchesWords(`${member.name} ${member.email}`, search))}
                 columns={columns}
                 actions={
-                  isAdmin ? (member) => member.id !== me.id && <RemoveButton member={member} /> : undefined
+                  isAdmin ? (member) => member.id !== me.id && <MemberActions member={member} /> : undefined
                 }
               />
             </>
@@ -122,14 +125,24 @@ function RoleSelect({ member }: { member: Member }): ReactElement {
   );
 }
 
-function RemoveButton({ member }: { member: Member }): ReactElement {
-  const remove = useAction(api.members.remove);
-
-  async function askAndRemove(): Promise<void> {
-    const description = 'They are signed out at once, and their tokens stop working. What they own stays.';
-    if (await askToConfirm({ title: `Remove ${member.name}?`, description, confirmLabel: 'Remove' }))
-      remove.mutate({ id: member.id });
-  }
-
-  return <IconButton icon={UserMinus} label={`Remove ${member.name}`} onClick={askAndRemove} />;
+function MemberActions({ member }: { member: Member }): ReactElement {
+  const { id, name } = member;
+  const reset = useAction(api.members.resetLink, {
+    invalidates: [],
+    onSuccess: ({ link }) => showResetLink(link, name),
+  });
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
+      <MenuItem icon={KeyRound} onSelect={() => reset.mutate({ id })}>
+        Make a password reset link
+      </MenuItem>
+      <MenuItem
+        icon={UserMinus}
+        danger
+        onSelect={() => openDialog((close) => <RemoveDialog member={member} onClose={close} />)}
+      >
+        Remove from org
+      </MenuItem>
+    </Menu>
+  );
 }

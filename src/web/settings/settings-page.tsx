@@ -16,7 +16,11 @@ import { Disk } from './disk.tsx';
 import { Groups } from './groups.tsx';
 import { Members } from './members.tsx';
 import { Org } from './org.tsx';
+import { PlatformOrgs } from './platform-orgs.tsx';
+import { PlatformServer } from './platform-server.tsx';
+import { PlatformUsers } from './platform-users.tsx';
 import { Profile } from './profile.tsx';
+import { Security } from './security.tsx';
 import styles from './settings-page.module.css';
 import { Tokens } from './tokens.tsx';
 
@@ -31,6 +35,7 @@ interface Topic {
 const OWN: Topic[] = [
   { href: '/settings', label: 'Profile', Body: Profile },
   { href: '/settings/notifications', label: 'Notifications', Body: NotificationSettings },
+  { href: '/settings/security', label: 'Security', Body: Security },
   { href: '/settings/tokens', label: 'Tokens', Body: Tokens },
   { href: '/settings/github', label: 'GitHub', Body: GitHubSettings },
   { href: '/settings/ssh', label: 'SSH', Body: SshSettings },
@@ -51,6 +56,9 @@ const OF_ORG: Topic[] = [
 ];
 
 const OF_PLATFORM: Topic[] = [
+  { href: '/settings/all-orgs', label: 'All orgs', Body: PlatformOrgs },
+  { href: '/settings/all-users', label: 'All users', Body: PlatformUsers },
+  { href: '/settings/server', label: 'Server', Body: PlatformServer },
   { href: '/settings/shared-sso', label: 'Shared sign-on', Body: SharedProviders },
 ];
 

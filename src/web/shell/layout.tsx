@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Outlet } from '@tanstack/react-router';
 import { Menu as MenuIcon, ShieldAlert } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
 import { SignInPage, useAdminMode } from '../access/index.ts';
 import { Session, sessionQuery, useMe } from '../api/index.ts';
 import { AssistantButton, AssistantPanelHost } from '../assistant/index.ts';
@@ -20,6 +20,8 @@ import styles from './layout.module.css';
 import { PaletteHost } from './palette.tsx';
 import { Sidebar } from './sidebar.tsx';
 
+const Motd = lazy(() => import('./motd.tsx'));
+
 /** Signing in happens in place, so that the address someone was sent is the page they arrive at. */
 export function SignedInLayout(): ReactNode {
   const { data: me, error, refetch } = useQuery(sessionQuery);
@@ -35,7 +37,7 @@ export function SignedInLayout(): ReactNode {
 }
 
 function Frame(): ReactElement {
-  const { adminMode } = useMe();
+  const { adminMode, motd } = useMe();
   return (
     <div className={styles.frame}>
       <a href="#page" className={styles.skip}>
@@ -45,6 +47,7 @@ function Frame(): ReactElement {
         <Sidebar />
       </div>
       <main id="page" className={styles.main} tabIndex={-1}>
+        <Suspense>{motd && <Motd text={motd} />}</Suspense>
         {adminMode && <AdminModeBanner />}
         <HeaderStart value={drawerButton}>
           <HeaderEnd value={assistantButton}>

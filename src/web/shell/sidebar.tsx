@@ -1,6 +1,6 @@
 import { Link, useLocation } from '@tanstack/react-router';
 import { BookOpen, ChevronsUpDown, LogOut, Search } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement, Suspense } from 'react';
 import type { BoardNews } from '../../common/runs/board.ts';
 import { useSignOut } from '../access/index.ts';
 import { api, invalidate, useApi, useMe, useSignal } from '../api/index.ts';
@@ -24,10 +24,13 @@ import { togglePalette } from './palette.tsx';
 import { useSections } from './sections.ts';
 import styles from './sidebar.module.css';
 
+const OrgSwitcher = lazy(() => import('./org-switcher.tsx'));
+
 const INBOX_POLL_MS = 10_000;
 
 export function Sidebar({ onNavigate }: { onNavigate?(): void }): ReactElement {
-  const { org } = useMe();
+  const { org, otherOrgs } = useMe();
+  const orgName = <span className={styles.text}>{org.name}</span>;
   const sections = useSections();
   const pathname = useLocation({ select: (location) => location.pathname });
   const search = (): void => {
@@ -38,7 +41,7 @@ export function Sidebar({ onNavigate }: { onNavigate?(): void }): ReactElement {
     <nav className={styles.sidebar} aria-label="Main">
       <div className={styles.org}>
         <Logo size={20} />
-        <span className={styles.text}>{org.name}</span>
+        <Suspense fallback={orgName}>{otherOrgs.length > 0 ? <OrgSwitcher /> : orgName}</Suspense>
       </div>
       <button type="button" className={cx(styles.row, styles.search)} onClick={search}>
         <Search />

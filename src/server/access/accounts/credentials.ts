@@ -26,6 +26,7 @@ interface NewCredential {
   kind: Credential['kind'];
   name: string;
   lifeMs?: number | undefined;
+  address?: string;
 }
 
 export const SESSION: NewCredential = { kind: 'session', name: 'Browser', lifeMs: SESSION_IDLE_MS };
@@ -34,7 +35,7 @@ export const SESSION: NewCredential = { kind: 'session', name: 'Browser', lifeMs
 export async function issueCredential(
   tx: Tx,
   member: Entrant,
-  { kind, name, lifeMs }: NewCredential,
+  { kind, name, lifeMs, address }: NewCredential,
   now: number,
 ): Promise<Credential & { secret: string }> {
   const secret = `aether_${kind === 'token' ? 'tok' : 'ses'}_${newSecret()}`;
@@ -49,6 +50,7 @@ export async function issueCredential(
     last_used_at: null,
     expires_at: lifeMs === undefined ? null : now + lifeMs,
     admin_mode_until: 0,
+    address: address ?? null,
     bound_to_org: Number(member.boundToOrg ?? false),
   };
   if (member.boundToOrg)
@@ -79,7 +81,11 @@ export async function callerFor(db: Db, { userId, orgId }: Membership): Promise<
   return row && { ...row, platformAdmin: row.platformAdmin === 1, adminMode: false, credentialId: null };
 }
 
-export async function authenticate({ store, now }: Platform, secret: string | undefined): Promise<Caller> {
+export async function authenticate(
+  { store, now }: Platform,
+  secret: string | undefined,
+  orgSlug?: string,
+): Promise<Caller> {
   if (!secret) throw signedOut('You are not signed in.');
   const row = await store.db
     .selectFrom('credentials')
@@ -89,6 +95,8 @@ export async function authenticate({ store, now }: Platform, secret: string | un
         .onRef('members.user_id', '=', 'credentials.user_id')
         .onRef('members.org_id', '=', 'credentials.org_id'),
     )
+    .innerJoin('orgs', 'orgs.id', 'credentials.org_id')
+    .select('orgs.slug')
     .select(CALLER_COLUMNS)
     .select([
       'credentials.id as credentialId',
@@ -101,8 +109,10 @@ export async function authenticate({ store, now }: Platform, secret: string | un
     .executeTakeFirst();
   if (!row || (row.expires_at ?? Infinity) <= now())
     throw signedOut('This sign-in or token is unknown, expired or revoked.');
+  if (orgSlug !== undefined && orgSlug !== row.slug)
+    throw signedOut('This sign-in or token is for another org than the one at this address.');
 
-  const { expires_at: _, last_used_at, admin_mode_until, bound_to_org, ...caller } = row;
+  const { expires_at: _, slug: __, last_used_at, admin_mode_until, bound_to_org, ...caller } = row;
   if (now() - (last_used_at ?? 0) > USE_RECORDED_EVERY_MS)
     await recordUse(store.db, caller.credentialId, now());
   return {
@@ -122,6 +132,16 @@ async function recordUse(db: Db, id: string, now: number): Promise<void> {
     .set({ last_used_at: now, expires_at: expiresAt })
     .where('id', '=', id)
     .execute();
+}
+
+/** For what leads further than a token may: to another org, or to a token that lasts. */
+export async function isInBrowser(db: Db, { credentialId, via }: Caller): Promise<boolean> {
+  const row = await db
+    .selectFrom('credentials')
+    .select('kind')
+    .where('id', '=', credentialId)
+    .executeTakeFirst();
+  return row?.kind === 'session' && !via;
 }
 
 function signedOut(cause: string): AetherError {

@@ -21,25 +21,34 @@ export async function isGovernedBy(db: Db, { userId, orgId }: Membership): Promi
 
 /** The account has outgrown one org: every way in that the org's admins could have had ends. */
 export async function endOrgCustody(tx: Tx, userId: string): Promise<void> {
-  await tx
-    .updateTable('users')
-    .set({ password_hash: null, password_bound: 0 })
-    .where((where) => where.and({ id: userId, password_bound: 1 }))
-    .execute();
+  const user = tx.updateTable('users').where('id', '=', userId);
+  await user.set(NO_PASSWORD).where('password_org_id', 'is not', null).execute();
   await tx
     .deleteFrom('credentials')
     .where((where) => where.and({ user_id: userId, bound_to_org: 1 }))
     .execute();
   await tx.deleteFrom('identities').where('user_id', '=', userId).where('realm', '<>', SHARED).execute();
+  await tx
+    .deleteFrom('tickets')
+    .where((where) => where.and({ user_id: userId, kind: 'org_reset' }))
+    .execute();
+  const entered = await user.set({ entered_by_org: 0 }).where('entered_by_org', '=', 1).executeTakeFirst();
+  if (entered.numUpdatedRows > 0n) await endKeys(tx, userId);
 }
 
-/** Ends the password and every sign-in and token, since whoever made them may only have typed the address. */
+/** Ends every way in, since whoever made them may only have typed the address. */
 export async function evictHolders(tx: Tx, userId: string): Promise<void> {
-  await tx
-    .updateTable('users')
-    .set({ password_hash: null, password_bound: 0 })
-    .where('id', '=', userId)
-    .execute();
+  await tx.updateTable('users').set(NO_PASSWORD).where('id', '=', userId).execute();
   await tx.deleteFrom('credentials').where('user_id', '=', userId).execute();
   await tx.deleteFrom('identities').where('user_id', '=', userId).execute();
+  await tx.deleteFrom('tickets').where('user_id', '=', userId).execute();
+  await endKeys(tx, userId);
+}
+
+const NO_PASSWORD = { password_hash: null, password_org_id: null };
+
+/** The ways in that a sign-in can make, and that are not rows of `credentials`. */
+async function endKeys(tx: Tx, userId: string): Promise<void> {
+  for (const table of ['ssh_keys', 'oauth_grants'] as const)
+    await tx.deleteFrom(table).where('user_id', '=', userId).execute();
 }

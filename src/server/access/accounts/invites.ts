@@ -6,6 +6,7 @@ import type { ParsedInputOf } from '../../../common/operations/contract.ts';
 import { DONE } from '../../../common/operations/fields.ts';
 import { operations } from '../../../common/operations/index.ts';
 import {
+  type Caller,
   DAY,
   type Db,
   digestOf,
@@ -22,8 +23,9 @@ import {
 } from '../../platform/index.ts';
 import { applyStaged } from './group-members.ts';
 import { addMember, createFirstAdmin, createUser } from './joining.ts';
-import { checkPassword, hashPassword } from './passwords.ts';
+import { checkPassword, hashPassword, type PasswordHolder, passwordOfOneOrg } from './passwords.ts';
 import { startSession } from './sessions.ts';
+import { originOfOrg } from './slugs.ts';
 
 type InviteRow = Selectable<Tables['invites']>;
 type AcceptCall = PublicCall<ParsedInputOf<typeof operations.invites.accept>>;
@@ -74,7 +76,14 @@ function inviteOf(row: InviteRow): Invite {
   };
 }
 
-export function inviteHandlers(platform: Platform): Handler[] {
+/** Queues the mail in the transaction that makes the invite. */
+export type InviteMailer = (
+  tx: Tx,
+  by: Caller,
+  invite: { email: string; path: string; expiresInDays: number },
+) => Promise<void>;
+
+export function inviteHandlers(platform: Platform, mailInvite: InviteMailer): Handler[] {
   const { store, now } = platform;
   const { invites } = operations;
   return [
@@ -83,9 +92,16 @@ export function inviteHandlers(platform: Platform): Handler[] {
       needs: () => ORG_ADMIN,
       run({ input, caller, origin, transact, audit }) {
         audit(input);
-        return transact((tx) =>
-          createInvite(tx, { ...input, origin, orgId: caller.orgId, createdBy: caller.userId }, now()),
-        );
+        const { email, send, expiresInDays } = input;
+        if (send && !email) throw new AetherError('invalid_input', 'email: is required to send the link.');
+        return transact(async (tx) => {
+          const maker = { orgId: caller.orgId, createdBy: caller.userId };
+          const base = await originOfOrg(platform, tx, caller.orgId, origin);
+          const invite = await createInvite(tx, { ...input, ...maker, origin: base }, now());
+          if (send && email)
+            await mailInvite(tx, caller, { email, path: invite.link.slice(base.length), expiresInDays });
+          return invite;
+        });
       },
     }),
 
@@ -159,7 +175,9 @@ async function accept(platform: Platform, call: AcceptCall): Promise<Me> {
   if (invite.email && invite.email !== input.email) {
     throw new AetherError('forbidden', `This link is for ${invite.email}.`, { remedy: 'Use that address.' });
   }
-  const existingId = await existingAccount(platform, call);
+  const existing = await existingAccount(platform, call);
+  if (existing?.onlyOrgId && existing.onlyOrgId !== invite.org_id) throw passwordOfOneOrg();
+  const existingId = existing?.userId;
   const user = { ...input, passwordHash: existingId ? '' : await hashPassword(input.password) };
 
   return startSession(platform, call, operations.invites.accept.name, async (tx) => {
@@ -178,14 +196,14 @@ async function accept(platform: Platform, call: AcceptCall): Promise<Me> {
     await addMember(tx, { ...member, role: invite.role }, now());
     // Whoever holds a link for many could type anyone's address.
     if (invite.max_uses === 1 || invite.email) await applyStaged(platform, tx, member);
-    return member;
+    return { ...member, boundToOrg: Boolean(existing?.onlyOrgId) };
   });
 }
 
 async function existingAccount(
   platform: Platform,
   { input, address }: AcceptCall,
-): Promise<string | undefined> {
+): Promise<PasswordHolder | undefined> {
   const user = await platform.store.db
     .selectFrom('users')
     .select('id')

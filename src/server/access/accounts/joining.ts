@@ -7,6 +7,7 @@ import { nameKey } from '../name-key.ts';
 import { insertResource } from '../resources/tree.ts';
 import type { Membership } from './credentials.ts';
 import { endOrgCustody, isGovernedBy } from './custody.ts';
+import { freeSlug } from './slugs.ts';
 
 export interface NewUser {
   name: string;
@@ -19,9 +20,13 @@ export async function hasUsers(db: Db): Promise<boolean> {
   return (await db.selectFrom('users').select('id').limit(1).executeTakeFirst()) !== undefined;
 }
 
+/** Once there can be other orgs, the caller holds the lock `slugs`. */
 export async function createOrg(tx: Tx, name: string, now: number): Promise<string> {
   const id = newId(now);
-  await tx.insertInto('orgs').values({ id, name, created_at: now }).execute();
+  await tx
+    .insertInto('orgs')
+    .values({ id, name, slug: await freeSlug(tx, name), created_at: now })
+    .execute();
   await tx
     .insertInto('groups')
     .values({ id: newId(now), org_id: id, name: 'Everyone', name_key: nameKey('Everyone'), source: 'system' })

@@ -14,7 +14,9 @@ import {
 } from '../../platform/index.ts';
 import { recheckAccess } from '../recheck.ts';
 import type { Resources } from '../resources/resources.ts';
+import { countHoldings, transferHoldings } from '../resources/succession.ts';
 import { callerFor, type Membership } from './credentials.ts';
+import { keepPlatformAdmin } from './platform-admins.ts';
 
 export async function findMember(db: Db, member: Membership): Promise<Caller> {
   const found = await callerFor(db, member);
@@ -57,22 +59,34 @@ export function memberHandlers(platform: Platform, resources: Resources): Handle
         }),
     }),
 
+    implement(operations.members.holdings, {
+      effect: 'read',
+      needs: () => ORG_ADMIN,
+      async run({ input, caller }) {
+        const member = await findMember(store.db, { orgId: caller.orgId, userId: input.id });
+        return { items: await countHoldings(store.db, member) };
+      },
+    }),
+
     implement(operations.members.remove, {
       effect: 'destroy',
       needs: () => ORG_ADMIN,
       run: ({ input, caller, transact, audit }) =>
         transact(async (tx) => {
+          await resources.lockTree(tx, caller.orgId);
           const member = await findMember(tx, { orgId: caller.orgId, userId: input.id });
-          if (member.platformAdmin) {
-            throw new AetherError(
-              'conflict',
-              'The platform admin cannot be removed: nobody could take their place.',
-            );
-          }
-          await resources.runRemovalHooks(tx, member);
+          const heir =
+            input.transferTo === undefined
+              ? undefined
+              : await findMember(tx, { orgId: caller.orgId, userId: input.transferTo });
+          if (heir?.userId === member.userId)
+            throw new AetherError('invalid_input', 'transferTo: must be a member who stays.');
           await endAdminRights(platform, tx, member);
+          await resources.runRemovalHooks(tx, member, { by: caller, heir });
+          const transferred = heir && (await transferHoldings(resources, tx, member, heir));
           await removeMember(tx, member);
-          audit({ name: member.name });
+          if (member.platformAdmin) await keepPlatformAdmin(platform, tx);
+          audit({ name: member.name, transferTo: heir?.email, transferred });
           return DONE;
         }),
     }),
@@ -93,10 +107,8 @@ async function endAdminRights(platform: Platform, tx: Tx, { orgId, userId }: Mem
           remedy: 'Make someone else an admin first.',
         }),
     );
-  await tx
-    .deleteFrom('invites')
-    .where((where) => where.and({ org_id: orgId, created_by: userId }))
-    .execute();
+  for (const table of ['invites', 'tickets'] as const)
+    await tx.deleteFrom(table).where('org_id', '=', orgId).where('created_by', '=', userId).execute();
   recheckAccess(platform, tx, orgId);
 }
 
@@ -117,6 +129,10 @@ async function removeMember(tx: Tx, { orgId, userId }: Membership): Promise<void
     .deleteFrom('grants')
     .where('subject_id', '=', userId)
     .where('resource_id', 'in', othersResources)
+    .execute();
+  await tx
+    .deleteFrom('tickets')
+    .where((where) => where.and({ org_id: orgId, user_id: userId }))
     .execute();
   await tx
     .deleteFrom('members')

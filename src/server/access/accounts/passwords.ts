@@ -51,19 +51,34 @@ function limitsOn({ email, address }: Attempt): RateLimit[] {
   ];
 }
 
-/** The id of the user with this email and password. Failures are rate-limited. */
-export async function checkPassword({ store, counters }: Platform, attempt: Attempt): Promise<string> {
+export interface PasswordHolder {
+  userId: string;
+  /** The only org that the password opens, if an admin's link set it. */
+  onlyOrgId: string | null;
+}
+
+export function passwordOfOneOrg(): AetherError {
+  return new AetherError('forbidden', "This password was set by an admin's link, and opens only their org.", {
+    remedy: 'Reset it by email, or ask the platform admin for a link.',
+  });
+}
+
+/** The user with this email and password. Failures are rate-limited. */
+export async function checkPassword(
+  { store, counters }: Platform,
+  attempt: Attempt,
+): Promise<PasswordHolder> {
   // Counted before the check and refunded after it, so that guesses sent all at once are counted too.
   const limits = limitsOn(attempt);
   for (const limit of limits) await spend(counters, limit);
   const user = await store.db
     .selectFrom('users')
-    .select(['id', 'password_hash'])
+    .select(['id', 'password_hash', 'password_org_id'])
     .where('email', '=', attempt.email)
     .executeTakeFirst();
   if (!(await matches(attempt.password, user?.password_hash)) || !user) {
     throw new AetherError('invalid_credentials', 'The email or password is wrong.');
   }
   for (const limit of limits) await counters.add(limit.key, -1, limit.windowMs);
-  return user.id;
+  return { userId: user.id, onlyOrgId: user.password_org_id };
 }

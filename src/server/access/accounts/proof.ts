@@ -1,6 +1,6 @@
 // Addresses that are known to be their account's, and what follows from that.
 import type { Platform, Tx } from '../../platform/index.ts';
-import { recordAudit } from '../audit.ts';
+import { auditAccount, orgIdsOf } from './account-audit.ts';
 import { endOrgCustody, evictHolders } from './custody.ts';
 import { applyStaged } from './group-members.ts';
 
@@ -46,21 +46,12 @@ export async function promoteConfiguredAdmin(platform: Platform): Promise<void> 
   });
 }
 
-async function promote({ now }: Platform, tx: Tx, userId: string): Promise<void> {
-  await tx.updateTable('users').set({ platform_admin: 1 }).where('id', '=', userId).execute();
-  await endOrgCustody(tx, userId);
-  for (const orgId of await orgIdsOf(tx, userId)) {
-    const actor = { orgId, userId, adminMode: false };
-    await recordAudit(tx, { actor, operation: 'platform.promote', outcome: 'done', targetId: userId }, now());
-  }
+async function promote(platform: Platform, tx: Tx, userId: string): Promise<void> {
+  await makePlatformAdmin(tx, userId);
+  await auditAccount(platform, tx, { userId, operation: 'platform.promote' });
 }
 
-async function orgIdsOf(tx: Tx, userId: string): Promise<string[]> {
-  const rows = await tx
-    .selectFrom('members')
-    .select('org_id')
-    .where('user_id', '=', userId)
-    .orderBy('org_id')
-    .execute();
-  return rows.map(({ org_id }) => org_id);
+export async function makePlatformAdmin(tx: Tx, userId: string): Promise<void> {
+  await tx.updateTable('users').set({ platform_admin: 1 }).where('id', '=', userId).execute();
+  await endOrgCustody(tx, userId);
 }

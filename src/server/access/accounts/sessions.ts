@@ -14,13 +14,16 @@ import {
   ORG_ADMIN,
   type Platform,
   type PublicCall,
+  readSetting,
   type Tx,
 } from '../../platform/index.ts';
 import { recordAudit } from '../audit.ts';
 import { recheckAccess } from '../recheck.ts';
+import { browserName } from './browser-name.ts';
 import { authenticate, type Entrant, issueCredential, type Membership, SESSION } from './credentials.ts';
 import { hasUsers } from './joining.ts';
-import { checkPassword } from './passwords.ts';
+import { checkPassword, passwordOfOneOrg } from './passwords.ts';
+import { originOfOrg } from './slugs.ts';
 import { tokenOf } from './tokens.ts';
 
 const ADMIN_MODE_MS = HOUR;
@@ -32,7 +35,20 @@ export function sessionHandlers(platform: Platform): Handler[] {
   const { auth } = operations;
   return [
     implementPublic(auth.status, {
-      run: async () => ({ setupNeeded: !(await hasUsers(store.db)), version: VERSION }),
+      async run({ orgSlug }) {
+        const org = await store.db
+          .selectFrom('orgs')
+          .select('name')
+          .where('slug', '=', orgSlug ?? '')
+          .executeTakeFirst();
+        return {
+          setupNeeded: !(await hasUsers(store.db)),
+          version: VERSION,
+          registrationOpen: orgSlug === undefined && (await readSetting(store.db, 'registrationOpen')),
+          sendsMail: platform.config.smtpUrl !== undefined,
+          orgName: org?.name ?? null,
+        };
+      },
     }),
 
     implementPublic(auth.signIn, {
@@ -111,44 +127,71 @@ export async function startSession(
   operation: string,
   admit: (tx: Tx) => Promise<Entrant>,
 ): Promise<Me> {
-  const { store, now } = platform;
-  const { secret } = await store.transact(async (tx) => {
-    const member = await admit(tx);
-    await auditEntrance(tx, { member, call, operation, outcome: 'done' }, now());
-    return issueCredential(tx, member, SESSION, now());
-  });
+  const { store } = platform;
+  const secret = await store.transact(async (tx) =>
+    issueSession(platform, tx, { member: await admit(tx), call, operation }),
+  );
   call.setSession(secret);
   return describe(store.db, await authenticate(platform, secret));
 }
 
-async function identify(platform: Platform, call: SignInCall, operation: string): Promise<Membership> {
-  const { store, now } = platform;
-  const { email, orgId } = call.input;
-  let memberships = store.db
+/** Gives the secret for the cookie. An org's host signs in to no other org. */
+export async function issueSession(
+  platform: Platform,
+  tx: Tx,
+  entrance: Omit<Entrance, 'outcome'>,
+): Promise<string> {
+  const { member, call } = entrance;
+  const org = await tx.selectFrom('orgs').select('slug').where('id', '=', member.orgId).executeTakeFirst();
+  if (call.orgSlug !== undefined && call.orgSlug !== org?.slug) {
+    throw new AetherError('forbidden', "This is another org's address.", {
+      remedy: `Go to ${await originOfOrg(platform, tx, member.orgId)}.`,
+    });
+  }
+  await auditEntrance(tx, { ...entrance, outcome: 'done' }, platform.now());
+  const session = { ...SESSION, name: browserName(call.userAgent), address: call.address };
+  return (await issueCredential(tx, member, session, platform.now())).secret;
+}
+
+/** The org that an account enters: the one asked for, or whose host this is, or else the one joined last. */
+export function membershipOf(
+  db: Db,
+  { email, orgId, orgSlug }: { email: string; orgId?: string | undefined; orgSlug?: string | undefined },
+): Promise<Membership | undefined> {
+  let memberships = db
     .selectFrom('members')
     .innerJoin('users', 'users.id', 'user_id')
+    .innerJoin('orgs', 'orgs.id', 'org_id')
     .select(['user_id as userId', 'org_id as orgId'])
     .where('email', '=', email)
     .orderBy('joined_at', 'desc');
   if (orgId) memberships = memberships.where('org_id', '=', orgId);
-  const member = await memberships.executeTakeFirst();
+  if (orgSlug !== undefined) memberships = memberships.where('slug', '=', orgSlug);
+  return memberships.executeTakeFirst();
+}
 
-  try {
-    await checkPassword(platform, { ...call.input, address: call.address });
-  } catch (error) {
+async function identify(platform: Platform, call: SignInCall, operation: string): Promise<Entrant> {
+  const { store, now } = platform;
+  const { input, orgSlug, address } = call;
+  const member = await membershipOf(store.db, { ...input, orgSlug });
+  const { onlyOrgId } = await checkPassword(platform, { ...input, address }).catch(async (error: unknown) => {
     if (member && hasCode(error, 'invalid_credentials')) {
       await store.transact((tx) => auditEntrance(tx, { member, call, operation, outcome: 'refused' }, now()));
     }
     throw error;
-  }
-  if (member) return member;
-  throw new AetherError('forbidden', `${email} is not a member of ${orgId ? 'that' : 'any'} org.`, {
-    remedy: 'Ask an admin for an invite link.',
   });
+  if (!member) {
+    const which = input.orgId || orgSlug ? 'that' : 'any';
+    throw new AetherError('forbidden', `${input.email} is not a member of ${which} org.`, {
+      remedy: 'Ask an admin for an invite link.',
+    });
+  }
+  if (onlyOrgId && onlyOrgId !== member.orgId) throw passwordOfOneOrg();
+  return { ...member, boundToOrg: onlyOrgId !== null };
 }
 
 interface Entrance {
-  member: Membership;
+  member: Entrant;
   call: PublicCall<unknown>;
   operation: string;
   outcome: 'done' | 'refused';
@@ -174,5 +217,24 @@ async function describe(db: Db, caller: Caller): Promise<Me> {
   if (!org) throw new AetherError('unauthenticated', 'You are no longer a member of this org.');
   const otherOrgs = orgs.filter((other) => other !== org);
   const { userId: id, name, email, role, platformAdmin, adminMode, homeFolderId } = caller;
-  return { id, name, email, role, platformAdmin, adminMode, homeFolderId, org, otherOrgs };
+  const user = await db
+    .selectFrom('users')
+    .select(['email_proven_at', 'password_hash'])
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
+  return {
+    id,
+    name,
+    email,
+    role,
+    platformAdmin,
+    adminMode,
+    homeFolderId,
+    org,
+    otherOrgs,
+    boundToOrg: caller.boundToOrg ?? false,
+    emailProven: user.email_proven_at !== null,
+    hasPassword: user.password_hash !== null,
+    motd: await readSetting(db, 'motd'),
+  };
 }

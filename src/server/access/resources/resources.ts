@@ -32,8 +32,12 @@ export type SharedHook = (
   share: { resourceId: string; by: Caller; memberIds: string[] },
 ) => Promise<void>;
 
-/** Runs in the transaction that removes a member, before anything else. */
-export type RemovalHook = (tx: Tx, member: Pick<Caller, 'userId' | 'orgId'>) => Promise<void>;
+/** Runs in the transaction that removes a member, with the tree's lock, before what they own goes to any `heir`. */
+export type RemovalHook = (
+  tx: Tx,
+  member: Caller,
+  removal: { by: Caller; heir: Caller | undefined },
+) => Promise<void>;
 
 const HOOK_BATCH = 500;
 
@@ -169,8 +173,8 @@ export class Resources {
     this.#removalHooks.push(hook);
   }
 
-  async runRemovalHooks(...[tx, member]: Parameters<RemovalHook>): Promise<void> {
-    for (const hook of this.#removalHooks) await hook(tx, member);
+  async runRemovalHooks(...given: Parameters<RemovalHook>): Promise<void> {
+    for (const hook of this.#removalHooks) await hook(...given);
   }
 
   async runHooks(

@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import type { TLSSocket } from 'node:tls';
 import ipaddr from 'ipaddr.js';
 import type { Config } from '../config.ts';
+import { originOfSlug, slugOfHost } from '../org-hosts.ts';
 
 /** The other end of an HTTP connection, whatever a proxy says of who is behind it. */
 export interface Peer {
@@ -19,6 +20,8 @@ export interface Arrival {
   address: string;
   /** The host that the client asked for, with its port if it gave one. The client chooses it freely. */
   host: string;
+  /** The org whose subdomain that is. */
+  orgSlug: string | undefined;
   /** Whether the client came over HTTPS. */
   isSecure: boolean;
   /** For links in the answer to this client. A link for anyone else starts with `platform.url`. */
@@ -46,12 +49,14 @@ export function arrivalOf({ socket, headers }: IncomingMessage, config: Config):
   const scheme = forwarded('proto')[0] ?? ((socket as TLSSocket).encrypted ? 'https' : 'http');
   const isSecure = /^(https|wss)$/i.test(scheme);
   const isRelayed = isProxy || Object.keys(headers).some((name) => PROXY_MARK.test(name));
+  const orgSlug = slugOfHost(config, host);
   return {
     peer: { address: peerAddress, host: headers.host ?? '', isRelayed },
     address,
     host,
+    orgSlug,
     isSecure,
-    origin: config.publicUrl ?? new URL(`${isSecure ? 'https' : 'http'}://${host}`).origin,
+    origin: config.publicUrl ? originOfSlug(config, config.publicUrl, orgSlug) : new URL(`${isSecure ? 'https' : 'http'}://${host}`).origin,
   };
 }
 

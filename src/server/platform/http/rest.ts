@@ -59,7 +59,7 @@ async function answer(
   const { operation } = handler;
   const { incoming } = context.env;
   const arrival = arrivalOf(incoming, parts.config);
-  const caller = handler.isPublic ? undefined : await parts.gate.authenticate(secretOf(incoming));
+  const caller = handler.isPublic ? undefined : await parts.gate.authenticate(secretOf(incoming), incoming);
   const maxBytes = operation.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES;
   const [inQuery] = Object.keys(context.req.query());
   if (endpoint.fieldsIn === 'body' && inQuery !== undefined) {
@@ -83,6 +83,8 @@ async function answer(
     address: arrival.address,
     peer: arrival.peer,
     origin: arrival.origin,
+    orgSlug: arrival.orgSlug,
+    userAgent: incoming.headers['user-agent'],
     setSession: (secret) =>
       context.header('set-cookie', sessionCookie(secret, isOverHttps(arrival, parts.config))),
   });

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import type { Action, ResourceType } from '../../../common/access/actions.ts';
 import type { Role } from '../../../common/operations/accounts.ts';
 import type { Tx } from '../store/tables.ts';
@@ -61,8 +62,8 @@ export interface AuditRecord {
 
 /** Who is calling and what they may do. The access folder provides it, for HTTP, sockets and git alike. */
 export interface Gate {
-  /** The caller whose sign-in or token this is. Throws `unauthenticated`. */
-  authenticate(secret: string | undefined): Promise<Caller>;
+  /** The caller whose sign-in or token this is. Throws `unauthenticated`, also at another org's host. */
+  authenticate(secret: string | undefined, request: IncomingMessage): Promise<Caller>;
   /** Throws `not_found` or `forbidden` unless every need is met, and audits the refusal under `operation`. */
   authorize(caller: Caller, needs: Need[], operation: string): Promise<void>;
   /** Throws `not_found` unless the caller may view the resource. Audits nothing, so it suits rechecks. */

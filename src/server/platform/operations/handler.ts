@@ -17,6 +17,9 @@ export interface CallContext {
   peer?: Peer;
   /** The origin for links in the answer. The caller can sway it, so a link for anyone else starts with `platform.url`. */
   origin: string;
+  /** The org whose subdomain the call came to. */
+  orgSlug?: string | undefined;
+  userAgent?: string | undefined;
   /** Gives the browser its sign-in cookie, or with null takes it away. */
   setSession(secret: string | null): void;
 }

@@ -97,7 +97,7 @@ function subjectOf({ resourceId }: Target, caller: Caller): string {
 }
 
 async function admit({ gate }: SocketParts, request: IncomingMessage, target: Target): Promise<Admission> {
-  const caller = await gate.authenticate(secretOf(request));
+  const caller = await gate.authenticate(secretOf(request), request);
   return { caller, standing: await gate.standing(caller, target.channel.type, subjectOf(target, caller)) };
 }
 
@@ -106,7 +106,7 @@ async function admitFirst(parts: SocketParts, request: IncomingMessage, target: 
   const { channel } = target;
   const operation = `socket ${channel.path}`;
   refuseCrossOrigin(request, config);
-  const caller = await gate.authenticate(secretOf(request));
+  const caller = await gate.authenticate(secretOf(request), request);
   const resourceId = subjectOf(target, caller);
   await gate.authorize(caller, [may('view', channel.type, resourceId)], operation);
   if (caller.adminMode && target.resourceId) {

@@ -1,0 +1,58 @@
+import { type ReactElement, useState } from 'react';
+import type { Member } from '../../common/operations/accounts.ts';
+import { api, useAction, useApi } from '../api/index.ts';
+import { Field, FormDialog, openDialog, SecretDialog, Select } from '../ui/index.ts';
+
+export function showResetLink(link: string, name: string): void {
+  openDialog((close) => (
+    <SecretDialog label="reset link" secret={link} onClose={close}>
+      Give it to {name} alone: whoever opens it chooses their password. It works once, for an hour.
+    </SecretDialog>
+  ));
+}
+
+export function RemoveDialog({ member, onClose }: { member: Member; onClose(): void }): ReactElement {
+  const { id, name } = member;
+  const holdings = useApi(api.members.holdings, { id }, { staleTime: 0 });
+  const others = useApi(api.members.list, {}).data?.items.filter((other) => other.id !== id);
+  const [heirId, setHeirId] = useState('');
+  const remove = useAction(api.members.remove, {
+    inlineError: true,
+    invalidates: [api.members.list, api.invites.list],
+    onSuccess: onClose,
+  });
+  const owned =
+    holdings.data?.items.map(({ type, count }) => `${count} ${type}${count === 1 ? '' : 's'}`) ?? [];
+  const hint = heirId
+    ? 'Schedules wait until their new owner accepts them. Chats, runs and home files stay private.'
+    : 'It stays shared as it is, and an admin reaches the rest in admin mode.';
+  return (
+    <FormDialog
+      danger
+      title={`Remove ${name}?`}
+      description="Their sign-ins, tokens, keys, webhooks and public links end at once, and their runs and schedules stop."
+      submitLabel="Remove"
+      onSubmit={() => remove.mutate({ id, transferTo: heirId || undefined })}
+      pending={remove.isPending}
+      disabled={holdings.isPending}
+      error={remove.error}
+      onClose={onClose}
+    >
+      {owned.length > 0 && (
+        <>
+          <p>They own {new Intl.ListFormat('en-GB').format(owned)}.</p>
+          <Field label="Transfer to" hint={hint}>
+            <Select value={heirId} onChange={(event) => setHeirId(event.target.value)}>
+              <option value="">Nobody</option>
+              {others?.map((other) => (
+                <option key={other.id} value={other.id}>
+                  {other.name} ({other.email})
+                </option>
+              ))}
+            </Select>
+          </Field>
+        </>
+      )}
+    </FormDialog>
+  );
+}
