@@ -2,7 +2,15 @@ import { once } from 'node:events';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { HOUR } from '../../src/server/platform/index.ts';
 import { browserOf, mailedLink, secretOf } from '../support/accounts.ts';
-import { addMember, clientOf, firstAdmin, joinBy, PASSWORD, type Person, socketOf } from '../support/people.ts';
+import {
+  addMember,
+  clientOf,
+  firstAdmin,
+  joinBy,
+  PASSWORD,
+  type Person,
+  socketOf,
+} from '../support/people.ts';
 import { startSmtp } from '../support/receivers.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeOnEachStore } from '../support/suites.ts';
@@ -17,13 +25,17 @@ describeOnEachStore('passwords and addresses', (store) => {
   let admin: Person;
   beforeAll(async () => {
     smtp = await startSmtp();
-    server = await startTestServer({ store, env: { ...smtp.env, AETHER_PLATFORM_ADMIN_EMAIL: 'operator@example.com' } });
+    server = await startTestServer({
+      store,
+      env: { ...smtp.env, AETHER_PLATFORM_ADMIN_EMAIL: 'operator@example.com' },
+    });
     admin = await firstAdmin(server);
   });
   afterAll(() => server.stop().then(smtp.stop));
 
   const anyone = () => clientOf(server.url);
-  const reset = (made, password = NEW) => anyone().account.resetPassword({ secret: secretOf(made), password });
+  const reset = (made, password = NEW) =>
+    anyone().account.resetPassword({ secret: secretOf(made), password });
   const mailedReset = ({ email }) => mailedLink(smtp, email, () => anyone().account.requestReset({ email }));
   const mailedProof = ({ email, api }) => mailedLink(smtp, email, () => api.account.requestProof({}));
 
@@ -33,7 +45,9 @@ describeOnEachStore('passwords and addresses', (store) => {
     const browser = browserOf(member);
     const link = await admin.api.members.resetLink({ id: member.id });
     await anyone().auth.signIn({ email, password: PASSWORD });
-    await expect(browser.account.changePassword({ current: 'wrong', password: NEW })).rejects.toThrow('current password');
+    await expect(browser.account.changePassword({ current: 'wrong', password: NEW })).rejects.toThrow(
+      'current password',
+    );
     await browser.account.changePassword({ current: PASSWORD, password: NEW });
     expect((await member.api.sessions.list({})).items).toHaveLength(1);
     expect((await browser.sessions.list({})).items).toMatchObject([{ current: true }]);
@@ -50,15 +64,24 @@ describeOnEachStore('passwords and addresses', (store) => {
     const outcomes = await Promise.allSettled([reset(link), reset(link)]);
     expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
     await closed;
-    for (const api of [holder.api, browserOf(holder)]) await expect(api.auth.me({})).rejects.toMatchObject(SIGNED_OUT);
-    expect(await anyone().auth.signIn({ email: holder.email, password: NEW })).toMatchObject({ emailProven: true, boundToOrg: false });
+    for (const api of [holder.api, browserOf(holder)])
+      await expect(api.auth.me({})).rejects.toMatchObject(SIGNED_OUT);
+    expect(await anyone().auth.signIn({ email: holder.email, password: NEW })).toMatchObject({
+      emailProven: true,
+      boundToOrg: false,
+    });
   });
 
   test('only its own account can use a proof, which promotes, and lets tokens outlast a reset', async () => {
-    const operator = await joinBy((await admin.api.invites.create({})).link, { name: 'Operator', email: 'operator@example.com' });
+    const operator = await joinBy((await admin.api.invites.create({})).link, {
+      name: 'Operator',
+      email: 'operator@example.com',
+    });
     const proof = await mailedProof(operator);
     await expect(reset(proof)).rejects.toMatchObject(DEAD);
-    await expect(admin.api.account.prove({ secret: secretOf(proof) })).rejects.toMatchObject({ code: 'forbidden' });
+    await expect(admin.api.account.prove({ secret: secretOf(proof) })).rejects.toMatchObject({
+      code: 'forbidden',
+    });
     await operator.api.account.prove({ secret: secretOf(proof) });
     await reset(await mailedReset(operator));
     expect(await operator.api.auth.me({})).toMatchObject({ emailProven: true, platformAdmin: true });
@@ -70,12 +93,18 @@ describeOnEachStore('passwords and addresses', (store) => {
     const ask = async (email: string) => {
       const answers = [];
       for (let count = 0; count < 6; count++)
-        answers.push(await anyone().account.requestReset({ email }).catch(({ code }) => code));
+        answers.push(
+          await anyone()
+            .account.requestReset({ email })
+            .catch(({ code }) => code),
+        );
       return answers;
     };
     const expected = [...Array(5).fill({ ok: true }), 'rate_limited'];
     expect(await ask('nobody@example.com')).toEqual(expected);
-    const link = await mailedLink(smtp, member.email, async () => expect(await ask(member.email)).toEqual(expected));
+    const link = await mailedLink(smtp, member.email, async () =>
+      expect(await ask(member.email)).toEqual(expected),
+    );
     await server.advance(HOUR);
     await expect(reset(link)).rejects.toMatchObject(DEAD);
     expect(smtp.mails.flatMap(({ recipients }) => recipients)).not.toContain('nobody@example.com');
@@ -87,7 +116,10 @@ describeOnEachStore('passwords and addresses', (store) => {
     await expect(admin.api.members.resetLink({ id: admin.id })).rejects.toThrow('beyond this org');
     await reset(await admin.api.members.resetLink({ id }), PASSWORD);
     const { token } = await anyone().auth.createToken({ email, password: PASSWORD, name: 'Kept' });
-    expect(await clientOf(server.url, token).auth.me({})).toMatchObject({ boundToOrg: true, emailProven: false });
+    expect(await clientOf(server.url, token).auth.me({})).toMatchObject({
+      boundToOrg: true,
+      emailProven: false,
+    });
     const { link } = await admin.api.orgs.create({ name: 'Second' });
     await expect(joinBy(link, { name: 'Same', email })).rejects.toThrow('opens only their org');
 
@@ -110,16 +142,22 @@ describeOnEachStore('passwords and addresses', (store) => {
     await reset(await admin.api.members.resetLink({ id }));
     const { token } = await anyone().auth.createToken({ email, password: NEW, name: 'Bound' });
     const blob = Buffer.concat([Buffer.from('\0\0\0\x0bssh-ed25519\0\0\0\x20'), Buffer.alloc(32, 7)]);
-    await clientOf(server.url, token).ssh.addKey({ publicKey: `ssh-ed25519 ${blob.toString('base64')} laptop` });
+    await clientOf(server.url, token).ssh.addKey({
+      key: `ssh-ed25519 ${blob.toString('base64')} laptop`,
+    });
     await admin.api.platform.setAdmin({ id, on: true });
     expect(await server.platform.store.db.selectFrom('ssh_keys').selectAll().execute()).toEqual([]);
-    await expect(anyone().auth.signIn({ email, password: NEW })).rejects.toMatchObject({ code: 'invalid_credentials' });
+    await expect(anyone().auth.signIn({ email, password: NEW })).rejects.toMatchObject({
+      code: 'invalid_credentials',
+    });
   });
 
   test('a terminal gets its token once, and only when a browser has allowed it', async () => {
     const { secret, code } = await anyone().sessions.startLogin({ name: 'Terminal' });
     const collect = () => anyone().sessions.collectLogin({ secret });
-    await expect(admin.api.sessions.answerLogin({ code, allow: true })).rejects.toMatchObject({ code: 'forbidden' });
+    await expect(admin.api.sessions.answerLogin({ code, allow: true })).rejects.toMatchObject({
+      code: 'forbidden',
+    });
     expect(await collect()).toEqual({ token: null });
     await browserOf(admin).sessions.answerLogin({ code, allow: true });
     expect((await clientOf(server.url, (await collect()).token).auth.me({})).id).toBe(admin.id);

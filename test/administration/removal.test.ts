@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { insertResource } from '../../src/server/access/resources/tree.ts';
 import { createWorkspace, ended, HOLD, launchScript, printed, repositoryOf } from '../runs/launching.ts';
 import { handleOn, scheduleOf, useWorld } from '../schedules/rig.ts';
 import { addMember, joinBy, share } from '../support/people.ts';
@@ -17,25 +18,31 @@ describeOnEachStore(
       const reader = await addMember(admin, 'Fourth Member');
       await share(heir, heir.homeFolderId, admin, ['view']);
       await share(leaver, leaver.homeFolderId, reader, ['view']);
-      const { id } = await leaver.api.notebooks.create({ name: 'Revenue' });
-      await leaver.api.cells.create({ notebookId: id, source: 'select 1' });
+      const { id } = await leaver.api.notebooks.create({ name: 'Revenue', cells: [{ source: 'select 1' }] });
       const schedule = await scheduleOf(leaver, { notebookId: id, cron: '0 * * * *' });
       const chat = await server.platform.store.transact(async (tx) => {
-        const { insertResource } = await import('../../src/server/access/resources/tree.ts');
-        return insertResource(tx, { userId: leaver.id, orgId: leaver.org.id }, { type: 'chat', name: 'Private' }, 0);
+        return insertResource(
+          tx,
+          { userId: leaver.id, orgId: leaver.org.id },
+          { type: 'chat', name: 'Private' },
+          0,
+        );
       });
       expect((await admin.api.members.holdings({ id: leaver.id })).items).toEqual([
         { type: 'notebook', count: 1 },
         { type: 'schedule', count: 1 },
       ]);
-      await expect(admin.api.members.remove({ id: leaver.id, transferTo: leaver.id })).rejects.toThrow('who stays');
+      await expect(admin.api.members.remove({ id: leaver.id, transferTo: leaver.id })).rejects.toThrow(
+        'who stays',
+      );
       await admin.api.members.remove({ id: leaver.id, transferTo: heir.id });
 
       const notebook = await reader.api.resources.get({ id });
       expect(notebook.owner.id).toBe(heir.id);
       expect((await heir.api.resources.get({ id: notebook.parentId })).name).toBe('From Third Member');
       await expect(admin.api.resources.get({ id })).rejects.toMatchObject(HIDDEN);
-      for (const own of [chat, leaver.homeFolderId]) await expect(heir.api.resources.get({ id: own })).rejects.toMatchObject(HIDDEN);
+      for (const own of [chat, leaver.homeFolderId])
+        await expect(heir.api.resources.get({ id: own })).rejects.toMatchObject(HIDDEN);
 
       const inherited = handleOn(heir, schedule.id);
       await server.advance(2 * 3_600_000);
@@ -59,10 +66,18 @@ describeOnEachStore(
 
       await admin.api.members.remove({ id: leaver.id, transferTo: admin.id });
       const stopped = await ended(admin, run);
-      expect(stopped).toMatchObject({ owner: { id: leaver.id }, problem: { message: expect.stringContaining('has left the org') } });
-      expect(await repositoryOf(server, workspace.id)('show', `${stopped.branch}:work.txt`)).toContain('kept');
+      expect(stopped).toMatchObject({
+        owner: { id: leaver.id },
+        problem: { message: expect.stringContaining('has left the org') },
+      });
+      expect(await repositoryOf(server, workspace.id)('show', `${stopped.branch}:work.txt`)).toContain(
+        'kept',
+      );
 
-      const back = await joinBy((await admin.api.invites.create({})).link, { name: 'Back', email: leaver.email });
+      const back = await joinBy((await admin.api.invites.create({})).link, {
+        name: 'Back',
+        email: leaver.email,
+      });
       expect((await back.api.webhooks.list({})).items).toEqual([]);
       await expect(leaver.api.auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
     });

@@ -1,5 +1,6 @@
 import { AetherError, notFound } from '../../common/errors.ts';
 import {
+  arrivalOf,
   type Caller,
   type Db,
   type Gate,
@@ -7,7 +8,6 @@ import {
   type Platform,
   type ResourceNeed,
   type Standing,
-  arrivalOf,
 } from '../platform/index.ts';
 import { authenticate } from './accounts/credentials.ts';
 import { recordAudit } from './audit.ts';
@@ -30,7 +30,8 @@ export function createGate(platform: Platform): Gate {
   }
 
   return {
-    authenticate: (secret, request) => authenticate(platform, secret, arrivalOf(request, platform.config).orgSlug),
+    authenticate: (secret, request) =>
+      authenticate(platform, secret, arrivalOf(request, platform.config).orgSlug),
     authorize,
     async standing(caller, type, id): Promise<Standing> {
       const { locked: _, ...standing } = await standingOn(store.db, caller, { type, id });

@@ -56,7 +56,9 @@ export function arrivalOf({ socket, headers }: IncomingMessage, config: Config):
     host,
     orgSlug,
     isSecure,
-    origin: config.publicUrl ? originOfSlug(config, config.publicUrl, orgSlug) : new URL(`${isSecure ? 'https' : 'http'}://${host}`).origin,
+    origin: config.publicUrl
+      ? originOfSlug(config, config.publicUrl, orgSlug)
+      : new URL(`${isSecure ? 'https' : 'http'}://${host}`).origin,
   };
 }
 
