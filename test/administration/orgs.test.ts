@@ -162,6 +162,9 @@ describeOnEachStore('subdomains', (store) => {
       password: PASSWORD,
     });
     expect(JSON.parse(signedIn.body).org.name).toBe('Example');
+    expect(JSON.parse((await at('second.aether.test', '/api/v1/auth/status')).body).orgName).toBe(
+      'Second Org',
+    );
     const { url } = await browserOf(admin).sessions.switchOrg({ orgId: second.id });
     expect(url).toContain(`${originOf('second')}/enter#`);
     const enter = (slug) =>

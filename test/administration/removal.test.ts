@@ -47,7 +47,7 @@ describeOnEachStore(
       const inherited = handleOn(heir, schedule.id);
       await server.advance(2 * 3_600_000);
       expect(await inherited.history()).toEqual([]);
-      expect(await inherited.get()).toMatchObject({ paused: true, accepted: false });
+      expect(await inherited.get()).toMatchObject({ paused: true, proposedBy: 'Its former owner' });
       expect(await inherited.notices()).toMatchObject([{ kind: 'schedule_proposed' }]);
       await inherited.accept();
       expect(await inherited.rows()).toEqual([[1]]);

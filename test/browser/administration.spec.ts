@@ -8,7 +8,10 @@ import { DIST_DIR } from '../support/servers.ts';
 import { expect, test } from './fixtures.ts';
 import { chooseFromRow, inspect, rowOf } from './shell-screens.ts';
 
-test('the platform admin makes an org, opens registration, and switches org', async ({ admin, page: guest }) => {
+test('the platform admin makes an org, opens registration, and switches org', async ({
+  admin,
+  page: guest,
+}) => {
   const { page } = admin;
   await page.goto('/settings/all-orgs');
   await page.getByRole('button', { name: 'New org' }).click();
@@ -47,12 +50,24 @@ test('the platform admin makes an org, opens registration, and switches org', as
   await expect(page.getByRole('button', { name: 'Switch org: Research' })).toBeVisible();
 });
 
-test('a locked-out admin recovers, logs a terminal in, and removes a member', async ({ server, admin, member, page }) => {
+test('a locked-out admin recovers, logs a terminal in, and removes a member', async ({
+  server,
+  admin,
+  member,
+  page,
+}) => {
   await member.api.notebooks.create({ name: 'Revenue' });
   await page.goto('/');
   await page.getByRole('link', { name: 'Forgot your password?' }).click();
   await expect(page.getByText('aether recover')).toBeVisible();
-  const { stdout } = await aether(['recover', admin.email, '--data', server.dataDir, '--port', new URL(server.url).port]);
+  const { stdout } = await aether([
+    'recover',
+    admin.email,
+    '--data',
+    server.dataDir,
+    '--port',
+    new URL(server.url).port,
+  ]);
   await page.goto(stdout.trim().replace('localhost', '127.0.0.1'));
   await page.getByLabel('New password').fill('a password to remember');
   await inspect(page, 'reset-password');
@@ -63,7 +78,10 @@ test('a locked-out admin recovers, logs a terminal in, and removes a member', as
   await inspect(page, 'security');
 
   const env = { AETHER_CONFIG_DIR: scratchDir('login') };
-  const login = spawn(process.execPath, [join(DIST_DIR, 'aether.js'), 'login', server.url], { env, timeout: 120_000 });
+  const login = spawn(process.execPath, [join(DIST_DIR, 'aether.js'), 'login', server.url], {
+    env,
+    timeout: 120_000,
+  });
   const exited = once(login, 'exit');
   const said = await waitForOutput(login, /Waiting/);
   await page.goto(said().match(/http\S+/)[0]);

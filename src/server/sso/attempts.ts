@@ -25,8 +25,8 @@ export interface Attempt extends Intent {
 }
 
 /** Each realm has its own, so that one org's provider cannot be handed a code that another issued. */
-export function redirectUriOf({ config }: Platform, origin: string, realm: string): string {
-  return `${config.publicUrl ?? origin}/sso/callback/${realm}`;
+export function redirectUriOf(origin: string, realm: string): string {
+  return `${origin}/sso/callback/${realm}`;
 }
 
 /** The path if it is one on this site, however a browser reads it, and else the home page. */
@@ -44,7 +44,7 @@ export async function depart(
   intent: Intent,
 ): Promise<Departure> {
   const [state, nonce, secret] = [newSecret(), newSecret(), newSecret()];
-  const redirectUri = redirectUriOf(platform, origin, provider.realm);
+  const redirectUri = redirectUriOf(origin, provider.realm);
   const protocol = await protocolOf(platform, provider.kind);
   const url = await protocol.departureUrl({ provider, redirectUri, state, nonce, verifier: secret });
   await platform.store.db

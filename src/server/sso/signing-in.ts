@@ -41,8 +41,8 @@ export function signInHandlers(parts: Parts): Handler[] {
 
   return [
     implementPublic(sso.options, {
-      async run({ input }) {
-        const org = await orgMeant(db, input.org);
+      async run({ input, orgSlug }) {
+        const org = await orgMeant(db, input.org, orgSlug);
         const on = (await providersOn(db, org?.id)).filter(({ realm }) => org || realm === SHARED);
         // Without a provider, a visitor has no reason to learn the org's name.
         return {
@@ -74,9 +74,14 @@ export function signInHandlers(parts: Parts): Handler[] {
   ];
 }
 
-/** The one named, or else the server's only one. */
-async function orgMeant(db: Db, id: string | undefined): Promise<{ id: string; name: string } | null> {
+/** The one whose host this is, or the one named, or else the server's only one. */
+async function orgMeant(
+  db: Db,
+  id: string | undefined,
+  slug: string | undefined,
+): Promise<{ id: string; name: string } | null> {
   const all = db.selectFrom('orgs').select(['id', 'name']);
+  if (slug !== undefined) return (await all.where('slug', '=', slug).executeTakeFirst()) ?? null;
   const named = id && (await all.where('id', '=', id).executeTakeFirst());
   if (named) return named;
   const [only = null, second] = await all.limit(2).execute();

@@ -77,7 +77,7 @@ function questionAbout({
   const doubt = emailProven ? '' : ' Their address is not confirmed, so be sure who they are.';
   return {
     title: `Make ${name} a platform admin?`,
-    description: `They could reset anyone’s password, and reach the server’s network and disk.${doubt}`,
+    description: `They could reset anyone’s password, and reach the server’s network and disk. Their org’s own sign-on, and a password set by its admin’s link, stop working for them.${doubt}`,
     confirmLabel: 'Make platform admin',
   };
 }

@@ -21,6 +21,7 @@ import {
   type Tables,
   type Tx,
 } from '../../platform/index.ts';
+import { isGovernedBy } from './custody.ts';
 import { applyStaged } from './group-members.ts';
 import { addMember, createFirstAdmin, createUser } from './joining.ts';
 import { checkPassword, hashPassword, type PasswordHolder, passwordOfOneOrg } from './passwords.ts';
@@ -193,6 +194,7 @@ async function accept(platform: Platform, call: AcceptCall): Promise<Me> {
       return createFirstAdmin(platform, tx, { ...user, orgName: input.orgName });
     }
     const member = { orgId: invite.org_id, userId: existingId ?? (await createUser(tx, user, now())) };
+    if (existing?.onlyOrgId && !(await isGovernedBy(tx, member))) throw passwordOfOneOrg();
     await addMember(tx, { ...member, role: invite.role }, now());
     // Whoever holds a link for many could type anyone's address.
     if (invite.max_uses === 1 || invite.email) await applyStaged(platform, tx, member);
