@@ -32,7 +32,11 @@ export function probeRoutes(platform: Platform, gate: Gate): Hono<HttpEnv> {
     .get('/metrics', async (context) => {
       const secret = secretOf(context.env.incoming);
       if (!isSame(secret, config.metricsToken))
-        await gate.authorize(await gate.authenticate(secret, context.env.incoming), [PLATFORM_ADMIN], 'metrics');
+        await gate.authorize(
+          await gate.authenticate(secret, context.env.incoming),
+          [PLATFORM_ADMIN],
+          'metrics',
+        );
       metrics ??= import('./metrics.ts').then(({ startMetrics }) => startMetrics(platform));
       const registry = await metrics;
       return context.body(await registry.metrics(), 200, { 'content-type': registry.contentType });
