@@ -2,12 +2,12 @@
 // before anything is installed. With --tests it also gets what only the tests need; with --prepare, as npm
 // calls it when packing or installing from git, it only builds.
 import { spawnSync } from 'node:child_process';
-import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHDB_FOLDER, CHDB_VERSION, hasChdb } from './chdb.js';
 import { hasMinio, MINIO_FOLDER } from './minio.js';
 import { BUILD_STAMP, digestOf, INSTALL_STAMP, isFresh, record } from './stamps.js';
-import { findCommand, findProgram, PROGRAMS } from './system-programs.js';
+import { findCommand, findProgram, PROGRAMS, UNPACKED_FOLDER } from './system-programs.js';
 
 /** @import { ProgramName } from './system-programs.js' */
 
@@ -52,7 +52,9 @@ function fail(message) {
  */
 function installSystemPrograms(forTests) {
   const names = /** @type {ProgramName[]} */ (Object.keys(PROGRAMS));
-  const missing = names.filter((name) => (forTests || !PROGRAMS[name].testsOnly) && !findProgram(name));
+  const missing = names.filter(
+    (name) => (forTests || !PROGRAMS[name].testsOnly) && !PROGRAMS[name].unpacked && !findProgram(name),
+  );
   if (missing.length > 0 && process.getuid?.() === 0 && findCommand('apt-get')) {
     const packages = missing.map((name) => PROGRAMS[name].packages.apt);
     say(`installing ${packages.join(', ')} with apt-get.`);
@@ -65,6 +67,25 @@ function installSystemPrograms(forTests) {
     }
   }
   for (const name of missing.filter((name) => !findProgram(name))) explainMissing(name);
+}
+
+/**
+ * After npm's packages, since `npm ci` empties the folder.
+ * @returns {void}
+ */
+function unpackSystemPrograms() {
+  const names = /** @type {ProgramName[]} */ (Object.keys(PROGRAMS));
+  for (const name of names.filter((name) => PROGRAMS[name].unpacked && !findProgram(name))) {
+    if (findCommand('apt-get')) {
+      say(`unpacking ${name}, without installing it.`);
+      mkdirSync(UNPACKED_FOLDER, { recursive: true });
+      if (process.getuid?.() === 0) run('apt-get', ['update', '-qq']);
+      spawnSync('apt-get', ['download', PROGRAMS[name].packages.apt], { cwd: UNPACKED_FOLDER });
+      for (const file of readdirSync(UNPACKED_FOLDER).filter((file) => file.endsWith('.deb')))
+        run('dpkg', ['--extract', join(UNPACKED_FOLDER, file), UNPACKED_FOLDER]);
+    }
+    if (!findProgram(name)) explainMissing(name);
+  }
 }
 
 /**
@@ -173,6 +194,7 @@ if (!process.argv.includes('--prepare')) {
   installSystemPrograms(process.argv.includes('--tests'));
   installPackages();
   if (process.argv.includes('--tests')) {
+    unpackSystemPrograms();
     installChdb();
     installMinio();
   }

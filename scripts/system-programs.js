@@ -3,13 +3,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'apt' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis' | 'ssh' | 'rsync'} ProgramName */
+/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'apt' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis' | 'ssh' | 'rsync' | 'nginx'} ProgramName */
 
 /**
  * @typedef {object} Program
  * @property {string[]} commands Any one of these will do.
  * @property {string} usedFor
  * @property {boolean} testsOnly
+ * @property {boolean} [unpacked] Set-up unpacks it into `UNPACKED_FOLDER`, since installing it would start a service.
  * @property {{ apt: string, dnf: string, pacman: string, brew?: string }} packages
  */
 
@@ -89,7 +90,7 @@ export const PROGRAMS = {
   },
   openssl: {
     commands: ['openssl'],
-    usedFor: "tests of connectors' TLS",
+    usedFor: 'tests of TLS',
     testsOnly: true,
     packages: { apt: 'openssl', dnf: 'openssl', pacman: 'openssl', brew: 'openssl' },
   },
@@ -105,6 +106,13 @@ export const PROGRAMS = {
     testsOnly: true,
     packages: { apt: 'rsync', dnf: 'rsync', pacman: 'rsync', brew: 'rsync' },
   },
+  nginx: {
+    commands: ['nginx'],
+    usedFor: 'tests behind a proxy',
+    testsOnly: true,
+    unpacked: true,
+    packages: { apt: 'nginx', dnf: 'nginx', pacman: 'nginx', brew: 'nginx' },
+  },
   redis: {
     commands: ['redis-server', 'valkey-server'],
     usedFor: 'tests of several servers',
@@ -112,6 +120,8 @@ export const PROGRAMS = {
     packages: { apt: 'redis-server', dnf: 'valkey', pacman: 'valkey', brew: 'redis' },
   },
 };
+
+export const UNPACKED_FOLDER = join(import.meta.dirname, '../node_modules/.cache/debian');
 
 /** Debian keeps PostgreSQL's server programs off the PATH. */
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
@@ -126,6 +136,7 @@ export function findCommand(command) {
     ...(process.env.PATH ?? '').split(delimiter),
     // MariaDB's server is here, which is on root's PATH alone.
     '/usr/sbin',
+    join(UNPACKED_FOLDER, 'usr/sbin'),
     ...versions.map((version) => join(DEBIAN_POSTGRES, version, 'bin')),
   ];
   return folders.map((folder) => join(folder, command)).find(existsSync);

@@ -1,6 +1,7 @@
 import { type Api, createClient, type Server } from '../common/operations/client.ts';
 import { routesOf } from '../common/operations/contract.ts';
 import { VERSION, VERSION_HEADER } from '../common/version.ts';
+import { authorityOf } from './authority.ts';
 import { printable, say } from './output.ts';
 import { currentLogin, type Login } from './saved-login.ts';
 
@@ -9,15 +10,15 @@ export interface Connection extends Login {
 }
 
 /**
- * Node's `fetch` gives up on an answer after five minutes, which a query or an import may rightly pass. Its one setting for
- * that is on the dispatcher, which exists once something has touched `Headers`.
+ * Node's `fetch` gives up on an answer after five minutes, which a query or an import may rightly pass. Its settings for
+ * that, and for whom it trusts, are on the dispatcher, which exists once something has touched `Headers`.
  */
-function waitAsLongAsItTakes(): void {
+function setUpFetch(ca: Buffer | undefined): void {
   const key = Symbol.for('undici.globalDispatcher.1');
   new Headers();
   const Dispatcher = Reflect.get(globalThis, key)?.constructor;
   if (Dispatcher?.name === 'Agent')
-    Reflect.set(globalThis, key, new Dispatcher({ headersTimeout: 0, bodyTimeout: 0 }));
+    Reflect.set(globalThis, key, new Dispatcher({ headersTimeout: 0, bodyTimeout: 0, connect: { ca } }));
 }
 
 let hasWarned = false;
@@ -33,9 +34,14 @@ function warnOfOtherRelease({ headers }: Response): void {
   );
 }
 
-export function serverOf({ url, token }: { url: string; token?: string }): Server {
-  waitAsLongAsItTakes();
-  return { url, headers: token ? { authorization: `Bearer ${token}` } : {}, onAnswer: warnOfOtherRelease };
+/** What a WebSocket takes, too. */
+type TrustedServer = Server & { ca: Buffer | undefined };
+
+export function serverOf({ url, token }: { url: string; token?: string }): TrustedServer {
+  const ca = authorityOf(url);
+  setUpFetch(ca);
+  const headers = token ? { authorization: `Bearer ${token}` } : undefined;
+  return { url, ca, headers, onAnswer: warnOfOtherRelease };
 }
 
 export async function apiOf(login: { url: string; token?: string }): Promise<Api> {

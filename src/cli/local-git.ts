@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { AetherError } from '../common/errors.ts';
-import type { Login } from './saved-login.ts';
+import { caFileOf, type Login } from './saved-login.ts';
 
 /** The caller's own git, with their own configuration, in one of their folders. */
 export class LocalGit {
@@ -34,10 +34,12 @@ export class LocalGit {
    * as a header for that server alone. At a terminal git shows its own progress and complaints.
    */
   async transfer(login: Login, args: string[], failure: AetherError, signal?: AbortSignal): Promise<void> {
+    const caFile = caFileOf(login.url);
     const config = [
       [`http.${login.url}/.extraHeader`, `Authorization: Bearer ${login.token}`],
       [`http.${login.url}/.followRedirects`, 'false'],
       ['credential.helper', ''],
+      ...(caFile ? [[`http.${login.url}/.sslCAInfo`, caFile]] : []),
     ];
     const inherited = Number(process.env.GIT_CONFIG_COUNT) || 0;
     const settings = config.flatMap(([key, value], index) => [

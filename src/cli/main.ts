@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { AetherError, messageOf } from '../common/errors.ts';
 import { withSqlAsArgument } from './commands/queries.ts';
+import { explain } from './failure.ts';
 import { printable, say } from './output.ts';
 import { createProgram } from './program.ts';
 
@@ -19,8 +19,9 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
-    say(`error: ${messageOf(error).split('\n').map(printable).join('\n')}`);
-    if (error instanceof AetherError && error.remedy) say(error.remedy);
+    const { message, remedy } = explain(error);
+    say(`error: ${message.split('\n').map(printable).join('\n')}`);
+    if (remedy) say(remedy);
     process.exitCode = 1;
   }
 }

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { AetherError } from '../common/errors.ts';
 
 export interface Login {
@@ -16,10 +16,10 @@ function loginFile(): string {
   return join(process.env.AETHER_CONFIG_DIR || join(homedir(), '.config', 'aether'), 'login.json');
 }
 
-export async function savedLogin(): Promise<Login | undefined> {
+export function savedLogin(): (Login & { caFile?: string }) | undefined {
   if (!existsSync(loginFile())) return undefined;
   try {
-    return JSON.parse(await readFile(loginFile(), 'utf8'));
+    return JSON.parse(readFileSync(loginFile(), 'utf8'));
   } catch (cause) {
     throw new AetherError('bad_config', `Cannot read the saved login in ${loginFile()}.`, {
       remedy: 'Remove that file and run `aether login`.',
@@ -29,9 +29,18 @@ export async function savedLogin(): Promise<Login | undefined> {
 }
 
 export async function saveLogin(login: Login): Promise<void> {
+  const saved = { ...login, caFile: caFileOf(login.url) };
   await mkdir(dirname(loginFile()), { recursive: true, mode: 0o700 });
-  await writeFile(`${loginFile()}.new`, `${JSON.stringify(login, null, 2)}\n`, { mode: 0o600 });
+  await writeFile(`${loginFile()}.new`, `${JSON.stringify(saved, null, 2)}\n`, { mode: 0o600 });
   await rename(`${loginFile()}.new`, loginFile());
+}
+
+/** The file of the authority that vouches for a server: `AETHER_CA_FILE`, or what that was at the login to it. */
+export function caFileOf(url: string): string | undefined {
+  if (!url.startsWith('https:')) return undefined;
+  if (process.env.AETHER_CA_FILE) return resolve(process.env.AETHER_CA_FILE);
+  const saved = savedLogin();
+  return saved?.url === url ? saved.caFile : undefined;
 }
 
 export function forgetLogin(): Promise<void> {
@@ -40,7 +49,7 @@ export function forgetLogin(): Promise<void> {
 
 /** The server to talk to: the one given, else `AETHER_URL`, else the saved one, else the one on this machine. */
 export async function serverUrl(given?: string): Promise<string> {
-  const text = given || process.env.AETHER_URL || (await savedLogin())?.url || DEFAULT_URL;
+  const text = given || process.env.AETHER_URL || savedLogin()?.url || DEFAULT_URL;
   if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text).origin;
   throw new AetherError(
     'bad_config',
@@ -53,7 +62,7 @@ export async function currentLogin(): Promise<Login> {
   const url = await serverUrl();
   const fromEnvironment = process.env.AETHER_TOKEN?.trim();
   if (fromEnvironment) return { url, token: fromEnvironment };
-  const saved = await savedLogin();
+  const saved = savedLogin();
   if (saved?.url === url) return saved;
   throw new AetherError('unauthenticated', `You are not logged in to ${url}.`, {
     remedy: `Run \`aether login ${url}\`, or set AETHER_TOKEN.`,

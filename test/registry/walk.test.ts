@@ -13,6 +13,7 @@ import {
 } from '../../src/common/operations/contract.ts';
 import { operations } from '../../src/common/operations/index.ts';
 import { coreOf } from '../../src/common/operations/text-fields.ts';
+import { expectInert } from '../https/inert.ts';
 import { startGitHub } from '../support/github/stand-in.ts';
 import { addMember, addOutsider, firstAdmin, type Person, share } from '../support/people.ts';
 import { startSmtp } from '../support/receivers.ts';
@@ -178,6 +179,20 @@ describeOnEachStore(
         });
         expect([response.status, (await response.json()).error.code]).toEqual([ERROR_STATUS[code], code]);
       }
+    }
+
+    if (store === 'sqlite') {
+      test('no operation answers with a file that a browser would run', async () => {
+        const files = examples.filter(({ operation }) => operation.output === 'file');
+        expect(files.length).toBeGreaterThan(8);
+        for (const { operation, prepare } of files) {
+          const prepared = await prepare(world);
+          await grant(prepared);
+          const answer = (await call(operation, prepared, await tokenOfAllowed(prepared))) as Response;
+          expectInert(answer, operation.name);
+          await answer.arrayBuffer();
+        }
+      });
     }
 
     describe.each(examples.map((given) => [given.operation.name, given] as const))(

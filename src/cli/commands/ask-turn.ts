@@ -107,11 +107,11 @@ async function* framesOf(
   id: string,
   head: number,
 ): AsyncGenerator<{ events: LoggedEvent[]; saySeen(): Promise<unknown> }> {
-  const { url, headers } = serverOf(connection);
+  const { url, ...options } = serverOf(connection);
   for (let after = head, failures = 0; failures < MOST_FAILURES; failures++) {
     const socket = new WebSocket(
       `${url.replace(/^http/, 'ws')}${API_PREFIX}/socket/chats/${id}?after=${after}`,
-      { headers },
+      options,
     );
     const frames = new PassThrough({ objectMode: true });
     socket.on('message', (frame) => frames.write(JSON.parse(String(frame))));

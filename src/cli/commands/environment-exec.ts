@@ -9,8 +9,8 @@ import type { Login } from '../saved-login.ts';
 
 /** Runs a command in the member's environment, on this process's own streams, and gives its exit status. */
 export async function execute(login: Login, command: string[]): Promise<number> {
-  const { url, headers } = serverOf(login);
-  const socket = new WebSocket(url.replace(/^http/, 'ws') + ENVIRONMENT_EXEC_PATH, { headers });
+  const { url, ...options } = serverOf(login);
+  const socket = new WebSocket(url.replace(/^http/, 'ws') + ENVIRONMENT_EXEC_PATH, options);
   const closed = new Promise<string>((resolve) => socket.on('close', (_, reason) => resolve(String(reason))));
   const stream = createWebSocketStream(socket).on('error', () => socket.terminate());
   // Once the server has closed, a write would fail and take the unread output with it.

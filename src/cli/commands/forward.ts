@@ -28,9 +28,9 @@ const FINAL = (['unauthenticated', 'forbidden', 'not_found', 'conflict'] as cons
 export async function forward({ run, port, local, asJson }: Options): Promise<void> {
   const login = await connect();
   const target = run === SSH_USERS.environment ? run : await resolveId(login.api, 'run', run);
-  const { url, headers } = serverOf(login);
+  const { url, ...socketOptions } = serverOf(login);
   const open = (): WebSocket =>
-    new WebSocket(url.replace(/^http/, 'ws') + portSocketPath(target, port), { headers });
+    new WebSocket(url.replace(/^http/, 'ws') + portSocketPath(target, port), socketOptions);
 
   let lastComplaint = '';
   const complain = (error: unknown): void => {

@@ -111,7 +111,7 @@ async function orgIdOf(login: { url: string; token: string }, text: string): Pro
 }
 
 async function logout(): Promise<void> {
-  const saved = await savedLogin();
+  const saved = savedLogin();
   if (!saved) return say('There is no saved login.');
   await (await apiOf(saved)).auth.signOut({}).catch((error: unknown) => {
     if (!hasCode(error, 'unauthenticated', 'unavailable')) throw error;

@@ -80,8 +80,8 @@ class Attachment {
   }
 
   #connect(): WebSocket {
-    const { url, headers } = serverOf(this.#login);
-    const socket = new WebSocket(url.replace(/^http/, 'ws') + this.#options.path, { headers });
+    const { url, ...options } = serverOf(this.#login);
+    const socket = new WebSocket(url.replace(/^http/, 'ws') + this.#options.path, options);
     socket.on('open', () => this.#sendSize());
     socket.on('message', (data: Buffer, isBinary) => {
       if (this.#isOver) return;

@@ -3,9 +3,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { AetherError, messageOf } from '../../common/errors.ts';
-import type { Config } from '../platform/index.ts';
+import { type Config, readCertificate } from '../platform/index.ts';
 import { checkDataDir, checkDisk, checkKeys } from './data.ts';
-import { type Finding, failed, ok, type Verdict } from './finding.ts';
+import { type Finding, failed, ok, type Verdict, warning } from './finding.ts';
 import { checkSandboxes } from './sandboxes.ts';
 
 export type { Finding } from './finding.ts';
@@ -19,6 +19,7 @@ export async function diagnose(config: Config, distDir: string): Promise<Finding
     'data directory': () => checkDataDir(config),
     disk: () => checkDisk(config),
     keys: () => checkKeys(config),
+    ...((config.tlsCert || config.tlsKey) && { certificate: () => checkCertificate(config) }),
   };
   const findings: Finding[] = [];
   for (const [name, check] of Object.entries(checks)) {
@@ -34,6 +35,11 @@ export async function diagnose(config: Config, distDir: string): Promise<Finding
 
 function isOlder(version: string, than: string): boolean {
   return version.localeCompare(than, 'en', { numeric: true }) < 0;
+}
+
+function checkCertificate(config: Config): Verdict {
+  const fault = readCertificate(config)?.fault;
+  return fault ? warning(fault, 'Replace it. The server need not restart.') : ok('It matches its key.');
 }
 
 function checkNode(): Verdict {
