@@ -6,8 +6,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { parsePublicKey } from '../../src/common/ssh/public-keys.ts';
 import { encode } from '../../src/common/ssh/wire.ts';
 import { listen } from '../../src/server/ssh/listener.ts';
-import { until } from '../sandboxes/view.ts';
-import { addMember, clientOf, firstAdmin, via } from '../support/people.ts';
+import { createWorkspace } from '../runs/launching.ts';
+import { addMember, clientOf, firstAdmin, joinBy, via } from '../support/people.ts';
 import { scratchDir } from '../support/processes.ts';
 import { startPair, startTestServer } from '../support/servers.ts';
 import { describeOnEachStore, describeWith } from '../support/suites.ts';
@@ -28,7 +28,7 @@ async function setUp(options = {}) {
   return { server, owner, clientWith };
 }
 
-describeWith(['ssh'], 'SSH keys', () => {
+describeWith(['git', 'ssh'], 'SSH keys', () => {
   test('a key is read however it was pasted, and anything else is refused by name', () => {
     const dir = scratchDir('keys');
     onTestFinished(() => rmSync(dir, { recursive: true }));
@@ -69,16 +69,32 @@ describeWith(['ssh'], 'SSH keys', () => {
     expect(await greeting(rsa, '-oPubkeyAcceptedAlgorithms=ssh-rsa')).toContain('Permission denied');
   });
 
-  test('failed logins shut an address out for a while, under that user name alone', async () => {
-    const { server, clientWith } = await setUp();
+  test("one client's failed logins shut out nobody who shares its address", async () => {
+    const { clientWith } = await setUp();
     const [known, unknown] = [await clientWith(), await clientWith()];
     await known.register();
-    const refusals = await Promise.all(Array.from({ length: 20 }, () => greeting(unknown)));
+    const refusals = await Promise.all(Array.from({ length: 21 }, () => greeting(unknown)));
     for (const refusal of refusals) expect(refusal).toContain('Permission denied (publickey)');
-    await until(async () => /disconnect/i.test(await greeting(known)));
-    expect((await known.run('ssh', ['other@aether'])).stderr).toContain('leads nowhere');
-    await server.advance(600_001);
     expect(await greeting(known)).toContain('Your key works');
+  });
+
+  test('one key serves each org in which its member has added it', async () => {
+    const { owner, clientWith } = await setUp();
+    const { link } = await owner.api.orgs.create({ name: 'Second' });
+    const there = await joinBy(link, { name: owner.name, email: owner.email });
+    const client = await clientWith();
+    const ids = [(await createWorkspace(owner)).id, (await createWorkspace(there)).id];
+    const reached = () =>
+      Promise.all(
+        ids.map(async (id) => (await client.run('git', ['ls-remote', `git@aether:${id}.git`])).code === 0),
+      );
+
+    const first = await client.register();
+    expect(await reached()).toEqual([true, false]);
+    await there.api.ssh.addKey({ key: client.key.text });
+    expect(await reached()).toEqual([true, true]);
+    await owner.api.ssh.removeKey({ id: first.id });
+    expect(await reached()).toEqual([false, true]);
   });
 });
 

@@ -231,6 +231,20 @@ describeWith(['bubblewrap', 'ssh', 'rsync'], 'SSH into a sandbox', () => {
     expect(again.stderr).toContain(lost === 'steer' ? 'needs the steer permission' : 'Permission denied');
   });
 
+  test("a forward reaches one's environment, and waits for a run that is paused", async () => {
+    const served = client.start('ssh', ['aether', echoServer(4003)]);
+    await once(served.stdout, 'data');
+    expect((await client.run('ssh', ['-W', 'localhost:4003', 'aether'], 'a')).stdout).toBe('agot 1');
+
+    await owner.api.runs.pause({ id: runId });
+    const waiting = client.start('ssh', ['-W', 'localhost:4000', host]);
+    waiting.stdin.end('b');
+    const answer = buffer(waiting.stdout);
+    expect((await ssh('true')).stderr).toContain('The run is paused.');
+    await owner.api.runs.resume({ id: runId });
+    expect(String(await answer)).toBe('bgot 1');
+  });
+
   test('a run that is paused, ends or is unknown says so', async () => {
     const run = await launchScript(owner, workspaceId, 'sleep 600');
     const enter = async (user: string) => (await client.run('ssh', [`${user}@aether`, 'true'])).stderr;

@@ -2,7 +2,6 @@
 import type { Socket } from 'node:net';
 import ssh2, { type Algorithms, type AuthContext, type Connection, type PublicKeyAuthContext } from 'ssh2';
 import { ID_PATTERN } from '../../common/ids.ts';
-import { SSH_USERS } from '../../common/ssh/names.ts';
 import { keyFingerprint } from '../../common/ssh/public-keys.ts';
 import { MINUTE } from '../platform/index.ts';
 import { MemberConnection } from './connection.ts';
@@ -15,7 +14,6 @@ const LOGIN_MS = 2 * MINUTE;
 /** An agent offers each key that it has. */
 const MAX_TRIES = 20;
 const MAX_WAITING_PER_ADDRESS = 50;
-const FAILURES = { most: 20, windowMs: 10 * MINUTE };
 
 /** A client takes the first of its own that is offered, and here AES-GCM is several times the fastest. */
 const ALGORITHMS = {
@@ -54,29 +52,20 @@ export class Logins {
     ).injectSocket(socket);
   }
 
+  /** Failures shut nobody out: a key cannot be guessed, and behind a proxy everyone has one address. */
   #authenticate(client: Connection, socket: Socket, address: string): void {
-    const { platform } = this.#parts;
-    const { counters, log } = platform;
+    const { log } = this.#parts.platform;
     let tries = 0;
-    /** The count to which this connection has been added, until it logs in. */
-    let counted: string | undefined;
+    let isIn = false;
 
     const decide = async (context: AuthContext): Promise<void> => {
       const { username } = context;
-      const isKnown = ID_PATTERN.test(username) || Object.values<string>(SSH_USERS).includes(username);
-      // By user name too: behind a proxy everyone has one address, and scanners must not lock members out.
-      counted = `ssh-failures:${address}:${isKnown ? username : ''}`;
-      const isFirst = ++tries === 1;
-      if (
-        tries > MAX_TRIES ||
-        (isFirst && (await counters.add(counted, 0, FAILURES.windowMs)).total >= FAILURES.most)
-      )
-        return void client.end();
+      if (++tries > MAX_TRIES) return void client.end();
       const key = context.method === 'publickey' ? await provenKey(this.#parts, context) : undefined;
       if (!key) return context.reject(['publickey']);
       if (key === 'wanted') return context.accept();
       if (socket.destroyed) return;
-      counted = undefined;
+      isIn = true;
       new MemberConnection(this.#parts, { client, socket, key, username });
       context.accept();
     };
@@ -86,9 +75,7 @@ export class Logins {
     };
     client.on('error', drop).on('authentication', (context) => void decide(context).catch(drop));
     socket.on('close', () => {
-      if (!counted) return;
-      log.info({ address }, 'an SSH login failed');
-      counters.add(counted, 1, FAILURES.windowMs).catch(drop);
+      if (tries > 0 && !isIn) log.info({ address }, 'an SSH login failed');
     });
   }
 }
