@@ -79,7 +79,12 @@ left out  skills/Site.PEM (credential)
 
   test("a member's own agent gets the folder that it has here, or one of its name", async () => {
     await world.owner.api.agents.create({ name: 'My Fixer', headless: ['fixer', '{task}'] });
-    const HOME = folderOf({ '.config/fixer/rules.md': 'rules', '.config/fixer/auth.json': 'secret' });
+    const HOME = folderOf({
+      '.config/fixer/rules.md': 'rules',
+      '.config/fixer/auth.json': 'secret',
+      '.config/fixer/oauth_creds.json': 'secret',
+      '.config/fixer/mcp-oauth-tokens.json': 'secret',
+    });
     const push = ['config', 'push', '--agent', 'My Fixer', join(HOME, '.config/fixer')];
     await Promise.all([run(push, { env: { HOME } }), run(push), run([...push, '--to', '~/chosen/'])]);
     for (const folder of ['.config/fixer', '.my-fixer', 'chosen'])

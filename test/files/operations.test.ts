@@ -153,27 +153,36 @@ describeWith(['git', 'bubblewrap'], 'files', () => {
     expect(await files.names('lib')).toEqual(['lib/a', 'lib/b']);
   });
 
-  test("a run's viewer reads no secret, and whoever saves in it is a co-author", async () => {
+  test("a run's viewer reads nothing secret or ignored, and whoever saves in it is a co-author", async () => {
     const { owner, admin, server } = world;
-    const { id: workspaceId } = await createWorkspace(owner, { '.gitignore': 'settings\n' });
+    const { id: workspaceId } = await createWorkspace(owner, { '.gitignore': '*.tfstate\nout/\nvendor/\n' });
     await owner.api.variables.set({ id: workspaceId, name: 'KEY', value: 'not-for-viewers', secret: true });
-    const script = 'echo "key=$KEY" > settings; touch .env .aether-partial-1; echo ready; sleep 300';
+    const script = `echo "key=$KEY" > settings; mkdir out vendor; echo state > :é.tfstate
+      touch .env .aether-partial-1 out/dump vendor/forced vendor/other; git add -f vendor/forced
+      echo ready; sleep 300`;
     const run = await launchScript(owner, workspaceId, script);
     await printed(owner, run, 'ready');
     await share(owner, run.id, admin, ['view']);
     const files = filesOf(admin, { runId: run.id });
-    expect(await files.names()).toEqual(['.env', '.gitignore', 'settings']);
+    expect(await files.names()).toEqual(['vendor', '.env', '.gitignore', 'settings']);
+    expect([await files.names('vendor'), await files.names('out')]).toEqual([['vendor/forced'], []]);
+    expect(await files.text('vendor/forced')).toBe('');
+    for (const path of [':é.tfstate', 'out/dump', 'vendor/other'])
+      for (const read of [files.get, files.text])
+        expect(await outcomeOf(read(path))).toBe(`forbidden: Git ignores ${path}.`);
     expect(await outcomeOf(files.text('settings'))).toMatch(/^forbidden: .* secrets/);
     expect(await outcomeOf(files.text('.env'))).toMatch(/^forbidden: .* credential file/);
     expect(await outcomeOf(files.text('.git/config'))).toMatch(/^invalid_input/);
 
     await share(owner, run.id, admin, ['view', 'steer']);
     expect(await files.text('settings')).toBe('key=not-for-viewers\n');
+    expect(await files.text(':é.tfstate')).toBe('state\n');
+    await files.delete('settings');
     await files.put('by-hand', 'text');
     const { branch } = await owner.api.runs.close({ id: run.id });
     const published = repositoryOf(server, workspaceId)('show', '--name-only', branch);
     expect(published).toContain(`<${admin.email}>`);
-    expect(published).toMatch(/\n\.env\nby-hand\s*$/);
+    expect(published).toMatch(/\n\.env\nby-hand\nvendor\/forced\s*$/);
     expect(await outcomeOf(files.list())).toBe('conflict: The run has no sandbox now.');
   });
 

@@ -119,6 +119,9 @@ describeWith(['git', 'bubblewrap'], 'in a home', () => {
       '.ssh/config',
       '.codex/auth.json',
       '.config/gh/hosts.yml',
+      '.fixer/auth.json',
+      '.fixer/oauth_creds.json',
+      '.npmrc',
       'app/.env.local',
       'app/A.PEM',
     ];
@@ -143,6 +146,10 @@ describeWith(['git', 'bubblewrap'], 'in a home', () => {
     expect(await shell('stat -c %a .ssh/config; cat .codex/auth.json')).toMatch(/^600\nnew secret/);
 
     await files.put('.ssh/key.pub', 'public');
+    for (const path of ['moved/.env.example', '.fixer/authors.json', '.fixer/design-tokens.json']) {
+      await files.put(path, 'plain');
+      expect(await files.text(path)).toBe('plain');
+    }
     await files.put('venv/.env/bin/tool', 'not a credential');
     await files.move('venv/.env', 'venv/env');
     expect([await files.text('.ssh/key.pub'), await files.text('venv/env/bin/tool')]).toEqual([

@@ -3,9 +3,8 @@ import { isCredentialInHome } from '../files/credentials.ts';
 import { nameOf, pathIn } from '../files/paths.ts';
 import type { ProfileName } from './profiles.ts';
 
-/** Any program may keep its keys under these names. */
-const CREDENTIALS =
-  /^(\.env.*|\.?(auth|oauth|credentials?|secrets?|tokens?)\.(json|ya?ml|toml)(\..*)?|\.?credentials|\.ssh|.*\.(key|p12|pfx))$/is;
+/** Beyond what is locked in a home. */
+const CREDENTIALS = /^(\.env.*|\.ssh)$/is;
 
 /** Made while a program runs, wherever they lie. */
 const RUNTIME_NAMES = /^(\.git|\.DS_Store|__pycache__|.*\.(log|pid|sock|(db|sqlite3?)-(wal|shm|journal)))$/s;

@@ -3,13 +3,23 @@ import { HOME_FILES } from '../agents/home-files.ts';
 import { isWithin, nameOf } from './paths.ts';
 
 const NAMES =
-  /^(\.env(\..*)?|.*\.pem|\.netrc|\.git-credentials|\.credentials\.json|\.claude\.json(\..*)?|id_(rsa|dsa|ecdsa|ed25519)(_sk)?)$/s;
+  /^(\.env(\.(?!(example|sample|template)$).*)?|.*\.pem|\.netrc|\.git-credentials|\.credentials\.json|\.claude\.json(\..*)?|id_(rsa|dsa|ecdsa|ed25519)(_sk)?)$/s;
+
+/** Where any program may keep its login, an agent that a member has defined included. */
+const LOGIN_NAMES = [
+  /^(.*[._-])?(o?auth|creds|credentials?|secrets?|(access|api|refresh)[_-]?(keys?|tokens?))([._-].*)?\.(json|ya?ml|toml|env)([.~-].*)?$/s,
+  /^\.?(tokens?\.(json|ya?ml|toml)([.~-].*)?|credentials|token)$/s,
+  /^\.(npmrc|pypirc|pgpass)$|\.(key|p12|pfx)$/,
+];
 
 const SSH = '.ssh';
 
 const IN_HOME = [
   '.config/gh/hosts.yml',
-  '.config/git/credentials',
+  '.config/github-copilot/apps.json',
+  '.config/github-copilot/hosts.json',
+  '.docker/config.json',
+  '.kube/config',
   ...Object.values(HOME_FILES).flatMap(({ credentials }) => credentials),
 ];
 
@@ -28,7 +38,8 @@ export function isCredentialInHome(given: string): boolean {
   // A program keeps its backups and journals beside a file, under a longer name.
   const isOrCopies = (credential: string): boolean =>
     path.startsWith(credential) && /^([.~-][^/]*)?$/.test(path.slice(credential.length));
-  return hasCredentialName(path) || isSshSecret || IN_HOME.some(isOrCopies);
+  const isLogin = LOGIN_NAMES.some((pattern) => pattern.test(nameOf(path)));
+  return hasCredentialName(path) || isLogin || isSshSecret || IN_HOME.some(isOrCopies);
 }
 
 /** Whether moving this folder of a home could take a credential file to where it is not known as one. */

@@ -9,11 +9,12 @@ export interface FileTarget {
   path: string;
 }
 
+/** `forViewer` keeps back what git ignores, and any file that holds a secret. */
 export interface FileRequests {
-  listFiles: FileTarget & { skip: number; limit: number };
-  statFile: FileTarget & { withRevision: boolean; refuseSecrets: boolean };
+  listFiles: FileTarget & { skip: number; limit: number; forViewer: boolean };
+  statFile: FileTarget & { withRevision: boolean; forViewer: boolean };
   /** Streams an `openedFile` as JSON in one frame, and then the bytes. */
-  readFile: FileTarget & { refuseSecrets: boolean };
+  readFile: FileTarget & { forViewer: boolean };
   /** Is followed by each file, as a `FileWrite` and its byte frames, and then by the JSON `null`. */
   writeFiles: Pick<FileTarget, 'root'>;
   createFolder: FileTarget;

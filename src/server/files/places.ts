@@ -49,13 +49,13 @@ export async function openPlace(parts: Parts, call: PlaceCall, purpose: Purpose)
   if (workspaceId) return openBranch(parts, call, workspaceId);
   if (!runId) {
     const supervisor = await parts.environments.open(caller);
-    return new SandboxPlace(supervisor, { root: 'home', refuseSecrets: false, signal });
+    return new SandboxPlace(supervisor, { root: 'home', forViewer: false, signal });
   }
   const supervisor = await parts.runs.enter(runId, purpose === 'write' ? caller : null, signal);
   const { actions } = await parts.gate.standing(caller, 'run', runId);
   return new SandboxPlace(supervisor, {
     root: 'checkout',
-    refuseSecrets: !actions.includes('steer'),
+    forViewer: !actions.includes('steer'),
     signal,
   });
 }

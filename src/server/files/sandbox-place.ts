@@ -18,26 +18,26 @@ const UNCOMMITTED: Changed = { commit: null };
 
 interface Opening {
   root: FileTarget['root'];
-  /** For someone from whom a run's secrets are masked. */
-  refuseSecrets: boolean;
+  /** For someone who may see a run's work, but not steer it. */
+  forViewer: boolean;
   signal: AbortSignal;
 }
 
 export class SandboxPlace implements Place {
   readonly #supervisor: Supervisor;
   readonly #root: Opening['root'];
-  readonly #refuseSecrets: boolean;
+  readonly #forViewer: boolean;
   readonly #signal: AbortSignal;
 
-  constructor(supervisor: Supervisor, { root, refuseSecrets, signal }: Opening) {
+  constructor(supervisor: Supervisor, { root, forViewer, signal }: Opening) {
     this.#supervisor = supervisor;
     this.#root = root;
-    this.#refuseSecrets = refuseSecrets;
+    this.#forViewer = forViewer;
     this.#signal = signal;
   }
 
   async list(path: string, range: { skip: number; limit: number }): ReturnType<Place['list']> {
-    const request = { root: this.#root, path, ...range };
+    const request = { root: this.#root, path, ...range, forViewer: this.#forViewer };
     const { entries, more } = await this.#supervisor.ask('listFiles', request, this.#signal);
     return { entries: entries.map((entry) => this.#withLock(entry)), more };
   }
@@ -48,7 +48,7 @@ export class SandboxPlace implements Place {
 
   async read(path: string): Promise<OutgoingFile> {
     if (this.#isCredential(path)) throw locked(path);
-    const request = { root: this.#root, path, refuseSecrets: this.#refuseSecrets };
+    const request = { root: this.#root, path, forViewer: this.#forViewer };
     const chunks = this.#supervisor.stream(
       'readFile',
       request,
@@ -106,7 +106,7 @@ export class SandboxPlace implements Place {
   }
 
   async #stat(path: string, withRevision: boolean): Promise<FileDetails> {
-    const request = { root: this.#root, path, withRevision, refuseSecrets: this.#refuseSecrets };
+    const request = { root: this.#root, path, withRevision, forViewer: this.#forViewer };
     return this.#withLock({ ...(await this.#supervisor.ask('statFile', request, this.#signal)), path });
   }
 

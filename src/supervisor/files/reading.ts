@@ -10,6 +10,7 @@ import type { FileDetails, FileEntry } from '../../common/operations/files.ts';
 import type { FileRequests } from '../../common/supervisor/files.ts';
 import type { Answers } from '../../common/supervisor/protocol.ts';
 import type { Send } from '../git/git.ts';
+import { ignoredAmong } from '../git/ignored.ts';
 import { secretFinder } from '../secrets.ts';
 import { atPath, Folder, kindOf } from './folder.ts';
 
@@ -35,12 +36,15 @@ export async function listFiles(
   const { path, skip, limit } = request;
   const folder = Folder.open(root, path);
   try {
-    const found = (await readdir(folder.at(), { withFileTypes: true, encoding: 'latin1' }))
+    const all = (await readdir(folder.at(), { withFileTypes: true, encoding: 'latin1' }))
       .map((entry) => ({ name: Buffer.from(entry.name, 'latin1'), kind: kindOf(entry) }))
       .map((entry) => ({ ...entry, path: entry.name.toString() }))
       .filter(({ path: name }) => !name.startsWith(PARTIAL_PREFIX))
-      .filter(({ path: name }) => request.root === 'home' || name !== '.git')
-      .sort(inListOrder);
+      .filter(({ path: name }) => request.root === 'home' || name !== '.git');
+    const ignored = request.forViewer
+      ? await ignoredAmong(all.map((entry) => pathIn(path, entry.path)))
+      : null;
+    const found = all.filter((entry) => !ignored?.has(pathIn(path, entry.path))).sort(inListOrder);
     const entries = found.slice(skip, skip + limit).flatMap((entry) => {
       const stats = folder.stat(entry.name);
       return stats ? entryOf(pathIn(path, entry.path), stats) : [];
@@ -53,6 +57,7 @@ export async function listFiles(
 
 export function statFile(root: string, request: FileRequests['statFile']): Promise<FileDetails> {
   return atPath(root, request, async (folder, name) => {
+    await refuseIgnored(request);
     const stats = folder.stat(name);
     if (!stats) throw missing(request.path);
     const entry = entryOf(request.path, stats);
@@ -76,6 +81,7 @@ export function sendFile(root: string, request: FileRequests['readFile'], send: 
   const { path } = request;
   return atPath(root, request, (folder, name) =>
     withFile(folder, name, async (file) => {
+      await refuseIgnored(request);
       const size = Number(file.stats.size);
       if (size > MAX_FILE_BYTES) throw tooLarge(path);
       if (isLocked(file.stats)) throw hardLinked(path);
@@ -131,11 +137,16 @@ export async function revisionOf(
   return hash.digest('hex');
 }
 
+/** Ignoring a file is how people keep it from those who see their work. */
+async function refuseIgnored({ path, forViewer }: FileRequests['readFile']): Promise<void> {
+  if (forViewer && (await ignoredAmong([path])).has(path)) throw notForViewers(`Git ignores ${path}.`);
+}
+
 /** Gives a function that takes the file's chunks, and throws at a secret that must not be read. */
-function guardOf({ path, refuseSecrets }: FileRequests['readFile']): (chunk: Buffer) => void {
-  const finds = refuseSecrets ? secretFinder() : undefined;
+function guardOf({ path, forViewer }: FileRequests['readFile']): (chunk: Buffer) => void {
+  const finds = forViewer ? secretFinder() : undefined;
   return (chunk) => {
-    if (finds?.(chunk)) throw holdsSecret(path);
+    if (finds?.(chunk)) throw notForViewers(`${path} holds one of the workspace's secrets.`);
   };
 }
 
@@ -162,10 +173,8 @@ function hardLinked(path: string): AetherError {
   });
 }
 
-function holdsSecret(path: string): AetherError {
-  return new AetherError('forbidden', `${path} holds one of the workspace's secrets.`, {
-    remedy: 'Only those who may steer the run can read it.',
-  });
+function notForViewers(why: string): AetherError {
+  return new AetherError('forbidden', why, { remedy: 'Only those who may steer the run can read it.' });
 }
 
 function changedWhileRead(path: string): AetherError {

@@ -6,7 +6,7 @@ import { INSIDE } from '../../common/supervisor/layout.ts';
 import { createRepository } from './checkout.ts';
 import { AGENT_GIT_DIR, type Env, entriesOf, git, inputOf, tryGit } from './git.ts';
 
-const AGENT_INDEX = `${AGENT_GIT_DIR}/index`;
+export const AGENT_INDEX = `${AGENT_GIT_DIR}/index`;
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 /** In git's raw diff, a plain file of unchanged mode: that mode, its old blob and its one-line path. */
 const MODIFIED_FILE = /:(100\d{3}) \1 (\w+) \w+ M\0([^\0\r\n]+)\0/g;
