@@ -129,18 +129,19 @@ describeWith(['git', 'gh', 'openssl', 'ssh', 'bubblewrap'], 'connecting GitHub, 
     const { member, account } = await newcomer('fourth');
     await logIn(world, member, account);
     const { id, repository } = await imported(world, member, account);
-    const script = `echo $RANDOM > work.txt && git add . && git commit -qm Work && via-github git push origin && gh pr create --title Work --body Done`;
+    const script = `echo $RANDOM > work.txt && git add . && git commit -qm Work && git commit -q --allow-empty -m More && via-github git push origin && gh pr create --title Work --body Done`;
     const run = await ended(member, await launchScript(member, id, script));
     expect(await logsOf(member, run)).toContain(`https://github.test/${repository.fullName}/pull/1`);
     expect(repository.pulls).toMatchObject([{ author: 'fourth', head: run.branch, base: 'main' }]);
-    expect(signaturesOf(repository, `main..${run.branch}`, account)).toEqual([
-      `G ${account.id}+fourth@users.noreply.github.test`,
-    ]);
+    expect(signaturesOf(repository, `main..${run.branch}`, account)).toEqual(
+      Array(2).fill(`G ${account.id}+fourth@users.noreply.github.test`),
+    );
 
     await until(async () => (await member.api.github.pullRequest({ id: run.id })).pullRequest);
-    repository.merge(1, 'squash');
+    repository.merge(1, 'merge');
     await member.api.github.refresh({ id: run.id });
     expect((await member.api.runs.get({ id: run.id })).state).toBe('merged');
+    expect((await member.api.missions.why({ id, at: 'work.txt:1' })).run.id).toBe(run.id);
 
     const { member: other } = await newcomer('fifth');
     await share(member, id, other, ['view', 'launch']);

@@ -69,6 +69,8 @@ describeWith(['git', 'openssl', 'ssh', 'bubblewrap'], 'picking and importing a r
     expect(await names('BILLING app')).toEqual(['team/app-0', 'team/app-100', 'team/app-200']);
     expect(5000 - account.rate.remaining, 'requests').toBe(3);
     expect(await names('https://github.test/others/open')).toEqual(['others/open']);
+    github.listRepository('eam/app-249', { private: false });
+    expect(await names('eam/app-249')).toEqual(['eam/app-249', 'team/app-249']);
     expect(await names('others/secret')).toEqual([]);
     await expect(world.admin.api.github.repositories({})).rejects.toMatchObject({
       remedy: expect.stringContaining('aether github connect'),

@@ -97,6 +97,24 @@ describeWith(['git', 'openssl', 'ssh', 'bubblewrap'], 'publishing a pull request
     });
   });
 
+  test('each commit of a rebase leads back to the run, and checks that cannot be read hide no merge', async () => {
+    const { api } = world.admin;
+    const { id, workspaceId, repository, clone } = await finishedRun(
+      'for name in a b c; do echo $name > $name.txt; git add .; git commit -qm Work; done',
+    );
+    repository.hidesChecks = true;
+    const { pullRequest } = await api.github.publish({ id });
+    expect(pullRequest.problem.message).toContain('The checks cannot be read.');
+    await clone.commit({ 'theirs.txt': 'theirs\n' });
+    await clone.git('push', 'origin', 'main');
+    repository.merge(1, 'rebase');
+    await world.server.advance(MINUTE);
+    expect((await api.runs.get({ id })).state).toBe('merged');
+    const runOf = async (name: string) =>
+      (await api.missions.why({ id: workspaceId, at: `${name}.txt:1` })).run?.id;
+    expect(await Promise.all(['a', 'b', 'c', 'theirs'].map(runOf))).toEqual([id, id, id, undefined]);
+  });
+
   test('what someone else pushed to its branch is never overwritten, and a closed one can be made anew', async () => {
     const { api } = world.admin;
     const { id, branch, repository, clone } = await finishedRun();
@@ -147,7 +165,7 @@ describeWith(['git', 'openssl', 'ssh', 'bubblewrap'], 'publishing a pull request
     );
   });
 
-  test.each(['merge', 'squash'] as const)(
+  test.each(['merge', 'squash', 'rebase'] as const)(
     "a mission's proposal is delivered by its %s, and still says why",
     async (method) => {
       const { admin } = world;
@@ -177,7 +195,7 @@ describeWith(['git', 'openssl', 'ssh', 'bubblewrap'], 'publishing a pull request
       for (const { run } of mission.tasks) expect((await api.runs.get({ id: run.id })).state).toBe('merged');
       const { origins } = await api.missions.why({ id: workspaceId, at: 'b.txt:1' });
       expect(origins.map(({ task, exact }) => [task.id, exact])).toEqual(
-        method === 'merge'
+        method !== 'squash'
           ? [['b', true]]
           : [
               ['a', false],

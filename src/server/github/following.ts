@@ -3,12 +3,18 @@ import { AetherError } from '../../common/errors.ts';
 import type { Check } from '../../common/operations/github.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { DAY, HOUR, type Job, MINUTE, publicError } from '../platform/index.ts';
-import { commitStarting, recordPublished, treeOf } from '../repositories/index.ts';
+import {
+  commitStarting,
+  commitsLanded,
+  type PublishedCommit,
+  recordPublished,
+  treeOf,
+} from '../repositories/index.ts';
 import { absentAccount } from './accounts.ts';
 import { type GitHubApi, isRefusal } from './api.ts';
 import type { Parts } from './parts.ts';
 import { columnsOf, isOpen, readPull, savePull } from './pull-records.ts';
-import { checksOf, findPull, getPull } from './pulls.ts';
+import { checksOf, findPull, getPull, type Pull } from './pulls.ts';
 import type { PullRow } from './tables.ts';
 import { markMerged, repositoryOf } from './work.ts';
 
@@ -36,15 +42,25 @@ export function followPulls(parts: Parts): Job[] {
 
 /** Stores what GitHub says now. If that is a merge, the work is merged, and the merge commit leads back to it. */
 export async function refresh(parts: Parts, api: GitHubApi, row: PullRow): Promise<void> {
-  const { platform, resources, mirrors } = parts;
-  const { work_id, workspace_id, source_commit, published_at } = row;
+  const { platform, resources } = parts;
+  const { work_id, source_commit, published_at } = row;
   const pull = await getPull(api, row.repository, row.number);
-  const checks = await checksOf(api, row.repository, pull.head.sha);
-  const columns = { ...columnsOf(pull), checks: JSON.stringify(checks), problem: null };
+  let problem: string | null = null;
+  // A token may be allowed the pull request and not its checks, and a merge must be noticed all the same.
+  const checks = await checksOf(api, row.repository, pull.head.sha).catch((error: unknown): Check[] => {
+    if (!isRefusal(error, 403, 404)) throw error;
+    problem = JSON.stringify({
+      message: `The checks cannot be read. ${error.message}`,
+      remedy: error.remedy,
+    });
+    return [];
+  });
+  const columns = { ...columnsOf(pull), checks: JSON.stringify(checks), problem };
   const isMerged = columns.state === 'merged';
-  if (isMerged) await mirrors.fetchWithin(workspace_id, FETCH_WAIT_MS);
+  const landed = isMerged ? await landingOf(parts, row, pull) : undefined;
   const now = platform.now();
-  const due_at = isOpen(columns) ? now + pauseAfter(now - published_at, checks) : null;
+  const lastLook = landed?.isFetched === false && row.state !== 'merged' ? now + AFTER_FAILURE_MS : null;
+  const due_at = isOpen(columns) ? now + pauseAfter(now - published_at, checks) : lastLook;
   await platform.store.transact(async (tx) => {
     const current = await tx
       .updateTable('github_pulls')
@@ -56,14 +72,28 @@ export async function refresh(parts: Parts, api: GitHubApi, row: PullRow): Promi
       .executeTakeFirst();
     if (!current) return;
     await resources.signal(tx, work_id);
-    if (!isMerged) return;
-    const { merge_commit_sha: commit_id } = pull;
-    if (commit_id)
-      await recordPublished(tx, [
-        { workspace_id, commit_id, kind: 'merge', original_id: source_commit, work_id },
-      ]);
+    if (!landed) return;
+    await recordPublished(tx, landed.commits);
     await markMerged(parts, tx, work_id, source_commit);
   });
+}
+
+/** What the merge put on the base. Only its last commit is known until the mirror has it. */
+async function landingOf(
+  { mirrors, repositories }: Parts,
+  { workspace_id, work_id, source_commit: work }: PullRow,
+  { merge_commit_sha: landed, commits: count }: Pull,
+): Promise<{ commits: PublishedCommit[]; isFetched: boolean }> {
+  await mirrors.fetchWithin(workspace_id, FETCH_WAIT_MS);
+  if (!landed) return { commits: [], isFetched: false };
+  const repository = repositories.of(workspace_id);
+  const found = await Promise.all([work, landed].map((commit) => commitStarting(repository, commit)));
+  const isFetched = !found.includes(null);
+  const each = isFetched ? await commitsLanded(repository, { work, landed, count }) : [];
+  // A squash that is given one commit's subject, author and date still holds them all.
+  const others = each.filter(({ commit_id, original_id }) => commit_id !== landed || original_id === work);
+  const commits = [...others, { commit_id: landed, original_id: work, kind: 'merge' } as const];
+  return { commits: commits.map((commit) => ({ ...commit, workspace_id, work_id })), isFetched };
 }
 
 function pauseAfter(ageMs: number, checks: Check[]): number {

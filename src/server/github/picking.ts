@@ -52,8 +52,10 @@ export async function listRepositories(
     place = page * PAGE_SIZE;
     if (hasNext) continue;
     // Anyone's public repository can be imported by its name.
-    const other = named && cursor === '0' && items.length === 0 && (await findRepository(api, named));
-    return { items: other ? [shown(other)] : items, nextCursor: null };
+    const isListed = items.some(({ fullName }) => fullName.toLowerCase() === named?.toLowerCase());
+    const other = named && cursor === '0' && !isListed && (await findRepository(api, named));
+    const rest = items.filter(({ fullName }) => !other || fullName !== other.full_name);
+    return { items: other ? [shown(other), ...rest] : items, nextCursor: null };
   }
   return { items, nextCursor: String(place) };
 }

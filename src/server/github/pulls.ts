@@ -20,6 +20,8 @@ const pull = z.object({
   merged_at: z.string().nullable(),
   /** Until it is merged, this is GitHub's trial merge. */
   merge_commit_sha: commitId.nullable().catch(null),
+  /** A list leaves this out. */
+  commits: z.int().min(0).default(0),
   head: z.object({ sha: commitId }),
   base: z.object({ ref: z.string() }),
 });

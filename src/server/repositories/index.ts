@@ -16,6 +16,7 @@ export { entryAt, readFile, readTree, streamBlob } from './files.ts';
 export type { SeedFile } from './first-commit.ts';
 export type { GitDoor } from './git-door.ts';
 export { commitsOf } from './history.ts';
+export { commitsLanded } from './landings.ts';
 export { countBeyond, filesWithMarkers, heldBy, mergeTrees, statsBetween } from './merges.ts';
 export type { Mirrors } from './mirrors.ts';
 export { type PublishedCommit, readPublished, recordPublished } from './published-commits.ts';

@@ -7,7 +7,7 @@ declare module '../platform/index.ts' {
     published_commits: {
       workspace_id: string;
       commit_id: string;
-      /** A `copy` differs from its original only in being signed. A `merge` is what the remote made of the whole work. */
+      /** A `copy` has its original's files. A `merge` is what the remote made of it and of the base. */
       kind: 'copy' | 'merge';
       original_id: string;
       /** The run or mission. No reference: it may be gone. */

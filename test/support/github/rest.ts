@@ -113,9 +113,13 @@ function repositoryRoutes() {
     })
     .get('/pulls/:number', (c) => {
       const pull = c.get('repository').pulls[Number(c.req.param('number')) - 1];
-      return pull ? c.json(pullJson(c.get('repository'), pull)) : c.json(NOT_FOUND, 404);
+      if (!pull) return c.json(NOT_FOUND, 404);
+      const commits = c.get('repository').commitsOf(pull).length;
+      return c.json({ ...pullJson(c.get('repository'), pull), commits });
     })
     .get('/commits/:sha/check-runs', (c) => {
+      if (c.get('repository').hidesChecks)
+        return c.json({ message: 'Resource not accessible by personal access token' }, 403);
       const runs = ofCommit(c, c.get('repository').checkRuns).map(
         ({ name, conclusion, title = null, url = null }) => ({
           ...{ name, conclusion, html_url: url, output: { title } },

@@ -32,13 +32,15 @@ export interface Pull {
   draft: boolean;
   author: string;
   /** Its last head, once it has ended. */
-  ended?: { head: string; mergeCommit: string | null };
+  ended?: { head: string; commits: string[]; mergeCommit: string | null };
 }
 
 export class Repository {
   description: string | null = null;
   private = true;
   archived = false;
+  /** As for a token with permissions that leave checks out. */
+  hidesChecks = false;
   /** Logins, beside the owner's. */
   readers: string[] = [];
   writers: string[] = [];
@@ -85,6 +87,11 @@ export class Repository {
     return pull.ended?.head ?? this.tip(pull.head);
   }
 
+  commitsOf(pull: Pull) {
+    const listing = () => this.git('rev-list', '--topo-order', '--reverse', `${pull.base}..${pull.head}`);
+    return pull.ended?.commits ?? listing().split('\n');
+  }
+
   /** Gives GitHub's complaint, or the new pull request. */
   open(fields: Omit<Pull, 'number'>): string | Pull {
     const { head, base } = fields;
@@ -99,24 +106,36 @@ export class Repository {
   }
 
   /** As the merge button does, with the title alone as the message. Then it deletes the branch. */
-  merge(number: number, method: 'merge' | 'squash') {
+  merge(number: number, method: 'merge' | 'squash' | 'rebase') {
     const pull = this.pulls[number - 1];
-    const head = this.headOf(pull);
-    const parents = (method === 'merge' ? [pull.base, head] : [pull.base]).flatMap((parent) => [
-      '-p',
-      parent,
-    ]);
+    const [head, commits] = [this.headOf(pull), this.commitsOf(pull)];
+    const parents = ['-p', pull.base, ...(method === 'merge' ? ['-p', head] : [])];
     const tree = this.git('merge-tree', '--write-tree', pull.base, head);
-    const mergeCommit = this.git('commit-tree', tree, ...parents, '-m', `${pull.title} (#${number})`);
+    const mergeCommit =
+      method === 'rebase'
+        ? this.#rebase(head, pull.base)
+        : this.git('commit-tree', tree, ...parents, '-m', `${pull.title} (#${number})`);
     this.git('update-ref', `refs/heads/${pull.base}`, mergeCommit);
     this.git('update-ref', '-d', `refs/heads/${pull.head}`);
-    pull.ended = { head, mergeCommit };
+    pull.ended = { head, commits, mergeCommit };
     return mergeCommit;
+  }
+
+  /** GitHub makes every commit anew, even if the base has not moved. Gives the last. */
+  #rebase(head: string, base: string) {
+    const tree = `${this.dir}.rebasing`;
+    this.git('worktree', 'add', '--detach', tree, head);
+    const inTree = (...args: string[]) =>
+      execFileSync('git', args, { cwd: tree, env: GIT_ENV, encoding: 'utf8', stdio: 'pipe' }).trim();
+    inTree('rebase', '--force-rebase', base);
+    const last = inTree('rev-parse', 'HEAD');
+    this.git('worktree', 'remove', tree);
+    return last;
   }
 
   close(number: number) {
     const pull = this.pulls[number - 1];
-    pull.ended = { head: this.headOf(pull), mergeCommit: null };
+    pull.ended = { head: this.headOf(pull), commits: this.commitsOf(pull), mergeCommit: null };
   }
 }
 
