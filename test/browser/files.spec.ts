@@ -51,7 +51,13 @@ test('a refused save keeps its draft through a reload, and is combined with the 
   await expect(row(page, 'prices.ts')).toBeVisible();
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Enter');
-  await append(page, 'src/prices.ts', '// Mine\n');
+  const otherTab = await page.context().newPage();
+  await otherTab.goto('/environment/files?file=src/prices.ts');
+  await expect(editor(otherTab, 'src/prices.ts')).toContainText('MAX_DISCOUNT');
+  await append(page, 'src/prices.ts', '// Mine');
+  await expect(editor(otherTab, 'src/prices.ts')).toContainText('// Mine');
+  await otherTab.close();
+  await page.keyboard.press('Enter');
 
   await files.put('src/prices.ts', original.replace('cents.', 'pence.'), { overwrite: true });
   await page.keyboard.press('ControlOrMeta+s');

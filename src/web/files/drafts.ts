@@ -27,6 +27,11 @@ let opening: Promise<IDBPDatabase<Schema>> | undefined;
 let hasWarned = false;
 const scopes = new Map<string, Drafts>();
 
+/** Tabs share the one stored draft of a file, so each says what it has written. Otherwise they would overwrite it. */
+const otherTabs = new BroadcastChannel('aether-files');
+otherTabs.onmessage = ({ data }: MessageEvent<{ scope: string; paths: string[] }>): void =>
+  void scopes.get(data.scope)?.reread(data.paths).catch(warn);
+
 function database(): Promise<IDBPDatabase<Schema>> {
   opening ??= openDB<Schema>('aether-files', 1, {
     upgrade: (created) => void created.createObjectStore('drafts'),
@@ -72,13 +77,10 @@ export class Drafts {
   }
 
   set(path: string, draft: Draft | undefined): void {
-    const all = new Map(this.all.get());
-    if (draft) all.set(path, draft);
-    else all.delete(path);
-    this.all.set(all);
+    this.#hold(path, draft);
     this.#unwritten.add(path);
     clearTimeout(this.#timer);
-    if (all.size === this.paths.get()?.length) {
+    if (this.all.get().size === this.paths.get()?.length) {
       this.#timer = setTimeout(() => this.#write(), WRITE_AFTER_MS);
       return;
     }
@@ -98,6 +100,24 @@ export class Drafts {
       this.set(moved, this.get(path));
       this.set(path, undefined);
     }
+  }
+
+  /** Takes what another tab has stored, unless something has been typed here since. */
+  async reread(paths: string[]): Promise<void> {
+    for (const path of paths) {
+      const before = this.get(path);
+      const stored = await (await database()).get('drafts', [this.#scope, path]);
+      if (this.#unwritten.has(path) || this.get(path) !== before) continue;
+      this.#hold(path, stored && { base: stored.base, doc: Text.of(stored.lines) });
+    }
+    this.#list();
+  }
+
+  #hold(path: string, draft: Draft | undefined): void {
+    const all = new Map(this.all.get());
+    if (draft) all.set(path, draft);
+    else all.delete(path);
+    this.all.set(all);
   }
 
   #list(): void {
@@ -132,6 +152,7 @@ export class Drafts {
         transaction.commit();
         return Promise.all([...requests, transaction.done]);
       })
+      .then(() => otherTabs.postMessage({ scope: this.#scope, paths }))
       .catch(warn);
   }
 }
