@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import * as z from 'zod';
+import { pathAt } from '../common/files/paths.ts';
 import { callEndpoint } from '../common/operations/client.ts';
 import type { Connector } from '../common/operations/connectors.ts';
 import { endpointOf, type Operation } from '../common/operations/contract.ts';
@@ -75,7 +76,8 @@ function derive(command: Command, operation: Operation): void {
       if (file === '-')
         command.error(`error: give a ${fileNamed.word} after -, since the standard input has none`);
       given.set(fileNamed, basename(file));
-    }
+    } else if (file && file !== '-' && fileNamed)
+      given.set(fileNamed, pathAt(String(given.get(fileNamed)), basename(file)));
     for (const [field, option] of options) {
       given.set(
         field,

@@ -100,6 +100,7 @@ left out  skills/Site.PEM (credential)
     expect((await world.owner.api.workspaces.commits({ id })).items[0]?.subject).toBe('Add 2 files');
     await run(['files', 'upload', '-', 'notes/today.txt'], { stdin: 'typed' });
     expect((await run(['files', 'download', './notes/today.txt'])).stdout).toBe('typed');
+    expect((await run(['files', 'upload', join(dir, 'a.md'), 'notes/'])).stdout).toContain('notes/a.md');
     expect((await run(['files', 'list', 'docs', '--workspace', name])).stdout).toMatch(
       /folder .*docs\/deep\nfile .*docs\/a.md/,
     );

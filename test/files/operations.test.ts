@@ -35,7 +35,8 @@ describeWith(['git', 'bubblewrap'], 'files', () => {
         nextCursor: null,
       });
 
-      await files.move('a/z', 'a/deep/er');
+      await files.move('a/z', 'er');
+      await files.move('er', './a/deep/');
       expect([await files.text('a/deep/er/-é *?\n.txt'), await files.text('a/empty')]).toEqual([
         'a/z/-é *?\n.txt',
         '',
@@ -59,7 +60,7 @@ describeWith(['git', 'bubblewrap'], 'files', () => {
         [() => files.list('a'), 'not_found: There is nothing at a.'],
       ] as const)
         expect(await outcomeOf(call())).toBe(outcome);
-      for (const path of ['', '/etc/passwd', '../x', 'a/../../x', 'a//b', 'x'.repeat(256)])
+      for (const path of ['', '/etc/passwd', '../x', 'a/../../x', 'a//b', 'a/', 'x'.repeat(256)])
         expect(await outcomeOf(files.put(path, 'x'))).toMatch(/^invalid_input: path/);
     });
 

@@ -20,6 +20,11 @@ export function pathIn(folder: string, name: string): string {
   return folder === '' ? name : `${folder}/${name}`;
 }
 
+/** Where something named `name` goes: to `destination`, or into it if that ends with a slash. `./` is the top. */
+export function pathAt(destination: string, name: string): string {
+  return destination.endsWith('/') ? `${destination}${name}`.replace(/^\.\//, '') : destination;
+}
+
 /** Whether a path is that of the folder, or of something in it. */
 export function isWithin(path: string, folder: string): boolean {
   return folder === '' || path === folder || path.startsWith(`${folder}/`);

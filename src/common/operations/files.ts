@@ -14,6 +14,13 @@ const typedPath = z
   .overwrite((path) => path.replace(/^\.(\/|$)|\/$/g, ''));
 export const filePath = typedPath.refine(isPath, PATH_RULE).describe('From the top of the place');
 
+/** As for `mv`, a slash at the end means "into this folder", so it is kept. */
+const destination = z
+  .string()
+  .max(4096)
+  .overwrite((path) => path.replace(/^\.$/, './').replace(/^\.\/(?=.)/, ''))
+  .refine((path) => path === './' || isPath(path.replace(/\/$/, '')), PATH_RULE);
+
 const place = z.object({
   workspaceId: idOf('workspace').optional().describe("A workspace's files, and not your home's"),
   branch: branchName.optional().describe("The workspace's base branch unless given"),
@@ -103,7 +110,10 @@ const files = noun('files', {
   upload: {
     route: 'PUT /files/content',
     summary: 'Create a file and the folders above it, or save over one',
-    input: target.extend({
+    input: place.extend({
+      path: destination
+        .refine((path) => !path.endsWith('/'), "must end with the file's own name")
+        .describe('From the top of the place'),
       revision: revision.optional().describe('Save over the file only if it still has this revision'),
       overwrite,
       message,
@@ -133,7 +143,11 @@ const files = noun('files', {
   move: {
     route: 'POST /files/move',
     summary: 'Rename or move a file, link or folder',
-    input: target.extend({ to: filePath.describe('Its whole new path'), overwrite, message }),
+    input: target.extend({
+      to: destination.describe('Its whole new path, or a folder and a slash'),
+      overwrite,
+      message,
+    }),
     output: changed,
     cli: { args: ['path', 'to'] },
   },

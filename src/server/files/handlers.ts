@@ -1,5 +1,5 @@
 import { AetherError } from '../../common/errors.ts';
-import { isWithin, nameOf } from '../../common/files/paths.ts';
+import { isWithin, nameOf, pathAt } from '../../common/files/paths.ts';
 import { taken } from '../../common/files/refusals.ts';
 import { fileOperations } from '../../common/operations/files.ts';
 import { type Handler, implement, offsetOf } from '../platform/index.ts';
@@ -96,10 +96,12 @@ export function arrangingHandlers(parts: Parts): Handler[] {
       effect: 'write',
       needs: (input) => needOf('write', input),
       async run(call) {
-        const { path, to, overwrite = false } = call.input;
+        const { path, overwrite = false } = call.input;
+        const to = pathAt(call.input.to, nameOf(path));
         if (isWithin(to, path))
           throw new AetherError('invalid_input', `${path} cannot be moved into itself.`);
-        return (await openPlace(parts, call, 'write')).move(path, to, overwrite);
+        const place = await openPlace(parts, { ...call, input: { ...call.input, to } }, 'write');
+        return place.move(path, to, overwrite);
       },
     }),
 

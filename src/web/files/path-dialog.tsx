@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type FocusEvent, type ReactElement, useState } from 'react';
-import { isPath } from '../../common/files/paths.ts';
+import { isPath, nameOf, pathAt } from '../../common/files/paths.ts';
 import { Field, FormDialog, Input } from '../ui/index.ts';
 
 interface PathDialogProps {
@@ -22,7 +22,7 @@ function selectName({ target }: FocusEvent<HTMLInputElement>): void {
 
 export function PathDialog({ initial, save, ...rest }: PathDialogProps): ReactElement {
   const [typed, setTyped] = useState(initial);
-  const path = typed.trim().replace(/^\/|\/$/g, '');
+  const path = pathAt(typed.trim(), nameOf(initial)).replace(/^\/|\/$/g, '');
   const saving = useMutation({ mutationFn: () => save(path), onSuccess: rest.onClose });
   return (
     <FormDialog
