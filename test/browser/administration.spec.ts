@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { mailedLink, secretOf } from '../support/accounts.ts';
 import { aether } from '../support/cli.ts';
-import { joinBy, PASSWORD } from '../support/people.ts';
+import { firstAdmin, joinBy, PASSWORD } from '../support/people.ts';
 import { scratchDir, waitForOutput } from '../support/processes.ts';
-import { DIST_DIR } from '../support/servers.ts';
+import { startSmtp } from '../support/receivers.ts';
+import { DIST_DIR, spawnServer } from '../support/servers.ts';
 import { expect, test } from './fixtures.ts';
 import { chooseFromRow, inspect, rowOf } from './shell-screens.ts';
 
@@ -96,5 +98,38 @@ test('a locked-out admin recovers, logs a terminal in, and removes a member', as
   await inspect(page, 'remove-member');
   await page.getByRole('button', { name: 'Remove', exact: true }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
-  expect((await aether(['notebooks', 'list'], { env })).stdout).toContain('Revenue');
+  expect((await aether(['resources', 'list', '--types', 'notebook'], { env })).stdout).toContain('Revenue');
+});
+
+test("at an org's subdomain a password is reset by mail, and the switcher leads to another", async ({
+  page,
+}) => {
+  const smtp = await startSmtp();
+  const server = await spawnServer({ env: { ...smtp.env, AETHER_BASE_DOMAIN: 'aether.localhost' } });
+  try {
+    const { api, email } = await firstAdmin(server);
+    const invite = await api.orgs.create({ name: 'Research' });
+    await joinBy(`${server.url}/join#${secretOf(invite)}`, { name: 'First Admin', email });
+    await page.goto(new URL(invite.link).origin);
+    await expect(page.getByRole('heading', { name: 'Sign in to Research' })).toBeVisible();
+    await inspect(page, 'sign-in-at-org');
+    await page.getByRole('link', { name: 'Forgot your password?' }).click();
+    await expect(page.getByRole('heading', { name: 'Reset your password' })).toBeVisible();
+    await page.getByLabel('Email').fill(email);
+    const { link } = await mailedLink(smtp, email, () =>
+      page.getByRole('button', { name: 'Send link' }).click(),
+    );
+    await page.goto(link);
+    await page.getByLabel('New password').fill(PASSWORD);
+    await page.getByRole('button', { name: 'Set password' }).click();
+
+    await page.getByRole('button', { name: 'Switch org: Research' }).click();
+    await page.getByRole('menuitemradio', { name: 'Example' }).click();
+    await page.getByRole('button', { name: 'Continue' }).click();
+    await page.getByRole('button', { name: 'Switch org: Example' }).click();
+    await page.getByRole('menuitemradio', { name: 'Research' }).click();
+    await expect(page).toHaveURL(/research\.aether\.localhost:\d+\/library/);
+  } finally {
+    await server.stop().then(smtp.stop);
+  }
 });

@@ -45,6 +45,7 @@ export function accountMail(platform: Platform): Module {
   const { config, counters, jobs, store, now } = platform;
   const reset: Job<ResetRequest> = {
     kind: 'administration.mail-reset',
+    waitsOutside: true,
     run: (asked) => mailReset(platform, asked),
   };
   const limit = (key: string, most: number): Promise<void> =>
