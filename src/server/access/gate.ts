@@ -14,7 +14,7 @@ import { recordAudit } from './audit.ts';
 import { actionsOf, heldBy, type Viewer } from './rule.ts';
 
 export function createGate(platform: Platform): Gate {
-  const { store, now } = platform;
+  const { config, store, now } = platform;
 
   async function authorize(caller: Caller, needs: Need[], operation: string): Promise<void> {
     for (const need of needs) {
@@ -31,7 +31,7 @@ export function createGate(platform: Platform): Gate {
 
   return {
     authenticate: (secret, request) =>
-      authenticate(platform, secret, arrivalOf(request, platform.config).orgSlug),
+      authenticate(platform, secret, config.baseDomain && arrivalOf(request, config).orgSlug),
     authorize,
     async standing(caller, type, id): Promise<Standing> {
       const { locked: _, ...standing } = await standingOn(store.db, caller, { type, id });
