@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { setTimeout as pause } from 'node:timers/promises';
 import { createClient } from '../../src/common/operations/client.ts';
 import { routesOf } from '../../src/common/operations/contract.ts';
 import { operations } from '../../src/common/operations/index.ts';
@@ -16,6 +16,7 @@ export async function mailedLink(smtp, email: string, ask: () => Promise<unknown
   const before = smtp.mails.length;
   await ask();
   const find = () => smtp.mails.slice(before).find(({ recipients }) => recipients.includes(email));
-  await expect.poll(find, { timeout: 30_000 }).toBeDefined();
+  const signal = AbortSignal.timeout(30_000);
+  while (!find()) await pause(20, undefined, { signal });
   return { link: find().text.match(/http\S+#\S+/)[0] };
 }
