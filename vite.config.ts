@@ -17,6 +17,12 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
     // A file of src/common may hold schemas beside the functions that the browser wants from it.
-    rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
+    rolldownOptions: {
+      treeshake: {
+        manualPureFunctions: ['z'],
+        // Or the shell, which imports a little through these, would hold all that any page does.
+        moduleSideEffects: [{ test: /src\/web\/(ui|shell|access)\/index\.ts$/, sideEffects: false }],
+      },
+    },
   },
 });

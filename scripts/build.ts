@@ -3,6 +3,7 @@ import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { MOST_SHELL_KILOBYTES, shellKilobytes } from './shell-size.ts';
 import { BUILD_STAMP, digestOf, record } from './stamps.js';
 
 /** Each of these is one file, with no chunks. */
@@ -61,6 +62,12 @@ async function buildWeb(): Promise<void> {
   for (const name of await readdir('dist/web/assets')) {
     const path = `dist/web/assets/${name}`;
     if (/\.(js|css)$/.test(name)) await writeFile(`${path}.gz`, gzipSync(await readFile(path)));
+  }
+  const size = shellKilobytes('dist/web');
+  if (size > MOST_SHELL_KILOBYTES) {
+    throw new Error(
+      `The web shell is ${size.toFixed(1)} KB gzipped, above ${MOST_SHELL_KILOBYTES}. Load more of it with import().`,
+    );
   }
 }
 

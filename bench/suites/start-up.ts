@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { gzipSync } from 'node:zlib';
+import { MOST_SHELL_KILOBYTES, shellKilobytes } from '../../scripts/shell-size.ts';
 import { aether } from '../../test/support/cli.ts';
 import { firstAdmin } from '../../test/support/people.ts';
 import { DIST_DIR, spawnServer } from '../../test/support/servers.ts';
@@ -21,15 +20,6 @@ function residentMegabytes(pid: number): number {
 }
 
 /** The scripts and styles that the page loads before any route's own. */
-function shellKilobytes(): number {
-  const assets =
-    readFileSync(join(DIST_DIR, 'web/index.html'), 'utf8').match(/assets\/[\w.-]+\.(js|css)/g) ?? [];
-  return assets.reduce(
-    (sum, asset) => sum + gzipSync(readFileSync(join(DIST_DIR, 'web', asset))).length / 1000,
-    0,
-  );
-}
-
 async function firstStart(): Promise<number> {
   const started = performance.now();
   const server = await spawnServer();
@@ -75,6 +65,11 @@ export async function measure(): Promise<Measure[]> {
       target: 300,
       baseline: bareNode,
     },
-    { name: 'App shell, gzipped', value: shellKilobytes(), unit: 'KB', target: 200 },
+    {
+      name: 'App shell, gzipped',
+      value: shellKilobytes(join(DIST_DIR, 'web')),
+      unit: 'KB',
+      target: MOST_SHELL_KILOBYTES,
+    },
   ];
 }

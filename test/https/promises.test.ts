@@ -15,7 +15,12 @@ test('every promise in the security page names a test that exists', () => {
     expect(named, promise).not.toEqual([]);
     for (const [, file, words] of named) {
       const titles = [...read(file).matchAll(TITLE)].map((match) => match[2]);
-      expect.soft(titles.some((title) => title.includes(words)), `${file}: ${words}`).toBe(true);
+      expect
+        .soft(
+          titles.some((title) => title.includes(words)),
+          `${file}: ${words}`,
+        )
+        .toBe(true);
     }
   }
 });

@@ -17,7 +17,7 @@ import {
   VisuallyHidden,
 } from '../ui/index.ts';
 import styles from './layout.module.css';
-import { PaletteHost } from './palette.tsx';
+import { PaletteHost } from './palette-host.tsx';
 import { Sidebar } from './sidebar.tsx';
 
 const Motd = lazy(() => import('./motd.tsx'));

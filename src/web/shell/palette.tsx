@@ -1,11 +1,10 @@
 import { defaultStringifySearch, useNavigate } from '@tanstack/react-router';
 import { Command } from 'cmdk';
 import { type LucideIcon, Search } from 'lucide-react';
-import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Resource, SearchHit } from '../../common/operations/resources.ts';
 import { api, useApi, useMe } from '../api/index.ts';
 import {
-  createStore,
   explain,
   Item,
   Kbd,
@@ -15,35 +14,12 @@ import {
   matchesWords,
   toastError,
   useDebounced,
-  useStore,
   VisuallyHidden,
 } from '../ui/index.ts';
 import { useCommands } from './commands.ts';
 import styles from './palette.module.css';
 import { hrefOf, nameOf, TYPE_VIEWS } from './resource-types.tsx';
 import { passageSearch, Snippet } from './snippet.tsx';
-
-const isOpen = createStore(false);
-
-export function togglePalette(): void {
-  isOpen.set(!isOpen.get());
-}
-
-/** An editor that uses the shortcut itself, to make a link, keeps it by preventing the default. */
-function toggleOnShortcut(event: KeyboardEvent): void {
-  const plain = !event.shiftKey && !event.altKey && !event.defaultPrevented;
-  if (event.key !== 'k' || !(event.metaKey || event.ctrlKey) || !plain) return;
-  event.preventDefault();
-  togglePalette();
-}
-
-export function PaletteHost(): ReactNode {
-  useEffect(() => {
-    addEventListener('keydown', toggleOnShortcut);
-    return () => removeEventListener('keydown', toggleOnShortcut);
-  }, []);
-  return useStore(isOpen) && <Palette />;
-}
 
 interface Entry {
   id: string;
@@ -88,22 +64,27 @@ function useResourceEntries(search: string): { entries: Entry[]; status: string 
   };
 }
 
-function Palette(): ReactElement {
+export function Palette({ onClose }: { onClose(): void }): ReactElement {
   const [search, setSearch] = useState('');
   const [highlighted, setHighlighted] = useState('');
   const resources = useResourceEntries(search.trim());
   const commands = useCommands()
     .filter(({ label, keywords = [] }) => matchesWords([label, ...keywords].join(' '), search))
     .map((command) => ({ ...command, id: command.label }));
-  const commandGroup = <Group key="commands" heading="Commands" entries={commands} />;
+  const commandGroup = <Group key="commands" heading="Commands" entries={commands} onChosen={onClose} />;
   const resourceGroup = (
-    <Group key="resources" heading={search ? 'Results' : 'Recent'} entries={resources.entries} />
+    <Group
+      key="resources"
+      heading={search ? 'Results' : 'Recent'}
+      entries={resources.entries}
+      onChosen={onClose}
+    />
   );
   // Results arrive late, so during a search they go last, where they move nothing.
   const all = search ? [...commands, ...resources.entries] : [...resources.entries, ...commands];
   const current = all.find(({ id }) => id === highlighted) ?? all[0];
   return (
-    <Modal onClose={togglePalette} className={styles.palette}>
+    <Modal onClose={onClose} className={styles.palette}>
       <VisuallyHidden>
         <ModalTitle>Search and commands</ModalTitle>
       </VisuallyHidden>
@@ -138,12 +119,18 @@ function Palette(): ReactElement {
   );
 }
 
-function Group({ heading, entries }: { heading: string; entries: Entry[] }): ReactNode {
+interface GroupProps {
+  heading: string;
+  entries: Entry[];
+  onChosen(): void;
+}
+
+function Group({ heading, entries, onChosen }: GroupProps): ReactNode {
   const navigate = useNavigate();
   if (entries.length === 0) return null;
 
   async function choose(entry: Entry): Promise<void> {
-    togglePalette();
+    onChosen();
     await entry.run((href) => navigate({ href }));
   }
 

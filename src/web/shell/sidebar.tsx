@@ -20,7 +20,7 @@ import {
   useThemeChoice,
   VisuallyHidden,
 } from '../ui/index.ts';
-import { togglePalette } from './palette.tsx';
+import { togglePalette } from './palette-host.tsx';
 import { useSections } from './sections.ts';
 import styles from './sidebar.module.css';
 

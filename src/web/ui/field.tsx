@@ -1,5 +1,4 @@
 import { ChevronDown, Search } from 'lucide-react';
-import { Switch as SwitchPrimitive } from 'radix-ui';
 import { type ComponentProps, createContext, type ReactElement, type ReactNode, use, useId } from 'react';
 import { cx } from './class-names.ts';
 import styles from './field.module.css';
@@ -77,7 +76,7 @@ export function Select({ quiet, className, ...rest }: SelectProps): ReactElement
   );
 }
 
-interface ToggleProps {
+export interface ToggleProps {
   label: ReactNode;
   checked: boolean;
   onChange(checked: boolean): void;
@@ -88,16 +87,6 @@ export function Checkbox({ label, onChange, ...rest }: ToggleProps): ReactElemen
   return (
     <label className={styles.toggle}>
       <input type="checkbox" onChange={(event) => onChange(event.target.checked)} {...rest} />
-      {label}
-    </label>
-  );
-}
-
-export function Switch({ label, onChange, ...rest }: ToggleProps): ReactElement {
-  const id = useId();
-  return (
-    <label className={styles.toggle} htmlFor={id}>
-      <SwitchPrimitive.Root id={id} className={styles.switch} onCheckedChange={onChange} {...rest} />
       {label}
     </label>
   );
