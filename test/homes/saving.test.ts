@@ -134,6 +134,9 @@ for (const name of ['docker', 'podman'] as const) {
         );
       const { owner, id, reset } = await savesAndResets(env, async () => (await savedImages()).length);
 
+      await inEnvironment(owner, 'mkdir /usr/etc; touch /usr/etc/npmrc');
+      expect(await inEnvironment(owner, 'echo $NPM_CONFIG_GLOBALCONFIG')).toBe('/usr/etc/npmrc\n');
+
       await owner.api.env.stop({});
       const kept = (await engine().containers()).find(({ Names }) => Names[0].endsWith(owner.id));
       await engine().api.bytes(`DELETE /containers/${kept.Id}`);

@@ -1,6 +1,7 @@
 // Where package managers install, and where they cache. A variable outranks a tool's settings file, so none
 // is set where the member, the image or the workspace has chosen a path in either way.
 import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 
 interface Default {
@@ -24,15 +25,18 @@ const inBoth = (...names: string[]): string[] => [
   ...names.map((name) => `${INSIDE.checkout}/${name}`),
 ];
 
+/** nvm refuses to work beside a prefix, and keeps its own in the home. */
+const NPM = {
+  movedBy: ['NPM_CONFIG_PREFIX', 'NVM_DIR'],
+  files: inHome('.npmrc', '.nvm/nvm.sh'),
+  setting: /^[ \t]*prefix\s*=|^nvm\(\)/m,
+};
+const SYSTEM_NPMRC = join(process.execPath, '../../etc/npmrc');
+
 const INSTALLS: Default[] = [
-  // nvm refuses to work beside a prefix, and keeps its own in the home.
-  {
-    variable: 'NPM_CONFIG_PREFIX',
-    path: LOCAL,
-    movedBy: ['NVM_DIR'],
-    files: inHome('.npmrc', '.nvm/nvm.sh'),
-    setting: /^[ \t]*prefix\s*=|^nvm\(\)/m,
-  },
+  { ...NPM, variable: 'NPM_CONFIG_PREFIX', path: LOCAL },
+  // npm looks for these settings under its prefix, so it would lose the system's registry and certificates.
+  { ...NPM, variable: 'NPM_CONFIG_GLOBALCONFIG', path: SYSTEM_NPMRC, needs: SYSTEM_NPMRC },
   {
     variable: 'CARGO_INSTALL_ROOT',
     path: LOCAL,
