@@ -3,6 +3,7 @@ import { Check, Hand, RefreshCw, RotateCcw, Undo2, Upload } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Mission, MissionTask } from '../../common/operations/missions.ts';
 import { api, invalidate, useAction, useApi } from '../api/index.ts';
+import { HeadlessAgentChoice } from '../runs/index.ts';
 import {
   askToConfirm,
   Button,
@@ -13,7 +14,7 @@ import {
   Textarea,
   toastError,
 } from '../ui/index.ts';
-import { AgentChoice, ALL, Choice } from './editing/choices.tsx';
+import { ALL, Choice } from './editing/choices.tsx';
 import { closeUnlessKept } from './editing/discarding.ts';
 import { useRights } from './use-mission.ts';
 
@@ -109,6 +110,7 @@ function RetryDialog({
       title={task ? `${verb} “${task.title}”` : 'Send a task back'}
       description={`The new run is yours, with your home.${extra || ''}`}
       submitLabel={verb}
+      workspaceId={mission.workspace?.id}
       start={(told) => api.tasks.retry({ id: mission.id, taskId, ...told })}
       onClose={onClose}
     >
@@ -124,12 +126,13 @@ function RetryDialog({
   );
 }
 
-export function replaceIntegrator({ id }: Mission): void {
+export function replaceIntegrator({ id, workspace }: Mission): void {
   openDialog((close) => (
     <NewRunDialog
       title="Replace the integrator"
       description="The new run is yours, with your home. Nothing that the old one does will count."
       submitLabel="Replace"
+      workspaceId={workspace?.id}
       start={(told) => api.missions.replaceIntegrator({ id, ...told })}
       onClose={close}
     />
@@ -140,12 +143,13 @@ interface NewRunProps {
   title: string;
   description: string;
   submitLabel: string;
+  workspaceId: string | undefined;
   start(told: { agentId?: string; note?: string }): Promise<Mission>;
   onClose(): void;
   children?: ReactNode;
 }
 
-function NewRunDialog({ start, onClose, children, ...words }: NewRunProps): ReactElement {
+function NewRunDialog({ workspaceId, start, onClose, children, ...words }: NewRunProps): ReactElement {
   const [note, setNote] = useState('');
   const [agentId, setAgentId] = useState('');
   const starting = useAction(start, { ...REFETCHED, inlineError: true, onSuccess: onClose });
@@ -169,7 +173,12 @@ function NewRunDialog({ start, onClose, children, ...words }: NewRunProps): Reac
           onChange={(event) => setNote(event.target.value)}
         />
       </Field>
-      <AgentChoice blank="The same one" value={agentId} onChange={setAgentId} />
+      <HeadlessAgentChoice
+        workspaceId={workspaceId}
+        blank="The same one"
+        value={agentId}
+        onChange={setAgentId}
+      />
     </FormDialog>
   );
 }

@@ -1,3 +1,4 @@
+export { HeadlessAgentChoice } from './agent-setup/headless-choice.tsx';
 export { StartReminder } from './agent-setup/start-reminder.tsx';
 export { Board } from './board.tsx';
 export { launchRun } from './launch-dialog.tsx';

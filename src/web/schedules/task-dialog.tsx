@@ -2,6 +2,7 @@ import { type ReactElement, useState } from 'react';
 import type { SavedTask } from '../../common/operations/saved-tasks.ts';
 import { parseSeconds } from '../../common/runs/amounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
+import { HeadlessAgentChoice } from '../runs/index.ts';
 import { TimeLimitField } from '../runs/time-limit-field.tsx';
 import { Field, FormDialog, Input, openDialog, Textarea } from '../ui/index.ts';
 import { Choice, type Option } from './choice.tsx';
@@ -24,12 +25,8 @@ function TaskDialog({ workspaceId, task, onClose }: TaskDialogProps): ReactEleme
   const [draft, setDraft] = useState<Partial<Pick<SavedTask, 'name' | 'text' | 'agentId' | 'base'>>>({});
   const [timeLimit, setTimeLimit] = useState(task?.timeLimitSeconds ? `${task.timeLimitSeconds}s` : '');
   const change = (fields: typeof draft): void => setDraft({ ...draft, ...fields });
-  const agents = useApi(api.agents.list, ALL).data?.items ?? [];
   const branches = useApi(api.workspaces.branches, { id: workspaceId, ...ALL }).data?.items ?? [];
-  const usable = agents.filter(
-    ({ id, actions, headless }) => id === task?.agentId || (headless && actions.includes('use')),
-  );
-  const { name = '', text = '', agentId = usable[0]?.id ?? '', base = null } = { ...task, ...draft };
+  const { name = '', text = '', agentId = '', base = null } = { ...task, ...draft };
   const bases = [...new Set([...branches.map((branch) => branch.name), ...(base ? [base] : [])])];
 
   function submit(): Promise<SavedTask> {
@@ -65,9 +62,8 @@ function TaskDialog({ workspaceId, task, onClose }: TaskDialogProps): ReactEleme
         />
       </Field>
       <div className={styles.fields}>
-        <Choice
-          label="Agent"
-          options={usable.map((agent) => [agent.id, agent.name])}
+        <HeadlessAgentChoice
+          workspaceId={workspaceId}
           value={agentId}
           onChange={(next) => change({ agentId: next })}
         />

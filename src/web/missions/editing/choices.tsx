@@ -53,11 +53,3 @@ export function WorkspaceChoice({
   const hint = items?.length === 0 ? 'You have none yet. Add one under Workspaces.' : undefined;
   return <Choice label="Workspace" items={items} hint={hint} {...props} />;
 }
-
-/** A mission's runs are headless. */
-export function AgentChoice(props: ChoiceProps): ReactElement {
-  const items = useApi(api.agents.list, ALL).data?.items.filter(
-    ({ id, headless, actions }) => id === props.value || (headless && actions.includes('use')),
-  );
-  return <Choice label="Agent" items={items} {...props} />;
-}

@@ -3,9 +3,10 @@ import { FileJson, FileText, Target } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { tasksInFile } from '../../../common/missions/graph-file.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
+import { HeadlessAgentChoice } from '../../runs/index.ts';
 import { hrefOf } from '../../shell/index.ts';
 import { Field, FormDialog, Input, openDialog, SegmentedControl, Textarea } from '../../ui/index.ts';
-import { AgentChoice, ALL, Choice, WorkspaceChoice } from './choices.tsx';
+import { ALL, Choice, WorkspaceChoice } from './choices.tsx';
 import { closeUnlessKept } from './discarding.ts';
 import styles from './editing.module.css';
 import { VerifyField } from './settings-dialog.tsx';
@@ -87,7 +88,8 @@ function NewMissionDialog({ workspaceId, onClose }: { workspaceId: string; onClo
           value={form.workspaceId}
           onChange={(id) => change({ workspaceId: id })}
         />
-        <AgentChoice
+        <HeadlessAgentChoice
+          workspaceId={form.workspaceId}
           blank={start === 'objective' ? undefined : 'Choose later'}
           value={form.agentId}
           onChange={(agentId) => change({ agentId })}

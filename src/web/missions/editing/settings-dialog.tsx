@@ -4,8 +4,9 @@ import type { Mission } from '../../../common/operations/missions.ts';
 import { isReservedBranch } from '../../../common/repositories/refs.ts';
 import { formatSeconds, parseSeconds } from '../../../common/runs/amounts.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
+import { HeadlessAgentChoice } from '../../runs/index.ts';
 import { Checkbox, Field, FormDialog, Input, openDialog, Textarea } from '../../ui/index.ts';
-import { AgentChoice, ALL, Choice, WorkspaceChoice } from './choices.tsx';
+import { ALL, Choice, WorkspaceChoice } from './choices.tsx';
 import styles from './editing.module.css';
 import { useEdit } from './use-edit.tsx';
 
@@ -100,7 +101,8 @@ function SettingsDialog({ mission, onClose }: { mission: Mission; onClose(): voi
           onChange={(workspaceId) => change({ workspaceId, target: '' })}
         />
         <TargetChoice form={form} onChange={(target) => change({ target })} />
-        <AgentChoice
+        <HeadlessAgentChoice
+          workspaceId={form.workspaceId}
           blank={mission.agent ? undefined : 'Choose later'}
           value={form.agentId}
           onChange={(agentId) => change({ agentId })}

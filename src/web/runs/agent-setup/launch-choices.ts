@@ -39,7 +39,7 @@ export function useLaunchChoices(
     workspaceId,
     wantedId,
     offersAll,
-  }: { workspaceId: string; wantedId: string | undefined; offersAll: boolean },
+  }: { workspaceId: string | undefined; wantedId: string | undefined; offersAll: boolean },
 ): LaunchChoices {
   const { data, isPending } = useReadiness({ workspaceId });
   const offers = agents
