@@ -80,10 +80,12 @@ export function whileBorrowing<Result>(
           log.debug({ err, run: loan.run_id }, 'could not pass a login on');
         },
       );
+    let underWay = Promise.resolve();
     async function keepInStep(until: AbortSignal): Promise<never> {
       for (;;) {
         await delay(EXCHANGE_EVERY_MS, undefined, { signal: until });
-        if (await stands()) await exchange(true);
+        underWay = stands().then((isLent) => (isLent ? exchange(true) : undefined));
+        await underWay;
       }
     }
     if (!(await stands())) return null;
@@ -91,6 +93,8 @@ export function whileBorrowing<Result>(
     const result = await within(null, signal, (until) =>
       Promise.race([work(LENDING[loan.profile]?.env ?? {}, until), keepInStep(until)]),
     );
+    // Half way through an exchange, the run's token would pass for older than the lender's.
+    await Promise.allSettled([underWay]);
     // Refreshing a token spends the one before, so the lender needs the last, however the run ended.
     await exchange(false).catch((err: unknown) => log.debug({ err }, "could not read a run's last login"));
     return result;
