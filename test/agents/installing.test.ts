@@ -53,7 +53,8 @@ describeWith(['bubblewrap'], 'setting an agent up', () => {
   });
 
   test("a program on the sandbox's PATH or in the checkout counts, and a broken link does not", async () => {
-    await shell('mkdir -p .local/bin; ln -s ~/gone .local/bin/mine; touch .local/bin/plain');
+    await shell(`mkdir -p .local/bin .cargo/bin; ln -s ~/gone .local/bin/mine; touch .local/bin/plain
+      ln -s /bin/sh .cargo/bin/crate`);
     await owner.api.agents.create({
       name: 'mixed',
       headless: ['git'],
@@ -61,7 +62,9 @@ describeWith(['bubblewrap'], 'setting an agent up', () => {
       enhanced: ['plain'],
     });
     await owner.api.agents.create({ name: 'local', headless: ['./agent.sh'] });
+    await owner.api.agents.create({ name: 'rusty', headless: ['crate'] });
     const { items } = await owner.api.agents.check({});
+    expect(items.find(({ name }) => name === 'rusty')).toMatchObject({ installed: true });
     expect(items.find(({ name }) => name === 'mixed')).toMatchObject({
       modes: ['headless'],
       loginFound: null,

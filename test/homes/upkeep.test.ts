@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { newId } from '../../src/common/ids.ts';
 import { Caches } from '../../src/server/homes/caches.ts';
 import {
@@ -16,6 +16,7 @@ import {
 import { until } from '../sandboxes/view.ts';
 import { aether } from '../support/cli.ts';
 import { addMember, addOutsider, firstAdmin, type Person } from '../support/people.ts';
+import { scratchDir } from '../support/processes.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeWith } from '../support/suites.ts';
 import { inEnvironment, inRun } from './members.ts';
@@ -62,6 +63,28 @@ describeWith(['bubblewrap'], 'homes and caches', () => {
     await server.restart();
     await until(() => !existsSync(old) && !existsSync(leftOver));
     expect(existsSync(recent)).toBe(true);
+  });
+
+  test('a pool that cannot be deleted is counted, holds up no other, and goes at the next look', async () => {
+    const [stuck, other] = [idlePool(100, 9 * 24), idlePool(1, 8 * 24)];
+    const { PATH } = process.env;
+    const failing = scratchDir('path');
+    const script = `#!/bin/sh\ntest ! -e "$2/data/stuck" && PATH='${PATH}' exec rm "$@"`;
+    writeFileSync(join(failing, 'rm'), script, { mode: 0o755 });
+    writeFileSync(join(stuck, 'data/stuck'), '');
+    vi.stubEnv('PATH', `${failing}:${PATH}`);
+    await new Caches(server.platform).reclaimToTargets().finally(() => vi.unstubAllEnvs());
+    rmSync(failing, { recursive: true });
+    expect([stuck, other].map(existsSync)).toEqual([false, false]);
+    expect((await admin.api.disk.get({})).undeletedBytes).toBeGreaterThan(100 * KIB);
+    await server.advance(HOUR);
+    expect((await admin.api.disk.get({})).undeletedBytes).toBe(0);
+  });
+
+  test('a look for installed agents is no use of a pool', async () => {
+    const member = await addMember(admin);
+    await member.api.agents.check({});
+    expect(existsSync(poolOf(member.id, 'terminal'))).toBe(false);
   });
 
   test('a command has its own streams and exit status, whatever their size', async () => {

@@ -171,9 +171,12 @@ export class SandboxFolders {
   }
 }
 
-/** An environment has a pool of its own, so that one left open does not hold on to what runs have fetched. */
-export function cacheOf({ homeOf, objectsDir }: SandboxSpec): string | undefined {
-  return homeOf ? `${homeOf}/${objectsDir ? 'runs' : 'terminal'}` : undefined;
+/**
+ * An environment has a pool of its own, so that one left open does not hold on to what runs have fetched. A sandbox
+ * that only looks into a home has none, or each look would count as a use.
+ */
+export function cacheOf({ homeOf, objectsDir, outbound }: SandboxSpec): string | undefined {
+  return homeOf && outbound ? `${homeOf}/${objectsDir ? 'runs' : 'terminal'}` : undefined;
 }
 
 /** For a folder that no sandbox can write to any more. */

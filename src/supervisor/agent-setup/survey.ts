@@ -5,6 +5,7 @@ import { loginIn } from '../../common/agents/logins.ts';
 import { type NpmPackage, PROFILES, type ProfileName } from '../../common/agents/profiles.ts';
 import { INSIDE } from '../../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../../common/supervisor/protocol.ts';
+import { CARGO_BIN } from '../terminal/environment.ts';
 import { fingerprintOf, lendableOf } from './lent-copy.ts';
 import { executable, HOME_BIN, isInSystem, versionOf } from './programs.ts';
 
@@ -14,7 +15,10 @@ export function survey({ programs, profiles }: Requests['survey']): Answers['sur
   const couldBeInHome = (program: string): boolean =>
     !isAbsolute(program) || program.startsWith(`${INSIDE.home}/`);
   return {
-    inHome: programs.filter((program) => couldBeInHome(program) && executable(HOME_BIN, program)),
+    inHome: programs.filter(
+      (program) =>
+        couldBeInHome(program) && [HOME_BIN, CARGO_BIN].some((folder) => executable(folder, program)),
+    ),
     inSystem: programs.filter(isInSystem),
     profiles: Object.fromEntries(profiles.map((profile) => [profile, standingOf(profile)])),
   };

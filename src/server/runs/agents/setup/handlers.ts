@@ -1,5 +1,6 @@
 import { operations } from '../../../../common/operations/index.ts';
 import { type Handler, implement, MEMBER, may } from '../../../platform/index.ts';
+import { isDiskLow, reclaimCheckouts } from '../../driving/checkouts.ts';
 import type { Parts } from '../../parts.ts';
 import { checkAgents } from './readiness.ts';
 
@@ -22,6 +23,7 @@ export function setupHandlers(parts: Parts): Handler[] {
       async run({ input, caller: { userId }, transact, audit }) {
         const subject = { userId, profile: input.profile };
         await runtime.check();
+        if (isDiskLow(parts)) await reclaimCheckouts(parts);
         audit(input);
         return transact(async (tx) => {
           await installations.install(tx, subject, input.enhanced);
