@@ -69,6 +69,13 @@ test('a member goes from a repository to a first run, and lends their login', as
   await page.getByRole('button', { name: 'Launch', exact: true }).click();
   await expect(page.getByText('Branch published')).toBeVisible();
 
+  await page.goto('/missions');
+  await page.getByRole('button', { name: 'New mission' }).first().click();
+  const offered = page.getByRole('dialog').getByLabel('Agent').locator('option');
+  await expect(offered).toHaveText(['Choose later', 'codex']);
+  await page.getByRole('button', { name: 'Offer all agents' }).click();
+  await expect(offered).toContainText(['claude', 'codex']);
+
   await page.goto('/agents');
   await page.getByRole('button', { name: 'Lend a login…' }).click();
   await expect(page.getByRole('dialog').getByLabel('Agent')).toHaveValue('codex');
