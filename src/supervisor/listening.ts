@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { rename, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { INNER_SOCKET, OFFERED_SOCKET } from '../common/supervisor/layout.ts';
 
@@ -9,8 +9,11 @@ import { INNER_SOCKET, OFFERED_SOCKET } from '../common/supervisor/layout.ts';
 export function listenInContainer(serve: (socket: Socket) => void): void {
   createServer(serve).listen(INNER_SOCKET, () => {
     // A folder shared with a virtual machine may not hold sockets.
+    const offerNone = (): void => writeFileSync(OFFERED_SOCKET, '');
+    // A socket has its name before it listens, and a host that came in between would be refused.
+    const draft = `${OFFERED_SOCKET}.new`;
     createServer(serve)
-      .on('error', () => writeFileSync(OFFERED_SOCKET, ''))
-      .listen(OFFERED_SOCKET);
+      .on('error', offerNone)
+      .listen(draft, () => rename(draft, OFFERED_SOCKET, (error) => error && offerNone()));
   });
 }
