@@ -47,7 +47,8 @@ export async function startEngine(name: EngineName) {
     const log = openSync(join(dir, 'log'), 'a');
     child = spawn(findProgram(name), args, { cwd: dir, env, stdio: ['ignore', log, log] });
     while (await faultOf(api.ping())) {
-      if ((child.exitCode ?? child.signalCode) !== null) throw new Error(readFileSync(join(dir, 'log'), 'utf8'));
+      if ((child.exitCode ?? child.signalCode) !== null)
+        throw new Error(readFileSync(join(dir, 'log'), 'utf8'));
       await delay(50);
     }
   }

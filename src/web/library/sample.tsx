@@ -97,6 +97,9 @@ export function Welcome(): ReactElement {
       <div className={styles.start}>
         <span>Or start with your own</span>
         <StartButtons folderId={homeFolderId} />
+        <Button asChild>
+          <Link to="/start">Run a coding agent</Link>
+        </Button>
       </div>
     </div>
   );
