@@ -136,6 +136,8 @@ test('a viewer sets variables, by hand and by a click, and only the widgets that
 
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.pdf({ path: 'test-results/screens/dashboard.pdf', preferCSSPageSize: true });
+  await page.evaluate(`dispatchEvent(new Event('beforeprint'))`);
+  await expect(page.locator('caption')).toHaveText('Rows: 100 rows');
   await page.getByRole('button', { name: 'Full screen' }).click();
   await expect(page.getByRole('heading', { name: 'Sales', level: 2 })).toBeVisible();
   await page.screenshot({ path: 'test-results/screens/dashboard-full.png' });
@@ -289,6 +291,33 @@ test('a new dashboard gets text, a cell, an uploaded table and a variable, and a
   await expect(widgetOf(page, 'best')).toBeHidden();
   await page.getByRole('button', { name: 'Undo' }).click();
   await expect(page.getByRole('definition')).toHaveText(['Lyon', '9']);
+});
+
+test('a pivot is added as a pivot, with the parameters of the cells that it reads', async ({ admin }) => {
+  const { api, page } = admin;
+  const pivot = { rows: [{ column: 'region' }], measure: { fn: 'count' } } as const;
+  const id = await openNotebook(admin, [
+    { name: 'early', source: `from ${ORDERS} where id < {{most}}` },
+    { name: 'counts', source: 'from early', view: 'pivot', pivot },
+  ]);
+  await api.parameters.set({ id, name: 'most', type: 'number', value: '30' });
+  await api.notebooks.run({ id });
+  await cellOf(page, 2).getByRole('button', { name: 'Add to dashboard' }).click();
+  await expect(page.getByLabel('Let viewers set most')).toBeChecked();
+  await page.getByRole('dialog').getByRole('button', { name: 'Add', exact: true }).click();
+  await page.getByRole('button', { name: 'Open', exact: true }).click();
+  const counts = widgetOf(page, 'counts');
+  await expect(gridRow(counts, 2)).toHaveText(['North', '10']);
+  await page.getByLabel('most', { exact: true }).fill('60');
+  await page.keyboard.press('Enter');
+  await expect(gridRow(counts, 2)).toHaveText(['North', '20']);
+
+  await counts.hover();
+  await page.getByRole('button', { name: 'Edit counts' }).click();
+  await page.getByLabel('Rows 1', { exact: true }).selectOption('city');
+  await photograph(page, 'dashboard-pivot');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(gridRow(counts, 2)).toHaveText(['Northfield', '10']);
 });
 
 test('two editors who change one widget both keep their work', async ({ admin, member }) => {

@@ -25,6 +25,10 @@ const LEFTOVERS = {
   end: 'until',
   levels: ['level'],
   latitude: 'lat',
+  bins: 7,
+  sort: 'value',
+  reverse: true,
+  stacked: true,
 };
 
 const CHARTS = [
@@ -37,6 +41,10 @@ const CHARTS = [
   { type: 'sankey', x: 'day', series: 'team' },
   { type: 'tree', parent: 'unit' },
   { type: 'map', longitude: 'lon' },
+  ...['bar', 'scatter', 'number'].map((type) => ({
+    type,
+    y: Array(8).fill({ fn: 'avg', column: 'amount' }),
+  })),
 ];
 
 let server: InProcessServer;
@@ -71,7 +79,7 @@ async function draw({ columns, rowCount }, settings, read) {
     async aggregate(asked) {
       withColumns(asked, (place) => used.add(columns[place].name));
       const answer = read({ measures: [], ...asked });
-      answers.push(answer.then(({ rows }) => rows));
+      if (asked.limit !== 1) answers.push(answer.then(({ rows }) => rows));
       return answer;
     },
   });
@@ -96,16 +104,38 @@ test('a suggested chart is chosen on the server, and hides the other columns too
   expect(shown.columns.map(({ name }) => name)).toEqual(['lat', 'lon', 'amount']);
 });
 
-const count = [{ fn: 'count' }];
+const y = [{ fn: 'count' }];
+
+/** What the page itself asks for a chart. */
+async function askedFor(chart) {
+  const { id, chart: settings, ...shown } = await embed({ ...chart, y });
+  const asked = [];
+  await draw(shown, settings, (question) => asked.push(question) && visitor.aggregate(id, question));
+  return asked.map(
+    (question) =>
+      (changes = {}) =>
+        visitor.aggregate(id, { ...question, ...changes }),
+  );
+}
+
 test.each([
-  ['days behind months', { type: 'line', x: 'day', bucket: 'month' }, { x: 0, bucket: 'day' }],
-  ['unrounded dates', { type: 'line', x: 'day', bucket: 'month' }, { x: 0 }],
+  ['days behind months', { type: 'line', x: 'day', bucket: 'month' }, { bucket: 'day' }],
+  ['unrounded dates', { type: 'line', x: 'day', bucket: 'month' }, { bucket: undefined }],
   ['dates as series', { type: 'line', x: 'day', bucket: 'month' }, { series: 0 }],
-  ['the values behind a histogram', { type: 'histogram', x: 'amount' }, { x: 0 }],
-  ['narrower bars', { type: 'histogram', x: 'amount', bins: 10 }, { x: 0, bins: 1000 }],
-  ['the rows behind bars', { type: 'bar', x: 'team' }, { x: 0, sample: true, measures: [] }],
+  ['the values behind a histogram', { type: 'histogram', x: 'amount' }, { bins: undefined }],
+  ['narrower bars', { type: 'histogram', x: 'amount', bins: 10 }, { bins: 1000 }],
+  ['the rows behind bars', { type: 'bar', x: 'team' }, { sample: true, measures: [] }],
   ['another measure', { type: 'bar', x: 'amount' }, { measures: [{ fn: 'max', column: 0 }] }],
-])('a visitor cannot ask for %s', async (_, chart, asked) => {
-  const { id } = await embed({ ...chart, y: count });
-  await expect(visitor.aggregate(id, { measures: count, ...asked })).rejects.toThrow('does not show this');
+  ['more slices than are drawn', { type: 'pie', x: 'amount' }, { limit: 1000 }],
+  ['the stages at the other end', { type: 'funnel', x: 'amount' }, { reverse: true }],
+  ['the bars in another order', { type: 'bar', x: 'amount' }, { order: 'value' }],
+  ['more series than are drawn', { type: 'bar', x: 'team', series: 'amount' }, { seriesLimit: 100 }],
+])('a visitor cannot ask for %s', async (_, chart, changes) => {
+  const [ask] = await askedFor(chart);
+  await expect(ask(changes)).rejects.toThrow('does not show this');
+});
+
+test("a visitor is not told the name of a pie's least slice, which is among the others", async () => {
+  const [, askForLeast] = await askedFor({ type: 'pie', x: 'amount' });
+  expect((await askForLeast()).rows).toEqual([[null, '1']]);
 });

@@ -83,6 +83,18 @@ describeWith(['postgres'], 'a public dashboard', () => {
     );
   });
 
+  test("gives a pivot's figures, and not the rows behind them", async () => {
+    const pivot = { rows: [{ column: 'region' }], measure: { fn: 'sum', column: 'pay' } };
+    const { visitor, run } = await linked({ widgets: [{ sql: STAFF, pivot }] });
+    const { id } = (await run()).body;
+    expect((await visitor.post('pivot', { id })).body.rows).toEqual([
+      ['North', '80000'],
+      ['South', '60000'],
+    ]);
+    await visitor.tryEverything(id, STAFF_COLUMNS);
+    expect(visitor.seen()).not.toMatch(ONE_PERSONS_PAY);
+  });
+
   test('when live, changes nothing', async () => {
     const { run } = await linked({ widgets: [table('delete from figures returning n')], settings: LIVE });
     expect((await run()).status).toBe(422);

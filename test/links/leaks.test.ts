@@ -116,7 +116,7 @@ test('an embed gives the marks of its chart, and nothing else of its notebook or
   await admin.api.cells.add({ id, kind: 'markdown', source: `![secret-text](attachment:${name})` });
   const visitor = visitorOf(await admin.api.links.create({ id, chart: 'secret_name' }));
   const { result } = (await visitor.post('page')).body;
-  const asked = { x: 0, measures: [{ fn: 'sum', column: 1 }] };
+  const asked = { x: 0, order: 'source', limit: 200, seriesLimit: 12, measures: [{ fn: 'sum', column: 1 }] };
   expect((await visitor.aggregate(result.id, asked)).rows).toEqual([
     ['North', '80000'],
     ['South', '60000'],

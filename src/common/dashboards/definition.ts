@@ -1,13 +1,19 @@
 // What a dashboard is made of. All of it is stored, so a field added later must be optional.
+
 import * as z from 'zod';
 import { chartSettings } from '../charts/settings.ts';
 import { id, idOf, name } from '../operations/fields.ts';
 import { parameterFields } from '../parameters/definition.ts';
+import { pivot } from '../results/pivot.ts';
 import { GRID_COLUMNS, MAX_WIDGET_HEIGHT, MAX_WIDGET_TEXT_LENGTH } from './limits.ts';
 
 const text = z.string().max(MAX_WIDGET_TEXT_LENGTH);
 const connectorId = idOf('connector').nullable().describe('For `sql`; null for the built-in DuckDB');
-const tables = z.record(name, idOf('table')).describe('For DuckDB: tables, by their name in `sql`');
+const tables = z
+  .record(name, idOf('table'))
+  .describe(
+    'For DuckDB: the ids of uploaded tables, by their name in `sql`. Unless given, they are found by those names',
+  );
 
 export const layout = z
   .object({
@@ -21,7 +27,7 @@ export const layout = z
 export type Layout = z.output<typeof layout>;
 
 export const widgetContent = z.object({
-  kind: z.enum(['chart', 'table', 'metric', 'text']),
+  kind: z.enum(['chart', 'table', 'pivot', 'metric', 'text']),
   title: z.string().max(200),
   text: text.describe("A text widget's Markdown"),
   notebookId: idOf('notebook').nullable().describe('With `cellId`, in place of `sql`'),
@@ -33,6 +39,10 @@ export const widgetContent = z.object({
   chart: chartSettings
     .nullable()
     .describe("How a chart is drawn; a metric's has the type `number`. Null leaves that to the page"),
+  pivot: pivot
+    .nullable()
+    .optional()
+    .describe('How a pivot groups and measures. Null leaves that to the page'),
   setsVariable: parameterFields.shape.name.nullable().describe('The variable that a click on the chart sets'),
 });
 export type WidgetContent = z.output<typeof widgetContent>;

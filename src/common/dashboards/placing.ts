@@ -5,6 +5,7 @@ import { GRID_COLUMNS } from './limits.ts';
 const SIZES: Record<WidgetContent['kind'], Pick<Layout, 'w' | 'h'>> = {
   chart: { w: 6, h: 8 },
   table: { w: 6, h: 8 },
+  pivot: { w: 6, h: 8 },
   metric: { w: 3, h: 3 },
   text: { w: 12, h: 2 },
 };

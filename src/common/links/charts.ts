@@ -1,5 +1,7 @@
 // The charts that can be embedded, and what the lists of links call them.
+
 import type { Widget } from '../dashboards/definition.ts';
+import { isDrawn } from '../dashboards/kinds.ts';
 import type { Cell } from '../notebooks/cell.ts';
 
 export interface Embeddable {
@@ -15,7 +17,5 @@ export function embeddableCells(cells: Cell[]): Embeddable[] {
 }
 
 export function embeddableWidgets(widgets: Widget[]): Embeddable[] {
-  return widgets
-    .filter(({ kind }) => kind === 'chart' || kind === 'metric')
-    .map(({ id, kind, title }) => ({ id, title: title || `Untitled ${kind}` }));
+  return widgets.filter(isDrawn).map(({ id, kind, title }) => ({ id, title: title || `Untitled ${kind}` }));
 }

@@ -1,6 +1,8 @@
 // What an edit makes of a widget or a variable, and what it may refer to.
+
 import { isChoice } from '../../common/dashboards/choices.ts';
 import type { Definition, Variable, WidgetContent } from '../../common/dashboards/definition.ts';
+import { kindShowing } from '../../common/dashboards/kinds.ts';
 import { MAX_VARIABLES, MAX_WIDGETS } from '../../common/dashboards/limits.ts';
 import { freePlace, withoutOverlaps } from '../../common/dashboards/placing.ts';
 import { AetherError } from '../../common/errors.ts';
@@ -8,6 +10,7 @@ import { readCells } from '../../common/notebooks/model.ts';
 import type { NewVariable, NewWidget } from '../../common/operations/dashboards.ts';
 import { findCell } from '../notebooks/index.ts';
 import { type Caller, may, type Need } from '../platform/index.ts';
+import { widgetWithTables } from './naming.ts';
 import type { Parts } from './parts.ts';
 import { type Plans, variablesBehind } from './plans.ts';
 import { faultOf } from './variables.ts';
@@ -43,8 +46,18 @@ export function needsToName(given: References | null | undefined, before?: Refer
   ].filter(({ id }) => !known.includes(id));
 }
 
+/** The given fields with what they name found: a cell, or the tables of their SQL. */
+export async function withSources<Given extends Partial<WidgetContent>>(
+  parts: Parts,
+  caller: Caller,
+  given: Given,
+  before?: WidgetContent,
+): Promise<Given> {
+  return widgetWithTables(parts, caller, await withCell(parts, caller, given, before), before);
+}
+
 /** The given fields with their cell found by its id or name. A new widget takes its look from that cell. */
-export async function withCell<Given extends Partial<WidgetContent>>(
+async function withCell<Given extends Partial<WidgetContent>>(
   { rooms, gate }: Parts,
   caller: Caller,
   given: Given,
@@ -62,16 +75,18 @@ export async function withCell<Given extends Partial<WidgetContent>>(
     kind,
     name,
     chart,
+    pivot,
     view,
   } = findCell(await rooms.read(notebookId, readCells), given.cellId);
   if (kind === 'markdown') throw invalid('That is a text cell. A text widget has its own text.');
   if (before) return { ...given, notebookId, cellId };
-  const look = view === 'chart' && chart ? kindOf({ chart }) : 'table';
-  return { kind: look, title: chart?.title ?? name ?? '', chart, ...given, notebookId, cellId };
+  const look = kindShowing({ view, chart });
+  return { kind: look, title: chart?.title ?? name ?? '', chart, pivot, ...given, notebookId, cellId };
 }
 
-function kindOf({ chart, text }: Partial<WidgetContent>): WidgetContent['kind'] {
+function kindOf({ chart, pivot, text }: Partial<WidgetContent>): WidgetContent['kind'] {
   if (chart) return chart.type === 'number' ? 'metric' : 'chart';
+  if (pivot) return 'pivot';
   return text ? 'text' : 'table';
 }
 

@@ -11,11 +11,12 @@ import {
   needsToName,
   noSuchVariable,
   refuseCircles,
-  withCell,
+  withSources,
   withVariable,
   withWidget,
 } from './content.ts';
 import { editDraft, type PublishedHook, publish, stamped } from './drafts.ts';
+import { variableWithTables } from './naming.ts';
 import type { Parts } from './parts.ts';
 import { PlanMaker } from './plans.ts';
 import { asText, findWidget, readStored } from './records.ts';
@@ -65,12 +66,11 @@ export function dashboardHandlers(parts: Parts, onPublished: PublishedHook[]): H
       ],
       async run(call) {
         const { widgets = [], variables = [], settings } = call.input;
-        let definition = variables.reduce(withVariable, {
-          ...EMPTY,
-          settings: { ...EMPTY.settings, ...settings },
-        });
+        let definition = { ...EMPTY, settings: { ...EMPTY.settings, ...settings } };
+        for (const variable of variables)
+          definition = withVariable(definition, await variableWithTables(parts, call.caller, variable));
         for (const widget of widgets)
-          definition = withWidget(definition, newId(), await withCell(parts, call.caller, widget));
+          definition = withWidget(definition, newId(), await withSources(parts, call.caller, widget));
         await refuseCirclesIn(parts, call, definition);
         return create(parts, call, call.input, definition);
       },
@@ -129,11 +129,12 @@ export function variableHandlers(parts: Parts): Handler[] {
       effect: 'write',
       needs: mayEdit,
       async run(call) {
-        const { id, revision, ...given } = call.input;
+        const { id, revision, ...fields } = call.input;
         const { draft } = await readStored(parts.platform.store.db, id);
-        const before = draft.variables.find(({ name }) => name === (given.formerName ?? given.name));
-        const needs = needsToName(given.optionsFrom, before?.optionsFrom);
+        const before = draft.variables.find(({ name }) => name === (fields.formerName ?? fields.name));
+        const needs = needsToName(fields.optionsFrom, before?.optionsFrom);
         await parts.gate.authorize(call.caller, needs, dashboards.setVariable.name);
+        const given = await variableWithTables(parts, call.caller, fields, before);
         await refuseCirclesIn(parts, call, withVariable(draft, given));
         return edit(parts, call, { id, revision, change: (stored) => withVariable(stored.draft, given) });
       },
@@ -160,7 +161,7 @@ export function widgetHandlers(parts: Parts): Handler[] {
       effect: 'write',
       needs: (input) => [mayEdit(input), ...needsToName(input)],
       async run(call) {
-        const { id, ...given } = await withCell(parts, call.caller, call.input);
+        const { id, ...given } = await withSources(parts, call.caller, call.input);
         const widgetId = newId();
         const dashboard = await edit(parts, call, {
           id,
@@ -176,7 +177,7 @@ export function widgetHandlers(parts: Parts): Handler[] {
         const { id, revision, widgetId, ...fields } = call.input;
         const before = findWidget((await readStored(parts.platform.store.db, id)).draft.widgets, widgetId);
         await parts.gate.authorize(call.caller, needsToName(fields, before), widgets.update.name);
-        const given = await withCell(parts, call.caller, fields, before);
+        const given = await withSources(parts, call.caller, fields, before);
         return edit(parts, call, {
           id,
           revision,

@@ -28,15 +28,11 @@ export async function actorFor(parts: Parts, audience: Audience, plan: Runnable)
     return { caller: viewer, isLent: false };
   const mayBorrow = !viewer || (await holdsAll(db, viewer, [{ id: dashboardId, action: 'view_with_data' }]));
   if (mayBorrow && publisherId) return lenderFor(parts, audience, plan);
-  throw new AetherError(
-    'forbidden',
-    'This reads a notebook, connector or table that you may not use, or that is gone.',
-    {
-      remedy: publisherId
-        ? 'Ask for access to it, or to view the dashboard with data.'
-        : 'Ask for access to it, or choose another.',
-    },
-  );
+  throw new AetherError('forbidden', 'You have no access to this data, or it is gone.', {
+    remedy: publisherId
+      ? 'Ask for “Can view with data” on this dashboard, or for access to its connector, notebook or table.'
+      : 'Ask for access to its connector, notebook or table, or choose another.',
+  });
 }
 
 export async function lenderFor(parts: Parts, audience: Audience, plan: Runnable): Promise<Actor> {

@@ -6,7 +6,7 @@ import {
 } from '../../common/operations/dashboards.ts';
 import { type Call, type Handler, implement, may, type Need } from '../platform/index.ts';
 import type { Cache } from './cache.ts';
-import { changedContent, needsToName, refuseCircles, withCell } from './content.ts';
+import { changedContent, needsToName, refuseCircles, withSources } from './content.ts';
 import type { Parts } from './parts.ts';
 import { PlanMaker } from './plans.ts';
 import { findWidget, type Published, readPublished, readStored, type Stored } from './records.ts';
@@ -112,7 +112,7 @@ export function runningHandlers(parts: Parts, cache: Cache): Handler[] {
       effect: 'read',
       needs: ({ id, widget }) => [may('edit', 'dashboard', id), ...needsToName(widget)],
       async run(call) {
-        const content = changedContent(await withCell(parts, call.caller, call.input.widget));
+        const content = changedContent(await withSources(parts, call.caller, call.input.widget));
         const widget = { ...content, id: PREVIEWED, layout: { x: 0, y: 0, w: 1, h: 1 } };
         const revision = await revisionFor(parts, { ...call, input: { ...call.input, draft: true } }, () => [
           widget,

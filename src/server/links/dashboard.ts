@@ -193,7 +193,7 @@ function refuseOthers(values: VariableValues, offered: string[]): void {
 function shownBy(
   { link }: Visit,
   { revision }: Published,
-  { id, kind, chart }: Widget,
+  { id, kind, chart, pivot = null }: Widget,
   resultId: string,
 ): Shown {
   const signature = createHmac('sha256', link.sealed_token).update(`${revision}:${id}:${resultId}`);
@@ -201,9 +201,9 @@ function shownBy(
     partId: id,
     resultId,
     ref: `${resultId}~${signature.digest('base64url')}`,
-    view: kind === 'table' ? 'table' : 'chart',
+    view: kind === 'table' || kind === 'pivot' ? kind : 'chart',
     chart,
-    pivot: null,
+    pivot,
     isMetric: kind === 'metric',
   };
 }

@@ -1,7 +1,12 @@
 // What a chart draws of its result. A visitor can ask for that, and nothing else of the rows behind it.
+
+import { isDeepStrictEqual } from 'node:util';
+import type { Aggregated } from '../../common/charts/aggregated.ts';
+import { hasPoints, inFull, questionsOf, type Subject } from '../../common/charts/questions.ts';
 import type { ChartSettings, ChartType } from '../../common/charts/settings.ts';
 import { type Column, isTemporal } from '../../common/results/columns.ts';
-import type { Aggregation, ColumnRef, Filter } from '../../common/results/views.ts';
+import { AGGREGATION_DEFAULTS } from '../../common/results/defaults.ts';
+import type { Aggregation } from '../../common/results/views.ts';
 
 const COLUMN_SETTINGS = ['x', 'series', 'start', 'end', 'parent', 'latitude', 'longitude'] as const;
 
@@ -10,8 +15,6 @@ interface Drawing {
   /** The most measures; with none, it counts rows. */
   measures: number;
   hasBucket?: true;
-  /** Whether each of its marks is a row. */
-  drawsRows?: true;
 }
 
 const ALONG_AN_AXIS: Drawing = { columns: ['x', 'series'], measures: 8, hasBucket: true };
@@ -26,8 +29,8 @@ const DRAWINGS: Record<ChartType, Drawing> = {
   donut: SHARES,
   funnel: SHARES,
   heatmap: { columns: ['x', 'series'], measures: 1, hasBucket: true },
-  scatter: { columns: ['x', 'series'], measures: 8, drawsRows: true },
-  timeline: { columns: ['x', 'start', 'end', 'series'], measures: 0, drawsRows: true },
+  scatter: { columns: ['x', 'series'], measures: 8 },
+  timeline: { columns: ['x', 'start', 'end', 'series'], measures: 0 },
   number: { columns: [], measures: 8 },
   histogram: { columns: ['x'], measures: 0 },
   sankey: { columns: ['x', 'series'], measures: 1 },
@@ -35,10 +38,8 @@ const DRAWINGS: Record<ChartType, Drawing> = {
   map: { columns: ['x'], measures: 1 },
 };
 
-const MOST_UNSET_BINS = 60;
-
-function drawingOf({ type, latitude, longitude }: ChartSettings): Drawing {
-  return type === 'map' && latitude !== undefined && longitude !== undefined ? POINTS : DRAWINGS[type];
+function drawingOf(settings: ChartSettings): Drawing {
+  return settings.type === 'map' && hasPoints(settings) ? POINTS : DRAWINGS[settings.type];
 }
 
 /** Settings keep what was chosen for other types of chart. These name only the columns that are drawn. */
@@ -62,32 +63,20 @@ export function drawnColumns(settings: ChartSettings, columns: Column[]): Column
   return columns.filter(({ name }) => names.includes(name));
 }
 
-/** Whether the chart could have asked this. It names its columns, as the settings do. */
-export function isDrawnBy(settings: ChartSettings, asked: Aggregation): boolean {
-  const { type, latitude, longitude, bins = MOST_UNSET_BINS } = settings;
-  const { drawsRows = false } = drawingOf(settings);
-  const isAmong = (ref: ColumnRef | undefined, names: (string | undefined)[]): boolean =>
-    ref === undefined || names.includes(ref as string);
-  const plotted = drawsRows ? settings.y.map(({ column }) => column) : [];
-  const target = type === 'sankey' ? settings.series : undefined;
-  const { start, end, parent, levels = [] } = settings;
-  const isAsCoarse = asked.bucket === settings.bucket && (type !== 'histogram' || Number(asked.bins) <= bins);
-  return (
-    Boolean(asked.sample) === drawsRows &&
-    asked.measures.every(({ fn, column }) => settings.y.some((y) => y.fn === fn && y.column === column)) &&
-    (asked.x === undefined || (isAmong(asked.x, [settings.x, longitude]) && isAsCoarse)) &&
-    isAmong(asked.series, [settings.series, latitude]) &&
-    (asked.by ?? []).every((ref) =>
-      isAmong(ref, [...plotted, target, start, end, parent, latitude, ...levels]),
-    ) &&
-    (asked.filters ?? []).every((filter) => keepsToTheEarth(settings, filter)) &&
-    (asked.merge === undefined || type === 'map') &&
-    asked.search === undefined
+/** Whether the chart asks just this. Another order, limit or filter would show what it has no room for. */
+export function isAskedBy(subject: Subject, asked: Aggregation): boolean {
+  const asSent = (aggregation: object): unknown => JSON.parse(JSON.stringify(aggregation));
+  return questionsOf(subject, asked.merge).some((question) =>
+    isDeepStrictEqual(asSent({ ...AGGREGATION_DEFAULTS, ...inFull(subject, question) }), asSent(asked)),
   );
 }
 
-/** The only filter that a chart has. Any other would let a visitor single out rows. */
-function keepsToTheEarth({ latitude, longitude }: ChartSettings, { column, op, value }: Filter): boolean {
-  const most = column === latitude ? 90 : column === longitude && 180;
-  return most !== false && ((op === 'gte' && value === `-${most}`) || (op === 'lte' && value === `${most}`));
+/** A chart asks for one group alone to count them or to check its sign. It may not be drawn, so it goes unnamed. */
+export function withoutUndrawn({ limit, measures }: Aggregation, answer: Aggregated): Aggregated {
+  if (limit > 1) return answer;
+  const keyCount = answer.columns.length - measures.length;
+  return {
+    ...answer,
+    rows: answer.rows.map((row) => row.map((value, at) => (at < keyCount ? null : value))),
+  };
 }

@@ -12,8 +12,8 @@ import type { Pivoted } from '../../common/results/pivot.ts';
 import { guessPivot } from '../../common/results/pivot-guess.ts';
 import type { TaskInput, TaskOutput } from '../../common/results/tasks.ts';
 import { type Aggregation, aggregation, type ColumnRef } from '../../common/results/views.ts';
-import type { Queries, Reading } from '../queries/index.ts';
-import { drawnColumns, drawnSettings, isDrawnBy } from './drawn.ts';
+import { Aggregates, type Queries, type Reading } from '../queries/index.ts';
+import { drawnColumns, drawnSettings, isAskedBy, withoutUndrawn } from './drawn.ts';
 import type { Shown, Visit } from './source.ts';
 
 const MOST_ROWS = 1000;
@@ -32,6 +32,8 @@ function plain({ name, kind }: Column): Column {
 
 export class Exhibits {
   readonly #queries: Queries;
+  /** Apart from members', who must never wait for visitors' workers. */
+  readonly #aggregates = new Aggregates();
   /** By result, which never changes. */
   readonly #guesses = new Map<string, ChartSettings>();
 
@@ -77,10 +79,12 @@ export class Exhibits {
       if (!column) throw notShown();
       return column.name;
     };
-    const named = withColumns(asked, nameOf);
-    if (!isDrawnBy(chart, named)) throw notShown();
-    const groups = await this.#read(visit, result.id, 'aggregate', { aggregation: byPlace(named, columns) });
-    return { ...groups, columns: groups.columns.map(plain) };
+    const aggregation = byPlace(withColumns(asked, nameOf), columns);
+    if (!isAskedBy({ settings: chart, columns, rowCount: result.rowCount }, aggregation)) throw notShown();
+    const groups = await this.#aggregates.get(result.id, aggregation, () =>
+      this.#read(visit, result.id, 'aggregate', { aggregation }),
+    );
+    return { ...withoutUndrawn(aggregation, groups), columns: groups.columns.map(plain) };
   }
 
   async #resultIn(view: Shown['view'], shown: Shown): Promise<Result> {

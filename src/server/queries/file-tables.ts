@@ -84,6 +84,11 @@ export async function tablesIn(db: Db, caller: Caller, parentId: string): Promis
   return namedIn(db, parentId, await selectTablesIn(db, caller, parentId).orderBy('resources.id').execute());
 }
 
+export async function tablesNamed(db: Db, caller: Caller, sqlNames: Set<string>): Promise<Table[]> {
+  const rows = await selectTables(db, caller).orderBy('resources.id').execute();
+  return rows.filter(({ name }) => sqlNames.has(sqlNameOf(name))).map(tableOf);
+}
+
 export function needToCreateTable(parentId: string | undefined): Need {
   return parentId ? may('edit', 'resource', parentId) : MEMBER;
 }

@@ -3,7 +3,14 @@ import type { Module } from '../platform/index.ts';
 import { Aggregates } from './aggregates.ts';
 import { catalogHandlers, connectorHandlers } from './connectors.ts';
 import { executeAudited } from './execution.ts';
-import { createTable, getTable, needToCreateTable, tableHandlers, tablesIn } from './file-tables.ts';
+import {
+  createTable,
+  getTable,
+  needToCreateTable,
+  tableHandlers,
+  tablesIn,
+  tablesNamed,
+} from './file-tables.ts';
 import { historyHandlers, remembering } from './history.ts';
 import { dialectOf, identityOn } from './identity.ts';
 import type { Queries } from './interface.ts';
@@ -27,6 +34,7 @@ import { copyTables } from './table-copies.ts';
 import { signalLinked } from './table-links.ts';
 import { TemporaryTables } from './temporary-tables.ts';
 
+export { Aggregates } from './aggregates.ts';
 export type { Executed, Execution, FirstPage, Queries, Reading } from './interface.ts';
 export { withoutSource } from './results.ts';
 export { queryMigrations } from './tables.ts';
@@ -79,6 +87,7 @@ export function createQueries(
       return parts.pool.run(caller, 'compare', files, { signal });
     },
     getTable: (caller, id) => getTable(store.db, caller, id),
+    tablesNamed: (caller, sqlNames) => tablesNamed(store.db, caller, sqlNames),
     tablesIn: (caller, parentId) => tablesIn(store.db, caller, parentId),
     copyTables: (caller, fromId) => copyTables(parts, caller, fromId),
     async createTable(caller, file) {

@@ -117,6 +117,8 @@ export interface Queries {
   getTable(caller: Caller, id: string): Promise<Table>;
   /** The tables directly inside a resource, or linked to it, that the caller may view. */
   tablesIn(caller: Caller, parentId: string): Promise<Table[]>;
+  /** Those that the caller may view, anywhere, whose name in SQL is one of these. */
+  tablesNamed(caller: Caller, sqlNames: Set<string>): Promise<Table[]>;
   /** Copies a notebook's tables that the caller may view; linked ones stay links. `place` puts them in another. */
   copyTables(
     caller: Caller,

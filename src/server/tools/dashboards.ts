@@ -13,6 +13,7 @@ import { AetherError } from '../../common/errors.ts';
 import { type Dashboard, variableValues } from '../../common/operations/dashboards.ts';
 import { id, name } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
+import { pivot } from '../../common/results/pivot.ts';
 import { findWidget } from '../dashboards/index.ts';
 import { MINUTE } from '../platform/index.ts';
 import { defineTool } from './define.ts';
@@ -164,6 +165,7 @@ const setWidget = defineTool({
     connector_id: id.optional().describe(`From list_connectors, or ${DUCKDB} for the built-in one`),
     tables: widgetContent.shape.tables.optional(),
     chart: chartSettings.optional().describe('A metric is a chart of the type `number`'),
+    pivot: pivot.optional(),
     sets_variable: z.string().min(1).optional().describe('Set by a click on the chart'),
     layout: layout.optional(),
     delete: z.boolean().optional(),
@@ -174,7 +176,7 @@ const setWidget = defineTool({
     const { call } = context;
     const { kind, title, text, sql, tables, chart, connector_id } = input;
     const wanted = {
-      ...{ kind, title, text, sql, tables, chart },
+      ...{ kind, title, text, sql, tables, chart, pivot: input.pivot },
       ...{ notebookId: input.notebook_id, cellId: input.cell_id, setsVariable: input.sets_variable },
       connectorId: connector_id === DUCKDB ? null : connector_id,
     };

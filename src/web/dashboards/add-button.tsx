@@ -9,6 +9,8 @@ export interface Addition {
   widget: NewWidget;
   /** The notebook's parameters that it uses, which can become the dashboard's variables. */
   parameters?: ParameterDefinition[];
+  /** The notebook whose files and cells its SQL for DuckDB could read. */
+  ranIn?: string | undefined;
 }
 
 /** The query behind a result, if it can run by itself: it has SQL, and read no other result. */

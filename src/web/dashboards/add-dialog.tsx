@@ -1,7 +1,9 @@
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
+import { AetherError } from '../../common/errors.ts';
 import type { Dashboard, NewWidget } from '../../common/operations/dashboards.ts';
 import type { ParameterDefinition } from '../../common/parameters/definition.ts';
+import { tableNamesIn } from '../../common/sql/names.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { hrefOf } from '../shell/index.ts';
 import { Checkbox, Field, FormDialog, Input, SegmentedControl, Select, toast } from '../ui/index.ts';
@@ -19,8 +21,27 @@ async function addTo(id: string, widget: NewWidget, variables: ParameterDefiniti
   return api.widgets.add({ id, ...widget });
 }
 
+/** SQL that ran in a notebook means that notebook's files, whatever else has their names. */
+async function withFilesOf(notebookId: string | undefined, widget: NewWidget): Promise<NewWidget> {
+  if (!notebookId || !widget.sql || widget.connectorId) return widget;
+  const names = tableNamesIn(widget.sql, 'duckdb');
+  const [{ cells }, files] = await Promise.all([
+    api.notebooks.get({ id: notebookId }),
+    api.tables.list({ parentId: notebookId, limit: 500 }),
+  ]);
+  const read = cells.find(({ name }) => name && names.has(name.toLowerCase()));
+  if (read)
+    throw new AetherError('invalid_input', `This query reads the cell ${read.name}.`, {
+      remedy: 'Make it a cell of that notebook, and add that cell.',
+    });
+  const named = files.items.filter(({ sqlName }) => names.has(sqlName.toLowerCase()));
+  const tables = Object.fromEntries(named.map(({ sqlName, id }) => [sqlName, id]));
+  return named.length > 0 ? { ...widget, tables } : widget;
+}
+
 export function AddDialog({
   widget,
+  ranIn,
   parameters = [],
   onClose,
 }: Addition & { onClose(): void }): ReactElement {
@@ -35,9 +56,9 @@ export function AddDialog({
   const id = chosen ?? editable[0]?.id ?? NEW;
 
   const add = useAction(
-    () => {
+    async () => {
       const added = {
-        ...widget,
+        ...(await withFilesOf(ranIn, widget)),
         title,
         kind,
         ...(kind === 'metric' && widget.chart?.type !== 'number' && { chart: null }),

@@ -1,13 +1,15 @@
 import { type ReactElement, useState } from 'react';
 import type { Exhibit } from '../../common/operations/visits.ts';
+import type { Pivot } from '../../common/results/pivot.ts';
 import type { View } from '../../common/results/views.ts';
-import { api, useApi } from '../api/index.ts';
-import { CutMark, countOf, PivotGrid, ResultChart, ResultGrid } from '../queries/index.ts';
+import { CutMark, countOf, ResultChart, ResultGrid, ResultPivot } from '../queries/index.ts';
 import { RelativeTime } from '../ui/index.ts';
 import styles from './public.module.css';
 import { readable, useToken } from './visit.ts';
 
 const GRID_ROWS = 12;
+/** The server knows the pivot, and takes no other. */
+const ITS_OWN: Pivot = { rows: [], measure: { fn: 'count' } };
 
 /** A result in the one view that its page has for it, and its age. */
 export function ShownResult({ result }: { result: Exhibit }): ReactElement {
@@ -19,7 +21,15 @@ export function ShownResult({ result }: { result: Exhibit }): ReactElement {
       {result.view === 'table' && (
         <ResultGrid label="Result" result={source} view={view} onViewChange={setView} maxRows={GRID_ROWS} />
       )}
-      {result.view === 'pivot' && <ShownPivot token={token} id={result.id} />}
+      {result.view === 'pivot' && (
+        <ResultPivot
+          resultId={result.id}
+          reader={source.reader}
+          pivot={ITS_OWN}
+          selection={{}}
+          maxRows={GRID_ROWS}
+        />
+      )}
       {result.chart && (
         <div className={styles.chart} data-type={result.chart.type}>
           <ResultChart result={source} settings={result.chart} />
@@ -33,8 +43,4 @@ export function ShownResult({ result }: { result: Exhibit }): ReactElement {
       </footer>
     </>
   );
-}
-
-function ShownPivot(input: { token: string; id: string }): ReactElement {
-  return <PivotGrid query={useApi(api.visits.pivot, input)} maxRows={GRID_ROWS} />;
 }

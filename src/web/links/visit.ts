@@ -36,6 +36,7 @@ export function readable(token: string, exhibit: Exhibit): Exhibit & { reader: R
   const reader: ResultReader = {
     rows: (input, options) => api.visits.rows({ ...input, token }, options),
     aggregate: (input, options) => api.visits.aggregate({ ...input, token }, options),
+    pivot: ({ id }, options) => api.visits.pivot({ id, token }, options),
   };
   return { ...exhibit, reader };
 }

@@ -1,4 +1,5 @@
 import type { Api, CallOptions } from '../../common/operations/client.ts';
+import type { Pivoted } from '../../common/results/pivot.ts';
 import { api } from '../api/index.ts';
 
 type Read<Verb extends 'rows' | 'aggregate'> = (
@@ -10,6 +11,7 @@ type Read<Verb extends 'rows' | 'aggregate'> = (
 export interface ResultReader {
   rows: Read<'rows'>;
   aggregate: Read<'aggregate'>;
+  pivot(input: Parameters<Api['results']['pivot']>[0], options: CallOptions): Promise<Pivoted>;
 }
 
 /** A result is read with the member's own sign-in, unless it brings another way, as on a public page. */

@@ -16,9 +16,8 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { RESULT_WORDS } from '../../../common/chats/endings.ts';
 import type { Edit, ResourceLink } from '../../../common/chats/events.ts';
 import { argumentsOf } from '../../../common/chats/replies.ts';
-import type { NewWidget } from '../../../common/operations/dashboards.ts';
 import { api, useAction } from '../../api/index.ts';
-import { AddToDashboard } from '../../dashboards/add-button.tsx';
+import { type Addition, AddToDashboard } from '../../dashboards/add-button.tsx';
 import { hrefOf, ResourceIcon } from '../../shell/index.ts';
 import { Badge, Button, Spinner } from '../../ui/index.ts';
 import { leavePanelOnPhone } from '../panel-state.ts';
@@ -68,7 +67,7 @@ export function ToolCall({ children, ...props }: CallProps & { children: ReactNo
   const isAsking = approval !== undefined && !response && !result;
   const Icon = ICONS.find(([words]) => words.test(tool))?.[1] ?? Wrench;
   const subject = SUBJECTS.map((key) => input?.[key]).find((value) => typeof value === 'string');
-  const widget = tool === 'execute_sql' && result?.status === 'done' ? widgetOf(input) : undefined;
+  const addition = tool === 'execute_sql' && result?.status === 'done' ? additionOf(input) : undefined;
   const hasFault = result && result.status !== 'done' && response?.approved !== false;
   return (
     <fieldset className={styles.call} aria-label={title} data-asking={isAsking || undefined}>
@@ -99,9 +98,9 @@ export function ToolCall({ children, ...props }: CallProps & { children: ReactNo
             <Code text={call.input} language="txt" />
           )}
           {result && <Output text={result.text} />}
-          {widget && (
+          {addition && (
             <div>
-              <AddToDashboard addition={() => ({ widget })} />
+              <AddToDashboard addition={() => addition} />
             </div>
           )}
         </div>
@@ -122,11 +121,10 @@ export function ToolCall({ children, ...props }: CallProps & { children: ReactNo
   );
 }
 
-/** A query on a connector stands by itself. One in DuckDB may have read cells and files that only the call knew. */
-function widgetOf({ sql, connector_id }: Record<string, unknown> = {}): NewWidget | undefined {
-  return typeof sql === 'string' && typeof connector_id === 'string'
-    ? { sql, connectorId: connector_id }
-    : undefined;
+function additionOf({ sql, connector_id, notebook_id }: Record<string, unknown> = {}): Addition | undefined {
+  if (typeof sql !== 'string') return undefined;
+  if (typeof connector_id === 'string') return { widget: { sql, connectorId: connector_id } };
+  return { widget: { sql }, ranIn: typeof notebook_id === 'string' ? notebook_id : undefined };
 }
 
 function languageOf({ tool }: CallEntry, input: Record<string, unknown> | undefined): string {

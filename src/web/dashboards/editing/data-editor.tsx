@@ -1,6 +1,7 @@
 import { Code, NotebookText, Plus, WandSparkles } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { Variable, WidgetContent } from '../../../common/dashboards/definition.ts';
+import { isDrawn } from '../../../common/dashboards/kinds.ts';
 import type { VariableValues } from '../../../common/operations/dashboards.ts';
 import { isParameterName } from '../../../common/parameters/limits.ts';
 import { parameterNameOf } from '../../../common/parameters/values.ts';
@@ -13,9 +14,10 @@ import {
   CutMark,
   countOf,
   durationOf,
+  PivotEditor,
 } from '../../queries/index.ts';
 import { Button, Field, Muted, openDialog, SegmentedControl, Select } from '../../ui/index.ts';
-import { useChartOf, WidgetBody } from '../view/widget-body.tsx';
+import { pivotOf, useChartOf, WidgetBody } from '../view/widget-body.tsx';
 import { Failure, useViewOf } from '../view/widget-card.tsx';
 import { CellFields } from './cell-fields.tsx';
 import { useDashboard } from './draft.ts';
@@ -65,7 +67,7 @@ export function DataEditor({ id, widget, values, onChange, onDrawn }: DataEditor
   }
 
   return (
-    <div className={styles.editor} data-kind={widget.kind}>
+    <div className={styles.editor} data-kind={isDrawn(widget) ? 'chart' : 'table'}>
       <div className={styles.column}>
         <SegmentedControl
           label="Data from"
@@ -95,8 +97,8 @@ export function DataEditor({ id, widget, values, onChange, onDrawn }: DataEditor
           <MissingVariables id={id} sql={sql ?? ''} variables={variables} values={values} />
         </div>
       </div>
-      <PreviewPane widget={widget} preview={preview} />
-      {widget.kind !== 'table' && (
+      <PreviewPane widget={widget} preview={preview} onChange={onChange} />
+      {isDrawn(widget) && (
         <div className={styles.look}>
           {result?.columns.length ? (
             <LookFields
@@ -142,7 +144,11 @@ function MissingVariables(props: {
   ));
 }
 
-function PreviewPane({ widget, preview }: { widget: WidgetContent; preview: Preview }): ReactElement {
+function PreviewPane({
+  widget,
+  preview,
+  onChange,
+}: Pick<DataEditorProps, 'widget' | 'onChange'> & { preview: Preview }): ReactElement {
   const { data, error, isFetching, isEnabled } = preview.query;
   const result = isEnabled && !error ? data?.result : undefined;
   const [view, setView] = useViewOf(result);
@@ -153,6 +159,13 @@ function PreviewPane({ widget, preview }: { widget: WidgetContent; preview: Prev
       aria-busy={isFetching}
       data-behind={preview.isBehind || undefined}
     >
+      {result && widget.kind === 'pivot' && (
+        <PivotEditor
+          columns={result.columns}
+          value={pivotOf(widget, result)}
+          onChange={(pivot) => onChange({ pivot })}
+        />
+      )}
       {result && <WidgetBody widget={widget} result={result} view={view} onViewChange={setView} />}
       {error && <Failure error={error} />}
       {!result && !error && (

@@ -48,6 +48,7 @@ export const BLANK_WIDGET: WidgetContent = {
   tables: {},
   rowLimit: null,
   chart: null,
+  pivot: null,
   setsVariable: null,
 };
 

@@ -1,5 +1,6 @@
 import { type ReactElement, useRef, useState } from 'react';
 import type { Widget, WidgetContent } from '../../../common/dashboards/definition.ts';
+import { isDrawn } from '../../../common/dashboards/kinds.ts';
 import { hasCode } from '../../../common/errors.ts';
 import type { VariableValues } from '../../../common/operations/dashboards.ts';
 import { api, useAction } from '../../api/index.ts';
@@ -120,7 +121,7 @@ export function WidgetDialog({
 
 /** A chart's settings do not suit a metric. Going back to the kind that was saved brings its own back. */
 function shownAs(kind: Widget['kind'], original: WidgetContent): Partial<WidgetContent> {
-  if (kind === 'table') return { kind };
+  if (!isDrawn({ kind })) return { kind };
   return { kind, chart: (kind === 'metric') === (original.chart?.type === 'number') ? original.chart : null };
 }
 

@@ -1,13 +1,15 @@
 // What the view of a dashboard needs, and all that it knows of where that comes from.
+
 import type { ComponentType } from 'react';
 import type { Board, VariableState, VariableValues } from '../../../common/operations/dashboards.ts';
 import type { Row } from '../../../common/results/columns.ts';
+import type { Pivot } from '../../../common/results/pivot.ts';
 import type { View } from '../../../common/results/views.ts';
 import type { ChartedResult } from '../../queries/index.ts';
 
 export type ShownWidget = Pick<
   Board['widgets'][number],
-  'id' | 'kind' | 'title' | 'text' | 'chart' | 'setsVariable' | 'layout' | 'uses'
+  'id' | 'kind' | 'title' | 'text' | 'chart' | 'pivot' | 'setsVariable' | 'layout' | 'uses'
 >;
 
 export type ShownVariable = Omit<Board['variables'][number], 'optionsFrom'>;
@@ -28,6 +30,7 @@ export interface ExportProps {
   result: WidgetData['result'];
   /** How a table is sorted and filtered. */
   view: View;
+  pivot?: Pivot | undefined;
   fileName: string;
 }
 

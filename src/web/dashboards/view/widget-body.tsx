@@ -1,6 +1,9 @@
 import { lazy, type ReactElement, Suspense, useLayoutEffect, useRef, useState } from 'react';
 import { guessFigures } from '../../../common/charts/guesses.ts';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
+import { isDrawn } from '../../../common/dashboards/kinds.ts';
+import type { Pivot } from '../../../common/results/pivot.ts';
+import { guessPivot } from '../../../common/results/pivot-guess.ts';
 import type { View } from '../../../common/results/views.ts';
 import {
   type ChartedResult,
@@ -9,10 +12,12 @@ import {
   type Mark,
   ResultChart,
   ResultGrid,
+  ResultPivot,
   rowsWithin,
   useGuess,
 } from '../../queries/index.ts';
 import { explain } from '../../ui/index.ts';
+import { PrintedRows } from './printed-rows.tsx';
 import type { ShownWidget } from './source.ts';
 import styles from './widget.module.css';
 
@@ -29,7 +34,11 @@ export function WidgetText({ text }: { text: string }): ReactElement {
   );
 }
 
-type Look = Pick<ShownWidget, 'kind' | 'title' | 'chart'>;
+type Look = Pick<ShownWidget, 'kind' | 'title' | 'chart' | 'pivot'>;
+
+export function pivotOf({ pivot }: Look, { columns }: ChartedResult): Pivot {
+  return pivot ?? guessPivot(columns);
+}
 
 /** How a chart or a metric is drawn: as it was set, or else as suits the result. */
 export function useChartOf(
@@ -51,11 +60,11 @@ interface WidgetBodyProps {
   onPick?: ((mark: Mark, settings: ChartSettings) => void) | undefined;
 }
 
-/** A result as a chart, a metric or a table. It fills a flex column, and never grows it. */
+/** A result as a chart, a metric, a pivot or a table. It fills a flex column, and never grows it. */
 export function WidgetBody(props: WidgetBodyProps): ReactElement {
-  if (props.result.columns.length === 0 && !props.result.chart)
+  if (props.result.columns.length === 0 && !props.result.reader)
     return <ChartMessage>This statement gives no rows.</ChartMessage>;
-  return props.widget.kind === 'table' ? <TableBody {...props} /> : <ChartBody {...props} />;
+  return isDrawn(props.widget) ? <ChartBody {...props} /> : <TableBody {...props} />;
 }
 
 function ChartBody({ widget, result, onPick }: WidgetBodyProps): ReactElement {
@@ -87,7 +96,16 @@ function TableBody({ widget, result, view, onViewChange }: WidgetBodyProps): Rea
         onChange={(filters) => onViewChange({ ...view, filters })}
       />
       <div ref={frame} className={styles.table}>
-        {maxRows > 0 && (
+        {maxRows > 0 && widget.kind === 'pivot' && (
+          <ResultPivot
+            resultId={result.id}
+            reader={result.reader}
+            pivot={pivotOf(widget, result)}
+            selection={view}
+            maxRows={maxRows}
+          />
+        )}
+        {maxRows > 0 && widget.kind === 'table' && (
           <ResultGrid
             label={widget.title || 'Table'}
             result={result}
@@ -97,6 +115,15 @@ function TableBody({ widget, result, view, onViewChange }: WidgetBodyProps): Rea
           />
         )}
       </div>
+      {widget.kind === 'table' && (
+        <PrintedRows
+          title={widget.title || 'Table'}
+          result={result}
+          view={view}
+          rowsInView={maxRows}
+          within={frame.current}
+        />
+      )}
     </>
   );
 }

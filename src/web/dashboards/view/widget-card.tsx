@@ -1,6 +1,7 @@
 import { CircleAlert, Ellipsis, ImageDown, MousePointerClick, RefreshCw } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
+import { isDrawn } from '../../../common/dashboards/kinds.ts';
 import type { View } from '../../../common/results/views.ts';
 import {
   type ChartedResult,
@@ -24,7 +25,7 @@ import {
 import type { ShownWidget } from './source.ts';
 import { useWidgetData, type WidgetRequest } from './use-widget-data.ts';
 import styles from './widget.module.css';
-import { useChartOf, WidgetBody, WidgetText } from './widget-body.tsx';
+import { pivotOf, useChartOf, WidgetBody, WidgetText } from './widget-body.tsx';
 
 export function nameOf({ title, kind }: Pick<ShownWidget, 'title' | 'kind'>): string {
   return title || `Untitled ${kind}`;
@@ -120,7 +121,7 @@ export function DataCard({ tools, refreshes, picking, ...request }: DataCardProp
             <MenuItem icon={RefreshCw} onSelect={refresh}>
               Refresh
             </MenuItem>
-            {result && widget.kind !== 'table' && <PictureItem widget={widget} result={result} />}
+            {result && isDrawn(widget) && <PictureItem widget={widget} result={result} />}
             {tools?.menuItems}
             {result && source.ExportItems && (
               <>
@@ -128,6 +129,7 @@ export function DataCard({ tools, refreshes, picking, ...request }: DataCardProp
                 <source.ExportItems
                   result={result}
                   view={widget.kind === 'table' ? view : {}}
+                  pivot={widget.kind === 'pivot' ? pivotOf(widget, result) : undefined}
                   fileName={name}
                 />
               </>
@@ -157,7 +159,7 @@ export function DataCard({ tools, refreshes, picking, ...request }: DataCardProp
             Could not refresh: {error.message}
           </span>
         )}
-        {result?.cut && widget.kind === 'table' && <CutMark cut={result.cut} />}
+        {result?.cut && !isDrawn(widget) && <CutMark cut={result.cut} />}
         {isBusy && <Spinner isPatient />}
         {result && widget.kind === 'table' && <span>{countOf(result.rowCount, 'row')} ·</span>}
         {error && !isBusy && (

@@ -13,11 +13,10 @@ import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Staleness } from '../../../common/notebooks/staleness.ts';
 import type { Result } from '../../../common/operations/results.ts';
-import { parameterNameOf } from '../../../common/parameters/values.ts';
 import type { Pivot } from '../../../common/results/pivot.ts';
 import { guessPivot } from '../../../common/results/pivot-guess.ts';
 import type { View } from '../../../common/results/views.ts';
-import { type Addition, AddToDashboard } from '../../dashboards/add-button.tsx';
+import { AddToDashboard } from '../../dashboards/add-button.tsx';
 import {
   ChartEditor,
   ChartMessage,
@@ -44,7 +43,8 @@ import {
   SegmentedControl,
   Tooltip,
 } from '../../ui/index.ts';
-import { type NotebookSession, useSession } from '../session.ts';
+import { additionOfCell } from '../additions.ts';
+import { useSession } from '../session.ts';
 import styles from './output.module.css';
 
 export const GRID_ROWS = 10;
@@ -139,7 +139,7 @@ export function ResultView({ cell, result, stale, firstRows }: ResultViewProps):
             onClick={() => setEditingChart(!isEditingChart)}
           />
         )}
-        <AddToDashboard addition={() => additionOf(session, { ...cell, chart }, result, shown)} />
+        <AddToDashboard addition={() => additionOfCell(session, { ...cell, chart, pivot, view: shown })} />
         <ExportMenu
           result={result}
           view={applied}
@@ -175,16 +175,6 @@ export function ResultView({ cell, result, stale, firstRows }: ResultViewProps):
       </div>
     </>
   );
-}
-
-function additionOf(session: NotebookSession, cell: Cell, result: Result, shown: Cell['view']): Addition {
-  const { id: cellId, chart } = cell;
-  const kind = shown !== 'chart' ? 'table' : chart?.type === 'number' ? 'metric' : 'chart';
-  const used = Object.keys(result.params).map(parameterNameOf);
-  return {
-    widget: { notebookId: session.id, cellId, kind, chart, title: chart?.title || cell.name || session.name },
-    parameters: session.parameters.shown.get().filter(({ name }) => used.includes(name)),
-  };
 }
 
 function Summary({ result, stale }: { result: Result; stale: Staleness | undefined }): ReactElement {

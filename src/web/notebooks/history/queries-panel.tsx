@@ -17,6 +17,7 @@ import {
   SearchInput,
   useDebounced,
 } from '../../ui/index.ts';
+import { additionOfQuery } from '../additions.ts';
 import { useSession } from '../session.ts';
 
 const SHOWN_LENGTH = 1000;
@@ -52,7 +53,8 @@ export function QueriesPanel(): ReactElement {
 }
 
 function Entry({ query }: { query: PastQuery }): ReactElement {
-  const { mayEdit, commands } = useSession();
+  const session = useSession();
+  const { mayEdit, commands } = session;
   const { id, sql, connector, state, rowCount } = query;
   const remove = useAction(api.history.delete);
   const insert = (): unknown => commands.append({ source: sql, connectorId: connector?.id ?? null });
@@ -67,8 +69,8 @@ function Entry({ query }: { query: PastQuery }): ReactElement {
         {mayEdit && query.isWhole && (
           <IconButton size="sm" icon={Plus} label="Insert as a cell" onClick={insert} />
         )}
-        {query.isWhole && connector && rowCount !== null && (
-          <AddToDashboard addition={() => ({ widget: { sql, connectorId: connector.id } })} />
+        {query.isWhole && rowCount !== null && (
+          <AddToDashboard addition={() => additionOfQuery(session, query)} />
         )}
         <IconButton size="sm" icon={Copy} label="Copy the SQL" onClick={() => copyText(sql)} />
         <IconButton size="sm" icon={Trash2} label="Forget this query" onClick={() => remove.mutate({ id })} />

@@ -72,7 +72,7 @@ export function ChartCanvas({ plot, label, isConfined, onPick }: ChartCanvasProp
     chart?.setOption(option, { notMerge: true });
   }, [chart, drawing, theme, pointedAt, hasTooltip]);
 
-  const height = drawing?.height ?? 0;
+  const height = (isConfined && drawing?.leastHeight) || (drawing?.height ?? 0);
   return (
     <>
       <div

@@ -1,12 +1,13 @@
 // What a type of chart is. Each file in types/ gives one, and nothing else knows the types apart.
+
 import type { EChartsOption } from 'echarts';
 import type { use } from 'echarts/core';
 import type { LucideIcon } from 'lucide-react';
 import type { Aggregated, Grouping } from '../../../common/charts/aggregated.ts';
 import type { Profile } from '../../../common/charts/profile.ts';
+import type { Question, Subject } from '../../../common/charts/questions.ts';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
-import type { Column, Value } from '../../../common/results/columns.ts';
-import type { Aggregation } from '../../../common/results/views.ts';
+import type { Value } from '../../../common/results/columns.ts';
 
 export interface ChartDefinition {
   label: string;
@@ -37,12 +38,8 @@ export interface Slot {
 export type Control =
   'bucket' | 'bins' | 'levels' | 'sort' | 'stacked' | 'horizontal' | 'labels' | 'xAxis' | 'yAxis' | 'format';
 
-export interface PlotRequest {
-  /** Only those that count for the type, and checked against the columns. */
-  settings: ChartSettings;
-  columns: Column[];
-  rowCount: number;
-  aggregate(aggregation: Partial<Aggregation>): Promise<Aggregated>;
+export interface PlotRequest extends Subject {
+  aggregate(question: Question): Promise<Aggregated>;
 }
 
 export type Plot = { problem: string } | Figures | Graphic;
@@ -78,6 +75,8 @@ export interface Frame {
 }
 
 export interface Drawing {
+  /** How low it can go in a frame of a fixed size before it scrolls. `height` unless given. */
+  leastHeight?: number;
   option: EChartsOption;
   tooltip(hits: Hit[]): Tooltip;
   /** The height below which its labels would not fit. */

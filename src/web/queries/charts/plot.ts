@@ -1,9 +1,8 @@
-import type { Aggregated } from '../../../common/charts/aggregated.ts';
-import { byPlace, distinctlyNamed } from '../../../common/charts/names.ts';
+import { distinctlyNamed } from '../../../common/charts/names.ts';
 import { isContinuous } from '../../../common/charts/profile.ts';
+import { inFull } from '../../../common/charts/questions.ts';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
 import { type Column, isNumeric, isTemporal } from '../../../common/results/columns.ts';
-import type { Aggregation } from '../../../common/results/views.ts';
 import type { Control, Plot, PlotRequest, Slot } from './definition.ts';
 import { CHART_TYPES } from './types/index.ts';
 
@@ -20,9 +19,6 @@ const CONTROLS: Control[] = [
   'yAxis',
   'format',
 ];
-/** A result of more rows is sent as at most so many values, which stay under 100 KB. */
-const SMALL_RESULT_ROWS = 10_000;
-const MOST_VALUES = 3600;
 
 export async function plotOf(request: PlotRequest): Promise<Plot> {
   const { rowCount } = request;
@@ -30,12 +26,9 @@ export async function plotOf(request: PlotRequest): Promise<Plot> {
   const settings = effective(request.settings, columns);
   const problem = rowCount === 0 ? 'There are no rows to draw.' : problemWith(settings, columns);
   if (problem) return { problem };
-  const maxValues = rowCount > SMALL_RESULT_ROWS ? MOST_VALUES : undefined;
-  function aggregate(aggregation: Partial<Aggregation>): Promise<Aggregated> {
-    const measures = aggregation.sample ? [] : settings.y.map(({ fn, column }) => ({ fn, column }));
-    return request.aggregate(byPlace({ measures, maxValues, ...aggregation }, columns));
-  }
-  return CHART_TYPES[settings.type].plot({ settings, columns, rowCount, aggregate });
+  const subject = { settings, columns, rowCount };
+  const aggregate: PlotRequest['aggregate'] = (question) => request.aggregate(inFull(subject, question));
+  return CHART_TYPES[settings.type].plot({ ...subject, aggregate });
 }
 
 export function slotsOf(settings: ChartSettings): Slot[] {

@@ -1,5 +1,5 @@
 import { ImageDown } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { CSSProperties, ReactElement } from 'react';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
 import { explain, IconButton, Spinner, toastError } from '../../ui/index.ts';
 import { countOf } from '../counts.ts';
@@ -92,7 +92,12 @@ function BigNumbers({ figures }: Figures): ReactElement {
         // biome-ignore lint/suspicious/noArrayIndexKey: measures are told apart only by their place
         <div key={index}>
           <dt>{name}</dt>
-          <dd title={exact === text ? undefined : exact}>{text}</dd>
+          <dd
+            title={exact === text ? undefined : exact}
+            style={{ '--letters': text.length } as CSSProperties}
+          >
+            {text}
+          </dd>
         </div>
       ))}
     </dl>

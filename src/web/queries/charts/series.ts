@@ -17,8 +17,6 @@ export interface Series {
   isRest?: boolean;
 }
 
-export const MOST_SERIES = 12;
-
 /** Rows hold `x`, then `series` if asked for, and then the measures. */
 export function seriesOf(settings: ChartSettings, groups: Aggregated, xs: Value[]): Series[] {
   // A line would pass over a period with no rows as if it had some.

@@ -1,17 +1,18 @@
-import type { UseQueryResult } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useMemo } from 'react';
 import type { Pivot, Pivoted } from '../../../common/results/pivot.ts';
 import { MAX_PIVOT_COLUMNS } from '../../../common/results/pivot-options.ts';
 import type { Selection } from '../../../common/results/views.ts';
-import { api, useApi } from '../../api/index.ts';
+import { api, keyOf } from '../../api/index.ts';
 import { ErrorCallout } from '../../ui/index.ts';
 import { countOf } from '../counts.ts';
 import { DataGrid } from '../grid/data-grid.tsx';
 import gridStyles from '../grid/grid.module.css';
 import { gridHeight } from '../grid/result-grid.tsx';
 import { type RowSource, sourceOfRows } from '../grid/row-source.ts';
+import { type Readable, readerOf } from '../reader.ts';
 
-interface ResultPivotProps {
+interface ResultPivotProps extends Readable {
   resultId: string;
   pivot: Pivot;
   selection: Selection;
@@ -24,24 +25,15 @@ export function ResultPivot({
   pivot,
   selection: { filters, search },
   maxRows,
+  reader,
 }: ResultPivotProps): ReactElement {
-  const query = useApi(
-    api.results.pivot,
-    { id, ...pivot, filters, search },
-    { keepPrevious: true, staleTime: Number.POSITIVE_INFINITY },
-  );
-  return <PivotGrid query={query} maxRows={maxRows} />;
-}
-
-/** A pivot, wherever it is read from. */
-export function PivotGrid({
-  query,
-  maxRows,
-}: {
-  query: UseQueryResult<Pivoted>;
-  maxRows: number;
-}): ReactElement {
-  const { data, error, isFetching } = query;
+  const input = { id, ...pivot, filters, search };
+  const { data, error, isFetching } = useQuery({
+    queryKey: keyOf(api.results.pivot, input),
+    queryFn: ({ signal }) => readerOf({ reader }).pivot(input, { signal }),
+    placeholderData: keepPreviousData,
+    staleTime: Number.POSITIVE_INFINITY,
+  });
   const source = useMemo(() => data && sourceOf(data), [data]);
   if (error)
     return (

@@ -3,6 +3,13 @@ import { ChartArea, ChartColumn, ChartLine } from 'lucide-react';
 import type { Aggregated } from '../../../../common/charts/aggregated.ts';
 import { guessBar, guessLine } from '../../../../common/charts/guesses.ts';
 import { isContinuous } from '../../../../common/charts/profile.ts';
+import {
+  axisGroups,
+  MOST_DATED_BARS,
+  MOST_POINTS,
+  orderAlongX,
+  risesAlongX,
+} from '../../../../common/charts/questions.ts';
 import type { ChartSettings } from '../../../../common/charts/settings.ts';
 import { type Column, isNumeric, isTemporal, type Value } from '../../../../common/results/columns.ts';
 import {
@@ -24,19 +31,7 @@ import type { ChartDefinition, Drawing, Frame, Hit, Plot, PlotRequest, Tooltip }
 import { axisLabelsOf, labelOf } from '../labels.ts';
 import { fullAmountOf, markOf, numberOf, shareOf, sumOf } from '../numbers.ts';
 import { everyPeriod } from '../periods.ts';
-import {
-  groupingNotes,
-  leftOut,
-  MOST_SERIES,
-  measuredBy,
-  type Series,
-  seriesOf,
-  valuesAt,
-} from '../series.ts';
-
-const MOST_BARS = 200;
-const MOST_DATED_BARS = 400;
-const MOST_POINTS = 5000;
+import { groupingNotes, leftOut, measuredBy, type Series, seriesOf, valuesAt } from '../series.ts';
 
 const shared = {
   family: 'axis',
@@ -83,26 +78,15 @@ interface Table {
   places: number[] | undefined;
 }
 
-async function plot({ settings, columns, aggregate }: PlotRequest): Promise<Plot> {
+async function plot(request: PlotRequest): Promise<Plot> {
+  const { settings, columns, aggregate } = request;
   const x = columns.find(({ name }) => name === settings.x) as Column;
   const isBar = settings.type === 'bar';
-  const order = settings.sort ?? (isContinuous(x) ? 'x' : 'source');
-  const isRising = isContinuous(x) && order === 'x' && !settings.reverse;
-  const groups = await aggregate({
-    x: x.name,
-    bucket: settings.bucket,
-    series: settings.series,
-    order,
-    reverse: settings.reverse,
-    // Bars of numbers are most often of ids, and ranges of those mean nothing.
-    fit: order === 'x' && (!isBar || isTemporal(x.kind)) ? 'x' : undefined,
-    limit: isRising && !isBar ? MOST_POINTS : isTemporal(x.kind) ? MOST_DATED_BARS : MOST_BARS,
-    seriesLimit: MOST_SERIES,
-    seriesRest: settings.stacked,
-  });
+  const isRising = risesAlongX(request);
+  const groups = await aggregate(axisGroups(request));
   const { bucket } = groups.x;
   const found = valuesAt(groups.seriesRest ?? groups.rows, 0);
-  const hasPeriods = isTemporal(x.kind) && order === 'x' && (isBar || bucket !== undefined);
+  const hasPeriods = isTemporal(x.kind) && orderAlongX(request) === 'x' && (isBar || bucket !== undefined);
   const xs = hasPeriods ? everyPeriod(found, bucket, isBar ? MOST_DATED_BARS : MOST_POINTS) : found;
   const series = seriesOf(settings, groups, xs);
   const totals = xs.map((_, index) => sumOf(series.map(({ values }) => Math.abs(numberOf(values[index])))));

@@ -1,11 +1,11 @@
 import { Funnel } from 'lucide-react';
 import { bestLabel, likelyMeasures } from '../../../../common/charts/profile.ts';
+import { funnelStages } from '../../../../common/charts/questions.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { fullAmountOf, markOf, numberOf, shareOf } from '../numbers.ts';
 import { groupingNotes, measuredBy } from '../series.ts';
 
-const MOST_STAGES = 20;
 const STAGE_HEIGHT = 36;
 
 export const funnel: ChartDefinition = {
@@ -22,9 +22,10 @@ export const funnel: ChartDefinition = {
     return { x: x?.name, y: likelyMeasures(profile.columns), sort: isOrdered ? 'source' : 'value' };
   },
 
-  async plot({ settings, aggregate }) {
-    const { x, bucket, sort = 'value', reverse, format } = settings;
-    const groups = await aggregate({ x, bucket, order: sort, reverse, limit: MOST_STAGES });
+  async plot(request) {
+    const { settings, aggregate } = request;
+    const { x, sort = 'value', format } = settings;
+    const groups = await aggregate(funnelStages(request));
     const stages = groups.rows.map(([name = null, value = null]) => ({
       name: labelOf(name, groups.x),
       value,

@@ -7,6 +7,7 @@ import {
   likelyMeasures,
   timeColumn,
 } from '../../../../common/charts/profile.ts';
+import { heatmapCells, MOST_HEATMAP_COLUMNS, orderAlongX } from '../../../../common/charts/questions.ts';
 import { isTemporal, type Value } from '../../../../common/results/columns.ts';
 import {
   AXIS_ROOM,
@@ -23,9 +24,6 @@ import { axisLabelsOf, labelOf } from '../labels.ts';
 import { fullAmountOf, markOf, numberOf } from '../numbers.ts';
 import { everyPeriod } from '../periods.ts';
 import { groupingNotes, measuredBy, valuesAt } from '../series.ts';
-
-const MOST_COLUMNS = 100;
-const MOST_ROWS = 32;
 
 export const heatmap: ChartDefinition = {
   label: 'Heatmap',
@@ -46,26 +44,17 @@ export const heatmap: ChartDefinition = {
     return { x: x?.name, series: rows?.name, bucket: x && bucketFor(x), y };
   },
 
-  async plot({ settings, columns, aggregate }) {
-    const { x, series, bucket, reverse, format } = settings;
+  async plot(request) {
+    const { settings, columns, aggregate } = request;
+    const { x, series, format } = settings;
     const [across, down] = [x, series].map((name) => columns.find((column) => column.name === name));
     const areSteps = across !== undefined && isContinuous(across);
-    const order = settings.sort ?? (areSteps ? 'x' : 'source');
-    const groups = await aggregate({
-      x,
-      series,
-      bucket,
-      order,
-      reverse,
-      fit: 'both',
-      seriesOrder: 'source',
-      limit: MOST_COLUMNS,
-      seriesLimit: MOST_ROWS,
-    });
+    const order = orderAlongX(request);
+    const groups = await aggregate(heatmapCells(request));
     const { rows } = groups;
     const [found, ys] = [valuesAt(rows, 0), valuesAt(rows, 1)];
     const hasPeriods = across !== undefined && isTemporal(across.kind) && order === 'x';
-    const xs = hasPeriods ? everyPeriod(found, groups.x.bucket, MOST_COLUMNS) : found;
+    const xs = hasPeriods ? everyPeriod(found, groups.x.bucket, MOST_HEATMAP_COLUMNS) : found;
     const place = (value: Value): number =>
       (down && isTemporal(down.kind) ? momentOf(value) : numberOf(value)) || 0;
     if (down && isContinuous(down)) ys.sort((a, b) => place(a) - place(b));

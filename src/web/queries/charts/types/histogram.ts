@@ -1,5 +1,6 @@
 import { ChartNoAxesColumn } from 'lucide-react';
 import { guessHistogram } from '../../../../common/charts/guesses.ts';
+import { histogramRanges } from '../../../../common/charts/questions.ts';
 import { amountAxis, gridOf, heightOf, underBars } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
@@ -13,10 +14,10 @@ export const histogram: ChartDefinition = {
   controls: ['bins', 'labels', 'xAxis', 'yAxis', 'format'],
   guess: guessHistogram,
 
-  async plot({ settings, columns, rowCount, aggregate }) {
+  async plot(request) {
+    const { settings, columns, rowCount, aggregate } = request;
     const { x, xAxis, yAxis, format } = settings;
-    const bins = settings.bins ?? Math.min(60, Math.max(10, Math.ceil(2 * Math.sqrt(rowCount))));
-    const groups = await aggregate({ x, bins });
+    const groups = await aggregate(histogramRanges(request));
     const { width = 1 } = groups.x;
     const filled = groups.rows.filter(([start]) => start !== null);
     if (filled.length === 0) return { problem: `“${x}” has no numbers to count.` };

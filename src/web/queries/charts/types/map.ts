@@ -1,9 +1,8 @@
 import type { GeoComponentOption } from 'echarts';
 import { Earth } from 'lucide-react';
 import { guessMap } from '../../../../common/charts/guesses.ts';
-import type { ChartSettings } from '../../../../common/charts/settings.ts';
+import { countryNames, hasPoints, MOST_PLACES, mapPoints } from '../../../../common/charts/questions.ts';
 import type { Row } from '../../../../common/results/columns.ts';
-import type { Filter } from '../../../../common/results/views.ts';
 import { countOf } from '../../counts.ts';
 import { colourScale } from '../axes.ts';
 import type { ChartDefinition, ChartTheme, Graphic, Note, Plot, PlotRequest } from '../definition.ts';
@@ -11,14 +10,8 @@ import { labelOf } from '../labels.ts';
 import { amountOf, fullAmountOf, numberOf } from '../numbers.ts';
 import { groupingNotes, leftOut, measuredBy, splitBy } from '../series.ts';
 
-const MOST_NAMES = 1000;
-const MOST_PLACES = 1200;
-/** Past that, places are gathered on a grid of at most this many cells each way. */
-const [GRID_COLUMNS, GRID_ROWS] = [40, 30];
+const LEAST_HEIGHT = 160;
 const NAMED_MISSES = 5;
-
-const hasPoints = ({ latitude, longitude }: ChartSettings): boolean =>
-  latitude !== undefined && longitude !== undefined;
 
 export const map: ChartDefinition = {
   label: 'Map',
@@ -57,22 +50,22 @@ function landOf(
 }
 
 async function plotCountries(
-  { settings, aggregate }: PlotRequest,
+  request: PlotRequest,
   countryOf: typeof import('../countries.ts').countryOf,
 ): Promise<Graphic> {
+  const { settings, aggregate } = request;
   const { x, format } = settings;
   const byCountry = (rows: Row[]): Map<unknown, Row[]> =>
     splitBy(
       rows.map((row) => [...row, countryOf(row[0] ?? null) ?? null]),
       2,
     );
-  const query = { x, order: 'value', limit: MOST_NAMES } as const;
-  const spelled = await aggregate(query);
+  const spelled = await aggregate(countryNames(request));
   // "US" and "USA" are measured as one by the server, since averages and distinct counts do not add up.
   const merge = [...byCountry(spelled.rows)]
     .filter(([country, rows]) => country !== null && rows.length > 1)
     .map(([, rows]) => rows.map(([name]) => String(name)));
-  const groups = merge.length > 0 ? await aggregate({ ...query, merge }) : spelled;
+  const groups = merge.length > 0 ? await aggregate(countryNames(request, merge)) : spelled;
   const countries = byCountry(groups.rows);
   const misses = (countries.get(null) ?? []).map(([name = null]) => labelOf(name));
   countries.delete(null);
@@ -84,6 +77,7 @@ async function plotCountries(
     markAt: ({ name }) => ({ x: countries.get(name)?.[0]?.[0] }),
     draw: ({ theme, width }) => ({
       height: Math.min(width * 0.5, 440),
+      leastHeight: LEAST_HEIGHT,
       option: {
         visualMap: colourScale(
           theme,
@@ -124,28 +118,14 @@ function missNote(misses: string[]): Note {
   );
 }
 
-async function plotPoints({ settings, rowCount, aggregate }: PlotRequest): Promise<Plot> {
+async function plotPoints(request: PlotRequest): Promise<Plot> {
+  const { settings, rowCount, aggregate } = request;
   const { latitude = '', longitude = '', format } = settings;
-  const within = (column: string, most: number): Filter[] => [
-    { column, op: 'gte', value: `-${most}` },
-    { column, op: 'lte', value: `${most}` },
-  ];
-  const filters = [...within(latitude, 90), ...within(longitude, 180)];
-  const places = { filters, x: longitude, by: [latitude] };
-  const { groupCount } = await aggregate({ ...places, limit: 1 });
+  const { count, places, grid } = mapPoints(request);
+  const { groupCount } = await aggregate(count);
   if (groupCount === 0)
     return { problem: 'No row has a latitude from -90 to 90 and a longitude from -180 to 180.' };
-  const grid = {
-    filters,
-    x: longitude,
-    bins: GRID_COLUMNS,
-    series: latitude,
-    seriesBins: GRID_ROWS,
-    seriesLimit: 100,
-  };
-  const groups = await aggregate(
-    groupCount > MOST_PLACES ? { ...grid, maxValues: undefined } : { ...places, limit: MOST_PLACES },
-  );
+  const groups = await aggregate(groupCount > MOST_PLACES ? grid : places);
   const {
     rows,
     x: { width: cellWidth = 0 },

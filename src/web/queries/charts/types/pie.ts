@@ -1,5 +1,6 @@
 import { ChartPie, Donut } from 'lucide-react';
 import { bestLabel, likelyMeasures } from '../../../../common/charts/profile.ts';
+import { leastSlice, MOST_SLICES, pieSlices } from '../../../../common/charts/questions.ts';
 import { countOf } from '../../counts.ts';
 import { LETTER_WIDTH } from '../axes.ts';
 import type { ChartDefinition, Hit } from '../definition.ts';
@@ -7,7 +8,6 @@ import { labelOf } from '../labels.ts';
 import { fullAmountOf, markOf, numberOf, shareOf, sumOf } from '../numbers.ts';
 import { measuredBy } from '../series.ts';
 
-const MOST_SLICES = 12;
 const NARROW = 520;
 
 export const pie: ChartDefinition = {
@@ -23,12 +23,13 @@ export const pie: ChartDefinition = {
     y: likelyMeasures(profile.columns),
   }),
 
-  async plot({ settings, aggregate }) {
-    const { x, bucket, sort = 'value', reverse, format } = settings;
+  async plot(request) {
+    const { settings, aggregate } = request;
+    const { x, format } = settings;
     const isDonut = settings.type === 'donut';
     const [groups, least, whole] = await Promise.all([
-      aggregate({ x, bucket, order: sort, reverse, limit: MOST_SLICES, rest: true }),
-      aggregate({ x, bucket, order: 'value', reverse: true, limit: 1 }),
+      aggregate(pieSlices(request)),
+      aggregate(leastSlice(request)),
       isDonut ? aggregate({}) : undefined,
     ]);
     if (Number(least.rows[0]?.[1]) < 0)
@@ -68,6 +69,7 @@ export const pie: ChartDefinition = {
         } as const;
         return {
           height: 240 + legendHeight,
+          leastHeight: 140 + legendHeight,
           option: {
             legend: { show: isNarrow, type: 'plain', itemGap: 8, data: slices.map(({ name }) => ({ name })) },
             series: [

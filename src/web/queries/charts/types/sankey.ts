@@ -1,5 +1,6 @@
 import { Split } from 'lucide-react';
 import { groupingColumns, likelyMeasures } from '../../../../common/charts/profile.ts';
+import { MOST_FLOWS, sankeyFlows } from '../../../../common/charts/questions.ts';
 import type { Row, Value } from '../../../../common/results/columns.ts';
 import { countOf } from '../../counts.ts';
 import type { ChartDefinition } from '../definition.ts';
@@ -7,7 +8,6 @@ import { labelOf } from '../labels.ts';
 import { fullAmountOf, numberOf } from '../numbers.ts';
 import { leftOut, measuredBy } from '../series.ts';
 
-const MOST_FLOWS = 100;
 const NODE_HEIGHT = 22;
 
 export const sankey: ChartDefinition = {
@@ -28,9 +28,10 @@ export const sankey: ChartDefinition = {
     return { x: from?.name, series: to?.name, y: likelyMeasures(profile.columns) };
   },
 
-  async plot({ settings, aggregate }) {
+  async plot(request) {
+    const { settings, aggregate } = request;
     const { x, series = '', format } = settings;
-    const groups = await aggregate({ x, by: [series], order: 'value', limit: MOST_FLOWS });
+    const groups = await aggregate(sankeyFlows(request));
     const rows = groups.rows.filter(([, , amount]) => numberOf(amount) > 0);
     if (rows.length === 0) return { problem: 'No flow is above zero.' };
     const { nodes, links } = flowsOf(rows);

@@ -1,6 +1,7 @@
 import { ChartScatter } from 'lucide-react';
 import { guessScatter } from '../../../../common/charts/guesses.ts';
 import { isAmount, isContinuous } from '../../../../common/charts/profile.ts';
+import { MOST_SERIES, scatterPoints } from '../../../../common/charts/questions.ts';
 import type { ChartSettings } from '../../../../common/charts/settings.ts';
 import { type Column, isNumeric, type Row } from '../../../../common/results/columns.ts';
 import {
@@ -16,9 +17,7 @@ import {
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { fullAmountOf } from '../numbers.ts';
-import { leftOut, MOST_SERIES, sampleNote, splitBy, valuesAt } from '../series.ts';
-
-const MOST_POINTS = 5000;
+import { leftOut, sampleNote, splitBy, valuesAt } from '../series.ts';
 
 export const scatter: ChartDefinition = {
   label: 'Scatter',
@@ -32,16 +31,11 @@ export const scatter: ChartDefinition = {
 
   guess: guessScatter,
 
-  async plot({ settings, aggregate }) {
+  async plot(request) {
+    const { settings, aggregate } = request;
     const { format, xAxis, yAxis } = settings;
     const by = settings.y.map(({ column = '' }) => column);
-    const sample = await aggregate({
-      sample: true,
-      x: settings.x,
-      by,
-      series: settings.series,
-      limit: MOST_POINTS,
-    });
+    const sample = await aggregate(scatterPoints(request));
     const x = sample.columns[0] as Column;
     const names = isContinuous(x) ? undefined : valuesAt(sample.rows, 0);
     const along = ([value = null]: Row): number => names?.indexOf(value) ?? placeOf(value, x, xAxis);

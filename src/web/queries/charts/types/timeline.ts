@@ -1,13 +1,13 @@
 import type { CustomSeriesRenderItem } from 'echarts';
 import { ChartGantt } from 'lucide-react';
 import { groupingColumns } from '../../../../common/charts/profile.ts';
+import { timelineSpans } from '../../../../common/charts/questions.ts';
 import { type Column, isTemporal, type Row } from '../../../../common/results/columns.ts';
 import { AXIS_ROOM, type Axis, gridOf, placeOf, scaledAxis, sideAxis } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { leftOut, sampleNote, splitBy, valuesAt } from '../series.ts';
 
-const MOST_SPANS = 2000;
 const MOST_LANES = 200;
 const LANE_HEIGHT = 20;
 const MOST_COLOURS = 16;
@@ -31,9 +31,10 @@ export const timeline: ChartDefinition = {
     return { x: groupingColumns(profile)[0]?.name, start: start?.name, end: end?.name, y: [{ fn: 'count' }] };
   },
 
-  async plot({ settings, aggregate }) {
+  async plot(request) {
+    const { settings, aggregate } = request;
     const { x, start = '', end, series } = settings;
-    const sample = await aggregate({ sample: true, x, by: [start, end ?? start], series, limit: MOST_SPANS });
+    const sample = await aggregate(timelineSpans(request));
     const [, from, to] = sample.columns as [Column, Column, Column];
     if (isTemporal(from.kind) !== isTemporal(to.kind))
       return { problem: 'Start and end must both be dates, or both numbers.' };

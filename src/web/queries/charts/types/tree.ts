@@ -1,5 +1,6 @@
 import { Network } from 'lucide-react';
 import { groupingColumns, labelColumns, likelyMeasures } from '../../../../common/charts/profile.ts';
+import { MOST_BRANCHES, treeBranches } from '../../../../common/charts/questions.ts';
 import type { Row, Value } from '../../../../common/results/columns.ts';
 import { ROW_HEIGHT } from '../axes.ts';
 import type { ChartDefinition } from '../definition.ts';
@@ -7,7 +8,6 @@ import { labelOf } from '../labels.ts';
 import { amountOf, fullAmountOf, markOf } from '../numbers.ts';
 import { leftOut, measuredBy } from '../series.ts';
 
-const MOST_BRANCHES = 200;
 const PARENT = /parent|manager|reports_?to|boss/i;
 
 export const tree: ChartDefinition = {
@@ -34,15 +34,11 @@ export const tree: ChartDefinition = {
     return { x, levels: below, y, labels: true };
   },
 
-  async plot({ settings, aggregate }) {
+  async plot(request) {
+    const { settings, aggregate } = request;
     const { x, parent, levels = [], format } = settings;
     const by = parent === undefined ? levels : [parent];
-    const groups = await aggregate({
-      x,
-      by,
-      order: parent === undefined ? 'value' : 'source',
-      limit: MOST_BRANCHES,
-    });
+    const groups = await aggregate(treeBranches(request));
     const { roots, dropped } = parent === undefined ? treeOfPaths(groups.rows) : treeOfParents(groups.rows);
     const root = roots.length === 1 ? (roots[0] as TreeNode) : { name: 'All', children: roots };
     const measured = measuredBy(settings, groups);
