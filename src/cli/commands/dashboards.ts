@@ -52,12 +52,15 @@ async function execute(
   options: ExecuteOptions,
   command: Command,
 ): Promise<void> {
-  const { formatOf, printResult } = await import('./queries-run.ts');
-  const format = formatOf(command, options);
-  const { api } = await connect();
-  const input = { ...(await target(api, dashboard, options)), widgetId, refresh: options.refresh };
-  const session = { api, signal: new AbortController().signal, temporary: [] };
-  await printResult(session, await api.dashboards.execute(input), format, options);
+  const { formatOf, runAndPrint } = await import('./queries-run.ts');
+  await runAndPrint(
+    async ({ api, signal }) => {
+      const input = { ...(await target(api, dashboard, options)), widgetId, refresh: options.refresh };
+      return api.dashboards.execute(input, { signal });
+    },
+    formatOf(command, options),
+    options,
+  );
 }
 
 async function refresh(dashboard: string, options: Choices, command: Command): Promise<void> {

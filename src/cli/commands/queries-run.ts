@@ -35,21 +35,34 @@ export async function runQuery(command: Command, text: string, options: QueryOpt
   const files = namedFiles(command, text, options);
   const sql = text === '-' ? await readStdin() : text;
   if (!sql.trim()) command.error('error: there is no SQL to run.');
+  await runAndPrint((session) => execute(session, sql, files, options), format, options).catch(
+    (error: unknown) => {
+      throw withPlace(error, sql);
+    },
+  );
+}
+
+/** Ctrl-C stops the query, and leaves no part of a file. */
+export async function runAndPrint(
+  run: (session: Session) => Promise<{ result: Result; rows: Row[] }>,
+  format: Format,
+  options: Delivery,
+): Promise<void> {
   await checkFolderOf(options.output);
   const interruption = new AbortController();
   const session: Session = { api: (await connect()).api, signal: interruption.signal, temporary: [] };
   process.once('SIGINT', () => interruption.abort());
   try {
-    await printResult(session, await execute(session, sql, files, options), format, options);
+    await printResult(session, await run(session), format, options);
   } catch (error) {
-    if (!interruption.signal.aborted) throw withPlace(error, sql);
+    if (!interruption.signal.aborted) throw error;
     process.exitCode = EXIT_INTERRUPTED;
   } finally {
     await discard(session);
   }
 }
 
-export async function printResult(
+async function printResult(
   session: Session,
   { result, rows }: { result: Result; rows: Row[] },
   format: Format,
