@@ -26,6 +26,13 @@ describeWith(['git'], 'the sample', () => {
     );
   });
 
+  test('has a published dashboard, whose widgets all run', async () => {
+    const { items } = await member.api.dashboards.refresh({ id: sample.dashboardId });
+    expect(items.map(({ error }) => error)).toEqual(Array(6).fill(null));
+    const orders = await member.api.dashboards.execute({ id: sample.dashboardId, widgetId: 'Orders' });
+    expect(orders.rows).toEqual([['5000']]);
+  });
+
   test('can be added twice, under names of its own', async () => {
     await member.api.samples.create({});
     const names = (

@@ -6,11 +6,12 @@ const samples = noun('samples', {
   create: {
     route: 'POST /samples',
     summary:
-      'Add sample sales data, a notebook, a plan with its mission, and a repository with a scripted agent',
+      'Add sample sales data, a notebook, a dashboard, a plan with its mission, and a repository with a scripted agent',
     input: noInput,
     output: z.object({
       id: id.describe("The sample's folder"),
       notebookId: id,
+      dashboardId: id,
       documentId: id,
       workspaceId: id,
       agentId: id,

@@ -4,6 +4,7 @@ import { operations } from '../../common/operations/index.ts';
 import { mayCreateIn } from '../access/index.ts';
 import { type Call, implement, type Module, type Platform, type Registry } from '../platform/index.ts';
 import type { Repositories } from '../repositories/index.ts';
+import { sampleDashboard } from './dashboard.ts';
 import { SAMPLE_CELLS } from './notebook.ts';
 import { CAP_QUESTION, samplePlan, sampleTasks } from './plan.ts';
 import { salesCsv } from './sales.ts';
@@ -36,7 +37,7 @@ export function createSamples(parts: Parts): Module {
 
 /** Built from the operations that a member would use, so it is theirs, private, and like anything else that they make. */
 async function addSample({ registry, repositories }: Parts, call: Call, made: string[]): Promise<Sample> {
-  const { folders, notebooks, tables, documents, agents } = operations;
+  const { folders, notebooks, tables, dashboards, documents, agents } = operations;
   const suffix = await freeSuffix(registry, call);
 
   const folder = await registry.callWithin(call, folders.create, { name: `Sample${suffix}` });
@@ -47,13 +48,19 @@ async function addSample({ registry, repositories }: Parts, call: Call, made: st
     folderId: folder.id,
     cells: SAMPLE_CELLS,
   });
-  await registry.callWithin(
+  const orders = await registry.callWithin(
     call,
     tables.upload,
     { name: 'orders.csv', parentId: notebook.id },
     Readable.from(Buffer.from(salesCsv())),
   );
   await registry.callWithin(call, notebooks.run, { id: notebook.id });
+  const dashboard = await registry.callWithin(call, dashboards.create, {
+    name: `Shop overview${suffix}`,
+    folderId: folder.id,
+    ...sampleDashboard({ orders: orders.id }),
+  });
+  await registry.callWithin(call, dashboards.publish, { id: dashboard.id });
 
   const workspace = await repositories.createFromFiles(call, {
     name: `sample-shop${suffix.replace(' ', '-')}`,
@@ -76,7 +83,13 @@ async function addSample({ registry, repositories }: Parts, call: Call, made: st
     folderId: folder.id,
     markdown: samplePlan(links),
   });
-  const sample = { id: folder.id, ...links, documentId: plan.id, agentId: agent.id };
+  const sample = {
+    id: folder.id,
+    ...links,
+    dashboardId: dashboard.id,
+    documentId: plan.id,
+    agentId: agent.id,
+  };
   return { ...sample, missionId: await addMission(registry, call, sample) };
 }
 
