@@ -1,6 +1,8 @@
 import type { Page } from '@playwright/test';
 import { CLIENT, startOidc } from '../support/oidc.ts';
-import { addOutsider } from '../support/people.ts';
+import { addOutsider, firstAdmin, joinBy } from '../support/people.ts';
+import { spawnServer } from '../support/servers.ts';
+import { startTailscaled } from '../support/tailscaled.ts';
 import { expect, expectAccessible, photograph, test } from './fixtures.ts';
 
 async function inspect(page: Page, name: string) {
@@ -17,7 +19,7 @@ async function addProvider(page: Page, name: string) {
   await page.getByLabel('Client ID').fill(CLIENT.clientId);
   await page.getByLabel('Client secret').fill(CLIENT.clientSecret);
   await page.getByLabel('More scopes').fill('groups');
-  await inspect(page, 'provider');
+  await expectAccessible(page);
   await page.getByRole('button', { name: 'Add', exact: true }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   return oidc;
@@ -38,7 +40,6 @@ test("an admin adds the org's provider, and a colleague signs in to the page tha
   await admin.page.getByRole('menuitem', { name: 'Who gets in' }).click();
   await admin.page.getByLabel('Auto-join domains').fill('example.com');
   await admin.page.getByLabel('Sync groups').check();
-  await inspect(admin.page, 'admission');
   await admin.page.getByRole('button', { name: 'Save' }).click();
   await expect(admin.page.getByText('Members and @example.com · syncs groups')).toBeVisible();
   await inspect(admin.page, 'settings');
@@ -76,9 +77,9 @@ test('a shared provider is turned on, linked from a profile, and lets a newcomer
 }) => {
   await admin.page.goto('/settings/shared-sso');
   const oidc = await addProvider(admin.page, 'Directory');
+  await expect(admin.page.getByText('No org has it on')).toBeVisible();
   oidc.people.set('admin', { email: admin.email, email_verified: true });
   oidc.people.set('guest', { name: 'New Guest', email: 'guest@other.test', email_verified: true });
-  await inspect(admin.page, 'shared');
   await admin.page.getByRole('link', { name: 'Single sign-on' }).click();
   await admin.page.getByRole('switch', { name: 'Sign in with Directory' }).click();
   await expect(admin.page.getByRole('switch')).toBeChecked();
@@ -88,7 +89,6 @@ test('a shared provider is turned on, linked from a profile, and lets a newcomer
   await admin.page.getByRole('button', { name: 'Link Directory' }).click();
   await answerAs(admin.page, 'admin');
   await expect(admin.page.getByRole('list', { name: 'Linked identities' })).toContainText(admin.email);
-  await inspect(admin.page, 'profile');
   await admin.page.getByRole('button', { name: 'Unlink Directory' }).click();
   await admin.page.getByRole('button', { name: 'Unlink', exact: true }).click();
   await expect(admin.page.getByRole('button', { name: 'Link Directory', exact: true })).toBeVisible();
@@ -97,7 +97,6 @@ test('a shared provider is turned on, linked from a profile, and lets a newcomer
   await page.getByRole('button', { name: 'Continue with Directory' }).click();
   await answerAs(page, 'guest');
   await expect(page.getByRole('heading', { name: 'Waiting for approval' })).toBeVisible();
-  await inspect(page, 'waiting');
   await admin.page.getByRole('link', { name: 'Members' }).click();
   await expect(admin.page.getByRole('list', { name: 'Newcomers' })).toBeVisible();
   await inspect(admin.page, 'newcomers');
@@ -106,4 +105,55 @@ test('a shared provider is turned on, linked from a profile, and lets a newcomer
   await page.getByRole('button', { name: 'Check again' }).click();
   await expect(page.getByRole('link', { name: 'Settings' })).toBeVisible();
   await oidc.stop();
+});
+
+test.describe('with a base domain and Tailscale', () => {
+  const hosted = test.extend<{ tailscaled: Awaited<ReturnType<typeof startTailscaled>> }>({
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    tailscaled: async ({}, use) => {
+      const tailscaled = await startTailscaled();
+      await use(tailscaled);
+      await tailscaled.stop();
+    },
+    server: async ({ tailscaled }, use) => {
+      const server = await spawnServer({ env: { ...tailscaled.env, AETHER_BASE_DOMAIN: 'localhost' } });
+      await use(server);
+      await server.stop();
+    },
+  });
+
+  hosted(
+    "people sign in at their org's host, through one redirect URI",
+    async ({ server, tailscaled, page }) => {
+      const admin = await firstAdmin(server);
+      const { hash } = new URL((await admin.api.invites.create({ role: 'member' })).link);
+      const member = await joinBy(`${server.url}/join${hash}`, { name: 'Second Member' });
+      const shared = admin.api['shared-sso'];
+      const oidc = await startOidc([(await shared.list({})).redirectUri]);
+      oidc.people.set('member', { email: member.email, email_verified: true });
+      tailscaled.setDevice('127.0.0.1', { ID: 1, LoginName: 'device@example.com' });
+      for (const provider of [
+        { name: 'Directory', ...oidc.settings },
+        { name: 'Tailscale', kind: 'tailscale' },
+      ])
+        await admin.api.sso.admit({ provider: (await shared.create(provider)).id, enabled: true });
+
+      const home = `http://example.localhost:${new URL(server.url).port}/settings`;
+      await page.goto(home);
+      await page.getByRole('button', { name: 'Continue with Directory' }).click();
+      await answerAs(page, 'member');
+      await expect(page.getByRole('heading', { name: 'This address has an account' })).toBeVisible();
+      await inspect(page, 'unproven');
+      await page.getByRole('button', { name: 'Take over the account' }).click();
+      await page.getByRole('button', { name: 'Link Tailscale' }).click();
+      await expect(page.getByRole('list', { name: 'Linked identities' })).toContainText('device@example.com');
+      await page.getByRole('button', { name: 'Sign out' }).click();
+      await expect(page.getByRole('heading', { name: /^Sign in/ })).toBeVisible();
+      await page.getByRole('button', { name: 'Continue with Tailscale' }).click();
+      await page.getByRole('link', { name: 'Settings' }).click();
+      await expect(page.getByRole('main')).toContainText(member.email);
+      await expect(page).toHaveURL(home);
+      await oidc.stop();
+    },
+  );
 });

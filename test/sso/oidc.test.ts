@@ -114,6 +114,17 @@ describeOnEachStore('signing in through OpenID Connect', (store) => {
     await expect(signIn(own, 'f')).rejects.toMatchObject(refusal("not that org's alone"));
   });
 
+  test('a removed member can come back through their old org, but not once they have been in another', async () => {
+    const { id, email } = await addMember(admin);
+    await signIn(own, 'left', verified(email));
+    await admin.api.members.remove({ id });
+    expect((await signIn(own, 'left')).me.id).toBe(id);
+    await admin.api.members.remove({ id });
+    await invite(outsider, email);
+    await outsider.api.members.remove({ id });
+    await expect(signIn(own, 'left')).rejects.toMatchObject(refusal("not that org's alone"));
+  });
+
   test('whoever typed an address loses every way in when its owner takes the account over', async () => {
     const email = 'typed@example.com';
     const squatter = await invite(outsider, email);

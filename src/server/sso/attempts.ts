@@ -1,7 +1,9 @@
 // A browser's trip to a provider and back. The browser keeps a secret, which is also PKCE's verifier.
+import { Hono } from 'hono';
 import { AetherError } from '../../common/errors.ts';
 import type { Departure } from '../../common/operations/sso.ts';
-import { digestOf, MINUTE, newSecret, type Platform } from '../platform/index.ts';
+import { originOfOrg } from '../access/index.ts';
+import { arrivalOf, digestOf, type HttpEnv, MINUTE, newSecret, type Platform } from '../platform/index.ts';
 import { protocolOf } from './protocols.ts';
 import type { ProviderRow } from './tables.ts';
 
@@ -12,6 +14,8 @@ export interface Intent {
   orgId?: string | undefined;
   returnTo: string;
   takeOver?: boolean;
+  /** Whether the browser began at the org's own host, where its secret is and its cookie must go. */
+  isAtOrgHost: boolean;
   /** Set when a member links an identity. */
   link?: { userId: string; credentialId: string };
 }
@@ -25,8 +29,8 @@ export interface Attempt extends Intent {
 }
 
 /** Each realm has its own, so that one org's provider cannot be handed a code that another issued. */
-export function redirectUriOf(origin: string, realm: string): string {
-  return `${origin}/sso/callback/${realm}`;
+export function redirectUriOf({ config, url }: Platform, origin: string, realm: string): string {
+  return `${config.baseDomain ? url : origin}/sso/callback/${realm}`;
 }
 
 /** The path if it is one on this site, however a browser reads it, and else the home page. */
@@ -44,7 +48,7 @@ export async function depart(
   intent: Intent,
 ): Promise<Departure> {
   const [state, nonce, secret] = [newSecret(), newSecret(), newSecret()];
-  const redirectUri = redirectUriOf(origin, provider.realm);
+  const redirectUri = redirectUriOf(platform, origin, provider.realm);
   const protocol = await protocolOf(platform, provider.kind);
   const url = await protocol.departureUrl({ provider, redirectUri, state, nonce, verifier: secret });
   await platform.store.db
@@ -58,6 +62,23 @@ export async function depart(
     })
     .execute();
   return { url, state, secret };
+}
+
+/** Providers know one redirect URI, at the server's own host. This sends a browser on from there to its org's. */
+export function returnRoutes(platform: Platform): Hono<HttpEnv> {
+  const { db } = platform.store;
+  return new Hono<HttpEnv>().get('/sso/callback/:realm', async (context, next) => {
+    if (arrivalOf(context.env.incoming, platform.config).orgSlug !== undefined) return next();
+    const { pathname, search, searchParams } = new URL(context.req.url);
+    const row = await db
+      .selectFrom('sso_attempts')
+      .select('intent')
+      .where('state_digest', '=', digestOf(searchParams.get('state') ?? ''))
+      .executeTakeFirst();
+    const intent: Intent | undefined = row && JSON.parse(row.intent);
+    if (!intent?.isAtOrgHost || !intent.orgId) return next();
+    return context.redirect((await originOfOrg(platform, db, intent.orgId)) + pathname + search);
+  });
 }
 
 /** Gives an attempt once, on whichever server is asked first. */

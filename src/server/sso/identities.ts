@@ -41,7 +41,7 @@ export function identityHandlers({ platform }: Parts): Handler[] {
       // It is audited when the browser comes back.
       effect: 'read',
       needs: () => MEMBER,
-      async run({ input, caller, origin }) {
+      async run({ input, caller, origin, orgSlug }) {
         const { userId, orgId, credentialId } = caller;
         const provider = (await providersOn(db, orgId)).find(({ id }) => id === input.providerId);
         if (!provider || !credentialId) throw notFound('provider');
@@ -50,6 +50,7 @@ export function identityHandlers({ platform }: Parts): Handler[] {
         return depart(platform, provider, origin, {
           orgId,
           returnTo: '/settings',
+          isAtOrgHost: orgSlug !== undefined,
           link: { userId, credentialId },
         });
       },

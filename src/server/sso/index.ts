@@ -1,4 +1,5 @@
 import { DAY, HOUR, type Job, type Module, type Platform } from '../platform/index.ts';
+import { returnRoutes } from './attempts.ts';
 import { identityHandlers } from './identities.ts';
 import { newcomerHandlers } from './newcomers.ts';
 import type { Parts } from './parts.ts';
@@ -17,6 +18,7 @@ export function createSso(parts: Parts): Module {
       ...identityHandlers(parts),
       ...newcomerHandlers(parts),
     ],
+    routes: returnRoutes(parts.platform),
     jobs: [expiryJob(parts.platform)],
   };
 }

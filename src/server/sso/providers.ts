@@ -63,7 +63,7 @@ export function providerHandlers(platform: Platform): Handler[] {
           ...providerOf(row),
           ...(await admissionOf(db, row, orgId)),
         }));
-        return { items: await Promise.all(items), redirectUri: redirectUriOf(origin, orgId) };
+        return { items: await Promise.all(items), redirectUri: redirectUriOf(platform, origin, orgId) };
       },
     }),
 
@@ -76,7 +76,7 @@ export function providerHandlers(platform: Platform): Handler[] {
           ...providerOf(row),
           orgs: (await doorsOf(db, row.id)).length,
         }));
-        return { items: await Promise.all(items), redirectUri: redirectUriOf(origin, SHARED) };
+        return { items: await Promise.all(items), redirectUri: redirectUriOf(platform, origin, SHARED) };
       },
     }),
 

@@ -53,12 +53,17 @@ export function signInHandlers(parts: Parts): Handler[] {
     }),
 
     implementPublic(sso.start, {
-      async run({ input: { providerId, returnTo, ...wanted }, origin, address }) {
+      async run({ input: { providerId, returnTo, ...wanted }, origin, orgSlug, address }) {
         await count(address);
         const provider = (await providersOn(db, wanted.orgId)).find(({ id }) => id === providerId);
         if (!provider) throw notFound('provider');
         const orgId = provider.realm === SHARED ? wanted.orgId : provider.realm;
-        const intent = { ...wanted, orgId, returnTo: pathOnSite(returnTo) };
+        const intent = {
+          ...wanted,
+          orgId,
+          returnTo: pathOnSite(returnTo),
+          isAtOrgHost: orgSlug !== undefined,
+        };
         return depart(platform, provider, origin, intent).catch((error: unknown) =>
           auditFailure(parts, { ...intent, provider }, { address, error }),
         );

@@ -6,7 +6,7 @@ import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
 import { AetherError, messageOf } from '../../common/errors.ts';
 import { email as emailAddress } from '../../common/operations/accounts.ts';
-import type { Config, Peer, Platform } from '../platform/index.ts';
+import { type Config, type Peer, type Platform, slugOfHost } from '../platform/index.ts';
 import { lineOf, type Person, type Protocol } from './protocol.ts';
 
 const PATIENCE_MS = 5000;
@@ -75,7 +75,7 @@ function refuseStrangeHost(peer: Peer, self: Self, config: Config): void {
   const name = self.DNSName.replace(/\.$/, '').toLowerCase();
   const known = [name, name.split('.')[0], ...self.TailscaleIPs, URL.parse(config.publicUrl ?? '')?.hostname];
   const host = URL.parse(`http://${peer.host}`)?.hostname.replace(/^\[|\]$/g, '');
-  if (host && known.includes(host)) return;
+  if ((host && known.includes(host)) || slugOfHost(config, peer.host)) return;
   throw new AetherError('cross_origin', `${lineOf(peer.host)} is not a name of this server.`, {
     remedy: `Open it as ${name}, or set AETHER_PUBLIC_URL.`,
   });
