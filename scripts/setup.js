@@ -76,11 +76,12 @@ function installSystemPrograms(forTests) {
 function unpackSystemPrograms() {
   const names = /** @type {ProgramName[]} */ (Object.keys(PROGRAMS));
   for (const name of names.filter((name) => PROGRAMS[name].unpacked && !findProgram(name))) {
-    if (findCommand('apt-get')) {
+    const apt = findCommand('apt-get');
+    if (apt) {
       say(`unpacking ${name}, without installing it.`);
       mkdirSync(UNPACKED_FOLDER, { recursive: true });
       if (process.getuid?.() === 0) run('apt-get', ['update', '-qq']);
-      spawnSync('apt-get', ['download', PROGRAMS[name].packages.apt], { cwd: UNPACKED_FOLDER });
+      spawnSync(apt, ['download', PROGRAMS[name].packages.apt], { cwd: UNPACKED_FOLDER });
       for (const file of readdirSync(UNPACKED_FOLDER).filter((file) => file.endsWith('.deb')))
         run('dpkg', ['--extract', join(UNPACKED_FOLDER, file), UNPACKED_FOLDER]);
     }
