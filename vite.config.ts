@@ -18,6 +18,15 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     // A file of src/common may hold schemas beside the functions that the browser wants from it.
     rolldownOptions: {
+      output: {
+        // What pages share of those folders comes as one file, not as dozens of small ones.
+        codeSplitting: {
+          groups: [
+            { name: 'shell', tags: ['$initial'], priority: 1 },
+            { name: 'shared', test: /src\/web\/(ui|shell)\//, minShareCount: 2 },
+          ],
+        },
+      },
       treeshake: {
         manualPureFunctions: ['z'],
         // Or the shell, which imports a little through these, would hold all that any page does.
