@@ -44,6 +44,9 @@ test('a deleted cell and a past query are got back, and found by search', async 
   await photograph(page, 'past-queries');
   await queries.getByLabel('Search your queries').fill('answer');
   await expect(queries.getByRole('article')).toHaveCount(1);
+  await queries.getByRole('button', { name: 'Add to dashboard' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Add', exact: true }).click();
+  await expect(page.getByText('Added to the draft of')).toBeVisible();
   await queries.getByRole('button', { name: 'Insert as a cell' }).click();
   await expect(cellOf(page, 3)).toContainText('select 42');
 
