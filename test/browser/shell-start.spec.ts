@@ -43,7 +43,7 @@ test('one click adds the sample, and its guide leads to the three steps', async 
   await page.getByRole('button', { name: 'Add a sample' }).click();
   const guide = page.getByRole('region', { name: 'Sample guide' });
   await expect(guide).toBeVisible({ timeout: 60_000 });
-  await expect(rowOf(page, 'First Admin')).toHaveCount(2);
+  await expect(rowOf(page, 'First Admin')).toHaveCount(3);
   await inspect(page, 'library-guide');
 
   for (const [step, section] of [
