@@ -10,6 +10,7 @@ const ROWS = [
     'rooms',
     'attachments',
     'queries',
+    'warehouses',
     'repositories',
     'sandboxes',
     'homes',

@@ -55,8 +55,9 @@ async function candidatesFor(
         .map((member) => ({ ...member, note: member.email }));
     }
     case 'group':
-    case 'token': {
-      const { items } = await (referent === 'group' ? api.groups : api.tokens).list({});
+    case 'token':
+    case 'warehouse': {
+      const { items } = await api[`${referent}s`].list({});
       return items.filter(({ name }) => is(name)).map((item) => ({ ...item, note: referent }));
     }
     case 'key': {

@@ -11,6 +11,7 @@ export const NOUNS: Record<Noun, string> = {
   dashboards: 'Charts, tables and metrics on one page',
   widgets: 'The widgets of a dashboard',
   connectors: 'Databases that queries can use',
+  warehouses: 'ClickHouse with a user for each member, and grants by table',
   tables: 'Uploaded files, as tables',
   results: 'Stored query results',
   documents: 'Shared documents',

@@ -32,6 +32,7 @@ import { OutboundProxy, Runtimes, sandboxMigrations } from './sandboxes/index.ts
 import { createSchedules, scheduleMigrations } from './schedules/index.ts';
 import { createSsh, sshMigrations } from './ssh/index.ts';
 import { createSso, ssoMigrations } from './sso/index.ts';
+import { createWarehouses, warehouseMigrations } from './warehouses/index.ts';
 
 export const migrations: Migration[] = [
   ...accessMigrations,
@@ -41,6 +42,7 @@ export const migrations: Migration[] = [
   ...inboxMigrations,
   ...commentMigrations,
   ...queryMigrations,
+  ...warehouseMigrations,
   ...repositoryMigrations,
   ...sandboxMigrations,
   ...homeMigrations,
@@ -83,8 +85,9 @@ export function compose(platform: Platform): Composition {
   const { attachments, module: attachmentModule } = createAttachments(base);
   modules.push(attachmentModule);
 
-  const queries = createQueries(base);
-  modules.push(queries.module);
+  const warehouses = createWarehouses({ ...base, queries: () => queries });
+  const queries: ReturnType<typeof createQueries> = createQueries({ ...base, warehouses });
+  modules.push(queries.module, warehouses.module);
 
   const workspaces = createRepositories(base);
   modules.push(workspaces.module);

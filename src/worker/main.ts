@@ -21,7 +21,7 @@ import { exportRows } from './results/export.ts';
 import { pivotRows } from './results/pivot.ts';
 import { readRows } from './results/rows.ts';
 import { summarizeColumn } from './results/summary.ts';
-import { probe, readSchema } from './sources/catalog.ts';
+import { administer, probe, readSchema } from './sources/catalog.ts';
 import { queryConnector } from './sources/query.ts';
 
 const MEMORY_CHECK_MS = 25;
@@ -43,6 +43,7 @@ const handlers: Handlers = {
   connector: queryConnector,
   probe,
   schema: readSchema,
+  administer,
   import: async (input, context) => (await import('./files/import.ts')).importFile(input, context),
   javascript: (input, context) => runScript(settings, input, context),
   rows: readRows,

@@ -1,6 +1,6 @@
 // The contract of a connector, run against every kind of database.
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { resolveIdentity } from '../../src/server/queries/identity.ts';
+import { checkedSource, loadConnector } from '../../src/server/queries/identity.ts';
 import { Pool } from '../../src/server/queries/pool.ts';
 import { selectAllFrom } from '../../src/web/queries/starter-sql.ts';
 import { addMember, firstAdmin, type Person, share } from '../support/people.ts';
@@ -177,7 +177,10 @@ for (const database of DATABASES) {
     test('sends the first page while the query still runs', async () => {
       const pool = new Pool(server.platform);
       const caller = { userId: admin.id, orgId: admin.org.id };
-      const source = await resolveIdentity(server.platform, caller, connectorId);
+      const source = await checkedSource(
+        server.platform,
+        await loadConnector(server.platform, server.platform.store.db, caller, connectorId),
+      );
       const to = { path: server.platform.blobs.scratchPath(), maxBytes: 2 ** 30, wantsEarlyPage: true };
       const request = new AbortController();
       const onPage = vi.fn(() => request.abort());

@@ -49,6 +49,7 @@ describeOnEachStore(
         AETHER_ALLOWED_HOSTS: '127.0.0.1,127.0.0.9',
         AETHER_TOOL_ALLOWED_DOMAINS: '127.0.0.1',
         AETHER_MCP_OAUTH_ENABLED: 'true',
+        AETHER_CH_TABLE_PERMISSIONS: 'true',
       };
       const server = await startTestServer({ store, env });
       const admin = await firstAdmin(server);
@@ -107,7 +108,7 @@ describeOnEachStore(
     async function contentsOfStore() {
       const { db } = world.server.platform.store;
       const moving =
-        /^(audit_entries|agent_installations|jobs|leases|runs?(_|$)|github_|inbox_items|room_passages)/;
+        /^(audit_entries|agent_installations|jobs|leases|runs?(_|$)|github_|inbox_items|room_passages|warehouses$|warehouse_(users|ledgers))/;
       const contents = {};
       for (const { name } of (await db.introspection.getTables()).filter(
         (table) => !moving.test(table.name),

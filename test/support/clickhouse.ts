@@ -1,10 +1,11 @@
 // ClickHouse's HTTP interface, as documented, in front of its real engine. The engine has no users: `tester` may
-// do anything, and `reader` has `readonly = 1`, as a profile would give.
+// do anything, `reader` has `readonly = 1`, as a profile would give, and any that they create are in `AccessControl`.
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { text } from 'node:stream/consumers';
 import { CHDB_PACKAGE } from '../../scripts/chdb.js';
+import { AccessControl } from './clickhouse-access.ts';
 import { credentialsOf, listen } from './listening.ts';
 import { scratchDir } from './processes.ts';
 
@@ -16,6 +17,7 @@ export async function startClickHouse() {
   const dir = scratchDir('clickhouse');
   const sessions = new Map([['first', new Session(dir)]]);
   sessions.get('first').query('create database shop');
+  const access = new AccessControl(sessions.get('first'));
   /** With `isOld`, a late error is bare text, as before version 25.11. */
   const behaviour = { isOld: false };
 
@@ -36,9 +38,10 @@ export async function startClickHouse() {
   async function answer(request, response) {
     const params = new URL(request.url, 'http://front').searchParams;
     const [user, password] = credentialsOf(request).split(':');
-    const sql = await text(request);
-    if (password !== 'test-password')
+    const sent = await text(request);
+    if (!access.admits(user, password))
       throw new Error(`Code: 516. DB::Exception: ${user}: Authentication failed. (AUTHENTICATION_FAILED)`);
+    const sql = access.vet(user, sent, params.get('database') ?? 'default');
     const id = params.get('session_id');
     const session = sessions.get(id) ?? openSession(params, user);
     if (id) sessions.set(id, session);
@@ -47,7 +50,7 @@ export async function startClickHouse() {
       const format = params.get('default_format');
       response.setHeader('X-ClickHouse-Query-Id', params.get('query_id') ?? 'unnamed');
       response.setHeader('X-ClickHouse-Format', / format (\w+)$/i.exec(sql)?.[1] ?? format);
-      for await (const bytes of run(session, sql, format, params.get('query_id'))) {
+      for await (const bytes of sql ? run(session, sql, format, params.get('query_id')) : []) {
         if (response.destroyed) break;
         await new Promise((resolve) => response.write(bytes, resolve));
       }

@@ -3,7 +3,8 @@ import type { ResourceType } from '../access/actions.ts';
 import { ERROR_STATUS, type ErrorCode } from '../errors.ts';
 
 /** What an id points at. The CLI reads it to accept a name in place of the id. */
-export type Referent = ResourceType | 'resource' | 'member' | 'group' | 'subject' | 'token' | 'key';
+export type Referent =
+  ResourceType | 'resource' | 'member' | 'group' | 'subject' | 'token' | 'key' | 'warehouse';
 
 /** An id that nothing has is a 404, not a 400, so only its length is checked. */
 export const id = z.string().min(1).max(64);

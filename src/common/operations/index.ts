@@ -43,6 +43,7 @@ import { templateOperations } from './templates.ts';
 import { terminalOperations } from './terminals.ts';
 import { versionOperations } from './versions.ts';
 import { visitOperations } from './visits.ts';
+import { warehouseOperations } from './warehouses.ts';
 import { workspaceOperations } from './workspaces.ts';
 
 /** Every operation's contract, by noun and verb. */
@@ -56,6 +57,7 @@ export const operations = {
   ...pushOperations,
   ...deliveryOperations,
   ...queryOperations,
+  ...warehouseOperations,
   ...notebookOperations,
   ...dashboardOperations,
   ...documentOperations,

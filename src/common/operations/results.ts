@@ -28,6 +28,10 @@ export const result = z.object({
   params: parameters,
   connectorId: id.nullable().describe('Null for the built-in DuckDB'),
   identity: z.string().nullable().describe('The database user that it ran as'),
+  personal: z
+    .literal(true)
+    .optional()
+    .describe('Set if it is yours alone: it was made with your own database user, or from a result that was'),
   inputs: z.array(z.object({ name: z.string(), resultId: id })).describe('The inputs that the SQL names'),
   durationMs: z.number(),
   createdBy: id,

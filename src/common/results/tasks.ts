@@ -58,6 +58,8 @@ export interface Source extends Connection {
   /** The address that the outbound guard checked. `host` serves only to verify the certificate. */
   address: string;
   password: string;
+  /** Only for a member's own user. It changes with their grants, and nothing kept under an earlier one is used again. */
+  generation?: string;
 }
 
 export const TEMPORARY_IDLE_MINUTES = 30;
@@ -88,6 +90,7 @@ interface Tasks {
   connector: Signature<Query & { source: Source }, Stored>;
   probe: Signature<{ source: Source }, { version: string; user: string; durationMs: number }>;
   schema: Signature<{ source: Source }, { items: SchemaTable[]; truncated: boolean }>;
+  administer: Signature<{ source: Source; statements: string[] }, Record<string, string>[][]>;
   javascript: Signature<
     { source: string; params: Parameters; inputs: { name: string; file: ResultFile }[]; to: Destination },
     { stored: Stored; log: string }

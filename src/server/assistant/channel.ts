@@ -1,6 +1,7 @@
 import type { Channel, Platform } from '../platform/index.ts';
 import { readEvents, topicOfLog } from './log.ts';
 import { markSeen } from './notices.ts';
+import { refuseAdminMode } from './privacy.ts';
 
 export const EVENTS_AT_ONCE = 200;
 
@@ -25,6 +26,7 @@ export function chatChannel({ store, bus }: Platform): Channel {
         isSending = true;
         while (isDue) {
           isDue = false;
+          await refuseAdminMode(store.db, connection.caller, connection.resourceId);
           const events = await readEvents(store.db, connection.resourceId, { after, limit: EVENTS_AT_ONCE });
           after = events.at(-1)?.seq ?? after;
           isDue ||= events.length === EVENTS_AT_ONCE;

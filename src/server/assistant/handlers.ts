@@ -7,6 +7,7 @@ import { answer, send, undo } from './commands.ts';
 import { getChat, listChats } from './listing.ts';
 import { readChat, readEvents, topicOfLog } from './log.ts';
 import type { Parts } from './parts.ts';
+import { refuseAdminMode } from './privacy.ts';
 import { createChat, updateChat } from './settings.ts';
 
 export function chatHandlers(parts: Parts, chats: Chats): Handler[] {
@@ -43,7 +44,8 @@ export function chatHandlers(parts: Parts, chats: Chats): Handler[] {
     implement(contracts.get, { ...reads, run: (call) => show(call) }),
     implement(contracts.events, {
       ...reads,
-      async run({ input: { id, after } }) {
+      async run({ input: { id, after }, caller }) {
+        await refuseAdminMode(store.db, caller, id);
         const items = await readEvents(store.db, id, {
           after: Math.min(after, 2 ** 31 - 1),
           limit: EVENTS_AT_ONCE,

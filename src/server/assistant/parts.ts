@@ -24,6 +24,8 @@ export interface Persona {
   outsideTools?(signal: AbortSignal): Promise<OutsideTools>;
   mayAsk: boolean;
   mayDelegate: boolean;
+  /** Whether others read along without the member's say, so that its tools get no personal results. */
+  sharedOnly?: boolean;
 }
 
 /** Undefined for an assistant that is not of its kind. Throws if the member may not use it. Called for each turn. */

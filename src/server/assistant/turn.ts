@@ -182,8 +182,9 @@ export class Turn {
       );
     }
     this.#callId = call.callId;
+    const caller = await this.#callerOf(await readChat(this.#parts.platform.store.db, this.#writer.chatId));
     return performTool(this.#parts, tool, input, {
-      caller: await this.#callerOf(await readChat(this.#parts.platform.store.db, this.#writer.chatId)),
+      caller: { ...caller, sharedOnly: persona.sharedOnly },
       signal: this.#signal,
       approve: (approval) => awaitApproval(this.#parts, this.#calling(), approval),
       timeoutMs: persona.timeouts?.[tool.name],

@@ -11,7 +11,7 @@ import { boardWithoutSources } from './showing.ts';
 import { readSnapshot, type Shown } from './snapshots.ts';
 import { type Look, Viewing } from './viewing.ts';
 
-export { rightsFor } from './plans.ts';
+export { connectorsOf, rightsFor } from './plans.ts';
 export { findWidget, lockDashboard, type Published, readPublished } from './records.ts';
 
 export { dashboardMigrations } from './tables.ts';

@@ -3,7 +3,7 @@ import { AetherError, hasCode } from '../../common/errors.ts';
 import { callerFor, holdsAll } from '../access/index.ts';
 import type { Caller } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
-import { type Runnable, rightsFor } from './plans.ts';
+import { connectorsOf, type Runnable, rightsFor } from './plans.ts';
 
 export interface Audience {
   dashboardId: string;
@@ -55,12 +55,10 @@ export async function lenderIfAble(
   const publisher = publisherId && (await callerFor(db, { userId: publisherId, orgId }));
   if (!publisher || !(await holdsAll(db, publisher, rightsFor(plan, dashboardId))))
     return "The dashboard's publisher has no access to this data.";
-  for (const connectorId of new Set(plan.steps.map((step) => step.connectorId))) {
-    if (connectorId && (await queries.identityOn(publisher, connectorId)).isPersonal)
-      return 'This data is read with each person’s own database user, which is never lent.';
-  }
+  if (await queries.arePersonal(connectorsOf([plan])))
+    return 'This data is read with each person’s own database user, which is never lent.';
   const via = { name: `a dashboard, for ${viewer?.email ?? 'a public link'}` };
-  return { caller: { ...publisher, via, publicLinkId }, isLent: true };
+  return { caller: { ...publisher, via, publicLinkId, sharedOnly: true }, isLent: true };
 }
 
 /** A database's message can quote the SQL, or name its host. */

@@ -59,6 +59,10 @@ export function rightsFor({ notebookId, steps }: Runnable, dashboardId: string):
   return [...each(viewed, 'view'), ...each(used, 'use')];
 }
 
+export function connectorsOf(plans: (Plan | undefined)[]): (string | null)[] {
+  return plans.flatMap((plan) => (plan && 'steps' in plan ? plan.steps.map((step) => step.connectorId) : []));
+}
+
 /** Plans a draft, from the notebooks as one person sees them now. */
 export class PlanMaker {
   readonly #parts: Parts;

@@ -68,7 +68,7 @@ export class Steps {
     const code = step.kind === 'sql' ? comparingWithLists(step.source, step.dialect, params) : step.source;
     const sent =
       step.kind === 'sql' ? bindParameters(code, step.dialect, params).sql : [code, valuesFor(step, params)];
-    const identity = step.connectorId && (await queries.identityOn(caller, step.connectorId)).key;
+    const identity = step.connectorId && (await queries.identityOn(caller, step.connectorId));
     const rights = rightsFor(upTo(task.plan, step), dashboardId);
     const inputKeys = [...inputs].map(([name, input]) => [name, input.key]);
     const key = digestOf(

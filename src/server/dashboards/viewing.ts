@@ -25,7 +25,7 @@ import {
   lenderIfAble,
 } from './lending.ts';
 import type { Parts } from './parts.ts';
-import { type Plan, type Plans, type Runnable, rightsFor, variablesBehind } from './plans.ts';
+import { connectorsOf, type Plan, type Plans, type Runnable, rightsFor, variablesBehind } from './plans.ts';
 import type { Published } from './records.ts';
 import { saveSnapshot, snapshotIdOf } from './snapshots.ts';
 import { Steps } from './steps.ts';
@@ -82,7 +82,7 @@ export class Viewing {
     if ('fault' in plan) throw AetherError.fromBody(plan.fault);
     const actor = await this.#actorFor(plan);
     const { result, rows, cached } = await this.#run(plan, actor);
-    await this.#keepIfDefault(id, plan, result.id);
+    if (!result.personal) await this.#keepIfDefault(id, plan, result.id);
     return actor.isLent
       ? { result: withoutSource(result), rows, cached, ranAs: 'publisher' }
       : { result, rows, cached, ranAs: 'viewer' };
@@ -176,6 +176,8 @@ export class Viewing {
     const shown = { dashboardId: this.#look.dashboardId, published, widgetId };
     if (!variables.every(isDefault) || (await snapshotIdOf(this.#parts, shown)) === resultId) return;
     if (typeof (await lenderIfAble(this.#parts, this.#audience, plan)) === 'string') return;
+    // A default can be the first of the viewer's own options.
+    if (await this.#parts.queries.arePersonal(connectorsOf(used.map((name) => plans.options[name])))) return;
     await saveSnapshot(this.#parts, shown, resultId);
   }
 }

@@ -28,7 +28,7 @@ export async function executeCell(
   queries: Queries,
   caller: Caller,
   { cell, ...scope }: Scope & { cell: Cell },
-  given: Pick<Execution, 'results' | 'signal' | 'onFirstPage' | 'scheduled'>,
+  given: Pick<Execution, 'results' | 'signal' | 'onFirstPage' | 'onPersonal' | 'scheduled'>,
 ): Promise<Executed> {
   const { kind, source, connectorId, rowLimit } = cell;
   const params = valuesOf(cell, scope);

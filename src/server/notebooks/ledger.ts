@@ -5,6 +5,7 @@ import { valuesFor } from '../../common/notebooks/placeholders.ts';
 import { queryOf } from '../../common/notebooks/staleness.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
 import { type Db, MINUTE, type Tables, type Tx } from '../platform/index.ts';
+import { audiencesOf, latestByCell, type Onlooker } from './audiences.ts';
 import type { NotebookParts } from './parts.ts';
 import { EVERYONE } from './tables.ts';
 
@@ -20,6 +21,8 @@ export interface NewRun {
   id: string;
   notebookId: string;
   userId: string;
+  /** The cells whose runs and results that member alone sees. */
+  personal: Set<Cell>;
 }
 
 /** A deleted cell can be brought back, so its result is not dropped while it is this new. */
@@ -33,7 +36,8 @@ export class Ledger {
     this.#parts = parts;
   }
 
-  live(db: Db, notebookId: string): Promise<Omit<LiveCell, 'query' | 'preview'>[]> {
+  /** Without an onlooker, everybody's. */
+  live(db: Db, notebookId: string, onlooker?: Onlooker): Promise<Omit<LiveCell, 'query' | 'preview'>[]> {
     return db
       .selectFrom('cell_runs')
       .select([
@@ -48,19 +52,22 @@ export class Ledger {
         'connector_id',
       ])
       .where('notebook_id', '=', notebookId)
+      .$if(onlooker !== undefined, (all) => all.where('audience', 'in', audiencesOf(onlooker as Onlooker)))
       .execute();
   }
 
   async ended(
     db: Db,
     notebookId: string,
-  ): Promise<Map<string, { state: Ending['state']; result_id: string | null }>> {
+    onlooker: Onlooker,
+  ): Promise<Map<string, { state: Ending['state']; result_id: string | null; audience: string }>> {
     const rows = await db
       .selectFrom('cell_results')
-      .select(['cell_id', 'state', 'result_id'])
-      .where((where) => where.and({ notebook_id: notebookId, audience: EVERYONE }))
+      .select(['cell_id', 'state', 'result_id', 'audience', 'since'])
+      .where('notebook_id', '=', notebookId)
+      .where('audience', 'in', audiencesOf(onlooker))
       .execute();
-    return new Map(rows.map((row) => [row.cell_id, row]));
+    return latestByCell(rows);
   }
 
   /**
@@ -77,8 +84,13 @@ export class Ledger {
     let turn = Math.max(0, ...live.map((row) => row.turn));
     for (const cell of cells) {
       const query = JSON.stringify({ ...queryOf(cell), values: valuesFor(cell, values) });
-      if (live.some((row) => row.cell_id === cell.id && row.query === query && row.state !== 'stopping'))
-        continue;
+      const audience = run.personal.has(cell) ? run.userId : EVERYONE;
+      const rivals = live.filter(
+        (row) => row.cell_id === cell.id && [audience, run.userId].includes(row.audience),
+      );
+      if (rivals.some((row) => row.query === query && row.state !== 'stopping')) continue;
+      if (rivals.some((row) => row.audience !== audience))
+        await dropOwn(tx, run.notebookId, cell.id, run.userId);
       const fields = {
         state: 'queued' as const,
         user_id: run.userId,
@@ -91,7 +103,7 @@ export class Ledger {
       };
       await tx
         .insertInto('cell_runs')
-        .values({ notebook_id: run.notebookId, cell_id: cell.id, audience: EVERYONE, ...fields })
+        .values({ notebook_id: run.notebookId, cell_id: cell.id, audience, ...fields })
         .onConflict((conflict) =>
           conflict.columns(['notebook_id', 'cell_id', 'audience']).doUpdateSet(fields),
         )
@@ -108,6 +120,21 @@ export class Ledger {
       .where((where) => where.and({ ...ticket, state: 'queued' }))
       .executeTakeFirst();
     return numUpdatedRows > 0n;
+  }
+
+  /** Takes a running cell out of everyone's sight, before it has anything to show. */
+  async makePersonal(tx: Tx, ticket: Ticket, userId: string): Promise<void> {
+    const { notebook_id, cell_id } = ticket;
+    await this.#begin(tx, notebook_id);
+    const own = tx.selectFrom('cell_runs').select('run_id');
+    if (!(await own.where((where) => where.and({ ...ticket, audience: EVERYONE })).executeTakeFirst()))
+      return;
+    await dropOwn(tx, notebook_id, cell_id, userId);
+    await tx
+      .updateTable('cell_runs')
+      .set({ audience: userId })
+      .where((where) => where.and(ticket))
+      .execute();
   }
 
   async showPreview(tx: Tx, ticket: Ticket, preview: string): Promise<void> {
@@ -158,9 +185,9 @@ export class Ledger {
   }
 
   /** A query may finish before it can be stopped, so how a running cell ended is left for its run to say. */
-  async cancel(tx: Tx, notebookId: string, cellIds?: string[]): Promise<void> {
+  async cancel(tx: Tx, notebookId: string, by?: Onlooker, cellIds?: string[]): Promise<void> {
     await this.#begin(tx, notebookId);
-    for (const { state, cell_id, run_id } of await this.live(tx, notebookId)) {
+    for (const { state, cell_id, run_id } of await this.live(tx, notebookId, by)) {
       const ticket = { notebook_id: notebookId, cell_id, run_id };
       if (cellIds && !cellIds.includes(cell_id)) continue;
       if (state === 'queued') await this.end(tx, ticket, { state: 'cancelled' });
@@ -194,4 +221,11 @@ export class Ledger {
   #begin(tx: Tx, notebookId: string): Promise<void> {
     return this.#parts.resources.signal(tx, notebookId);
   }
+}
+
+async function dropOwn(tx: Tx, notebook_id: string, cell_id: string, userId: string): Promise<void> {
+  await tx
+    .deleteFrom('cell_runs')
+    .where((where) => where.and({ notebook_id, cell_id, audience: userId }))
+    .execute();
 }

@@ -5,6 +5,7 @@ import type { CellOutput } from '../../common/operations/notebooks.ts';
 import { resolveParameters } from '../../common/parameters/values.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
 import { type Caller, type Db, iso } from '../platform/index.ts';
+import { audiencesOf, latestByCell } from './audiences.ts';
 import type { NotebookParts } from './parts.ts';
 import { EVERYONE } from './tables.ts';
 
@@ -13,7 +14,7 @@ function parsed<Value>(json: string | null | undefined): Value | null {
 }
 
 /**
- * What each code cell shows, from top to bottom. Cells that have never been run are left out.
+ * What each code cell shows the caller, from top to bottom. Cells that have never been run are left out.
  * Staleness is judged by `values`, or else by the notebook's own.
  */
 export async function readOutputs(
@@ -24,7 +25,6 @@ export async function readOutputs(
 ): Promise<CellOutput[]> {
   const { platform, rooms, queries } = parts;
   const none = sql<string | null>`null`;
-  const key = { notebook_id: notebookId, audience: EVERYONE };
   const common = [
     'cell_id',
     'since',
@@ -38,20 +38,22 @@ export async function readOutputs(
     .selectFrom('cell_results')
     .innerJoin('users', 'users.id', 'user_id')
     .select([...common, 'result_id', 'query', 'error', none.as('preview')])
-    .where((where) => where.and(key))
+    .where('notebook_id', '=', notebookId)
+    .where('audience', 'in', audiencesOf(caller))
     .unionAll((union) =>
       union
         .selectFrom('cell_runs')
         .innerJoin('users', 'users.id', 'cell_runs.user_id')
         .select([...common, none.as('result_id'), none.as('query'), none.as('error'), 'preview'])
-        .where((where) => where.and(key)),
+        .where('notebook_id', '=', notebookId)
+        .where('audience', 'in', audiencesOf(caller)),
     )
     .execute();
   if (rows.length === 0) return [];
 
   const isLive = ({ state }: { state: string }): boolean => ['queued', 'running', 'stopping'].includes(state);
-  const live = new Map(rows.filter(isLive).map((row) => [row.cell_id, row]));
-  const ended = new Map(rows.filter((row) => !isLive(row)).map((row) => [row.cell_id, row]));
+  const live = latestByCell(rows.filter(isLive));
+  const ended = latestByCell(rows.filter((row) => !isLive(row)));
   const results = new Map(
     (await queries.describe(rows.flatMap((row) => row.result_id ?? []))).map((result) => [result.id, result]),
   );

@@ -83,7 +83,10 @@ export class PinnedNotebooks {
     return (await executeCell(queries, caller, { ...scope, cell: step.cell }, given)).result;
   }
 
-  /** The notebook shows the results, if they are what running it now would give and nobody is doing so. */
+  /**
+   * The notebook shows the results, if they are what running it now would give and nobody is doing so. It shows
+   * personal ones to the caller alone.
+   */
   async #show(caller: Caller, { notebookId, values }: Scope, results: Map<Cell, Result>): Promise<void> {
     const { platform, rooms, queries } = this.#parts;
     const present = await rooms.read(notebookId, readContent);
@@ -101,10 +104,11 @@ export class PinnedNotebooks {
       [...results.values()].map(({ id }) => id),
     );
     const ledger = new Ledger(this.#parts);
-    const run = { id: newId(), notebookId, userId: caller.userId };
+    const personal = new Set([...results.keys()].filter((cell) => results.get(cell)?.personal));
+    const run = { id: newId(), notebookId, userId: caller.userId, personal };
     await platform.store.transact(async (tx) => {
       await this.#parts.resources.signal(tx, notebookId);
-      if ((await ledger.live(tx, notebookId)).length > 0) return;
+      if ((await ledger.live(tx, notebookId, caller)).length > 0) return;
       await ledger.queue(tx, run, [...results.keys()], values);
       for (const [index, cell] of [...results.keys()].entries()) {
         const ticket = { notebook_id: notebookId, cell_id: cell.id, run_id: run.id };

@@ -46,14 +46,14 @@ export class Runner {
 
   /** Resolves once the steps are queued. `cells` is all that the notebook has. */
   async start(call: Call, plan: Plan, cells: Cell[], firstRows?: FirstRows): Promise<void> {
-    const { notebookId, steps, values } = plan;
+    const { notebookId, steps, values, personal } = plan;
     const { leases, jobs, log } = this.#parts.platform;
     const { caller } = call;
     const id = newId();
     const lease = await call.transact(async (tx) => {
       await this.#ledger.queue(
         tx,
-        { id, notebookId, userId: caller.userId },
+        { id, notebookId, userId: caller.userId, personal },
         steps.map(({ cell }) => cell),
         values,
       );

@@ -18,6 +18,7 @@ import {
   may,
   waitUntil,
 } from '../platform/index.ts';
+import { personalCells } from './audiences.ts';
 import { findCell } from './cells.ts';
 import { FirstRows } from './first-rows.ts';
 import type { Ledger } from './ledger.ts';
@@ -39,10 +40,10 @@ export function runningHandlers(parts: NotebookParts, ledger: Ledger, runner: Ru
     implement(notebooks.cancel, {
       effect: 'write',
       needs: ({ id }) => may('run', 'notebook', id),
-      async run({ input: { id, cellIds }, transact }) {
+      async run({ input: { id, cellIds }, caller, transact }) {
         const cells = await parts.rooms.read(id, readCells);
         const ids = cellIds?.map((cellId) => findCell(cells, cellId).id);
-        await transact((tx) => ledger.cancel(tx, id, ids));
+        await transact((tx) => ledger.cancel(tx, id, caller, ids));
         return DONE;
       },
     }),
@@ -65,7 +66,7 @@ async function runCells(
   const cells = await cellsAsSeen(parts, call);
   const definitions = withValues(await parts.rooms.read(id, readParameters), params);
   const values = resolveParameters(definitions, platform.now());
-  const ended = await ledger.ended(platform.store.db, id);
+  const ended = await ledger.ended(platform.store.db, id, call.caller);
   // Values that were given for this run must reach the cells that it only reads, too.
   const judged = Object.keys(params).length > 0 ? await readOutputs(parts, call.caller, id, values) : [];
   for (const { cellId, stale } of judged) if (stale) ended.delete(cellId);
@@ -80,11 +81,12 @@ async function runCells(
     cells,
   );
   const firstRows = wait === 'rows' ? new FirstRows() : undefined;
-  await runner.start(call, { notebookId: id, steps, definitions, values }, cells, firstRows);
+  const personal = await personalCells(parts.queries, steps, ended);
+  await runner.start(call, { notebookId: id, steps, personal, definitions, values }, cells, firstRows);
 
   const planned = new Set(steps.map(({ cell }) => cell.id));
   const haveEnded = async (): Promise<boolean> =>
-    !(await ledger.live(platform.store.db, id)).some((row) => planned.has(row.cell_id));
+    !(await ledger.live(platform.store.db, id, call.caller)).some((row) => planned.has(row.cell_id));
   if (wait) await waitUntil(platform.bus, topicOfResource(id), firstRows?.signal ?? call.signal, haveEnded);
   // Access may have been taken away while the cells ran.
   await gate.standing(call.caller, 'notebook', id);

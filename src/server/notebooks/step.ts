@@ -11,6 +11,7 @@ import type { NotebookParts } from './parts.ts';
 
 export interface Plan extends Scope {
   steps: Step[];
+  personal: Set<Cell>;
 }
 
 export interface Run extends Plan {
@@ -53,7 +54,8 @@ export class StepRunner {
   /** A cell waits for those that it reads, and for what the same person started earlier on its connector. */
   async #hasTurn(): Promise<boolean> {
     const { cell, reads } = this.#step;
-    const live = await this.#ledger.live(this.#parts.platform.store.db, this.#run.notebookId);
+    const { notebookId, caller } = this.#run;
+    const live = await this.#ledger.live(this.#parts.platform.store.db, notebookId, caller);
     const own = live.find((row) => row.cell_id === cell.id && row.run_id === this.#run.id);
     const awaited = [...reads, this.#previousOnConnector()].map((other) => other?.id);
     return !live.some((row) => {
@@ -88,7 +90,8 @@ export class StepRunner {
 
   /** The results that the cell reads, by name. Throws if what had to come first did not succeed. */
   async #inputs(): Promise<Record<string, string>> {
-    const ended = await this.#ledger.ended(this.#parts.platform.store.db, this.#run.notebookId);
+    const { notebookId, caller } = this.#run;
+    const ended = await this.#ledger.ended(this.#parts.platform.store.db, notebookId, caller);
     const previous = this.#previousOnConnector();
     // A later statement may count on an earlier one, as a delete does on the copy before it.
     if (previous && ended.get(previous.id)?.state !== 'succeeded') {
@@ -124,6 +127,7 @@ export class StepRunner {
         {
           results,
           signal: AbortSignal.any([signal, over.signal]),
+          onPersonal: () => this.#makePersonal(),
           onFirstPage: (page) => {
             previewTimer = setTimeout(() => this.#showPreview(page), PREVIEW_AFTER_MS);
           },
@@ -136,6 +140,15 @@ export class StepRunner {
       over.abort();
       await watching;
     }
+  }
+
+  /** A plan cannot foresee what a temporary table holds, or a connector's joining a warehouse. */
+  async #makePersonal(): Promise<void> {
+    const { personal, caller } = this.#run;
+    if (personal.has(this.#step.cell)) return;
+    await this.#parts.platform.store.transact((tx) =>
+      this.#ledger.makePersonal(tx, this.#ticket, caller.userId),
+    );
   }
 
   async #isUnwanted(): Promise<boolean> {

@@ -31,6 +31,7 @@ export function plannerPersonas(parts: Parts): PersonaSource {
       prompt: `${base.prompt}\n\n${RULES}`,
       mayAsk: false,
       mayDelegate: false,
+      sharedOnly: true,
       outsideTools: undefined,
       async tools(signal) {
         const { withinBounds } = await import('./bounds.ts');

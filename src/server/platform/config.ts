@@ -132,6 +132,7 @@ const settings = z.object({
   toolAllowedDomains: hostList
     .refine((hosts) => hosts.every((host) => !/[/:]/.test(host)), 'must be host names')
     .default([]),
+  chTablePermissions: z.stringbool('must be true or false').default(false),
   mcpOauthEnabled: z.stringbool('must be true or false').default(false),
   mcpSqlTimeoutMs: wholeNumber(1000, 86_400_000).default(600_000),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),

@@ -1,8 +1,8 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
-import { notFound } from '../../common/errors.ts';
+import { AetherError, notFound } from '../../common/errors.ts';
 import type { Connection, ConnectionInput, Connector } from '../../common/operations/connectors.ts';
 import { operations } from '../../common/operations/index.ts';
-import type { TaskOutput } from '../../common/results/tasks.ts';
+import type { Source, TaskOutput } from '../../common/results/tasks.ts';
 import { BY_NAME, type ResourceRow, refuseNamesake, resourceOf, selectVisible } from '../access/index.ts';
 import {
   type Caller,
@@ -16,6 +16,7 @@ import {
   type Platform,
   readPage,
   type Tables,
+  type Tx,
 } from '../platform/index.ts';
 import { applyInput } from './connection-settings.ts';
 import {
@@ -25,9 +26,11 @@ import {
   type SavedConnector,
   sealPassword,
 } from './identity.ts';
+import type { Administration } from './interface.ts';
 import type { Parts } from './parts.ts';
 
 const CATALOG_TIMEOUT_SECONDS = 30;
+const ADMINISTRATION_TIMEOUT_SECONDS = 120;
 const SCHEMA_CACHE_MS = MINUTE;
 
 type StoredFields = Omit<Selectable<Tables['connectors']>, 'id'>;
@@ -76,7 +79,30 @@ function storedFields(platform: Platform, id: string, { credentials, author }: S
   };
 }
 
-export function connectorHandlers({ platform, resources }: Parts): Handler[] {
+/** Members' own passwords go wherever a warehouse's connectors point. */
+async function refuseUnlessAdmin({ warehouses }: Parts, db: Db, caller: Caller, id: string): Promise<void> {
+  if (caller.role === 'admin' || !(await warehouses.roleOf(db, id))) return;
+  throw new AetherError('forbidden', 'This connector is in a warehouse, so only an admin may change it.', {
+    remedy: 'Ask an admin.',
+  });
+}
+
+export async function forgetPassword(tx: Tx, id: string): Promise<void> {
+  await tx.updateTable('connectors').set({ sealed_password: null }).where('id', '=', id).execute();
+}
+
+export async function administer(
+  { platform, pool }: Parts,
+  { orgId, connectorId, statements, signal }: Administration,
+): Promise<TaskOutput<'administer'>> {
+  const saved = await loadConnector(platform, platform.store.db, { orgId }, connectorId);
+  const task = { source: await checkedSource(platform, saved), statements };
+  const options = { signal, timeoutSeconds: ADMINISTRATION_TIMEOUT_SECONDS };
+  return pool.run({ orgId, userId: 'warehouses' }, 'administer', task, options);
+}
+
+export function connectorHandlers(parts: Parts): Handler[] {
+  const { platform, resources } = parts;
   const { store } = platform;
   const { connectors } = operations;
   return [
@@ -122,7 +148,10 @@ export function connectorHandlers({ platform, resources }: Parts): Handler[] {
         return transact(async (tx) => {
           // Touching locks the resource, so the input is applied to the latest settings and loses nobody's change.
           await resources.touch(tx, id);
+          await refuseUnlessAdmin(parts, tx, caller, id);
           const changed = withInput(caller, input, await loadConnector(platform, tx, caller, id));
+          if (changed.credentials.kind !== 'clickhouse' && (await parts.warehouses.roleOf(tx, id)))
+            throw new AetherError('conflict', 'A connector in a warehouse must stay a ClickHouse one.');
           await tx
             .updateTable('connectors')
             .set(storedFields(platform, id, changed))
@@ -135,8 +164,28 @@ export function connectorHandlers({ platform, resources }: Parts): Handler[] {
   ];
 }
 
+/** A saved connector is tried as the caller's queries would run. An admin tries a provisioner as it provisions. */
+async function sourceToTest(
+  parts: Parts,
+  caller: Caller,
+  { id, ...input }: ConnectionInput & { id?: string | undefined },
+  onTarget: (target: { host: string; port: number }) => void,
+): Promise<Source> {
+  const { platform, warehouses } = parts;
+  const { db } = platform.store;
+  const connector = withInput(caller, input, id ? await loadConnector(platform, db, caller, id) : undefined);
+  onTarget({ host: connector.credentials.host, port: connector.credentials.port });
+  if (id && Object.keys(input).length === 0) {
+    const provisions = caller.role === 'admin' && (await warehouses.roleOf(db, id)) === 'provisioner';
+    if (!provisions) return resolveIdentity(parts, caller, id);
+  }
+  if (id) await refuseUnlessAdmin(parts, db, caller, id);
+  return checkedSource(platform, connector);
+}
+
 /** The operations that ask the database about itself. */
-export function catalogHandlers({ platform, pool }: Parts): Handler[] {
+export function catalogHandlers(parts: Parts): Handler[] {
+  const { pool } = parts;
   const { connectors } = operations;
   /** By a digest of the whole source, so that neither another identity nor changed settings find an entry. */
   const schemas = new Map<string, TaskOutput<'schema'>>();
@@ -146,11 +195,8 @@ export function catalogHandlers({ platform, pool }: Parts): Handler[] {
       effect: 'read',
       needs: ({ id, ...changes }) =>
         id ? may(Object.keys(changes).length > 0 ? 'edit' : ['use', 'edit'], 'connector', id) : MEMBER,
-      async run({ input: { id, ...input }, caller, signal, audit }) {
-        const saved = id ? await loadConnector(platform, platform.store.db, caller, id) : undefined;
-        const connector = withInput(caller, input, saved);
-        audit({ host: connector.credentials.host, port: connector.credentials.port });
-        const source = await checkedSource(platform, connector);
+      async run({ input, caller, signal, audit }) {
+        const source = await sourceToTest(parts, caller, input, audit);
         return pool.run(caller, 'probe', { source }, { signal, timeoutSeconds: CATALOG_TIMEOUT_SECONDS });
       },
     }),
@@ -159,7 +205,7 @@ export function catalogHandlers({ platform, pool }: Parts): Handler[] {
       effect: 'read',
       needs: ({ id }) => may('use', 'connector', id),
       async run({ input, caller, signal }) {
-        const source = await resolveIdentity(platform, caller, input.id);
+        const source = await resolveIdentity(parts, caller, input.id);
         const key = digestOf(JSON.stringify(source));
         const cached = input.refresh ? undefined : schemas.get(key);
         if (cached) return cached;

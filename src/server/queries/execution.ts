@@ -14,6 +14,7 @@ import { resultLimitOf } from './result-limits.ts';
 import {
   fileOf,
   findResult,
+  isPersonal,
   needToRead,
   type ResultRow,
   recordResult,
@@ -28,6 +29,7 @@ const MAX_AUDITED_SQL = 10_000;
 
 interface Ran extends Pick<Result, 'identity' | 'inputs'> {
   stored: Stored;
+  personal: boolean;
 }
 
 /** Parameter values are left out: they are more often personal than the SQL is. */
@@ -76,7 +78,7 @@ export async function execute(
 ): Promise<Executed> {
   const { platform } = parts;
   const { connectorId, resourceId, readers, limit, onFirstPage } = execution;
-  const source = connectorId ? await resolveIdentity(platform, caller, connectorId) : undefined;
+  const source = connectorId ? await resolveIdentity(parts, caller, connectorId) : undefined;
   const dialect = source?.kind ?? 'duckdb';
   const bound = bindParameters(execution.sql, dialect, execution.params ?? {});
   if (bound.sql.includes('\0')) throw new AetherError('invalid_input', 'The SQL has a NUL character.');
@@ -91,7 +93,7 @@ export async function execute(
     const running = source
       ? runOnConnector(parts, caller, { ...sent, source }, to)
       : runInDuckDb(parts, caller, sent, to);
-    const { stored, identity, inputs } = await running.catch((error: unknown) => {
+    const { stored, identity, inputs, personal } = await running.catch((error: unknown) => {
       throw atWrittenPosition(error, bound);
     });
     const durationMs = Math.round(performance.now() - startedAt);
@@ -115,6 +117,7 @@ export async function execute(
         origin,
         resourceId,
         readers,
+        isPersonal: personal,
         rowsPath: path,
       }),
     );
@@ -139,10 +142,12 @@ async function runOnConnector(
   const { sql, signal, source: saved, onFirstPage: onPage } = execution;
   const source = { ...saved, readOnly: Boolean(saved.readOnly || execution.readOnly || caller.readOnly) };
   const options = { signal, onPage, timeoutSeconds: source.timeoutSeconds };
+  const personal = source.generation !== undefined;
+  if (personal) await execution.onPersonal?.();
   const stored = await temporaryTables.around(caller, execution, (scope) =>
     pool.run(caller, 'connector', { sql, source, to, scope }, { ...options, home: scope?.key }),
   );
-  return { stored, identity: source.user || null, inputs: [] };
+  return { stored, personal, identity: source.user || null, inputs: [] };
 }
 
 /** The built-in DuckDB can change nothing but the caller's own temporary tables. */
@@ -160,21 +165,25 @@ async function runInDuckDb(
     named.map(async ({ name, row }) => ({ name, file: await fileOf(parts.platform, row) })),
   );
   const rows = named.map(({ row }) => row);
+  let personal = rows.some(isPersonal);
   const stored = await parts.temporaryTables
-    .around(caller, { ...execution, inputs: rows }, async (scope, hasCutInput): Promise<Stored> => {
+    .around(caller, { ...execution, inputs: rows }, async (scope, inherited): Promise<Stored> => {
+      personal ||= inherited.isPersonal;
+      if (personal) await execution.onPersonal?.();
       const own = await parts.pool.run(
         caller,
         'duckdb',
         { sql, inputs, to, scope },
         { signal, onPage, home: scope?.key },
       );
-      return { ...own, cut: own.cut ?? (hasCutInput || rows.some(({ cut }) => cut) ? 'input' : null) };
+      return { ...own, cut: own.cut ?? (inherited.isCut || rows.some(({ cut }) => cut) ? 'input' : null) };
     })
     .catch((error: unknown) => {
       throw withTablesNamed(error, execution);
     });
   return {
     stored,
+    personal,
     identity: null,
     inputs: named.map(({ name, row }) => ({ name, resultId: row.id })),
   };

@@ -1,13 +1,13 @@
-import { notFound } from '../../common/errors.ts';
+import { AetherError, notFound } from '../../common/errors.ts';
 import type { Connection } from '../../common/operations/connectors.ts';
 import type { Source } from '../../common/results/tasks.ts';
 import type { Dialect } from '../../common/sql/lexer.ts';
 import { type Caller, type Db, digestOf, type Platform } from '../platform/index.ts';
 import type { Credentials } from './connection-settings.ts';
-import type { Identity } from './interface.ts';
+import type { Parts } from './parts.ts';
 
 export interface SavedConnector {
-  credentials: Credentials;
+  credentials: Credentials & Pick<Source, 'generation'>;
   /** Who chose its address, for the outbound guard. */
   author: { platformAdmin: boolean };
 }
@@ -15,7 +15,7 @@ export interface SavedConnector {
 export async function loadConnector(
   { secrets }: Platform,
   db: Db,
-  caller: Caller,
+  caller: Pick<Caller, 'orgId'>,
   id: string,
 ): Promise<SavedConnector> {
   const row = await db
@@ -46,22 +46,52 @@ export async function checkedSource(
 }
 
 /**
- * The one place that decides as whom, and where, a caller's work on a connector runs. Everyone who may use a
- * connector runs as its saved user.
+ * The one place that decides as whom, and where, a caller's work on a connector runs. In a warehouse that is their
+ * own user, on the service that they chose, or nothing. Anywhere else it is the connector's saved user.
  */
-export async function resolveIdentity(
-  platform: Platform,
+async function loginOf(
+  { platform, warehouses }: Parts,
   caller: Caller,
   connectorId: string,
-): Promise<Source> {
-  return checkedSource(platform, await loadConnector(platform, platform.store.db, caller, connectorId));
+): Promise<SavedConnector> {
+  const { db } = platform.store;
+  const named = await loadConnector(platform, db, caller, connectorId);
+  if (!(await warehouses.roleOf(db, connectorId))) return named;
+  if (caller.sharedOnly) throw onlyPersonal();
+  const { serviceId, ...own } = await warehouses.route(caller, connectorId);
+  const service = serviceId === connectorId ? named : await loadConnector(platform, db, caller, serviceId);
+  // The SQL must mean the same on whichever service it runs.
+  const { database } = named.credentials;
+  const readOnly = named.credentials.readOnly || service.credentials.readOnly;
+  return { ...service, credentials: { ...service.credentials, database, readOnly, ...own } };
 }
 
-/** Tells apart the identities that `resolveIdentity` gives, without looking up the host. */
-export async function identityOn(platform: Platform, caller: Caller, connectorId: string): Promise<Identity> {
-  const { password: _, ...settings } = (await loadConnector(platform, platform.store.db, caller, connectorId))
-    .credentials;
-  return { key: digestOf(JSON.stringify([connectorId, settings])), isPersonal: false };
+function onlyPersonal(): AetherError {
+  return new AetherError(
+    'forbidden',
+    'This data is read with each person’s own database user, and others would see it here.',
+    { remedy: 'Run the query yourself, and pin its result if they may see it.' },
+  );
+}
+
+export async function resolveIdentity(parts: Parts, caller: Caller, connectorId: string): Promise<Source> {
+  return checkedSource(parts.platform, await loginOf(parts, caller, connectorId));
+}
+
+/** Tells apart the identities that `resolveIdentity` gives, and refuses what it does, without looking up the host. */
+export async function identityOn(parts: Parts, caller: Caller, connectorId: string): Promise<string> {
+  const { password: _, ...settings } = (await loginOf(parts, caller, connectorId)).credentials;
+  return digestOf(JSON.stringify([connectorId, settings]));
+}
+
+/** Whether each member is their own user on any of these connectors. */
+export async function arePersonal(
+  { platform, warehouses }: Parts,
+  connectorIds: (string | null)[],
+): Promise<boolean> {
+  for (const id of new Set(connectorIds))
+    if (id && (await warehouses.roleOf(platform.store.db, id))) return true;
+  return false;
 }
 
 export async function dialectOf(db: Db, connectorId: string | null): Promise<Dialect> {

@@ -1,7 +1,7 @@
 import { operations } from '../../common/operations/index.ts';
 import type { Module } from '../platform/index.ts';
 import { Aggregates } from './aggregates.ts';
-import { catalogHandlers, connectorHandlers } from './connectors.ts';
+import { administer, catalogHandlers, connectorHandlers, forgetPassword } from './connectors.ts';
 import { executeAudited } from './execution.ts';
 import {
   createTable,
@@ -12,7 +12,7 @@ import {
   tablesNamed,
 } from './file-tables.ts';
 import { historyHandlers, remembering } from './history.ts';
-import { dialectOf, identityOn } from './identity.ts';
+import { arePersonal, dialectOf, identityOn } from './identity.ts';
 import type { Queries } from './interface.ts';
 import type { Parts } from './parts.ts';
 import { Pool } from './pool.ts';
@@ -35,19 +35,20 @@ import { signalLinked } from './table-links.ts';
 import { TemporaryTables } from './temporary-tables.ts';
 
 export { Aggregates } from './aggregates.ts';
-export type { Executed, Execution, FirstPage, Queries, Reading } from './interface.ts';
+export type { Executed, Execution, FirstPage, Queries, Reading, Warehouses } from './interface.ts';
 export { withoutSource } from './results.ts';
 export { queryMigrations } from './tables.ts';
 
 export function createQueries(
   given: Omit<Parts, 'pool' | 'aggregates' | 'temporaryTables'>,
 ): Queries & { module: Module } {
-  const { platform, gate, resources } = given;
+  const { platform, gate, resources, warehouses } = given;
   const { store } = platform;
   const parts = {
     platform,
     gate,
     resources,
+    warehouses,
     pool: new Pool(platform),
     aggregates: new Aggregates(),
     temporaryTables: new TemporaryTables(gate),
@@ -62,7 +63,10 @@ export function createQueries(
     execute: (caller, execution) =>
       remembering(platform, caller, execution, (noted) => executeAudited(parts, caller, noted)),
     executeScript: (caller, execution) => executeAudited(parts, caller, execution, executeScript),
-    identityOn: (caller, connectorId) => identityOn(platform, caller, connectorId),
+    identityOn: (caller, connectorId) => identityOn(parts, caller, connectorId),
+    arePersonal: (connectorIds) => arePersonal(parts, connectorIds),
+    administer: (administration) => administer(parts, administration),
+    forgetPassword,
     dialectOf: (connectorId) => dialectOf(store.db, connectorId),
     async rowsOf(caller, { resultId, limit, signal }) {
       const task = { file: await fileFor(platform, caller, resultId), view: {}, offset: 0, limit };

@@ -6,7 +6,7 @@ import type { TaskInput, TaskOutput } from '../../common/results/tasks.ts';
 import type { Dialect } from '../../common/sql/lexer.ts';
 import type { Parameters } from '../../common/sql/parameter.ts';
 import type { Right } from '../access/index.ts';
-import type { Caller, Tx } from '../platform/index.ts';
+import type { Caller, Db, Tx } from '../platform/index.ts';
 import type { KnownAggregate } from './aggregates.ts';
 
 export interface FirstPage {
@@ -26,12 +26,23 @@ export interface Readers {
   lent?: Right;
 }
 
-/** As whom a caller's queries run on a connector. */
-export interface Identity {
-  /** The same for all who are given the same rows, and different once the connector has changed. */
-  key: string;
-  /** Whether it is the caller's own user in the database. */
-  isPersonal: boolean;
+/** What the engine asks about connectors on which each member has a user of their own. */
+export interface Warehouses {
+  /** Undefined for a connector that is in no warehouse. */
+  roleOf(db: Db, connectorId: string): Promise<'provisioner' | 'service' | undefined>;
+  /** Where, and as whom, a member's work on such a connector runs. Throws unless their grants are in place. */
+  route(
+    caller: Caller,
+    connectorId: string,
+  ): Promise<{ serviceId: string; user: string; password: string; generation: string }>;
+}
+
+/** Statements of Aether's own, for a ClickHouse connector's saved user. */
+export interface Administration {
+  orgId: string;
+  connectorId: string;
+  statements: string[];
+  signal: AbortSignal;
 }
 
 export interface Execution {
@@ -51,6 +62,7 @@ export interface Execution {
   /**
    * The resource whose viewers may read the result, and with which it is purged. Checking that the caller may
    * run there is up to the feature. Without one, the result is the caller's alone and expires in a day.
+   * A personal result is the caller's alone in any case.
    */
   resourceId?: string;
   /** Narrows who of that resource's viewers may read it. Such a query stays out of the caller's history. */
@@ -63,6 +75,8 @@ export interface Execution {
   signal: AbortSignal;
   /** Called once a page of rows has come and more may follow; not for a shorter result. The query can still fail afterwards. */
   onFirstPage?(page: FirstPage): void;
+  /** Awaited before anything runs, if the result, its first rows and any error will be the caller's alone. */
+  onPersonal?(): Promise<void>;
   /** Writes in the transaction that records the result. */
   withResult?(tx: Tx, rowCount: number): Promise<void>;
 }
@@ -80,8 +94,18 @@ export interface Queries {
   execute(caller: Caller, execution: Execution): Promise<Executed>;
   /** The same for JavaScript, given as `sql`. It has no connector. A failure has its console in `details.log`. */
   executeScript(caller: Caller, execution: Execution): Promise<Executed>;
-  /** These two check no access. A connector that is gone has DuckDB's dialect. */
-  identityOn(caller: Caller, connectorId: string): Promise<Identity>;
+  /**
+   * Stands for the database user that the caller's queries run as: the same for all who are given the same rows, and
+   * different once the connector or their grants have changed. Throws if they could not run, but checks no access.
+   */
+  identityOn(caller: Caller, connectorId: string): Promise<string>;
+  /** Whether each member is their own database user on any of these connectors. */
+  arePersonal(connectorIds: (string | null)[]): Promise<boolean>;
+  /** Gives each statement's rows. Checks no access. */
+  administer(administration: Administration): Promise<TaskOutput<'administer'>>;
+  /** Makes a connector forget its saved password. */
+  forgetPassword(tx: Tx, connectorId: string): Promise<void>;
+  /** A connector that is gone has DuckDB's dialect. */
   dialectOf(connectorId: string | null): Promise<Dialect>;
   /** The first rows of a result that the caller may read. */
   rowsOf(caller: Caller, page: { resultId: string; limit: number; signal: AbortSignal }): Promise<Row[]>;
@@ -93,7 +117,7 @@ export interface Queries {
   knownAggregates(resultId: string): KnownAggregate[];
   /** Describes results, leaving out those that are gone. Checks no access. */
   describe(resultIds: string[]): Promise<Result[]>;
-  /** Reads a result of the caller's org. Checks no access. */
+  /** Reads a result of the caller's org, unless it is personal. Checks no access. */
   read<Name extends Reading>(
     caller: Caller,
     reading: { resultId: string; name: Name; input: Omit<TaskInput<Name>, 'file'>; signal: AbortSignal },

@@ -18,6 +18,7 @@ export async function readResult<Name extends Reading>(
     .selectFrom('results')
     .selectAll()
     .where((where) => where.and({ id: resultId, org_id: caller.orgId }))
+    .where('audience', '<>', 'personal')
     .executeTakeFirstOrThrow(() => notFound('result'));
   const task = { ...input, file: await fileOf(platform, row) } as TaskInput<Name>;
   return pool.run(caller, name, task, { signal, timeoutSeconds: TIMEOUT_SECONDS });

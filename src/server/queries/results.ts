@@ -41,6 +41,7 @@ export interface NewResult {
   origin: Origin;
   resourceId?: string | undefined;
   readers?: Readers | undefined;
+  isPersonal?: boolean;
   /** Scratch files: its rows, and the file that they were read from, if that is to be kept. */
   rowsPath: string;
   originalPath?: string | undefined;
@@ -72,11 +73,12 @@ export async function recordResult(
   result: NewResult,
 ): Promise<ResultRow> {
   const { stored, resourceId = null } = result;
+  const usual = resourceId ? 'resource' : 'creator';
   const row: ResultRow = {
     id: newId(),
     org_id: caller.orgId,
     created_by: caller.userId,
-    audience: resourceId ? 'resource' : 'creator',
+    audience: result.isPersonal ? 'personal' : usual,
     resource_id: resourceId,
     readers: result.readers ? JSON.stringify(result.readers) : null,
     columns: JSON.stringify(stored.columns),
@@ -102,9 +104,14 @@ export function resultOf(row: ResultRow): Result {
     byteSize: row.byte_size,
     cut: row.cut,
     ...origin,
+    ...(isPersonal(row) && { personal: true }),
     createdBy: row.created_by,
     createdAt: iso(row.created_at),
   };
+}
+
+export function isPersonal({ audience }: ResultRow): boolean {
+  return audience === 'personal';
 }
 
 export function columnsOf(row: Pick<ResultRow, 'columns'>): StoredColumn[] {
@@ -119,14 +126,18 @@ export async function findResult({ store, now }: Platform, caller: Caller, id: s
     .where('id', '=', id)
     .where('org_id', '=', caller.orgId)
     .executeTakeFirst();
-  const isReachable =
-    row?.audience === 'creator' ? row.created_by === caller.userId : Boolean(row?.resource_id);
-  const isThere = row && isReachable && (row.expires_at ?? Number.POSITIVE_INFINITY) > now();
+  const isThere = row && isReachable(row, caller) && (row.expires_at ?? Number.POSITIVE_INFINITY) > now();
   const shown = isThere && (await asShownTo(store.db, caller, row));
   if (shown) return shown;
   throw new AetherError('not_found', 'There is no such result, or you do not have access to it.', {
     remedy: 'It may have expired or been replaced: run the query again.',
   });
+}
+
+function isReachable(row: ResultRow, caller: Caller): boolean {
+  if (row.audience === 'resource') return row.resource_id !== null;
+  const isPurged = row.resource_id === null && row.expires_at === null;
+  return row.created_by === caller.userId && !(isPersonal(row) && (caller.sharedOnly || isPurged));
 }
 
 async function asShownTo(db: Db, caller: Caller, row: ResultRow): Promise<ResultRow | undefined> {
@@ -194,6 +205,7 @@ async function collectResults(platform: Platform, signal: AbortSignal): Promise<
         where.or([
           where('expires_at', '<=', platform.now()),
           where('resource_id', 'is', null).and('audience', '=', 'resource'),
+          where('resource_id', 'is', null).and('audience', '=', 'personal').and('expires_at', 'is', null),
         ]),
       )
       .limit(BATCH)

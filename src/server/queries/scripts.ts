@@ -4,7 +4,7 @@ import { namedInputs } from './execution.ts';
 import type { Executed, Execution } from './interface.ts';
 import type { Parts } from './parts.ts';
 import { resultLimitOf } from './result-limits.ts';
-import { fileOf, recordResult, resultOf, withScratch } from './results.ts';
+import { fileOf, isPersonal, recordResult, resultOf, withScratch } from './results.ts';
 
 /** Runs JavaScript, given as `sql`, on the tables that it names. What it returns is stored like a query's rows. */
 export async function executeScript(
@@ -19,6 +19,8 @@ export async function executeScript(
   const inputs = await Promise.all(
     named.map(async ({ name, row }) => ({ name, file: await fileOf(platform, row) })),
   );
+  const personal = named.some(({ row }) => isPersonal(row));
+  if (personal) await execution.onPersonal?.();
   return withScratch(platform, async (path) => {
     const { maxBytes } = await resultLimitOf(platform, caller.orgId);
     const to = { path, limit, maxBytes, wantsEarlyPage: false };
@@ -35,7 +37,14 @@ export async function executeScript(
       log,
     };
     const cut = stored.cut ?? (named.some(({ row }) => row.cut) ? 'input' : null);
-    const recorded = { stored: { ...stored, cut }, origin, resourceId, readers, rowsPath: path };
+    const recorded = {
+      stored: { ...stored, cut },
+      origin,
+      resourceId,
+      readers,
+      isPersonal: personal,
+      rowsPath: path,
+    };
     const result = resultOf(await recordResult(platform, transactor, caller, recorded));
     return { result, columns: result.columns, rows: stored.rows };
   });

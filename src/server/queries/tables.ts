@@ -18,8 +18,8 @@ declare module '../platform/index.ts' {
       id: string;
       org_id: string;
       created_by: string;
-      /** Who may read it: its creator alone, or the viewers of its resource. */
-      audience: 'creator' | 'resource';
+      /** Who may read it: the viewers of its resource, or its creator alone. What is made from a personal one is personal. */
+      audience: 'resource' | 'creator' | 'personal';
       /** Becomes null when the resource is purged, which leaves the result to be collected. */
       resource_id: string | null;
       /** JSON: `Readers`, if viewing the resource is not enough. */

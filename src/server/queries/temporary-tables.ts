@@ -7,7 +7,15 @@ import { nameOf, tableNamesIn } from '../../common/sql/names.ts';
 import { temporaryNamesIn } from '../../common/sql/temporary.ts';
 import { type Caller, DAY, digestOf, type Gate } from '../platform/index.ts';
 import type { Execution } from './interface.ts';
-import { needToRead, type ResultRow } from './results.ts';
+import { isPersonal, needToRead, type ResultRow } from './results.ts';
+
+/** What a result takes on from the temporary tables that it may have read. */
+interface Inherited {
+  isCut: boolean;
+  isPersonal: boolean;
+}
+
+const NOTHING: Inherited = { isCut: false, isPersonal: false };
 
 /** What one person has made in one resource, on one connector or in DuckDB. The tables themselves are in a worker. */
 interface Made {
@@ -17,7 +25,7 @@ interface Made {
   generation: string;
   /** The inputs that the tables may hold rows of: one for each resource. */
   inputs: Map<string | null, ResultRow>;
-  hasCutInput: boolean;
+  inherited: Inherited;
   firingId?: string | undefined;
   expiry?: NodeJS.Timeout;
 }
@@ -36,22 +44,22 @@ export class TemporaryTables {
     this.#gate = gate;
   }
 
-  /** Calls `work` with the scope that the query runs in, if any, and whether rows in that scope may be cut. */
+  /** Calls `work` with the scope that the query runs in, if any, and what it inherits from that. */
   async around<T>(
     caller: Caller,
     query: Query,
-    work: (scope: TemporaryScope | undefined, hasCutInput: boolean) => Promise<T>,
+    work: (scope: TemporaryScope | undefined, inherited: Inherited) => Promise<T>,
   ): Promise<T> {
     const { sql, source, resourceId, connectorId, scheduled } = query;
     if (!query.keepsTemporaryTables || !resourceId || query.readOnly || source?.readOnly)
-      return work(undefined, false);
+      return work(undefined, NOTHING);
     const key = [caller.userId, scheduled?.scheduleId ?? resourceId, connectorId].join('/');
     if (this.#made.get(key)?.firingId !== scheduled?.firingId) this.#forget(key);
     const dialect = source?.kind ?? 'duckdb';
     const makes = temporaryNamesIn(sql, dialect);
     const known = this.#made.get(key)?.names;
     const mentionsOne = known && tokenize(sql, dialect).some((token) => known.has(nameOf(token) ?? ''));
-    if (makes.length === 0 && !mentionsOne) return work(undefined, false);
+    if (makes.length === 0 && !mentionsOne) return work(undefined, NOTHING);
 
     const made = this.#touch(key);
     made.firingId = scheduled?.firingId;
@@ -63,7 +71,7 @@ export class TemporaryTables {
     // The address is left out: a host's name can come to point elsewhere while a session is open.
     const version = digestOf(JSON.stringify([made.generation, { ...source, address: undefined }]));
     try {
-      return await work({ key, version, makes, reads }, made.hasCutInput);
+      return await work({ key, version, makes, reads }, made.inherited);
     } catch (error) {
       // Once told, the person may mean a lasting table of that name.
       if (hasCode(error, 'query_failed')) made.names.delete(String(error.details?.endedTable ?? ''));
@@ -81,7 +89,7 @@ export class TemporaryTables {
       names: new Set(),
       generation: newId(),
       inputs: new Map(),
-      hasCutInput: false,
+      inherited: NOTHING,
     };
     clearTimeout(made.expiry);
     made.expiry = setTimeout(() => this.#made.delete(key), DAY).unref();
@@ -99,9 +107,12 @@ export class TemporaryTables {
       );
     } catch (error) {
       if (!hasCode(error, 'forbidden') && !hasCode(error, 'not_found')) throw error;
-      Object.assign(made, { generation: newId(), inputs: new Map(), hasCutInput: false });
+      Object.assign(made, { generation: newId(), inputs: new Map(), inherited: NOTHING });
     }
     for (const row of inputs) made.inputs.set(row.resource_id, row);
-    made.hasCutInput ||= inputs.some(({ cut }) => cut);
+    made.inherited = {
+      isCut: made.inherited.isCut || inputs.some(({ cut }) => cut),
+      isPersonal: made.inherited.isPersonal || inputs.some(isPersonal),
+    };
   }
 }

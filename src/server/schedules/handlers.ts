@@ -67,7 +67,7 @@ export function readingHandlers(parts: Parts): Handler[] {
     implement(schedules.history, {
       effect: 'read',
       needs: mayView,
-      run: ({ input }) => listFirings(store.db, input.id, input),
+      run: ({ input, caller }) => listFirings(store.db, input.id, caller.userId, input),
     }),
     implement(schedules.review, {
       effect: 'read',
@@ -145,7 +145,8 @@ export function controlHandlers(parts: Parts, performer: Performer): Handler[] {
     implement(schedules.run, {
       effect: 'write',
       needs: asOwner(parts),
-      run: async (call) => summaryOf(await fireNow(parts, performer, call, call.input.id)),
+      run: async (call) =>
+        summaryOf(await fireNow(parts, performer, call, call.input.id), call.caller.userId),
     }),
     implement(schedules.stop, {
       effect: 'write',

@@ -38,7 +38,20 @@ function storedError(error: ErrorBody | null): string | null {
   return JSON.stringify({ code, message: message.slice(0, MAX_ERROR_LENGTH), remedy });
 }
 
-export function summaryOf(row: FiringRow): FiringSummary {
+function isWithheld({ personal_to }: FiringRow, readerId: string): boolean {
+  return personal_to !== null && personal_to !== readerId;
+}
+
+/** A database's message can quote a value. */
+function shownError(stored: string | null, withheld: boolean): ErrorBody | null {
+  if (stored === null) return null;
+  const error: ErrorBody = JSON.parse(stored);
+  return withheld
+    ? { code: error.code, message: 'It failed. Only the member whom it ran as can see why.' }
+    : error;
+}
+
+export function summaryOf(row: FiringRow, readerId: string): FiringSummary {
   return {
     id: row.id,
     status: row.status,
@@ -47,7 +60,7 @@ export function summaryOf(row: FiringRow): FiringSummary {
     durationMs: row.ended_at === null ? null : Math.max(0, row.ended_at - row.started_at),
     readOnly: row.is_read_only === 1,
     skipped: row.skipped,
-    error: row.error && JSON.parse(row.error),
+    error: shownError(row.error, isWithheld(row, readerId)),
     runId: row.run_id,
   };
 }
@@ -62,35 +75,45 @@ export function lastFiring(db: Db, scheduleId: string): Promise<FiringRow | unde
   return query.orderBy('number', 'desc').limit(1).executeTakeFirst();
 }
 
-export async function withSteps(db: Db, rows: FiringRow[]): Promise<Firing[]> {
+export async function withSteps(db: Db, rows: FiringRow[], readerId: string): Promise<Firing[]> {
   if (rows.length === 0) return [];
   const steps = new Map(rows.map(({ id }): [string, FiringStep[]] => [id, []]));
   const query = db
     .selectFrom('firing_steps')
     .selectAll()
     .where('firing_id', 'in', [...steps.keys()]);
+  const withheldIds = new Set(rows.filter((row) => isWithheld(row, readerId)).map(({ id }) => id));
   for (const step of await query.orderBy('position').execute()) {
+    const withheld = withheldIds.has(step.firing_id);
     steps.get(step.firing_id)?.push({
       id: step.part_id,
       label: step.label,
-      rowCount: step.row_count,
+      rowCount: withheld ? null : step.row_count,
       command: step.command,
-      resultId: step.result_id,
-      error: step.error && JSON.parse(step.error),
+      resultId: withheld ? null : step.result_id,
+      error: shownError(step.error, withheld),
     });
   }
   const deliveries = await deliveriesAbout(db, [...steps.keys()]);
   return rows.map((row) => ({
-    ...summaryOf(row),
+    ...summaryOf(row, readerId),
     steps: steps.get(row.id) ?? [],
-    deliveries: deliveries.flatMap(({ about, ...delivery }) => (about === row.id ? [delivery] : [])),
+    // A subject tells what was found.
+    deliveries: deliveries.flatMap(({ about, ...delivery }) =>
+      about === row.id && !withheldIds.has(about) ? [delivery] : [],
+    ),
   }));
 }
 
-export async function listFirings(db: Db, scheduleId: string, request: PageRequest): Promise<Page<Firing>> {
+export async function listFirings(
+  db: Db,
+  scheduleId: string,
+  readerId: string,
+  request: PageRequest,
+): Promise<Page<Firing>> {
   const query = db.selectFrom('firings').selectAll().where('schedule_id', '=', scheduleId);
   const page = await readPage(query, NEWEST_FIRST, request);
-  return { ...page, items: await withSteps(db, page.items) };
+  return { ...page, items: await withSteps(db, page.items, readerId) };
 }
 
 /** The caller holds the schedule's lock. */

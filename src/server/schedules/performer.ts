@@ -12,7 +12,7 @@ import {
 import { endFiring, type FiringRow, isStillRunning, lastFiring, readFiring, recordStep } from './history.ts';
 import type { Parts } from './parts.ts';
 import { lockSchedule, optionsOf, pauseWithNotice, type ScheduleRow } from './records.ts';
-import type { Performance } from './targets/target.ts';
+import type { Performance, Work } from './targets/target.ts';
 
 const CHECK_AFTER_MS = 10_000;
 
@@ -111,7 +111,11 @@ export class Performer {
     let failure: ErrorBody | null = null;
     try {
       const signal = AbortSignal.any([lost, unwanted.signal]);
-      await targets[row.target_type].perform(work, this.#performanceOf(row, firing, signal));
+      const actor = await this.#actorFor(row, firing, work);
+      await targets[row.target_type].perform(
+        { ...work, owner: actor },
+        this.#performanceOf(row, firing, signal),
+      );
     } catch (error) {
       if (lost.aborted) failure = CUT_OFF;
       else failure = unwanted.signal.aborted ? STOPPED : publicError(error, platform.log).toJSON();
@@ -125,6 +129,18 @@ export class Performer {
         await pauseWithNotice(this.#parts, tx, present, AetherError.fromBody(failure));
       if (!(await readFiring(tx, firing.id))?.run_id) await endFiring(this.#parts, tx, firing, failure);
     });
+  }
+
+  /** A firing is marked before it can read personal data, and one that is not marked cannot. */
+  async #actorFor(row: ScheduleRow, { id }: FiringRow, { owner, revision }: Work<unknown>): Promise<Caller> {
+    const { platform, targets, queries } = this.#parts;
+    const connectors = targets[row.target_type].connectors?.(revision);
+    if (!connectors) return owner;
+    if (!(await queries.arePersonal(connectors))) return { ...owner, sharedOnly: true };
+    await platform.store.transact((tx) =>
+      tx.updateTable('firings').set({ personal_to: owner.userId }).where('id', '=', id).execute(),
+    );
+    return owner;
   }
 
   async #watch(firing: FiringRow, unwanted: AbortController): Promise<void> {

@@ -46,7 +46,7 @@ async function show(db: Db, viewer: Viewer, row: Row): Promise<Schedule> {
     nextAt: iso(row.next_at),
     behind: row.is_behind === 1,
     proposedBy: isAccepted(row) ? null : (row.proposed_by ?? 'Its former owner'),
-    last: last ? summaryOf(last) : null,
+    last: last ? summaryOf(last, viewer.userId) : null,
   };
 }
 

@@ -41,6 +41,8 @@ declare module '../platform/index.ts' {
       skipped: number;
       error: string | null;
       run_id: string | null;
+      /** The member whose own database user it read with. Only they see its errors and what it found. */
+      personal_to: string | null;
     };
     firing_steps: {
       firing_id: string;
@@ -138,4 +140,8 @@ export const scheduleMigrations: Migration[] = [
   { name: 'schedules/1-schedules', up: createSchedules },
   { name: 'schedules/2-firings', up: createFirings },
   { name: 'schedules/3-saved-tasks', up: createSavedTasks },
+  {
+    name: 'schedules/4-personal-firings',
+    up: ({ schema }) => schema.alterTable('firings').addColumn('personal_to', 'text').execute(),
+  },
 ];

@@ -59,7 +59,7 @@ async function readEnded({ platform, targets }: Parts, id: string): Promise<Ende
   const stored = await readFiring(db, id);
   if (!stored || (stored.is_stopping && stored.status === 'failed')) return undefined;
   const row = await readSchedule(db, stored.schedule_id);
-  const [firing] = await withSteps(db, [stored]);
+  const [firing] = row ? await withSteps(db, [stored], row.owner_id) : [];
   if (!row || !firing) return undefined;
   const report = reportOn(firing, optionsOf(row), targets[row.target_type].reportsAll);
   return report && { row, firing, report };

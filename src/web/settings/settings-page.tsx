@@ -11,6 +11,7 @@ import { McpSettings } from '../mcp/index.ts';
 import { SshSettings } from '../ssh/index.ts';
 import { OrgProviders, SharedProviders } from '../sso/index.ts';
 import { EmptyState, Page } from '../ui/index.ts';
+import { WarehouseSettings } from '../warehouses/settings.tsx';
 import { Audit } from './audit.tsx';
 import { Disk } from './disk.tsx';
 import { Groups } from './groups.tsx';
@@ -45,6 +46,7 @@ const OWN: Topic[] = [
 const OF_ORG: Topic[] = [
   { href: '/settings/members', label: 'Members', Body: Members },
   { href: '/settings/groups', label: 'Groups', Body: Groups },
+  { href: '/settings/warehouses', label: 'Warehouses', Body: WarehouseSettings },
   { href: '/settings/assistants', label: 'Assistants', Body: AssistantList, needsModel: true },
   { href: '/settings/models', label: 'Models', Body: Models, adminOnly: true },
   { href: '/settings/usage', label: 'Usage', Body: Usage, adminOnly: true, needsModel: true },
@@ -78,7 +80,12 @@ export function SettingsPage({ id }: { id?: string }): ReactElement {
   const path = id ? `/settings/${id}` : '/settings';
   const current = groups.flatMap(({ topics }) => topics).find(({ href }) => href === path);
   const linkTo = ({ href, label }: Topic): ReactElement => (
-    <Link key={href} to={href} activeOptions={{ exact: true }} ref={href === path ? reveal : undefined}>
+    <Link
+      key={href}
+      to={href}
+      activeOptions={{ exact: true, includeSearch: false }}
+      ref={href === path ? reveal : undefined}
+    >
       {label}
     </Link>
   );

@@ -79,6 +79,14 @@ class ClickHouseSession implements Session {
     });
   }
 
+  async administer(sql: string, signal: AbortSignal): Promise<Record<string, string>[]> {
+    let names: string[] = [];
+    const rows = await this.ask(sql, signal, (columns) => {
+      names = columns.map(({ name }) => name);
+    });
+    return rows.map((row) => Object.fromEntries(names.map((name, index) => [name, row[index] ?? ''])));
+  }
+
   check(statement: Statement): void {
     const { keywords } = statement;
     if (
@@ -147,18 +155,18 @@ class ClickHouseSession implements Session {
   }
 
   /** Runs a statement of Aether's own. */
-  private async ask(sql: string, signal: AbortSignal = new AbortController().signal): Promise<string[][]> {
+  private async ask(
+    sql: string,
+    signal: AbortSignal = new AbortController().signal,
+    onColumns: (columns: { name: string }[]) => void = () => undefined,
+  ): Promise<string[][]> {
     const response = await this.send(sql, {}, signal);
     if (response.headers['x-clickhouse-query-id'] === undefined) {
       response.destroy();
       throw unexpectedAnswer(response, 'ClickHouse');
     }
     const rows: string[][] = [];
-    await new RowReader(
-      response,
-      () => undefined,
-      (row) => rows.push(row.map((value) => value ?? '')),
-    ).read();
+    await new RowReader(response, onColumns, (row) => rows.push(row.map((value) => value ?? ''))).read();
     return rows;
   }
 

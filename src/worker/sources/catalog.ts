@@ -41,3 +41,16 @@ export async function readSchema(
   }
   return { items, truncated: columns.length > MAX_CATALOG_COLUMNS };
 }
+
+/** Runs statements in order, up to the first that fails, and gives the rows of each. */
+export function administer(
+  { source, statements }: TaskInput<'administer'>,
+  { signal }: TaskContext,
+): Promise<TaskOutput<'administer'>> {
+  return ask(source, signal, 'do as asked', async (session) => {
+    if (!session.administer) throw new Error('it is not ClickHouse');
+    const answers: TaskOutput<'administer'> = [];
+    for (const statement of statements) answers.push(await session.administer(statement, signal));
+    return answers;
+  });
+}

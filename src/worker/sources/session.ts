@@ -38,6 +38,8 @@ export interface Session {
   describeServer(): Promise<ServerFacts>;
   /** What the user may read, table by table. It may stop once past `MAX_CATALOG_COLUMNS`. */
   listColumns(): Promise<CatalogColumn[]>;
+  /** Runs a statement of Aether's own, and gives its few rows by column name, with NULL as the empty text. */
+  administer?(sql: string, signal: AbortSignal): Promise<Record<string, string>[]>;
   /** Throws if a statement must not be sent. A whole script is checked before any of it runs. */
   check(statement: Statement): void;
   /** Gives what the statement did, such as `UPDATE 3`. What the database refuses is thrown as `query_failed`. */

@@ -21,6 +21,8 @@ export interface Caller {
   via?: { name: string; chatId?: string };
   /** Whether all SQL that the call leads to, however indirectly, is read-only. */
   readOnly?: boolean;
+  /** Whether others will see what the call gives, so that it may neither make nor read a personal result. */
+  sharedOnly?: boolean;
   /** Set when the server acts for a visitor of this public link, whose work is kept off members' workers. */
   publicLinkId?: string;
 }

@@ -6,7 +6,13 @@ import type { PartChange } from '../../../common/operations/versions.ts';
 import type { ParameterDefinition, ParameterValues } from '../../../common/parameters/definition.ts';
 import { withValues } from '../../../common/parameters/values.ts';
 import { holdsAll, type Viewer } from '../../access/index.ts';
-import { lockDashboard, type Published, readPublished, rightsFor } from '../../dashboards/index.ts';
+import {
+  connectorsOf,
+  lockDashboard,
+  type Published,
+  readPublished,
+  rightsFor,
+} from '../../dashboards/index.ts';
 import { type Db, may, publicError } from '../../platform/index.ts';
 import type { Given } from '../parts.ts';
 import type { Performance, QueryPart, StepOutcome, Target, Work } from './target.ts';
@@ -40,6 +46,8 @@ export function dashboardTarget(parts: Given): Target<Revision> {
     access: (id) => may('view', 'dashboard', id),
     // Each widget is checked as it runs, and fails alone.
     needs: () => [],
+    connectors: ({ plans }) =>
+      connectorsOf([...Object.values(plans.widgets), ...Object.values(plans.options)]),
     canOnlyRead: true,
     reportsAll: true,
     present: (viewer, id) => read(parts.platform.store.db, viewer, id),

@@ -63,6 +63,7 @@ export function notebookTarget(parts: Given): Target<Revision> {
           : [],
       );
     },
+    connectors: ({ cells }) => cells.map(({ connectorId }) => connectorId),
     canOnlyRead: true,
     reportsAll: false,
     present: (_, id) => rooms.read(id, revisionOfNotebook),

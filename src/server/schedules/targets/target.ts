@@ -43,6 +43,8 @@ export interface Target<Revision = unknown> {
   access(id: string): ResourceNeed;
   /** What running a revision takes, each with the thing as a message would name it. */
   needs(revision: Revision): { need: ResourceNeed; of: string }[];
+  /** The connectors that a revision reads. */
+  connectors?(revision: Revision): (string | null)[];
   /** Whether it can run without writing anything. */
   canOnlyRead: boolean;
   /** Whether a report is on all its queries, or only on the last, unless one is named. */

@@ -4,6 +4,7 @@ import {
   ChevronsUpDown,
   Grid2x2,
   History,
+  Lock,
   Search,
   SlidersHorizontal,
   Table2,
@@ -187,6 +188,13 @@ function Summary({ result, stale }: { result: Result; stale: Staleness | undefin
         {durationOf(result.durationMs)} · <RelativeTime at={result.createdAt} />
       </span>
       {result.cut && <CutMark cut={result.cut} />}
+      {result.personal && (
+        <Tooltip label="Read with your own database user. Others see it only if you pin it.">
+          <span>
+            <Badge icon={Lock}>Only you</Badge>
+          </span>
+        </Tooltip>
+      )}
       {stale && (
         <Tooltip label={STALE_REASONS[stale]}>
           <span>

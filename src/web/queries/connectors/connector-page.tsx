@@ -6,6 +6,7 @@ import { KINDS } from '../../../common/sql/connector-kinds.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
 import { hrefOf, ResourcePage } from '../../shell/index.ts';
 import { Button, Callout, ErrorCallout, IconButton, Loaded, SearchInput, Section } from '../../ui/index.ts';
+import { WarehouseNote } from '../../warehouses/index.ts';
 import { countOf } from '../counts.ts';
 import { SchemaTree } from '../schema-tree.tsx';
 import { selectAllFrom } from '../starter-sql.ts';
@@ -27,6 +28,7 @@ function ConnectorBody({ id }: { id: string }): ReactElement {
     <Loaded query={query}>
       {(connector) => (
         <>
+          {connector.kind === 'clickhouse' && <WarehouseNote connectorId={id} />}
           <ConnectionSection connector={connector} />
           {connector.actions.includes('use') ? (
             <TablesSection connector={connector} />

@@ -1,0 +1,1 @@
+export { WarehouseNote } from './service-choice.tsx';
