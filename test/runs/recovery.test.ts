@@ -94,6 +94,21 @@ describeWith(['bubblewrap'], 'when the server is killed', () => {
     expect(await ended(owner, run)).toMatchObject({ state: 'completed', exitCode: 0, stats: { files: 1 } });
   });
 
+  test('a checkout that is gone, as after a restore, is not published as the deletion of every file', async () => {
+    const { server, owner, launch, runtime, git } = await setUp();
+    const run = await launch(`${WORKING}; sleep 600`);
+    await printed(owner, run, 'ready');
+    await server.kill();
+    await runtime.remove(run.id);
+    await server.start();
+    expect(await ended(owner, run)).toMatchObject({
+      state: 'interrupted',
+      problem: { message: expect.stringContaining('checkout is gone') },
+      stats: { files: 0 },
+    });
+    expect(git('show', `${run.branch}:readme.txt`)).toBe('one');
+  });
+
   test('at any moment of a run, the agent runs once, its work is published, and no sandbox stays', async () => {
     const { server, owner, launch, runtime, git } = await setUp();
     const runs = [];

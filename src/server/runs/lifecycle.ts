@@ -39,6 +39,7 @@ export type RunEvent =
   | { type: 'discarded' }
   | { type: 'published' }
   | { type: 'publishing-failed'; problem: Problem }
+  | { type: 'checkout-gone' }
   | { type: 'reopened' }
   | { type: 'merged' }
   | { type: 'abandoned' };
@@ -73,6 +74,11 @@ const INTERRUPTIONS: Partial<Record<Ending, string>> = {
 
 const NOT_FOUND_EXIT_CODE = 127;
 const WORK_IS_KEPT = 'What it had done is on its branch. Relaunch it, or send it a message, to go on.';
+
+const CHECKOUT_GONE: Problem = {
+  message: "The run's checkout is gone, as it is after a restore from a backup.",
+  remedy: 'Its branch has only what it had published before. Relaunch it, or send it a message, to go on.',
+};
 
 export function stepOf({ state, ending }: Progress): Step {
   if (!isLive(state)) return 'none';
@@ -152,6 +158,8 @@ function whileEnding(run: Progress, event: RunEvent): Progress | null {
       return hadExited(run, event.exitCode) ? { ...run, ending: 'exited', exitCode: event.exitCode } : null;
     case 'published':
       return { ...run, ...verdictOf(run) };
+    case 'checkout-gone':
+      return { ...run, state: 'interrupted', attention: null, problem: CHECKOUT_GONE };
     case 'publishing-failed':
       return { ...run, state: 'failed', attention: null, problem: event.problem, unpublished: true };
     default:

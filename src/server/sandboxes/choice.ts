@@ -97,6 +97,10 @@ export class Runtimes implements Runtime {
     return [...new Set([...this.#folders.list(), ...this.#strays])];
   }
 
+  hasFiles(id: string): boolean {
+    return this.#folders.has(id);
+  }
+
   complaint(id: string): Promise<string> {
     return this.#ownerOf(id).complaint(id);
   }

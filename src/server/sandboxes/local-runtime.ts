@@ -77,6 +77,10 @@ export abstract class LocalRuntime implements Runtime {
     return this.folders.list();
   }
 
+  hasFiles(id: string): boolean {
+    return this.folders.has(id);
+  }
+
   async ranOutOfMemory(id: string): Promise<boolean> {
     return (await this.#askIfRunning(id, 'memory'))?.ranOut ?? false;
   }

@@ -56,6 +56,8 @@ export interface Runtime {
   remove(id: string): Promise<void>;
   /** Every sandbox that has files, running or not. */
   list(): Promise<string[]>;
+  /** A sandbox can outlast its files, when the data directory is restored from a backup. */
+  hasFiles(id: string): boolean;
   /** What the supervisor or the runtime last complained of, to explain a sandbox that ended by itself. */
   complaint(id: string): Promise<string>;
   /** Whether a process has been killed at the memory limit since the sandbox last started. */

@@ -29,7 +29,7 @@ const RETRY =
 export async function publish(parts: Parts, run: RunRecord, signal: AbortSignal): Promise<Change> {
   const publisher = new Publisher(parts, run, signal);
   try {
-    return await publisher.publish();
+    return await (parts.runtime.hasFiles(run.id) ? publisher.publish() : keepBranch(parts, run));
   } catch (error) {
     signal.throwIfAborted();
     const { message, remedy } = await problemOf(parts, run, 'The work could not be published', error);
@@ -39,6 +39,18 @@ export async function publish(parts: Parts, run: RunRecord, signal: AbortSignal)
     // Having lost the lease, this server must not stop a sandbox that another may now be using.
     if (!signal.aborted) await parts.runtime.stop(run.id);
   }
+}
+
+/** A fresh sandbox would find an empty folder, and commit that as the deletion of every file. */
+async function keepBranch(parts: Parts, run: RunRecord): Promise<Change> {
+  const repository = parts.repositories.of(run.workspace_id);
+  const commit = (await repository.resolveBranch(run.branch)) ?? run.published_commit ?? run.base_commit;
+  await repository.pointRunBranch(run.branch, commit);
+  const stats = JSON.stringify(await statsBetween(repository, run.base_commit, commit));
+  return {
+    event: { type: 'checkout-gone' },
+    also: { published_commit: commit, stats, checkout_owner_id: null },
+  };
 }
 
 class Publisher {
