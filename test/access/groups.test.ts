@@ -73,6 +73,14 @@ describeOnEachStore('groups and the audit log', (store) => {
       (await admin.api.audit.list(filter)).items.map(({ operation }) => operation);
     expect(await listed({ targetId: id, outcome: 'refused' })).toEqual(['resources.get']);
     expect(await listed({ operation: 'folders', search: '100%' })).toEqual(['folders.create']);
+    await member.api.folders.create({ name: 'Übersicht' });
+    await member.api.resources.rename({ id, name: '"orders"' });
+    await member.api.resources.rename({ id, name: 'Plain' });
+    expect(await listed({ search: `übersicht ${member.email}` })).toEqual(['folders.create']);
+    expect(await listed({ search: 'plain "orders"' })).toEqual(['resources.rename']);
+    const [{ at }] = (await admin.api.audit.list({})).items;
+    expect((await listed({ since: at }))[0]).toBe('resources.rename');
+    expect(await listed({ before: at, search: 'plain' })).toEqual([]);
     for (const filter of [
       { operation: 'folder' },
       { search: '1_1' },
@@ -80,7 +88,7 @@ describeOnEachStore('groups and the audit log', (store) => {
       { before: '2020-01-01' },
     ])
       expect(await listed(filter)).toEqual([]);
-    const csv = await (await admin.api.audit.export({ operation: 'folders.create' })).text();
+    const csv = await (await admin.api.audit.export({ operation: 'folders.create', targetId: id })).text();
     expect(csv.split('\r\n')).toEqual([
       expect.stringMatching(/^at,/),
       expect.stringContaining(`,"'=1+1, ""100%""",`),

@@ -104,6 +104,8 @@ test('admin mode shows a banner, opens what is not shared, and is audited', asyn
   await expect(entries.filter({ hasText: 'Folders: create' })).toBeVisible();
   await page.getByLabel('Member').selectOption('Everyone');
   await page.getByLabel('Show').selectOption('Refusals');
+  await expect(page).toHaveURL(/show=refusals/);
+  await page.reload();
   await expect(entries.first()).toContainText('Refused');
   await page.getByRole('button', { name: 'Export' }).click();
   const saving = page.waitForEvent('download');

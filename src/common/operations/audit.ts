@@ -44,7 +44,7 @@ const filter = z.object({
     .string()
     .max(200)
     .optional()
-    .describe("Words in the target's name or the details, such as the SQL"),
+    .describe("Words in the member's or target's name, or in details such as the SQL"),
   since: moment.optional().describe('A day in UTC, or a time'),
   before: moment.optional(),
 });

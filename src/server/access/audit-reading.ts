@@ -2,6 +2,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { type Selectable, type SqlBool, sql } from 'kysely';
+import { timeDigitsOf } from '../../common/ids.ts';
 import { type AuditEntry, type AuditFilter, auditOperations } from '../../common/operations/audit.ts';
 import { asInertText } from '../../common/results/formulas.ts';
 import {
@@ -74,13 +75,28 @@ async function readEntries(
   if (outcome) query = query.where('outcome', '=', outcome);
   if (adminMode !== undefined) query = query.where('admin_mode', '=', Number(adminMode));
   if (indirect !== undefined) query = query.where('via', indirect ? 'is not' : 'is', null);
-  if (since) query = query.where('at', '>=', Date.parse(since));
-  if (before) query = query.where('at', '<', Date.parse(before));
-  const text = sql`operation || ' ' || coalesce(target_name, '') || ' ' || coalesce(via, '') || details`;
-  for (const word of search.split(/\s+/).filter(Boolean))
-    query = query.where(isLike(text, `%${escaped(word)}%`));
+  // An entry's id begins with its time, and unlike that has an index.
+  if (since) query = query.where('audit_entries.id', '>=', idPrefixAt(since));
+  if (before) query = query.where('audit_entries.id', '<', idPrefixAt(before));
+  for (const word of search.split(/\s+/).filter(Boolean)) query = query.where(mentions(word));
   const page = await readPage(query, newestFirst('audit_entries'), wanted);
   return { ...page, items: page.items.map(entryOf) };
+}
+
+function idPrefixAt(moment: string): string {
+  return timeDigitsOf(Math.max(0, Date.parse(moment)));
+}
+
+/** Details are JSON, where a quote has a backslash. SQLite folds the case of ASCII letters alone. */
+function mentions(word: string): ReturnType<typeof isLike> {
+  const text = sql`operation || ' ' || coalesce(target_name, '') || ' ' || coalesce(via, '') || details
+    || coalesce(users.name || ' ' || users.email, '')`;
+  const lower = word.toLowerCase();
+  const capitalised = lower.replace(/^./u, (letter) => letter.toUpperCase());
+  const cases = /\P{ASCII}/u.test(word) ? [word, lower, capitalised, word.toUpperCase()] : [word];
+  const spellings = new Set(cases.flatMap((each) => [each, JSON.stringify(each).slice(1, -1)]));
+  const tests = [...spellings].map((spelling) => isLike(text, `%${escaped(spelling)}%`));
+  return sql<SqlBool>`(${sql.join(tests, sql` or `)})`;
 }
 
 function escaped(text: string): string {
@@ -105,6 +121,8 @@ async function* exported(db: Db, orgId: string, filter: AuditFilter, isCsv: bool
     const page = await readEntries(db, orgId, { ...filter, limit: BATCH, cursor });
     yield Buffer.from(page.items.map(lineOf).join(''));
     cursor = page.nextCursor ?? undefined;
+    // SQLite answers without waiting, so a fast reader would otherwise have the server to itself.
+    await setImmediate();
   } while (cursor);
 }
 

@@ -1,59 +1,77 @@
+import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import type { AuditFilter } from '../../common/operations/audit.ts';
 import { api, useApi } from '../api/index.ts';
 import { Field, Input, SearchInput, Select } from '../ui/index.ts';
 import styles from './settings.module.css';
 
-const KINDS: Record<string, AuditFilter> = {
-  Everything: {},
-  Refusals: { outcome: 'refused' },
-  Failures: { outcome: 'failed' },
-  Queries: { operation: 'queries' },
-  'Sign-ins': { operation: 'auth' },
-  Sharing: { operation: 'sharing' },
-  Runs: { operation: 'runs' },
-  'In admin mode': { adminMode: true },
-  'Through assistants and the like': { indirect: true },
+const KINDS: Record<string, { label: string; filter: AuditFilter }> = {
+  '': { label: 'Everything', filter: {} },
+  refusals: { label: 'Refusals', filter: { outcome: 'refused' } },
+  failures: { label: 'Failures', filter: { outcome: 'failed' } },
+  queries: { label: 'Queries', filter: { operation: 'queries' } },
+  'sign-ins': { label: 'Sign-ins', filter: { operation: 'auth' } },
+  sharing: { label: 'Sharing', filter: { operation: 'sharing' } },
+  runs: { label: 'Runs', filter: { operation: 'runs' } },
+  'admin-mode': { label: 'In admin mode', filter: { adminMode: true } },
+  indirect: { label: 'Through assistants and the like', filter: { indirect: true } },
 };
 
-const ANY_KIND = { outcome: undefined, operation: undefined, adminMode: undefined, indirect: undefined };
+type Choices = Partial<Record<'search' | 'member' | 'show' | 'from' | 'to', string>>;
 
 /** Midnight here, at the start of a day or so many days later. */
-function midnight(day: string, daysLater = 0): string | undefined {
+function midnight(day = '', daysLater = 0): string | undefined {
   const moment = new Date(`${day}T00:00`);
   moment.setDate(moment.getDate() + daysLater);
   return moment.toJSON()?.match(/^\d.*/)?.[0];
 }
 
-export function AuditFilters({
-  filter,
-  onChange,
-}: {
-  filter: AuditFilter;
-  onChange(filter: AuditFilter): void;
-}): ReactElement {
-  const members = useApi(api.members.list, {}).data?.items ?? [];
-  const [kind, setKind] = useState('Everything');
-  const change = (changed: AuditFilter): void => onChange({ ...filter, ...changed });
+/** The choices are kept in the address, so that a view can be reloaded or sent to another admin. */
+export function useAuditFilter(): { filter: AuditFilter; controls: ReactElement } {
+  const navigate = useNavigate();
+  const address: Record<string, unknown> = useSearch({ strict: false });
+  const [choices, setChoices] = useState<Choices>(() =>
+    Object.fromEntries(Object.entries(address).map(([name, value]) => [name, String(value)])),
+  );
 
-  function chooseKind(chosen: string): void {
-    setKind(chosen);
-    change({ ...ANY_KIND, ...KINDS[chosen] });
+  function choose(name: keyof Choices, value: string): void {
+    const next = { ...choices, [name]: value || undefined };
+    setChoices(next);
+    void navigate({ to: '.', search: next, replace: true, resetScroll: false });
   }
 
+  const { search, member, show = '', from, to } = choices;
+  return {
+    filter: {
+      ...KINDS[show]?.filter,
+      search,
+      actorId: member,
+      since: midnight(from),
+      before: midnight(to, 1),
+    },
+    controls: <Controls choices={choices} choose={choose} />,
+  };
+}
+
+function Controls({
+  choices,
+  choose,
+}: {
+  choices: Choices;
+  choose(name: keyof Choices, value: string): void;
+}): ReactElement {
+  const members = useApi(api.members.list, {}).data?.items ?? [];
+  const bound = (
+    name: keyof Choices,
+  ): { value: string; onChange(event: { target: { value: string } }): void } => ({
+    value: choices[name] ?? '',
+    onChange: (event) => choose(name, event.target.value),
+  });
   return (
     <div className={styles.auditFilters}>
-      <SearchInput
-        label="Search names, SQL and details"
-        value={filter.search ?? ''}
-        maxLength={200}
-        onChange={(event) => change({ search: event.target.value || undefined })}
-      />
+      <SearchInput label="Search names, SQL and details" maxLength={200} {...bound('search')} />
       <Field label="Member">
-        <Select
-          value={filter.actorId ?? ''}
-          onChange={(event) => change({ actorId: event.target.value || undefined })}
-        >
+        <Select {...bound('member')}>
           <option value="">Everyone</option>
           {members.map(({ id, name }) => (
             <option key={id} value={id}>
@@ -63,17 +81,19 @@ export function AuditFilters({
         </Select>
       </Field>
       <Field label="Show">
-        <Select value={kind} onChange={(event) => chooseKind(event.target.value)}>
-          {Object.keys(KINDS).map((label) => (
-            <option key={label}>{label}</option>
+        <Select {...bound('show')}>
+          {Object.entries(KINDS).map(([kind, { label }]) => (
+            <option key={kind} value={kind}>
+              {label}
+            </option>
           ))}
         </Select>
       </Field>
       <Field label="From">
-        <Input type="date" onChange={(event) => change({ since: midnight(event.target.value) })} />
+        <Input type="date" {...bound('from')} />
       </Field>
       <Field label="To">
-        <Input type="date" onChange={(event) => change({ before: midnight(event.target.value, 1) })} />
+        <Input type="date" {...bound('to')} />
       </Field>
     </div>
   );

@@ -1,6 +1,6 @@
 import { Download, ScrollText } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
-import type { AuditEntry, AuditFilter } from '../../common/operations/audit.ts';
+import type { ReactElement, ReactNode } from 'react';
+import type { AuditEntry } from '../../common/operations/audit.ts';
 import { api, useAction, useApi, usePagedApi } from '../api/index.ts';
 import {
   Avatar,
@@ -19,7 +19,7 @@ import {
   Select,
   useDebounced,
 } from '../ui/index.ts';
-import { AuditFilters } from './audit-filters.tsx';
+import { useAuditFilter } from './audit-filters.tsx';
 import { describeDetails, describeOperation, foldRepeats } from './audit-text.ts';
 import styles from './settings.module.css';
 
@@ -43,7 +43,7 @@ function Entry({ entry, times }: { entry: AuditEntry; times: number }): ReactEle
 }
 
 export function Audit(): ReactElement {
-  const [filter, setFilter] = useState<AuditFilter>({});
+  const { filter, controls } = useAuditFilter();
   const search = useDebounced(filter.search, 250);
   const audit = usePagedApi(api.audit.list, { ...filter, search }, { keepPrevious: true });
   const exporting = (
@@ -65,7 +65,7 @@ export function Audit(): ReactElement {
         </>
       }
     >
-      <AuditFilters filter={filter} onChange={setFilter} />
+      {controls}
       <Loaded query={audit}>
         {(rows) =>
           rows.length === 0 ? (
