@@ -1,9 +1,11 @@
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   readlinkSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -11,7 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { loadConfig, restoreBackup } from '../../src/server/index.ts';
+import { backUp, loadConfig, restoreBackup } from '../../src/server/index.ts';
 import { aether } from '../support/cli.ts';
 import { clientOf, firstAdmin, type Person } from '../support/people.ts';
 import { scratchDir } from '../support/processes.ts';
@@ -34,6 +36,9 @@ describeWith(['git'], 'a backup of a server at work', () => {
     mkdirSync(home, { recursive: true });
     writeFileSync(join(home, 'tool'), 'kept', { mode: 0o750 });
     symlinkSync('../../master.key', join(home, 'link'));
+    writeFileSync(join(home, 'closed'), '', { mode: 0 });
+    renameSync(join(server.dataDir, 'homes'), join(dir, 'other-disk'));
+    symlinkSync(join(dir, 'other-disk'), join(server.dataDir, 'homes'));
 
     const query = async () =>
       acknowledged.push((await admin.api.queries.execute({ sql: 'select 7' })).result.id);
@@ -42,6 +47,7 @@ describeWith(['git'], 'a backup of a server at work', () => {
     void aether(['backup', '--data', server.dataDir, file]).then((ended) => (outcome = ended));
     while (!outcome) await query();
     expect(outcome).toMatchObject({ code: 0, stderr: expect.stringContaining('Guard it') });
+    if (process.getuid() !== 0) expect(outcome.stderr).toContain(`may not read it: homes/${admin.id}/closed`);
   }, 120_000);
   afterAll(async () => {
     await server.stop();
@@ -56,6 +62,7 @@ describeWith(['git'], 'a backup of a server at work', () => {
     expect(readdirSync(server.dataDir).filter((name) => name.startsWith('backup'))).toEqual([]);
     const dataDir = join(dir, 'whole');
     expect((await aether(['restore', '--data', dataDir, file])).code).toBe(0);
+    expect(lstatSync(join(dataDir, 'homes')).isDirectory()).toBe(true);
     const restored = await startTestServer({ env: { AETHER_DATA_DIR: dataDir } });
     onTestFinished(restored.stop);
     await filled.expectIn(restored);
@@ -82,6 +89,30 @@ describeWith(['git'], 'a backup of a server at work', () => {
     writeFileSync(join(dir, 'used', 'notes'), 'mine');
     await expect(restore('used')).rejects.toThrow(/is not empty/);
     expect(existsSync(join(dir, 'used', 'notes'))).toBe(true);
+  });
+
+  test('is restored anew after a restore that was cut off, on which no server starts', async () => {
+    const dataDir = join(dir, 'cut');
+    for (const name of ['restore-in-progress', 'homes']) mkdirSync(join(dataDir, name), { recursive: true });
+    writeFileSync(join(dataDir, 'restore-in-progress/placing'), 'blobs\nhomes');
+    await expect(startTestServer({ env: { AETHER_DATA_DIR: dataDir } })).rejects.toThrow(/has not finished/);
+    await restore('cut');
+    expect(readdirSync(join(dataDir, 'homes'))).toEqual([admin.id]);
+  });
+
+  test("holds what is installed in a member's environment", async () => {
+    const { dataDir } = await restore('installing');
+    const installed = join('sandboxes', admin.id, 'system/upper/opt');
+    mkdirSync(join(dataDir, installed), { recursive: true });
+    const backup = await backUp(loadConfig({ AETHER_DATA_DIR: dataDir }), join(dir, 'installed.tar.gz'));
+    expect(existsSync(join((await restore('installed', backup.file)).dataDir, installed))).toBe(true);
+  });
+
+  test('does not claim to hold the key when the saved one is outdated', async () => {
+    const { dataDir } = await restore('outdated');
+    writeFileSync(join(dataDir, 'master.key'), 'the key from before AETHER_MASTER_KEY was rotated');
+    const backup = await backUp(loadConfig({ AETHER_DATA_DIR: dataDir }), join(dir, 'keyless.tar.gz'));
+    expect(backup.hasKey).toBe(false);
   });
 
   test.each([

@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { loadConfig, migrateStore } from '../../src/server/index.ts';
 import { keysUnder } from '../../src/server/platform/blobs.ts';
 import { aether } from '../support/cli.ts';
 import { firstAdmin, via } from '../support/people.ts';
@@ -63,7 +65,15 @@ describeWith(['minio', 'postgres', 'redis', 'git'], 'files in S3', () => {
     expect((await aether(['migrate-store'], { env })).stderr).toContain('Another Aether server');
     async function meanwhile() {
       await expect(startTestServer({ env: { ...here, ...s3.env } })).rejects.toThrow(/not in S3 yet/);
+      await expect(startTestServer({ env })).rejects.toThrow(/PostgreSQL database is empty/);
+      await migrateStore(loadConfig({ ...env, AETHER_STORAGE_BACKEND: 'local' }));
+      // As if it had been cut off just after PostgreSQL's commit.
+      new Database(join(embedded.dataDir, 'aether.db'))
+        .exec("update settings set value = 'committing' where name = 'moved-to-postgres'")
+        .close();
+      await expect(startTestServer({ env: here })).rejects.toThrow(/was cut off/);
       expect(await aether(['migrate-store'], { env })).toMatchObject({ code: 0 });
+      expect(await migrateStore(loadConfig(env))).toEqual({ rows: null, blobs: null });
     }
     await expect(embedded.restart({ ms: 0, meanwhile })).rejects.toThrow(/moved to PostgreSQL/);
     await expect(startTestServer({ env: { ...env, AETHER_STORAGE_BACKEND: 'local' } })).rejects.toThrow(

@@ -38,6 +38,7 @@ async function backUp(file: string, options: ConfigOptions, command: Command): P
   const backup = await server.backUp(server.loadConfig(process.env, options), file);
   report(command, backup, [
     `Saved ${formatBytes(backup.bytes)} in ${backup.file}.`,
+    ...backup.unreadable.map((path) => `Left out, since this user may not read it: ${path}`),
     backup.hasKey
       ? "Guard it: it holds the master key, and so every stored secret, and members' homes with their logins."
       : "Guard it: it holds members' homes with their logins. Keep AETHER_MASTER_KEY too: it is not in there.",
@@ -59,6 +60,7 @@ async function move(options: ConfigOptions, command: Command): Promise<void> {
   report(command, moved, [
     moved.rows !== null && `Rows copied to PostgreSQL: ${moved.rows}.`,
     moved.blobs !== null && `Files copied to S3: ${moved.blobs}.`,
+    moved.rows === null && moved.blobs === null && 'It is all there already.',
     'Start the server with the same settings and data directory.',
   ]);
 }
@@ -72,6 +74,6 @@ async function rotate(options: ConfigOptions & { newKeyStdin?: true }, command: 
   report(command, rotation, [
     secrets === null ? 'The data is under that key already.' : `Secrets encrypted anew: ${secrets}.`,
     keyFile ? `The key is in ${keyFile}.` : 'Set AETHER_MASTER_KEY to the new key before starting a server.',
-    'A backup from before still needs the old key.',
+    secrets !== null && 'Make a new backup: those from before open with the old key.',
   ]);
 }

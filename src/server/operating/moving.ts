@@ -8,8 +8,10 @@ import {
   type Config,
   copyBlobsToS3,
   type Migration,
-  markAsMoved,
+  moveOf,
   noteBlobsAreInS3,
+  noteMove,
+  refuseWrongCopy,
   type Store,
   type Tx,
   withStore,
@@ -20,39 +22,57 @@ const MAX_VALUES = 30_000;
 const MAX_BATCH_BYTES = 8 * 1024 ** 2;
 
 export interface Moved {
-  /** Null for what was not asked for. */
+  /** Null for what was not asked for, or is there already. */
   rows: number | null;
   blobs: number | null;
 }
 
 type Row = Record<string, string | number | Buffer | null>;
 
+/** Wherever this is cut off, running it again finishes it, and no server starts on a copy that is not whole. */
 export async function moveStore(config: Config, migrations: Migration[]): Promise<Moved> {
-  const movesRows = config.databaseUrl !== undefined && existsSync(join(config.dataDir, 'aether.db'));
-  if (!movesRows && config.storageBackend !== 's3') {
+  const hasBoth = config.databaseUrl !== undefined && existsSync(join(config.dataDir, 'aether.db'));
+  if (!hasBoth && config.storageBackend !== 's3') {
     throw new AetherError('invalid_input', 'There is nothing to move.', {
       remedy:
         'Give --data, and set AETHER_DATABASE_URL, AETHER_STORAGE_BACKEND=s3, or both, to where it is to go.',
     });
   }
-  return withStore(movesRows ? { ...config, databaseUrl: undefined } : config, migrations, async (source) => {
-    const movesBlobs = config.storageBackend === 's3' && !(await areBlobsInS3(source.db));
-    const blobs = movesBlobs ? await copyBlobsToS3(config) : null;
-    if (!movesRows) {
-      await noteBlobsAreInS3(source.db);
-      return { rows: null, blobs };
-    }
-    const copying = (target: Store): Promise<number> =>
-      // The source is read outside the target's transaction, which forbids the use of any other handle.
-      target.db.transaction().execute(async (tx) => {
-        const count = await copyRows(source, tx);
-        if (movesBlobs) await noteBlobsAreInS3(tx);
-        return count;
-      });
-    const rows = await withStore(config, migrations, copying);
-    await markAsMoved(source);
+  return withStore(config, migrations, async (target) => {
+    const rows = hasBoth
+      ? await withStore({ ...config, databaseUrl: undefined }, migrations, (source) =>
+          moveRows(source, target),
+        )
+      : null;
+    if (!hasBoth) await refuseWrongCopy(config, target.db);
+    if (config.storageBackend !== 's3' || (await areBlobsInS3(target.db))) return { rows, blobs: null };
+    const blobs = await copyBlobsToS3(config);
+    await noteBlobsAreInS3(target.db);
     return { rows, blobs };
   });
+}
+
+/** Null if they are there already. */
+async function moveRows(source: Store, target: Store): Promise<number | null> {
+  const move = await moveOf(source.db);
+  const own = await source.db.selectFrom('orgs').select('id').execute();
+  const others = await target.db.selectFrom('orgs').select('id').execute();
+  if (move === 'done' && others.length === 0 && own.length > 0)
+    throw new AetherError('conflict', "This installation's store was moved to another PostgreSQL database.", {
+      remedy: 'Give that one as AETHER_DATABASE_URL.',
+    });
+  if (move === 'done') return null;
+  const hasArrived = move && others.some((other) => own.some(({ id }) => id === other.id));
+  // The source is read outside the target's transaction, which forbids the use of any other handle.
+  const count = hasArrived
+    ? null
+    : await target.db.transaction().execute(async (tx) => {
+        const copied = await copyRows(source, tx);
+        await noteMove(source.db, 'committing');
+        return copied;
+      });
+  await noteMove(source.db, 'done');
+  return count;
 }
 
 async function copyRows(source: Store, tx: Tx): Promise<number> {

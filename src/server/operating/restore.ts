@@ -1,19 +1,20 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { sql } from 'kysely';
 import { AetherError, messageOf } from '../../common/errors.ts';
-import { type Config, type Migration, withStore } from '../platform/index.ts';
+import { type Config, type Migration, RESTORING, withStore } from '../platform/index.ts';
 import { renewEpochs } from '../rooms/index.ts';
 import { deleteTree } from '../sandboxes/index.ts';
 import { FORMAT, MANIFEST } from './backup.ts';
 import { tar } from './tar.ts';
 
-const STAGING = 'restore-in-progress';
+/** Lists what is being put in place, so that the next restore can take it away again. */
+const PLACING = 'placing';
 /** What an empty volume, a lock and a restore that was cut off leave. */
-const HARMLESS = ['lost+found', 'server.lock', STAGING];
+const HARMLESS = ['lost+found', 'server.lock', RESTORING];
 
 export interface Restored {
   dataDir: string;
@@ -27,13 +28,13 @@ export interface Restored {
 export async function restore(config: Config, migrations: Migration[], file: string): Promise<Restored> {
   const { dataDir } = config;
   if (!existsSync(file)) throw new AetherError('not_found', `There is no file ${file}.`);
-  const staging = join(dataDir, STAGING);
+  const staging = join(dataDir, RESTORING);
+  await undo(dataDir);
   try {
     if ((await readdir(dataDir)).some((name) => !HARMLESS.includes(name)))
       throw new AetherError('conflict', `${dataDir} is not empty.`, {
         remedy: 'Restore into a new directory, given with --data.',
       });
-    await deleteTree(staging);
     await mkdir(staging);
     const { version, createdAt } = await unpack(file, staging);
     await withStore({ ...config, dataDir: staging, databaseUrl: undefined }, migrations, async (store) => {
@@ -45,11 +46,23 @@ export async function restore(config: Config, migrations: Migration[], file: str
     const names = (await readdir(staging)).filter(
       (name) => ![...HARMLESS, MANIFEST, 'aether.db'].includes(name),
     );
+    await writeFile(join(staging, PLACING), names.join('\n'), { flush: true });
     for (const name of [...names, 'aether.db']) await rename(join(staging, name), join(dataDir, name));
     return { dataDir, version, createdAt, hasKey: names.includes('master.key') };
   } finally {
-    await deleteTree(staging);
+    await undo(dataDir);
   }
+}
+
+/** Removes what a restore leaves on its way: all of it, unless it came as far as the store. */
+async function undo(dataDir: string): Promise<void> {
+  const placing = join(dataDir, RESTORING, PLACING);
+  if (existsSync(placing) && !existsSync(join(dataDir, 'aether.db'))) {
+    const placed = (await readFile(placing, 'utf8')).split('\n');
+    for (const name of await readdir(dataDir))
+      if (placed.includes(name)) await deleteTree(join(dataDir, name));
+  }
+  await deleteTree(join(dataDir, RESTORING));
 }
 
 async function unpack(file: string, staging: string): Promise<{ version: string; createdAt: string }> {

@@ -15,13 +15,13 @@ const FAITHFULLY = [
 export interface Tar {
   input: Writable;
   output: Readable;
-  /** Rejects unless it ends with one of the `fine` statuses. */
-  done: Promise<void>;
+  /** Gives its complaints, and rejects unless the way that it ended `isFine`. */
+  done: Promise<string[]>;
 }
 
-export function tar(args: string[], fine: number[] = [0]): Tar {
+export function tar(args: string[], isFine?: (status: number, complaints: string[]) => boolean): Tar {
   const child = spawn('tar', [...FAITHFULLY, ...args], { env: { PATH: process.env.PATH, LC_ALL: 'C' } });
-  async function finish(): Promise<void> {
+  async function finish(): Promise<string[]> {
     const [[status], complaints] = await Promise.all([once(child, 'close'), text(child.stderr)]).catch(
       (cause: unknown) => {
         throw new AetherError('unavailable', `Cannot run tar: ${messageOf(cause)}.`, {
@@ -29,8 +29,9 @@ export function tar(args: string[], fine: number[] = [0]): Tar {
         });
       },
     );
-    if (!fine.includes(status))
-      throw new AetherError('unavailable', complaints.trim().slice(-1000) || 'tar was stopped.');
+    const lines = complaints.split('\n').filter(Boolean);
+    if (status === 0 || isFine?.(status, lines)) return lines;
+    throw new AetherError('unavailable', complaints.trim().slice(-1000) || 'tar was stopped.');
   }
   return { input: child.stdin, output: child.stdout, done: finish() };
 }

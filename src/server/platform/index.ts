@@ -11,7 +11,7 @@ export { type Job, queueJob } from './jobs.ts';
 export { rotateKey } from './key-rotation.ts';
 export type { Lease } from './leases.ts';
 export type { Module } from './module.ts';
-export { refuseIfNoData, whileStopped, withStore } from './offline.ts';
+export { RESTORING, refuseIfNoData, whileStopped, withStore } from './offline.ts';
 export {
   ACCESS_TOPIC,
   type AuditRecord,
@@ -50,7 +50,7 @@ export type { Channel, Connection, Session } from './socket/channel.ts';
 export { serveSockets } from './socket/sockets.ts';
 export { areBlobsInS3, copyBlobsToS3, noteBlobsAreInS3 } from './storage.ts';
 export { type Migration, ownedBy, primary, required } from './store/migrations.ts';
-export { markAsMoved } from './store/opening.ts';
+export { moveOf, noteMove, refuseWrongCopy } from './store/moves.ts';
 export {
   newestFirst,
   offsetOf,

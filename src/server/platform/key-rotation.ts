@@ -16,6 +16,7 @@ import {
   storedFingerprint,
   wrongKey,
 } from './secrets.ts';
+import { refuseWrongCopy } from './store/moves.ts';
 import type { Store } from './store/store.ts';
 import type { Tx } from './store/tables.ts';
 
@@ -38,6 +39,7 @@ export async function rotateKey(
   given: string | undefined,
   now: number,
 ): Promise<Rotation> {
+  await refuseWrongCopy(config, store.db);
   const files = keyFilesOf(config);
   const keyFile = config.masterKey ? null : files.current;
   if (!keyFile && !given) {
@@ -54,7 +56,10 @@ export async function rotateKey(
     await store.lock(tx, FINGERPRINT_SETTING);
     const stored = await storedFingerprint(tx);
     const oldKey = await loadKey(config, stored);
-    if (stored === fingerprintOf(newKey)) return null;
+    if (stored === fingerprintOf(newKey)) {
+      if (keyFile) await saveKey(keyFile, newKey);
+      return null;
+    }
     if (!oldKey || stored !== fingerprintOf(oldKey)) throw wrongKey(files.current);
     await refuseIfServing(tx, now);
     if (keyFile) await saveKey(files.next, newKey);
@@ -83,10 +88,12 @@ async function refuseIfServing(tx: Tx, now: number): Promise<void> {
 
 async function resealAll(store: Store, tx: Tx, oldKey: string, newKey: string): Promise<number> {
   const [from, to] = [secretsUnder(oldKey), secretsUnder(newKey)];
+  const place = sql.raw(store.shared ? 'ctid' : 'rowid');
   let count = 0;
   for (const { table, column } of await textColumns(store, tx)) {
     const [rowsOf, field] = [sql.id(table), sql.id(column)];
-    const { rows } = await sql<Row>`select * from ${rowsOf} where ${field} like '%v1.%'`.execute(tx);
+    const { rows } =
+      await sql<Row>`select ${place} as row_place, * from ${rowsOf} where ${field} like '%v1.%'`.execute(tx);
     for (const row of rows) {
       const before = row[column] as string;
       let after = before;
@@ -100,7 +107,7 @@ async function resealAll(store: Store, tx: Tx, oldKey: string, newKey: string): 
         count++;
       }
       if (after !== before)
-        await sql`update ${rowsOf} set ${field} = ${after} where ${field} = ${before}`.execute(tx);
+        await sql`update ${rowsOf} set ${field} = ${after} where ${place} = ${row.row_place}`.execute(tx);
     }
   }
   return count;

@@ -10,6 +10,17 @@ import type { Migration } from './store/migrations.ts';
 import { openStore } from './store/opening.ts';
 import type { Store } from './store/store.ts';
 
+/** The folder that a backup is unpacked in. */
+export const RESTORING = 'restore-in-progress';
+
+/** A server would start afresh there, and take what was restored for leftovers. */
+export function refuseIfHalfRestored({ dataDir }: Config): void {
+  if (!existsSync(join(dataDir, RESTORING)) || existsSync(join(dataDir, 'aether.db'))) return;
+  throw new AetherError('bad_config', `A restore into ${dataDir} has not finished.`, {
+    remedy: 'Run `aether restore` again.',
+  });
+}
+
 export function refuseIfNoData({ databaseUrl, dataDir }: Config): void {
   if (databaseUrl || existsSync(join(dataDir, 'aether.db'))) return;
   throw new AetherError('bad_config', `There is no Aether data in ${dataDir}.`, { remedy: 'Give --data.' });

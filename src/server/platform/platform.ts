@@ -11,6 +11,7 @@ import { Jobs } from './jobs.ts';
 import { SERVER_LEASE } from './key-rotation.ts';
 import { Leases } from './leases.ts';
 import { createLog, type Log } from './log.ts';
+import { refuseIfHalfRestored } from './offline.ts';
 import { createOutboundGuard, type OutboundGuard } from './outbound-guard.ts';
 import { openSecrets, type Secrets } from './secrets.ts';
 import { readSetting } from './server-settings.ts';
@@ -18,6 +19,7 @@ import { openInProcess } from './shared-state/in-process.ts';
 import type { Bus, Counters, SharedState } from './shared-state/shared-state.ts';
 import { openBlobs } from './storage.ts';
 import type { Migration } from './store/migrations.ts';
+import { refuseWrongCopy } from './store/moves.ts';
 import { openStore } from './store/opening.ts';
 import type { Store } from './store/store.ts';
 import type { Clock } from './time.ts';
@@ -67,8 +69,10 @@ export async function openPlatform(
   try {
     await createDataDir(config.dataDir);
     if (purpose === 'server') closers.push(lockDirectory(config.dataDir));
+    refuseIfHalfRestored(config);
     const store = await openStore(config, migrations, log, now());
     closers.push(store.close);
+    await refuseWrongCopy(config, store.db);
     const leases = new Leases({ store, now, log });
     closers.push(() => leases.close());
     // Before the key is checked, so that a rotation either sees this server or is seen by it.

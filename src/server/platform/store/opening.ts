@@ -7,8 +7,6 @@ import { platformMigrations } from './schema.ts';
 import { openSqlite } from './sqlite.ts';
 import { createStore, type Store } from './store.ts';
 
-const MOVED = 'moved-to-postgres';
-
 /** The store that the settings name, migrated. */
 export async function openStore(
   config: Config,
@@ -21,7 +19,6 @@ export async function openStore(
     : openSqliteStore(join(config.dataDir, 'aether.db'));
   try {
     await migrate(store, [...platformMigrations, ...migrations], now);
-    await refuseIfMoved(store);
     return store;
   } catch (error) {
     await store.close();
@@ -37,16 +34,4 @@ function openSqliteStore(file: string): Store {
       remedy: 'Check that this user may write to it. If it is damaged, restore the directory from a backup.',
     });
   }
-}
-
-/** A server on the outdated copy would take the repositories and sandboxes that it does not know for leftovers. */
-export async function markAsMoved(store: Store): Promise<void> {
-  await store.db.insertInto('settings').values({ name: MOVED, value: 'true' }).execute();
-}
-
-async function refuseIfMoved({ db }: Store): Promise<void> {
-  if (!(await db.selectFrom('settings').select('name').where('name', '=', MOVED).executeTakeFirst())) return;
-  throw new AetherError('bad_config', "This installation's store has been moved to PostgreSQL.", {
-    remedy: 'Start the server with AETHER_DATABASE_URL.',
-  });
 }
