@@ -130,10 +130,7 @@ describeOnEachStore(
       expect((await rows('script', { least: '1' })).flat().map(Number).sort()).toEqual([11, 21]);
       expect(await notebook.outputs()).toEqual([]);
 
-      await admin.api.tables.replace(
-        { id: labels.id },
-        { body: 'city,label\nLyon,new\n' },
-      );
+      await admin.api.tables.replace({ id: labels.id }, { body: 'city,label\nLyon,new\n' });
       expect(await rows('joined')).toEqual([['new', 20]]);
     });
 

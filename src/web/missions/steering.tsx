@@ -14,7 +14,7 @@ import {
   Textarea,
   toastError,
 } from '../ui/index.ts';
-import { ALL, Choice } from './editing/choices.tsx';
+import { ALL, NamedChoice } from './editing/choices.tsx';
 import { closeUnlessKept } from './editing/discarding.ts';
 import { useRights } from './use-mission.ts';
 
@@ -115,7 +115,7 @@ function RetryDialog({
       onClose={onClose}
     >
       {!task && (
-        <Choice
+        <NamedChoice
           label="Task"
           items={mission.tasks.map(({ id, title }) => ({ id, name: title }))}
           value={taskId}
@@ -214,7 +214,7 @@ function SubmitDialog({ mission, task, onClose }: OnTask & { onClose(): void }):
       error={submit.error}
     >
       <StartingBranch task={task} />
-      <Choice
+      <NamedChoice
         label="Branch"
         items={branches.data?.items.map(({ name }) => ({ id: name, name }))}
         value={branch}

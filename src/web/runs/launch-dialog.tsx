@@ -11,13 +11,14 @@ import { hrefOf } from '../shell/index.ts';
 import {
   Button,
   Callout,
+  Choice,
   Dialog,
   Field,
   FormDialog,
   Kbd,
   Loaded,
+  namedOptions,
   openDialog,
-  Select,
   Textarea,
 } from '../ui/index.ts';
 import { editAgent } from './agent-dialog.tsx';
@@ -195,7 +196,7 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
       <div className={styles.choices}>
         <Choice
           label="Workspace"
-          items={workspaces}
+          options={namedOptions(workspaces)}
           value={workspace.id}
           onChange={(workspaceId) => change({ workspaceId, base: undefined })}
         />
@@ -203,21 +204,21 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
         <Choice
           label="Agent"
           hint={isChecking ? 'Looking for installed agents…' : undefined}
-          items={offers}
+          options={namedOptions(offers)}
           value={agent?.id ?? ''}
           onChange={(agentId) => change({ agentId, accountId: undefined })}
         />
         <Choice
           label="Mode"
           hint={MODE_VIEWS[mode].description}
-          items={modes.map((id) => ({ id, name: MODE_VIEWS[id].label }))}
+          options={namedOptions(modes.map((id) => ({ id, name: MODE_VIEWS[id].label })))}
           value={mode}
           onChange={(next) => change({ mode: next as RunMode })}
         />
         {agent?.accounts.some(({ id }) => id !== OWN_ACCOUNT) && (
           <Choice
             label="Login"
-            items={agent.accounts}
+            options={namedOptions(agent.accounts)}
             value={account?.id ?? ''}
             onChange={(accountId) => change({ accountId })}
           />
@@ -254,28 +255,6 @@ function LimitsNote({ limits }: { limits: RunLimits }): ReactNode {
   );
 }
 
-interface ChoiceProps {
-  label: string;
-  hint?: string;
-  items: { id: string; name: string }[];
-  value: string;
-  onChange(id: string): void;
-}
-
-function Choice({ label, hint, items, value, onChange }: ChoiceProps): ReactElement {
-  return (
-    <Field label={label} hint={hint}>
-      <Select value={value} onChange={(event) => onChange(event.target.value)}>
-        {items.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
-      </Select>
-    </Field>
-  );
-}
-
 interface BaseChoiceProps {
   workspace: Workspace;
   value: string | undefined;
@@ -285,6 +264,12 @@ interface BaseChoiceProps {
 function BaseChoice({ workspace, value = workspace.baseBranch, onChange }: BaseChoiceProps): ReactElement {
   const branches = useApi(api.workspaces.branches, { id: workspace.id, ...ALL });
   const names = new Set([...(branches.data?.items.map((branch) => branch.name) ?? []), value]);
-  const items = [...names].map((name) => ({ id: name, name }));
-  return <Choice label="Start from" items={items} value={value} onChange={onChange} />;
+  return (
+    <Choice
+      label="Start from"
+      options={[...names].map((name) => [name, name])}
+      value={value}
+      onChange={onChange}
+    />
+  );
 }

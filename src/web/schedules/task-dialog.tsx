@@ -4,8 +4,7 @@ import { parseSeconds } from '../../common/runs/amounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { HeadlessAgentChoice } from '../runs/index.ts';
 import { TimeLimitField } from '../runs/time-limit-field.tsx';
-import { Field, FormDialog, Input, openDialog, Textarea } from '../ui/index.ts';
-import { Choice, type Option } from './choice.tsx';
+import { Choice, Field, FormDialog, Input, type Option, openDialog, Textarea } from '../ui/index.ts';
 import styles from './schedules.module.css';
 
 const tasks = api['saved-tasks'];

@@ -1,8 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { ScheduleSettings } from '../../common/operations/schedules.ts';
 import { api, useApi } from '../api/index.ts';
-import { ErrorCallout, Field, Input, useDebounced } from '../ui/index.ts';
-import { Choice, type Option } from './choice.tsx';
+import { Choice, ErrorCallout, Field, Input, type Option, useDebounced } from '../ui/index.ts';
 import { cronOf, REPEATS, type Recurrence, recurrenceOf } from './presets.ts';
 import styles from './schedules.module.css';
 import { momentIn } from './states.tsx';

@@ -13,6 +13,7 @@
  *   const theme = useTheme(); useEffect(() => paint(readColor('--chart-1')), [theme])
  */
 export { Button, IconButton } from './button.tsx';
+export { Choice, namedOptions, type Option } from './choice.tsx';
 export { cx } from './class-names.ts';
 export { CopyButton, CopyField, copyText } from './copy.tsx';
 export { Dialog, FormDialog, Modal, ModalTitle } from './dialog.tsx';

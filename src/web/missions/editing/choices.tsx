@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { api, useApi } from '../../api/index.ts';
-import { Field, Select } from '../../ui/index.ts';
+import { Choice, namedOptions } from '../../ui/index.ts';
 
 export const ALL = { limit: 500 };
 
@@ -18,29 +18,12 @@ interface ChoiceProps {
   disabled?: boolean;
 }
 
-export function Choice(
-  props: ChoiceProps & { label: string; items: Named[] | undefined; hint?: string },
-): ReactElement {
-  const { label, items = [], hint, value, onChange, blank, disabled } = props;
-  return (
-    <Field label={label} hint={hint}>
-      <Select
-        value={value}
-        required={!blank}
-        disabled={disabled}
-        onChange={(event) => onChange(event.target.value)}
-      >
-        <option value="" disabled={!blank}>
-          {blank ?? 'Choose…'}
-        </option>
-        {items.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
-      </Select>
-    </Field>
-  );
+export function NamedChoice({
+  items,
+  blank,
+  ...rest
+}: ChoiceProps & { label: string; items: Named[] | undefined; hint?: string }): ReactElement {
+  return <Choice {...rest} required={!blank} options={[['', blank ?? 'Choose…'], ...namedOptions(items)]} />;
 }
 
 export function WorkspaceChoice({
@@ -51,5 +34,5 @@ export function WorkspaceChoice({
     ({ actions, empty }) => actions.includes(needs) && !empty,
   );
   const hint = items?.length === 0 ? 'You have none yet. Add one under Workspaces.' : undefined;
-  return <Choice label="Workspace" items={items} hint={hint} {...props} />;
+  return <NamedChoice label="Workspace" items={items} hint={hint} {...props} />;
 }

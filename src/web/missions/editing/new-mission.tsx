@@ -6,7 +6,7 @@ import { api, useAction, useApi } from '../../api/index.ts';
 import { HeadlessAgentChoice } from '../../runs/index.ts';
 import { hrefOf } from '../../shell/index.ts';
 import { Field, FormDialog, Input, openDialog, SegmentedControl, Textarea } from '../../ui/index.ts';
-import { ALL, Choice, WorkspaceChoice } from './choices.tsx';
+import { ALL, NamedChoice, WorkspaceChoice } from './choices.tsx';
 import { closeUnlessKept } from './discarding.ts';
 import styles from './editing.module.css';
 import { VerifyField } from './settings-dialog.tsx';
@@ -107,5 +107,5 @@ function DocumentChoice(props: { value: string; onChange(id: string): void }): R
     items?.length === 0
       ? 'You may edit none yet. Write one in the Library.'
       : 'Its tasks link to its passages and decisions.';
-  return <Choice label="Document" items={items} hint={hint} {...props} />;
+  return <NamedChoice label="Document" items={items} hint={hint} {...props} />;
 }

@@ -6,7 +6,7 @@ import { formatSeconds, parseSeconds } from '../../../common/runs/amounts.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
 import { HeadlessAgentChoice } from '../../runs/index.ts';
 import { Checkbox, Field, FormDialog, Input, openDialog, Textarea } from '../../ui/index.ts';
-import { ALL, Choice, WorkspaceChoice } from './choices.tsx';
+import { ALL, NamedChoice, WorkspaceChoice } from './choices.tsx';
 import styles from './editing.module.css';
 import { useEdit } from './use-edit.tsx';
 
@@ -145,7 +145,13 @@ function TargetChoice({
     .filter((name) => name && !isReservedBranch(name))
     .map((name) => ({ id: name, name }));
   return (
-    <Choice label={LABELS.target} blank="The base branch" items={items} value={target} onChange={onChange} />
+    <NamedChoice
+      label={LABELS.target}
+      blank="The base branch"
+      items={items}
+      value={target}
+      onChange={onChange}
+    />
   );
 }
 
