@@ -137,7 +137,7 @@ export function compose(platform: Platform): Composition {
 
   modules.push(createLinks({ ...base, registry, rooms, queries, attachments, dashboards }));
 
-  modules.push(createSso({ platform, gate }));
+  modules.push(createSso(base));
 
   modules.push(createOperating(platform, gate));
   modules.push(createMcp({ platform, gate, registry }));

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Provider } from '../../src/common/operations/sso.ts';
 import { type GitHubStandIn, startGitHub } from '../support/github/stand-in.ts';
-import { firstAdmin, type Person } from '../support/people.ts';
+import { addMember, firstAdmin, type Person } from '../support/people.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeWith } from '../support/suites.ts';
 import { finish } from './trips.ts';
@@ -54,6 +54,12 @@ describeWith(['openssl'], 'signing in with GitHub', () => {
     await expect(signIn(account)).rejects.toThrow('colleague is not among');
     const { items } = await admin.api.audit.list({ operation: 'sso.signIn', outcome: 'refused' });
     expect(items[0].actor.email).toBe('colleague@other.test');
+  });
+
+  test("of several addresses, a member's counts first, so that they get no second account", async () => {
+    const { email } = await addMember(admin);
+    const account = github.addAccount('several', ['primary@example.com', email]);
+    expect(await signIn(account)).toMatchObject({ outcome: 'address_unproven', email });
   });
 
   test('an unverified address is no address', async () => {

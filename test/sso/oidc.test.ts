@@ -18,6 +18,7 @@ const refusal = (message: string, code = 'forbidden') => ({
   code,
   message: expect.stringContaining(message),
 });
+const TAKE_OVER = { claim: 'account' };
 const verified = (email: string, more = {}) => ({
   email,
   email_verified: true,
@@ -64,6 +65,10 @@ describeOnEachStore('signing in through OpenID Connect', (store) => {
     finish(server.url, await travel(api.identities.link({ providerId: id }), sub, claims));
   const invite = async (by, email: string) =>
     joinBy((await by.api.invites.create({ role: 'member' })).link, { name: 'Invited Member', email });
+  const groupsOf = async (id: string) =>
+    (await admin.api.groups.list({})).items
+      .filter(({ memberIds }) => memberIds.includes(id))
+      .map(({ name }) => name);
   const lastEntry = async () => (await admin.api.audit.list({ operation: 'sso.signIn', limit: 1 })).items[0];
 
   test('a verified address at a listed domain joins, and stays who it is when it changes', async () => {
@@ -91,7 +96,83 @@ describeOnEachStore('signing in through OpenID Connect', (store) => {
   test("a member's address opens their account only if it is verified", async () => {
     const { id, email } = await addMember(admin);
     await expect(signIn(own, 'b', { email })).rejects.toMatchObject(refusal('does not vouch'));
-    expect((await signIn(own, 'b', verified(email))).me.id).toBe(id);
+    expect((await signIn(own, 'b', verified(email), TAKE_OVER)).me.id).toBe(id);
+    expect(await lastEntry()).toMatchObject({ outcome: 'done', details: { provider: 'Own' } });
+  });
+
+  test("a colleague who typed an address does not share the account of its owner at the org's provider", async () => {
+    const email = 'chief@example.com';
+    const squatter = await invite(admin, email);
+    expect(await signIn(own, 'chief', verified(email))).toEqual({
+      outcome: 'address_unproven',
+      email,
+      orgs: [admin.org],
+    });
+    expect((await signIn(own, 'chief', undefined, TAKE_OVER)).me).toMatchObject({
+      hasPassword: false,
+      emailProven: false,
+    });
+    await expect(squatter.api.auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
+  });
+
+  test("an address's owner can leave behind the account that another org made with it", async () => {
+    const email = 'claimed@example.com';
+    const made = await signIn(theirs, 'claimed', verified(email));
+    expect((await signIn(shared, 'real', verified(email))).orgs).toEqual([outsider.org]);
+    const { me } = await signIn(shared, 'real', undefined, { claim: 'address' });
+    expect(me).toMatchObject({ email, org: admin.org, otherOrgs: [], emailProven: true });
+    expect(me.id).not.toBe(made.me.id);
+    expect((await signIn(theirs, 'claimed')).me).toMatchObject({
+      id: made.me.id,
+      email: expect.stringMatching(/^claimed@\w+\.invalid$/),
+    });
+    await expect(signIn(theirs, 'again', verified(email), { claim: 'address' })).rejects.toMatchObject(
+      refusal("not that org's alone"),
+    );
+  });
+
+  test('an invite to an address is taken up through a provider, once, and only if that is verified', async () => {
+    const email = 'contractor@other.test';
+    await admin.api.invites.create({ role: 'admin', email });
+    await expect(signIn(own, 'hired', { email })).rejects.toMatchObject(refusal('has not verified'));
+    await expect(signIn(theirs, 'hired', verified(email))).rejects.toMatchObject(refusal('not a member'));
+    const { me } = await signIn(own, 'hired');
+    expect(me.role).toBe('admin');
+    await admin.api.members.remove({ id: me.id });
+    await expect(signIn(own, 'hired')).rejects.toMatchObject(refusal('not a member'));
+    await admin.api.invites.create({ role: 'member', email });
+    expect((await signIn(own, 'hired')).me).toMatchObject({ id: me.id, role: 'member' });
+  });
+
+  test('a removed member does not get round their removal with a new account', async () => {
+    const { id, email } = await addMember(admin);
+    await admin.api.members.remove({ id });
+    for (const claim of ['account', 'address'])
+      expect((await signIn(shared, 'gone', verified(email), { claim })).outcome).toBe('waiting');
+  });
+
+  test('turning a provider off signs its users out, and deleting it takes back its groups alone', async () => {
+    const second = await startOidc([(await admin.api.sso.list({})).redirectUri]);
+    onTestFinished(second.stop);
+    const { id: provider } = await admin.api.sso.create({ name: 'Old', ...second.settings });
+    await admin.api.sso.admit({ provider, domains: ['example.com'], syncGroups: true });
+    second.people.set('a', verified('old@example.com', { groups: ['Old team', 'Kept team'] }));
+    async function enter() {
+      const { url, secret } = await start({ id: provider });
+      return finish(server.url, { callback: await second.visit(url, { sub: 'a' }), secret });
+    }
+    const [user, bystander] = [await enter(), await signIn(own, 'by', verified('by@example.com'))];
+    await admin.api.sso.admit({ provider, enabled: false });
+    await expect(user.api.auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
+    expect((await bystander.api.auth.me({})).id).toBe(bystander.me.id);
+
+    await admin.api.sso.admit({ provider, enabled: true });
+    const back = await enter();
+    const kept = (await admin.api.groups.list({})).items.find(({ name }) => name === 'Kept team');
+    await admin.api.groups.addMember({ id: kept.id, memberId: user.me.id });
+    await admin.api.sso.delete({ provider });
+    await expect(back.api.auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
+    expect(await groupsOf(user.me.id)).toEqual(['Everyone', 'Kept team']);
   });
 
   test("an org's provider opens no platform admin's account, nor another org's, and promotes nobody", async () => {
@@ -106,18 +187,24 @@ describeOnEachStore('signing in through OpenID Connect', (store) => {
   });
 
   test("joining a second org ends what the first one's provider opened", async () => {
-    const { email } = await addMember(admin);
-    const bound = await signIn(own, 'f', verified(email));
+    const member = await addMember(admin);
+    const { email } = member;
+    await link(member, own, 'f', verified(email));
+    const bound = await signIn(own, 'f');
     await expect(link(bound, shared, 'f')).rejects.toMatchObject(refusal('bound to one org'));
     await invite(outsider, email);
     await expect(bound.api.auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
     await expect(signIn(own, 'f')).rejects.toMatchObject(refusal("not that org's alone"));
   });
 
-  test('a removed member can come back through their old org, but not once they have been in another', async () => {
-    const { id, email } = await addMember(admin);
-    await signIn(own, 'left', verified(email));
+  test('a removed member comes back only if approved, and not once they have been in another org', async () => {
+    const member = await addMember(admin);
+    const { id, email } = member;
+    await link(member, own, 'left', verified(email));
     await admin.api.members.remove({ id });
+    expect(await signIn(own, 'left')).toEqual({ outcome: 'waiting', org: admin.org });
+    const request = (await admin.api.newcomers.list({})).items.find((each) => each.email === email);
+    await admin.api.newcomers.approve({ id: request.id });
     expect((await signIn(own, 'left')).me.id).toBe(id);
     await admin.api.members.remove({ id });
     await invite(outsider, email);
@@ -132,9 +219,12 @@ describeOnEachStore('signing in through OpenID Connect', (store) => {
     onTestFinished(() => outsider.api.sso.admit({ provider: shared.id, enabled: false }));
     await link(squatter, shared, 'squatter', verified('squatter@other.test'));
 
-    expect(await signIn(shared, 'owner', verified(email))).toEqual({ outcome: 'address_unproven', email });
+    expect(await signIn(shared, 'owner', verified(email))).toMatchObject({
+      outcome: 'address_unproven',
+      email,
+    });
     expect((await squatter.api.auth.me({})).id).toBe(squatter.id);
-    expect((await signIn(shared, 'owner', undefined, { takeOver: true })).me).toMatchObject({
+    expect((await signIn(shared, 'owner', undefined, TAKE_OVER)).me).toMatchObject({
       email,
       org: admin.org,
     });
@@ -148,11 +238,10 @@ describeOnEachStore('signing in through OpenID Connect', (store) => {
   });
 
   test("a shared provider promotes the configured address, but takes over no platform admin's", async () => {
-    const takeOver = { takeOver: true };
-    expect((await signIn(shared, 'op', verified('operator@example.com'), takeOver)).me.platformAdmin).toBe(
+    expect((await signIn(shared, 'op', verified('operator@example.com'), TAKE_OVER)).me.platformAdmin).toBe(
       true,
     );
-    await expect(signIn(shared, 'g', verified(admin.email), takeOver)).rejects.toMatchObject(
+    await expect(signIn(shared, 'g', verified(admin.email), TAKE_OVER)).rejects.toMatchObject(
       refusal('unproven'),
     );
   });
@@ -173,24 +262,18 @@ describeOnEachStore('signing in through OpenID Connect', (store) => {
     expect((await signIn(shared, 'h', undefined, unnamed)).me.org).toEqual(admin.org);
   });
 
-  test('groups follow the claim, and stay when there is none', async () => {
+  test('groups follow the claim, and stay only when it cannot be read', async () => {
     const staged = await admin.api.groups.create({ name: 'Staged' });
     await admin.api.groups.stage({ id: staged.id, emails: ['i@example.com'] });
-    async function groupsAfter(groups?: string[]) {
+    async function groupsAfter(groups?: unknown[]) {
       const { me } = await signIn(own, 'i', verified('i@example.com', { groups }));
-      const rows = await server.platform.store.db
-        .selectFrom('group_members')
-        .innerJoin('groups', 'id', 'group_id')
-        .select('name')
-        .where('user_id', '=', me.id)
-        .execute();
-      return rows.map(({ name }) => name).sort();
+      return (await groupsOf(me.id)).sort();
     }
     expect(await groupsAfter(['Data'])).toEqual(['Data', 'Everyone', 'Staged']);
-    expect(await groupsAfter()).toEqual(['Data', 'Everyone', 'Staged']);
+    expect(await groupsAfter([{ id: 1 }])).toEqual(['Data', 'Everyone', 'Staged']);
     const [skipped] = (await admin.api.audit.list({ operation: 'sso.syncGroups', limit: 1 })).items;
     expect(skipped).toMatchObject({ actor: { email: 'i@example.com' }, outcome: 'failed' });
-    expect(await groupsAfter([])).toEqual(['Everyone', 'Staged']);
+    expect(await groupsAfter()).toEqual(['Everyone', 'Staged']);
   });
 
   test("an identity is linked to one account, and an account's last way in stays", async () => {

@@ -76,6 +76,11 @@ const redirectUri = z.string().describe('The address to register with the provid
 const org = z.object({ id, name: z.string() });
 const choice = z.object({ id, name: z.string(), kind });
 
+const claim = z
+  .enum(['account', 'address'])
+  .describe('If an account has the address unproven: take that account over, or only its address');
+export type Claim = z.infer<typeof claim>;
+
 const departure = z.object({
   url: z.string().describe('Where to send the browser'),
   state: z.string(),
@@ -130,10 +135,7 @@ const sso = noun('sso', {
       providerId: id,
       orgId: id.optional(),
       returnTo: z.string().max(8000).default('/').describe('A path on this site'),
-      takeOver: z
-        .boolean()
-        .default(false)
-        .describe('End every other way into an account that has this address unproven'),
+      claim: claim.optional(),
     }),
     output: departure,
     cli: false,
@@ -149,7 +151,7 @@ const sso = noun('sso', {
       z.object({ outcome: z.enum(['signed_in', 'linked']), returnTo: z.string() }),
       z.object({ outcome: z.literal('waiting'), org }),
       z.object({ outcome: z.literal('choose_org'), orgs: z.array(org) }),
-      z.object({ outcome: z.literal('address_unproven'), email: z.string() }),
+      z.object({ outcome: z.literal('address_unproven'), email: z.string(), orgs: z.array(org) }),
     ]),
     cli: false,
   },

@@ -20,13 +20,14 @@ import { createTrash } from './resources/trash.ts';
 import { watchChannel } from './resources/watching.ts';
 
 export { callerFor } from './accounts/credentials.ts';
-export { isGovernedBy } from './accounts/custody.ts';
+export { evictHolders, isGovernedBy } from './accounts/custody.ts';
 export { gitIdentityOf, setGitIdentity } from './accounts/git-identities.ts';
 export { applyStaged, syncGroups } from './accounts/group-members.ts';
 export { SHARED } from './accounts/identities.ts';
+export { orgsInviting, spendInviteTo } from './accounts/invitees.ts';
 export type { InviteMailer } from './accounts/invites.ts';
 export { addMember, createUser } from './accounts/joining.ts';
-export { recordProvenAddress } from './accounts/proof.ts';
+export { recordProvenAddress, releaseAddress } from './accounts/proof.ts';
 export { createRecoveryLink } from './accounts/recovery.ts';
 export { membershipOf, startSession } from './accounts/sessions.ts';
 export { createSetupLink, type FirstAdmin, setUpFirstAdmin } from './accounts/setup.ts';

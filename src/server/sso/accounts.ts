@@ -1,21 +1,27 @@
 // Which account a person at a provider is, and whether that provider may open it.
 import { AetherError } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
+import type { Claim } from '../../common/operations/sso.ts';
 import {
   addMember,
   applyStaged,
   createUser,
+  evictHolders,
   isGovernedBy,
   recordProvenAddress,
+  releaseAddress,
   SHARED,
+  spendInviteTo,
 } from '../access/index.ts';
 import type { Db, Platform, Tx } from '../platform/index.ts';
-import type { Person } from './protocol.ts';
+import { type Person, vouchedAddressOf } from './protocol.ts';
 import type { ProviderRow } from './tables.ts';
 
 export interface Visitor {
   provider: ProviderRow;
   person: Person;
+  /** What they chose, if an account has their address unproven. */
+  claim?: Claim | undefined;
 }
 
 export interface Account {
@@ -29,7 +35,7 @@ export interface Account {
 
 const LINK_IT = 'Sign in another way, and link this provider in Settings, under Profile.';
 
-/** Undefined for someone new. Throws if the account that they would be is closed to this provider. */
+/** Undefined for someone who needs a new one. Throws if the account that they would be is closed to this provider. */
 export async function accountOf(db: Db, visitor: Visitor): Promise<Account | undefined> {
   const { provider, person } = visitor;
   const linkedId = await linkedUserId(db, visitor);
@@ -50,12 +56,12 @@ export async function accountOf(db: Db, visitor: Visitor): Promise<Account | und
 
   if (!person.verified)
     throw refusal(`${email} has an account, and ${provider.name} does not vouch that the address is yours.`);
-  const isContested = isShared && user.email_proven_at === null;
+  const isContested = user.email_proven_at === null;
   if (isContested && user.platform_admin) throw refusal(`${email} is a platform admin's unproven address.`);
-  // An address can be given to someone else.
-  if (!isContested && (await hasIdentityAt(db, provider, userId)))
+  // An address can be given to someone else. An org's provider proves none, so there the link is what tells.
+  if (!(isShared && isContested) && (await hasIdentityAt(db, provider, userId)))
     throw refusal(`${email} is linked to another identity at ${provider.name}.`);
-  return { userId, email, orgIds, isContested };
+  return isContested && visitor.claim === 'address' ? undefined : { userId, email, orgIds, isContested };
 }
 
 function refusal(cause: string): AetherError {
@@ -67,7 +73,8 @@ export function ungoverned({ name }: ProviderRow): AetherError {
     'forbidden',
     `${name} belongs to one org, and this account is not that org's alone.`,
     {
-      remedy: 'A platform admin, or a member of another org, signs in with a password or a shared provider.',
+      remedy:
+        'A platform admin, or a member of another org, signs in with a password or a shared provider. Someone in no org needs an invite link.',
     },
   );
 }
@@ -112,8 +119,9 @@ export async function attach(
   { userId, email, isContested }: Omit<Account, 'orgIds'>,
 ): Promise<void> {
   const { realm, issuer } = provider;
+  if (isContested) await evictHolders(tx, userId);
   if (person.verified && person.email === email) {
-    if (realm === SHARED) await recordProvenAddress(platform, tx, { userId, holdsAccount: !isContested });
+    if (realm === SHARED) await recordProvenAddress(platform, tx, { userId, holdsAccount: true });
     else await applyStaged(platform, tx, { userId, orgId: realm });
   }
   const seen = { provider_name: provider.name, label: person.label, last_used_at: platform.now() };
@@ -131,12 +139,16 @@ export async function enrol(
   visitor: Visitor,
   { account, orgId }: { account: Account | undefined; orgId: string },
 ): Promise<string> {
-  const { name } = visitor.person;
+  const { name, verified } = visitor.person;
   const email = account?.email ?? addressOf(visitor);
+  if (!account && visitor.claim === 'address' && verified) await releaseAddress(platform, tx, email);
   const userId =
     account?.userId ?? (await createUser(tx, { name, email, passwordHash: null }, platform.now()));
-  if (!account?.orgIds.includes(orgId))
-    await addMember(tx, { userId, orgId, role: 'member' }, platform.now());
+  if (!account?.orgIds.includes(orgId)) {
+    const invitee = vouchedAddressOf(visitor.person);
+    const role = invitee && (await spendInviteTo(tx, { email: invitee, orgId }, platform.now()));
+    await addMember(tx, { userId, orgId, role: role || 'member' }, platform.now());
+  }
   await attach(platform, tx, visitor, { userId, email, isContested: account?.isContested ?? false });
   return userId;
 }

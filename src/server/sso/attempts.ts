@@ -1,7 +1,7 @@
 // A browser's trip to a provider and back. The browser keeps a secret, which is also PKCE's verifier.
 import { Hono } from 'hono';
 import { AetherError } from '../../common/errors.ts';
-import type { Departure } from '../../common/operations/sso.ts';
+import type { Claim, Departure } from '../../common/operations/sso.ts';
 import { originOfOrg } from '../access/index.ts';
 import { arrivalOf, digestOf, type HttpEnv, MINUTE, newSecret, type Platform } from '../platform/index.ts';
 import { protocolOf } from './protocols.ts';
@@ -13,7 +13,7 @@ export interface Intent {
   /** Unknown when a shared provider is used from a page that is no org's. */
   orgId?: string | undefined;
   returnTo: string;
-  takeOver?: boolean;
+  claim?: Claim | undefined;
   /** Whether the browser began at the org's own host, where its secret is and its cookie must go. */
   isAtOrgHost: boolean;
   /** Set when a member links an identity. */

@@ -12,9 +12,10 @@ export function personOf(token: Claims & { sub: string }, userInfo: Claims, grou
   const addresses = [token, userInfo].map((claims) => addressIn(claims, all)).filter(({ email }) => email);
   const { email, verified = false } = addresses.find((each) => each.verified) ?? addresses[0] ?? {};
   const label = email ?? (lineOf(all.preferred_username) || lineOf(token.sub));
-  const groups = overflows(all, groupsClaim)
-    ? undefined
-    : (groupsIn(token, groupsClaim) ?? groupsIn(userInfo, groupsClaim));
+  // Many providers leave the claim out for someone who is in no group.
+  const list = [claimIn(token, groupsClaim) ?? claimIn(userInfo, groupsClaim) ?? []].flat();
+  const isWhole = !overflows(all, groupsClaim) && list.every((group) => typeof group === 'string');
+  const groups = isWhole ? list : undefined;
   return { subject: token.sub, name: lineOf(all.name) || lineOf(label), label, email, verified, groups };
 }
 
@@ -37,8 +38,6 @@ function overflows(claims: Claims, name: string): boolean {
 }
 
 /** A name may hold dots, as Auth0's do, or be a path, as Keycloak's are. */
-function groupsIn(claims: Claims, name: string): string[] | undefined {
-  const value = claims[name] ?? name.split('.').reduce<unknown>((inner, key) => Object(inner)[key], claims);
-  const list = [value].flat();
-  return list.every((group) => typeof group === 'string') ? list : undefined;
+function claimIn(claims: Claims, name: string): unknown {
+  return claims[name] ?? name.split('.').reduce<unknown>((inner, key) => Object(inner)[key], claims);
 }

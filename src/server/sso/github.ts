@@ -60,7 +60,16 @@ export function github(platform: Platform): Protocol {
         api.list('/user/orgs', organisations),
       ]);
       const verified = emails.filter((each) => each.verified);
+      const members = await platform.store.db
+        .selectFrom('members')
+        .innerJoin('users', 'users.id', 'user_id')
+        .select('email')
+        .where('org_id', 'in', arrival.orgIds)
+        .where('email', 'in', ['', ...verified.map((each) => each.email)])
+        .orderBy('joined_at')
+        .execute();
       const { email } =
+        members[0] ??
         verified.find((each) => isAtDomain(each.email, arrival.domains)) ??
         verified.find((each) => each.primary) ??
         verified[0] ??

@@ -1,6 +1,7 @@
 import { DAY, HOUR, type Job, type Module, type Platform } from '../platform/index.ts';
 import { returnRoutes } from './attempts.ts';
 import { identityHandlers } from './identities.ts';
+import { watchRemovals } from './leavers.ts';
 import { newcomerHandlers } from './newcomers.ts';
 import type { Parts } from './parts.ts';
 import { providerHandlers } from './providers.ts';
@@ -11,6 +12,7 @@ export { ssoMigrations } from './tables.ts';
 const WAITING_MS = 30 * DAY;
 
 export function createSso(parts: Parts): Module {
+  watchRemovals(parts);
   return {
     handlers: [
       ...providerHandlers(parts.platform),

@@ -13,18 +13,19 @@ const MOST_WAITING = 500;
 
 interface Applicant extends Person {
   email: string;
-  /** Whether they agreed to take over an account that has their address unproven. */
-  takeOver: boolean;
+  claim: Visitor['claim'];
 }
 
-export function askToJoin(
-  { platform, gate }: Parts,
-  visitor: Visitor,
-  orgId: string,
-  takeOver: boolean,
-): Promise<void> {
+export function askToJoin({ platform, gate }: Parts, visitor: Visitor, orgId: string): Promise<void> {
   const { subject, name, label, verified } = visitor.person;
-  const applicant: Applicant = { subject, name, label, verified, email: addressOf(visitor), takeOver };
+  const applicant: Applicant = {
+    subject,
+    name,
+    label,
+    verified,
+    email: addressOf(visitor),
+    claim: visitor.claim,
+  };
   const key = { org_id: orgId, provider_id: visitor.provider.id, subject };
   const asked = { person: JSON.stringify(applicant), asked_at: platform.now() };
   return platform.store.transact(async (tx) => {
@@ -75,10 +76,10 @@ export function newcomerHandlers({ platform }: Parts): Handler[] {
       run: ({ input, caller: { orgId }, transact, audit }) =>
         transact(async (tx) => {
           const visitor = await take(tx, input.id, orgId);
-          const { email, takeOver } = visitor.person;
+          const { email } = visitor.person;
           audit({ email, provider: visitor.provider.name });
           const account = await accountOf(tx, visitor);
-          if (account?.isContested && !takeOver)
+          if (account?.isContested && !visitor.claim)
             throw new AetherError('conflict', `${email} has got an account since they asked.`, {
               remedy: 'Have them sign in again.',
             });
@@ -113,5 +114,6 @@ async function take(tx: Tx, id: string, orgId: string): Promise<Visitor & { pers
     .selectAll()
     .where('id', '=', row.provider_id)
     .executeTakeFirstOrThrow();
-  return { provider, person: JSON.parse(row.person) };
+  const person: Applicant = JSON.parse(row.person);
+  return { provider, person, claim: person.claim };
 }

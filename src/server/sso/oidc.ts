@@ -67,7 +67,7 @@ export function oidc(platform: Platform): Protocol {
         );
         const token = tokens.claims() as client.IDToken;
         const person = personOf(token, {}, provider.groups_claim);
-        const isWhole = person.verified && token.name && (person.groups || !wantsGroups);
+        const isWhole = person.verified && token.name && (person.groups?.length || !wantsGroups);
         if (isWhole || !configuration.serverMetadata().userinfo_endpoint) return person;
         const userInfo = await client.fetchUserInfo(configuration, tokens.access_token, token.sub);
         return personOf(token, userInfo, provider.groups_claim);

@@ -13,7 +13,7 @@ export interface Person {
   label: string;
   email?: string | undefined;
   verified: boolean;
-  /** Undefined if the provider did not say, which is not to say that they have none. */
+  /** Undefined if the provider's list is cut short or unreadable. */
   groups?: string[] | undefined;
   /** In lower case. */
   github?: { login: string; orgs: string[] };
@@ -31,7 +31,8 @@ export interface Trip {
 export interface Arrival extends Trip {
   query: URLSearchParams;
   peer: Peer | undefined;
-  /** Of several addresses, one at these domains is preferred. */
+  /** Of several addresses, a member's of these orgs is preferred, and then one at these domains. */
+  orgIds: string[];
   domains: string[];
   wantsGroups: boolean;
 }
@@ -59,6 +60,10 @@ export function lineOf(text: unknown): string {
     .replace(/\p{Cc}+/gu, ' ')
     .trim()
     .slice(0, MAX_NAME_LENGTH);
+}
+
+export function vouchedAddressOf({ email, verified }: Person): string | undefined {
+  return verified ? email : undefined;
 }
 
 export function isAtDomain(email: string, domains: string[]): boolean {

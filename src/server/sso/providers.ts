@@ -19,6 +19,7 @@ import {
 import { admissionOf, changeAdmission, doorsOf } from './admissions.ts';
 import { redirectUriOf } from './attempts.ts';
 import { protocolOf } from './protocols.ts';
+import { endSignIns, undoGroupSync } from './retiring.ts';
 import type { ProviderRow } from './tables.ts';
 
 const { sso, 'shared-sso': sharedSso } = operations;
@@ -46,8 +47,12 @@ export function providerHandlers(platform: Platform): Handler[] {
         needs: () => need,
         run: ({ input, caller, transact, audit }) =>
           transact(async (tx) => {
-            const { id, name } = await find(tx, [realmOf(caller)], input.provider);
+            const row = await find(tx, [realmOf(caller)], input.provider);
+            const { id, name } = row;
             audit({ targetId: id, name });
+            for (const { org } of await doorsOf(tx, id))
+              await endSignIns(platform, tx, row, { ...caller, orgId: org.id });
+            await undoGroupSync(platform, tx, id);
             await tx.deleteFrom('sso_providers').where('id', '=', id).execute();
             return DONE;
           }),
@@ -83,11 +88,14 @@ export function providerHandlers(platform: Platform): Handler[] {
     implement(sso.admit, {
       effect: 'write',
       needs: () => ORG_ADMIN,
-      run: ({ input: { provider, ...change }, caller: { orgId }, transact, audit }) =>
+      run: ({ input: { provider, ...change }, caller, transact, audit }) =>
         transact(async (tx) => {
+          const { orgId } = caller;
           await platform.store.lock(tx, `sso-admissions:${orgId}`);
           const row = await find(tx, [orgId, SHARED], provider);
           audit({ targetId: row.id, name: row.name, ...change });
+          if (change.enabled === false && (await admissionOf(tx, row, orgId)).enabled)
+            await endSignIns(platform, tx, row, caller);
           return { ...providerOf(row), ...(await changeAdmission(tx, row, orgId, change)) };
         }),
     }),

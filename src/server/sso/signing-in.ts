@@ -111,10 +111,11 @@ async function finish(parts: Parts, call: FinishCall): Promise<Finish> {
       verifier: secret,
       query: back.searchParams,
       peer: call.peer,
+      orgIds: doors.map(({ org }) => org.id),
       domains: doors.flatMap(({ domains }) => domains),
       wantsGroups: doors.some((door) => door.syncGroups),
     });
-    if (!link) return await signIn(parts, call, { provider, person }, attempt);
+    if (!link) return await signIn(parts, call, { provider, person, claim: attempt.claim }, attempt);
     await finishLink(parts, { provider, person }, link);
     return { outcome: 'linked', returnTo };
   } catch (error) {
@@ -125,12 +126,12 @@ async function finish(parts: Parts, call: FinishCall): Promise<Finish> {
 async function signIn(parts: Parts, call: FinishCall, visitor: Visitor, attempt: Attempt): Promise<Finish> {
   const { platform } = parts;
   const { provider } = visitor;
-  const first = await judge(platform.store.db, visitor, attempt);
-  if (first.outcome === 'waiting') await askToJoin(parts, visitor, first.org.id, attempt.takeOver ?? false);
+  const first = await judge(platform.store.db, visitor, attempt, platform.now());
+  if (first.outcome === 'waiting') await askToJoin(parts, visitor, first.org.id);
   if (first.outcome !== 'signed_in') return first;
 
   await startSession(platform, call, SIGN_IN, async (tx) => {
-    const verdict = await judge(tx, visitor, attempt);
+    const verdict = await judge(tx, visitor, attempt, platform.now());
     if (verdict.outcome !== 'signed_in')
       throw new AetherError('conflict', 'Your access changed while you signed in.', { remedy: 'Try again.' });
     const { account, org } = verdict;
@@ -142,7 +143,7 @@ async function signIn(parts: Parts, call: FinishCall, visitor: Visitor, attempt:
     if (!account?.orgIds.includes(org.id)) await note('sso.join');
 
     await followGroups(parts, tx, visitor, userId);
-    return { userId, orgId: org.id, boundToOrg: provider.realm !== SHARED };
+    return { userId, orgId: org.id, boundToOrg: provider.realm !== SHARED, provider: provider.name };
   });
   return { outcome: 'signed_in', returnTo: attempt.returnTo };
 }

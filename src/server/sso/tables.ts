@@ -29,6 +29,7 @@ declare module '../platform/index.ts' {
       intent: string;
       expires_at: number;
     };
+    sso_leavers: { user_id: string; org_id: string; email: string };
     /** `person` is what the provider said of them, as JSON. */
     sso_newcomers: {
       id: string;
@@ -46,6 +47,7 @@ export type ProviderRow = Selectable<Tables['sso_providers']>;
 export const ssoMigrations: Migration[] = [
   { name: 'sso/1-providers', up: createProviders },
   { name: 'sso/2-newcomers', up: createNewcomers },
+  { name: 'sso/3-leavers', up: createLeavers },
 ];
 
 async function createProviders({ schema }: Tx): Promise<void> {
@@ -96,4 +98,16 @@ async function createNewcomers({ schema }: Tx): Promise<void> {
     .addUniqueConstraint('sso_newcomers_by_subject', ['provider_id', 'org_id', 'subject'])
     .execute();
   await schema.createIndex('sso_newcomers_by_org').on('sso_newcomers').column('org_id').execute();
+}
+
+async function createLeavers({ schema }: Tx): Promise<void> {
+  await schema
+    .createTable('sso_leavers')
+    .addColumn('user_id', 'text', ownedBy('users.id'))
+    .addColumn('org_id', 'text', ownedBy('orgs.id'))
+    .addColumn('email', 'text', required)
+    .addPrimaryKeyConstraint('sso_leavers_key', ['user_id', 'org_id'])
+    .execute();
+  await schema.createIndex('sso_leavers_by_email').on('sso_leavers').column('email').execute();
+  await schema.createIndex('sso_leavers_by_org').on('sso_leavers').column('org_id').execute();
 }

@@ -63,14 +63,18 @@ export function CallbackPage(): ReactElement {
   return (
     <EntryCard
       title="This address has an account"
-      description={`Nobody has yet proven that ${answer.email} is theirs.`}
+      description={`It is in ${answer.orgs.map(({ name }) => name).join(', ') || 'no org'}, and nobody has yet proven that ${answer.email} is theirs.`}
     >
       <p>
-        If you can sign in to it another way, do so and link this provider in your profile. Nothing is lost.
+        If it is yours, sign in to it another way and link this provider in your profile. Nothing is lost.
       </p>
       {back}
-      <p>Or take it over. Its password, tokens and other sign-ins end, and its work stays.</p>
-      <Again signIn={{ ...signIn, takeOver: true }}>Take over the account</Again>
+      <p>
+        If it is yours and you have no other way in, its password, tokens and other sign-ins can be ended.
+      </p>
+      <Again signIn={{ ...signIn, claim: 'account' }}>Take over the account</Again>
+      <p>If you did not make it, someone else typed your address. Take only the address back.</p>
+      <Again signIn={{ ...signIn, claim: 'address' }}>Start a new account</Again>
     </EntryCard>
   );
 }

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import type { OrgProvider } from '../../common/operations/sso.ts';
 import { api, useAction, useApi, useMe } from '../api/index.ts';
 import {
+  askToConfirm,
   Badge,
   Button,
   Callout,
@@ -92,13 +93,20 @@ function Row({ provider, redirectUri }: { provider: OrgProvider; redirectUri: st
     if (await askToDelete(provider)) remove.mutate({ provider: id });
   }
 
+  async function turn(on: boolean): Promise<void> {
+    const description =
+      'Those who use it are signed out, and cannot get back in without a password or another provider. Make sure that you have one.';
+    if (on || (await askToConfirm({ title: `Turn off “${name}”?`, description, confirmLabel: 'Turn off' })))
+      admit.mutate({ provider: id, enabled: on });
+  }
+
   const controls = (
     <div className={styles.controls}>
       {shared && <Badge>Shared</Badge>}
       <Switch
         label={<VisuallyHidden>Sign in with {name}</VisuallyHidden>}
         checked={enabled}
-        onChange={(on) => admit.mutate({ provider: id, enabled: on })}
+        onChange={turn}
       />
       <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />}>
         <MenuItem

@@ -39,7 +39,7 @@ export function openProviderDialog(form: ProviderForm): void {
 
 export function askToDelete({ name, shared }: Provider): Promise<boolean> {
   const whom = shared ? 'Nobody in any org' : 'Nobody';
-  const description = `${whom} can then sign in through it. Accounts, and sign-ins already made, stay.`;
+  const description = `${whom} can then sign in through it. Those who use it are signed out, and leave the groups that it put them in. Accounts and tokens stay.`;
   return askToConfirm({ title: `Delete “${name}”?`, description, confirmLabel: 'Delete' });
 }
 

@@ -16,7 +16,10 @@ import {
 export type Credential = Selectable<Tables['credentials']>;
 export type Membership = Pick<Caller, 'userId' | 'orgId'>;
 /** Who is let in. A caller is one, so what is made from a bound sign-in is bound too. */
-export type Entrant = Pick<Caller, 'userId' | 'orgId' | 'boundToOrg'>;
+export type Entrant = Pick<Caller, 'userId' | 'orgId' | 'boundToOrg'> & {
+  /** The name of the provider that vouches for them, for the audit. */
+  provider?: string;
+};
 
 /** A sign-in ends after this long unused. */
 const SESSION_IDLE_MS = 30 * DAY;

@@ -1,4 +1,5 @@
 // Addresses that are known to be their account's, and what follows from that.
+import { newId } from '../../../common/ids.ts';
 import type { Platform, Tx } from '../../platform/index.ts';
 import { auditAccount, orgIdsOf } from './account-audit.ts';
 import { endOrgCustody, evictHolders } from './custody.ts';
@@ -29,6 +30,22 @@ export async function recordProvenAddress(
   if (first && !holdsAccount) await evictHolders(tx, userId);
   if (first && first.email === platform.config.platformAdminEmail) await promote(platform, tx, userId);
   for (const orgId of await orgIdsOf(tx, userId)) await applyStaged(platform, tx, { orgId, userId });
+}
+
+/** Takes an unproven address from its account, which keeps all else, so that its owner can have a new one. */
+export async function releaseAddress(platform: Platform, tx: Tx, email: string): Promise<void> {
+  const standIn = `${email.slice(0, email.lastIndexOf('@'))}@${newId().slice(-12)}.invalid`.toLowerCase();
+  const user = await tx
+    .updateTable('users')
+    .set({ email: standIn })
+    .where((where) => where.and({ email, platform_admin: 0 }))
+    .where('email_proven_at', 'is', null)
+    .returning('id')
+    .executeTakeFirst();
+  if (!user) return;
+  await tx.deleteFrom('tickets').where('user_id', '=', user.id).execute();
+  const details = { from: email, to: standIn };
+  await auditAccount(platform, tx, { userId: user.id, operation: 'account.releaseAddress', details });
 }
 
 /** At start, for an address that was proven before AETHER_PLATFORM_ADMIN_EMAIL named it. */

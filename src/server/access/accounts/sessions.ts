@@ -200,7 +200,12 @@ interface Entrance {
 function auditEntrance(tx: Tx, { member, call, operation, outcome }: Entrance, now: number): Promise<void> {
   return recordAudit(
     tx,
-    { actor: { ...member, adminMode: false }, operation, outcome, details: { address: call.address } },
+    {
+      actor: { ...member, adminMode: false },
+      operation,
+      outcome,
+      details: { address: call.address, provider: member.provider },
+    },
     now,
   );
 }
