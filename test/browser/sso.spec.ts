@@ -68,6 +68,22 @@ test("an admin adds the org's provider, and a colleague signs in to the page tha
   await answerAs(page, 'colleague');
   await expect(page.getByRole('table')).toContainText('Analysts');
   await expect(page).toHaveURL('/settings/groups');
+
+  await admin.page.getByRole('switch', { name: 'Sign in with Company login' }).click();
+  await admin.page.getByRole('button', { name: 'Turn off' }).click();
+  await expect(page.getByRole('heading', { name: /^Sign in/ })).toBeVisible();
+
+  // Someone outside the domain comes by an invite, and needs no password.
+  await admin.api.sso.admit({ provider: 'Company login', enabled: true });
+  const email = 'contractor@other.test';
+  oidc.people.set('contractor', { email, email_verified: true });
+  await page.context().clearCookies();
+  await page.goto((await admin.api.invites.create({ role: 'member', email })).link);
+  await expect(signIn).toBeVisible();
+  await inspect(page, 'invite');
+  await signIn.click();
+  await answerAs(page, 'contractor');
+  await expect(page.getByRole('link', { name: 'Settings' })).toBeVisible();
   await oidc.stop();
 });
 

@@ -141,6 +141,7 @@ const invites = noun('invites', {
     summary: 'Show what a link invites to',
     input: z.object({ secret }),
     output: z.object({
+      orgId: id.nullable(),
       orgName: z.string().nullable().describe('Null for the link that creates the first admin'),
       role,
       email: z.string().nullable(),

@@ -6,6 +6,7 @@ import { Field, Input } from '../ui/index.ts';
 import { beginSession } from './account.ts';
 import { EntryCard, EntryForm } from './entry-card.tsx';
 import { NewPasswordField, UnusableLink, useSecret } from './link-parts.tsx';
+import { ProviderButtons } from './provider-buttons.tsx';
 
 export function JoinPage(): ReactElement | null {
   const secret = useSecret();
@@ -16,7 +17,7 @@ export function JoinPage(): ReactElement | null {
 
 interface JoinFormProps {
   secret: string;
-  invite: { orgName: string | null; role: Role; email: string | null };
+  invite: { orgId: string | null; orgName: string | null; role: Role; email: string | null };
 }
 
 function JoinForm({ secret, invite }: JoinFormProps): ReactElement {
@@ -62,6 +63,7 @@ function JoinForm({ secret, invite }: JoinFormProps): ReactElement {
         </Field>
         <NewPasswordField />
       </EntryForm>
+      {invite.orgId && invite.email && <ProviderButtons invitedTo={invite.orgId} />}
     </EntryCard>
   );
 }

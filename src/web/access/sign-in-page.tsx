@@ -1,14 +1,11 @@
 import { Link } from '@tanstack/react-router';
-import { lazy, type ReactElement, Suspense } from 'react';
+import type { ReactElement } from 'react';
 import type { Me } from '../../common/operations/accounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { Button, Field, Input } from '../ui/index.ts';
 import { beginSession } from './account.ts';
 import { EntryCard, EntryForm } from './entry-card.tsx';
-
-const SignInButtons = lazy(async () => ({
-  default: (await import('../sso/sign-in-buttons.tsx')).SignInButtons,
-}));
+import { ProviderButtons } from './provider-buttons.tsx';
 
 export function SignInPage(): ReactElement | null {
   const status = useApi(api.auth.status, {});
@@ -52,9 +49,7 @@ export function SignInPage(): ReactElement | null {
           <Input name="password" type="password" autoComplete="current-password" required />
         </Field>
       </EntryForm>
-      <Suspense>
-        <SignInButtons />
-      </Suspense>
+      <ProviderButtons />
     </EntryCard>
   );
 }

@@ -5,13 +5,18 @@ import { KINDS } from './kinds.ts';
 import styles from './sso.module.css';
 import { rememberedOrg, rememberOrg, signInThrough } from './trips.ts';
 
-export function SignInButtons(): ReactElement | null {
+export function SignInButtons({ invitedTo }: { invitedTo?: string }): ReactElement | null {
   const [chosen, setChosen] = useState(rememberedOrg);
-  const { data } = useApi(api.sso.options, { org: chosen });
+  const { data } = useApi(api.sso.options, { org: invitedTo ?? chosen });
   const signIn = useAction(signInThrough, { inlineError: true });
   if (!data?.items.length) return null;
   const { items, org } = data;
-  const returnTo = location.href.slice(location.origin.length);
+  const returnTo = invitedTo ? '/' : location.href.slice(location.origin.length);
+
+  function go(providerId: string): void {
+    if (invitedTo) rememberOrg(invitedTo);
+    signIn.mutate({ providerId, orgId: org?.id, returnTo });
+  }
 
   function forgetOrg(): void {
     rememberOrg(undefined);
@@ -28,13 +33,13 @@ export function SignInButtons(): ReactElement | null {
           icon={KINDS[kind].Icon}
           className={styles.choice}
           loading={signIn.isPending && signIn.variables.providerId === id}
-          onClick={() => signIn.mutate({ providerId: id, orgId: org?.id, returnTo })}
+          onClick={() => go(id)}
         >
           Continue with {name}
         </Button>
       ))}
       {signIn.error && <ErrorCallout error={signIn.error} />}
-      {chosen && (
+      {chosen && !invitedTo && (
         <Button variant="ghost" size="sm" onClick={forgetOrg}>
           Not your org?
         </Button>

@@ -138,8 +138,8 @@ export function inviteHandlers(platform: Platform, mailInvite: InviteMailer): Ha
 
     implementPublic(invites.inspect, {
       async run({ input }) {
-        const { orgName, role, email } = await findOpenInvite(store.db, input.secret, now());
-        return { orgName, role, email };
+        const { org_id, orgName, role, email } = await findOpenInvite(store.db, input.secret, now());
+        return { orgId: org_id, orgName, role, email };
       },
     }),
 
