@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { issueCredential, SESSION } from '../../src/server/access/accounts/credentials.ts';
 import { recordProvenAddress } from '../../src/server/access/index.ts';
-import { addMember, clientOf, firstAdmin, joinBy, type Person } from '../support/people.ts';
+import { insertResource } from '../../src/server/access/resources/tree.ts';
+import { addMember, clientOf, firstAdmin, joinBy, type Person, share } from '../support/people.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeOnEachStore } from '../support/suites.ts';
 
@@ -32,6 +33,28 @@ describeOnEachStore('whose an account is', (store) => {
     const typist = await addMember(admin);
     await prove(typist, false);
     await expect(typist.api.auth.me({})).rejects.toMatchObject({ code: 'unauthenticated' });
+  });
+
+  test('a former holder keeps no way into the home, by steering or by a lent login', async () => {
+    const joinSecond = async ({ email }: Person) =>
+      joinBy((await admin.api.orgs.create({ name: 'Another' })).link, { name: 'Same', email });
+    for (const changeHands of [joinSecond, (member: Person) => prove(member, false)]) {
+      const member = await addMember(admin);
+      const owner = { userId: member.id, orgId: admin.org.id };
+      const [id, { secret }] = await server.platform.store.transact(async (tx) => [
+        await insertResource(tx, owner, { type: 'run', name: 'Open' }, 0),
+        await issueCredential(tx, { ...owner, boundToOrg: true }, SESSION, Date.now()),
+      ]);
+      const holder = { ...member, api: clientOf(server.url, secret) };
+      await share(holder, id, admin, ['view', 'steer']);
+      await holder.api.steering.allow({ memberId: admin.id });
+      await holder.api.logins.lend({ profile: 'codex', memberId: admin.id });
+      expect((await admin.api.resources.get({ id })).actions).toEqual(['view', 'steer']);
+
+      await changeHands(member);
+      expect((await admin.api.resources.get({ id })).actions).toEqual(['view']);
+      expect((await admin.api.logins.list({})).items).toEqual([]);
+    }
   });
 
   test('a token made from a bound sign-in ends when the account joins another org', async () => {

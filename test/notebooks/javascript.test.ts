@@ -63,10 +63,14 @@ test('what a script returns becomes rows', async () => {
     ['return new Date(0)', [['1970-01-01 00:00:00+00']]],
     ['return ["", null, "\\\\N"]', [[''], [null], ['\\N']]],
     ['return []', []],
-    ['return [typeof fetch, typeof process, typeof require].join()', [['undefined,undefined,undefined']]],
   ];
   const outputs = await run(...cases.map(([source]) => js(source)));
   for (const [at, [, rows]] of cases.entries()) expect(await rowsOf(admin, outputs[at])).toEqual(rows);
+});
+
+test('a script has no network, process or modules', async () => {
+  const [output] = await run(js('return [typeof fetch, typeof process, typeof require].join()'));
+  expect(await rowsOf(admin, output)).toEqual([['undefined,undefined,undefined']]);
 });
 
 test('parameters and files reach a script, and cut marks pass through it', async () => {
