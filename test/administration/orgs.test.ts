@@ -165,6 +165,9 @@ describeOnEachStore('subdomains', (store) => {
     expect(JSON.parse((await at('second.aether.test', '/api/v1/auth/status')).body).orgName).toBe(
       'Second Org',
     );
+    const forSecond = { email: admin.email, password: PASSWORD, name: 'Terminal', orgId: second.id };
+    const refused = await at('example.aether.test', '/api/v1/auth/token', forSecond);
+    expect(JSON.parse(refused.body).error.remedy).toBe(`Go to ${originOf('second')}.`);
     const { url } = await browserOf(admin).sessions.switchOrg({ orgId: second.id });
     expect(url).toContain(`${originOf('second')}/enter#`);
     const enter = (slug) =>

@@ -148,11 +148,11 @@ export function userDirectoryHandlers(platform: Platform): Handler[] {
     implement(contracts.resetLink, {
       effect: 'write',
       needs,
-      run: ({ input: { id }, caller, transact, audit }) =>
+      run: ({ input: { id }, caller, origin, transact, audit }) =>
         transact(async (tx) => {
           audit(await findUser(tx, id));
           const ticket = { kind: 'platform_reset', user_id: id, created_by: caller.userId } as const;
-          return { link: await resetLinkOf(platform, tx, ticket) };
+          return { link: await resetLinkOf(platform, tx, ticket, origin) };
         }),
     }),
   ];

@@ -218,7 +218,8 @@ async function existingAccount(
       'invalid_credentials',
       `${input.email} already has an account, with another password.`,
       {
-        remedy: "Give that account's password to join with it.",
+        remedy:
+          "Give that account's password to join with it. If you know of none, reset it from the sign-in page first.",
       },
     );
   });

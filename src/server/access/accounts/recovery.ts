@@ -40,7 +40,7 @@ export function recoveryHandlers(platform: Platform): Handler[] {
     implement(members.resetLink, {
       effect: 'write',
       needs: () => ORG_ADMIN,
-      async run({ input, caller, transact }) {
+      async run({ input, caller, origin, transact }) {
         const { orgId } = caller;
         await spend(counters, {
           key: `reset-links:${caller.userId}`,
@@ -56,7 +56,7 @@ export function recoveryHandlers(platform: Platform): Handler[] {
             });
           }
           const ticket = { user_id: member.userId, org_id: orgId, created_by: caller.userId };
-          return { link: await resetLinkOf(platform, tx, { ...ticket, kind: 'org_reset' }) };
+          return { link: await resetLinkOf(platform, tx, { ...ticket, kind: 'org_reset' }, origin) };
         });
       },
     }),
@@ -91,14 +91,19 @@ async function isSoleHolder(tx: Tx, { userId, boundToOrg }: Caller): Promise<boo
 }
 
 /** For a link that is handed over in person. It replaces any that was made the same way. */
-export async function resetLinkOf(platform: Platform, tx: Tx, ticket: Ticket): Promise<string> {
+export async function resetLinkOf(
+  platform: Platform,
+  tx: Tx,
+  ticket: Ticket,
+  origin?: string,
+): Promise<string> {
   const { user_id, kind } = ticket;
   await tx
     .deleteFrom('tickets')
     .where((where) => where.and({ user_id, kind }))
     .execute();
   const [orgId] = await orgIdsOf(tx, user_id);
-  return (await originOfOrg(platform, tx, orgId)) + (await issueTicket(platform, tx, ticket));
+  return (await originOfOrg(platform, tx, orgId, origin)) + (await issueTicket(platform, tx, ticket));
 }
 
 async function changePassword(

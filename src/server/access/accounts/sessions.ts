@@ -62,6 +62,7 @@ export function sessionHandlers(platform: Platform): Handler[] {
       async run(call) {
         const member = await identify(platform, call, auth.createToken.name);
         const credential = await store.transact(async (tx) => {
+          await requireOwnHost(platform, tx, member, call);
           await auditEntrance(tx, { member, call, operation: auth.createToken.name, outcome: 'done' }, now());
           return issueCredential(tx, member, { kind: 'token', name: call.input.name }, now());
         });
@@ -135,19 +136,29 @@ export async function startSession(
   return describe(store.db, await authenticate(platform, secret));
 }
 
-/** Gives the secret for the cookie. An org's host signs in to no other org. */
+/** An org's host signs in to no other org. */
+async function requireOwnHost(
+  platform: Platform,
+  db: Db,
+  { orgId }: Membership,
+  { orgSlug }: PublicCall<unknown>,
+): Promise<void> {
+  if (orgSlug === undefined) return;
+  const org = await db.selectFrom('orgs').select('slug').where('id', '=', orgId).executeTakeFirst();
+  if (orgSlug === org?.slug) return;
+  throw new AetherError('forbidden', "This is another org's address.", {
+    remedy: `Go to ${await originOfOrg(platform, db, orgId)}.`,
+  });
+}
+
+/** Gives the secret for the cookie. */
 export async function issueSession(
   platform: Platform,
   tx: Tx,
   entrance: Omit<Entrance, 'outcome'>,
 ): Promise<string> {
   const { member, call } = entrance;
-  const org = await tx.selectFrom('orgs').select('slug').where('id', '=', member.orgId).executeTakeFirst();
-  if (call.orgSlug !== undefined && call.orgSlug !== org?.slug) {
-    throw new AetherError('forbidden', "This is another org's address.", {
-      remedy: `Go to ${await originOfOrg(platform, tx, member.orgId)}.`,
-    });
-  }
+  await requireOwnHost(platform, tx, member, call);
   await auditEntrance(tx, { ...entrance, outcome: 'done' }, platform.now());
   const session = { ...SESSION, name: browserName(call.userAgent), address: call.address };
   return (await issueCredential(tx, member, session, platform.now())).secret;
@@ -166,7 +177,7 @@ export function membershipOf(
     .where('email', '=', email)
     .orderBy('joined_at', 'desc');
   if (orgId) memberships = memberships.where('org_id', '=', orgId);
-  if (orgSlug !== undefined) memberships = memberships.where('slug', '=', orgSlug);
+  else if (orgSlug !== undefined) memberships = memberships.where('slug', '=', orgSlug);
   return memberships.executeTakeFirst();
 }
 
