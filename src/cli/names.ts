@@ -48,12 +48,12 @@ async function candidatesFor(
 ): Promise<Candidate[]> {
   const is = (name: string): boolean => name.toLowerCase() === text.toLowerCase();
   switch (referent) {
-    case 'member': {
-      const { items } = await api.members.list({});
-      return items
-        .filter(({ name, email }) => is(name) || is(email))
-        .map((member) => ({ ...member, note: member.email }));
-    }
+    case 'member':
+      return byHandleOrName((await api.members.list({})).items, 'email', is);
+    case 'user':
+      return byHandleOrName((await api.platform.users({ search: text, limit: 500 })).items, 'email', is);
+    case 'org':
+      return byHandleOrName((await api.platform.orgs({ search: text, limit: 500 })).items, 'slug', is);
     case 'group':
     case 'token':
     case 'warehouse': {
@@ -87,6 +87,17 @@ async function candidatesFor(
     default:
       return resourcesNamed(api, referent, text, view);
   }
+}
+
+/** An address or slug comes first, since anyone can take another's for their name. */
+function byHandleOrName<Handle extends string>(
+  items: Record<'id' | 'name' | Handle, string>[],
+  handle: Handle,
+  is: (text: string) => boolean,
+): Candidate[] {
+  const holders = items.filter((item) => is(item[handle]));
+  const found = holders.length > 0 ? holders : items.filter(({ name }) => is(name));
+  return found.map((item) => ({ id: item.id, name: item.name, note: item[handle] }));
 }
 
 async function resourcesNamed(

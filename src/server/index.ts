@@ -10,6 +10,7 @@ import {
   type PlatformOptions,
   type Registry,
   readCertificate,
+  refuseIfNoData,
   rotateKey,
   serveSockets,
   whileStopped,
@@ -80,6 +81,7 @@ export async function initialize(options: PlatformOptions, admin: FirstAdmin): P
 
 /** A link that sets an account's password. It works beside a running server. */
 export async function recover(options: PlatformOptions, email: string): Promise<string> {
+  refuseIfNoData(options.config);
   const platform = await openPlatform(options, migrations, 'command');
   return createRecoveryLink(platform, email).finally(platform.close);
 }

@@ -1,8 +1,9 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { NOUNS } from '../../src/cli/nouns.ts';
+import { secretOf } from '../support/accounts.ts';
 import { aether } from '../support/cli.ts';
 import { listen } from '../support/listening.ts';
 import { addMember, clientOf, firstAdmin, joinBy, PASSWORD, type Person } from '../support/people.ts';
@@ -136,4 +137,21 @@ test('someone in two orgs logs in to the one that they name', async () => {
     stderr: expect.stringContaining('Elsewhere'),
   });
   expect((await api.tokens.list({})).items).toHaveLength(2);
+});
+
+test("an account is named by its address, which another's name cannot take, and an org by its slug", async () => {
+  const member = await addMember(admin);
+  await addMember(admin, member.email);
+  const { stdout } = await asAdmin('platform', 'reset-link', member.email, '--json');
+  const secret = secretOf(JSON.parse(stdout));
+  expect(await clientOf(server.url).account.inspectLink({ secret })).toEqual({ email: member.email });
+  const owned = await member.api.notebooks.create({ name: 'Owned' });
+  expect((await asAdmin('members', 'holdings', member.email)).stdout).toContain(owned.type);
+  expect((await asAdmin('platform', 'set-slug', 'example', 'renamed')).code).toBe(0);
+});
+
+test('recover makes no data where there is none', async () => {
+  const data = join(configDir, 'mistyped');
+  expect((await aether(['recover', admin.email, '--data', data])).stderr).toContain('no Aether data');
+  expect(existsSync(data)).toBe(false);
 });

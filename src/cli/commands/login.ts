@@ -21,7 +21,10 @@ export function addLoginCommands(program: Command): void {
     .description('Sign in to a server through the browser, and save the login')
     .argument('[url]', 'the server (default: the last one, or the one on this machine)')
     .option('--email <email>', 'sign in with this address and its password instead')
-    .option('--org <name>', 'which of your orgs (default: the one joined last)')
+    .option(
+      '--org <name>',
+      "which of your orgs (default: the browser's, or with --email the one joined last)",
+    )
     .option('--password-stdin', 'read the password from the standard input')
     .option('--token-stdin', 'save the personal token on the standard input, and ask nothing')
     .action(login);
@@ -53,6 +56,8 @@ function tokenName(): string {
 async function tokenByBrowser(url: string, wantedOrg: string | undefined): Promise<string> {
   const { sessions } = await apiOf({ url });
   const { secret, code, url: page } = await sessions.startLogin({ name: tokenName() });
+  if (wantedOrg)
+    say(printable(`The login is for the org that the browser is in, so switch to ${wantedOrg} there.`));
   say(printable(`Open ${page}`));
   say(printable(`Allow the login there if it shows the code ${code}. Waiting…`));
   if (process.stdin.isTTY) openInBrowser(page);
@@ -66,7 +71,7 @@ async function tokenByBrowser(url: string, wantedOrg: string | undefined): Promi
   if (!wantedOrg || isNamed(org, wantedOrg)) return token;
   await auth.signOut({});
   throw new AetherError('conflict', `The browser is signed in to ${org.name}, not ${wantedOrg}.`, {
-    remedy: 'Switch org there, and log in again.',
+    remedy: 'Switch org there and log in again, or add --email to use your password.',
   });
 }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { email, link, me, newPassword, secret, slug } from './accounts.ts';
 import { noun } from './contract.ts';
-import { done, id, listOf, name, noInput, pageFields, pageOf, person, timestamp } from './fields.ts';
+import { done, id, idOf, listOf, name, noInput, pageFields, pageOf, person, timestamp } from './fields.ts';
 
 const account = noun('account', {
   changePassword: {
@@ -156,8 +156,8 @@ const settings = changeable.extend({
 export type PlatformSettings = z.infer<typeof settings>;
 
 const search = z.string().max(200).optional().describe('Words that each must have');
-const userId = id.describe("The user's id");
-const orgId = id.describe("The org's id");
+const userId = idOf('user');
+const orgId = idOf('org');
 
 const platform = noun('platform', {
   orgs: {
@@ -190,7 +190,7 @@ const platform = noun('platform', {
   setAdmin: {
     route: 'PUT /platform/users/{id}/admin',
     summary: 'Make someone a platform admin, or no longer one',
-    input: z.object({ id: userId, on: z.boolean() }),
+    input: z.object({ id: userId, on: z.boolean().describe('Whether they have the flag') }),
     output: done,
   },
   resetLink: {

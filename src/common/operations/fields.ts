@@ -4,7 +4,7 @@ import { ERROR_STATUS, type ErrorCode } from '../errors.ts';
 
 /** What an id points at. The CLI reads it to accept a name in place of the id. */
 export type Referent =
-  ResourceType | 'resource' | 'member' | 'group' | 'subject' | 'token' | 'key' | 'warehouse';
+  ResourceType | 'resource' | 'member' | 'group' | 'subject' | 'token' | 'key' | 'warehouse' | 'user' | 'org';
 
 /** An id that nothing has is a 404, not a 400, so only its length is checked. */
 export const id = z.string().min(1).max(64);
