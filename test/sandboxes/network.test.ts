@@ -98,6 +98,15 @@ describeWith(['bubblewrap', 'openssl'], "a workspace's network", () => {
     expect(await outputWith({ network: 'runtime' }, script)).toMatch(/refs\/heads\/main\nproxy: \.\n$/);
   });
 
+  test('reaches a private host once the platform admin allows it', async () => {
+    const { http } = await startOrigins();
+    const { admin, outputWith } = await setUp({ env: {} });
+    const script = `git ls-remote ${http}/.git main`;
+    expect(await outputWith({}, script)).toContain('403');
+    await admin.api.platform.configure({ allowedHosts: ['127.0.0.1'] });
+    expect(await outputWith({}, script)).toContain('refs/heads/main');
+  });
+
   test('a run that is killed for memory says so, and keeps its work', async () => {
     const { admin, id } = await setUp();
     await admin.api.sandboxes.update({ id, memoryMb: 256 });
