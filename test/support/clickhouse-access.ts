@@ -29,6 +29,7 @@ function covers(wide, narrow) {
     (wide.is_wildcard && isLast ? narrow[part]?.startsWith(wide[part]) : narrow[part] === wide[part]);
   return (
     wide.access_type === narrow.access_type &&
+    (!narrow.is_wildcard || wide.is_wildcard || wide.table === null) &&
     reaches('database', wide.table === null) &&
     reaches('table', true) &&
     reaches('column', false)
@@ -37,12 +38,14 @@ function covers(wide, narrow) {
 
 export class AccessControl {
   #engine;
+  #behaviour;
   #structures = {};
   /** By name. A user has a `hash`, and a role has none. */
   #entities = new Map();
 
-  constructor(engine) {
+  constructor(engine, behaviour) {
     this.#engine = engine;
+    this.#behaviour = behaviour;
   }
 
   admits(user: string, password: string) {
@@ -54,12 +57,35 @@ export class AccessControl {
   /** Gives the SQL that the engine is to run for that user, if any. Throws if they may not run it. */
   vet(user: string, sql: string, database: string) {
     if (this.#entities.has(user)) return this.#asLimitedUser(user, sql, database);
+    if (/^show grants/i.test(sql)) return this.#showGrants(this.#printed(sql));
     if (!/^(grant|revoke|(create|alter|drop) (user|role))\b/i.test(sql))
       return sql.replace(/\bsystem\.(users|roles|grants|role_grants)\b/g, (_, table) =>
         this.#systemTable(table),
       );
-    this.#administer(this.#ask(`select formatQuerySingleLine(${literal(sql)})`)[0][0]);
+    this.#administer(this.#printed(sql));
     return undefined;
+  }
+
+  #printed(sql: string) {
+    return this.#ask(`select formatQuerySingleLine(${literal(sql)})`)[0][0];
+  }
+
+  /** Gives only grants on tables. */
+  #showGrants(statement: string) {
+    const quoted = (name: string) => `\`${name.replace(/[\\`]/g, '\\$&')}\``;
+    const lines = statement
+      .replace('SHOW GRANTS FOR ', '')
+      .split(', ')
+      .flatMap((name) =>
+        this.#named(name)
+          .grants.filter(({ table }) => table !== null)
+          .map(({ access_type, database, table, is_wildcard }) =>
+            this.#printed(
+              `GRANT ${access_type} ON ${quoted(database)}.${quoted(table)}${is_wildcard ? '*' : ''} TO ${name}`,
+            ),
+          ),
+      );
+    return `select arrayJoin([${lines.map(literal)}]) as grants`;
   }
 
   #ask(sql: string) {
@@ -135,7 +161,8 @@ export class AccessControl {
     const lines = [{ name: 'default', user_name: 'default' }, ...rows]
       .map((row) => JSON.stringify(row))
       .join('\n');
-    return `format(JSONEachRow, ${literal(this.#structures[table])}, ${literal(lines)})`;
+    const all = `format(JSONEachRow, ${literal(this.#structures[table])}, ${literal(lines)})`;
+    return this.#behaviour.isOld ? `(select * except ('is_wildcard') from ${all})` : all;
   }
 
   #asLimitedUser(user: string, sql: string, current: string) {
@@ -148,7 +175,7 @@ export class AccessControl {
         497,
         `${user}: Not enough privileges. To execute this query, it's necessary to have the grant ${what}. (ACCESS_DENIED)`,
       );
-    if (/^kill query/i.test(sql)) return sql;
+    if (/^kill query/i.test(sql)) throw denied('SELECT ON system.processes');
     if (!/^\s*(select|with)\b/i.test(sql)) throw denied(sql.trim().split(' ')[0].toUpperCase());
 
     const tree = this.#ask(`explain ast ${sql}`)

@@ -17,9 +17,9 @@ export async function startClickHouse() {
   const dir = scratchDir('clickhouse');
   const sessions = new Map([['first', new Session(dir)]]);
   sessions.get('first').query('create database shop');
-  const access = new AccessControl(sessions.get('first'));
-  /** With `isOld`, a late error is bare text, as before version 25.11. */
+  /** With `isOld`, a late error is bare text and `system.grants` marks no wildcard, as before version 25.11. */
   const behaviour = { isOld: false };
+  const access = new AccessControl(sessions.get('first'), behaviour);
 
   function openSession(params: URLSearchParams, user: string) {
     const session = new Session(dir);

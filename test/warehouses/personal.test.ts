@@ -168,6 +168,9 @@ describeWith(NEEDS, 'a personal result', () => {
     const seen = follow(overseer, chat.id);
     await expect.poll(() => seen.closed, { timeout: 20_000 }).toBeDefined();
     expect(seen.events).toEqual([]);
+    await expect(share(overseer, chat.id, overseer, ['view'])).rejects.toMatchObject({ code: 'forbidden' });
+    await share(owner, chat.id, overseer, ['view']);
+    expect(leaks(await overseer.api.chats.events({ id: chat.id }))).toBe(true);
   });
 
   test('on a dashboard is cached for each viewer, and refused once they lose access', async () => {
@@ -185,6 +188,24 @@ describeWith(NEEDS, 'a personal result', () => {
       code: 'forbidden',
       message: expect.stringContaining('never lent'),
     });
+  });
+
+  test('stays out of what a dashboard has cached for others, also once it is derived', async () => {
+    const notebook = await sharedNotebook(pay(), 'from pay');
+    const { id, widgetId, look } = await published({
+      settings: { query_cache_seconds: 3600 },
+      widgets: [{ kind: 'table', notebookId: notebook.id, cellId: notebook.ids[1] }],
+    });
+    const cached = async ({ api }: Person) =>
+      (await api.dashboards.cached({ id, widgetIds: [widgetId] })).items;
+    await expectOwnersAlone((await look(owner)).result.id);
+    expect(await cached(owner)).toMatchObject([{ rows: [[PAY]] }]);
+    for (const viewer of [other, overseer]) {
+      expect(await cached(viewer)).toEqual([]);
+      await expect(look(viewer)).rejects.toThrow('Not enough privileges');
+    }
+    await warehouse.revoke(owner, 'salaries');
+    expect(await cached(owner)).toEqual([]);
   });
 
   test.each([false, true])(

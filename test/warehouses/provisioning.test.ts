@@ -36,6 +36,11 @@ describeWith(NEEDS, 'a warehouse', () => {
       expect(await member.api.connectors.test({ id: connectorId })).toMatchObject({ user });
       await expect(rows(admin, 'select * from orders')).rejects.toMatchObject(DENIED);
 
+      // ClickHouse stops such a query when Aether hangs up.
+      const stoppable =
+        "select getSetting('readonly'), getSetting('cancel_http_readonly_queries_on_client_close')";
+      expect(await rows(member, `${stoppable} settings max_threads = 1`)).toEqual([[2, true]]);
+
       await grant(everyone, 'orders');
       const tablesOf = async () =>
         (await member.api.connectors.schema({ id: connectorId })).items.map(({ name }) => name);
@@ -134,6 +139,23 @@ describeWith(NEEDS, 'a warehouse', () => {
       expect(await rows(member, 'select * from orders')).toEqual([[12]]);
     });
 
+    test('on a wildcard that an older server lists as the granted table', async () => {
+      const { admin, member } = world;
+      clickhouse.behaviour.isOld = true;
+      onTestFinished(() => void Object.assign(clickhouse.behaviour, { isOld: false }));
+      const { id, database, everyone, grant, userOf } = await warehouseOf(clickhouse, admin);
+      await clickhouse.sql(`create table ${database}.\`a.b* TO c\` engine = Memory as select 1 as n`);
+      await admin.api.warehouses.reconcile({ id });
+      await grant(everyone, 'a.b* TO c');
+      expect(await grant(member, 'orders')).toMatchObject({ state: 'ready' });
+      await clickhouse.sql(`grant select on ${database}.orders* to ${await userOf(member)}`);
+      expect(await admin.api.warehouses.reconcile({ id })).toMatchObject({
+        state: 'drift',
+        drift: [{ subjectId: member.id, grant: expect.stringMatching(/orders`?\*$/) }],
+      });
+      expect((await admin.api.warehouses.reconcile({ id, repair: true })).state).toBe('ready');
+    });
+
     test('while its provisioner fails, and a revoke made meanwhile is applied afterwards', async () => {
       const { admin, member, server } = world;
       const { provisioner, grant, revoke, rows } = await warehouseOf(clickhouse, admin);
@@ -194,9 +216,15 @@ describeWith(NEEDS, 'a warehouse', () => {
 
     test('once deleted: its users go, and nobody becomes the saved user', async () => {
       const { admin, member } = world;
-      const { id, rows, userOf } = await warehouseOf(clickhouse, admin);
+      const { id, connectorId, rows, userOf } = await warehouseOf(clickhouse, admin);
       const user = await userOf(member);
+      await admin.api.connectors.update({ id: connectorId, user: '', password: '' });
+      expect(await rows(member, 'select currentUser()')).toEqual([[user]]);
       await admin.api.warehouses.delete({ id });
+      expect(await admin.api.connectors.get({ id: connectorId })).toMatchObject({
+        user: 'choose_a_user',
+        hasPassword: false,
+      });
       expect(await exists(user)).toBe(false);
       await expect(rows(member, 'select * from salaries')).rejects.toMatchObject({
         code: 'connection_failed',

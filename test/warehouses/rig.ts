@@ -12,12 +12,15 @@ export const NEEDS: Requirement[] = GIVEN ? [] : ['chdb'];
 export const ENABLED = { AETHER_CH_TABLE_PERMISSIONS: 'true' };
 
 export async function openClickHouse({ isStandIn = !GIVEN } = {}) {
-  const { url, stop } = isStandIn ? await startClickHouse() : { url: GIVEN, stop: async () => {} };
+  const { url, stop, behaviour } = isStandIn
+    ? await startClickHouse()
+    : { url: GIVEN, stop: async () => {}, behaviour: { isOld: false } };
   const { host, username, password } = new URL(url);
   const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
   return {
     url,
     stop,
+    behaviour,
     /** As an administrator of ClickHouse would, behind Aether's back. */
     async sql(body: string) {
       const response = await fetch(`http://${host}/?default_format=JSONCompact`, {

@@ -98,7 +98,7 @@ const warehouses = noun('warehouses', {
   },
   delete: {
     route: 'DELETE /warehouses/{id}',
-    summary: "Drop a warehouse's users and roles, and delete it. Its connectors lose their saved passwords",
+    summary: "Drop a warehouse's users and roles, and delete it. Its connectors lose their saved logins",
     input: target.extend({
       force: z.boolean().optional().describe('Delete it even if its users and roles cannot be dropped'),
     }),
@@ -113,7 +113,7 @@ const warehouses = noun('warehouses', {
   },
   removeService: {
     route: 'DELETE /warehouses/{id}/services/{connectorId}',
-    summary: 'Take a connector out of a warehouse. It loses its saved password',
+    summary: 'Take a connector out of a warehouse. It loses its saved login',
     input: ofService,
     output: warehouse,
   },

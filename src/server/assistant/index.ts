@@ -7,6 +7,7 @@ import { definedPersonas } from './definitions/persona.ts';
 import { chatHandlers } from './handlers.ts';
 import { noticeJob } from './notices.ts';
 import type { Parts } from './parts.ts';
+import { refuseSharingByAdmin } from './privacy.ts';
 
 export type { Chats } from './chats.ts';
 export { definitionMigrations } from './definitions/tables.ts';
@@ -26,6 +27,7 @@ export function createAssistant(given: Omit<Parts, 'personas' | 'turnHooks'>): {
       for (const id of ids) await chats.stop(tx, id);
     },
   });
+  parts.resources.onShared((tx, { by, resourceId }) => refuseSharingByAdmin(tx, by, resourceId));
   return {
     chats,
     module: {

@@ -32,6 +32,8 @@ import type { Parts } from './parts.ts';
 const CATALOG_TIMEOUT_SECONDS = 30;
 const ADMINISTRATION_TIMEOUT_SECONDS = 120;
 const SCHEMA_CACHE_MS = MINUTE;
+/** An empty name would mean ClickHouse's `default`, who often may do anything and has no password. */
+const NO_USER = 'choose_a_user';
 
 type StoredFields = Omit<Selectable<Tables['connectors']>, 'id'>;
 type ConnectorRow = ResourceRow & Omit<StoredFields, 'set_by_platform_admin'>;
@@ -87,8 +89,13 @@ async function refuseUnlessAdmin({ warehouses }: Parts, db: Db, caller: Caller, 
   });
 }
 
-export async function forgetPassword(tx: Tx, id: string): Promise<void> {
-  await tx.updateTable('connectors').set({ sealed_password: null }).where('id', '=', id).execute();
+export async function forgetLogin(tx: Tx, id: string): Promise<void> {
+  const saved = tx.selectFrom('connectors').select('settings').where('id', '=', id);
+  const settings = JSON.stringify({
+    ...JSON.parse((await saved.executeTakeFirstOrThrow()).settings),
+    user: NO_USER,
+  });
+  await tx.updateTable('connectors').set({ settings, sealed_password: null }).where('id', '=', id).execute();
 }
 
 export async function administer(

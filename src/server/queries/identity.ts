@@ -55,8 +55,10 @@ async function loginOf(
   connectorId: string,
 ): Promise<SavedConnector> {
   const { db } = platform.store;
+  // In this order, a connector that leaves its warehouse meanwhile cannot give the login that it had there.
+  const role = await warehouses.roleOf(db, connectorId);
   const named = await loadConnector(platform, db, caller, connectorId);
-  if (!(await warehouses.roleOf(db, connectorId))) return named;
+  if (!role) return named;
   if (caller.sharedOnly) throw onlyPersonal();
   const { serviceId, ...own } = await warehouses.route(caller, connectorId);
   const service = serviceId === connectorId ? named : await loadConnector(platform, db, caller, serviceId);

@@ -1,7 +1,7 @@
 import { operations } from '../../common/operations/index.ts';
 import type { Module } from '../platform/index.ts';
 import { Aggregates } from './aggregates.ts';
-import { administer, catalogHandlers, connectorHandlers, forgetPassword } from './connectors.ts';
+import { administer, catalogHandlers, connectorHandlers, forgetLogin } from './connectors.ts';
 import { executeAudited } from './execution.ts';
 import {
   createTable,
@@ -66,7 +66,7 @@ export function createQueries(
     identityOn: (caller, connectorId) => identityOn(parts, caller, connectorId),
     arePersonal: (connectorIds) => arePersonal(parts, connectorIds),
     administer: (administration) => administer(parts, administration),
-    forgetPassword,
+    forgetLogin,
     dialectOf: (connectorId) => dialectOf(store.db, connectorId),
     async rowsOf(caller, { resultId, limit, signal }) {
       const task = { file: await fileFor(platform, caller, resultId), view: {}, offset: 0, limit };

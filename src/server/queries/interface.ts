@@ -103,8 +103,8 @@ export interface Queries {
   arePersonal(connectorIds: (string | null)[]): Promise<boolean>;
   /** Gives each statement's rows. Checks no access. */
   administer(administration: Administration): Promise<TaskOutput<'administer'>>;
-  /** Makes a connector forget its saved password. */
-  forgetPassword(tx: Tx, connectorId: string): Promise<void>;
+  /** Makes a connector forget its saved user and password. */
+  forgetLogin(tx: Tx, connectorId: string): Promise<void>;
   /** A connector that is gone has DuckDB's dialect. */
   dialectOf(connectorId: string | null): Promise<Dialect>;
   /** The first rows of a result that the caller may read. */

@@ -1,8 +1,31 @@
 // What ClickHouse's system tables say of a warehouse's users, roles and grants.
 import { type Actual, type Grant, quoted } from './diff.ts';
+import { inBatches } from './records.ts';
 
 /** NULL is the empty text. */
 type SystemRow = Record<string, string>;
+
+/** Gives the rows of each statement. */
+export type Ask = (statements: string[]) => Promise<SystemRow[][]>;
+
+/** A server without the column `is_wildcard` lists `orders*` as `orders`, and only SHOW GRANTS tells them apart. */
+export async function readActual(ask: Ask, prefix: string): Promise<Actual> {
+  const answers = await ask(questionsAbout(prefix));
+  const [, , privileges = []] = answers;
+  const unclear = new Set(privileges.filter((row) => !('is_wildcard' in row)).map(granteeOf));
+  const shown = await ask(
+    inBatches([...unclear]).map((names) => `SHOW GRANTS FOR ${names.map(quoted).join(', ')}`),
+  );
+  const actual = actualOf(answers);
+  const wildcards = shown.flat().flatMap((row) => Object.values(row).flatMap(tableWildcardIn));
+  return { ...actual, oddities: [...actual.oddities, ...wildcards] };
+}
+
+function tableWildcardIn(statement: string): Actual['oddities'] {
+  const [, grant = '', grantee = ''] = /^GRANT (.+) TO `?(\w+)`?$/s.exec(statement) ?? [];
+  const withPlainNames = grant.replace(/`(?:[^`\\]|\\.)*`/gs, 'name');
+  return /\.\w+\*/.test(withPlainNames) ? [{ grantee, grant }] : [];
+}
 
 /** `prefix` is of Aether's own making. Older servers lack some columns of `system.grants`, so none is named. */
 export function questionsAbout(prefix: string): string[] {

@@ -54,7 +54,7 @@ async function link({ resources }: Parts, tx: Tx, warehouse_id: string, connecto
 async function unlink({ resources, queries }: Parts, tx: Tx, connectorId: string): Promise<void> {
   await resources.touch(tx, connectorId);
   await tx.deleteFrom('warehouse_services').where('connector_id', '=', connectorId).execute();
-  await queries().forgetPassword(tx, connectorId);
+  await queries().forgetLogin(tx, connectorId);
 }
 
 async function setProvisioner(parts: Parts, tx: Tx, id: string, connectorId: string): Promise<void> {

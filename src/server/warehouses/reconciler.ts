@@ -1,9 +1,9 @@
 import { AetherError } from '../../common/errors.ts';
 import type { Drift } from '../../common/operations/warehouses.ts';
 import { afterCommit, type Lease, MINUTE, publicError, type Tx, waitUntil } from '../platform/index.ts';
-import { actualOf, questionsAbout } from './actual.ts';
+import { type Ask, readActual } from './actual.ts';
 import { saveCatalog, TABLES_SQL } from './catalog.ts';
-import { type Actual, diff, repairingDiff } from './diff.ts';
+import { diff, repairingDiff } from './diff.ts';
 import { prefixOf } from './names.ts';
 import type { Parts } from './parts.ts';
 import { inBatches, raiseGeneration, readWarehouse, type WarehouseRow } from './records.ts';
@@ -12,8 +12,6 @@ import { haveMembersChanged, type Intent, recordApplied, recordIntent } from './
 const CHECK_EVERY_MS = 10 * MINUTE;
 const MAX_LISTED_DRIFT = 100;
 const MAX_PROBLEM_LENGTH = 1000;
-
-type Ask = (statements: string[]) => Promise<Record<string, string>[][]>;
 
 /** `changed` acts only if the store has changed, and `due` also after a failure or ten minutes. */
 type Occasion = 'changed' | 'due' | 'now' | 'repair';
@@ -63,7 +61,8 @@ export class Reconciler {
       try {
         const ask = await this.#provisionerOf(row, signal);
         await ask(
-          diff({ users: [], roles: [], grants: [] }, await readActual(ask, id), new Set()).statements,
+          diff({ users: [], roles: [], grants: [] }, await readActual(ask, prefixOf(id)), new Set())
+            .statements,
         );
       } catch (error) {
         problem = this.#inWords(error);
@@ -195,10 +194,6 @@ export class Reconciler {
   }
 }
 
-async function readActual(ask: Ask, id: string): Promise<Actual> {
-  return actualOf(await ask(questionsAbout(prefixOf(id))));
-}
-
 /** What was sent counts only once ClickHouse's own tables show it. */
 async function apply(
   ask: Ask,
@@ -206,11 +201,15 @@ async function apply(
   { wanted, made }: Intent,
   repairs: boolean,
 ): Promise<{ drift: Drift[]; hasChanged: boolean }> {
-  const { statements, drift } = (repairs ? repairingDiff : diff)(wanted, await readActual(ask, id), made);
+  const { statements, drift } = (repairs ? repairingDiff : diff)(
+    wanted,
+    await readActual(ask, prefixOf(id)),
+    made,
+  );
   if (statements.length === 0) return { drift, hasChanged: false };
   await ask(statements);
   const users = wanted.users.map((user) => ({ ...user, mustSetPassword: false }));
-  const left = diff({ ...wanted, users }, await readActual(ask, id), made);
+  const left = diff({ ...wanted, users }, await readActual(ask, prefixOf(id)), made);
   // A wildcard hides the grants that it covers.
   if (left.statements.length > 0 && left.drift.length === 0)
     throw new AetherError('conflict', `ClickHouse did not keep a change: ${left.statements[0]}`);

@@ -134,7 +134,7 @@ function Deletion({
     >
       <p>
         Its grants are deleted, and its users and roles are dropped from ClickHouse. Its connectors stay, but
-        lose their saved passwords. This cannot be undone.
+        lose their saved users and passwords. This cannot be undone.
       </p>
       {(remove.error || force) && (
         <Checkbox

@@ -76,7 +76,7 @@ function Actions({ id, service }: { id: string; service: Service }): ReactElemen
 
   async function askAndRemove(): Promise<void> {
     const description =
-      'It loses its saved password. Once it has one again, all who may use it run as its saved user.';
+      'It loses its saved user and password. Once it has them again, all who may use it run as that user.';
     if (await askToConfirm({ title: `Take “${name}” out?`, description, confirmLabel: 'Take out' }))
       remove.mutate({ id, connectorId: service.id });
   }

@@ -59,6 +59,8 @@ class ClickHouseSession implements Session {
       if (name === 'readonly') {
         // Sent even if it is fixed, so that a user who can write is refused rather than let through.
         if (this.source.readOnly && value === '0') this.settings.readonly = '1';
+        // A member's own user may not KILL QUERY, and hanging up stops only a read-only one. 2 still allows SETTINGS.
+        else if (this.source.generation && value === '0' && isFixed === '0') this.settings.readonly = '2';
       } else if (
         isFixed === '0' &&
         !(name === 'max_execution_time' && Number(value) > 0 && Number(value) < seconds)
