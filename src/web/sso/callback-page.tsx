@@ -70,7 +70,8 @@ export function CallbackPage(): ReactElement {
       </p>
       {back}
       <p>
-        If it is yours and you have no other way in, its password, tokens and other sign-ins can be ended.
+        If it is yours and you have no other way in, take it over. That ends its password, tokens and other
+        sign-ins.
       </p>
       <Again signIn={{ ...signIn, claim: 'account' }}>Take over the account</Again>
       <p>If you did not make it, someone else typed your address. Take only the address back.</p>
