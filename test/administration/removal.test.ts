@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { insertResource } from '../../src/server/access/resources/tree.ts';
+import { dashboardOf } from '../dashboards/rig.ts';
 import { createWorkspace, ended, HOLD, launchScript, printed, repositoryOf } from '../runs/launching.ts';
 import { handleOn, scheduleOf, useWorld } from '../schedules/rig.ts';
 import { addMember, joinBy, share } from '../support/people.ts';
@@ -51,6 +52,24 @@ describeOnEachStore(
       expect(await inherited.notices()).toMatchObject([{ kind: 'schedule_proposed' }]);
       await inherited.accept();
       expect(await inherited.rows()).toEqual([[1]]);
+    });
+
+    test('their dashboard lends no data, and tells its heir to publish it again', async () => {
+      const { admin, member: reader } = world;
+      const leaver = await addMember(admin, 'Third Member');
+      const table = await leaver.api.tables.upload({ name: 'sales.csv' }, { body: 'total\n7\n' });
+      const widget = { title: 'Total', sql: 'select total from sales', tables: { sales: table.id } };
+      const { id, rows } = await dashboardOf(leaver, [widget]);
+      await share(leaver, id, reader, ['view', 'view_with_data']);
+      expect(await rows('Total', {}, reader)).toEqual([['7']]);
+
+      await admin.api.members.remove({ id: leaver.id, transferTo: admin.id });
+      await expect(rows('Total', {}, reader)).rejects.toMatchObject({ code: 'forbidden' });
+      const changes = async () => (await admin.api.dashboards.get({ id })).draft.changes;
+      expect(await changes()).toMatchObject([{ what: expect.stringContaining('publisher has left') }]);
+      await admin.api.dashboards.publish({ id });
+      expect(await changes()).toEqual([]);
+      expect(await rows('Total', {}, reader)).toEqual([['7']]);
     });
 
     test('stops their runs and keeps the work; their webhooks and tokens do not return with them', async () => {

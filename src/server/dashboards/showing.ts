@@ -1,7 +1,7 @@
 // A dashboard as the API describes it.
 import type { Definition } from '../../common/dashboards/definition.ts';
 import type { Board, Dashboard } from '../../common/operations/dashboards.ts';
-import { peopleOf } from '../access/index.ts';
+import { callerFor, peopleOf } from '../access/index.ts';
 import { type Caller, iso } from '../platform/index.ts';
 import { changesBetween, labelOf } from './changes.ts';
 import { EMPTY } from './content.ts';
@@ -61,7 +61,13 @@ async function showDraft(parts: Parts, caller: Caller, { draft, published }: Sto
       !edits.some(({ key }) => key === `widget:${id}`) &&
       JSON.stringify(plans.widgets[id]) !== JSON.stringify(published?.plans.widgets[id]),
   );
+  const isOrphaned =
+    published &&
+    !(await callerFor(parts.platform.store.db, { userId: published.publisherId, orgId: caller.orgId }));
   const changes = [
+    ...(isOrphaned
+      ? [{ what: 'Its publisher has left, so it lends no data until it is published again', by: null }]
+      : []),
     ...edits.map(({ key, verb, label, widgetId }) => ({
       what: `${verb} ${label}`,
       by: personOf(draft.stamps[key]?.userId ?? '')?.name ?? null,

@@ -24,7 +24,7 @@ export function RemoveDialog({ member, onClose }: { member: Member; onClose(): v
   const owned =
     holdings.data?.items.map(({ type, count }) => `${count} ${type}${count === 1 ? '' : 's'}`) ?? [];
   const hint = heirId
-    ? 'Schedules wait until their new owner accepts them. Chats, runs and the environment are not transferred.'
+    ? 'Schedules wait until their new owner accepts them, and dashboards lend no data until published again. Chats, runs and the environment are not transferred.'
     : 'It stays shared as it is, and an admin reaches the rest in admin mode.';
   return (
     <FormDialog
