@@ -114,6 +114,17 @@ describeWith(NEEDS, 'a personal result', () => {
     await notebook.reaches(['succeeded', 'succeeded', 'cancelled']);
   });
 
+  test('is deleted when its maker leaves the org', async () => {
+    const notebook = await sharedNotebook({ source: 'select 1', connectorId });
+    const leaver = await addMember(world.admin, 'Fourth Member');
+    await share(owner, notebook.id, leaver, ['view', 'run']);
+    const ids = [(await notebook.run({}, leaver))[0].result.id, (await notebook.run())[0].result.id];
+    await world.admin.api.members.remove({ id: leaver.id });
+    await world.server.advance(0);
+    const left = world.server.platform.store.db.selectFrom('results').select('id').where('id', 'in', ids);
+    expect(await left.execute()).toEqual([{ id: ids[1] }]);
+  });
+
   test('becomes evidence only by its maker’s pin', async () => {
     const notebook = await sharedNotebook(pay());
     const [{ result }] = await notebook.run();

@@ -1,7 +1,7 @@
 // A cell has a row for everyone, and one for each member who has run it on personal data.
 import type { Cell } from '../../common/notebooks/cell.ts';
 import type { Step } from '../../common/notebooks/dependencies.ts';
-import type { Caller } from '../platform/index.ts';
+import type { Caller, Tx } from '../platform/index.ts';
 import type { Queries } from '../queries/index.ts';
 import { EVERYONE } from './tables.ts';
 
@@ -30,4 +30,13 @@ export async function personalCells(
     if (reads.some(isPersonalInput) || (await queries.arePersonal([cell.connectorId]))) personal.add(cell);
   }
   return personal;
+}
+
+/** Their results are deleted, so a member who comes back must find these cells not yet run. */
+export async function forgetPersonalCells(tx: Tx, { userId, orgId }: Caller): Promise<void> {
+  await tx
+    .deleteFrom('cell_results')
+    .where('audience', '=', userId)
+    .where('notebook_id', 'in', tx.selectFrom('resources').select('id').where('org_id', '=', orgId))
+    .execute();
 }

@@ -2,6 +2,7 @@ import { readContent } from '../../common/notebooks/content.ts';
 import { inspectNotebook } from '../../common/notebooks/inspect.ts';
 import { NOTEBOOK_SCHEMA_VERSION } from '../../common/notebooks/model.ts';
 import type { Module } from '../platform/index.ts';
+import { forgetPersonalCells } from './audiences.ts';
 import { cellHandlers, notebookHandlers } from './cells.ts';
 import { duplicateHandler } from './duplicating.ts';
 import { fileHandlers } from './files.ts';
@@ -43,6 +44,7 @@ export function createNotebooks(parts: NotebookParts): Module {
       for (const { notebook_id } of busy) await ledger.cancel(tx, notebook_id);
     },
   });
+  parts.resources.onMemberRemoved(forgetPersonalCells);
   return {
     handlers: [
       ...notebookHandlers(parts),

@@ -24,6 +24,7 @@ import { resultLimitHandlers } from './result-limits.ts';
 import {
   collectionJobs,
   describeResults,
+  expirePersonalResults,
   fileFor,
   findResult,
   keepResult,
@@ -57,6 +58,10 @@ export function createQueries(
   for (const type of ['notebook', 'dashboard', 'table', 'document'] as const) {
     resources.on(type, { purging: (tx) => platform.jobs.enqueue(tx, collection.onPurge, null) });
   }
+  resources.onMemberRemoved(async (tx, leaver) => {
+    await expirePersonalResults(tx, leaver, platform.now());
+    await platform.jobs.enqueue(tx, collection.onPurge, null);
+  });
   resources.on('table', { trashing: (tx, ids) => signalLinked(parts, tx, ids) });
 
   return {

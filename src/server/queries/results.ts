@@ -190,6 +190,15 @@ export async function releaseResults(tx: Tx, ids: string[], now: number): Promis
     .execute();
 }
 
+/** Nobody else can ever read them. */
+export async function expirePersonalResults(tx: Tx, { userId, orgId }: Caller, now: number): Promise<void> {
+  await tx
+    .updateTable('results')
+    .set({ expires_at: now })
+    .where((where) => where.and({ org_id: orgId, created_by: userId, audience: 'personal' }))
+    .execute();
+}
+
 /** The files go first: a row without them is collected again, but nothing would find them without their row. */
 export async function removeResults({ store, blobs }: Platform, ids: string[]): Promise<void> {
   for (const id of ids) await Promise.all([blobs.remove(rowsKey(id)), blobs.remove(originalKey(id))]);
