@@ -40,6 +40,7 @@ describeOnEachStore(
   (store) => {
     let world: World;
     let outsider: Person;
+    let tables: { name: string }[] | undefined;
     beforeAll(async () => {
       const github = await startGitHub();
       const smtp = await startSmtp();
@@ -108,11 +109,10 @@ describeOnEachStore(
     async function contentsOfStore() {
       const { db } = world.server.platform.store;
       const moving =
-        /^(audit_entries|agent_installations|jobs|leases|runs?(_|$)|github_|inbox_items|room_passages|warehouses$|warehouse_(users|ledgers))/;
+        /^(audit_entries|agent_installations|deliveries|jobs|leases|runs?(_|$)|github_|inbox_items|room_passages|warehouses$|warehouse_(users|ledgers))/;
       const contents = {};
-      for (const { name } of (await db.introspection.getTables()).filter(
-        (table) => !moving.test(table.name),
-      )) {
+      tables ??= await db.introspection.getTables();
+      for (const { name } of tables.filter((table) => !moving.test(table.name))) {
         const { rows } = await sql`select * from ${sql.table(name)}`.execute(db);
         contents[name] = rows
           .map(({ version: _, updated_at: __, last_used_at: ___, ...row }) => JSON.stringify(row))

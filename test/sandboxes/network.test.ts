@@ -76,7 +76,7 @@ describeWith(['bubblewrap', 'openssl'], "a workspace's network", () => {
   test('git and npm work through the proxy, over HTTP and TLS', async () => {
     const { http, https, cert } = await startOrigins();
     const { outputWith } = await setUp({}, { 'cert.pem': cert });
-    const script = `export GIT_SSL_CAINFO=$PWD/cert.pem NODE_EXTRA_CA_CERTS=$PWD/cert.pem
+    const script = `export GIT_SSL_CAINFO=$PWD/cert.pem npm_config_cafile=$PWD/cert.pem
       for origin in ${http} ${https}; do
         cd $(mktemp -d); git clone -q $origin/.git copy; cat copy/hello.txt
         npm install --silent --fetch-retries=0 --no-audit --no-update-notifier --cache cache --registry $origin greeting

@@ -20,5 +20,6 @@ export const examples = [
   ...[webhooks.list, deliveries.list, deliveries.settings].map((operation) =>
     example(operation, async () => ({ input: {}, allowed: 'member' })),
   ),
-  ...[webhooks.delete, deliveries.test, deliveries.forward].map((operation) => example(operation, onWebhook)),
+  ...[webhooks.delete, deliveries.test].map((operation) => example(operation, onWebhook)),
+  example(deliveries.forward, async () => ({ input: { email: false }, allowed: 'member' })),
 ];

@@ -5,7 +5,7 @@ import { example, type World } from '../example.ts';
 
 const { connectors, tables, queries, results } = operations;
 const body = 'city,amount\nOslo,1.50\n';
-const OFFLINE = 'postgres://reader:secret@127.0.0.1/shop';
+const OFFLINE = 'postgres://reader:secret@127.0.0.2/shop';
 
 const granted = (id: string, ...actions: Action[]) => [{ id, actions: ['view' as const, ...actions] }];
 
