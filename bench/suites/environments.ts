@@ -30,7 +30,7 @@ export async function measure(): Promise<Measure[]> {
       { name: "A server's first environment, to a prompt", value: first, unit: 'ms', target: 2000 },
       { name: 'A stopped environment, to a prompt', value: median(later), unit: 'ms', target: 400 },
       {
-        name: '`aether terminal exec true`, beside `aether --version`',
+        name: '`aether terminal exec true` (baseline: aether --version)',
         value: command,
         unit: 'ms',
         target: baseline + 150,

@@ -44,7 +44,7 @@ async function pushing(owner: Person): Promise<Measure[]> {
   rmSync(dir, { recursive: true });
   return [
     {
-      name: 'aether config push of 5,000 files, beside cp and sync',
+      name: '`aether config push` of 5,000 files (baseline: cp and sync)',
       value: first,
       unit: 'ms',
       target: 5000,

@@ -175,8 +175,16 @@ async function views({ api, url, connectorId }: Bench): Promise<Measure[]> {
       name: 'Sum them by month and store',
       sql: `${byMonth} 1, 2`,
       target: 100,
-      call: () =>
-        api.results.aggregate({ id, x: 'day', bucket: 'month', series: 'store', measures: [measure] }),
+      // The server remembers an answer, so each try asks with another limit.
+      call: (attempt) =>
+        api.results.aggregate({
+          id,
+          x: 'day',
+          bucket: 'month',
+          series: 'store',
+          measures: [measure],
+          limit: 1000 + attempt,
+        }),
     },
     {
       name: 'Pivot them by store and month, with totals',

@@ -73,7 +73,7 @@ export async function measure(): Promise<Measure[]> {
       const baseline = sshd && median(theirs);
       // Each byte also crosses into the sandbox, which sshd's do not.
       measures.push({
-        name,
+        name: baseline ? `${name} (baseline: sshd)` : name,
         value: median(ours),
         unit: 'ms',
         baseline,

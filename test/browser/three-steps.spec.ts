@@ -111,7 +111,7 @@ test('two people ask, decide and build', async ({ page: lead, browser, server })
     await lead.getByRole('link', { name: 'sample-shop' }).click();
     await shareOpenPage(lead, 'Second Member', 'Viewer');
     await button(lead, 'Launch a run').click();
-    await lead.getByLabel('Task').fill('Cap discounts at 25%');
+    await lead.getByRole('textbox', { name: 'Task' }).fill('Cap discounts at 25%');
     await lead.keyboard.press('Control+Enter');
     await expect(terminalOf(lead)).toContainText('at what percentage?');
     await follow();

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { AetherError } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
-import { operations } from '../../common/operations/index.ts';
 import type { Firing, ScheduleSettings } from '../../common/operations/schedules.ts';
 import type { ParameterValues } from '../../common/parameters/definition.ts';
 import { CONDITIONS } from '../../common/schedules/conditions.ts';
@@ -11,7 +10,6 @@ import { nounCommand } from '../nouns.ts';
 import { printAnswer, say, wantsJson } from '../output.ts';
 import { type Param, paramOption, valuesOf } from '../params.ts';
 import { pollUntil } from '../polling.ts';
-import { summarize } from '../summaries.ts';
 import { printDiff } from './versions.ts';
 
 interface Settings extends Partial<Omit<ScheduleSettings, 'params'>> {
@@ -119,6 +117,8 @@ async function update(
     ...settings,
     ...((usualValues || param.length > 0) && { params }),
   });
+  const { operations } = await import('../../common/operations/index.ts');
+  const { summarize } = await import('../summaries.ts');
   printAnswer(command, wantsJson(command) ? changed : summarize(operations.schedules.update, changed));
 }
 
