@@ -4,6 +4,7 @@ import { open, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { AetherError } from '../../common/errors.ts';
 import type { Config } from './config.ts';
+import { storedValue } from './store/settings.ts';
 import type { Store } from './store/store.ts';
 import type { Db } from './store/tables.ts';
 
@@ -34,13 +35,8 @@ export function keyFilesOf({ dataDir }: Config): { current: string; next: string
   return { current: join(dataDir, 'master.key'), next: join(dataDir, 'master.key.next') };
 }
 
-export async function storedFingerprint(db: Db): Promise<string | undefined> {
-  const row = await db
-    .selectFrom('settings')
-    .select('value')
-    .where('name', '=', FINGERPRINT_SETTING)
-    .executeTakeFirst();
-  return row?.value;
+export function storedFingerprint(db: Db): Promise<string | undefined> {
+  return storedValue(db, FINGERPRINT_SETTING);
 }
 
 /** The key that is set or saved, if any. This finishes a rotation that was cut off after its commit. */

@@ -5,6 +5,7 @@ import { AetherError } from '../../common/errors.ts';
 import { BlobCache } from './blob-cache.ts';
 import { type Blobs, keysUnder, openLocalBlobs } from './blobs.ts';
 import type { Config } from './config.ts';
+import { storedValue, storeValue } from './store/settings.ts';
 import type { Store } from './store/store.ts';
 import type { Db } from './store/tables.ts';
 import type { Clock } from './time.ts';
@@ -16,15 +17,11 @@ function blobDirOf({ dataDir }: Config): string {
 }
 
 export async function areBlobsInS3(db: Db): Promise<boolean> {
-  return Boolean(await db.selectFrom('settings').select('name').where('name', '=', IN_S3).executeTakeFirst());
+  return (await storedValue(db, IN_S3)) !== undefined;
 }
 
-export async function noteBlobsAreInS3(db: Db): Promise<void> {
-  await db
-    .insertInto('settings')
-    .values({ name: IN_S3, value: 'true' })
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+export function noteBlobsAreInS3(db: Db): Promise<void> {
+  return storeValue(db, IN_S3, 'true');
 }
 
 /** Gives how many. Doing it again is harmless. */

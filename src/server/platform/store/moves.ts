@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { AetherError } from '../../../common/errors.ts';
 import type { Config } from '../config.ts';
 import { storedFingerprint } from '../secrets.ts';
+import { storedValue, storeValue } from './settings.ts';
 import type { Db } from './tables.ts';
 
 const MOVED = 'moved-to-postgres';
@@ -13,20 +14,11 @@ const MOVED = 'moved-to-postgres';
 type Move = 'committing' | 'done';
 
 export async function moveOf(embedded: Db): Promise<Move | undefined> {
-  const row = await embedded
-    .selectFrom('settings')
-    .select('value')
-    .where('name', '=', MOVED)
-    .executeTakeFirst();
-  return row?.value as Move | undefined;
+  return (await storedValue(embedded, MOVED)) as Move | undefined;
 }
 
 export async function noteMove(embedded: Db, value: Move): Promise<void> {
-  await embedded
-    .insertInto('settings')
-    .values({ name: MOVED, value })
-    .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
-    .execute();
+  await storeValue(embedded, MOVED, value);
 }
 
 export async function refuseWrongCopy({ databaseUrl, dataDir }: Config, db: Db): Promise<void> {
