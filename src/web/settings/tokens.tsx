@@ -7,6 +7,7 @@ import {
   Button,
   type Column,
   CopyField,
+  CREDENTIAL_COLUMNS,
   EmptyState,
   Field,
   FormDialog,
@@ -15,7 +16,6 @@ import {
   Item,
   Loaded,
   openDialog,
-  RelativeTime,
   SecretDialog,
   Section,
   Select,
@@ -24,17 +24,7 @@ import {
 
 const COLUMNS: Column<Token>[] = [
   { header: 'Name', cell: ({ name }) => <Item leading={<KeyRound />} title={name} /> },
-  {
-    header: 'Last used',
-    width: 110,
-    cell: ({ lastUsedAt }) => (lastUsedAt ? <RelativeTime at={lastUsedAt} /> : 'Never'),
-  },
-  {
-    header: 'Expires',
-    width: 120,
-    secondary: true,
-    cell: ({ expiresAt }) => (expiresAt ? <RelativeTime at={expiresAt} /> : 'Never'),
-  },
+  ...CREDENTIAL_COLUMNS,
 ];
 
 export function Tokens(): ReactElement {

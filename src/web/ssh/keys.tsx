@@ -9,6 +9,7 @@ import {
   Callout,
   type Column,
   CopyField,
+  CREDENTIAL_COLUMNS,
   EmptyState,
   Field,
   FormDialog,
@@ -17,7 +18,6 @@ import {
   Item,
   Loaded,
   openDialog,
-  RelativeTime,
   Section,
   Table,
   Textarea,
@@ -29,17 +29,7 @@ const COLUMNS: Column<SshKey>[] = [
     header: 'Name',
     cell: ({ name, fingerprint }) => <Item leading={<KeyRound />} title={name} description={fingerprint} />,
   },
-  {
-    header: 'Last used',
-    width: 110,
-    cell: ({ lastUsedAt }) => (lastUsedAt ? <RelativeTime at={lastUsedAt} /> : 'Never'),
-  },
-  {
-    header: 'Expires',
-    width: 110,
-    secondary: true,
-    cell: ({ expiresAt }) => (expiresAt ? <RelativeTime at={expiresAt} /> : 'Never'),
-  },
+  ...CREDENTIAL_COLUMNS,
 ];
 
 export function SshSettings(): ReactElement {

@@ -16,6 +16,7 @@ export { Button, IconButton } from './button.tsx';
 export { Choice, namedOptions, type Option } from './choice.tsx';
 export { cx } from './class-names.ts';
 export { CopyButton, CopyField, copyText } from './copy.tsx';
+export { CREDENTIAL_COLUMNS } from './credential-columns.tsx';
 export { Dialog, FormDialog, Modal, ModalTitle } from './dialog.tsx';
 export { askToConfirm, closeDialogs, DialogHost, openDialog } from './dialog-host.tsx';
 export { DropZone } from './drop-zone.tsx';
