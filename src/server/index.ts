@@ -88,7 +88,7 @@ export async function recover(options: PlatformOptions, email: string): Promise<
 
 export function rotateKeys(config: Config, newKey?: string): ReturnType<typeof rotateKey> {
   return whileStopped(config, () =>
-    withStore(config, migrations, (store) => rotateKey(config, store, newKey, Date.now())),
+    withStore(config, migrations, (store) => rotateKey(config, store, newKey)),
   );
 }
 

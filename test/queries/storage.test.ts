@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/server/platform/index.ts';
 import { addMember, firstAdmin, type Person, share, via } from '../support/people.ts';
@@ -114,7 +114,7 @@ describeWith(['postgres', 'redis'], 'two servers', () => {
       .run(endless, { queryId: 'far' })
       .catch((error) => error);
     await expect
-      .poll(() => readdirSync(join(pair.first.dataDir, 'scratch')), { timeout: 20_000 })
+      .poll(() => readdirSync(dirname(pair.first.platform.blobs.scratchPath())), { timeout: 20_000 })
       .not.toEqual([]);
     await via(pair.second, admin).api.queries.cancel({ queryId: 'far' });
     expect(await outcome).toMatchObject({ code: 'cancelled' });

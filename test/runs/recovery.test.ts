@@ -194,7 +194,7 @@ describeWith(['bubblewrap'], 'a living server', () => {
 });
 
 describeWith(['bubblewrap', 'postgres', 'redis'], 'of two servers', () => {
-  test("one leaves the other's run alone through a restart, and can close it", async () => {
+  test("each serves the other's run after a restart, and can close it", async () => {
     const { first, second, stop } = await startPair(startTestServer);
     onTestFinished(stop);
     const owner = via(first, await firstAdmin(first).catch(() => firstAdmin(second)));
@@ -202,7 +202,7 @@ describeWith(['bubblewrap', 'postgres', 'redis'], 'of two servers', () => {
     await printed(owner, run, 'ready');
     await Promise.all([first.restart(), second.restart()]);
     const elsewhere = via(second, owner);
-    await expect(elsewhere.api.runs.diff({ id: run.id })).rejects.toMatchObject({ code: 'conflict' });
+    expect((await elsewhere.api.runs.diff({ id: run.id })).files).toHaveLength(1);
     expect(await elsewhere.api.runs.close({ id: run.id })).toMatchObject({
       state: 'completed',
       stats: { files: 1 },

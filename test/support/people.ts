@@ -64,7 +64,7 @@ export async function addOutsider(platformAdmin: Person) {
 }
 
 /** The same person, talking to another server of the same installation. */
-export function via(server: TestServer, person: Person): Person {
+export function via(server: Pick<TestServer, 'url'>, person: Person): Person {
   return { ...person, url: server.url, api: clientOf(server.url, person.token) };
 }
 

@@ -4,6 +4,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Resolver } from '../../src/common/outbound.ts';
+import type { Machine } from '../../src/server/platform/replicas/conflicts.ts';
 import { stopSandboxes } from '../sandboxes/cleanup.ts';
 import { createDatabase } from './postgres.ts';
 import { endProcess, freePort, scratchDir, waitForOutput } from './processes.ts';
@@ -21,6 +22,8 @@ export interface ServerOptions {
   env?: Record<string, string>;
   /** For a server in this process only. No test may look up a real name. */
   resolve?: Resolver;
+  /** For a server in this process only: the machine that it says it is on. */
+  machine?: Machine;
 }
 
 export interface TestServer {
@@ -33,7 +36,7 @@ export interface TestServer {
 
 async function settingsFor({ store, env }: ServerOptions) {
   return {
-    AETHER_DATA_DIR: scratchDir('data'),
+    AETHER_DATA_DIR: env?.AETHER_DATA_DIR ?? scratchDir('data'),
     AETHER_LOG_LEVEL: 'error',
     AETHER_SSH_PORT: '0',
     // Pinned, so that no test asks the machine's own Docker.
@@ -41,6 +44,19 @@ async function settingsFor({ store, env }: ServerOptions) {
     AETHER_DOCKER_SOCKET: NO_DOCKER,
     ...(store === 'postgres' && { AETHER_DATABASE_URL: await createDatabase() }),
     ...env,
+  };
+}
+
+/** The servers of this file that use each data directory. The last to stop removes it. */
+const users = new Map<string, Set<object>>();
+
+function enterData(dataDir: string) {
+  const user = {};
+  const all = (users.get(dataDir) ?? new Set()).add(user);
+  users.set(dataDir, all);
+  return async () => {
+    all.delete(user);
+    if (all.size === 0) await removeData(dataDir);
   };
 }
 
@@ -63,8 +79,10 @@ export async function startTestServer(options: ServerOptions = {}) {
     distDir: DIST_DIR,
     now: () => Date.now() + ahead,
     resolve: options.resolve ?? loopbackOnly,
+    machine: options.machine,
   };
   let running = await startServer({ ...parts, config });
+  const leaveData = enterData(config.dataDir);
   return {
     url: running.url,
     dataDir: config.dataDir,
@@ -92,7 +110,7 @@ export async function startTestServer(options: ServerOptions = {}) {
     },
     async stop() {
       await running.stop();
-      await removeData(config.dataDir);
+      await leaveData();
     },
   };
 }
@@ -116,6 +134,7 @@ export async function spawnServer(options: ServerOptions & { program?: string } 
   }
 
   await start();
+  const leaveData = enterData(settings.AETHER_DATA_DIR);
   return {
     url: `http://127.0.0.1:${port}`,
     dataDir: settings.AETHER_DATA_DIR,
@@ -127,16 +146,18 @@ export async function spawnServer(options: ServerOptions & { program?: string } 
     output: () => output(),
     start,
     kill: () => endProcess(child, 'SIGKILL'),
+    /** SIGTERM. Resolves with the exit code, and keeps the data. */
+    terminate: () => endProcess(child, 'SIGTERM').then(() => child.exitCode),
     async stop() {
       await endProcess(child, 'SIGTERM');
-      await removeData(settings.AETHER_DATA_DIR);
+      await leaveData();
     },
   };
 }
 
 export type SpawnedServer = Awaited<ReturnType<typeof spawnServer>>;
 
-/** Two servers on one PostgreSQL and one Redis. Pass `spawnServer` for two that can be killed. */
+/** Two servers on one PostgreSQL, Redis and data directory. Pass `spawnServer` for two that can be killed. */
 export async function startPair<Server extends TestServer>(
   start: (options: ServerOptions) => Promise<Server>,
 ) {
@@ -144,6 +165,7 @@ export async function startPair<Server extends TestServer>(
   const env = {
     AETHER_DATABASE_URL: await createDatabase(),
     AETHER_REDIS_URL: redis.url,
+    AETHER_DATA_DIR: scratchDir('data'),
     AETHER_MASTER_KEY: 'a master key that both servers of a test share',
   };
   const [first, second] = await Promise.all([start({ env }), start({ env })]);
@@ -151,6 +173,7 @@ export async function startPair<Server extends TestServer>(
     first,
     second,
     redis,
+    env,
     async stop() {
       await Promise.all([first.stop(), second.stop()]);
       await redis.stop();

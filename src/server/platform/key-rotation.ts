@@ -4,6 +4,7 @@ import { rename } from 'node:fs/promises';
 import { sql } from 'kysely';
 import { AetherError } from '../../common/errors.ts';
 import type { Config } from './config.ts';
+import { liveServers } from './replicas/roll.ts';
 import {
   FINGERPRINT_SETTING,
   fingerprintOf,
@@ -20,9 +21,6 @@ import { refuseWrongCopy } from './store/moves.ts';
 import type { Store } from './store/store.ts';
 import type { Tx } from './store/tables.ts';
 
-/** Each server of a shared store holds a lease whose name starts so. */
-export const SERVER_LEASE = 'server:';
-
 export interface Rotation {
   /** Null if the data was under the new key already. */
   secrets: number | null;
@@ -33,12 +31,7 @@ export interface Rotation {
 type Row = Record<string, string | null>;
 
 /** No server may be running. Wherever this is cut off, the data opens with either the old key or the new one. */
-export async function rotateKey(
-  config: Config,
-  store: Store,
-  given: string | undefined,
-  now: number,
-): Promise<Rotation> {
+export async function rotateKey(config: Config, store: Store, given: string | undefined): Promise<Rotation> {
   await refuseWrongCopy(config, store.db);
   const files = keyFilesOf(config);
   const keyFile = config.masterKey ? null : files.current;
@@ -61,7 +54,7 @@ export async function rotateKey(
       return null;
     }
     if (!oldKey || stored !== fingerprintOf(oldKey)) throw wrongKey(files.current);
-    await refuseIfServing(tx, now);
+    await refuseIfServing(tx);
     if (keyFile) await saveKey(files.next, newKey);
     await tx
       .updateTable('settings')
@@ -74,9 +67,8 @@ export async function rotateKey(
   return { secrets, keyFile };
 }
 
-async function refuseIfServing(tx: Tx, now: number): Promise<void> {
-  const servers = tx.selectFrom('leases').select('name').where('name', 'like', `${SERVER_LEASE}%`);
-  if (!(await servers.where('expires_at', '>', now).executeTakeFirst())) return;
+async function refuseIfServing(tx: Tx): Promise<void> {
+  if ((await liveServers(tx)).length === 0) return;
   throw new AetherError(
     'conflict',
     'A server is using this store, and would go on writing under the old key.',

@@ -1,18 +1,19 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AetherError, messageOf } from '../../common/errors.ts';
-import { newId } from '../../common/ids.ts';
 import type { Resolver } from '../../common/outbound.ts';
 import { type Blobs, clearScratch } from './blobs.ts';
 import type { Config } from './config.ts';
 import { lockDirectory } from './directory-lock.ts';
 import { Requests } from './http/requests.ts';
 import { Jobs } from './jobs.ts';
-import { SERVER_LEASE } from './key-rotation.ts';
 import { Leases } from './leases.ts';
 import { createLog, type Log } from './log.ts';
 import { refuseIfHalfRestored } from './offline.ts';
 import { createOutboundGuard, type OutboundGuard } from './outbound-guard.ts';
+import { type Machine, profileOf, thisMachine } from './replicas/conflicts.ts';
+import { joinRoll } from './replicas/roll.ts';
+import { takeSeat } from './replicas/seat.ts';
 import { openSecrets, type Secrets } from './secrets.ts';
 import { readSetting } from './server-settings.ts';
 import { openInProcess } from './shared-state/in-process.ts';
@@ -49,6 +50,7 @@ export interface PlatformOptions {
   distDir: string;
   now?: Clock;
   resolve?: Resolver;
+  machine?: Machine;
 }
 
 /** A `server` claims the data directory and clears what its last run left. A `command` can work beside one. */
@@ -68,23 +70,28 @@ export async function openPlatform(
 
   try {
     await createDataDir(config.dataDir);
-    if (purpose === 'server') closers.push(lockDirectory(config.dataDir));
+    if (purpose === 'server')
+      closers.push(lockDirectory(config.dataDir, config.databaseUrl ? 'shared' : 'alone'));
     refuseIfHalfRestored(config);
     const store = await openStore(config, migrations, log, now());
     closers.push(store.close);
     await refuseWrongCopy(config, store.db);
     const leases = new Leases({ store, now, log });
     closers.push(() => leases.close());
-    // Before the key is checked, so that a rotation either sees this server or is seen by it.
-    if (purpose === 'server' && store.shared)
-      await store.transact((tx) => leases.take(tx, SERVER_LEASE + newId()));
-    const secrets = await openSecrets(config, store);
-
-    const scratchDir = join(config.dataDir, 'scratch');
-    const blobs = await openBlobs(config, store, scratchDir, now);
-    if (purpose === 'server') await clearLeftovers(store, scratchDir);
     const { bus, counters, close: closeSharedState } = await openSharedState(config, now, log);
     closers.push(closeSharedState);
+    const seat = purpose === 'server' && store.shared ? await takeSeat(store, config.dataDir) : undefined;
+    if (seat) {
+      closers.push(seat.leave);
+      const profile = profileOf(config, seat, options.machine ?? thisMachine());
+      // Before the key is checked, so that a rotation either sees this server or is seen by it.
+      closers.push(await joinRoll({ store, counters, log }, profile));
+    }
+    const secrets = await openSecrets(config, store);
+
+    const ownDir = seat?.folder ?? config.dataDir;
+    const blobs = await openBlobs(config, store, ownDir, now);
+    if (purpose === 'server') await clearLeftovers(store, join(ownDir, 'scratch'));
 
     const jobs = new Jobs({ store, leases, now, log });
     const guard = createOutboundGuard(config.allowedHosts, options.resolve, () =>

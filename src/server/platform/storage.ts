@@ -33,12 +33,9 @@ export async function copyBlobsToS3(config: Config): Promise<number> {
   return keys.length;
 }
 
-export async function openBlobs(
-  config: Config,
-  store: Store,
-  scratchDir: string,
-  now: Clock,
-): Promise<Blobs> {
+/** `ownDir` is for this server alone. */
+export async function openBlobs(config: Config, store: Store, ownDir: string, now: Clock): Promise<Blobs> {
+  const scratchDir = join(ownDir, 'scratch');
   const areInS3 = await areBlobsInS3(store.db);
   if (config.storageBackend === 'local') {
     if (!areInS3) return openLocalBlobs(blobDirOf(config), scratchDir);
@@ -58,7 +55,7 @@ export async function openBlobs(
   const { blobsIn, openBucket } = await import('./s3-blobs.ts');
   const bucket = await openBucket(config);
   await noteBlobsAreInS3(store.db);
-  const root = join(config.dataDir, 'blob-cache');
+  const root = join(ownDir, 'blob-cache');
   const files = await openLocalBlobs(root, scratchDir);
   return blobsIn(bucket, await new BlobCache({ files, root, maxBytes: config.s3CacheSize, now }).open());
 }

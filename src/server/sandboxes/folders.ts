@@ -195,7 +195,7 @@ export function writable(source: string, target: string): Binding {
 
 /** Writes a file that every user may read, and that no reader finds half written. */
 export function replaceFile(path: string, content: string | Buffer): void {
-  const draft = `${path}.${process.pid}`;
+  const draft = `${path}.${newId()}`;
   writeFileSync(draft, content);
   chmodSync(draft, 0o644);
   renameSync(draft, path);

@@ -27,4 +27,16 @@ export const platformMigrations: Migration[] = [
       await schema.createIndex('jobs_by_time').on('jobs').column('run_at').execute();
     },
   },
+  {
+    name: 'platform/2-servers',
+    async up({ schema }): Promise<void> {
+      await schema
+        .createTable('servers')
+        .addColumn('id', 'text', primary)
+        .addColumn('profile', 'text', required)
+        .addColumn('beats', 'bigint', required)
+        .addColumn('expires_at', 'bigint', required)
+        .execute();
+    },
+  },
 ];

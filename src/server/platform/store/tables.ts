@@ -10,6 +10,7 @@ export interface Tables {
   migrations: { name: string; applied_at: number };
   settings: { name: string; value: string };
   leases: { name: string; holder: string; expires_at: number };
+  servers: { id: string; profile: string; beats: number; expires_at: number };
   jobs: {
     id: string;
     kind: string;
