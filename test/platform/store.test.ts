@@ -74,6 +74,15 @@ describeOnEachStore('the store', (kind) => {
     expect(await read('count')).toEqual({ value: '25' });
   });
 
+  test('a loop that awaits only the store lets a timer run', async () => {
+    let hasRun = false;
+    setTimeout(() => {
+      hasRun = true;
+    });
+    for (let reads = 0; !hasRun && reads < 100_000; reads++) await read('count');
+    expect(hasRun).toBe(true);
+  });
+
   test('counts and moments are numbers, and a duplicate is recognised', async () => {
     const { db } = server.platform.store;
     const { rows } = await sql`select count(*) as count, max(applied_at) as latest from migrations`.execute(

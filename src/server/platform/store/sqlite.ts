@@ -1,4 +1,5 @@
 import { chmodSync, existsSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import {
   CompiledQuery,
@@ -11,6 +12,7 @@ import {
 import type { Engine } from './engine.ts';
 
 const MAX_CACHED_STATEMENTS = 1000;
+const MAX_HOLD_MS = 10;
 
 export function openSqlite(file: string): Engine {
   const isNew = !existsSync(file);
@@ -30,14 +32,29 @@ export function openSqlite(file: string): Engine {
 
   const config = { database: withStatementCache(database) };
   const dialect = Object.assign(new SqliteDialect(config), {
-    createDriver: () => new WriteLockingDriver(config),
+    createDriver: () => new Driver(config),
   });
   // One transaction runs at a time, so each already holds every lock.
   return { dialect, shared: false, lock: async () => {} };
 }
 
-/** Takes the write lock at once. Taken later, it fails if `aether init` wrote beside the server meanwhile. */
-class WriteLockingDriver extends SqliteDriver {
+class Driver extends SqliteDriver {
+  #turn: { startedAt: number; ended: Promise<void> } | undefined;
+
+  /** SQLite answers at once, so a loop that awaits only the store would keep every socket and timer waiting. */
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    const connection = await super.acquireConnection();
+    this.#turn ??= {
+      startedAt: performance.now(),
+      ended: nextTurn().then(() => {
+        this.#turn = undefined;
+      }),
+    };
+    if (performance.now() - this.#turn.startedAt > MAX_HOLD_MS) await this.#turn.ended;
+    return connection;
+  }
+
+  /** Takes the write lock at once. Taken later, it fails if `aether init` wrote beside the server meanwhile. */
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw('begin immediate'));
   }
