@@ -141,6 +141,24 @@ describeOnEachStore(
       );
     }
 
+    async function expectEachActionNeeded(
+      operation: Operation,
+      prepared: Prepared<Operation>,
+      prepareAgain: () => Promise<Prepared<Operation>>,
+    ) {
+      if (!Array.isArray(prepared.allowed)) return;
+      for (const [index, { actions }] of prepared.allowed.entries()) {
+        for (const action of actions) {
+          // What follows a grant, such as trashing, can be done only once.
+          const tried = prepared.whenGranted ? await prepareAgain() : prepared;
+          await grant(tried, { id: tried.allowed[index].id, action });
+          expect(await codeOf(call(operation, tried, world.member.token)), `without ${action}`).toBe(
+            action === 'view' ? 'not_found' : 'forbidden',
+          );
+        }
+      }
+    }
+
     async function expectBadInputRefused(
       operation: Operation,
       prepared: Prepared<Operation>,
@@ -201,6 +219,7 @@ describeOnEachStore(
       (_, { operation, prepare }) => {
         test('is refused to everyone else and for bad input, changing nothing; then succeeds when granted', async () => {
           const prepared = await prepare(world);
+          await expectEachActionNeeded(operation, prepared, () => prepare(world));
           await grant(prepared);
           const token = await tokenOfAllowed(prepared);
           await world.server.advance(0);
@@ -219,19 +238,6 @@ describeOnEachStore(
             );
           if (/^(PUT|PATCH|DELETE)/.test(operation.route))
             expect(await auditCount(operation), 'audit entries').toBe(audited + 1);
-
-          for (const [index, { actions }] of (Array.isArray(prepared.allowed)
-            ? prepared.allowed
-            : []
-          ).entries()) {
-            for (const action of actions) {
-              const fresh = await prepare(world);
-              await grant(fresh, { id: fresh.allowed[index].id, action });
-              expect(await codeOf(call(operation, fresh, world.member.token)), `without ${action}`).toBe(
-                action === 'view' ? 'not_found' : 'forbidden',
-              );
-            }
-          }
         });
       },
     );
