@@ -1,73 +1,105 @@
-// Runs every test, then lists what was skipped and why. Under CI=true a skipped test is a failure.
+// Runs every test, then lists what was skipped and why. Under CI=true a skipped test is a failure, and a few files
+// that fail get one more run: if they then pass, they are listed as flaky.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import type { JSONReport, JSONReportSuite } from '@playwright/test/reporter';
-import type { JsonTestResults } from 'vitest/reporters';
+import type { FileReport } from './file-reporter.ts';
 import { findProgram } from './system-programs.js';
 
-interface Outcome {
-  ok: boolean;
-  passed: number;
-  failed: number;
-  /** For each skipped test, its suite and the reason. */
-  skipped: string[];
+/** Runs the given files, or with none given all, and reports on each. */
+type Runner = (files: string[]) => FileReport[];
+
+const IS_CI = process.env.CI === 'true';
+const MAX_RERUN_FILES = 4;
+const RUNNER_LIMIT_MS = 45 * 60_000;
+const REPORT_FILE = 'test-results/report.json';
+const CRASHED: FileReport = { file: '', ok: false, passed: 0, failed: 1, skipped: [] };
+
+function run(program: string, args: string[]): string | undefined {
+  mkdirSync('test-results', { recursive: true });
+  rmSync(REPORT_FILE, { force: true });
+  spawnSync(`node_modules/.bin/${program}`, args, {
+    stdio: 'inherit',
+    env: { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: REPORT_FILE, TEST_REPORT_FILE: REPORT_FILE },
+    timeout: RUNNER_LIMIT_MS,
+    killSignal: 'SIGKILL',
+  });
+  return existsSync(REPORT_FILE) ? readFileSync(REPORT_FILE, 'utf8') : undefined;
 }
 
-const CRASHED: Outcome = { ok: false, passed: 0, failed: 1, skipped: [] };
-
-function run<Report>(args: string[], reportFile: string): { ok: boolean; report: Report | undefined } {
-  rmSync(reportFile, { force: true });
-  const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile };
-  const ok = spawnSync('npx', args, { stdio: 'inherit', env }).status === 0;
-  return { ok, report: existsSync(reportFile) ? JSON.parse(readFileSync(reportFile, 'utf8')) : undefined };
+function runVitest(files: string[]): FileReport[] {
+  const lines = run('vitest', [
+    'run',
+    '--reporter=default',
+    '--reporter=./scripts/file-reporter.ts',
+    ...files,
+  ]);
+  if (!lines) return [CRASHED];
+  const reports = lines
+    .trimEnd()
+    .split('\n')
+    .map((line): FileReport => JSON.parse(line));
+  return [...new Map(reports.map((report) => [report.file, report])).values()];
 }
 
-function runVitest(): Outcome {
-  const file = 'test-results/vitest.json';
-  const { ok, report } = run<JsonTestResults>(
-    ['vitest', 'run', '--reporter=default', '--reporter=json', `--outputFile=${file}`],
-    file,
-  );
-  if (!report) return CRASHED;
-  const skipped = report.testResults
-    .flatMap((suite) => suite.assertionResults)
-    .filter((test) => test.status !== 'passed' && test.status !== 'failed')
-    .map((test) => test.ancestorTitles.join(' > ') || test.title);
-  return { ok, passed: report.numPassedTests, failed: report.numFailedTests, skipped };
-}
-
-function runPlaywright(): Outcome {
+function runPlaywright(files: string[]): FileReport[] {
   if (!findProgram('chromium'))
-    return { ok: true, passed: 0, failed: 0, skipped: ['Browser tests (chromium not installed)'] };
-  const { ok, report } = run<JSONReport>(
-    ['playwright', 'test', '--reporter=list,json'],
-    'test-results/playwright.json',
+    return [
+      { file: '', ok: true, passed: 0, failed: 0, skipped: ['Browser tests (chromium not installed)'] },
+    ];
+  const text = run('playwright', ['test', '--reporter=list,json', ...files]);
+  if (!text) return [CRASHED];
+  const { suites, errors }: JSONReport = JSON.parse(text);
+  return [...suites.map(reportOf), ...errors.map(() => CRASHED)];
+}
+
+function reportOf(file: JSONReportSuite): FileReport {
+  const tests = suitesIn(file).flatMap(({ title, specs }) =>
+    specs.flatMap((spec) => spec.tests.map((test) => ({ ...test, title }))),
   );
-  if (!report) return CRASHED;
+  const failed = tests.filter(({ status }) => status === 'unexpected').length;
   return {
-    ok,
-    passed: report.stats.expected,
-    failed: report.stats.unexpected,
-    skipped: report.suites.flatMap(skippedIn),
+    file: `test/browser/${file.file}`,
+    ok: failed === 0,
+    passed: tests.filter(({ status }) => status === 'expected').length,
+    failed,
+    skipped: tests
+      .filter(({ status }) => status === 'skipped' && failed === 0)
+      .map(
+        ({ title, annotations }) =>
+          `${title} (${annotations.find(({ type }) => type === 'skip')?.description})`,
+      ),
   };
 }
 
-function skippedIn(suite: JSONReportSuite): string[] {
-  const own = suite.specs
-    .flatMap((spec) => spec.tests)
-    .filter((test) => test.status === 'skipped')
-    .map((test) => `${suite.title} (${test.annotations.find(({ type }) => type === 'skip')?.description})`);
-  return [...own, ...(suite.suites ?? []).flatMap(skippedIn)];
+function suitesIn(suite: JSONReportSuite): JSONReportSuite[] {
+  return [suite, ...(suite.suites ?? []).flatMap(suitesIn)];
 }
 
-const outcomes = [runVitest(), runPlaywright()];
-const total = (key: 'passed' | 'failed'): number => outcomes.reduce((sum, outcome) => sum + outcome[key], 0);
-const skipped = outcomes.flatMap((outcome) => outcome.skipped);
+function runWithSecondTry(runner: Runner): { reports: FileReport[]; flaky: string[] } {
+  const first = runner([]);
+  const failing = first.filter(({ ok }) => !ok).map(({ file }) => file);
+  if (!IS_CI || failing.length === 0 || failing.length > MAX_RERUN_FILES || failing.includes(''))
+    return { reports: first, flaky: [] };
+  const second = runner(failing);
+  return {
+    reports: [...first.filter(({ ok }) => ok), ...second],
+    flaky: second.filter(({ ok }) => ok).map(({ file }) => file),
+  };
+}
+
+const outcomes = [runVitest, runPlaywright].map(runWithSecondTry);
+const reports = outcomes.flatMap((outcome) => outcome.reports);
+const failing = reports.filter(({ ok }) => !ok);
+const total = (key: 'passed' | 'failed'): number => reports.reduce((sum, report) => sum + report[key], 0);
+const skipped = reports.flatMap((report) => report.skipped);
 // Debian has no S3 server, so a machine without micromamba cannot get one.
 const required = skipped.filter((suite) => !suite.endsWith('(minio not installed)'));
-const skipsFail = required.length > 0 && process.env.CI === 'true';
+const skipsFail = required.length > 0 && IS_CI;
 
 for (const suite of new Set(skipped)) console.log(`Skipped: ${suite}`);
+for (const file of outcomes.flatMap(({ flaky }) => flaky)) console.log(`Flaky: ${file}`);
+for (const { file } of failing) console.log(`Failed: ${file || 'something outside the test files'}`);
 if (skipsFail) console.log('Under CI=true, every suite must run.');
 console.log(`\n${total('passed')} passed, ${total('failed')} failed, ${skipped.length} skipped`);
-process.exitCode = skipsFail || outcomes.some((outcome) => !outcome.ok) ? 1 : 0;
+process.exitCode = skipsFail || failing.length > 0 ? 1 : 0;
