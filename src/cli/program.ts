@@ -4,6 +4,7 @@ import { addAgentCommands } from './commands/agents.ts';
 import { addAskCommand } from './commands/ask.ts';
 import { addBlockCommands } from './commands/blocks.ts';
 import { addCommentCommands } from './commands/comments.ts';
+import { addCompletionCommand } from './commands/completion.ts';
 import { addDashboardCommands } from './commands/dashboards.ts';
 import { addDocumentFileCommands } from './commands/document-files.ts';
 import { addEnvironmentCommands } from './commands/environment.ts';
@@ -41,6 +42,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addMaintenanceCommands(program);
   addLoginCommands(program);
   addMcpCommand(program);
+  addCompletionCommand(program, createProgram);
   addNouns(program);
   addSharingCommands(program);
   addQueryCommands(program);
