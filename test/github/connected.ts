@@ -64,7 +64,12 @@ export async function giveAccount({ github, server: { platform } }: World, perso
     emails: [person.email],
   };
   await platform.store.transact((tx) =>
-    saveAccount({ platform, site: new Site(platform.config) }, tx, person.id, saved),
+    saveAccount(
+      { platform, site: new Site(platform.config) },
+      tx,
+      { userId: person.id, orgId: person.org.id },
+      saved,
+    ),
   );
   return account;
 }

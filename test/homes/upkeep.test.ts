@@ -178,7 +178,7 @@ describeWith(['bubblewrap'], 'homes and caches', () => {
 
     await admin.api.members.remove({ id: watching.id });
     const caches = new Caches(server.platform);
-    await until(() => caches.pools().some(({ memberId, inUse }) => memberId === watching.id && !inUse));
+    await until(() => caches.pools().some(({ homeId, inUse }) => homeId === watching.id && !inUse));
     expect(existsSync(join(server.dataDir, 'homes', watching.id))).toBe(true);
   });
 });

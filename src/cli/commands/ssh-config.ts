@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { AetherError, messageOf } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
-import { isPort, SSH_USERS } from '../../common/ssh/names.ts';
+import { ENVIRONMENT_USER, isPort } from '../../common/ssh/names.ts';
 import { type PublicKey, parsePublicKey } from '../../common/ssh/public-keys.ts';
 import { connect } from '../connection.ts';
 import { textOf } from '../input.ts';
@@ -42,13 +42,13 @@ export async function configureSsh(options: Options): Promise<void> {
   }
 
   const { api, url } = await connect();
-  const { host, port, hostKey, fingerprint } = await serverOf(api);
+  const { host, port, hostKey, fingerprint, user } = await serverOf(api);
   const keyFile = options.key && resolve(options.key.replace(/\.pub$/, ''));
   const identityFile = keyFile ? pathValue(keyFile) : findEntry(config, name)?.identityFile;
   const settings = {
     HostName: host,
     Port: String(port),
-    User: SSH_USERS.environment,
+    User: user,
     IdentityFile: identityFile,
     IdentitiesOnly: identityFile && 'yes',
     HostKeyAlias: name,
@@ -71,14 +71,14 @@ export async function configureSsh(options: Options): Promise<void> {
 /** What the server says goes into a file that can run commands, so it is checked first. */
 async function serverOf(
   api: Api,
-): Promise<{ host: string; port: number; hostKey: string; fingerprint: string }> {
-  const { host, port, problem, hostKey } = await api.ssh.get({});
+): Promise<{ host: string; port: number; hostKey: string; fingerprint: string; user: string }> {
+  const { host, port, problem, hostKey, environmentUser: user } = await api.ssh.get({});
   if (port === null)
     throw new AetherError('unavailable', problem ?? '', { remedy: 'Ask whoever runs the server.' });
-  if (!/^[\w:][\w.:-]*$/.test(host) || !isPort(port))
+  if (!/^[\w:][\w.:-]*$/.test(host) || !isPort(port) || !ENVIRONMENT_USER.test(user))
     throw new AetherError('unavailable', 'The server gave an SSH address that is not one.');
   const { line, fingerprint } = parsePublicKey(hostKey);
-  return { host, port, hostKey: line, fingerprint };
+  return { host, port, hostKey: line, fingerprint, user };
 }
 
 async function addIfNew(api: Api, file: string): Promise<void> {

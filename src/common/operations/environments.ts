@@ -90,6 +90,8 @@ const usage = z.object({
     z.object({
       id: z.string(),
       name: z.string(),
+      orgId: z.string().describe('An account has a home in each of its orgs'),
+      orgName: z.string(),
       homeBytes: bytes,
       environmentBytes: bytes.describe(
         "Its /tmp, and its changes to the system unless those are in Docker's storage",

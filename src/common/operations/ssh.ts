@@ -19,6 +19,7 @@ const sshServer = z.object({
   problem: z.string().nullable().describe('Why it takes none'),
   hostKey: z.string().describe('The type and the key, as in known_hosts'),
   fingerprint: z.string(),
+  environmentUser: z.string().describe('The user name that leads to your environment in this org'),
 });
 
 const ssh = noun('ssh', {

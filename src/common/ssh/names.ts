@@ -1,6 +1,13 @@
 /** The user names that lead somewhere, beside a run's id. */
 export const SSH_USERS = { environment: 'env', git: 'git' } as const;
 
+/** Leads to the environment in one org, where a key has been added in several. */
+export function environmentUserIn(orgId: string): string {
+  return `${SSH_USERS.environment}-${orgId}`;
+}
+
+export const ENVIRONMENT_USER = /^env(-[0-9a-z]{24})?$/;
+
 /** The `Host` that `aether ssh-config` writes unless told another. */
 export const SSH_ALIAS = 'aether';
 

@@ -19,10 +19,11 @@ import { steeringHandlers } from './resources/steering.ts';
 import { createTrash } from './resources/trash.ts';
 import { watchChannel } from './resources/watching.ts';
 
-export { callerFor } from './accounts/credentials.ts';
+export { callerFor, type Membership } from './accounts/credentials.ts';
 export { evictHolders, isGovernedBy } from './accounts/custody.ts';
 export { gitIdentityOf, setGitIdentity } from './accounts/git-identities.ts';
 export { applyStaged, syncGroups } from './accounts/group-members.ts';
+export { homeIdOf } from './accounts/homes.ts';
 export { SHARED } from './accounts/identities.ts';
 export { orgsInviting, spendInviteTo } from './accounts/invitees.ts';
 export type { InviteMailer } from './accounts/invites.ts';

@@ -3,6 +3,7 @@ import { type Migration, ownedBy, primary, required, type Tx } from '../platform
 import './tables.ts';
 import { loginMigration } from './accounts/browser-login.ts';
 import { gitIdentityMigration } from './accounts/git-identities.ts';
+import { homeMigration } from './accounts/homes.ts';
 import { identityMigration } from './accounts/identities.ts';
 import { slugMigration } from './accounts/slugs.ts';
 import { ticketMigration } from './accounts/tickets.ts';
@@ -40,6 +41,7 @@ export const accessMigrations: Migration[] = [
     name: 'access/17-sign-in-addresses',
     up: ({ schema }) => schema.alterTable('credentials').addColumn('address', 'text').execute(),
   },
+  homeMigration,
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {

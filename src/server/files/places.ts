@@ -77,7 +77,7 @@ async function openBranch(
     workspaceId,
     branch,
     tip,
-    author: await gitIdentityOf(platform.store.db, caller.userId),
+    author: await gitIdentityOf(platform.store.db, caller),
     message: input.message,
     signal,
   });

@@ -1,7 +1,7 @@
 // A member's connected account. Its token and key leave this file only inside what uses them.
 import { AetherError } from '../../common/errors.ts';
 import type { GitHubStatus } from '../../common/operations/github.ts';
-import { gitIdentityOf } from '../access/index.ts';
+import { gitIdentityOf, homeIdOf, type Membership } from '../access/index.ts';
 import { iso, type Tx } from '../platform/index.ts';
 import { GitHubApi } from './api.ts';
 import type { Parts } from './parts.ts';
@@ -26,35 +26,40 @@ export interface NewAccount {
 
 type Store = Pick<Parts, 'platform' | 'site'>;
 
-const ownerOf = (userId: string): string => `github:${userId}`;
+const ownerOf = (homeId: string): string => `github:${homeId}`;
 
-export function readAccount({ platform, site }: Store, userId: string): Promise<AccountRow | undefined> {
+export async function readAccount(
+  { platform, site }: Store,
+  member: Membership,
+): Promise<AccountRow | undefined> {
+  const homeId = await homeIdOf(platform.store.db, member);
   return platform.store.db
     .selectFrom('github_accounts')
     .selectAll()
-    .where((where) => where.and({ user_id: userId, host: site.host }))
+    .where((where) => where.and({ home_id: homeId, host: site.host }))
     .executeTakeFirst();
 }
 
-export function readLogin({ platform }: Store, userId: string): Promise<LoginRow | undefined> {
+export async function readLogin({ platform }: Store, member: Membership): Promise<LoginRow | undefined> {
   return platform.store.db
     .selectFrom('github_logins')
     .selectAll()
-    .where('user_id', '=', userId)
+    .where('home_id', '=', await homeIdOf(platform.store.db, member))
     .executeTakeFirst();
 }
 
 export async function saveAccount(
   { platform: { secrets, now }, site }: Store,
   tx: Tx,
-  userId: string,
+  member: Membership,
   { login, token, privateKey, fingerprint, emails }: NewAccount,
 ): Promise<void> {
+  const homeId = await homeIdOf(tx, member);
   const fields = {
     host: site.host,
     login,
-    sealed_token: secrets.seal(token, ownerOf(userId)),
-    sealed_key: secrets.seal(privateKey, ownerOf(userId)),
+    sealed_token: secrets.seal(token, ownerOf(homeId)),
+    sealed_key: secrets.seal(privateKey, ownerOf(homeId)),
     fingerprint,
     emails: emails && JSON.stringify(emails),
     connected_at: now(),
@@ -62,20 +67,20 @@ export async function saveAccount(
   };
   await tx
     .insertInto('github_accounts')
-    .values({ user_id: userId, ...fields })
-    .onConflict((conflict) => conflict.column('user_id').doUpdateSet(fields))
+    .values({ home_id: homeId, ...fields })
+    .onConflict((conflict) => conflict.column('home_id').doUpdateSet(fields))
     .execute();
 }
 
 function accountOf(parts: Store, row: AccountRow, signal: AbortSignal): Account {
   const { secrets, store } = parts.platform;
-  const owner = ownerOf(row.user_id);
+  const owner = ownerOf(row.home_id);
   const token = secrets.open(row.sealed_token, owner);
   const onLimited = (until: number): Promise<unknown> =>
     store.db
       .updateTable('github_accounts')
       .set({ limited_until: until })
-      .where('user_id', '=', row.user_id)
+      .where('home_id', '=', row.home_id)
       .execute();
   return {
     login: row.login,
@@ -85,8 +90,8 @@ function accountOf(parts: Store, row: AccountRow, signal: AbortSignal): Account 
   };
 }
 
-export async function ownAccount(parts: Store, userId: string, signal: AbortSignal): Promise<Account> {
-  const row = await readAccount(parts, userId);
+export async function ownAccount(parts: Store, member: Membership, signal: AbortSignal): Promise<Account> {
+  const row = await readAccount(parts, member);
   if (row) return accountOf(parts, row, signal);
   throw new AetherError('conflict', 'You have not connected GitHub.', {
     remedy: 'Connect it in Settings, or with `aether github connect`.',
@@ -102,19 +107,19 @@ export async function absentAccount(
   const membership = await parts.platform.store.db
     .selectFrom('members')
     .innerJoin('resources', 'resources.org_id', 'members.org_id')
-    .select('members.user_id')
+    .select(['members.user_id as userId', 'members.org_id as orgId'])
     .where((where) => where.and({ 'members.user_id': userId, 'resources.id': workspaceId }))
     .executeTakeFirst();
-  const row = membership && (await readAccount(parts, userId));
+  const row = membership && (await readAccount(parts, membership));
   return row && accountOf(parts, row, signal);
 }
 
-export async function showStatus(parts: Store, userId: string): Promise<GitHubStatus> {
+export async function showStatus(parts: Store, member: Membership): Promise<GitHubStatus> {
   const { site, platform } = parts;
   // In this order, since a login ends in the transaction that saves its account.
-  const login = await readLogin(parts, userId);
-  const row = await readAccount(parts, userId);
-  const { email } = await gitIdentityOf(platform.store.db, userId);
+  const login = await readLogin(parts, member);
+  const row = await readAccount(parts, member);
+  const { email } = await gitIdentityOf(platform.store.db, member);
   const emails: string[] | null = JSON.parse(row?.emails ?? 'null');
   const warning = {
     message: `${email} is not a verified address of ${row?.login}, so GitHub will show your commits as unverified.`,

@@ -2,7 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { AetherError } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
-import { callerFor } from '../access/index.ts';
+import { callerFor, homeIdOf } from '../access/index.ts';
 import { type Call, type Job, MINUTE, publicError, type Tx } from '../platform/index.ts';
 import { readLogin } from './accounts.ts';
 import { type Home, type LoginProgress, openHome } from './home.ts';
@@ -35,16 +35,17 @@ export class Connecting {
   async connect({ caller, signal, transact, audit }: Call): Promise<void> {
     const parts = this.#parts;
     const { userId, orgId } = caller;
-    const earlier = await readLogin(parts, userId);
+    const earlier = await readLogin(parts, caller);
     if (earlier && !earlier.failure) return;
+    const homeId = await homeIdOf(parts.platform.store.db, caller);
     const home = await openHome(parts, caller, signal);
     await home.requirePrograms();
     const login = await usableLogin(parts, home, signal);
     if (login) {
-      const store = await setUp(parts, home, userId, login);
+      const store = await setUp(parts, home, caller, login);
       audit({ account: login.user.login });
       return transact(async (tx) => {
-        await tx.deleteFrom('github_logins').where('user_id', '=', userId).execute();
+        await tx.deleteFrom('github_logins').where('home_id', '=', homeId).execute();
         await store(tx);
       });
     }
@@ -58,8 +59,8 @@ export class Connecting {
     await transact(async (tx) => {
       await tx
         .insertInto('github_logins')
-        .values({ user_id: userId, ...fields })
-        .onConflict((conflict) => conflict.column('user_id').doUpdateSet(fields))
+        .values({ home_id: homeId, ...fields })
+        .onConflict((conflict) => conflict.column('home_id').doUpdateSet(fields))
         .execute();
       await parts.platform.jobs.enqueue(tx, this.job, { id, userId, orgId }, LOOK_EVERY_MS);
     });
@@ -67,7 +68,7 @@ export class Connecting {
 
   async disconnect({ caller, signal, transact }: Call): Promise<void> {
     const login = await transact(async (tx) => {
-      const own = ['user_id', '=', caller.userId] as const;
+      const own = ['home_id', '=', await homeIdOf(tx, caller)] as const;
       await tx
         .deleteFrom('github_accounts')
         .where(...own)
@@ -134,7 +135,7 @@ export class Connecting {
   ): Promise<'waiting' | ((tx: Tx) => Promise<void>) | undefined> {
     const parts = this.#parts;
     const { store, now } = parts.platform;
-    const row = await readLogin(parts, attempt.userId);
+    const row = await readLogin(parts, attempt);
     const caller = await callerFor(store.db, attempt);
     if (!caller || row?.id !== attempt.id) return undefined;
     const home = await openHome(parts, caller, signal);
@@ -156,7 +157,7 @@ export class Connecting {
         },
       );
     }
-    const save = await setUp(parts, home, caller.userId, login);
+    const save = await setUp(parts, home, caller, login);
     return async (tx) => {
       await save(tx);
       await parts.gate.audit(tx, {

@@ -2,6 +2,7 @@
 import { AetherError } from '../../common/errors.ts';
 import type { Check } from '../../common/operations/github.ts';
 import { isLive } from '../../common/runs/states.ts';
+import { homeIdOf } from '../access/index.ts';
 import { DAY, HOUR, type Job, MINUTE, publicError } from '../platform/index.ts';
 import {
   commitStarting,
@@ -31,7 +32,8 @@ export function followPulls(parts: Parts): Job[] {
   };
   runs.onTransition(async (tx, { before, after: run }) => {
     if (run.role || !isLive(before.state) || isLive(run.state)) return;
-    const account = tx.selectFrom('github_accounts').select('user_id').where('user_id', '=', run.owner_id);
+    const homeId = await homeIdOf(tx, { userId: run.owner_id, orgId: run.org_id });
+    const account = tx.selectFrom('github_accounts').select('home_id').where('home_id', '=', homeId);
     if (await account.executeTakeFirst()) await platform.jobs.enqueue(tx, discovery, run.id);
   });
   return [

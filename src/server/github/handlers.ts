@@ -35,27 +35,27 @@ export function accountHandlers(parts: Parts, connecting: Connecting): Handler[]
     implement(github.status, {
       effect: 'read',
       needs: inPerson,
-      run: ({ caller }) => showStatus(parts, caller.userId),
+      run: ({ caller }) => showStatus(parts, caller),
     }),
     implement(github.connect, {
       effect: 'write',
       needs: inPerson,
-      run: (call) => connecting.connect(call).then(() => showStatus(parts, call.caller.userId)),
+      run: (call) => connecting.connect(call).then(() => showStatus(parts, call.caller)),
     }),
     implement(github.disconnect, {
       effect: 'destroy',
       needs: inPerson,
-      run: (call) => connecting.disconnect(call).then(() => showStatus(parts, call.caller.userId)),
+      run: (call) => connecting.disconnect(call).then(() => showStatus(parts, call.caller)),
     }),
     implement(github.identity, {
       effect: 'read',
       needs: () => MEMBER,
-      run: ({ caller }) => gitIdentityOf(db, caller.userId),
+      run: ({ caller }) => gitIdentityOf(db, caller),
     }),
     implement(github.setIdentity, {
       effect: 'write',
       needs: inPerson,
-      run: (call) => changeIdentity(parts, call).then(() => gitIdentityOf(db, call.caller.userId)),
+      run: (call) => changeIdentity(parts, call).then(() => gitIdentityOf(db, call.caller)),
     }),
     implement(github.repositories, {
       effect: 'read',
@@ -74,11 +74,11 @@ async function changeIdentity(
   parts: Parts,
   { input, caller, signal, transact, audit }: Call<{ name?: string | undefined; email?: string | undefined }>,
 ): Promise<void> {
-  const present = await gitIdentityOf(parts.platform.store.db, caller.userId);
+  const present = await gitIdentityOf(parts.platform.store.db, caller);
   const identity = { name: input.name ?? present.name, email: input.email ?? present.email };
   audit(identity);
-  await transact((tx) => setGitIdentity(tx, caller.userId, identity));
-  if (!(await readAccount(parts, caller.userId))) return;
+  await transact((tx) => setGitIdentity(tx, caller, identity));
+  if (!(await readAccount(parts, caller))) return;
   try {
     await (await openHome(parts, caller, signal)).setIdentity(identity);
   } catch (cause) {
@@ -124,7 +124,7 @@ export function pullHandlers(parts: Parts): Handler[] {
         const row = await readPull(db, input.id);
         if (!row)
           throw new AetherError('conflict', 'It has no pull request.', { remedy: 'Publish it first.' });
-        await refresh(parts, (await ownAccount(parts, caller.userId, signal)).api, row);
+        await refresh(parts, (await ownAccount(parts, caller, signal)).api, row);
         return showPublication(parts, input.id);
       },
     }),

@@ -33,7 +33,7 @@ export async function listRepositories(
   const { search = '', limit, cursor = '0' } = input;
   if (!/^\d{1,9}$/.test(cursor))
     throw new AetherError('invalid_input', 'cursor: not one that this list gave out.');
-  const { api } = await ownAccount(parts, caller.userId, signal);
+  const { api } = await ownAccount(parts, caller, signal);
   const named = parts.site.repositoryNamed(search);
   const words = (named ?? search).toLowerCase().split(/\s+/);
   const items: GitHubRepository[] = [];
@@ -70,7 +70,7 @@ export async function importRepository(
   const fullName = site.repositoryNamed(input.repository);
   if (!fullName)
     throw new AetherError('invalid_input', `repository: must be OWNER/NAME, or an address at ${site.host}.`);
-  const { api } = await ownAccount(parts, caller.userId, signal);
+  const { api } = await ownAccount(parts, caller, signal);
   const found = await requireRepository(parts, api, fullName);
   const { clone_url: location, default_branch: branch } = found;
   if (!isBranchName(branch) || isReservedBranch(branch)) {

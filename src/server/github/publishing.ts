@@ -42,7 +42,7 @@ export async function publish(parts: Parts, call: PublishCall): Promise<void> {
       remedy: 'Review its changes again.',
     });
 
-  const account = await ownAccount(parts, caller.userId, signal);
+  const account = await ownAccount(parts, caller, signal);
   const {
     full_name: repository,
     clone_url: location,
@@ -109,7 +109,7 @@ async function push(
     });
   }
 
-  const signer = { ...(await gitIdentityOf(db, caller.userId)), sign };
+  const signer = { ...(await gitIdentityOf(db, caller)), sign };
   const copies = await signCommits(
     repository,
     { tip: ready.commit, kept: isBuiltOn ? theirs : null },

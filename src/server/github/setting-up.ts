@@ -1,7 +1,7 @@
 // From a login in the member's environment to a connected account. Every step can be repeated.
 import * as z from 'zod';
 import { AetherError } from '../../common/errors.ts';
-import { gitIdentityOf, setGitIdentity } from '../access/index.ts';
+import { gitIdentityOf, type Membership, setGitIdentity } from '../access/index.ts';
 import type { Tx } from '../platform/index.ts';
 import { saveAccount } from './accounts.ts';
 import { GitHubApi, isRefusal } from './api.ts';
@@ -41,7 +41,7 @@ export async function usableLogin(parts: Parts, home: Home, signal: AbortSignal)
 export async function setUp(
   parts: Parts,
   home: Home,
-  userId: string,
+  member: Membership,
   { token, api, user }: Login,
 ): Promise<(tx: Tx) => Promise<void>> {
   const privateKey = await home.ensureKey();
@@ -50,7 +50,7 @@ export async function setUp(
 
   const noReply = parts.site.noReplyAddressOf(user);
   const verified = await verifiedEmails(api);
-  const present = await gitIdentityOf(parts.platform.store.db, userId);
+  const present = await gitIdentityOf(parts.platform.store.db, member);
   // GitHub verifies a signature only if it knows the committer's address.
   const isUnknown = !present.chosen && !verified?.some((email) => email.toLowerCase() === present.email);
   const identity = isUnknown ? { name: present.name, email: noReply } : present;
@@ -58,8 +58,8 @@ export async function setUp(
 
   const account = { login: user.login, token, privateKey, fingerprint: key.fingerprint };
   return async (tx) => {
-    if (isUnknown) await setGitIdentity(tx, userId, identity);
-    await saveAccount(parts, tx, userId, { ...account, emails: verified && [noReply, ...verified] });
+    if (isUnknown) await setGitIdentity(tx, member, identity);
+    await saveAccount(parts, tx, member, { ...account, emails: verified && [noReply, ...verified] });
   };
 }
 

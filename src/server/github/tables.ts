@@ -1,12 +1,20 @@
 import type { Selectable } from 'kysely';
 import type { PullRequest } from '../../common/operations/github.ts';
-import { type Migration, ownedBy, primary, required, type Tables } from '../platform/index.ts';
+import {
+  type Migration,
+  ownedBy,
+  primary,
+  replaceTable,
+  required,
+  type Tables,
+  type Tx,
+} from '../platform/index.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {
     /** The server's copy of what connecting left in a member's home, so that it needs no sandbox to use it. */
     github_accounts: {
-      user_id: string;
+      home_id: string;
       /** The row counts only while the server's settings name this host. */
       host: string;
       login: string;
@@ -22,7 +30,7 @@ declare module '../platform/index.ts' {
     };
     /** A device login that waits for the member, or the last one, if it failed. */
     github_logins: {
-      user_id: string;
+      home_id: string;
       id: string;
       code: string;
       url: string;
@@ -114,4 +122,31 @@ export const githubMigrations: Migration[] = [
       await schema.createIndex('github_pulls_by_due').on('github_pulls').column('due_at').execute();
     },
   },
+  { name: 'github/2-by-home', up: keyByHome },
 ];
+
+async function keyByHome(tx: Tx): Promise<void> {
+  await tx.schema
+    .createTable('github_accounts_by_home')
+    .addColumn('home_id', 'text', (column) => primary(ownedBy('homes.id')(column)))
+    .addColumn('host', 'text', required)
+    .addColumn('login', 'text', required)
+    .addColumn('sealed_token', 'text', required)
+    .addColumn('sealed_key', 'text', required)
+    .addColumn('fingerprint', 'text', required)
+    .addColumn('emails', 'text')
+    .addColumn('connected_at', 'bigint', required)
+    .addColumn('limited_until', 'bigint', required)
+    .execute();
+  await replaceTable(tx, 'github_accounts', 'github_accounts_by_home');
+  await tx.schema
+    .createTable('github_logins_by_home')
+    .addColumn('home_id', 'text', (column) => primary(ownedBy('homes.id')(column)))
+    .addColumn('id', 'text', required)
+    .addColumn('code', 'text', required)
+    .addColumn('url', 'text', required)
+    .addColumn('expires_at', 'bigint', required)
+    .addColumn('failure', 'text')
+    .execute();
+  await replaceTable(tx, 'github_logins', 'github_logins_by_home');
+}

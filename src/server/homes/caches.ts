@@ -11,7 +11,7 @@ const GIB = 2 ** 30;
 const TARGETS = { poolBytes: 4 * GIB, totalBytes: 16 * GIB, idleMs: 7 * DAY };
 
 export interface Pool {
-  memberId: string;
+  homeId: string;
   /** `runs` or `terminal`. */
   kind: string;
   path: string;
@@ -35,19 +35,19 @@ export class Caches {
   pools(): Pool[] {
     const { caches } = this.#folders;
     const held = new Set(this.#folders.activeRecords().map(({ cache }) => cache));
-    const poolsOf = (memberId: string): Pool[] =>
-      namesIn(join(caches, memberId)).map((kind) => {
-        const path = join(caches, memberId, kind);
+    const poolsOf = (homeId: string): Pool[] =>
+      namesIn(join(caches, homeId)).map((kind) => {
+        const path = join(caches, homeId, kind);
         return {
-          memberId,
+          homeId,
           kind,
           path,
           usedAt: statSync(path).mtimeMs,
-          inUse: held.has(`${memberId}/${kind}`),
+          inUse: held.has(`${homeId}/${kind}`),
         };
       });
-    const members = namesIn(caches).filter((name) => ID_PATTERN.test(name));
-    return members.flatMap(poolsOf).sort((a, b) => a.usedAt - b.usedAt);
+    const homes = namesIn(caches).filter((name) => ID_PATTERN.test(name));
+    return homes.flatMap(poolsOf).sort((a, b) => a.usedAt - b.usedAt);
   }
 
   /** Pools in use count towards the total, which is therefore a target and no quota. */

@@ -36,8 +36,8 @@ export function diskHandlers(parts: Parts, caches: Caches): Handler[] {
       effect: 'destroy',
       needs: () => ORG_ADMIN,
       async run({ caller, audit }) {
-        const ids = new Set((await peopleFor(parts.platform.store.db, caller)).map(({ id }) => id));
-        const pools = await caches.reclaimWhile(({ memberId }) => ids.has(memberId));
+        const ids = new Set((await homesFor(parts.platform.store.db, caller)).map(({ homeId }) => homeId));
+        const pools = await caches.reclaimWhile(({ homeId }) => ids.has(homeId));
         audit({ pools });
         return { pools };
       },
@@ -46,10 +46,18 @@ export function diskHandlers(parts: Parts, caches: Caches): Handler[] {
 }
 
 /** The platform admin answers for the whole disk, and so for other orgs and for those who have left. */
-function peopleFor(db: Db, { platformAdmin, orgId }: Caller): Promise<{ id: string; name: string }[]> {
-  const users = db.selectFrom('users').select(['id', 'name']);
-  const ofOrg = db.selectFrom('members').select('user_id').where('org_id', '=', orgId);
-  return (platformAdmin ? users : users.where('id', 'in', ofOrg)).execute();
+function homesFor(
+  db: Db,
+  { platformAdmin, orgId }: Caller,
+): Promise<{ homeId: string; id: string; name: string; orgId: string; orgName: string }[]> {
+  const homes = db
+    .selectFrom('homes')
+    .innerJoin('users', 'users.id', 'homes.user_id')
+    .innerJoin('orgs', 'orgs.id', 'homes.org_id')
+    .select(['homes.id as homeId', 'users.id', 'users.name', 'orgs.id as orgId', 'orgs.name as orgName']);
+  if (platformAdmin) return homes.execute();
+  const present = db.selectFrom('members').select('user_id').where('org_id', '=', orgId);
+  return homes.where('orgs.id', '=', orgId).where('users.id', 'in', present).execute();
 }
 
 async function usageFor(parts: Parts, caches: Caches, caller: Caller): Promise<DiskUsage> {
@@ -68,15 +76,14 @@ async function usageFor(parts: Parts, caches: Caches, caller: Caller): Promise<D
   const shown = (pool: Pool | undefined): DiskUsage['members'][number]['runCache'] =>
     pool ? { bytes: sizes.get(pool.path) ?? 0, inUse: pool.inUse, usedAt: iso(pool.usedAt) } : null;
 
-  const members = (await peopleFor(store.db, caller)).map(({ id, name }) => ({
-    id,
-    name,
-    homeBytes: under(`homes/${id}`),
-    environmentBytes: under(`sandboxes/${id}`) + under(`systems/${id}`),
-    runCache: shown(pools.find(({ memberId, kind }) => memberId === id && kind === 'runs')),
-    terminalCache: shown(pools.find(({ memberId, kind }) => memberId === id && kind === 'terminal')),
+  const members = (await homesFor(store.db, caller)).map(({ homeId, ...member }) => ({
+    ...member,
+    homeBytes: under(`homes/${homeId}`),
+    environmentBytes: under(`sandboxes/${homeId}`) + under(`systems/${homeId}`),
+    runCache: shown(pools.find((pool) => pool.homeId === homeId && pool.kind === 'runs')),
+    terminalCache: shown(pools.find((pool) => pool.homeId === homeId && pool.kind === 'terminal')),
   }));
-  const environments = new Set((await readEnvironments(parts)).map(({ user_id }) => `sandboxes/${user_id}`));
+  const environments = new Set((await readEnvironments(parts)).map(({ home_id }) => `sandboxes/${home_id}`));
   const { blocks, bavail, bsize } = statfsSync(dataDir);
   return {
     totalBytes: blocks * bsize,

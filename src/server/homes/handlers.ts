@@ -14,12 +14,15 @@ import { noSuchShell } from './terminal.ts';
 const { env } = environmentOperations;
 
 export function environmentHandlers(parts: Parts, environments: Environments): Handler[] {
-  const tell = ({ transact, caller }: Call): Promise<void> =>
-    transact((tx) => announce(parts, tx, caller.userId));
+  async function tell({ transact, caller }: Call): Promise<void> {
+    const homeId = await environments.homeIdOf(caller);
+    await transact((tx) => announce(parts, tx, homeId));
+  }
 
   async function describe(caller: Caller): Promise<Environment> {
-    const row = await readEnvironment(parts, caller.userId);
-    const supervisor = await environments.ifRunning(caller);
+    const homeId = await environments.homeIdOf(caller);
+    const row = await readEnvironment(parts, homeId);
+    const supervisor = await environments.ifRunning(homeId);
     const unlessRunning = row?.state === 'starting' ? 'starting' : 'stopped';
     return {
       ...(await describeSystem(parts, row)),
@@ -36,7 +39,7 @@ export function environmentHandlers(parts: Parts, environments: Environments): H
       effect: 'write',
       needs: () => MEMBER,
       async run(call) {
-        await environments.stop(call.caller);
+        await environments.stop(await environments.homeIdOf(call.caller));
         await tell(call);
         return DONE;
       },
@@ -48,7 +51,7 @@ export function environmentHandlers(parts: Parts, environments: Environments): H
       async run(call) {
         await refuseIfReadOnly(parts);
         await environments.open(call.caller);
-        await saveSystem(parts, call.caller.userId);
+        await saveSystem(parts, await environments.homeIdOf(call.caller));
         await tell(call);
         return describe(call.caller);
       },
@@ -58,7 +61,7 @@ export function environmentHandlers(parts: Parts, environments: Environments): H
       effect: 'destroy',
       needs: () => MEMBER,
       async run(call) {
-        await resetSystem(parts, call.caller.userId);
+        await resetSystem(parts, await environments.homeIdOf(call.caller));
         await tell(call);
         return describe(call.caller);
       },
@@ -87,7 +90,7 @@ export function environmentHandlers(parts: Parts, environments: Environments): H
       effect: 'write',
       needs: () => MEMBER,
       async run(call) {
-        const supervisor = await environments.ifRunning(call.caller);
+        const supervisor = await environments.ifRunning(await environments.homeIdOf(call.caller));
         if (!(await supervisor?.ask('closeShell', call.input, answerLimit()))) throw noSuchShell();
         await tell(call);
         return DONE;

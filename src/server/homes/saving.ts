@@ -38,11 +38,11 @@ export async function describeSystem(
 }
 
 /** Runs go on starting from the last saved system until the new one is whole. */
-export function saveSystem(parts: Parts, userId: string): Promise<void> {
+export function saveSystem(parts: Parts, homeId: string): Promise<void> {
   const { runtime, platform } = parts;
-  return inTurn(parts, userId, async () => {
+  return inTurn(parts, homeId, async () => {
     const savedBy = await runtime.chosen();
-    if (runtime.startedBy(userId) !== savedBy) {
+    if (runtime.startedBy(homeId) !== savedBy) {
       throw new AetherError(
         'conflict',
         `Your environment was started before this server moved to ${savedBy}.`,
@@ -51,9 +51,9 @@ export function saveSystem(parts: Parts, userId: string): Promise<void> {
         },
       );
     }
-    const name = `${userId}-${newId()}`;
+    const name = `${homeId}-${newId()}`;
     try {
-      await runtime[savedBy].systems.save(userId, name);
+      await runtime[savedBy].systems.save(homeId, name);
     } catch (cause) {
       await faultOf(runtime[savedBy].systems.delete(name));
       if (!hasCode(cause, 'unavailable', 'conflict', 'not_found')) throw cause;
@@ -62,20 +62,20 @@ export function saveSystem(parts: Parts, userId: string): Promise<void> {
         remedy: 'Nothing has changed for your runs. Let any installation finish, and save again.',
       });
     }
-    await amendEnvironment(parts, userId, { saved_id: name, saved_at: platform.now() });
+    await amendEnvironment(parts, homeId, { saved_id: name, saved_at: platform.now() });
   });
 }
 
-export function resetSystem(parts: Parts, userId: string): Promise<void> {
-  return inTurn(parts, userId, async () => {
-    await halt(parts, userId);
-    await (await chosenSystems(parts)).discard(userId);
-    await amendEnvironment(parts, userId, { saved_id: null, saved_at: parts.platform.now() });
+export function resetSystem(parts: Parts, homeId: string): Promise<void> {
+  return inTurn(parts, homeId, async () => {
+    await halt(parts, homeId);
+    await (await chosenSystems(parts)).discard(homeId);
+    await amendEnvironment(parts, homeId, { saved_id: null, saved_at: parts.platform.now() });
   });
 }
 
-export async function systemOfRun(parts: Parts, userId: string, image: string | null): Promise<RunSystem> {
-  const saved = (await readEnvironment(parts, userId))?.saved_id;
+export async function systemOfRun(parts: Parts, homeId: string, image: string | null): Promise<RunSystem> {
+  const saved = (await readEnvironment(parts, homeId))?.saved_id;
   if (!saved) return { notices: [] };
   const without = (why: string): RunSystem => ({
     notices: [`This run does not have its owner's saved environment, since ${why}.`],
@@ -93,10 +93,10 @@ export async function deleteSuperseded(parts: Parts): Promise<void> {
   if (rows.length === 0) return;
   const systems = await chosenSystems(parts);
   for (const name of await systems.list()) {
-    const userId = rows.find(({ user_id }) => name.startsWith(`${user_id}-`))?.user_id;
-    if (!userId) continue;
+    const homeId = rows.find(({ home_id }) => name.startsWith(`${home_id}-`))?.home_id;
+    if (!homeId) continue;
     // By then, a save that was under way has either been recorded or failed.
-    const row = await inTurn(parts, userId, () => readEnvironment(parts, userId));
+    const row = await inTurn(parts, homeId, () => readEnvironment(parts, homeId));
     if (row?.saved_id !== name && parts.platform.now() - (row?.saved_at ?? 0) > GRACE_MS)
       await systems.delete(name);
   }

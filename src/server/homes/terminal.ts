@@ -16,18 +16,19 @@ export function noSuchShell(): AetherError {
 export function terminalChannel(parts: Parts, environments: Environments): Channel {
   async function show({ caller, query }: Connection, relay: TerminalRelay): Promise<void> {
     const shell = Number(query.get('shell'));
-    const supervisor = await environments.ifRunning(caller);
+    const homeId = await environments.homeIdOf(caller);
+    const supervisor = await environments.ifRunning(homeId);
     if (!supervisor || !(await supervisor.ask('shells', {}, relay.signal)).includes(shell))
       throw noSuchShell();
     try {
       relay.send({ type: 'exit', exitCode: await relay.show(supervisor, shell) });
     } catch (error) {
       if (relay.signal.aborted) return;
-      const isRunning = await inTurn(parts, caller.userId, () => environments.ifRunning(caller));
+      const isRunning = await inTurn(parts, homeId, () => environments.ifRunning(homeId));
       if (isRunning || !hasCode(error, 'unavailable')) throw error;
       relay.send({ type: 'exit', exitCode: null });
     }
-    await parts.platform.store.transact((tx) => announce(parts, tx, caller.userId));
+    await parts.platform.store.transact((tx) => announce(parts, tx, homeId));
   }
 
   return {

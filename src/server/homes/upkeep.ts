@@ -48,30 +48,33 @@ export function upkeep(parts: Parts, environments: Environments): Pick<Module, '
 async function stopRemoved(parts: Parts): Promise<void> {
   const removed = await parts.platform.store.db
     .selectFrom('environments')
-    .leftJoin('members', 'members.user_id', 'environments.user_id')
-    .select('environments.user_id')
+    .innerJoin('homes', 'homes.id', 'environments.home_id')
+    .leftJoin('members', (join) =>
+      join.onRef('members.user_id', '=', 'homes.user_id').onRef('members.org_id', '=', 'homes.org_id'),
+    )
+    .select('environments.home_id')
     .where('runtime_id', '=', parts.runtime.id)
     .where('state', '<>', 'stopped')
     .where('members.user_id', 'is', null)
     .execute();
-  for (const { user_id } of removed) await inTurn(parts, user_id, () => halt(parts, user_id));
+  for (const { home_id } of removed) await inTurn(parts, home_id, () => halt(parts, home_id));
 }
 
 /** Also settles those that a crash left half started, or that ended with the host. */
 async function stopIdle(parts: Parts, environments: Environments): Promise<void> {
   const { now } = parts.platform;
-  async function settle(userId: string): Promise<void> {
-    const supervisor = await environments.ifRunning({ userId });
-    if (!supervisor) return halt(parts, userId);
+  async function settle(homeId: string): Promise<void> {
+    const supervisor = await environments.ifRunning(homeId);
+    if (!supervisor) return halt(parts, homeId);
     const [asked] = await Promise.allSettled([supervisor.ask('activity', {}, answerLimit())]);
     if (asked.status === 'fulfilled' && asked.value)
-      await amendEnvironment(parts, userId, { used_at: now() });
-    if (now() - ((await readEnvironment(parts, userId))?.used_at ?? 0) > IDLE_MS) return halt(parts, userId);
+      await amendEnvironment(parts, homeId, { used_at: now() });
+    if (now() - ((await readEnvironment(parts, homeId))?.used_at ?? 0) > IDLE_MS) return halt(parts, homeId);
     await parts.proxy.ensure();
   }
-  for (const { user_id, state } of await readEnvironments(parts)) {
-    if (state === 'stopped' || (await isTurnTaken(parts, user_id))) continue;
+  for (const { home_id, state } of await readEnvironments(parts)) {
+    if (state === 'stopped' || (await isTurnTaken(parts, home_id))) continue;
     // An engine that is away must not hold up the environments that do not need it.
-    await faultOf(inTurn(parts, user_id, () => settle(user_id)));
+    await faultOf(inTurn(parts, home_id, () => settle(home_id)));
   }
 }

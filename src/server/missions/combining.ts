@@ -77,12 +77,13 @@ async function add(parts: Parts, work: Work, onto: Combined, addition: Addition)
   const { tree, conflicts: files } = await treeWith(repository, work, onto.tree, addition);
   if (tree === onto.tree && files.length === 0) return onto;
   const { db } = parts.platform.store;
-  const approver = await gitIdentityOf(db, approvedOf(work).by.id);
+  const orgId = work.mission.org_id;
+  const approver = await gitIdentityOf(db, { userId: approvedOf(work).by.id, orgId });
   const commit = await writeCommit(repository, {
     tree,
     parents: [onto.commit],
     message: messageOf(work, submission, approver),
-    author: await gitIdentityOf(db, submission.author_id),
+    author: await gitIdentityOf(db, { userId: submission.author_id, orgId }),
     committer: approver,
   });
   const { id: submissionId, task_id: taskId } = submission;

@@ -49,7 +49,7 @@ export type { Bus } from './shared-state/shared-state.ts';
 export type { Channel, Connection, Session } from './socket/channel.ts';
 export { serveSockets } from './socket/sockets.ts';
 export { areBlobsInS3, copyBlobsToS3, noteBlobsAreInS3 } from './storage.ts';
-export { type Migration, ownedBy, primary, required } from './store/migrations.ts';
+export { type Migration, ownedBy, primary, replaceTable, required } from './store/migrations.ts';
 export { moveOf, noteMove, refuseWrongCopy } from './store/moves.ts';
 export {
   newestFirst,

@@ -128,7 +128,7 @@ export class Repositories {
     seed: { name: string; message: string; files: SeedFile[] },
   ): Promise<Workspace> {
     const id = await call.transact((tx) => this.insert(tx, call.caller, seed.name));
-    const author = await gitIdentityOf(this.#platform.store.db, call.caller.userId);
+    const author = await gitIdentityOf(this.#platform.store.db, call.caller);
     await writeFirstCommit(await this.open(id), { ...seed, author });
     await this.followRefs(id);
     return this.show(this.#platform.store.db, call.caller, id);

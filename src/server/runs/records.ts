@@ -12,7 +12,7 @@ import { dueRuns } from './queue.ts';
 import { prepareSequel } from './sequels.ts';
 
 export type RunRow = Selectable<Tables['runs']>;
-export type RunRecord = RunRow & { title: string; owner_id: string; owner_name: string };
+export type RunRecord = RunRow & { title: string; org_id: string; owner_id: string; owner_name: string };
 
 /** Published when a run that may have no driver needs one. */
 export const UNDRIVEN_TOPIC = 'runs.undriven';
@@ -25,7 +25,7 @@ export function readRun(db: Db, id: string): Promise<RunRecord | undefined> {
     .innerJoin('resources', 'resources.id', 'runs.id')
     .innerJoin('users', 'users.id', 'resources.owner_id')
     .selectAll('runs')
-    .select(['resources.name as title', 'resources.owner_id', 'users.name as owner_name'])
+    .select(['resources.name as title', 'resources.org_id', 'resources.owner_id', 'users.name as owner_name'])
     .where('runs.id', '=', id)
     .executeTakeFirst();
 }

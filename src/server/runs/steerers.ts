@@ -11,7 +11,10 @@ export async function addSteerer(tx: Tx, runId: string, userId: string): Promise
     .execute();
 }
 
-export async function steerersOf(db: Db, run: { id: string; owner_id: string }): Promise<Author[]> {
+export async function steerersOf(
+  db: Db,
+  run: { id: string; org_id: string; owner_id: string },
+): Promise<Author[]> {
   const steerers = await db
     .selectFrom('run_steerers')
     .innerJoin('users', 'users.id', 'run_steerers.user_id')
@@ -20,5 +23,5 @@ export async function steerersOf(db: Db, run: { id: string; owner_id: string }):
     .where('user_id', '<>', run.owner_id)
     .orderBy('users.email')
     .execute();
-  return Promise.all(steerers.map(({ id }) => gitIdentityOf(db, id)));
+  return Promise.all(steerers.map(({ id }) => gitIdentityOf(db, { userId: id, orgId: run.org_id })));
 }

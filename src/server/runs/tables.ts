@@ -2,7 +2,7 @@ import type { Generated } from 'kysely';
 import type { ProfileName } from '../../common/agents/profiles.ts';
 import type { AttentionCause, LaunchStep, RunMode, RunState } from '../../common/runs/states.ts';
 import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
-import { agentSetupMigration } from './agents/setup/tables.ts';
+import { agentSetupMigration, installationsByHomeMigration } from './agents/setup/tables.ts';
 import { agentMigration } from './agents/tables.ts';
 import { boardMigration } from './board/indexes.ts';
 import { mergeMigration } from './changes/tables.ts';
@@ -144,4 +144,5 @@ export const runMigrations: Migration[] = [
   { name: 'runs/4-roles', up: ({ schema }) => schema.alterTable('runs').addColumn('role', 'text').execute() },
   termsMigration,
   agentSetupMigration,
+  installationsByHomeMigration,
 ];

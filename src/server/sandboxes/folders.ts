@@ -63,7 +63,7 @@ export class SandboxFolders {
   /** A real path. */
   readonly dataDir: string;
   readonly root: string;
-  /** Holds `<member>/<pool>/data`. A pool's own folder is out of a sandbox's sight, and dated by its last use. */
+  /** Holds `<home>/<pool>/data`. A pool's own folder is out of a sandbox's sight, and dated by its last use. */
   readonly caches: string;
 
   constructor(dataDir: string) {

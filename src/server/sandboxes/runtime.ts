@@ -13,7 +13,7 @@ export interface SandboxSpec {
   id: string;
   /** The git objects that its checkout borrows. With null it has no checkout, as a member's environment. */
   objectsDir: string | null;
-  /** The member whose durable home is `$HOME`. With null, the home is empty and is not kept. */
+  /** The id of the durable home that is `$HOME`. With null, the home is empty and is not kept. */
   homeOf: string | null;
   /** A folder of the server's for a lent installation: one sandbox fills it, and later ones read it. */
   lent?: { dir: string; kind: 'read' | 'write' };

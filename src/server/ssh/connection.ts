@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import type { Connection } from 'ssh2';
 import { AetherError } from '../../common/errors.ts';
 import { ID_PATTERN } from '../../common/ids.ts';
-import { SSH_USERS } from '../../common/ssh/names.ts';
+import { ENVIRONMENT_USER, SSH_USERS } from '../../common/ssh/names.ts';
 import { ACCESS_TOPIC, type Caller, publicError } from '../platform/index.ts';
 import { admit, type Destination } from './destinations.ts';
 import { serveForward } from './forwards.ts';
@@ -125,7 +125,7 @@ export class MemberConnection {
       .execute();
     if (username === SSH_USERS.git) return { caller, destination: undefined };
     const runId = ID_PATTERN.test(username) ? username : undefined;
-    if (!runId && username !== SSH_USERS.environment) {
+    if (!runId && !ENVIRONMENT_USER.test(username)) {
       throw new AetherError('not_found', 'That user name leads nowhere.', {
         remedy: `Connect as ${SSH_USERS.environment} for your environment, as a run's id, or as ${SSH_USERS.git}.`,
       });

@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import { sshOperations } from '../../common/operations/ssh.ts';
 import { implement, MEMBER, type Module } from '../platform/index.ts';
 import { hostKeyOf } from './host-key.ts';
-import { keyHandlers } from './keys.ts';
+import { environmentUserOf, keyHandlers } from './keys.ts';
 import { type Listening, listen } from './listener.ts';
 import type { Logins } from './logins.ts';
 import type { Parts } from './parts.ts';
@@ -32,7 +32,7 @@ export function createSsh(parts: Parts): Module {
   const get = implement(sshOperations.ssh.get, {
     effect: 'read',
     needs: () => MEMBER,
-    async run({ origin }) {
+    async run({ origin, caller }) {
       const { line, fingerprint } = await hostKeyOf(platform);
       const { port = null, problem = null } = listening ?? {};
       const address = new URL(config.sshAddress ? `ssh://${config.sshAddress}` : origin);
@@ -42,6 +42,7 @@ export function createSsh(parts: Parts): Module {
         problem,
         hostKey: line,
         fingerprint,
+        environmentUser: await environmentUserOf(platform, caller),
       };
     },
   });

@@ -1,9 +1,10 @@
 // Members' keys: who has which, and whom a key stands for.
 import type { Selectable } from 'kysely';
 import { AetherError, notFound } from '../../common/errors.ts';
-import { newId } from '../../common/ids.ts';
+import { ID_PATTERN, newId } from '../../common/ids.ts';
 import { DONE, MAX_NAME_LENGTH } from '../../common/operations/fields.ts';
 import { type SshKey, sshOperations } from '../../common/operations/ssh.ts';
+import { environmentUserIn, SSH_USERS } from '../../common/ssh/names.ts';
 import { parsePublicKey } from '../../common/ssh/public-keys.ts';
 import { callerFor, expiryOfToken, recheckAccess } from '../access/index.ts';
 import {
@@ -22,11 +23,14 @@ export type KeyRow = Selectable<Tables['ssh_keys']>;
 const { ssh } = sshOperations;
 const MAX_KEYS = 100;
 
-/** The key's row in the org that has this resource, or else its oldest. Undefined if nobody has the key. */
+/**
+ * The key's row in the org that a user name or a resource's id leads to, or else its oldest. Undefined if nobody has
+ * the key, or if it is not in the org whose environment is named.
+ */
 export async function findKey(
   { store, now }: Platform,
   fingerprint: string,
-  resourceId?: string,
+  target: string,
 ): Promise<KeyRow | undefined> {
   const all = await store.db
     .selectFrom('ssh_keys')
@@ -35,13 +39,21 @@ export async function findKey(
     .orderBy('id')
     .execute();
   const rows = all.filter((row) => (row.expires_at ?? Infinity) > now());
-  if (rows.length < 2 || !resourceId) return rows[0];
+  if (target.startsWith(environmentUserIn('')))
+    return rows.find((row) => environmentUserIn(row.org_id) === target);
+  if (rows.length < 2 || !ID_PATTERN.test(target)) return rows[0];
   const resource = await store.db
     .selectFrom('resources')
     .select('org_id')
-    .where('id', '=', resourceId)
+    .where('id', '=', target)
     .executeTakeFirst();
   return rows.find((row) => row.org_id === resource?.org_id) ?? rows[0];
+}
+
+/** With one org there is nothing to choose. */
+export async function environmentUserOf({ store }: Platform, { userId, orgId }: Caller): Promise<string> {
+  const orgs = await store.db.selectFrom('members').select('org_id').where('user_id', '=', userId).execute();
+  return orgs.length > 1 ? environmentUserIn(orgId) : SSH_USERS.environment;
 }
 
 /** The key's member as they stand now, never in admin mode. Throws once the key or the member has gone. */

@@ -1,7 +1,6 @@
 // A connection until its client has proved a member's key.
 import type { Socket } from 'node:net';
 import ssh2, { type Algorithms, type AuthContext, type Connection, type PublicKeyAuthContext } from 'ssh2';
-import { ID_PATTERN } from '../../common/ids.ts';
 import { keyFingerprint } from '../../common/ssh/public-keys.ts';
 import { MINUTE } from '../platform/index.ts';
 import { MemberConnection } from './connection.ts';
@@ -88,11 +87,7 @@ async function provenKey(
   const { key, signature, blob, hashAlgo, username } = context;
   // Without a hash of its own, an RSA signature is over SHA-1.
   if (key.algo === 'ssh-rsa' && !hashAlgo) return undefined;
-  const row = await findKey(
-    platform,
-    keyFingerprint(key.data),
-    ID_PATTERN.test(username) ? username : undefined,
-  );
+  const row = await findKey(platform, keyFingerprint(key.data), username);
   if (!row) return undefined;
   if (!signature || !blob) return 'wanted';
   const parsed = ssh2.utils.parseKey(row.public_key);

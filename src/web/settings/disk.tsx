@@ -80,6 +80,12 @@ function Members({ members }: Pick<DiskUsage, 'members'>): ReactElement {
   const reclaiming = useAction(api.disk.reclaim, {
     onSuccess: ({ pools }) => toast(`Deleted ${pools} ${pools === 1 ? 'cache' : 'caches'}`),
   });
+  const spansOrgs = new Set(members.map(({ orgId }) => orgId)).size > 1;
+  const rows = members.map((member) => ({
+    ...member,
+    id: `${member.orgId}/${member.id}`,
+    name: spansOrgs ? `${member.name}, in ${member.orgName}` : member.name,
+  }));
   const hasIdle = members.some(
     (member) => member.runCache?.inUse === false || member.terminalCache?.inUse === false,
   );
@@ -96,7 +102,7 @@ function Members({ members }: Pick<DiskUsage, 'members'>): ReactElement {
       }
     >
       {members.length > 0 ? (
-        <Table label="By member" rows={members} columns={MEMBER_COLUMNS} />
+        <Table label="By member" rows={rows} columns={MEMBER_COLUMNS} />
       ) : (
         <Muted>Nobody has launched a run or opened their environment yet.</Muted>
       )}

@@ -31,11 +31,11 @@ function EditorDialog({ runId, onClose }: Props & { onClose(): void }): ReactEle
   return (
     <Dialog title="Open in editor" description={description} onClose={onClose}>
       <Loaded query={server}>
-        {({ port, problem }) =>
+        {({ port, problem, environmentUser }) =>
           port === null ? (
             <Callout tone="warning">{problem}</Callout>
           ) : (
-            <OverSsh runId={runId} onClose={onClose} />
+            <OverSsh runId={runId} user={runId ?? environmentUser} onClose={onClose} />
           )
         }
       </Loaded>
@@ -47,8 +47,8 @@ function EditorDialog({ runId, onClose }: Props & { onClose(): void }): ReactEle
   );
 }
 
-function OverSsh({ runId, onClose }: Props & { onClose(): void }): ReactElement {
-  const host = `${runId ?? SSH_USERS.environment}@${SSH_ALIAS}`;
+function OverSsh({ runId, user, onClose }: Props & { user: string; onClose(): void }): ReactElement {
+  const host = `${user}@${SSH_ALIAS}`;
   const folder = runId ? INSIDE.checkout : INSIDE.home;
   return (
     <>

@@ -1,12 +1,7 @@
-// The name and address that a person's commits carry.
+// The name and address that a member's commits carry. They go with the home, as the account on GitHub does.
 import type { GitIdentity } from '../../../common/operations/github.ts';
 import { type Db, type Migration, ownedBy, primary, required, type Tx } from '../../platform/index.ts';
-
-declare module '../../platform/index.ts' {
-  interface Tables {
-    git_identities: { user_id: string; name: string; email: string };
-  }
-}
+import type { Membership } from './credentials.ts';
 
 export const gitIdentityMigration: Migration = {
   name: 'access/git-1-identities',
@@ -20,24 +15,24 @@ export const gitIdentityMigration: Migration = {
 };
 
 /** What they have chosen, or else the name and address that they sign in with. */
-export async function gitIdentityOf(db: Db, userId: string): Promise<GitIdentity> {
-  const { gitName, gitEmail, name, email } = await db
+export async function gitIdentityOf(db: Db, { userId, orgId }: Membership): Promise<GitIdentity> {
+  const { git_name, git_email, name, email } = await db
     .selectFrom('users')
-    .leftJoin('git_identities as git', 'git.user_id', 'users.id')
-    .select(['users.name', 'users.email', 'git.name as gitName', 'git.email as gitEmail'])
+    .leftJoin('homes', (join) => join.onRef('homes.user_id', '=', 'users.id').on('org_id', '=', orgId))
+    .select(['name', 'email', 'git_name', 'git_email'])
     .where('users.id', '=', userId)
     .executeTakeFirstOrThrow();
-  return { name: gitName ?? name, email: gitEmail ?? email, chosen: gitName !== null };
+  return { name: git_name ?? name, email: git_email ?? email, chosen: git_name !== null };
 }
 
 export async function setGitIdentity(
   tx: Tx,
-  userId: string,
+  { userId, orgId }: Membership,
   { name, email }: Pick<GitIdentity, 'name' | 'email'>,
 ): Promise<void> {
   await tx
-    .insertInto('git_identities')
-    .values({ user_id: userId, name, email })
-    .onConflict((conflict) => conflict.column('user_id').doUpdateSet({ name, email }))
+    .updateTable('homes')
+    .set({ git_name: name, git_email: email })
+    .where((where) => where.and({ user_id: userId, org_id: orgId }))
     .execute();
 }

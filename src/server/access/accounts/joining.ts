@@ -7,6 +7,7 @@ import { nameKey } from '../name-key.ts';
 import { insertResource } from '../resources/tree.ts';
 import type { Membership } from './credentials.ts';
 import { endOrgCustody, isGovernedBy } from './custody.ts';
+import { addHome } from './homes.ts';
 import { SHARED } from './identities.ts';
 import { freeSlug } from './slugs.ts';
 
@@ -74,6 +75,7 @@ export async function addMember(tx: Tx, member: Membership & { role: Role }, now
     .executeTakeFirst();
   if (!added)
     throw new AetherError('conflict', 'You are already a member of this org.', { remedy: 'Sign in.' });
+  await addHome(tx, member, now);
   if (!(await isGovernedBy(tx, member))) await endOrgCustody(tx, member.userId);
   // An org that they have left may have none of what they do from now on.
   await tx

@@ -142,7 +142,7 @@ async function commit(
   const { id, message = `${expectedBlob ? 'Update' : 'Add'} ${path}` } = call.input;
   const content = await markdownOf(parts, call);
   checkSource(content);
-  const author = await gitIdentityOf(parts.platform.store.db, call.caller.userId);
+  const author = await gitIdentityOf(parts.platform.store.db, call.caller);
   const file = { branch, path, content, expectedBlob, message, author };
   const { blob, ...made } = await commitFile(parts.repositories, tie.workspace_id, file).catch(
     (cause: unknown) => {

@@ -1,4 +1,4 @@
-import type { ColumnDefinitionBuilder } from 'kysely';
+import { type ColumnDefinitionBuilder, sql } from 'kysely';
 import { AetherError } from '../../../common/errors.ts';
 import type { Store } from './store.ts';
 import type { Tx } from './tables.ts';
@@ -17,6 +17,16 @@ export const primary = (column: Column): Column => column.notNull().primaryKey()
 /** A required reference, whose row is deleted with the one that it points at. Give it an index. */
 export function ownedBy(target: `${string}.${string}`): (column: Column) => Column {
   return (column) => column.notNull().references(target).onDelete('cascade');
+}
+
+/**
+ * SQLite cannot change a column's references, so a new table, with its columns in the same order, takes the old
+ * one's rows and name. No other table may refer to the old one.
+ */
+export async function replaceTable(tx: Tx, name: string, successor: string): Promise<void> {
+  await sql`insert into ${sql.id(successor)} select * from ${sql.id(name)}`.execute(tx);
+  await tx.schema.dropTable(name).execute();
+  await tx.schema.alterTable(successor).renameTo(name).execute();
 }
 
 /** Applies the migrations that the store lacks, in order, all or none, and once however many servers start. */

@@ -7,7 +7,7 @@ import type { RunRecord } from '../records.ts';
 import { steerersOf } from '../steerers.ts';
 
 export async function authorOf(db: Db, run: RunRecord): Promise<Author> {
-  return signatureOf(await gitIdentityOf(db, run.owner_id));
+  return signatureOf(await gitIdentityOf(db, { userId: run.owner_id, orgId: run.org_id }));
 }
 
 /** A commit's message, with trailers that name the run and those who steered it. */

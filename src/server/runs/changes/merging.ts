@@ -86,7 +86,7 @@ async function commitOf(
 
   const isSquash = input.method === 'squash';
   const { message } = await signedMessage(db, run, input.message ?? mergeMessageOf(input.method, run.title));
-  const committer = await gitIdentityOf(db, caller.userId);
+  const committer = await gitIdentityOf(db, caller);
   return writeCommit(repository, {
     tree,
     parents: isSquash ? [tip] : [tip, commit],

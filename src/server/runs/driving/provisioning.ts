@@ -1,6 +1,7 @@
 // From an admitted run to a sandbox that is ready for its agent. A crash before the set-up script starts it
 // all again; from then on the sandbox is picked up as it stands, so that the script never runs twice.
 import { hasCode, messageOf } from '../../../common/errors.ts';
+import { homeIdOf } from '../../access/index.ts';
 import { MINUTE } from '../../platform/index.ts';
 import { Supervisor, sandboxSettingsOf } from '../../sandboxes/index.ts';
 import { beginUse } from '../agents/lending/borrowing.ts';
@@ -162,12 +163,13 @@ class Provisioner {
       if (run.attempt > 1) await platform.store.transact((tx) => amend(this.#parts, tx, run.id, NO_CHECKOUT));
       await runtime.remove(run.id);
     }
-    const { system, notices } = await environments.systemOfRun(run.owner_id, image);
+    const homeId = await homeIdOf(platform.store.db, { userId: run.owner_id, orgId: run.org_id });
+    const { system, notices } = await environments.systemOfRun(homeId, image);
     await runtime.start({
       system,
       id: run.id,
       objectsDir: repositories.of(run.workspace_id).objectsDir,
-      homeOf: run.role === 'check' ? null : run.owner_id,
+      homeOf: run.role === 'check' ? null : homeId,
       outbound: true,
       ...(lentCopy && { lent: { dir: lentCopy, kind: 'read' } }),
       settings: { ...(await sandboxSettingsOf(platform.store.db, run.workspace_id)), image },

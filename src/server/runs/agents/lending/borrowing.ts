@@ -12,7 +12,7 @@ import { readLaunch } from '../../records.ts';
 import { onErrand } from '../setup/errands.ts';
 import { lenderStanding, programsFor } from '../setup/readiness.ts';
 import { copyFor } from './copies.ts';
-import { grantOf, notLent, type RunLoan, stopBorrowing } from './loans.ts';
+import { grantOf, lendersHomeOf, notLent, type RunLoan, stopBorrowing } from './loans.ts';
 
 const EXCHANGE_EVERY_MS = 1000;
 const EXCHANGE_MS = 10_000;
@@ -30,7 +30,8 @@ export async function beginUse(parts: Parts, loan: RunLoan, signal: AbortSignal)
   const grant = await grantOf(store.db, loan);
   if (!grant) throw notLent(profile);
   const account = `${(await peopleOf(store.db, [lenderId]))(lenderId).name}'s ${PROFILES[profile].label} login`;
-  const standing = await lenderStanding(parts, lenderId, profile, signal);
+  const homeId = await lendersHomeOf(store.db, loan);
+  const standing = await lenderStanding(parts, homeId, profile, signal);
   if (!standing) {
     throw new AetherError('conflict', `${account} was not found.`, {
       remedy: `Ask them to run \`${PROFILES[profile].login}\` in their environment. A login behind a link is not lent.`,
@@ -52,12 +53,12 @@ export async function beginUse(parts: Parts, loan: RunLoan, signal: AbortSignal)
     }),
   );
   if (!withInstallation) return { notice: `This run uses ${account}.` };
-  const copy = await copyFor(parts, loan, standing.fingerprint, signal);
+  const copy = await copyFor(parts, { homeId, profile }, standing.fingerprint, signal);
   return { notice: `This run uses ${account} and installation.`, copy };
 }
 
 /** Does `work`, which is given the agent's variables, while the run's copy of the login is kept in step. */
-export function whileBorrowing<Result>(
+export async function whileBorrowing<Result>(
   parts: Parts,
   loan: RunLoan,
   signal: AbortSignal,
@@ -71,7 +72,7 @@ export function whileBorrowing<Result>(
     await store.transact((tx) => stopBorrowing(parts, tx, loan));
     return false;
   }
-  return onErrand(parts, { homeOf: loan.lender_id }, signal, async (lender) => {
+  return onErrand(parts, { homeOf: await lendersHomeOf(store.db, loan) }, signal, async (lender) => {
     const exchange = (gives: boolean): Promise<void> =>
       within(EXCHANGE_MS, signal, (limit) => exchangeLogin({ loan, lender, borrower, gives }, limit)).catch(
         (err: unknown) => {

@@ -3,7 +3,7 @@ import { PROFILES, type ProfileName } from '../../../../common/agents/profiles.t
 import { AetherError } from '../../../../common/errors.ts';
 import type { Loan } from '../../../../common/operations/agent-setup.ts';
 import type { Agent } from '../../../../common/operations/agents.ts';
-import { peopleOf, type Viewer } from '../../../access/index.ts';
+import { homeIdOf, peopleOf, type Viewer } from '../../../access/index.ts';
 import { type Db, iso, type Tables, type Tx } from '../../../platform/index.ts';
 import type { Parts } from '../../parts.ts';
 import { type RunRecord, record } from '../../records.ts';
@@ -43,6 +43,11 @@ export function grantOf(db: Db, loan: RunLoan): Promise<Tables['agent_loans'] | 
     .where('lender_id', '=', loan.lender_id)
     .where('profile', '=', loan.profile)
     .executeTakeFirst();
+}
+
+/** A login is lent from the lender's home in the run's org. */
+export function lendersHomeOf(db: Db, loan: RunLoan): Promise<string> {
+  return homeIdOf(db, { userId: loan.lender_id, resourceId: loan.run_id });
 }
 
 export function notLent(profile: ProfileName): AetherError {

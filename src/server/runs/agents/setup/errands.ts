@@ -7,9 +7,9 @@ export type ErrandParts = Pick<Parts, 'platform' | 'runtime' | 'proxy' | 'enviro
 export type ErrandSpec = Pick<SandboxSpec, 'homeOf'> &
   Partial<Pick<SandboxSpec, 'outbound' | 'settings' | 'system' | 'lent' | 'onProgress'>>;
 
-/** The home and the saved system that the member's own runs have. */
-export async function asRunsOf({ environments }: ErrandParts, userId: string): Promise<ErrandSpec> {
-  return { homeOf: userId, system: (await environments.systemOfRun(userId, null)).system };
+/** The home, with the saved system that its member's own runs have. */
+export async function asRunsOf({ environments }: ErrandParts, homeId: string): Promise<ErrandSpec> {
+  return { homeOf: homeId, system: (await environments.systemOfRun(homeId, null)).system };
 }
 
 /** It has no checkout, and no network unless it asks. */

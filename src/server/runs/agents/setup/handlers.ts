@@ -1,4 +1,5 @@
 import { operations } from '../../../../common/operations/index.ts';
+import { homeIdOf } from '../../../access/index.ts';
 import { type Handler, implement, MEMBER, may } from '../../../platform/index.ts';
 import { isDiskLow, reclaimCheckouts } from '../../driving/checkouts.ts';
 import type { Parts } from '../../parts.ts';
@@ -20,8 +21,8 @@ export function setupHandlers(parts: Parts): Handler[] {
     implement(agents.install, {
       effect: 'write',
       needs: () => MEMBER,
-      async run({ input, caller: { userId }, transact, audit }) {
-        const subject = { userId, profile: input.profile };
+      async run({ input, caller, transact, audit }) {
+        const subject = { homeId: await homeIdOf(platform.store.db, caller), profile: input.profile };
         await runtime.check();
         if (isDiskLow(parts)) await reclaimCheckouts(parts);
         audit(input);
@@ -35,8 +36,8 @@ export function setupHandlers(parts: Parts): Handler[] {
     implement(agents.installation, {
       effect: 'read',
       needs: () => MEMBER,
-      run: ({ input: { profile }, caller: { userId } }) =>
-        installations.read(platform.store.db, { userId, profile }),
+      run: async ({ input: { profile }, caller }) =>
+        installations.read(platform.store.db, { homeId: await homeIdOf(platform.store.db, caller), profile }),
     }),
   ];
 }

@@ -6,6 +6,7 @@ import { withoutEscapeSequences } from '../../../../common/escape-sequences.ts';
 import type { Installation } from '../../../../common/operations/agent-setup.ts';
 import type { SandboxSettings } from '../../../../common/operations/sandboxes.ts';
 import type { Requests } from '../../../../common/supervisor/protocol.ts';
+import { homeIdOf } from '../../../access/index.ts';
 import {
   afterCommit,
   type Db,
@@ -31,7 +32,7 @@ const STORE_EVERY_MS = 300;
 const INTERRUPTED = 'The server stopped before it had finished.';
 
 interface Subject {
-  userId: string;
+  homeId: string;
   profile: ProfileName;
 }
 
@@ -39,13 +40,13 @@ interface Order extends Subject, Pick<Requests['install'], 'adds'> {
   settings: SandboxSettings;
 }
 
-function leaseOf({ userId, profile }: Subject): string {
-  return `agent-installation:${userId}:${profile}`;
+function leaseOf({ homeId, profile }: Subject): string {
+  return `agent-installation:${homeId}:${profile}`;
 }
 
-function rowOf(db: Db, { userId, profile }: Subject): Promise<Tables['agent_installations'] | undefined> {
+function rowOf(db: Db, { homeId, profile }: Subject): Promise<Tables['agent_installations'] | undefined> {
   const query = db.selectFrom('agent_installations').selectAll();
-  return query.where('user_id', '=', userId).where('profile', '=', profile).executeTakeFirst();
+  return query.where('home_id', '=', homeId).where('profile', '=', profile).executeTakeFirst();
 }
 
 export class Installations {
@@ -84,19 +85,24 @@ export class Installations {
 
   /** Never throws. The update reaches no host that the run itself could not. */
   async updateIfDue(
-    run: { id: string; owner_id: string; workspace_id: string },
+    run: { id: string; org_id: string; owner_id: string; workspace_id: string },
     signal: AbortSignal,
     onWait: () => void,
   ): Promise<void> {
     const { store, log } = this.#parts.platform;
     try {
-      const profile = await this.#dueFor(store.db, run);
+      const homeId = await homeIdOf(store.db, { userId: run.owner_id, orgId: run.org_id });
+      const profile = await this.#dueFor(store.db, run.id, homeId);
       if (!profile || isDiskLow(this.#parts)) return;
       const { network, allowlist } = await sandboxSettingsOf(store.db, run.workspace_id);
       if (network === 'off') return;
       const settings = { ...DEFAULT_SETTINGS, network, allowlist };
-      const order = { userId: run.owner_id, profile, adds: 'nothing', settings } as const;
-      if (!(await store.transact(async (tx) => (await this.#dueFor(tx, run)) && this.#begin(tx, order))))
+      const order = { homeId, profile, adds: 'nothing', settings } as const;
+      if (
+        !(await store.transact(
+          async (tx) => (await this.#dueFor(tx, run.id, homeId)) && this.#begin(tx, order),
+        ))
+      )
         return;
       onWait();
       await within(null, signal, (waiting) =>
@@ -116,14 +122,14 @@ export class Installations {
   }
 
   /** All that a launch costs when no update is due. */
-  async #dueFor(db: Db, run: { id: string; owner_id: string }): Promise<ProfileName | undefined> {
+  async #dueFor(db: Db, runId: string, homeId: string): Promise<ProfileName | undefined> {
     const row = await db
       .selectFrom('run_launches')
       .leftJoin('agent_installations as last', (join) =>
-        join.onRef('last.profile', '=', 'run_launches.profile').on('last.user_id', '=', run.owner_id),
+        join.onRef('last.profile', '=', 'run_launches.profile').on('last.home_id', '=', homeId),
       )
       .select(['run_launches.profile', 'last.started_at'])
-      .where('run_id', '=', run.id)
+      .where('run_id', '=', runId)
       .executeTakeFirst();
     const isDue = (row?.started_at ?? 0) <= this.#parts.platform.now() - UPDATE_EVERY_MS;
     return (isDue && row?.profile) || undefined;
@@ -139,8 +145,8 @@ export class Installations {
     const begun = { state: 'running', is_update, started_at: now(), output: '', problem: null } as const;
     await tx
       .insertInto('agent_installations')
-      .values({ user_id: order.userId, profile: order.profile, ...begun })
-      .onConflict((conflict) => conflict.columns(['user_id', 'profile']).doUpdateSet(begun))
+      .values({ home_id: order.homeId, profile: order.profile, ...begun })
+      .onConflict((conflict) => conflict.columns(['home_id', 'profile']).doUpdateSet(begun))
       .execute();
     afterCommit(tx, () => {
       const running = this.#carryOut(order, lease)
@@ -159,7 +165,7 @@ export class Installations {
       tx
         .updateTable('agent_installations')
         .set({ output: withoutEscapeSequences(printed).replace(/[^\P{Cc}\n\t]/gu, ''), ...end })
-        .where('user_id', '=', order.userId)
+        .where('home_id', '=', order.homeId)
         .where('profile', '=', order.profile)
         .execute();
     let timer: NodeJS.Timeout | undefined;
@@ -181,14 +187,14 @@ export class Installations {
 
   /** Gives why it failed, or null. */
   async #attempt(
-    { userId, profile, adds, settings }: Order,
+    { homeId, profile, adds, settings }: Order,
     hear: (text: string) => void,
     stopped: AbortSignal,
   ): Promise<string | null> {
     const onProgress = (line: string): void => hear(`${line}\n`);
     let isLate = false;
     try {
-      const spec = { ...(await asRunsOf(this.#parts, userId)), outbound: true, settings, onProgress };
+      const spec = { ...(await asRunsOf(this.#parts, homeId)), outbound: true, settings, onProgress };
       await within(LIMIT_MINUTES * MINUTE, stopped, (limit) =>
         onErrand(this.#parts, spec, limit, async (supervisor) => {
           const decoder = new TextDecoder();

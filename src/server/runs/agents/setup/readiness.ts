@@ -7,6 +7,7 @@ import type { Agent } from '../../../../common/operations/agents.ts';
 import { RUN_MODES, type RunMode } from '../../../../common/runs/states.ts';
 import { INSIDE } from '../../../../common/supervisor/layout.ts';
 import type { Answers, Requests } from '../../../../common/supervisor/protocol.ts';
+import { homeIdOf } from '../../../access/index.ts';
 import { type Caller, MINUTE } from '../../../platform/index.ts';
 import { DEFAULT_SETTINGS, sandboxSettingsOf } from '../../../sandboxes/index.ts';
 import { within } from '../../deadlines.ts';
@@ -40,7 +41,7 @@ export async function checkAgents(
   ];
   const image = workspaceId && (await sandboxSettingsOf(db, workspaceId)).image;
   const loans = (await listLoans(db, caller)).filter(({ borrower }) => borrower.id === caller.userId);
-  const ownSpec = await asRunsOf(parts, caller.userId);
+  const ownSpec = await asRunsOf(parts, await homeIdOf(db, caller));
   const [own, inImage, offers] = await Promise.all([
     survey(parts, ownSpec, { programs, profiles: [...PROFILE_NAMES] }, signal),
     // Someone else chose that image, so it does not get the member's home just for a look.
@@ -51,7 +52,7 @@ export async function checkAgents(
         { programs, profiles: [] },
         signal,
       ),
-    Promise.all(loans.map((loan) => offerOf(parts, loan, signal))),
+    Promise.all(loans.map((loan) => offerOf(parts, loan, caller.orgId, signal))),
   ]);
   const found = [...own.inHome, ...(inImage || own).inSystem];
   return agents.map((agent) => readinessOf(agent, own, found, offers.flat()));
@@ -68,19 +69,20 @@ function survey(
   );
 }
 
-async function offerOf(parts: Parts, loan: Loan, signal: AbortSignal): Promise<Offer[]> {
-  const standing = await lenderStanding(parts, loan.lender.id, loan.profile, signal);
+async function offerOf(parts: Parts, loan: Loan, orgId: string, signal: AbortSignal): Promise<Offer[]> {
+  const homeId = await homeIdOf(parts.platform.store.db, { userId: loan.lender.id, orgId });
+  const standing = await lenderStanding(parts, homeId, loan.profile, signal);
   return standing ? [{ ...loan, programs: standing.lendable }] : [];
 }
 
-/** Undefined if they have no login that could be lent. */
+/** Undefined if their home has no login that could be lent. */
 export function lenderStanding(
   parts: Parts,
-  lenderId: string,
+  homeId: string,
   profile: ProfileName,
   signal: AbortSignal,
 ): Promise<Survey['profiles'][ProfileName]> {
-  return onErrand(parts, { homeOf: lenderId }, signal, (supervisor) =>
+  return onErrand(parts, { homeOf: homeId }, signal, (supervisor) =>
     within(MINUTE, signal, async (limit) => {
       if (!loginIn(profile, await supervisor.ask('readLogin', { profile }, limit))) return undefined;
       return (await supervisor.ask('survey', { programs: [], profiles: [profile] }, limit)).profiles[profile];

@@ -1,11 +1,11 @@
 import type { ProfileName } from '../../../../common/agents/profiles.ts';
-import { type Migration, ownedBy, primary, required } from '../../../platform/index.ts';
+import { type Migration, ownedBy, primary, replaceTable, required } from '../../../platform/index.ts';
 
 declare module '../../../platform/index.ts' {
   interface Tables {
     /** A member's latest install or update of an agent. It is `running` only while its lease is held. */
     agent_installations: {
-      user_id: string;
+      home_id: string;
       profile: ProfileName;
       state: 'running' | 'done' | 'failed';
       is_update: number;
@@ -67,5 +67,23 @@ export const agentSetupMigration: Migration = {
       .addColumn('lender_id', 'text', required)
       .addColumn('borrower_id', 'text', required)
       .execute();
+  },
+};
+
+export const installationsByHomeMigration: Migration = {
+  name: 'runs/installations-by-home',
+  async up(tx): Promise<void> {
+    await tx.schema
+      .createTable('installations_by_home')
+      .addColumn('home_id', 'text', ownedBy('homes.id'))
+      .addColumn('profile', 'text', required)
+      .addColumn('state', 'text', required)
+      .addColumn('is_update', 'integer', required)
+      .addColumn('started_at', 'bigint', required)
+      .addColumn('output', 'text', required)
+      .addColumn('problem', 'text')
+      .addPrimaryKeyConstraint('installations_by_home_key', ['home_id', 'profile'])
+      .execute();
+    await replaceTable(tx, 'agent_installations', 'installations_by_home');
   },
 };
