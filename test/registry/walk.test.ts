@@ -109,7 +109,7 @@ describeOnEachStore(
     async function contentsOfStore() {
       const { db } = world.server.platform.store;
       const moving =
-        /^(audit_entries|agent_installations|deliveries|jobs|leases|runs?(_|$)|github_|inbox_items|room_passages|warehouses$|warehouse_(users|ledgers))/;
+        /^(audit_entries|agent_installations|deliveries|jobs|leases|servers|runs?(_|$)|github_|inbox_items|room_passages|warehouses$|warehouse_(users|ledgers))/;
       const contents = {};
       tables ??= await db.introspection.getTables();
       for (const { name } of tables.filter((table) => !moving.test(table.name))) {
