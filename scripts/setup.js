@@ -5,10 +5,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHDB_FOLDER, CHDB_VERSION, hasChdb } from './chdb.js';
-import { hasMinio, MINIO_FOLDER } from './minio.js';
+import { CONDA_SETS, folderOf, hasSet } from './conda.js';
 import { BUILD_STAMP, digestOf, INSTALL_STAMP, isFresh, record } from './stamps.js';
 import { findCommand, findProgram, PROGRAMS, UNPACKED_FOLDER } from './system-programs.js';
 
+/** @import { CondaSet } from './conda.js' */
 /** @import { ProgramName } from './system-programs.js' */
 
 const INSTALL_COMMANDS = /** @type {const} */ ([
@@ -150,13 +151,17 @@ function installChdb() {
 }
 
 /** @returns {void} */
-function installMinio() {
-  if (hasMinio()) return;
-  if (findCommand('micromamba')) {
-    say('installing MinIO from conda-forge, for tests.');
-    run('micromamba', ['create', '-q', '-y', '-p', MINIO_FOLDER, '-c', 'conda-forge', 'minio-server']);
+function installCondaSets() {
+  const sets = /** @type {CondaSet[]} */ (Object.keys(CONDA_SETS));
+  for (const set of sets.filter((set) => !hasSet(set))) {
+    const { packages, usedFor } = CONDA_SETS[set];
+    if (findCommand('micromamba')) {
+      say(`installing ${packages.join(', ')} from conda-forge, for tests.`);
+      run('micromamba', ['create', '-q', '-y', '-p', folderOf(set), '-c', 'conda-forge', ...packages]);
+    }
+    if (!hasSet(set))
+      say(`${set} is missing, so the tests of ${usedFor} will be skipped. Install it, or micromamba.`);
   }
-  if (!hasMinio()) say('MinIO is missing, so the tests of S3 will be skipped. Install it, or micromamba.');
 }
 
 /**
@@ -197,7 +202,7 @@ if (!process.argv.includes('--prepare')) {
   if (process.argv.includes('--tests')) {
     unpackSystemPrograms();
     installChdb();
-    installMinio();
+    installCondaSets();
   }
 } else {
   unlinkTemporaryClone();

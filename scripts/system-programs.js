@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'ps' | 'apt' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis' | 'ssh' | 'rsync' | 'nginx'} ProgramName */
+/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'containerd' | 'cni' | 'ip' | 'ps' | 'apt' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis' | 'ssh' | 'rsync' | 'nginx'} ProgramName */
 
 /**
  * @typedef {object} Program
@@ -57,6 +57,28 @@ export const PROGRAMS = {
     usedFor: 'tests of runs on Docker and Podman',
     testsOnly: true,
     packages: { apt: 'runc', dnf: 'runc', pacman: 'runc' },
+  },
+  containerd: {
+    commands: ['ctr'],
+    usedFor: 'tests of runs on Kubernetes',
+    testsOnly: true,
+    packages: { apt: 'containerd', dnf: 'containerd', pacman: 'containerd' },
+  },
+  cni: {
+    commands: ['host-local'],
+    usedFor: "tests of runs on Kubernetes, whose pods' network it makes,",
+    testsOnly: true,
+    packages: {
+      apt: 'containernetworking-plugins',
+      dnf: 'containernetworking-plugins',
+      pacman: 'cni-plugins',
+    },
+  },
+  ip: {
+    commands: ['ip'],
+    usedFor: 'tests of runs on Kubernetes',
+    testsOnly: true,
+    packages: { apt: 'iproute2', dnf: 'iproute', pacman: 'iproute2' },
   },
   ps: {
     commands: ['ps'],
@@ -125,6 +147,7 @@ export const UNPACKED_FOLDER = join(import.meta.dirname, '../node_modules/.cache
 
 /** Debian keeps PostgreSQL's server programs off the PATH. */
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+const CNI_FOLDERS = ['/usr/lib/cni', '/usr/libexec/cni', '/opt/cni/bin'];
 
 /**
  * @param {string} command
@@ -137,6 +160,7 @@ export function findCommand(command) {
     // MariaDB's server is here, which is on root's PATH alone.
     '/usr/sbin',
     join(UNPACKED_FOLDER, 'usr/sbin'),
+    ...CNI_FOLDERS,
     ...versions.map((version) => join(DEBIAN_POSTGRES, version, 'bin')),
   ];
   return folders.map((folder) => join(folder, command)).find(existsSync);

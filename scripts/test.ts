@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import type { JSONReport, JSONReportSuite } from '@playwright/test/reporter';
+import { CONDA_SETS } from './conda.js';
 import type { FileReport } from './file-reporter.ts';
 import { findProgram } from './system-programs.js';
 
@@ -93,8 +94,10 @@ const reports = outcomes.flatMap((outcome) => outcome.reports);
 const failing = reports.filter(({ ok }) => !ok);
 const total = (key: 'passed' | 'failed'): number => reports.reduce((sum, report) => sum + report[key], 0);
 const skipped = reports.flatMap((report) => report.skipped);
-// Debian has no S3 server, so a machine without micromamba cannot get one.
-const required = skipped.filter((suite) => !suite.endsWith('(minio not installed)'));
+// A machine without micromamba cannot get the programs that Debian lacks.
+const isOptional = (suite: string): boolean =>
+  Object.keys(CONDA_SETS).some((set) => suite.endsWith(`${set} not installed)`));
+const required = skipped.filter((suite) => !isOptional(suite));
 const skipsFail = required.length > 0 && IS_CI;
 
 for (const suite of new Set(skipped)) console.log(`Skipped: ${suite}`);

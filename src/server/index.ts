@@ -1,3 +1,5 @@
+import type { Server } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createRecoveryLink, createSetupLink, type FirstAdmin, setUpFirstAdmin } from './access/index.ts';
 import { compose, migrations } from './modules.ts';
 import { moveStore, restore } from './operating/index.ts';
@@ -27,8 +29,13 @@ export interface RunningServer {
   setupLink: string | undefined;
   platform: Platform;
   registry: Registry;
+  /** Sends clients elsewhere, and lets what is under way finish. `stop` follows. */
+  drain(): Promise<void>;
   stop(): Promise<void>;
 }
+
+/** Time for a load balancer to notice that one of several servers is not ready. */
+const REPLICA_DRAIN_DELAY_MS = 5000;
 
 /** Migrates, reconciles and then listens: once this resolves, and not before, `/healthz` answers. */
 export async function startServer(options: PlatformOptions): Promise<RunningServer> {
@@ -66,11 +73,21 @@ export async function startServer(options: PlatformOptions): Promise<RunningServ
     platform.url = url;
     // Only now, since a job that was left waiting may put the server's address in a message.
     await platform.jobs.start(modules.flatMap((module) => module.jobs ?? []));
-    return { url, setupLink: await createSetupLink(platform, url), platform, registry, stop };
+    const setupLink = await createSetupLink(platform, url);
+    return { url, setupLink, platform, registry, drain: () => drain(platform, listener.server), stop };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+async function drain({ config, shutdown, log }: Platform, server: Server): Promise<void> {
+  shutdown.begin();
+  await sleep(config.drainDelay ?? (config.redisUrl ? REPLICA_DRAIN_DELAY_MS : 0));
+  server.close();
+  const unfinished = await shutdown.untilIdle(config.drainTimeout);
+  if (unfinished > 0)
+    log.warn({ unfinished }, 'stopping with work under way, since AETHER_DRAIN_TIMEOUT has passed');
 }
 
 /** Creates the first admin without a server, or beside a running one. Returns a personal token of theirs. */

@@ -94,7 +94,7 @@ export function compose(platform: Platform): Composition {
 
   const { config, distDir } = platform;
   const runtime = new Runtimes(config, distDir);
-  const proxy = new OutboundProxy({ dataDir: config.dataDir, distDir, allowedHosts: config.allowedHosts });
+  const proxy = new OutboundProxy({ ...config, distDir });
   const { environments, module: homeModule } = createHomes({ ...base, runtime, proxy });
   const sandboxes = { runtime, proxy, environments };
   modules.push(...createAdministration(platform, proxy), homeModule);

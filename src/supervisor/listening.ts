@@ -1,6 +1,6 @@
 import { rename, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import { INNER_SOCKET, OFFERED_SOCKET } from '../common/supervisor/layout.ts';
+import { INNER_SOCKET, OFFERED_SOCKET, POD_PORT } from '../common/supervisor/layout.ts';
 
 /**
  * A container cannot inherit a socket, so the supervisor makes two: one for the engine's exec, and then one
@@ -16,4 +16,12 @@ export function listenInContainer(serve: (socket: Socket) => void): void {
       .on('error', offerNone)
       .listen(draft, () => rename(draft, OFFERED_SOCKET, (error) => error && offerNone()));
   });
+}
+
+/** A forwarded port opens whether or not anything listens, so the greeting is what tells the server. */
+export function listenInPod(serve: (socket: Socket) => void): void {
+  createServer({ noDelay: true }, (socket) => {
+    serve(socket);
+    socket.write('!');
+  }).listen(POD_PORT, '127.0.0.1');
 }

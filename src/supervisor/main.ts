@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { HEAD_START_OPTION } from '../common/supervisor/head-start.ts';
 import { INSIDE, LISTENING_FD } from '../common/supervisor/layout.ts';
 import { followHeadStart } from './git/head-start.ts';
-import { listenInContainer } from './listening.ts';
+import { listenInContainer, listenInPod } from './listening.ts';
 import { watchMemory } from './memory.ts';
 import { HAS_PROXY, relayProxy } from './proxy-relay.ts';
 import { serve } from './requests.ts';
@@ -19,6 +19,7 @@ process.title = 'aether-supervisor';
 
 const { values: given } = parseArgs({
   options: {
+    pod: { type: 'boolean' },
     listen: { type: 'boolean' },
     'memory-mb': { type: 'string' },
     [HEAD_START_OPTION]: { type: 'string' },
@@ -28,6 +29,7 @@ const { values: given } = parseArgs({
 if (given[HEAD_START_OPTION]) followHeadStart(given[HEAD_START_OPTION]);
 if (HAS_PROXY) relayProxy();
 if (given.listen) listenInContainer((socket) => void serve(socket));
+else if (given.pod) listenInPod((socket) => void serve(socket));
 else createServer((socket) => void serve(socket)).listen({ fd: LISTENING_FD });
 if (given['memory-mb']) watchMemory(Number(given['memory-mb']) * 1024);
 tidyWhenIdle();

@@ -26,6 +26,8 @@ import { queryConnector } from './sources/query.ts';
 
 const MEMORY_CHECK_MS = 25;
 const CANCEL_GRACE_MS = 1000;
+/** As Node and DuckDB say it of their own files. A connector's database words its own full disk otherwise. */
+const DISK_FULL = /^ENOSPC|Could not write file .*: No space left on device/;
 
 const settings: WorkerSettings = JSON.parse(process.argv[2] ?? '');
 const opening = Database.open({
@@ -97,6 +99,11 @@ async function perform<Name extends TaskName>(name: Name, input: TaskInput<Name>
 
 /** Aether's own SQL can fail for what is in the data, as when a sum overflows. Anything else is a fault. */
 function failureOf(error: unknown): AetherError {
+  if (DISK_FULL.test(messageOf(error))) {
+    return new AetherError('unavailable', "The server's disk is full, so the result could not be kept.", {
+      remedy: 'Ask whoever runs the server to free some. If the query writes, it may have done so.',
+    });
+  }
   if (error instanceof AetherError) return error;
   const fromData = /(?:Out of Memory|Out of Range|Conversion) Error: .*/.exec(messageOf(error))?.[0];
   return fromData ? new AetherError('query_failed', fromData) : new AetherError('internal', messageOf(error));

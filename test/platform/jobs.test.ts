@@ -26,7 +26,7 @@ describeOnEachStore('jobs and leases', (kind) => {
       log: server.platform.log.child({}, { level: 'silent' }),
     };
     const leases = new Leases(parts);
-    const jobs = new Jobs({ ...parts, leases });
+    const jobs = new Jobs({ ...parts, leases, shutdown: server.platform.shutdown });
     await jobs.start(kinds);
     started.push({ jobs, leases });
     return { jobs, leases, clock };

@@ -5,7 +5,8 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { newId } from '../../src/common/ids.ts';
 import { BubblewrapRuntime, Supervisor } from '../../src/server/sandboxes/index.ts';
 import { findLabelled, labelOf } from '../../src/server/sandboxes/labels.ts';
-import { describeOnEachRuntime } from './kinds.ts';
+import { POD_PROCESSES } from '../support/cluster.ts';
+import { describeOnCluster, describeOnEachRuntime, podKind, type RuntimeKind } from './kinds.ts';
 import { createRig, DIST_DIR, soon, temporaryDir } from './rig.ts';
 
 /** The host's view of the processes that have this argument. */
@@ -16,7 +17,10 @@ function processesWith(argument: string) {
 /** A length of sleep that no other process on the host has. */
 const uniqueSeconds = () => `600.${Math.floor(Math.random() * 1e12)}`;
 
-describeOnEachRuntime('a sandbox', (kind) => {
+describeOnEachRuntime('a sandbox', contract);
+describeOnCluster('a sandbox', (cluster) => contract(podKind(cluster)));
+
+function contract(kind: RuntimeKind) {
   test('is not root on the host, and has no capability', async () => {
     const seconds = uniqueSeconds();
     await (await createRig({ kind })).launch(`sleep ${seconds}`);
@@ -55,11 +59,12 @@ describeOnEachRuntime('a sandbox', (kind) => {
     expect(await agent.output()).toBe('/workspace\n/home/agent\n/tmp\n/aether/state\n');
   });
 
-  test("has no network but its loopback, where the proxy's port is open before the agent starts", async () => {
-    const script = `: >/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:} && node -p 'Object.keys(os.networkInterfaces()).join()'`;
-    const agent = await (await createRig({ kind })).launch(script, { outbound: true });
-    expect(await agent.output()).toBe('lo\n');
-  });
+  if (!kind.isPod)
+    test("has no network but its loopback, where the proxy's port is open before the agent starts", async () => {
+      const script = `: >/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:} && node -p 'Object.keys(os.networkInterfaces()).join()'`;
+      const agent = await (await createRig({ kind })).launch(script, { outbound: true });
+      expect(await agent.output()).toBe('lo\n');
+    });
 
   test("keeps a member's home from run to run, and from other members", async () => {
     const rig = await createRig({ kind });
@@ -170,10 +175,10 @@ describeOnEachRuntime('a sandbox', (kind) => {
     for (const _ of ['first', 'second']) {
       const agent = await rig.launch(script, { settings: { processes: 64 } });
       const started = (await agent.output()).match(/^\d+$/gm).length;
-      expect([started > 20, started < 64]).toEqual([true, true]);
+      expect([started > 20, started < (kind.isPod ? POD_PROCESSES : 64)]).toEqual([true, true]);
     }
   });
-});
+}
 
 describe('bubblewrap', () => {
   test('says how to install it when it is missing', async () => {

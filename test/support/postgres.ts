@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { chownSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import pg from 'pg';
@@ -44,17 +44,25 @@ export async function startPostgres(tls?: { key: string; cert: string }) {
     'fsync=off',
     `ssl=${Boolean(tls)}`,
   ].flatMap((setting) => ['-c', setting]);
-  const child = spawn(
-    join(programs, 'postgres'),
-    ['-D', data, '-p', String(port), '-k', dir, ...settings],
-    options,
-  );
-  await waitForOutput(child, /ready to accept connections/);
+  let child: ChildProcess;
+  async function start() {
+    child = spawn(
+      join(programs, 'postgres'),
+      ['-D', data, '-p', String(port), '-k', dir, ...settings],
+      options,
+    );
+    await waitForOutput(child, /ready to accept connections/);
+  }
+  /** As a crash does: with no checkpoint, so that the next start replays the log. */
+  const kill = () => endProcess(child, 'SIGQUIT');
+  await start();
   await runSql({ host: dir, port, user: 'postgres' }, "alter user postgres password 'test-password'");
   return {
     url: `postgres://postgres:test-password@127.0.0.1:${port}/postgres`,
+    start,
+    kill,
     async stop() {
-      await endProcess(child, 'SIGQUIT');
+      await kill();
       rmSync(dir, { recursive: true, force: true });
     },
   };

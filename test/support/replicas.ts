@@ -1,4 +1,5 @@
 // Two real server processes on one store, bus and data directory, behind a balancer with no sticky routing.
+import { rmdirSync } from 'node:fs';
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { connect } from 'node:net';
 import type { Duplex } from 'node:stream';
@@ -66,8 +67,9 @@ export async function startBalancer() {
  */
 export async function startReplicas(settings: Record<string, string> = {}) {
   const balancer = await startBalancer();
-  const shared = { AETHER_PUBLIC_URL: balancer.url, AETHER_DRAIN_DELAY: '0s', ...settings };
+  const shared = { AETHER_PUBLIC_URL: balancer.url, ...settings };
   const pair = await startPair<SpawnedServer>(({ env }) => spawnServer({ env: { ...env, ...shared } }));
+  if (settings.AETHER_DATA_DIR) rmdirSync(pair.env.AETHER_DATA_DIR);
   const stop = () => pair.stop().finally(balancer.stop);
   try {
     for (const { url } of [pair.first, pair.second]) balancer.add(url);

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { minioProgram } from '../../scripts/minio.js';
+import { programOf } from '../../scripts/conda.js';
 import { endProcess, freePort, scratchDir } from './processes.ts';
 
 /** A MinIO of its own on loopback, with one bucket. After `kill`, `start` brings it back. */
@@ -20,10 +20,14 @@ export async function startS3() {
   };
   let child: ReturnType<typeof spawn>;
   async function start() {
-    child = spawn(minioProgram(), ['server', '--quiet', '--address', address, join(dir, 'data')], {
-      env,
-      stdio: 'ignore',
-    });
+    child = spawn(
+      programOf('minio', 'minio'),
+      ['server', '--quiet', '--address', address, join(dir, 'data')],
+      {
+        env,
+        stdio: 'ignore',
+      },
+    );
     const status = () =>
       fetch(`http://${address}/minio/health/cluster`).then((response) => response.status, String);
     await vi.waitUntil(async () => (await status()) === 200, 60_000);

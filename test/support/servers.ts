@@ -39,6 +39,8 @@ async function settingsFor({ store, env }: ServerOptions) {
     AETHER_DATA_DIR: env?.AETHER_DATA_DIR ?? scratchDir('data'),
     AETHER_LOG_LEVEL: 'error',
     AETHER_SSH_PORT: '0',
+    AETHER_DRAIN_DELAY: '0s',
+    AETHER_DRAIN_TIMEOUT: '0s',
     // Pinned, so that no test asks the machine's own Docker.
     AETHER_RUNTIME: 'bubblewrap',
     AETHER_DOCKER_SOCKET: NO_DOCKER,

@@ -1,5 +1,5 @@
 import type { Run } from '../../common/operations/runs.ts';
-import { describePlace, STEP_WORDS } from '../../common/runs/launch-steps.ts';
+import { describePlace, HOLD_WORDS, STEP_WORDS } from '../../common/runs/launch-steps.ts';
 import { printable, say } from '../output.ts';
 
 /** Gives a function that is shown a run again and again, and says what is new of its launch. */
@@ -21,8 +21,9 @@ export function stepTeller(): (run: Run) => void {
   };
 }
 
-function stepOf({ state, queuePlace, step, paused }: Run): string | undefined {
-  if (queuePlace !== null) return `${describePlace(queuePlace)}.`;
+function stepOf({ state, queuePlace, heldBy, step, paused }: Run): string | undefined {
+  if (queuePlace !== null)
+    return `${describePlace(queuePlace)}.${heldBy ? ` ${HOLD_WORDS[heldBy].cause}` : ''}`;
   if (paused) return 'Paused.';
   if (state !== 'provisioning' || !step) return undefined;
   return `${STEP_WORDS[step.name].doing}${step.detail ? `: ${step.detail}` : '…'}`;

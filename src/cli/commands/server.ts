@@ -58,7 +58,8 @@ async function serve(options: ConfigOptions): Promise<void> {
   const server = await startServer({ config, distDir });
   // Work that nobody awaits has no caller to tell. It must not take everyone's connections down with it.
   process.on('unhandledRejection', (err) => server.platform.log.error({ err }, 'unhandled rejection'));
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop(server));
+  process.on('SIGINT', () => void stop(server));
+  process.on('SIGTERM', () => void drainAndStop(server));
 
   // One write, so that whatever reads this output and sees the address also has the link.
   const setup =
@@ -67,6 +68,12 @@ async function serve(options: ConfigOptions): Promise<void> {
 }
 
 let stopping: Promise<void> | undefined;
+
+/** A second signal ends the wait. */
+async function drainAndStop(server: RunningServer): Promise<void> {
+  if (!server.platform.shutdown.hasBegun) await server.drain();
+  await stop(server);
+}
 
 /** Nothing is lost by an abrupt end, so a tidy one is given only so long. */
 async function stop(server: RunningServer): Promise<void> {

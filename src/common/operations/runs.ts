@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isFilePath } from '../repositories/refs.ts';
 import { diff, diffStats } from '../runs/diff.ts';
-import { ATTENTION_CAUSES, LAUNCH_STEPS, RUN_MODES, RUN_STATES } from '../runs/states.ts';
+import { ATTENTION_CAUSES, LAUNCH_STEPS, QUEUE_HOLDS, RUN_MODES, RUN_STATES } from '../runs/states.ts';
 import { noun } from './contract.ts';
 import { id, idOf, pageFields, pageOf, person, timestamp } from './fields.ts';
 import { resource } from './resources.ts';
@@ -24,7 +24,7 @@ export const runSummary = resource.extend({
     ),
   state: z.enum(RUN_STATES),
   attempt: z.int().describe('Counts from 1, and grows each time that it is reopened'),
-  queuePlace: z.int().nullable().describe('While it is queued: 1 is next'),
+  queuePlace: z.int().nullable().describe('While it is queued: 1 is next in its workspace'),
   step: z
     .object({ name: z.enum(LAUNCH_STEPS), detail: z.string().nullable() })
     .nullable()
@@ -58,6 +58,7 @@ export type RunSummary = z.infer<typeof runSummary>;
 
 const run = runSummary.extend({
   task: z.string(),
+  heldBy: z.enum(QUEUE_HOLDS).nullable().describe('While it is queued: which limit it waits for'),
   mission: z.object({ id, name: z.string() }).nullable().describe('That launched it, if you may view it'),
   offeredTo: person.nullable().describe('Who is asked to take it over'),
   setup: z

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { noun } from './contract.ts';
 import { idOf } from './fields.ts';
 
-export const RUNTIME_NAMES = ['bubblewrap', 'docker'] as const;
+export const RUNTIME_NAMES = ['bubblewrap', 'docker', 'kubernetes', 'off'] as const;
 export type RuntimeName = (typeof RUNTIME_NAMES)[number];
 
 export const imageName = z
@@ -31,7 +31,7 @@ const settings = z.object({
     .min(256)
     .max(2 ** 22)
     .nullable()
-    .describe("The memory of one sandbox, in MiB; null for half of the host's"),
+    .describe("The memory of one sandbox, in MiB; null for half of the host's, or the pod template's limit"),
   processes: z.int().min(64).max(1_000_000).describe('The most processes and threads in one sandbox'),
   network: z
     .enum(['proxy', 'allowlist', 'off', 'runtime'])

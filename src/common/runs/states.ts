@@ -25,3 +25,7 @@ export type AttentionCause = (typeof ATTENTION_CAUSES)[number];
 /** What provisioning goes through, in order. A launch skips those that it does not need. */
 export const LAUNCH_STEPS = ['fetching', 'image', 'checkout', 'setup', 'starting'] as const;
 export type LaunchStep = (typeof LAUNCH_STEPS)[number];
+
+/** What keeps a run queued: its workspace's budget or limit, or the cap on one member's runs or on all. */
+export const QUEUE_HOLDS = ['budget', 'workspace', 'member', 'server'] as const;
+export type QueueHold = (typeof QUEUE_HOLDS)[number];

@@ -39,6 +39,9 @@ export const OFFERED_SOCKET = `${INSIDE.link}/supervisor.sock`;
 /** Has no file, so it is reached only from inside the sandbox, and cannot be deleted. */
 export const INNER_SOCKET = '\0aether-supervisor';
 
+/** In a pod the supervisor listens on this port of the loopback, and greets each connection with one byte. */
+export const POD_PORT = 31_281;
+
 /** Under bubblewrap the supervisor inherits its listening socket, whose name is therefore out of the agent's reach. */
 export const LISTENING_FD = 3;
 

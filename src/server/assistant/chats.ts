@@ -163,6 +163,7 @@ export class Chats {
         .catch((err: unknown) => platform.log.warn({ err, chatId }, "could not record a turn's end"))
         .finally(() => this.#running.delete(running));
       this.#running.add(running);
+      this.#parts.platform.shutdown.waitFor(running);
     });
   }
 

@@ -5,13 +5,20 @@ import type { Config } from '../platform/index.ts';
 import { faultOf, Runtimes, staysOnBubblewrap } from '../sandboxes/index.ts';
 import { type Finding, failed, ok, type Verdict, warning } from './finding.ts';
 
+const CHECKS = {
+  bubblewrap: checkBubblewrap,
+  docker: checkDocker,
+  kubernetes: checkKubernetes,
+  off: (): Record<string, Verdict> => ({ runtime: ok('Runs are off, as AETHER_RUNTIME says.') }),
+};
+
 /** The runtimes are given a folder of their own, so that the data directory is left as it is. */
 export async function checkSandboxes(config: Config, distDir: string): Promise<Finding[]> {
   const dataDir = mkdtempSync(join(tmpdir(), 'aether-doctor-'));
   try {
     const runtime = config.runtime ?? (staysOnBubblewrap(config.dataDir) ? 'bubblewrap' : undefined);
     const runtimes = new Runtimes({ ...config, dataDir, runtime }, distDir);
-    const check = (await runtimes.chosen()) === 'docker' ? checkDocker : checkBubblewrap;
+    const check = CHECKS[await runtimes.chosen()];
     return Object.entries(await check(runtimes, config)).map(([name, verdict]) => ({ name, ...verdict }));
   } finally {
     rmSync(dataDir, { recursive: true });
@@ -51,4 +58,10 @@ async function checkDocker({ docker }: Runtimes, config: Config): Promise<Record
           ),
     network: ok(`Sandboxes leave through Aether's proxy${host.isLocal ? '' : ', which is a container too'}.`),
   };
+}
+
+async function checkKubernetes({ kubernetes }: Runtimes, config: Config): Promise<Record<string, Verdict>> {
+  const fault = await faultOf(kubernetes.templateFor(config.dataDir));
+  if (fault) return { runtime: failed(fault.message, fault.remedy) };
+  return { runtime: ok('Runs are pods. Their template and their network policy are in place.') };
 }

@@ -5,6 +5,7 @@ import type { Call, Job, Lease, Tx } from '../platform/index.ts';
 import type { FirstRows } from './first-rows.ts';
 import type { Ledger } from './ledger.ts';
 import type { NotebookParts } from './parts.ts';
+import { type QueuedRun, Residences } from './residences.ts';
 import { type Plan, type Run, StepRunner } from './step.ts';
 
 const CHECK_AFTER_MS = 10_000;
@@ -26,12 +27,14 @@ function leaseOf(runId: string): string {
 export class Runner {
   readonly #parts: NotebookParts;
   readonly #ledger: Ledger;
+  readonly #residences: Residences;
   readonly #running = new Set<Promise<void>>();
   readonly #stopping = new AbortController();
 
   constructor(parts: NotebookParts, ledger: Ledger) {
     this.#parts = parts;
     this.#ledger = ledger;
+    this.#residences = new Residences(parts, (run) => this.#track(run, this.#takeOver(run)));
   }
 
   /** Follows each run, on whichever server is alive, until it has ended. */
@@ -47,9 +50,11 @@ export class Runner {
   /** Resolves once the steps are queued. `cells` is all that the notebook has. */
   async start(call: Call, plan: Plan, cells: Cell[], firstRows?: FirstRows): Promise<void> {
     const { notebookId, steps, values, personal } = plan;
-    const { leases, jobs, log } = this.#parts.platform;
+    const { leases, jobs } = this.#parts.platform;
     const { caller } = call;
     const id = newId();
+    const run = { ...plan, id, caller };
+    const makesTables = await this.#residences.makesTables(run);
     const lease = await call.transact(async (tx) => {
       await this.#ledger.queue(
         tx,
@@ -59,13 +64,9 @@ export class Runner {
       );
       await this.#ledger.forgetAllBut(tx, notebookId, cells);
       await jobs.enqueue(tx, this.watchdog, { runId: id }, CHECK_AFTER_MS);
-      return (await leases.take(tx, leaseOf(id))) as Lease;
+      return (await this.#residences.passOn(tx, run, makesTables)) ? undefined : leases.take(tx, leaseOf(id));
     });
-    const signal = AbortSignal.any([lease.signal, this.#stopping.signal]);
-    const running = this.#perform({ ...plan, id, caller, signal, firstRows }, lease)
-      .catch((err: unknown) => log.error({ err, notebookId }, 'a run of cells broke off'))
-      .finally(() => this.#running.delete(running));
-    this.#running.add(running);
+    if (lease) this.#track(run, this.#perform({ ...run, firstRows }, lease));
   }
 
   /** Ends the runs that a server left behind. */
@@ -81,9 +82,27 @@ export class Runner {
     await Promise.all(this.#running);
   }
 
-  async #perform(run: Run, lease: Lease): Promise<void> {
+  #track({ notebookId }: QueuedRun, performing: Promise<void>): void {
+    const { log, shutdown } = this.#parts.platform;
+    const running = performing
+      .catch((err: unknown) => log.error({ err, notebookId }, 'a run of cells broke off'))
+      .finally(() => this.#running.delete(running));
+    this.#running.add(running);
+    shutdown.waitFor(running);
+  }
+
+  async #takeOver(run: QueuedRun): Promise<void> {
+    const { store, leases } = this.#parts.platform;
+    const lease = await store.transact((tx) => leases.take(tx, leaseOf(run.id)));
+    if (lease) await this.#perform(run, lease);
+  }
+
+  async #perform(given: Omit<Run, 'signal'>, lease: Lease): Promise<void> {
+    const run = { ...given, signal: AbortSignal.any([lease.signal, this.#stopping.signal]) };
     try {
-      for (const step of run.steps) await new StepRunner(this.#parts, this.#ledger, run, step).perform();
+      await this.#residences.during(run, async () => {
+        for (const step of run.steps) await new StepRunner(this.#parts, this.#ledger, run, step).perform();
+      });
     } finally {
       await this.#parts.platform.store.transact(async (tx) => {
         await lease.release(tx);

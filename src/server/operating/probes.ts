@@ -16,7 +16,7 @@ import {
 const PATIENCE_MS = 2000;
 
 export function probeRoutes(platform: Platform, gate: Gate): Hono<HttpEnv> {
-  const { store, counters, config } = platform;
+  const { store, counters, config, shutdown } = platform;
   let metrics: Promise<Registry> | undefined;
   return new Hono<HttpEnv>()
     .get('/readyz', async (context) => {
@@ -24,10 +24,9 @@ export function probeRoutes(platform: Platform, gate: Gate): Hono<HttpEnv> {
         answers(store.db.selectFrom('settings').select('name').limit(1).execute()),
         answers(counters.add('readiness', 0, MINUTE)),
       ]);
-      return context.json(
-        { ok: hasStore && hasBus, store: hasStore, bus: hasBus },
-        hasStore && hasBus ? 200 : 503,
-      );
+      const ok = hasStore && hasBus && !shutdown.hasBegun;
+      const stopping = shutdown.hasBegun || undefined;
+      return context.json({ ok, store: hasStore, bus: hasBus, stopping }, ok ? 200 : 503);
     })
     .get('/metrics', async (context) => {
       const secret = secretOf(context.env.incoming);

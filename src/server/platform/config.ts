@@ -35,9 +35,11 @@ function wholeNumber(least: number, most: number): z.ZodType<number, string> {
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000 };
 
+const NOT_A_TIME = 'must be a time such as 90s or 5m';
+
 const duration = z
   .string()
-  .regex(/^[1-9]\d{0,3}[sm]$/, 'must be a time such as 90s or 5m')
+  .regex(/^\d{1,4}[sm]$/, NOT_A_TIME)
   .transform((text) => Number.parseInt(text, 10) * (UNIT_MS[text.slice(-1)] as number));
 
 export function isHostOrRange(host: string): boolean {
@@ -105,6 +107,8 @@ const settings = z.object({
   s3AccessKey: z.string().optional(),
   s3SecretKey: z.string().optional(),
   s3CacheSize: size.default(10 * 2 ** 30),
+  drainDelay: duration.optional(),
+  drainTimeout: duration.default(20_000),
   metricsToken: z.string().min(16, 'must have at least 16 characters').optional(),
   masterKey: z.string().min(32, 'must have at least 32 characters').optional(),
   smtpUrl: url(/^smtps?$/, 'smtp://user:password@host:587').optional(),
@@ -119,8 +123,11 @@ const settings = z.object({
   workers: wholeNumber(2, 256).default(8),
   workerMemoryBytes: wholeNumber(2 ** 29, 2 ** 40).default(2 ** 31),
   queryTimeoutSeconds: wholeNumber(1, 86_400).default(300),
-  runtime: z.enum(RUNTIME_NAMES, `must be ${RUNTIME_NAMES.join(' or ')}`).optional(),
+  runtime: z.enum(RUNTIME_NAMES, `must be one of ${RUNTIME_NAMES.join(', ')}`).optional(),
   dockerSocket: z.string().startsWith('/', 'must be the whole path of a Unix socket').optional(),
+  kubeconfig: z.string().optional(),
+  maxRuns: wholeNumber(1, 100_000).default(128),
+  maxRunsPerMember: wholeNumber(1, 100_000).default(64),
   baseImage: imageName.default('node:24-trixie-slim'),
   githubUrl: origin.default('https://github.com'),
   githubApiUrl: url(/^https?$/, 'https://github.example.com/api/v3').optional(),
@@ -128,7 +135,7 @@ const settings = z.object({
   minFreeDisk: size.default(2 ** 30),
   checkoutTtlHours: wholeNumber(0, 8760).default(24),
   agent: z.enum(['on', 'off'], 'must be on or off').default('on'),
-  agentToolTimeoutDefault: duration.default(120_000),
+  agentToolTimeoutDefault: duration.refine((ms) => ms > 0, NOT_A_TIME).default(120_000),
   toolAllowedDomains: hostList
     .refine((hosts) => hosts.every((host) => !/[/:]/.test(host)), 'must be host names')
     .default([]),

@@ -1,5 +1,5 @@
 export { type Config, type ConfigOptions, isHostOrRange, loadConfig } from './config.ts';
-export { publicError } from './failures.ts';
+export { isOutage, Outage, publicError } from './failures.ts';
 export { createApp } from './http/app.ts';
 export { arrivalOf, type Peer } from './http/arrival.ts';
 export { limitedBody, readJsonObject } from './http/body.ts';

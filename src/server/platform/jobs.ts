@@ -3,6 +3,7 @@ import { messageOf } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
 import type { Lease, Leases } from './leases.ts';
 import type { Log } from './log.ts';
+import type { Shutdown } from './shutdown.ts';
 import { afterCommit, type Store } from './store/store.ts';
 import type { Tables, Tx } from './store/tables.ts';
 import { type Clock, HOUR } from './time.ts';
@@ -16,6 +17,14 @@ export interface Job<Payload = never> {
   /** For one that waits on other hosts. All such share half of a server's places, so they cannot hold up the rest. */
   waitsOutside?: true;
   run(payload: Payload, signal: AbortSignal): Promise<void>;
+}
+
+interface JobParts {
+  store: Store;
+  leases: Leases;
+  now: Clock;
+  log: Log;
+  shutdown: Shutdown;
 }
 
 type JobRow = Selectable<Tables['jobs']>;
@@ -33,7 +42,7 @@ export async function queueJob(tx: Tx, kind: string, payload: unknown, runAt: nu
 }
 
 export class Jobs {
-  readonly #parts: { store: Store; leases: Leases; now: Clock; log: Log };
+  readonly #parts: JobParts;
   readonly #kinds = new Map<string, Job>();
   readonly #running = new Set<Promise<void>>();
   readonly #stopping = new AbortController();
@@ -41,7 +50,7 @@ export class Jobs {
   #polling: Promise<void> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(parts: { store: Store; leases: Leases; now: Clock; log: Log }) {
+  constructor(parts: JobParts) {
     this.#parts = parts;
   }
 
@@ -97,10 +106,10 @@ export class Jobs {
   }
 
   async #startDue(): Promise<void> {
-    const { store, now } = this.#parts;
+    const { store, now, shutdown } = this.#parts;
     const room = MAX_RUNNING - this.#running.size;
     const kinds = [...this.#kinds.keys()].filter((kind) => this.#hasPlaceFor(kind));
-    if (room === 0 || kinds.length === 0 || this.#stopping.signal.aborted) return;
+    if (room === 0 || kinds.length === 0 || shutdown.hasBegun || this.#stopping.signal.aborted) return;
     const due = await store.db
       .selectFrom('jobs')
       .leftJoin('leases', (join) =>
@@ -146,6 +155,7 @@ export class Jobs {
         this.#poll();
       });
     this.#running.add(tracked);
+    this.#parts.shutdown.waitFor(tracked);
   }
 
   async #run(row: JobRow, lease: Lease): Promise<void> {

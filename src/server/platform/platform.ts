@@ -18,6 +18,7 @@ import { openSecrets, type Secrets } from './secrets.ts';
 import { readSetting } from './server-settings.ts';
 import { openInProcess } from './shared-state/in-process.ts';
 import type { Bus, Counters, SharedState } from './shared-state/shared-state.ts';
+import { Shutdown } from './shutdown.ts';
 import { openBlobs } from './storage.ts';
 import type { Migration } from './store/migrations.ts';
 import { refuseWrongCopy } from './store/moves.ts';
@@ -42,6 +43,7 @@ export interface Platform {
   secrets: Secrets;
   guard: OutboundGuard;
   requests: Requests;
+  shutdown: Shutdown;
   close(): Promise<void>;
 }
 
@@ -93,7 +95,8 @@ export async function openPlatform(
     const blobs = await openBlobs(config, store, ownDir, now);
     if (purpose === 'server') await clearLeftovers(store, join(ownDir, 'scratch'));
 
-    const jobs = new Jobs({ store, leases, now, log });
+    const shutdown = new Shutdown();
+    const jobs = new Jobs({ store, leases, now, log, shutdown });
     const guard = createOutboundGuard(config.allowedHosts, options.resolve, () =>
       readSetting(store.db, 'allowedHosts'),
     );
@@ -113,6 +116,7 @@ export async function openPlatform(
       secrets,
       guard,
       requests: new Requests(),
+      shutdown,
       close,
     };
   } catch (error) {

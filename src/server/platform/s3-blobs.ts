@@ -13,6 +13,7 @@ import { AetherError, messageOf } from '../../common/errors.ts';
 import type { BlobCache } from './blob-cache.ts';
 import { type Blobs, checkedKey, writeThrough } from './blobs.ts';
 import type { Config } from './config.ts';
+import { Outage } from './failures.ts';
 
 /** S3 takes 10,000 parts, so this allows a blob of 160 GiB. */
 const PART_BYTES = 16 * 1024 ** 2;
@@ -72,7 +73,7 @@ function reasonOf(cause: unknown): string {
 
 function asOutage(cause: unknown): never {
   if (cause instanceof NoSuchKey) throw cause;
-  throw new AetherError('unavailable', 'The server cannot reach its file storage just now.', {
+  throw new Outage('The server cannot reach its file storage just now.', {
     remedy: 'Try again shortly. If this lasts, check the S3 service.',
     cause,
   });

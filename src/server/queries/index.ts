@@ -72,6 +72,7 @@ export function createQueries(
     arePersonal: (connectorIds) => arePersonal(parts, connectorIds),
     administer: (administration) => administer(parts, administration),
     forgetLogin,
+    dropTemporaryTables: (userId, resourceId) => parts.temporaryTables.drop(userId, resourceId),
     dialectOf: (connectorId) => dialectOf(store.db, connectorId),
     async rowsOf(caller, { resultId, limit, signal }) {
       const task = { file: await fileFor(platform, caller, resultId), view: {}, offset: 0, limit };

@@ -105,6 +105,7 @@ export interface Queries {
   administer(administration: Administration): Promise<TaskOutput<'administer'>>;
   /** Makes a connector forget its saved user and password. */
   forgetLogin(tx: Tx, connectorId: string): Promise<void>;
+  dropTemporaryTables(userId: string, resourceId: string): void;
   /** A connector that is gone has DuckDB's dialect. */
   dialectOf(connectorId: string | null): Promise<Dialect>;
   /** The first rows of a result that the caller may read. */

@@ -79,6 +79,11 @@ export class TemporaryTables {
     }
   }
 
+  /** Ends those that a person has in a resource, on every connector. */
+  drop(userId: string, resourceId: string): void {
+    for (const key of this.#made.keys()) if (key.startsWith(`${userId}/${resourceId}/`)) this.#forget(key);
+  }
+
   #forget(key: string): void {
     clearTimeout(this.#made.get(key)?.expiry);
     this.#made.delete(key);

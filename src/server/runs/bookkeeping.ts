@@ -24,7 +24,7 @@ function deadlineOf(run: RunRow, next: Progress, now: number): number | null {
 
 export async function nextAttemptOf(tx: Tx, run: RunRow): Promise<Columns> {
   return {
-    queue_number: await nextQueueNumber(tx, run.workspace_id),
+    queue_number: await nextQueueNumber(tx),
     earlier_cost_micros: run.cost_micros,
     launch_step: null,
     launch_detail: null,

@@ -26,7 +26,7 @@ export function controlHandlers(parts: Parts): Handler[] {
     return (call) =>
       call.transact(async (tx) => {
         await work(tx, await lockedRun(parts, tx, call.input.id), call);
-        return getRun(tx, call.caller, call.input.id);
+        return getRun(tx, call.caller, call.input.id, parts.platform.config);
       });
   }
 

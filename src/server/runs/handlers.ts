@@ -30,7 +30,7 @@ export function runHandlers(parts: Parts, drivers: Drivers): Handler[] {
       return run;
     });
     await untilEnded(parts, stopped, signal);
-    return getRun(db, caller, id);
+    return getRun(db, caller, id, parts.platform.config);
   }
 
   return [
@@ -52,7 +52,7 @@ export function runHandlers(parts: Parts, drivers: Drivers): Handler[] {
     implement(operations.runs.get, {
       effect: 'read',
       needs: ({ id }) => may('view', 'run', id),
-      run: ({ input, caller }) => getRun(db, caller, input.id),
+      run: ({ input, caller }) => getRun(db, caller, input.id, parts.platform.config),
     }),
 
     implement(operations.runs.diff, {

@@ -6,7 +6,7 @@ import type { Operations } from '../../common/operations/index.ts';
 import type { Run } from '../../common/operations/runs.ts';
 import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
 import type { Viewer } from '../access/index.ts';
-import { type Call, type Db, isDuplicate, type Tx } from '../platform/index.ts';
+import { type Call, isDuplicate, type Tx } from '../platform/index.ts';
 import { getAgent } from './agents/definitions.ts';
 import { borrow, lenderOf } from './agents/lending/loans.ts';
 import { isDiskLow, reclaimCheckouts } from './driving/checkouts.ts';
@@ -38,13 +38,12 @@ interface RunPlan {
 
 /** Records the run, whose driver then starts the sandbox. All that can be refused is refused before. */
 export async function launch(parts: Parts, drivers: Drivers, call: LaunchCall): Promise<Run> {
-  const { db } = parts.platform.store;
-  const earlier = await findEarlier(db, call);
+  const earlier = await findEarlier(parts, call);
   if (earlier) return earlier;
   try {
     return await createRun(parts, drivers, call);
   } catch (error) {
-    const rival = isDuplicate(error) && (await findEarlier(db, call));
+    const rival = isDuplicate(error) && (await findEarlier(parts, call));
     if (rival) return rival;
     throw error;
   }
@@ -64,7 +63,7 @@ async function createRun(parts: Parts, drivers: Drivers, call: LaunchCall): Prom
       mode: plan.mode,
       lenderId: input.lenderId,
     });
-    return getRun(tx, caller, plan.id);
+    return getRun(tx, caller, plan.id, parts.platform.config);
   });
 }
 
@@ -103,7 +102,7 @@ export async function insertRun(parts: Parts, tx: Tx, plan: RunPlan): Promise<vo
       runtime_id: runtime.id,
       time_limit_seconds:
         request.timeLimitSeconds ?? (await readSettings(tx, workspaceId)).time_limit_seconds,
-      queue_number: await nextQueueNumber(tx, workspaceId),
+      queue_number: await nextQueueNumber(tx),
       notices: '[]',
       recorded: 0,
       role: plan.managed?.role,
@@ -156,8 +155,9 @@ async function resolveBase(
   });
 }
 
-async function findEarlier(db: Db, { input, caller }: LaunchCall): Promise<Run | undefined> {
+async function findEarlier({ platform }: Parts, { input, caller }: LaunchCall): Promise<Run | undefined> {
   if (input.idempotencyKey === undefined) return undefined;
+  const { db } = platform.store;
   const found = await db
     .selectFrom('run_launches')
     .select('run_id')
@@ -166,7 +166,7 @@ async function findEarlier(db: Db, { input, caller }: LaunchCall): Promise<Run |
     .executeTakeFirst();
   if (!found) return undefined;
 
-  const run = await getRun(db, caller, found.run_id);
+  const run = await getRun(db, caller, found.run_id, platform.config);
   const { workspaceId, agentId, task, mode = run.mode, base = run.baseBranch } = input;
   const isSameAccount = input.lenderId === (await lenderOf(db, run.id));
   const isSameSubject = workspaceId === run.workspace.id && agentId === run.agent.id && isSameAccount;

@@ -14,6 +14,7 @@ import {
   type Tables,
 } from '../platform/index.ts';
 import { readSetup } from './driving/set-up.ts';
+import { type Caps, readQueue } from './queue.ts';
 import { progressOf, type RunRow, readLaunch } from './records.ts';
 import { dollarsOf } from './settings/settings.ts';
 
@@ -72,14 +73,16 @@ export function summaryOf(row: ListedRow): RunSummary {
   };
 }
 
-export async function getRun(db: Db, viewer: Viewer, id: string): Promise<Run> {
+export async function getRun(db: Db, viewer: Viewer, id: string, caps: Caps): Promise<Run> {
   const row = await selectRuns(db, viewer)
     .where('runs.id', '=', id)
     .executeTakeFirstOrThrow(() => notFound('run'));
   const people = db.selectFrom('users').select(['id', 'name', 'email']);
   const offeredTo = row.offered_to && (await people.where('id', '=', row.offered_to).executeTakeFirst());
+  const queue = row.state === 'queued' ? await readQueue(db, caps) : [];
   return {
     ...summaryOf(row),
+    heldBy: queue.find((turn) => turn.id === id)?.heldBy ?? null,
     mission: (row.role && (await missionOf(db, viewer, id))) ?? null,
     offeredTo: offeredTo || null,
     setup: await readSetup(db, id),

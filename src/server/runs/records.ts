@@ -8,7 +8,7 @@ import { afterCommit, type Db, type Tables, type Tx, waitUntil } from '../platfo
 import { momentsOf, nextAttemptOf } from './bookkeeping.ts';
 import { advance, type Progress, type RunEvent, type Step, stepOf } from './lifecycle.ts';
 import type { Parts } from './parts.ts';
-import { dueRuns } from './queue.ts';
+import { readQueue } from './queue.ts';
 import { prepareSequel } from './sequels.ts';
 
 export type RunRow = Selectable<Tables['runs']>;
@@ -160,11 +160,29 @@ export async function amend(parts: Parts, tx: Tx, id: string, columns: Columns):
   await parts.resources.signal(tx, run.workspace_id);
 }
 
-/** Starts the runs whose turn has come. The caller holds the lock. */
+/** Starts the workspace's runs whose turn has come. The caller holds its lock. Those of others are left to a sweep. */
 export async function admitQueued(parts: Parts, tx: Tx, workspaceId: string): Promise<void> {
-  for (const id of await dueRuns(tx, workspaceId)) {
+  const { store, config, bus } = parts.platform;
+  await store.lock(tx, 'runs.admissions');
+  const due = (await readQueue(tx, config)).filter(({ heldBy }) => !heldBy);
+  for (const { id } of due.filter((turn) => turn.workspaceId === workspaceId)) {
     const admission = await apply(parts, tx, id, { event: { type: 'admitted' } });
     if (admission) await announce(parts, tx, admission);
+  }
+  if (due.some((turn) => turn.workspaceId !== workspaceId))
+    afterCommit(tx, () => bus.publish(UNDRIVEN_TOPIC));
+}
+
+/** Starts every run whose turn has come, as when a run elsewhere has ended or a cap has been raised. */
+export async function admitAllDue(parts: Parts): Promise<void> {
+  const { store, config } = parts.platform;
+  const due = (await readQueue(store.db, config)).filter(({ heldBy }) => !heldBy);
+  for (const workspaceId of new Set(due.map((turn) => turn.workspaceId))) {
+    await store.transact(async (tx) => {
+      await lockRun(parts, tx, workspaceId);
+      await admitQueued(parts, tx, workspaceId);
+      await parts.resources.touch(tx, workspaceId);
+    });
   }
 }
 

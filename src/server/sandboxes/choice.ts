@@ -9,9 +9,11 @@ import { BubblewrapRuntime } from './bubblewrap/runtime.ts';
 import { findEngineSocket } from './docker/engine.ts';
 import { DockerRuntime } from './docker/runtime.ts';
 import { SandboxFolders } from './folders.ts';
+import { KubernetesRuntime } from './kubernetes/runtime.ts';
+import { NoRuntime } from './off.ts';
 import type { Runtime, SandboxSpec } from './runtime.ts';
 
-export type RuntimeConfig = Pick<Config, 'dataDir' | 'runtime' | 'dockerSocket' | 'baseImage'>;
+export type RuntimeConfig = Pick<Config, 'dataDir' | 'runtime' | 'dockerSocket' | 'baseImage' | 'kubeconfig'>;
 
 /** How often the engine is asked for containers that have no folder. */
 const STRAY_SEARCH_MS = 60_000;
@@ -20,16 +22,20 @@ export class Runtimes implements Runtime {
   readonly id: string;
   readonly bubblewrap: BubblewrapRuntime;
   readonly docker: DockerRuntime;
+  readonly kubernetes: KubernetesRuntime;
+  readonly off: NoRuntime;
   readonly #folders: SandboxFolders;
   readonly #wanted: RuntimeName | undefined;
   #hasDockerAnswered = false;
   #strays = new Set<string>();
   #nextSearchAt = 0;
 
-  constructor({ dataDir, runtime, dockerSocket, baseImage }: RuntimeConfig, distDir: string) {
+  constructor({ dataDir, runtime, dockerSocket, baseImage, kubeconfig }: RuntimeConfig, distDir: string) {
     const socket = (): string => dockerSocket ?? findEngineSocket(process.env);
     this.bubblewrap = new BubblewrapRuntime({ dataDir, distDir });
     this.docker = new DockerRuntime({ dataDir, distDir, socket, baseImage });
+    this.kubernetes = new KubernetesRuntime({ dataDir, distDir, kubeconfig });
+    this.off = new NoRuntime(dataDir);
     this.id = this.bubblewrap.id;
     this.#folders = new SandboxFolders(dataDir);
     this.#wanted = runtime ?? (process.platform === 'linux' ? undefined : 'docker');
@@ -89,7 +95,8 @@ export class Runtimes implements Runtime {
   }
 
   async list(): Promise<string[]> {
-    if (hasUsedDocker(this.#folders.dataDir) && Date.now() >= this.#nextSearchAt) {
+    const mayHaveStrays = this.#wanted === 'kubernetes' || hasUsedDocker(this.#folders.dataDir);
+    if (mayHaveStrays && Date.now() >= this.#nextSearchAt) {
       this.#nextSearchAt = Date.now() + STRAY_SEARCH_MS;
       // An engine that is away must not hold up the runs that do not need it.
       await faultOf(this.#findStrays());
@@ -111,13 +118,20 @@ export class Runtimes implements Runtime {
 
   /** The engine may finish making a container after the server that asked for it has been killed. */
   async #findStrays(): Promise<void> {
-    await this.docker.check();
-    const ids = await this.docker.listContainers();
+    await this.#engine.check();
+    const ids = await this.#engine.listContainers();
     this.#strays = new Set(ids.filter((id) => !this.#folders.recordOf(id)));
   }
 
   #ownerOf(id: string): Runtime {
-    return this[this.#folders.recordOf(id)?.runtime ?? (this.#strays.has(id) ? 'docker' : 'bubblewrap')];
+    const name = this.startedBy(id);
+    if (name) return this[name];
+    // On a shared volume, another server's record may show a moment late.
+    return this.#strays.has(id) || this.#wanted === 'kubernetes' ? this.#engine : this.bubblewrap;
+  }
+
+  get #engine(): DockerRuntime | KubernetesRuntime {
+    return this.#wanted === 'kubernetes' ? this.kubernetes : this.docker;
   }
 }
 

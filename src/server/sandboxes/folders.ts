@@ -41,6 +41,12 @@ export interface Account {
   gid: number;
 }
 
+/** Who owns a sandbox's folders. */
+export function hostAccount(): Account {
+  const uid = process.getuid?.();
+  return uid ? { uid, gid: process.getgid?.() ?? 0 } : { uid: HOST_ID, gid: HOST_ID };
+}
+
 /** How a sandbox was last started. It is written first, so whatever a crash leaves can be found. */
 export interface StartRecord {
   runtime: RuntimeName;

@@ -3,6 +3,7 @@ import { operations } from '../../common/operations/index.ts';
 import type { RuntimeName } from '../../common/operations/sandboxes.ts';
 import type { Resources } from '../access/index.ts';
 import { type Handler, implement, may, type Platform } from '../platform/index.ts';
+import { noAllowlists } from './kubernetes/pod.ts';
 import { sandboxSettingsOf, saveSandboxSettings } from './settings.ts';
 
 const { sandboxes } = operations;
@@ -28,10 +29,11 @@ export function sandboxHandlers(
       async run({ input: { id, ...changes }, caller, transact, audit }) {
         const runtime = await runtimeName();
         if (changes.image && changes.image !== (await sandboxSettingsOf(store.db, id)).image) {
-          if (runtime !== 'docker') throw needsDocker();
+          if (runtime === 'bubblewrap') throw needsDocker();
           const registry = registryOf(changes.image);
           if (registry) await guard.checkHost(registry, caller);
         }
+        if (changes.network === 'allowlist' && runtime === 'kubernetes') throw noAllowlists();
         audit(changes);
         return transact(async (tx) => {
           await store.lock(tx, `sandbox-settings:${id}`);

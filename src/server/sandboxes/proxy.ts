@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RuntimeName } from '../../common/operations/sandboxes.ts';
 import { PROXY_SOCKET, type ProxyPolicy } from '../../common/supervisor/layout.ts';
 import { replaceFile, SandboxFolders } from './folders.ts';
 import { killLabelled, labelOf } from './labels.ts';
@@ -13,6 +14,7 @@ export interface ProxyOptions {
   distDir: string;
   /** Hosts on loopback or a private network that sandboxes may reach. */
   allowedHosts: readonly string[];
+  runtime?: RuntimeName | undefined;
 }
 
 type Allowlist = string[] | undefined;
@@ -70,6 +72,8 @@ export class OutboundProxy {
 
   /** Starts what today's sandboxes need, unless it is running. A proxy ends by itself, after the last sandbox. */
   async ensure(): Promise<void> {
+    // Pods have network policies instead.
+    if (this.#options.runtime === 'kubernetes') return;
     await Promise.all(this.#allowlists().map((allowlist) => this.#ensureOne(allowlist)));
   }
 

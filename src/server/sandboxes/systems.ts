@@ -18,6 +18,18 @@ export interface Systems {
   delete(name: string): Promise<void>;
 }
 
+/** For a runtime that keeps no changes to a system. */
+export function readOnlySystems(obstacle: AetherError): Systems {
+  return {
+    obstacle: async () => obstacle,
+    save: () => Promise.reject(obstacle),
+    has: async () => false,
+    list: async () => [],
+    async discard(): Promise<void> {},
+    async delete(): Promise<void> {},
+  };
+}
+
 const SUDO = `#!/bin/sh
 # Nobody is root in a sandbox. This has a program believe that it is, which is enough to install packages.
 while :; do

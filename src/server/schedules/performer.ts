@@ -62,6 +62,7 @@ export class Performer {
         .catch((err: unknown) => log.error({ err, schedule: row.id }, 'a firing broke off'))
         .finally(() => this.#running.delete(running));
       this.#running.add(running);
+      this.#parts.platform.shutdown.waitFor(running);
     });
   }
 

@@ -1,9 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import { GitBranch } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
+import { HOLD_WORDS } from '../../common/runs/launch-steps.ts';
 import { isLive } from '../../common/runs/states.ts';
-import { api, useApi } from '../api/index.ts';
 import { RunMail } from '../coordination/run-mail.tsx';
 import { PullRequestPanel } from '../github/pull-request.tsx';
 import { hrefOf } from '../shell/index.ts';
@@ -20,7 +20,11 @@ export function RunOutcome({ run }: { run: Run }): ReactElement {
   return (
     <div className={styles.outcome}>
       <HandOverOffer run={run} />
-      {run.state === 'queued' && <BudgetHold run={run} />}
+      {run.heldBy && (
+        <Callout tone={run.heldBy === 'budget' ? 'warning' : undefined} title={HOLD_WORDS[run.heldBy].cause}>
+          {HOLD_WORDS[run.heldBy].outlook}
+        </Callout>
+      )}
       <RunMail run={run} />
       {run.problem && run.attention !== 'question' && (
         <Callout tone={tone} title={run.problem.message}>
@@ -56,16 +60,6 @@ function PartOfMission({ run: { role, mission } }: { run: Run }): ReactElement {
           this run does not count: send the task back there instead.
         </>
       )}
-    </Callout>
-  );
-}
-
-function BudgetHold({ run: { workspace } }: { run: Run }): ReactNode {
-  const limits = useApi(api.limits.get, { id: workspace.id }, { watch: workspace.id });
-  if (limits.data?.budgetState !== 'spent') return null;
-  return (
-    <Callout tone="warning" title="The workspace's budget is spent.">
-      This run starts once the budget has been raised.
     </Callout>
   );
 }

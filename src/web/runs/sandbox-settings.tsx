@@ -9,8 +9,8 @@ type Network = SandboxSettings['network'];
 type Drafts = Partial<Record<keyof SandboxSettings, string>>;
 
 const NETWORKS: Record<Network, { label: string; hint: string }> = {
-  proxy: { label: 'Any public host', hint: "HTTP and HTTPS, through Aether's proxy." },
-  allowlist: { label: 'Only the hosts below', hint: "HTTP and HTTPS, through Aether's proxy." },
+  proxy: { label: 'Any public host', hint: 'HTTP and HTTPS.' },
+  allowlist: { label: 'Only the hosts below', hint: 'HTTP and HTTPS.' },
   off: { label: 'None', hint: 'An agent cannot reach its model either.' },
   runtime: {
     label: "The runtime's own network",
@@ -49,6 +49,7 @@ function SandboxForm({ workspace, saved }: FormProps): ReactElement {
     },
   });
   const mayManage = workspace.actions.includes('manage');
+  const isPod = saved.runtime === 'kubernetes';
   const texts = { ...saved, allowlist: saved.allowlist.join('\n'), ...drafts };
   const bind = (name: keyof SandboxSettings): object => ({
     value: texts[name] ?? '',
@@ -63,20 +64,27 @@ function SandboxForm({ workspace, saved }: FormProps): ReactElement {
       }}
     >
       <fieldset className={styles.form} disabled={!mayManage}>
-        {(saved.runtime === 'docker' || saved.image) && (
+        {(saved.runtime !== 'bubblewrap' || saved.image) && (
           <Field label="Image" hint="It needs git and Node. The standard one adds gh, Python and compilers.">
             <Input mono placeholder="Standard" spellCheck={false} {...bind('image')} />
           </Field>
         )}
         <div className={styles.fields}>
           <Field label="Memory in MiB">
-            <Input type="number" min={256} placeholder="Half of the host's" {...bind('memoryMb')} />
+            <Input
+              type="number"
+              min={256}
+              placeholder={isPod ? "The cluster's default" : "Half of the host's"}
+              {...bind('memoryMb')}
+            />
           </Field>
-          <Field label="Processes and threads">
-            <Input type="number" min={64} required {...bind('processes')} />
-          </Field>
+          {!isPod && (
+            <Field label="Processes and threads">
+              <Input type="number" min={64} required {...bind('processes')} />
+            </Field>
+          )}
         </div>
-        <NetworkFields network={texts.network as Network} bind={bind} />
+        <NetworkFields network={texts.network as Network} hasAllowlists={!isPod} bind={bind} />
         {mayManage && (
           <Button type="submit" loading={save.isPending} disabled={changes.length === 0}>
             Save sandbox
@@ -89,16 +97,17 @@ function SandboxForm({ workspace, saved }: FormProps): ReactElement {
 
 interface NetworkProps {
   network: Network;
+  hasAllowlists: boolean;
   bind(name: keyof SandboxSettings): object;
 }
 
-function NetworkFields({ network, bind }: NetworkProps): ReactElement {
+function NetworkFields({ network, hasAllowlists, bind }: NetworkProps): ReactElement {
   return (
     <>
       <Field label="Network" hint={NETWORKS[network].hint}>
         <Select {...bind('network')}>
           {Object.entries(NETWORKS).map(([value, { label }]) => (
-            <option key={value} value={value}>
+            <option key={value} value={value} disabled={value === 'allowlist' && !hasAllowlists}>
               {label}
             </option>
           ))}

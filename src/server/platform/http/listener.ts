@@ -8,6 +8,7 @@ import type { Hono } from 'hono';
 import { AetherError, messageOf } from '../../../common/errors.ts';
 import type { Config } from '../config.ts';
 import type { Log } from '../log.ts';
+import type { Shutdown } from '../shutdown.ts';
 import { WebSocketAwareRequest } from '../socket/request.ts';
 import { HOUR, MINUTE } from '../time.ts';
 import { arrivalOf } from './arrival.ts';
@@ -32,7 +33,7 @@ export interface Listener {
 
 export function createListener(
   app: Hono<HttpEnv>,
-  { config, log }: { config: Config; log: Log },
+  { config, log, shutdown }: { config: Config; log: Log; shutdown: Shutdown },
   certificate: Certificate | undefined,
 ): Listener {
   const route = getRequestListener(app.fetch);
@@ -41,6 +42,8 @@ export function createListener(
     response.setHeaders(COMMON_HEADERS);
     if (deservesHsts(arrivalOf(request, config), config))
       response.setHeader('strict-transport-security', HSTS);
+    if (shutdown.hasBegun) response.setHeader('connection', 'close');
+    shutdown.waitFor(new Promise((resolve) => response.once('close', resolve)));
     void route(request, response);
   };
   const server = certificate

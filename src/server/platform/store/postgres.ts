@@ -9,7 +9,14 @@ export async function openPostgres(url: string, log: Log): Promise<Engine> {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-  const pool = new pg.Pool({ connectionString: url, max: 10, connectionTimeoutMillis: 5000, types });
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: 10,
+    connectionTimeoutMillis: 5000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+    types,
+  });
 
   // A broken connection ends the process unless both the pool and the client in use have a listener.
   const reportLoss = (err: Error): void => log.warn({ err: err.message }, 'lost a connection to the store');

@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { isLive, LIVE_STATES } from '../../../common/runs/states.ts';
 import { afterCommit, type Lease, type Tx } from '../../platform/index.ts';
 import type { Parts } from '../parts.ts';
-import { lockRun, nextStep, readRun, record, UNDRIVEN_TOPIC } from '../records.ts';
+import { admitAllDue, lockRun, nextStep, readRun, record, UNDRIVEN_TOPIC } from '../records.ts';
 import { attend } from './attending.ts';
 import { keepsFiles, reclaimCheckouts } from './checkouts.ts';
 import { provision } from './provisioning.ts';
@@ -84,6 +84,7 @@ export class Drivers {
   async #sweep(): Promise<void> {
     if (this.#stopping.signal.aborted) return;
     const { platform, runtime, proxy, environments } = this.#parts;
+    await admitAllDue(this.#parts);
     const sandboxes = await runtime.list();
     const runs = await platform.store.db
       .selectFrom('runs')

@@ -16,7 +16,7 @@ import { refuseUnlessOwnerMayLaunch } from '../reopening.ts';
 import { acceptedTerms } from '../settings/terms.ts';
 import { LaunchProgress } from './launch-progress.ts';
 import { readSetup, setUp } from './set-up.ts';
-import { isRunning, problemOf } from './steps.ts';
+import { isRunning, problemOf, throwIfPassing } from './steps.ts';
 
 const CHECKOUT_MS = 10 * MINUTE;
 const MOST_TRIES = 3;
@@ -49,6 +49,7 @@ async function keepTrying(parts: Parts, first: RunRecord, signal: AbortSignal): 
       const step = await provisioner.progress.end();
       signal.throwIfAborted();
       await throwIfRuntimeIsAway(parts, run);
+      throwIfPassing(parts, error);
       const isAlive = await isRunning(parts, run.id);
       if (step === 'setup' && !isAlive) return { event: { type: 'lost' }, also: NO_CHECKOUT };
       const isReplyLost = isAlive && hasCode(error, 'unavailable') && tries < MOST_TRIES;

@@ -14,7 +14,7 @@ import { hadExited, verdictOf } from '../lifecycle.ts';
 import type { Parts } from '../parts.ts';
 import { storeRecording } from '../recordings.ts';
 import { type Change, progressOf, type RunRecord } from '../records.ts';
-import { problemOf } from './steps.ts';
+import { problemOf, throwIfPassing } from './steps.ts';
 
 const GRACE_MS = 3000;
 const RECORDING_MS = 30_000;
@@ -32,6 +32,7 @@ export async function publish(parts: Parts, run: RunRecord, signal: AbortSignal)
     return await (parts.runtime.hasFiles(run.id) ? publisher.publish() : keepBranch(parts, run));
   } catch (error) {
     signal.throwIfAborted();
+    throwIfPassing(parts, error);
     const { message, remedy } = await problemOf(parts, run, 'The work could not be published', error);
     const problem = { message, remedy: remedy ? `${remedy} ${RETRY}` : RETRY };
     return { event: { type: 'publishing-failed', problem }, also: { recorded: publisher.recorded } };
@@ -81,6 +82,7 @@ class Publisher {
       return { event: { type: 'exited', exitCode } };
 
     const { commit, notices } = await this.#commit(true).catch((error: unknown) => {
+      throwIfPassing(this.#parts, error);
       if (!hasCode(error, 'git_failed', 'too_large')) throw error;
       this.#notices.push(SQUASHED);
       return this.#commit(false);
@@ -124,6 +126,7 @@ class Publisher {
         return exitCode;
       });
     } catch (err) {
+      throwIfPassing(this.#parts, err);
       await this.#startFreshSandbox();
       this.#parts.platform.log.warn({ err, run: this.#run.id }, 'could not keep a recording');
       this.#notices.push(UNRECORDED);

@@ -2,13 +2,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { AetherError, messageOf } from '../../../common/errors.ts';
 import { EMPTY_DIFF } from '../../../common/runs/diff.ts';
+import { isOutage } from '../../platform/index.ts';
 import type { Problem } from '../lifecycle.ts';
 import type { Parts } from '../parts.ts';
 import type { Change, RunRecord } from '../records.ts';
+import { isDiskLow } from './checkouts.ts';
 import { memoryProblemOf } from './memory.ts';
 
 /** A dying supervisor's connections can close a moment before its socket does. */
 const SETTLE_MS = 50;
+/** How git and Node tell of a full disk. */
+const WRITE_FAILED = /no space left on device|(couldn't|unable to|failed to) write/i;
 
 /** Only the runtime can say that a sandbox is gone. If it cannot be reached, this throws. */
 export async function isRunning({ runtime }: Parts, id: string): Promise<boolean> {
@@ -17,6 +21,11 @@ export async function isRunning({ runtime }: Parts, id: string): Promise<boolean
   // Some streams take being destroyed for an error.
   connection?.on('error', () => {}).destroy();
   return connection !== null;
+}
+
+/** A run does not fail for what will pass by itself: its driver comes back until it has. */
+export function throwIfPassing(parts: Parts, error: unknown): void {
+  if (isOutage(error) || (isDiskLow(parts) && WRITE_FAILED.test(messageOf(error)))) throw error;
 }
 
 /** Ends a run whose agent never started. There is no work to publish, but like every run it gets its branch. */

@@ -1,15 +1,10 @@
 // What the engine is asked to make.
 import { INSIDE } from '../../../common/supervisor/layout.ts';
 import { type Binding, ENVIRONMENT, HOSTNAME } from '../folders.ts';
-import { NODE_OPTIONS, type Terms, withHeadStart } from '../local-runtime.ts';
+import { ENTRY_POINT, supervisorCommand } from '../in-container.ts';
+import type { Terms } from '../local-runtime.ts';
 import type { SandboxSpec } from '../runtime.ts';
 import type { EngineHost } from './host.ts';
-import { LIBRARY } from './library.ts';
-
-const START = `for program in git node; do
-  command -v $program >/dev/null || { echo "it has no $program" >&2; exit 1; }
-done
-exec "$@"`;
 
 const NETWORK_MODES = { proxy: 'none', off: 'none', runtime: 'bridge' };
 /** Browsers need more than the engine's 64 MiB. It counts as memory only when it is used. */
@@ -38,8 +33,8 @@ export function containerConfig(container: Container, host: EngineHost): object 
     User: `${host.account.uid}:${host.account.gid}`,
     Env: Object.entries(ENVIRONMENT).map(([name, value]) => `${name}=${value}`),
     WorkingDir: '/',
-    Entrypoint: ['/bin/sh', '-c', START, 'aether'],
-    Cmd: withHeadStart(spec, ['node', ...NODE_OPTIONS, `${LIBRARY}/start.cjs`, '--listen', ...watching]),
+    Entrypoint: ENTRY_POINT,
+    Cmd: supervisorCommand(spec, ['--listen', ...watching]),
     Healthcheck: { Test: ['NONE'] },
     // The container has its loopback all the same, and starts much sooner.
     NetworkDisabled: terms.network !== 'runtime',

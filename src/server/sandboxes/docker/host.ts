@@ -1,5 +1,5 @@
 // What kind of engine this is, and so who a sandbox must be in it.
-import { type Account, HOST_ID } from '../folders.ts';
+import { type Account, hostAccount } from '../folders.ts';
 import type { Engine } from './engine.ts';
 
 export interface EngineHost {
@@ -37,10 +37,6 @@ export async function describeEngine(engine: Engine): Promise<EngineHost> {
   const isPodman = version.Components?.some(({ Name }) => Name.includes('Podman')) ?? false;
   const has = (option: string): boolean => info.SecurityOptions?.includes(`name=${option}`) ?? false;
   const isLocal = process.platform === 'linux' && !info.OperatingSystem.includes('Docker Desktop');
-  const server = {
-    uid: process.getuid?.() || HOST_ID,
-    gid: process.getuid?.() ? (process.getgid?.() ?? 0) : HOST_ID,
-  };
   // A rootless engine's root is the server's user. Podman can keep that user's own id instead.
   const isOwnRoot = isLocal && has('rootless') && !isPodman;
   const remapped = has('userns') ? 'host' : '';
@@ -50,7 +46,7 @@ export async function describeEngine(engine: Engine): Promise<EngineHost> {
     memoryBytes: info.MemTotal,
     limitsMemory: info.MemoryLimit,
     limitsProcesses: info.PidsLimit,
-    account: isOwnRoot ? { uid: 0, gid: 0 } : server,
+    account: isOwnRoot ? { uid: 0, gid: 0 } : hostAccount(),
     userNamespace: isPodman && has('rootless') ? 'keep-id' : remapped,
   };
 }

@@ -6,7 +6,9 @@ import { AetherError, hasCode } from '../../../common/errors.ts';
 import { ID_PATTERN, newId } from '../../../common/ids.ts';
 import { INNER_SOCKET, INSIDE, OFFERED_SOCKET } from '../../../common/supervisor/layout.ts';
 import { type Binding, cacheOf, writable } from '../folders.ts';
+import { unfit } from '../in-container.ts';
 import { labelOf } from '../labels.ts';
+import { installLibrary, LIBRARY } from '../library.ts';
 import { LocalRuntime, oneLine, type Terms, termsOf } from '../local-runtime.ts';
 import { gateOf } from '../proxy.ts';
 import type { SandboxSpec } from '../runtime.ts';
@@ -16,8 +18,6 @@ import { type Container, containerConfig } from './container.ts';
 import { Engine, unlessMissing } from './engine.ts';
 import { describeEngine, type EngineHost } from './host.ts';
 import { Images } from './images.ts';
-import { installLibrary, LIBRARY } from './library.ts';
-import { INSTALL_PTY } from './standard-image.ts';
 import { VirtualProxies } from './virtual-proxy.ts';
 
 export interface DockerOptions {
@@ -256,13 +256,6 @@ export class DockerRuntime extends LocalRuntime {
       await delay(BOOT_POLL_MS);
     }
   }
-}
-
-function unfit(image: string, complaint: string): AetherError {
-  const why = complaint.replace(/\.$/, '') || 'it ended without a word';
-  return new AetherError('unavailable', `The image ${image} cannot hold a sandbox: ${why}.`, {
-    remedy: `An image needs /bin/sh, git, and Node 20.19 or newer with glibc. On macOS it also needs \`${INSTALL_PTY}\`. Add what it lacks, or clear the image in the workspace's settings.`,
-  });
 }
 
 function someones(image: string): AetherError {

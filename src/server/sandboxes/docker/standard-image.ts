@@ -1,7 +1,7 @@
 // The image that sandboxes have unless their workspace names another.
 import { createHash } from 'node:crypto';
-import manifest from '../../../../package.json' with { type: 'json' };
 import type { Account } from '../folders.ts';
+import { INSTALL_PTY } from '../in-container.ts';
 import { fittingOut } from '../systems.ts';
 
 export const STANDARD_NAME = 'aether-standard';
@@ -21,9 +21,6 @@ const PACKAGES = [
   ],
   ...['procps', 'python3', 'python3-pip', 'python3-venv', 'ripgrep', 'unzip'],
 ];
-
-/** Puts the supervisor's one native module where it is found if the host has none to lend. */
-export const INSTALL_PTY = `npm install --prefix /aether --cache /tmp/npm @lydell/node-pty@${manifest.dependencies['@lydell/node-pty']}`;
 
 export interface Recipe {
   /** Changes with the recipe, so that a new image is built. */

@@ -6,10 +6,10 @@ import { AetherError } from '../../../common/errors.ts';
 import { INSIDE, PROXY_READY, PROXY_SOCKET } from '../../../common/supervisor/layout.ts';
 import type { SandboxFolders } from '../folders.ts';
 import { labelOf } from '../labels.ts';
+import { LIBRARY } from '../library.ts';
 import { oneLine } from '../local-runtime.ts';
 import { POLICY_FILE, proxyFolderOf } from '../proxy.ts';
 import { type Engine, unlessMissing } from './engine.ts';
-import { LIBRARY } from './library.ts';
 
 const POLICY_DIR = '/aether/policy';
 const SANDBOXES_DIR = '/aether/sandboxes';

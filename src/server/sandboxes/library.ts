@@ -1,10 +1,10 @@
-// The folder that every container mounts as /aether/lib. It is a copy in the data directory, since an engine
-// in a virtual machine sees only some of the host's folders.
+// The folder that every container mounts as /aether/lib. It is a copy in the data directory, since neither a
+// cluster's node nor an engine in a virtual machine sees the server's own files.
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { replaceFile } from '../folders.ts';
-import { NATIVE_PTY, nativePtyOf } from '../installation.ts';
+import { replaceFile } from './folders.ts';
+import { NATIVE_PTY, nativePtyOf } from './installation.ts';
 
 export const LIBRARY = '/aether/lib';
 
