@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+
 /** One figure. Lower is better, and `target` is the most that is acceptable, in the same unit. */
 export interface Measure {
   name: string;
@@ -28,4 +30,13 @@ export async function medianTime(tries: number, work: (attempt: number) => unkno
   const times: number[] = [];
   for (let attempt = 0; attempt < tries; attempt++) times.push(await timed(() => work(attempt)));
   return median(times);
+}
+
+/** Resident memory of a process and its children, in MB. */
+export function residentMegabytes(pid: number): number {
+  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' }).trim().split('\n');
+  const family = rows
+    .map((row) => row.trim().split(/\s+/).map(Number))
+    .filter(([own, parent]) => own === pid || parent === pid);
+  return family.reduce((sum, [, , kibibytes = 0]) => sum + (kibibytes * 1024) / 1e6, 0);
 }

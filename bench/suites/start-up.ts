@@ -5,19 +5,10 @@ import { MOST_SHELL_KILOBYTES, shellKilobytes } from '../../scripts/shell-size.t
 import { aether } from '../../test/support/cli.ts';
 import { firstAdmin } from '../../test/support/people.ts';
 import { DIST_DIR, spawnServer } from '../../test/support/servers.ts';
-import { type Measure, median, medianTime, timed } from '../measure.ts';
+import { type Measure, median, medianTime, residentMegabytes, timed } from '../measure.ts';
 
 const TRIES = 7;
 const SETTLE_MS = 3000;
-
-/** Resident memory of a process and its children, in MB. */
-function residentMegabytes(pid: number): number {
-  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' }).trim().split('\n');
-  const family = rows
-    .map((row) => row.trim().split(/\s+/).map(Number))
-    .filter(([own, parent]) => own === pid || parent === pid);
-  return family.reduce((sum, [, , kibibytes = 0]) => sum + (kibibytes * 1024) / 1e6, 0);
-}
 
 /** The scripts and styles that the page loads before any route's own. */
 async function firstStart(): Promise<number> {

@@ -13,6 +13,7 @@ import {
 } from '../../src/common/operations/contract.ts';
 import { operations } from '../../src/common/operations/index.ts';
 import { coreOf } from '../../src/common/operations/text-fields.ts';
+import { tablesOfData } from '../../src/server/platform/index.ts';
 import { expectInert } from '../https/inert.ts';
 import { startGitHub } from '../support/github/stand-in.ts';
 import { addMember, addOutsider, firstAdmin, type Person, share } from '../support/people.ts';
@@ -111,7 +112,7 @@ describeOnEachStore(
       const moving =
         /^(audit_entries|agent_installations|deliveries|jobs|leases|servers|runs?(_|$)|github_|inbox_items|room_passages|warehouses$|warehouse_(users|ledgers))/;
       const contents = {};
-      tables ??= await db.introspection.getTables();
+      tables ??= await tablesOfData(db);
       for (const { name } of tables.filter((table) => !moving.test(table.name))) {
         const { rows } = await sql`select * from ${sql.table(name)}`.execute(db);
         contents[name] = rows

@@ -1,5 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { migrations } from '../../src/server/modules.ts';
+import { loadConfig, withStore } from '../../src/server/platform/index.ts';
 import { thisMachine } from '../../src/server/platform/replicas/conflicts.ts';
 import { firstAdmin, via } from '../support/people.ts';
 import { createDatabase } from '../support/postgres.ts';
@@ -49,6 +51,13 @@ describeWith(['postgres', 'redis'], 'a server that joins another', () => {
         }),
       ),
     );
+  });
+
+  test('does not migrate the store under it', async () => {
+    const next = { name: 'later/1-anything', up: vi.fn() };
+    const migrating = withStore(loadConfig(env), [...migrations, next], async () => {});
+    await expect(migrating).rejects.toThrow('a server of an older one');
+    expect(next.up).not.toHaveBeenCalled();
   });
 
   test('may be on another machine if runs are off, which a launch then says', async () => {

@@ -41,13 +41,14 @@ export { nameKey } from './name-key.ts';
 export { peopleOf } from './people.ts';
 export { recheckAccess } from './recheck.ts';
 export { createBuiltIn } from './resources/built-in.ts';
+export { findPermitted, type ResourceRow } from './resources/finding.ts';
 export { holdersOf } from './resources/holders.ts';
 export { holdsAll, type Right } from './resources/holding.ts';
-export { BY_NAME, type ResourceRow, resourceOf, selectVisible } from './resources/listing.ts';
+export { BY_NAME, filtersOf, LATEST_EDITED, resourceOf, selectVisible } from './resources/listing.ts';
 export { refuseNamesake } from './resources/namesakes.ts';
 export { mayCreateIn, type Resources, topicOfResource, topicOfType } from './resources/resources.ts';
 export { permits, type Viewer } from './rule.ts';
-export { holdsWord, wordsOf } from './words.ts';
+export { fewHolding, NAME_INDEX, wordsOf } from './words.ts';
 
 export interface Access {
   gate: Gate;

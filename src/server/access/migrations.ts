@@ -42,6 +42,19 @@ export const accessMigrations: Migration[] = [
     up: ({ schema }) => schema.alterTable('credentials').addColumn('address', 'text').execute(),
   },
   homeMigration,
+  {
+    name: 'access/19-finding',
+    async up(tx, { textIndexes }): Promise<void> {
+      const indexes = {
+        resources_by_owner: ['owner_id'],
+        resources_by_type_and_name: ['org_id', 'type', 'tier', 'name_key', 'id'],
+        resources_by_type_and_update: ['org_id', 'type', 'updated_at', 'id'],
+      };
+      for (const [name, columns] of Object.entries(indexes))
+        await tx.schema.createIndex(name).on('resources').columns(columns).execute();
+      await textIndexes.create(tx, { table: 'resources', column: 'name_key', id: 'id' });
+    },
+  },
 ];
 
 async function createPeople({ schema }: Tx): Promise<void> {

@@ -29,9 +29,15 @@ export const EVERY_ACTION = 2 ** 30 - 1;
 const IMPERSONAL = sql.lit(EVERY_ACTION & ~bitsOf(PERSONAL_ACTIONS));
 
 /** Whether a row of `grants` is for this user, or for a group of theirs. */
-export function entryNames(userId: Expression<string>): RawBuilder<SqlBool> {
+function entryNames(userId: Expression<string>): RawBuilder<SqlBool> {
   return sql`(grants.subject_id = ${userId}
     or grants.subject_id in (select group_id from group_members where group_members.user_id = ${userId}))`;
+}
+
+/** Selects the ids of the resources that have such a row, starting from the user. */
+export function withEntriesFor(userId: string): RawBuilder<{ id: string }> {
+  return sql`select resource_id as id from grants where subject_id = ${userId}
+    union all select resource_id from group_members cross join grants where user_id = ${userId} and subject_id = group_id`;
 }
 
 /** Selects from the entries that decide: on the nearest level that has any for the user, the most specific kind. */

@@ -14,6 +14,7 @@ import {
   refuseWrongCopy,
   type Store,
   type Tx,
+  tablesOfData,
   withStore,
 } from '../platform/index.ts';
 
@@ -80,7 +81,7 @@ async function copyRows(source: Store, tx: Tx): Promise<number> {
     throw new AetherError('conflict', 'That PostgreSQL database holds an installation already.', {
       remedy: 'Give an empty one.',
     });
-  const tables = (await source.db.introspection.getTables()).map(({ name }) => name);
+  const tables = (await tablesOfData(source.db)).map(({ name }) => name);
   await sql`truncate ${sql.join(tables.map((table) => sql.id(table)))}`.execute(tx);
   const { rows: references } = await sql<{ owner: string; name: string }>`
     select relname as owner, conname as name from pg_constraint join pg_class on pg_class.oid = conrelid

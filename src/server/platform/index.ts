@@ -52,14 +52,18 @@ export { areBlobsInS3, copyBlobsToS3, noteBlobsAreInS3 } from './storage.ts';
 export { type Migration, ownedBy, primary, replaceTable, required } from './store/migrations.ts';
 export { moveOf, noteMove, refuseWrongCopy } from './store/moves.ts';
 export {
+  cursorOf,
+  inOrder,
   newestFirst,
   offsetOf,
   type Page,
   type PageOrder,
   type PageRequest,
+  pageOf,
   readPage,
 } from './store/paging.ts';
 export { afterCommit, isDuplicate, type Store, type Transactor } from './store/store.ts';
 export type { Db, Tables, Tx } from './store/tables.ts';
+export { holdsWord, isIndexable, type TextIndex, tablesOfData } from './store/text-index.ts';
 export { DAY, HOUR, iso, MINUTE } from './time.ts';
 export { waitUntil } from './waiting.ts';

@@ -20,6 +20,7 @@ import {
 import { refuseWrongCopy } from './store/moves.ts';
 import type { Store } from './store/store.ts';
 import type { Tx } from './store/tables.ts';
+import { tablesOfData } from './store/text-index.ts';
 
 export interface Rotation {
   /** Null if the data was under the new key already. */
@@ -120,7 +121,7 @@ function likelyOwners({ id, name, credential_id, workspace_id, payload }: Row): 
 
 async function textColumns(store: Store, tx: Tx): Promise<{ table: string; column: string }[]> {
   const own = store.shared ? await sql<Row>`select current_schema() as name`.execute(tx) : undefined;
-  const tables = (await tx.introspection.getTables()).filter(
+  const tables = (await tablesOfData(tx)).filter(
     ({ schema, isView }) => !isView && schema === own?.rows[0]?.name,
   );
   return tables.flatMap(({ name: table, columns }) =>

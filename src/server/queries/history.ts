@@ -4,11 +4,12 @@ import { AetherError, hasCode, notFound } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
 import { DONE } from '../../common/operations/fields.ts';
 import { type PastQuery, queryHistoryOperations } from '../../common/operations/query-history.ts';
-import { holdsWord, nameKey, selectVisible, wordsOf } from '../access/index.ts';
+import { nameKey, selectVisible, wordsOf } from '../access/index.ts';
 import {
   type Caller,
   type Db,
   type Handler,
+  holdsWord,
   implement,
   iso,
   MEMBER,

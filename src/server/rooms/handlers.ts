@@ -8,7 +8,7 @@ export function roomHandlers({ store }: Platform): Handler[] {
     implement(operations.resources.search, {
       effect: 'read',
       needs: () => MEMBER,
-      run: ({ input, caller }) => search(store.db, caller, input),
+      run: ({ input, caller }) => search(store, caller, input),
     }),
     implement(operations.versions.list, {
       effect: 'read',

@@ -124,4 +124,9 @@ export const roomMigrations: Migration[] = [
         select id, 'rooms.index-text', '"' || id || '"', 0, 0 from rooms`.execute(tx);
     },
   },
+  {
+    name: 'rooms/4-text-index',
+    up: (tx, { textIndexes }) =>
+      textIndexes.create(tx, { table: 'room_passages', column: 'key', id: 'room_id', part: 'position' }),
+  },
 ];

@@ -5,6 +5,7 @@ import { DONE } from '../../../common/operations/fields.ts';
 import { operations } from '../../../common/operations/index.ts';
 import {
   type Handler,
+  holdsWord,
   implement,
   iso,
   newestFirst,
@@ -15,7 +16,7 @@ import {
   type Tx,
 } from '../../platform/index.ts';
 import { recheckAccess } from '../recheck.ts';
-import { holdsWord, wordsOf } from '../words.ts';
+import { wordsOf } from '../words.ts';
 import { orgIdsOf } from './account-audit.ts';
 import { firstAdminLink } from './orgs.ts';
 import { keepPlatformAdmin } from './platform-admins.ts';

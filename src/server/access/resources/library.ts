@@ -18,7 +18,7 @@ export function libraryHandlers(platform: Platform, resources: Resources): Handl
     implement(operations.resources.list, {
       effect: 'read',
       needs: ({ parentId }) => (parentId ? may('view', 'resource', parentId) : MEMBER),
-      run: ({ input, caller }) => listResources(store.db, caller, input),
+      run: ({ input, caller }) => listResources(store, caller, input),
     }),
 
     implement(operations.resources.get, {

@@ -1,25 +1,23 @@
 // Reading resources as one viewer sees them.
-import { type Selectable, type SelectQueryBuilder, sql } from 'kysely';
+import { type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import type { ResourceType } from '../../../common/access/actions.ts';
 import type { Resource } from '../../../common/operations/resources.ts';
 import {
   type Db,
+  holdsWord,
   iso,
   type Page,
   type PageOrder,
   type PageRequest,
-  readPage,
+  pageOf,
+  type Store,
   type Tables,
 } from '../../platform/index.ts';
 import { nameKey } from '../name-key.ts';
-import { actionsOf, entryNames, heldBy, permits, type Viewer } from '../rule.ts';
-import { holdsWord, wordsOf } from '../words.ts';
+import { actionsOf, heldBy, permits, type Viewer, withEntriesFor } from '../rule.ts';
+import { fewHolding, NAME_INDEX, wordsOf } from '../words.ts';
+import { findPermitted, type ResourceRow } from './finding.ts';
 
-export type ResourceRow = Selectable<Tables['resources']> & {
-  owner_name: string;
-  owner_email: string;
-  held: number;
-};
 export type ResourceQuery = SelectQueryBuilder<Tables, 'resources' | 'users', ResourceRow>;
 
 export interface ResourceFilter extends PageRequest {
@@ -30,18 +28,15 @@ export interface ResourceFilter extends PageRequest {
   name?: string | undefined;
 }
 
-function selectPermitted(db: Db, viewer: Viewer, action: 'view' | 'delete'): ResourceQuery {
+/** Every resource outside the trash that a viewer may view. Join a feature's table to it, and map with `resourceOf`. */
+export function selectVisible(db: Db, viewer: Viewer): ResourceQuery {
   return db
     .selectFrom('resources')
     .innerJoin('users', 'users.id', 'resources.owner_id')
     .selectAll('resources')
     .select(['users.name as owner_name', 'users.email as owner_email', heldBy(viewer).as('held')])
-    .where(permits(viewer, action));
-}
-
-/** Every resource outside the trash that a viewer may view. Join a feature's table to it, and map with `resourceOf`. */
-export function selectVisible(db: Db, viewer: Viewer): ResourceQuery {
-  return selectPermitted(db, viewer, 'view').where('resources.trashed_at', 'is', null);
+    .where(permits(viewer, 'view'))
+    .where('resources.trashed_at', 'is', null);
 }
 
 export function resourceOf(row: ResourceRow): Resource {
@@ -77,45 +72,52 @@ function latestBy(column: 'updated_at' | 'trashed_at'): PageOrder<ResourceRow> {
   };
 }
 
-const ORDER_OF = {
-  all: BY_NAME,
-  shared: BY_NAME,
-  recent: latestBy('updated_at'),
-  trash: latestBy('trashed_at'),
-};
+export const LATEST_EDITED = latestBy('updated_at');
 
-export async function listResources(db: Db, viewer: Viewer, filter: ResourceFilter): Promise<Page<Resource>> {
-  let query = selectView(db, viewer, filter.view).where('resources.is_unlisted', '=', 0);
-  if (filter.parentId) query = query.where('resources.parent_id', '=', filter.parentId);
-  if (filter.types?.length) query = query.where('resources.type', 'in', [...new Set(filter.types)]);
-  if (filter.name !== undefined) query = query.where('resources.name_key', '=', nameKey(filter.name));
-  for (const word of wordsOf(filter.search ?? '')) query = query.where(holdsWord('resources.name_key', word));
-  const page = await readPage(query, ORDER_OF[filter.view], filter);
+const ORDER_OF = { all: BY_NAME, shared: BY_NAME, recent: LATEST_EDITED, trash: latestBy('trashed_at') };
+
+export async function listResources(
+  store: Store,
+  viewer: Viewer,
+  filter: ResourceFilter,
+): Promise<Page<Resource>> {
+  const { view, parentId, name, limit, cursor } = filter;
+  const words = wordsOf(filter.search ?? '');
+  const filters = [
+    ...filtersOf(viewer, filter),
+    ...words.map((word) => holdsWord('resources.name_key', word)),
+  ];
+  if (name !== undefined)
+    filters.push(sql`resources.tier in (0, 1, 2) and resources.name_key = ${nameKey(name)}`);
+  const among = parentId ? undefined : await fewHolding(store, [NAME_INDEX], words);
+  const [order, action] = [ORDER_OF[view], view === 'trash' ? 'delete' : 'view'] as const;
+  const rows = await findPermitted(
+    store.db,
+    { viewer, action, filters, among, parentId, order, cursor },
+    limit + 1,
+  );
+  const page = pageOf(rows, order, limit);
   return { ...page, items: page.items.map(resourceOf) };
 }
 
-function selectView(db: Db, viewer: Viewer, view: ResourceFilter['view']): ResourceQuery {
-  switch (view) {
-    case 'all':
-      return selectVisible(db, viewer);
-    case 'recent':
-      return selectVisible(db, viewer).where('resources.is_home', '=', 0);
-    case 'shared': {
-      const named = db
-        .selectFrom('grants')
-        .select('resource_id')
-        .where(entryNames(sql.val(viewer.userId)));
-      return selectVisible(db, viewer)
-        .where('resources.owner_id', '<>', viewer.userId)
-        .where('resources.id', 'in', named);
-    }
-    case 'trash':
-      // What was trashed itself, and the viewer's own things that went along with someone else's folder.
-      return selectPermitted(db, viewer, 'delete')
-        .where('resources.trashed_at', 'is not', null)
-        .where(sql<boolean>`(resources.trashed_with = resources.id or (resources.owner_id = ${viewer.userId}
-          and (select owner_id from resources parent where parent.id = resources.parent_id) <> ${viewer.userId}))`);
-  }
+export function filtersOf(
+  viewer: Viewer,
+  { view, types }: Pick<ResourceFilter, 'view' | 'types'>,
+): RawBuilder<SqlBool>[] {
+  const { userId } = viewer;
+  // Written so that no index serves it: SQLite takes the one on `trashed_at` for a narrow one.
+  const kept = sql<SqlBool>`(resources.trashed_at is not null) = false`;
+  const ofView = {
+    all: kept,
+    recent: sql<SqlBool>`${kept} and resources.is_home = 0`,
+    shared: sql<SqlBool>`${kept} and resources.owner_id <> ${userId} and resources.id in (${withEntriesFor(userId)})`,
+    // What was trashed itself, and the viewer's own things that went along with someone else's folder.
+    trash: sql<SqlBool>`resources.trashed_at is not null and (resources.trashed_with = resources.id
+      or (resources.owner_id = ${userId}
+        and (select owner_id from resources parent where parent.id = resources.parent_id) <> ${userId}))`,
+  };
+  const ofTypes = types?.length ? [sql<SqlBool>`resources.type in (${sql.join([...new Set(types)])})`] : [];
+  return [sql`resources.is_unlisted = 0`, ofView[view], ...ofTypes];
 }
 
 /** What a resource is inside, outermost first, stopping below the first thing that the viewer may not view. */

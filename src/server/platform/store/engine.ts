@@ -1,5 +1,6 @@
 import type { Dialect } from 'kysely';
 import type { Tx } from './tables.ts';
+import type { TextIndexes } from './text-index.ts';
 
 /** The few things in which SQLite and PostgreSQL differ. */
 export interface Engine {
@@ -8,4 +9,5 @@ export interface Engine {
   shared: boolean;
   /** Holds a named lock until the transaction ends. */
   lock(tx: Tx, name: string): Promise<void>;
+  textIndexes: TextIndexes;
 }

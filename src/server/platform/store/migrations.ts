@@ -1,13 +1,16 @@
 import { type ColumnDefinitionBuilder, sql } from 'kysely';
 import { AetherError } from '../../../common/errors.ts';
+import { liveServers } from '../replicas/roll.ts';
 import type { Store } from './store.ts';
 import type { Tx } from './tables.ts';
 
 export interface Migration {
   /** `<folder>/<number>-<what>`. Once released, neither the name nor the step may change. */
   name: string;
-  up(tx: Tx): Promise<void>;
+  up(tx: Tx, store: Pick<Store, 'textIndexes'>): Promise<void>;
 }
+
+export const ROLL_MIGRATION = 'platform/2-servers';
 
 type Column = ColumnDefinitionBuilder;
 
@@ -21,7 +24,7 @@ export function ownedBy(target: `${string}.${string}`): (column: Column) => Colu
 
 /**
  * SQLite cannot change a column's references, so a new table, with its columns in the same order, takes the old
- * one's rows and name. No other table may refer to the old one.
+ * one's rows and name. No other table may refer to the old one, and it may have no text index.
  */
 export async function replaceTable(tx: Tx, name: string, successor: string): Promise<void> {
   await sql`insert into ${sql.id(successor)} select * from ${sql.id(name)}`.execute(tx);
@@ -41,11 +44,26 @@ export async function migrate(store: Store, migrations: Migration[], now: number
       .execute();
     const applied = (await tx.selectFrom('migrations').select('name').execute()).map((row) => row.name);
     refuseNewerData(applied, migrations);
-    for (const { name, up } of migrations.filter((migration) => !applied.includes(migration.name))) {
-      await up(tx);
+    const pending = migrations.filter((migration) => !applied.includes(migration.name));
+    if (pending.length > 0 && applied.includes(ROLL_MIGRATION)) await refuseBesideOlderServer(tx);
+    for (const { name, up } of pending) {
+      await up(tx, store);
       await tx.insertInto('migrations').values({ name, applied_at: now }).execute();
     }
   });
+}
+
+/** It would go on writing as if nothing had changed. */
+async function refuseBesideOlderServer(tx: Tx): Promise<void> {
+  if ((await liveServers(tx)).length === 0) return;
+  throw new AetherError(
+    'bad_config',
+    'This release must migrate the store, which a server of an older one is using.',
+    {
+      remedy:
+        'Make a backup, stop every older server, and start this one again. One that was killed counts for 15 seconds.',
+    },
+  );
 }
 
 function refuseNewerData(applied: string[], known: Migration[]): void {

@@ -34,12 +34,34 @@ export async function readPage<Database, Table extends keyof Database, Row>(
   order: PageOrder<NoInfer<Row>>,
   { limit, cursor }: PageRequest,
 ): Promise<Page<Row>> {
-  let page = cursor === undefined ? query : query.where(afterCursor(order, cursor));
-  for (const { column } of order.by) page = page.orderBy(sql.ref(column), order.direction);
-  const rows = (await page.limit(limit + 1).execute()) as Row[];
+  return pageOf(
+    (await inOrder(query, order, cursor)
+      .limit(limit + 1)
+      .execute()) as Row[],
+    order,
+    limit,
+  );
+}
+
+/** The rows after a cursor, or all. */
+export function inOrder<Database, Table extends keyof Database, Row>(
+  query: SelectQueryBuilder<Database, Table, Row>,
+  order: PageOrder<never>,
+  cursor?: string,
+): SelectQueryBuilder<Database, Table, Row> {
+  let ordered = cursor === undefined ? query : query.where(afterCursor(order, cursor));
+  for (const { column } of order.by) ordered = ordered.orderBy(sql.ref(column), order.direction);
+  return ordered;
+}
+
+/** `rows` has one more than `limit` if there is another page. */
+export function pageOf<Row>(rows: Row[], order: PageOrder<Row>, limit: number): Page<Row> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
-  const key = last && JSON.stringify(order.by.map((column) => column.of(last)));
-  return { items: rows.slice(0, limit), nextCursor: key ? Buffer.from(key).toString('base64url') : null };
+  return { items: rows.slice(0, limit), nextCursor: last ? cursorOf(order, last) : null };
+}
+
+export function cursorOf<Row>(order: PageOrder<Row>, row: Row): string {
+  return Buffer.from(JSON.stringify(order.by.map((column) => column.of(row)))).toString('base64url');
 }
 
 function afterCursor<Row>(order: PageOrder<Row>, cursor: string): Expression<SqlBool> {

@@ -3,6 +3,7 @@ import pg from 'pg';
 import { AetherError, messageOf } from '../../../common/errors.ts';
 import type { Log } from '../log.ts';
 import type { Engine } from './engine.ts';
+import { POSTGRES_TEXT_INDEXES } from './text-index.ts';
 
 export async function openPostgres(url: string, log: Log): Promise<Engine> {
   // SQLite answers with numbers, and nothing that we store comes near 2^53.
@@ -33,6 +34,7 @@ export async function openPostgres(url: string, log: Log): Promise<Engine> {
   return {
     dialect: new PostgresDialect({ pool }),
     shared: true,
+    textIndexes: POSTGRES_TEXT_INDEXES,
     async lock(tx, name): Promise<void> {
       await sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`.execute(tx);
     },

@@ -1,4 +1,4 @@
-import { type Migration, primary, required } from './migrations.ts';
+import { type Migration, primary, ROLL_MIGRATION, required } from './migrations.ts';
 
 export const platformMigrations: Migration[] = [
   {
@@ -28,7 +28,7 @@ export const platformMigrations: Migration[] = [
     },
   },
   {
-    name: 'platform/2-servers',
+    name: ROLL_MIGRATION,
     async up({ schema }): Promise<void> {
       await schema
         .createTable('servers')

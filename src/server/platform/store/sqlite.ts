@@ -10,6 +10,7 @@ import {
   type SqliteStatement,
 } from 'kysely';
 import type { Engine } from './engine.ts';
+import { SQLITE_TEXT_INDEXES } from './text-index.ts';
 
 const MAX_CACHED_STATEMENTS = 1000;
 const MAX_HOLD_MS = 10;
@@ -35,7 +36,7 @@ export function openSqlite(file: string): Engine {
     createDriver: () => new Driver(config),
   });
   // One transaction runs at a time, so each already holds every lock.
-  return { dialect, shared: false, lock: async () => {} };
+  return { dialect, shared: false, lock: async () => {}, textIndexes: SQLITE_TEXT_INDEXES };
 }
 
 class Driver extends SqliteDriver {

@@ -11,7 +11,7 @@ export interface Transactor {
   transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
 }
 
-export interface Store extends Transactor, Pick<Engine, 'shared' | 'lock'> {
+export interface Store extends Transactor, Pick<Engine, 'shared' | 'lock' | 'textIndexes'> {
   /** For statements outside a transaction. Using it inside one throws. */
   db: Db;
   close(): Promise<void>;
@@ -43,7 +43,8 @@ export function createStore(engine: Engine): Store {
     return result;
   }
 
-  return { db, transact, shared: engine.shared, lock: engine.lock, close: () => db.destroy() };
+  const { shared, lock, textIndexes } = engine;
+  return { db, transact, shared, lock, textIndexes, close: () => db.destroy() };
 }
 
 /** On SQLite a second connection would wait for ever, and on PostgreSQL it would escape the transaction. */
