@@ -38,8 +38,9 @@ metadata:
   name: aether
 spec:
   replicas: 2
-  # Two releases must not use one store at once. docs/deploying.md says how to restart without a gap.
-  strategy: { type: Recreate }
+  # A release that must migrate refuses to start beside an older one. See docs/deploying.md.
+  strategy:
+    rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
   selector:
     matchLabels: { app.kubernetes.io/name: aether }
   template:
