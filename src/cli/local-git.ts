@@ -38,6 +38,8 @@ export class LocalGit {
     const config = [
       [`http.${login.url}/.extraHeader`, `Authorization: Bearer ${login.token}`],
       [`http.${login.url}/.followRedirects`, 'false'],
+      // Over HTTP/2, some releases of curl now and then hang at the end of a large push.
+      [`http.${login.url}/.version`, 'HTTP/1.1'],
       ['credential.helper', ''],
       ...(caFile ? [[`http.${login.url}/.sslCAInfo`, caFile]] : []),
     ];
