@@ -16,11 +16,11 @@ services:
       - { path: aether.env, required: false }
     environment:
       AETHER_RUNTIME: docker
-      AETHER_DATA_DIR: ${AETHER_DATA_DIR:-/var/lib/aether/data}
+      AETHER_DATA_DIR: ${STATE_DIR:-/var/lib/aether}/data
     volumes:
-      - ${AETHER_DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock
+      - ${DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock
       # The same path on both sides, since Docker mounts its folders into sandboxes by the server's paths.
-      - ${AETHER_DATA_DIR:-/var/lib/aether/data}:${AETHER_DATA_DIR:-/var/lib/aether/data}
+      - ${STATE_DIR:-/var/lib/aether}:${STATE_DIR:-/var/lib/aether}
     healthcheck:
       test:
         [

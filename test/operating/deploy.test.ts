@@ -23,18 +23,18 @@ test('every setting that the files name exists', () => {
     (name) => name !== 'kubernetes',
   );
   const named = files.flatMap((name) => read(name).match(/AETHER_\w+/g) ?? []);
-  expect(named.length).toBeGreaterThan(8);
+  expect(named.length).toBeGreaterThan(5);
   expect(named.filter((name) => !VARIABLES.includes(name))).toEqual([]);
 });
 
 describeWith(['compose'], 'the Compose file', () => {
   test('is valid, and has the data directory at one path inside and out', () => {
     const options = ['--file', join(DEPLOY, 'compose.yaml'), 'config', '--format', 'json'];
-    const env = { AETHER_DATA_DIR: '/srv/aether' };
+    const env = { STATE_DIR: '/srv/aether' };
     const { aether } = JSON.parse(
       execFileSync(programOf('compose', 'docker-compose'), options, { env }).toString(),
     ).services;
-    expect(aether.environment.AETHER_DATA_DIR).toBe('/srv/aether');
+    expect(aether.environment.AETHER_DATA_DIR).toBe('/srv/aether/data');
     expect(aether.volumes).toContainEqual(
       expect.objectContaining({ source: '/srv/aether', target: '/srv/aether' }),
     );
