@@ -3,7 +3,14 @@ import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { formatBytes } from '../../common/bytes.ts';
 import { AetherError } from '../../common/errors.ts';
-import { type Config, FINGERPRINT_SETTING, fingerprintOf, keyFilesOf, wrongKey } from '../platform/index.ts';
+import {
+  type Config,
+  FINGERPRINT_SETTING,
+  fingerprintOf,
+  keyFilesOf,
+  STORE_FILE,
+  wrongKey,
+} from '../platform/index.ts';
 import { failed, ok, type Verdict, warning } from './finding.ts';
 
 /** Room for the standard image, or a few checkouts with their packages. */
@@ -60,7 +67,7 @@ export function checkKeys(config: Config): Verdict {
 
 /** Of the embedded store only. A server on PostgreSQL makes the same check as it starts. */
 function storedFingerprint({ dataDir, databaseUrl }: Config): string | undefined {
-  const file = join(dataDir, 'aether.db');
+  const file = join(dataDir, STORE_FILE);
   if (databaseUrl || !existsSync(file)) return undefined;
   const database = new Database(file, { readonly: true });
   try {

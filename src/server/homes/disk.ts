@@ -2,7 +2,15 @@
 import { realpathSync, statfsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { type DiskUsage, environmentOperations } from '../../common/operations/environments.ts';
-import { type Caller, type Db, type Handler, implement, iso, ORG_ADMIN } from '../platform/index.ts';
+import {
+  type Caller,
+  type Db,
+  type Handler,
+  implement,
+  iso,
+  ORG_ADMIN,
+  STORE_FILE,
+} from '../platform/index.ts';
 import type { Caches, Pool } from './caches.ts';
 import { measure, namesIn } from './measuring.ts';
 import type { Parts } from './parts.ts';
@@ -19,7 +27,7 @@ const PART_NAMES = Object.entries({
   lent: 'Lent agents',
   repositories: 'Repositories',
   blobs: 'Results, uploads and recordings',
-  'aether.db': 'Database',
+  [STORE_FILE]: 'Database',
 });
 /** Their entries are measured one by one, since each may be a member's. */
 const DIVIDED = ['homes', 'sandboxes', 'systems'];

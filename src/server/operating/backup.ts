@@ -27,6 +27,7 @@ import {
   fingerprintOf,
   keyFilesOf,
   refuseIfNoData,
+  STORE_FILE,
 } from '../platform/index.ts';
 import { tar } from './tar.ts';
 
@@ -151,9 +152,9 @@ async function stageStore(config: Config, staging: string): Promise<void> {
     Promise.all(
       Object.values(keyFilesOf(config)).map((file) => readFile(file, 'utf8').catch(unless('ENOENT'))),
     );
-  const copy = join(staging, 'aether.db');
+  const copy = join(staging, STORE_FILE);
   const earlier = await savedKeys();
-  reading(join(config.dataDir, 'aether.db'), (store) => store.prepare('vacuum into ?').run(copy));
+  reading(join(config.dataDir, STORE_FILE), (store) => store.prepare('vacuum into ?').run(copy));
   await chmod(copy, 0o600);
   const fingerprint = reading(copy, (store) =>
     store.prepare('select value from settings where name = ?').pluck().get(FINGERPRINT_SETTING),

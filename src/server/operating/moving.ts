@@ -12,6 +12,7 @@ import {
   noteBlobsAreInS3,
   noteMove,
   refuseWrongCopy,
+  STORE_FILE,
   type Store,
   type Tx,
   tablesOfData,
@@ -32,7 +33,7 @@ type Row = Record<string, string | number | Buffer | null>;
 
 /** Wherever this is cut off, running it again finishes it, and no server starts on a copy that is not whole. */
 export async function moveStore(config: Config, migrations: Migration[]): Promise<Moved> {
-  const hasBoth = config.databaseUrl !== undefined && existsSync(join(config.dataDir, 'aether.db'));
+  const hasBoth = config.databaseUrl !== undefined && existsSync(join(config.dataDir, STORE_FILE));
   if (!hasBoth && config.storageBackend !== 's3') {
     throw new AetherError('invalid_input', 'There is nothing to move.', {
       remedy:

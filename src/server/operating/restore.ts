@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { sql } from 'kysely';
 import { AetherError, messageOf } from '../../common/errors.ts';
-import { type Config, type Migration, RESTORING, withStore } from '../platform/index.ts';
+import { type Config, type Migration, RESTORING, STORE_FILE, withStore } from '../platform/index.ts';
 import { renewEpochs } from '../rooms/index.ts';
 import { deleteTree } from '../sandboxes/index.ts';
 import { FORMAT, MANIFEST } from './backup.ts';
@@ -44,10 +44,10 @@ export async function restore(config: Config, migrations: Migration[], file: str
     });
     // The store comes last: without it, nothing here is taken for a whole installation.
     const names = (await readdir(staging)).filter(
-      (name) => ![...HARMLESS, MANIFEST, 'aether.db'].includes(name),
+      (name) => ![...HARMLESS, MANIFEST, STORE_FILE].includes(name),
     );
     await writeFile(join(staging, PLACING), names.join('\n'), { flush: true });
-    for (const name of [...names, 'aether.db']) await rename(join(staging, name), join(dataDir, name));
+    for (const name of [...names, STORE_FILE]) await rename(join(staging, name), join(dataDir, name));
     return { dataDir, version, createdAt, hasKey: names.includes('master.key') };
   } finally {
     await undo(dataDir);
@@ -57,7 +57,7 @@ export async function restore(config: Config, migrations: Migration[], file: str
 /** Removes what a restore leaves on its way: all of it, unless it came as far as the store. */
 async function undo(dataDir: string): Promise<void> {
   const placing = join(dataDir, RESTORING, PLACING);
-  if (existsSync(placing) && !existsSync(join(dataDir, 'aether.db'))) {
+  if (existsSync(placing) && !existsSync(join(dataDir, STORE_FILE))) {
     const placed = (await readFile(placing, 'utf8')).split('\n');
     for (const name of await readdir(dataDir))
       if (placed.includes(name)) await deleteTree(join(dataDir, name));
@@ -79,7 +79,7 @@ async function unpack(file: string, staging: string): Promise<{ version: string;
     if (outcome.status === 'rejected')
       throw new AetherError('unreadable_file', `Nothing was restored: ${messageOf(outcome.reason)}`);
   }
-  if (![MANIFEST, 'aether.db'].every((name) => existsSync(join(staging, name))))
+  if (![MANIFEST, STORE_FILE].every((name) => existsSync(join(staging, name))))
     throw damaged(file, 'it has no store');
   const manifest = JSON.parse(await readFile(join(staging, MANIFEST), 'utf8'));
   if (manifest.format === FORMAT) return manifest;

@@ -145,6 +145,9 @@ const settings = z.object({
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 });
 
+/** The embedded store's file, in the data directory. */
+export const STORE_FILE = 'aether.db';
+
 export type Config = z.output<typeof settings>;
 type Setting = keyof Config;
 

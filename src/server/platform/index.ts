@@ -1,4 +1,4 @@
-export { type Config, type ConfigOptions, isHostOrRange, loadConfig } from './config.ts';
+export { type Config, type ConfigOptions, isHostOrRange, loadConfig, STORE_FILE } from './config.ts';
 export { isOutage, Outage, publicError } from './failures.ts';
 export { createApp } from './http/app.ts';
 export { arrivalOf, type Peer } from './http/arrival.ts';

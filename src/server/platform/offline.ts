@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AetherError } from '../../common/errors.ts';
-import type { Config } from './config.ts';
+import { type Config, STORE_FILE } from './config.ts';
 import { lockDirectory } from './directory-lock.ts';
 import { createLog } from './log.ts';
 import type { Migration } from './store/migrations.ts';
@@ -15,14 +15,14 @@ export const RESTORING = 'restore-in-progress';
 
 /** A server would start afresh there, and take what was restored for leftovers. */
 export function refuseIfHalfRestored({ dataDir }: Config): void {
-  if (!existsSync(join(dataDir, RESTORING)) || existsSync(join(dataDir, 'aether.db'))) return;
+  if (!existsSync(join(dataDir, RESTORING)) || existsSync(join(dataDir, STORE_FILE))) return;
   throw new AetherError('bad_config', `A restore into ${dataDir} has not finished.`, {
     remedy: 'Run `aether restore` again.',
   });
 }
 
 export function refuseIfNoData({ databaseUrl, dataDir }: Config): void {
-  if (databaseUrl || existsSync(join(dataDir, 'aether.db'))) return;
+  if (databaseUrl || existsSync(join(dataDir, STORE_FILE))) return;
   throw new AetherError('bad_config', `There is no Aether data in ${dataDir}.`, { remedy: 'Give --data.' });
 }
 

@@ -43,22 +43,21 @@ export function Webhooks(): ReactElement {
       actions={add}
     >
       <Loaded query={webhooks}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <EmptyState
-              icon={WebhookIcon}
-              title="No webhooks yet"
-              description="Add the incoming webhook of a Slack channel, or an address of your own."
-            />
-          ) : (
-            <Table
-              label="Webhooks"
-              rows={items}
-              columns={COLUMNS}
-              actions={(webhook) => <Actions webhook={webhook} />}
-            />
-          )
-        }
+        {({ items }) => (
+          <Table
+            label="Webhooks"
+            rows={items}
+            columns={COLUMNS}
+            actions={(webhook) => <Actions webhook={webhook} />}
+            empty={
+              <EmptyState
+                icon={WebhookIcon}
+                title="No webhooks yet"
+                description="Add the incoming webhook of a Slack channel, or an address of your own."
+              />
+            }
+          />
+        )}
       </Loaded>
     </Section>
   );

@@ -58,22 +58,21 @@ export function LinkSettings(): ReactElement {
       </Section>
       <Section title="The org’s links">
         <Loaded query={links}>
-          {(items) =>
-            items.length === 0 ? (
-              <EmptyState
-                icon={Globe}
-                title="Nothing is public"
-                description="Members make links from Share."
-              />
-            ) : (
-              <Table
-                label="Public links"
-                rows={items}
-                columns={COLUMNS}
-                actions={(link) => <RevokeButton link={link} />}
-              />
-            )
-          }
+          {(items) => (
+            <Table
+              label="Public links"
+              rows={items}
+              columns={COLUMNS}
+              actions={(link) => <RevokeButton link={link} />}
+              empty={
+                <EmptyState
+                  icon={Globe}
+                  title="Nothing is public"
+                  description="Members make links from Share."
+                />
+              }
+            />
+          )}
         </Loaded>
         <LoadMore query={links} />
       </Section>

@@ -47,22 +47,21 @@ export function Tokens(): ReactElement {
     <>
       <Section title="Personal tokens" description={description} actions={create}>
         <Loaded query={tokens}>
-          {({ items }) =>
-            items.length === 0 ? (
-              <EmptyState
-                icon={KeyRound}
-                title="No tokens yet"
-                description="Make one here, or sign in from a terminal."
-              />
-            ) : (
-              <Table
-                label="Personal tokens"
-                rows={items}
-                columns={COLUMNS}
-                actions={(token) => <RevokeButton token={token} />}
-              />
-            )
-          }
+          {({ items }) => (
+            <Table
+              label="Personal tokens"
+              rows={items}
+              columns={COLUMNS}
+              actions={(token) => <RevokeButton token={token} />}
+              empty={
+                <EmptyState
+                  icon={KeyRound}
+                  title="No tokens yet"
+                  description="Make one here, or sign in from a terminal."
+                />
+              }
+            />
+          )}
         </Loaded>
       </Section>
       <Section title="Command line" description="This signs in from a terminal, and makes a token for it.">

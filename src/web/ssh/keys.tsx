@@ -51,22 +51,21 @@ export function SshSettings(): ReactElement {
         actions={add}
       >
         <Loaded query={keys}>
-          {({ items }) =>
-            items.length === 0 ? (
-              <EmptyState
-                icon={KeyRound}
-                title="No keys yet"
-                description="Add one here, or with the command below."
-              />
-            ) : (
-              <Table
-                label="SSH keys"
-                rows={items}
-                columns={COLUMNS}
-                actions={(row) => <RemoveButton sshKey={row} />}
-              />
-            )
-          }
+          {({ items }) => (
+            <Table
+              label="SSH keys"
+              rows={items}
+              columns={COLUMNS}
+              actions={(row) => <RemoveButton sshKey={row} />}
+              empty={
+                <EmptyState
+                  icon={KeyRound}
+                  title="No keys yet"
+                  description="Add one here, or with the command below."
+                />
+              }
+            />
+          )}
         </Loaded>
       </Section>
       <ThisServer />

@@ -20,6 +20,8 @@ interface TableProps<Row> {
   columns: readonly Column<Row>[];
   /** An IconButton or a Menu at the row's end, shown on hover or focus. */
   actions?(row: Row): ReactNode;
+  /** Takes the table's place while it has no row. */
+  empty?: ReactElement;
 }
 
 export function Table<Row extends { id: string }>({
@@ -27,7 +29,9 @@ export function Table<Row extends { id: string }>({
   rows,
   columns,
   actions,
+  empty,
 }: TableProps<Row>): ReactElement {
+  if (empty && rows.length === 0) return empty;
   return (
     <table className={styles.table} aria-label={label}>
       <thead>

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { AetherError } from '../../../common/errors.ts';
-import type { Config } from '../config.ts';
+import { type Config, STORE_FILE } from '../config.ts';
 import { storedFingerprint } from '../secrets.ts';
 import { storedValue, storeValue } from './settings.ts';
 import type { Db } from './tables.ts';
@@ -22,7 +22,7 @@ export async function noteMove(embedded: Db, value: Move): Promise<void> {
 }
 
 export async function refuseWrongCopy({ databaseUrl, dataDir }: Config, db: Db): Promise<void> {
-  const embedded = join(dataDir, 'aether.db');
+  const embedded = join(dataDir, STORE_FILE);
   if (databaseUrl) {
     if (!existsSync(embedded) || (await storedFingerprint(db))) return;
     throw new AetherError(

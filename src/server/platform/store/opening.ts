@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { AetherError, messageOf } from '../../../common/errors.ts';
-import type { Config } from '../config.ts';
+import { type Config, STORE_FILE } from '../config.ts';
 import type { Log } from '../log.ts';
 import { type Migration, migrate } from './migrations.ts';
 import { platformMigrations } from './schema.ts';
@@ -16,7 +16,7 @@ export async function openStore(
 ): Promise<Store> {
   const store = config.databaseUrl
     ? createStore(await (await import('./postgres.ts')).openPostgres(config.databaseUrl, log))
-    : openSqliteStore(join(config.dataDir, 'aether.db'));
+    : openSqliteStore(join(config.dataDir, STORE_FILE));
   try {
     await migrate(store, [...platformMigrations, ...migrations], now);
     return store;
