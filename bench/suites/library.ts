@@ -1,6 +1,6 @@
 // Listing and searching among 100,000 resources, beside the same among the first 10,000.
 import type { Api } from '../../src/common/operations/client.ts';
-import { clientOf, firstAdmin } from '../../test/support/people.ts';
+import { clientOf, firstAdmin, share } from '../../test/support/people.ts';
 import { startPostgres } from '../../test/support/postgres.ts';
 import { spawnServer } from '../../test/support/servers.ts';
 import { type Measure, medianTime } from '../measure.ts';
@@ -20,11 +20,15 @@ function questionsOf(member: Api, guest: Api, folderId: string) {
       member.resources.list({ view: 'recent', types: ['dashboard'], limit: 50 }),
     'List three types by name': () => member.resources.list({ types: ['folder', 'notebook', 'document'] }),
     'List notebooks by name': () => member.resources.list({ types: ['notebook'] }),
+    'List two rare types': () => member.resources.list({ types: ['mission', 'workspace'] }),
+    'List by a common name, late in the alphabet': () => member.resources.list({ search: 'signups' }),
     'List what is shared': () => member.resources.list({ view: 'shared' }),
     'List the latest, seeing only 100': () => guest.resources.list({ view: 'recent' }),
     'Search for a common name': () => member.resources.search({ text: 'churn' }),
     'Search for a common word of the text': () => member.resources.search({ text: 'region amount' }),
     'Search for a rare word of the text': () => member.resources.search({ text: 'ledger_42x' }),
+    'Search for a rare word of two letters': () => member.resources.search({ text: 'q3' }),
+    'Search for two common words that rarely meet': () => member.resources.search({ text: 'churn revenue' }),
     'Search for a common word, seeing only 100': () => guest.resources.search({ text: 'region' }),
   };
 }
@@ -32,12 +36,16 @@ function questionsOf(member: Api, guest: Api, folderId: string) {
 async function measureOn(storeName: string, settings: Record<string, string>): Promise<Measure[]> {
   const server = await spawnServer({ env: settings });
   const env = { ...settings, AETHER_DATA_DIR: server.dataDir };
-  const { api, org } = await firstAdmin(server);
+  const admin = await firstAdmin(server);
+  const { api, org } = admin;
   const [guest, ...owners] = await inStore(env, (store) =>
     store.transact((tx) => seedMembers(tx, org.id, OWNERS + 1)),
   );
   const group = await api.groups.create({ name: 'Staff' });
   await api.groups.addMember({ id: group.id, memberId: owners[0].id });
+  await share(admin, admin.homeFolderId, group, ['view']);
+  await api.notebooks.create({ name: 'Churn and revenue in Q3' });
+  await share(admin, (await api.workspaces.create({ name: 'Shop' })).id, group, ['view']);
 
   const projects: string[][] = [];
   const times: Record<string, number[]> = {};

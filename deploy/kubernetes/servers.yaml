@@ -38,7 +38,7 @@ metadata:
   name: aether
 spec:
   replicas: 2
-  # A release that must migrate refuses to start beside an older one. See docs/deploying.md.
+  # A release that must migrate refuses to start beside an older one. See docs/kubernetes.md.
   strategy:
     rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
   selector:
@@ -71,8 +71,6 @@ spec:
             - secretRef: { name: aether }
           env:
             - { name: AETHER_RUNTIME, value: kubernetes }
-            - { name: AETHER_MAX_RUNS, value: "50" }
-            - { name: AETHER_MAX_RUNS_PER_MEMBER, value: "8" }
           ports:
             - { name: http, containerPort: 8088 }
             - { name: ssh, containerPort: 2222 }

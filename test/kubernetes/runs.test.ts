@@ -85,6 +85,24 @@ describeOnCluster(
       await there.api.env.stop({});
     });
 
+    test('a run waits while the quota is full, and says so', async () => {
+      const quota = { hard: { pods: '0' } };
+      await cluster().kubectl('apply', {
+        apiVersion: 'v1',
+        kind: 'ResourceQuota',
+        metadata: { name: 'full' },
+        spec: quota,
+      });
+      const status = JSON.stringify({ status: { ...quota, used: quota.hard } });
+      await cluster().kubectl('patch', 'quota', 'full', '--subresource=status', '--type=merge', '-p', status);
+      const run = await launchScript(here, (await createWorkspace(here)).id, 'true');
+      await expect
+        .poll(async () => (await there.api.runs.get({ id: run.id })).step?.detail)
+        .toContain('exceeded quota');
+      await cluster().kubectl('delete', 'quota', 'full');
+      expect((await ended(there, run)).state).toBe('completed');
+    });
+
     test('what the cluster cannot do is refused with the cause', async () => {
       const workspace = await createWorkspace(here);
       await expect(here.api.sandboxes.update({ id: workspace.id, network: 'allowlist' })).rejects.toThrow(
@@ -108,6 +126,7 @@ describeOnCluster(
       await cluster().kubectl('delete', 'networkpolicy', 'aether-sandbox');
       await expect(launchScript(here, workspace.id, 'true')).rejects.toThrow('has no network policy');
       const { stdout } = await aether(['doctor'], { env: { ...pair.env, ...settings() } });
+      expect(stdout).toMatch(/ok +PostgreSQL.*\nok +Redis/);
       expect(stdout).toMatch(/failed +runtime +The namespace aether has no network policy/);
     });
   },

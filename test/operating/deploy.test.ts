@@ -23,7 +23,7 @@ test('every setting that the files name exists', () => {
     (name) => name !== 'kubernetes',
   );
   const named = files.flatMap((name) => read(name).match(/AETHER_\w+/g) ?? []);
-  expect(named.length).toBeGreaterThan(5);
+  expect(named.length).toBeGreaterThan(4);
   expect(named.filter((name) => !VARIABLES.includes(name))).toEqual([]);
 });
 

@@ -27,6 +27,8 @@ describeWith(['minio', 'postgres', 'redis', 'git'], 'files in S3', () => {
     const admin = await firstAdmin(pair.first.setupLink ? pair.first : pair.second);
     const [one, other] = [via(pair.first, admin).api, via(pair.second, admin).api];
     const { id } = (await one.queries.execute({ sql: 'select 7' })).result;
+    const elsewhere = { ...pair.env, ...s3.env, AETHER_S3_BUCKET: 'other' };
+    await expect(startTestServer({ env: elsewhere })).rejects.toThrow('not the bucket');
 
     await s3.kill();
     for (const attempt of [() => other.results.rows({ id }), () => one.queries.execute({ sql: 'select 8' })])

@@ -26,18 +26,18 @@ test('metrics are for the scraper and the platform admin, and name routes but no
 });
 
 describeWith(['redis'], 'a server that loses its bus', () => {
-  test('is alive but not ready, and what it logs for a request has the id of the answer', async () => {
+  test('is ready and says so, and what it logs for a request has the id of the answer', async () => {
     const redis = await startRedis();
     const server = await spawnServer({ env: { AETHER_REDIS_URL: redis.url, AETHER_LOG_LEVEL: 'debug' } });
     onTestFinished(server.stop);
     expect((await fetch(`${server.url}/readyz`)).status).toBe(200);
     await redis.stop();
-    const unready = await fetch(`${server.url}/readyz`);
-    expect([unready.status, await unready.json()]).toEqual([503, { ok: false, store: true, bus: false }]);
+    const ready = await fetch(`${server.url}/readyz`);
+    expect([ready.status, await ready.json()]).toEqual([200, { ok: true, store: true, bus: false }]);
     const alive = await fetch(`${server.url}/healthz`, { headers: { 'x-request-id': 'from-the-proxy' } });
     expect([alive.status, alive.headers.get('x-request-id')]).toEqual([200, 'from-the-proxy']);
     await expect
       .poll(server.output)
-      .toMatch(new RegExp(`"requestId":"${unready.headers.get('x-request-id')}".*"/readyz"`));
+      .toMatch(new RegExp(`"requestId":"${ready.headers.get('x-request-id')}".*"/readyz"`));
   });
 });

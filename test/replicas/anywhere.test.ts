@@ -33,7 +33,7 @@ describeWith(['postgres', 'redis', 'git', 'bubblewrap'], 'two servers behind a b
     expect((await ended(here, run)).state).toBe('interrupted');
   });
 
-  test("a notebook's temporary tables are the same through both", async () => {
+  test("a notebook's temporary tables are the same through both, with Redis or without", async () => {
     const notebook = await notebookOf(
       here,
       'create or replace temporary table kept as select 1 as n',
@@ -47,6 +47,12 @@ describeWith(['postgres', 'redis', 'git', 'bubblewrap'], 'two servers behind a b
     expect(await rowsOf(here, await runOne(2, there))).toEqual([[2]]);
     await runOne(0, there);
     expect(await rowsOf(there, await runOne(2, here))).toEqual([[1]]);
+    await replicas.redis.stop();
+    await runOne(1, there);
+    expect(await rowsOf(there, await runOne(2, there))).toEqual([[2]]);
+    await replicas.redis.start();
+    for (const { url } of [here, there])
+      await expect.poll(async () => (await (await fetch(`${url}/readyz`)).json()).bus).toBe(true);
   });
 
   test('on SIGTERM, one finishes its queries and cells, and its editors and runs move without an error', async () => {
@@ -58,6 +64,8 @@ describeWith(['postgres', 'redis', 'git', 'bubblewrap'], 'two servers behind a b
     const editors = await Promise.all([1, 2, 3, 4].map(() => joinText(admin, id)));
     const database = await databaseOf(admin);
     const notebook = await notebookOf(here, database.cell(AT_GATE));
+    const withTable = await notebookOf(here, 'create temporary table kept as select 1', 'select 7');
+    await withTable.run();
     const openGate = await database.closeGate();
     await notebook.run({ wait: false });
     const query = here.api.queries.execute({ connectorId: database.connectorId, sql: AT_GATE });
@@ -73,6 +81,8 @@ describeWith(['postgres', 'redis', 'git', 'bubblewrap'], 'two servers behind a b
     const isListening = () => fetch(`${first.url}/healthz`).then(Boolean, () => false);
     while (await isListening()) await work();
     expect([balancer.targets[0].isReady, exitCode]).toEqual([false, undefined]);
+    const [passed] = await withTable.run({ cellIds: [withTable.ids[1]] }, there);
+    expect(await rowsOf(there, passed)).toEqual([[7]]);
     await openGate();
     while (exitCode === undefined) await work();
 

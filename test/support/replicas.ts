@@ -9,21 +9,20 @@ import { type SpawnedServer, spawnServer, startPair } from './servers.ts';
 
 const PROBE_MS = 200;
 
-/** Sends each request and socket to the next server that answers `/readyz`, or to any if none does. */
+/** Sends each request and socket to the next server that answers `/readyz`, and to none if none does. */
 export async function startBalancer() {
-  const targets: { port: number; isReady: boolean; served: number }[] = [];
+  const targets: { port: number; isReady: boolean }[] = [];
   let turn = 0;
   function next() {
     const ready = targets.filter(({ isReady }) => isReady);
-    const choice = ready.length > 0 ? ready : targets;
-    const target = choice[turn++ % choice.length];
-    target.served++;
-    return target;
+    return ready[turn++ % ready.length];
   }
 
   function relay(incoming: IncomingMessage, outgoing: ServerResponse) {
     const { method, url: path, headers } = incoming;
-    const onward = request({ host: '127.0.0.1', port: next().port, method, path, headers }, (answer) => {
+    const port = next()?.port;
+    if (!port) return void outgoing.writeHead(503).end();
+    const onward = request({ host: '127.0.0.1', port, method, path, headers }, (answer) => {
       outgoing.writeHead(answer.statusCode as number, answer.rawHeaders).flushHeaders();
       answer.on('error', () => outgoing.destroy()).pipe(outgoing);
     });
@@ -33,7 +32,9 @@ export async function startBalancer() {
   }
 
   function relaySocket(incoming: IncomingMessage, client: Duplex, head: Buffer) {
-    const onward = connect({ host: '127.0.0.1', port: next().port, noDelay: true });
+    const port = next()?.port;
+    if (!port) return void client.destroy();
+    const onward = connect({ host: '127.0.0.1', port, noDelay: true });
     const lines = Object.entries(incoming.headers).map(([name, value]) => `${name}: ${value}\r\n`);
     onward.write(`GET ${incoming.url} HTTP/1.1\r\n${lines.join('')}\r\n`);
     onward.write(head);
@@ -53,7 +54,7 @@ export async function startBalancer() {
     url: `http://127.0.0.1:${listening.port}`,
     /** In the order in which they were added. */
     targets,
-    add: (url: string) => targets.push({ port: Number(new URL(url).port), isReady: true, served: 0 }),
+    add: (url: string) => targets.push({ port: Number(new URL(url).port), isReady: true }),
     async stop() {
       clearInterval(timer);
       await listening.stop();

@@ -5,10 +5,10 @@ import { vi } from 'vitest';
 import { programOf } from '../../scripts/conda.js';
 import { endProcess, freePort, scratchDir } from './processes.ts';
 
-/** A MinIO of its own on loopback, with one bucket. After `kill`, `start` brings it back. */
+/** A MinIO of its own on loopback, with two buckets. After `kill`, `start` brings it back. */
 export async function startS3() {
   const dir = scratchDir('s3');
-  mkdirSync(join(dir, 'data/aether'), { recursive: true });
+  for (const bucket of ['aether', 'other']) mkdirSync(join(dir, 'data', bucket), { recursive: true });
   const address = `127.0.0.1:${await freePort()}`;
   const [user, password] = ['tests', 'a-password-for-tests'];
   const env = {

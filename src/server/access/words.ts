@@ -2,9 +2,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import { isIndexable, type Store, type TextIndex } from '../platform/index.ts';
 import { nameKey } from './name-key.ts';
-
-/** With more matches than this, going through the resources in order soon fills a page. */
-const FEW = 1000;
+import { ifFew } from './resources/finding.ts';
 
 export const NAME_INDEX: TextIndex = { table: 'resources', column: 'name_key', id: 'id' };
 
@@ -21,8 +19,5 @@ export async function fewHolding(
   const long = words.filter(isIndexable);
   if (long.length === 0) return undefined;
   const selections = indexes.map((index) => textIndexes.mayHold(index, long));
-  const all = sql<{ id: string }>`${sql.join(selections, sql` union all `)}`;
-  const { rows } = await sql<{ count: number }>`
-    select count(*) as count from (${all} limit ${sql.lit(FEW)}) found`.execute(db);
-  return (rows[0]?.count ?? 0) < FEW ? all : undefined;
+  return ifFew(db, sql`${sql.join(selections, sql` union all `)}`);
 }

@@ -7,6 +7,7 @@ import { type Config, readCertificate } from '../platform/index.ts';
 import { checkDataDir, checkDisk, checkKeys } from './data.ts';
 import { type Finding, failed, ok, type Verdict, warning } from './finding.ts';
 import { checkSandboxes } from './sandboxes.ts';
+import { serviceChecks } from './services.ts';
 
 export type { Finding } from './finding.ts';
 
@@ -19,6 +20,7 @@ export async function diagnose(config: Config, distDir: string): Promise<Finding
     'data directory': () => checkDataDir(config),
     disk: () => checkDisk(config),
     keys: () => checkKeys(config),
+    ...serviceChecks(config),
     ...((config.tlsCert || config.tlsKey) && { certificate: () => checkCertificate(config) }),
   };
   const findings: Finding[] = [];

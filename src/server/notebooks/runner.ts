@@ -1,7 +1,7 @@
 import type { ErrorBody } from '../../common/errors.ts';
 import { newId } from '../../common/ids.ts';
 import type { Cell } from '../../common/notebooks/cell.ts';
-import type { Call, Job, Lease, Tx } from '../platform/index.ts';
+import { afterCommit, type Call, type Job, type Lease, type Tx } from '../platform/index.ts';
 import type { FirstRows } from './first-rows.ts';
 import type { Ledger } from './ledger.ts';
 import type { NotebookParts } from './parts.ts';
@@ -9,10 +9,11 @@ import { type QueuedRun, Residences } from './residences.ts';
 import { type Plan, type Run, StepRunner } from './step.ts';
 
 const CHECK_AFTER_MS = 10_000;
+const CHECK_PASSED_AFTER_MS = 1000;
 
 const INTERRUPTED: ErrorBody = {
   code: 'unavailable',
-  message: 'The server stopped before this cell had finished.',
+  message: 'The server stopped, or lost its store, before this cell had finished.',
   remedy: 'Run it again. If it writes to a database, first check whether it did.',
 };
 
@@ -34,7 +35,7 @@ export class Runner {
   constructor(parts: NotebookParts, ledger: Ledger) {
     this.#parts = parts;
     this.#ledger = ledger;
-    this.#residences = new Residences(parts, (run) => this.#track(run, this.#takeOver(run)));
+    this.#residences = new Residences(parts, (tx, run) => this.#begin(tx, run), this.#stopping.signal);
   }
 
   /** Follows each run, on whichever server is alive, until it has ended. */
@@ -42,20 +43,18 @@ export class Runner {
     kind: 'notebooks.check-run',
     run: ({ runId }) =>
       this.#parts.platform.store.transact(async (tx) => {
-        if (await this.#endIfAbandoned(tx, runId)) return;
-        await this.#parts.platform.jobs.enqueue(tx, this.watchdog, { runId }, CHECK_AFTER_MS);
+        const isPassed = await this.#residences.followUp(tx, runId);
+        if (isPassed || !(await this.#endIfAbandoned(tx, runId))) await this.#checkLater(tx, runId, isPassed);
       }),
   };
 
   /** Resolves once the steps are queued. `cells` is all that the notebook has. */
   async start(call: Call, plan: Plan, cells: Cell[], firstRows?: FirstRows): Promise<void> {
     const { notebookId, steps, values, personal } = plan;
-    const { leases, jobs } = this.#parts.platform;
     const { caller } = call;
     const id = newId();
-    const run = { ...plan, id, caller };
-    const makesTables = await this.#residences.makesTables(run);
-    const lease = await call.transact(async (tx) => {
+    const run = { ...plan, id, caller, makesTables: await this.#residences.makeTables(steps) };
+    await call.transact(async (tx) => {
       await this.#ledger.queue(
         tx,
         { id, notebookId, userId: caller.userId, personal },
@@ -63,17 +62,17 @@ export class Runner {
         values,
       );
       await this.#ledger.forgetAllBut(tx, notebookId, cells);
-      await jobs.enqueue(tx, this.watchdog, { runId: id }, CHECK_AFTER_MS);
-      return (await this.#residences.passOn(tx, run, makesTables)) ? undefined : leases.take(tx, leaseOf(id));
+      await this.#checkLater(tx, id, !(await this.#begin(tx, run, firstRows)));
     });
-    if (lease) this.#track(run, this.#perform({ ...run, firstRows }, lease));
   }
 
   /** Ends the runs that a server left behind. */
   async recover(): Promise<void> {
     const { store } = this.#parts.platform;
     for (const { run_id } of await store.db.selectFrom('cell_runs').select('run_id').distinct().execute()) {
-      await store.transact((tx) => this.#endIfAbandoned(tx, run_id));
+      await store.transact(async (tx) => {
+        if (!(await this.#residences.followUp(tx, run_id))) await this.#endIfAbandoned(tx, run_id);
+      });
     }
   }
 
@@ -82,22 +81,27 @@ export class Runner {
     await Promise.all(this.#running);
   }
 
-  #track({ notebookId }: QueuedRun, performing: Promise<void>): void {
-    const { log, shutdown } = this.#parts.platform;
-    const running = performing
-      .catch((err: unknown) => log.error({ err, notebookId }, 'a run of cells broke off'))
-      .finally(() => this.#running.delete(running));
-    this.#running.add(running);
-    shutdown.waitFor(running);
+  #checkLater(tx: Tx, runId: string, isPassed: boolean): Promise<void> {
+    const delayMs = isPassed ? CHECK_PASSED_AFTER_MS : CHECK_AFTER_MS;
+    return this.#parts.platform.jobs.enqueue(tx, this.watchdog, { runId }, delayMs);
   }
 
-  async #takeOver(run: QueuedRun): Promise<void> {
-    const { store, leases } = this.#parts.platform;
-    const lease = await store.transact((tx) => leases.take(tx, leaseOf(run.id)));
-    if (lease) await this.#perform(run, lease);
+  /** Performs the run from when `tx` commits. False if it was left for another server instead. */
+  async #begin(tx: Tx, run: QueuedRun, firstRows?: FirstRows): Promise<boolean> {
+    const { leases, log, shutdown } = this.#parts.platform;
+    if (await this.#residences.passOn(tx, run)) return false;
+    const lease = (await leases.take(tx, leaseOf(run.id))) as Lease;
+    afterCommit(tx, () => {
+      const running = this.#perform({ ...run, firstRows }, lease)
+        .catch((err: unknown) => log.error({ err, notebookId: run.notebookId }, 'a run of cells broke off'))
+        .finally(() => this.#running.delete(running));
+      this.#running.add(running);
+      shutdown.waitFor(running);
+    });
+    return true;
   }
 
-  async #perform(given: Omit<Run, 'signal'>, lease: Lease): Promise<void> {
+  async #perform(given: QueuedRun & Pick<Run, 'firstRows'>, lease: Lease): Promise<void> {
     const run = { ...given, signal: AbortSignal.any([lease.signal, this.#stopping.signal]) };
     try {
       await this.#residences.during(run, async () => {

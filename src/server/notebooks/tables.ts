@@ -1,4 +1,4 @@
-import { type Migration, ownedBy, required } from '../platform/index.ts';
+import { type Migration, ownedBy, primary, required } from '../platform/index.ts';
 import { templateMigration } from './templates.ts';
 
 /** The audience of a result that all who may view the notebook share. A personal one has a member's id. */
@@ -34,6 +34,8 @@ declare module '../platform/index.ts' {
       query: string;
       preview: string | null;
     };
+    /** Runs that wait for the server that has their temporary tables, whose lease `residence` names. */
+    passed_runs: { run_id: string; residence: string; run: string };
   }
 }
 
@@ -67,4 +69,14 @@ export const notebookMigrations: Migration[] = [
     },
   },
   templateMigration,
+  {
+    name: 'notebooks/3-passed-runs',
+    up: ({ schema }) =>
+      schema
+        .createTable('passed_runs')
+        .addColumn('run_id', 'text', primary)
+        .addColumn('residence', 'text', required)
+        .addColumn('run', 'text', required)
+        .execute(),
+  },
 ];

@@ -6,10 +6,9 @@ import { AetherError } from '../../common/errors.ts';
 import {
   areBlobsInS3,
   type Config,
-  copyBlobsToS3,
   type Migration,
+  moveBlobsToS3,
   moveOf,
-  noteBlobsAreInS3,
   noteMove,
   refuseWrongCopy,
   STORE_FILE,
@@ -48,8 +47,7 @@ export async function moveStore(config: Config, migrations: Migration[]): Promis
       : null;
     if (!hasBoth) await refuseWrongCopy(config, target.db);
     if (config.storageBackend !== 's3' || (await areBlobsInS3(target.db))) return { rows, blobs: null };
-    const blobs = await copyBlobsToS3(config);
-    await noteBlobsAreInS3(target.db);
+    const blobs = await moveBlobsToS3(config, target.db);
     return { rows, blobs };
   });
 }

@@ -24,7 +24,8 @@ export function probeRoutes(platform: Platform, gate: Gate): Hono<HttpEnv> {
         answers(store.db.selectFrom('settings').select('name').limit(1).execute()),
         answers(counters.add('readiness', 0, MINUTE)),
       ]);
-      const ok = hasStore && hasBus && !shutdown.hasBegun;
+      // Nearly all works without the bus, and losing it would take every server out of the balancer at once.
+      const ok = hasStore && !shutdown.hasBegun;
       const stopping = shutdown.hasBegun || undefined;
       return context.json({ ok, store: hasStore, bus: hasBus, stopping }, ok ? 200 : 503);
     })

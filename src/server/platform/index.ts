@@ -42,13 +42,14 @@ export { originOfSlug, slugOfHost } from './org-hosts.ts';
 export { guardedFetch } from './outbound-fetch.ts';
 export type { Author } from './outbound-guard.ts';
 export { openPlatform, type Platform, type PlatformOptions } from './platform.ts';
+export { reachBucket, reachRedis, reachStore } from './reaching.ts';
 export { digestOf, FINGERPRINT_SETTING, fingerprintOf, keyFilesOf, newSecret, wrongKey } from './secrets.ts';
 export { readSetting, writeSettings } from './server-settings.ts';
 export { type RateLimit, spend } from './shared-state/rate-limit.ts';
 export type { Bus } from './shared-state/shared-state.ts';
 export type { Channel, Connection, Session } from './socket/channel.ts';
 export { serveSockets } from './socket/sockets.ts';
-export { areBlobsInS3, copyBlobsToS3, noteBlobsAreInS3 } from './storage.ts';
+export { areBlobsInS3, moveBlobsToS3 } from './storage.ts';
 export { type Migration, ownedBy, primary, replaceTable, required } from './store/migrations.ts';
 export { moveOf, noteMove, refuseWrongCopy } from './store/moves.ts';
 export {

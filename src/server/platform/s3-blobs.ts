@@ -6,6 +6,7 @@ import {
   GetObjectCommand,
   HeadBucketCommand,
   NoSuchKey,
+  PutObjectCommand,
   S3Client,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
@@ -18,10 +19,15 @@ import { Outage } from './failures.ts';
 /** S3 takes 10,000 parts, so this allows a blob of 160 GiB. */
 const PART_BYTES = 16 * 1024 ** 2;
 
+const MARKS = 'installations';
+
 export interface Bucket {
   put(key: string, path: string): Promise<void>;
   get(key: string): Promise<Readable>;
   remove(key: string): Promise<void>;
+  /** Leaves a small object, by which the bucket is known again. */
+  mark(id: string): Promise<void>;
+  hasMark(id: string): Promise<boolean>;
 }
 
 export async function openBucket(config: Config): Promise<Bucket> {
@@ -59,6 +65,14 @@ export async function openBucket(config: Config): Promise<Bucket> {
         .catch(asOutage);
       return Body as Readable;
     },
+    async mark(id): Promise<void> {
+      await client.send(new PutObjectCommand({ Bucket, Key: `${MARKS}/${id}`, Body: id })).catch(asOutage);
+    },
+    hasMark: (id) =>
+      client.send(new GetObjectCommand({ Bucket, Key: `${MARKS}/${id}` })).then(
+        ({ Body }) => Boolean((Body as Readable).resume()),
+        (cause: unknown) => (cause instanceof NoSuchKey ? false : asOutage(cause)),
+      ),
     async remove(key): Promise<void> {
       await client.send(new DeleteObjectCommand({ Bucket, Key: checkedKey(key) })).catch(asOutage);
     },

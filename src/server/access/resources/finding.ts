@@ -25,6 +25,8 @@ export interface Finding {
   cursor: string | undefined;
 }
 
+/** With more matches than this, going through the resources in order soon fills a page. */
+const FEW = 1000;
 const GROWTH = 4;
 const MAX_BATCH = 5000;
 /** A viewer whose page is not full after this many batches sees little, and it is quicker to start from that. */
@@ -72,4 +74,11 @@ function withinReach({ userId }: Viewer): Ids {
   return sql`with own as (${underEntries} union all select id from resources where owner_id = ${userId})
     select id from own
     union all select follower.id from own cross join resources follower where follower.follows_id = own.id`;
+}
+
+/** Gives the selection back if it is small enough to start from. */
+export async function ifFew(db: Db, ids: Ids): Promise<Ids | undefined> {
+  const { rows } = await sql<{ count: number }>`
+    select count(*) as count from (${ids} limit ${sql.lit(FEW)}) found`.execute(db);
+  return (rows[0]?.count ?? 0) < FEW ? ids : undefined;
 }

@@ -16,7 +16,7 @@ import {
 import { nameKey } from '../name-key.ts';
 import { actionsOf, heldBy, permits, type Viewer, withEntriesFor } from '../rule.ts';
 import { fewHolding, NAME_INDEX, wordsOf } from '../words.ts';
-import { findPermitted, type ResourceRow } from './finding.ts';
+import { findPermitted, ifFew, type ResourceRow } from './finding.ts';
 
 export type ResourceQuery = SelectQueryBuilder<Tables, 'resources' | 'users', ResourceRow>;
 
@@ -89,7 +89,9 @@ export async function listResources(
   ];
   if (name !== undefined)
     filters.push(sql`resources.tier in (0, 1, 2) and resources.name_key = ${nameKey(name)}`);
-  const among = parentId ? undefined : await fewHolding(store, [NAME_INDEX], words);
+  const among = parentId
+    ? undefined
+    : ((await fewHolding(store, [NAME_INDEX], words)) ?? (await fewOfTypes(store.db, viewer, filter.types)));
   const [order, action] = [ORDER_OF[view], view === 'trash' ? 'delete' : 'view'] as const;
   const rows = await findPermitted(
     store.db,
@@ -98,6 +100,15 @@ export async function listResources(
   );
   const page = pageOf(rows, order, limit);
   return { ...page, items: page.items.map(resourceOf) };
+}
+
+/** One type has an index in each order. Several have none. */
+async function fewOfTypes(db: Db, { orgId }: Viewer, types: ResourceType[] = []): ReturnType<typeof ifFew> {
+  if (types.length < 2) return undefined;
+  return ifFew(
+    db,
+    sql`select id from resources where org_id = ${orgId} and type in (${sql.join([...new Set(types)])})`,
+  );
 }
 
 export function filtersOf(

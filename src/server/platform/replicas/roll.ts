@@ -58,6 +58,12 @@ export async function joinRoll(parts: Parts, profile: Profile): Promise<() => Pr
     }),
   );
 
+  const others = (await liveServers(store.db)).map((row): Profile => JSON.parse(row.profile));
+  if (others.some(({ directoryId }) => directoryId !== profile.directoryId))
+    log.warn(
+      'another server has another data directory, so workspaces, homes and runs work only where they were made',
+    );
+
   let beating: Promise<unknown> | undefined;
   const timer = setInterval(() => {
     beating ??= Promise.allSettled([mark()])

@@ -48,8 +48,7 @@ async function keepTrying(parts: Parts, first: RunRecord, signal: AbortSignal): 
     } catch (error) {
       const step = await provisioner.progress.end();
       signal.throwIfAborted();
-      await throwIfRuntimeIsAway(parts, run);
-      throwIfPassing(parts, error);
+      await throwIfHeldUp(parts, run, error);
       const isAlive = await isRunning(parts, run.id);
       if (step === 'setup' && !isAlive) return { event: { type: 'lost' }, also: NO_CHECKOUT };
       const isReplyLost = isAlive && hasCode(error, 'unavailable') && tries < MOST_TRIES;
@@ -68,9 +67,10 @@ async function keepTrying(parts: Parts, first: RunRecord, signal: AbortSignal): 
 }
 
 /** The driver then comes back for as long as that lasts, and the run says what it is waiting for. */
-async function throwIfRuntimeIsAway(parts: Parts, { id }: RunRecord): Promise<void> {
+async function throwIfHeldUp(parts: Parts, { id }: RunRecord, failure: unknown): Promise<void> {
   try {
     await parts.runtime.check();
+    throwIfPassing(parts, failure);
   } catch (error) {
     const waiting = { launch_detail: `${messageOf(error)} Trying again.` };
     await parts.platform.store.transact(async (tx) => {

@@ -113,7 +113,7 @@ function unconfigured(why: string): AetherError {
 function refusal(status: number, said: string): AetherError {
   const message = `Kubernetes refused: ${said.trim().replace(/\.$/, '')}.`;
   if (status === 404) return new AetherError('not_found', message);
-  if (status >= 500 || status === 429) return new Outage(message);
+  if (status >= 500 || status === 429 || said.includes('exceeded quota')) return new Outage(message);
   return new AetherError('conflict', message, {
     remedy: "Ask whoever runs the cluster to compare the namespace with Aether's deploy/kubernetes.",
   });

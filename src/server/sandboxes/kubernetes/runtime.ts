@@ -160,13 +160,10 @@ export class KubernetesRuntime extends LocalRuntime {
         const complaint = await this.complaint(id);
         throw complaint ? unfit(image, complaint) : notStarted(state.why || 'it ended without a word');
       }
-      if (state.is === 'running') {
-        const answer = await this.#reach(id);
-        if (typeof answer === 'string') why = answer;
-        else answer.destroy();
-        return typeof answer !== 'string';
-      }
-      const news = state.why || (Date.now() > slowAt && (await this.#latestEvent(pod))) || 'Starting the pod';
+      const answer = state.is === 'running' ? await this.#reach(id) : state.why;
+      if (typeof answer !== 'string') return Boolean(answer.destroy());
+      const isSlow = Date.now() > slowAt;
+      const news = (isSlow && (answer || (await this.#latestEvent(pod)))) || 'Starting the pod';
       if (news !== why) onProgress?.(news);
       why = news;
       return false;

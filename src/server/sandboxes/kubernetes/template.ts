@@ -1,7 +1,7 @@
 // What the operator decides about sandboxes' pods, in a PodTemplate: image, processor, placement and volume.
 import { isAbsolute, relative } from 'node:path';
 import type { V1Container, V1PodSpec, V1PodTemplate, V1VolumeMount } from '@kubernetes/client-node';
-import { AetherError } from '../../../common/errors.ts';
+import { Outage } from '../../platform/index.ts';
 import type { Cluster } from './cluster.ts';
 
 /** Of the pod template, and of the network policy that closes every sandbox off. */
@@ -21,9 +21,11 @@ export async function readTemplate(cluster: Cluster, dataDir: string): Promise<T
   const [found, policy] = await Promise.all([
     cluster.json<V1PodTemplate>(`GET podtemplates/${NAME}`),
     cluster.json(`GET networkpolicies/${NAME}`, { group: 'networking' }),
+    // There is no such pod. This throws only if the server may not reach any.
+    cluster.json(`GET pods/${NAME}/portforward`),
   ]);
-  const lacking = (what: string): AetherError =>
-    new AetherError('unavailable', `The namespace ${cluster.namespace} has no ${what} named ${NAME}.`, {
+  const lacking = (what: string): Outage =>
+    new Outage(`The namespace ${cluster.namespace} has no ${what} named ${NAME}.`, {
       remedy: "Apply Aether's deploy/kubernetes/sandboxes.yaml there.",
     });
   const { metadata, spec } = found?.template ?? {};
@@ -31,8 +33,9 @@ export async function readTemplate(cluster: Cluster, dataDir: string): Promise<T
   if (!spec || !container) throw lacking('pod template');
   if (!policy) throw lacking('network policy');
   const data = container.volumeMounts?.find(({ mountPath }) => isInside(mountPath, dataDir));
-  if (!data) {
-    throw new AetherError('unavailable', `The pod template ${NAME} mounts no volume that holds ${dataDir}.`, {
+  const volume = spec.volumes?.find(({ name }) => name === data?.name);
+  if (!data || volume?.emptyDir) {
+    throw new Outage(`The pod template ${NAME} mounts no shared volume that holds ${dataDir}.`, {
       remedy: 'Mount the shared volume in it at the path where the servers have it.',
     });
   }
