@@ -6,6 +6,7 @@ import { pathAt } from '../common/files/paths.ts';
 import { callEndpoint } from '../common/operations/client.ts';
 import type { Connector } from '../common/operations/connectors.ts';
 import { endpointOf, type Operation } from '../common/operations/contract.ts';
+import { IN_PLAIN_WORDS } from '../common/operations/faults.ts';
 import type { Referent } from '../common/operations/fields.ts';
 import { operations } from '../common/operations/index.ts';
 import { coreOf, fieldFromText } from '../common/operations/text-fields.ts';
@@ -103,8 +104,9 @@ async function run(
   for (const [field, value] of given) {
     if (value === undefined) continue;
     input[field.key] = typeof value === 'string' ? fieldFromText(field.schema, value) : value;
-    const fault = !field.referent && field.schema.safeParse(input[field.key]).error?.issues[0];
-    if (fault) command.error(`error: ${field.word}: ${fault.message}`);
+    const fault =
+      !field.referent && field.schema.safeParse(input[field.key], IN_PLAIN_WORDS).error?.issues[0];
+    if (fault) command.error(`error: ${[field.word, ...fault.path].join('.')}: ${fault.message}`);
   }
 
   const addsConnector = operation === operations.connectors.create;

@@ -10,6 +10,7 @@ import { addDocumentFileCommands } from './commands/document-files.ts';
 import { addEnvironmentCommands } from './commands/environment.ts';
 import { addFileCommands } from './commands/files.ts';
 import { addGitHubCommands } from './commands/github.ts';
+import { addLibraryCommands } from './commands/library.ts';
 import { addLoginCommands } from './commands/login.ts';
 import { addMaintenanceCommands } from './commands/maintenance.ts';
 import { addMcpCommand } from './commands/mcp.ts';
@@ -47,6 +48,7 @@ export async function createProgram(words: string[]): Promise<Command> {
   addSharingCommands(program);
   addQueryCommands(program);
   addAskCommand(program);
+  addLibraryCommands(program);
   addNotebookCommands(program);
   addDashboardCommands(program);
   addBlockCommands(program);

@@ -33,6 +33,20 @@ describe('derived commands', () => {
     expect(readFileSync('docs/cli.md', 'utf8')).toContain(`\`${noun}\``);
   });
 
+  test('list notebooks, and name the part of a JSON option that is at fault', async () => {
+    await admin.api.notebooks.create({
+      name: 'Listed',
+      cells: [{ name: 'totals', source: 'select 1 as n' }],
+    });
+    expect((await asAdmin('notebooks', 'list')).stdout).toContain('Listed');
+    expect((await asAdmin('documents', 'list')).stdout).not.toContain('Listed');
+    const chart = (settings: object) =>
+      asAdmin('cells', 'update', 'Listed', 'totals', '--view', 'chart', '--chart', JSON.stringify(settings));
+    expect((await chart({ type: 'bar', y: 'n' })).stderr).toContain('chart.y: must be a list');
+    expect(await chart({ type: 'bar', x: 'n', y: [{ fn: 'sum', column: 'n' }] })).toMatchObject({ code: 0 });
+    expect((await asAdmin('audit', 'set-retention', '10')).stderr).toContain('days: must be at least 30');
+  });
+
   test('take names for ids, and print the answer with --json', async () => {
     const outer = JSON.parse((await asAdmin('folders', 'create', 'Reports', '--json')).stdout);
     const inner = JSON.parse(

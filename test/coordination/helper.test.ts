@@ -95,7 +95,7 @@ describeWith(['bubblewrap'], 'the helper command', () => {
     const script = `aether-mission send ${theirs.id} hello; aether-mission send ${mine.id} "$(printf %20000s | tr ' ' x)"
       coproc aether-mission mcp; exec 3>&\${COPROC[1]} 4<&\${COPROC[0]}; echo ${hello} >&3; read -r _ <&4; ${flood}`;
     const log = await logsOf(admin, await ended(admin, await launchScript(admin, id, script)));
-    expect(log).toMatch(/nobody called.*text: Too big.*inbox of Do the work is full/s);
+    expect(log).toMatch(/nobody called.*text: must have at most.*inbox of Do the work is full/s);
     expect((await admin.api.mail.list({ id: mine.id, limit: 500 })).items).toHaveLength(100);
   });
 

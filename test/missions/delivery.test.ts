@@ -65,6 +65,7 @@ describeOnEachStore(
         'c\nb\na',
       );
       expect((await api.runs.get({ id: done[1].run.id })).state).toBe('merged');
+      expect((await api.inbox.list({})).items).toEqual([]);
     });
   },
   ['bubblewrap'],

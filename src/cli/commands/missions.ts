@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { tasksInFile } from '../../common/missions/graph-file.ts';
 import type { Api } from '../../common/operations/client.ts';
-import type { Mission } from '../../common/operations/missions.ts';
+import type { Mission, MissionNeed } from '../../common/operations/missions.ts';
 import { connect } from '../connection.ts';
 import { bytesOf } from '../input.ts';
 import { resolveId } from '../names.ts';
@@ -29,6 +29,13 @@ interface Target {
 }
 
 const FAILURES = ['failure', 'integrator', 'verification'];
+const NEXT_COMMANDS: Partial<Record<MissionNeed['kind'], string>> = {
+  approval: 'missions approve',
+  review: 'tasks accept',
+  failure: 'tasks retry',
+  integrator: 'missions replace-integrator',
+  delivery: 'missions deliver',
+};
 const OUTPUT_LINES = 20;
 
 export function addMissionCommands(program: Command): void {
@@ -41,7 +48,7 @@ export function addMissionCommands(program: Command): void {
     .option('--agent <name>', 'name or id')
     .option(
       '--graph <file>',
-      'JSON: {"tasks": [{"id", "title", "goal", "acceptance", "dependsOn"}]}; - for the standard input',
+      'JSON: {"tasks": [{"id", "title", "goal", "acceptance": [], "dependsOn": []}]}; - for the standard input',
     )
     .option('--objective <text>', 'in place of a graph')
     .option('--verify <command>', 'the shell command that the combined work must pass')
@@ -127,7 +134,11 @@ async function wait({ api, id, command }: Target): Promise<void> {
   if (state === 'unverified' && candidate)
     for (const line of candidate.verification.output.trimEnd().split('\n').slice(-OUTPUT_LINES))
       say(printable(line));
-  for (const { message, runId } of needs) say(printable(runId ? `${message} (run ${runId})` : message));
+  for (const { kind, message, runId, taskId } of needs) {
+    say(printable(runId ? `${message} (run ${runId})` : message));
+    const next = NEXT_COMMANDS[kind];
+    if (next) say(`Next: aether ${next} ${id}${taskId ? ` ${taskId}` : ''}`);
+  }
   if (wantsJson(command)) printAnswer(command, mission);
   else print(state);
   process.exitCode = exitCodeOf(mission);

@@ -93,9 +93,11 @@ async function init({ org, email, name, data }: InitOptions, command: Command): 
 
 async function printRecoveryLink(email: string, options: ConfigOptions, command: Command): Promise<void> {
   const { loadConfig, recover } = await import('../../server/index.ts');
-  const link = await recover({ config: loadConfig(process.env, options), distDir }, email);
+  const config = loadConfig(process.env, options);
+  const link = await recover({ config, distDir }, email);
   print(wantsJson(command) ? JSON.stringify({ link }) : link);
   say('Open it within an hour. It works once.');
+  if (!config.publicUrl) say('If the server is at another address, put that at the start of the link.');
 }
 
 async function doctor(options: ConfigOptions, command: Command): Promise<void> {

@@ -31,7 +31,7 @@ export async function publishedOf({ platform }: Parts, id: string): Promise<Publ
   const published = await readPublished(platform.store.db, id);
   if (published) return published;
   throw new AetherError('conflict', 'This dashboard has not been published yet.', {
-    remedy: 'Publish it, or ask for its draft.',
+    remedy: 'Publish it, or ask for its draft with `draft`.',
   });
 }
 

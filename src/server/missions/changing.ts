@@ -7,7 +7,7 @@ import {
   type MissionState,
   stateAfter,
 } from '../../common/missions/states.ts';
-import { notify } from '../inbox/index.ts';
+import { notify, withdraw } from '../inbox/index.ts';
 import type { Tables, Tx } from '../platform/index.ts';
 import { needsOf } from './needs.ts';
 import type { Parts } from './parts.ts';
@@ -65,6 +65,7 @@ export async function conclude({ platform, resources }: Parts, tx: Tx, before: W
     kind === 'manual' || (kind === 'approval' && before.mission.state !== 'planning');
   const news = needs.find(({ kind, message }) => !known.has(message) && !isOwnDoing(kind));
   const userId = after.version?.approved_by ?? after.mission.owner_id;
+  if (needs.length === 0 && before.mission.needs_person) await withdraw(tx, id, ['mission_needs_you']);
   if (news)
     await notify(
       tx,

@@ -43,7 +43,7 @@ export function refuseOpenQuestions({ openQuestions }: Plan): void {
     'conflict',
     `The document has ${openQuestions === 1 ? 'an open question' : `${openQuestions} open questions`}.`,
     {
-      remedy: 'The team must answer or withdraw them first.',
+      remedy: 'The team must answer or withdraw them first, in the document or with `aether questions`.',
     },
   );
 }

@@ -193,8 +193,8 @@ function withTablesNamed(error: unknown, { tables, results, keepsTemporaryTables
   if (!hasCode(error, 'query_failed') || !error.details?.missingTable) return error;
   const names = Object.keys({ ...tables, ...results }).slice(0, MAX_SUGGESTED_TABLES);
   const otherwise = keepsTemporaryTables
-    ? 'Add a file, name a cell, or choose a connector. A table that another cell makes lasts only if it is temporary.'
-    : 'Add a file as a table, or choose a connector.';
+    ? 'Add a file, link a table from the Library (`aether tables link`), name a cell, or choose a connector. A table that another cell makes lasts only if it is temporary.'
+    : 'Say which uploaded table it is (`--table`), add a file as a table, or choose a connector.';
   const remedy = names.length > 0 ? `The tables here are: ${names.join(', ')}.` : otherwise;
   return AetherError.fromBody({ ...error.toJSON(), remedy });
 }

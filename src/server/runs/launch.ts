@@ -129,7 +129,7 @@ export function commandOf(agent: Agent, mode: RunMode): string[] {
   const command = agent[mode];
   if (command) return command;
   throw new AetherError('invalid_input', `The agent ${agent.name} has no ${mode} command.`, {
-    remedy: `Launch it in another mode, or give it a command for this one.`,
+    remedy: 'Give it one, or choose another agent or mode. Missions and schedules run their agents headless.',
   });
 }
 

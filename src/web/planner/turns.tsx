@@ -59,8 +59,15 @@ function Turn({ resource, turn }: { resource: Resource; turn: PlannerTurn }): Re
   );
 }
 
-/** Tells someone who writes to the Planner, and may not, that it will not answer. */
+/** Tells someone who writes to the Planner if it will not answer. */
 export function PlannerHint({ resource, text }: { resource: Resource; text: string }): ReactNode {
-  if (!useAssistantsAvailable() || resource.actions.includes('edit') || !addressesPlanner(text)) return null;
-  return <p className={styles.hint}>The Planner answers only those who may edit this document.</p>;
+  const hasModel = useAssistantsAvailable();
+  if (!addressesPlanner(text) || (hasModel && resource.actions.includes('edit'))) return null;
+  return (
+    <p className={styles.hint}>
+      {hasModel
+        ? 'The Planner answers only those who may edit this document.'
+        : 'The Planner cannot answer, since the org has no model. An admin adds one in Settings.'}
+    </p>
+  );
 }

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { AetherError } from '../../../common/errors.ts';
+import { IN_PLAIN_WORDS } from '../../../common/operations/faults.ts';
 
 interface Fault {
   field: string;
@@ -10,10 +11,7 @@ const MAX_FAULTS_NAMED = 5;
 
 /** Parses input at the edge. The error names each field that is at fault. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(input, {
-    error: (issue) =>
-      issue.code === 'invalid_type' && issue.input === undefined ? 'is required' : undefined,
-  });
+  const parsed = schema.safeParse(input, IN_PLAIN_WORDS);
   if (!parsed.success) {
     throw invalid(parsed.error.issues.map(({ path, message }) => ({ field: path.join('.'), message })));
   }

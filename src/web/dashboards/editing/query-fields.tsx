@@ -69,8 +69,20 @@ export function QueryFields({ query, variables, onChange, onRun }: QueryFieldsPr
         const choose = (id: string): void => change({ tables: { ...query.tables, [name]: id } });
         return (
           namesakes.length > 1 && (
-            <Field key={name} label={`Which table is ${name}?`}>
-              <Select value={query.tables[name] ?? ''} onChange={({ target }) => choose(target.value)}>
+            <Field
+              key={name}
+              label={`Which table is ${name}?`}
+              error={
+                query.tables[name]
+                  ? undefined
+                  : `${namesakes.length} uploaded tables have this name, so the query cannot run until you choose.`
+              }
+            >
+              <Select
+                required
+                value={query.tables[name] ?? ''}
+                onChange={({ target }) => choose(target.value)}
+              >
                 <option value="" disabled>
                   Choose…
                 </option>
