@@ -1,9 +1,14 @@
+import { rmSync } from 'node:fs';
 import { sql } from 'kysely';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { migrations } from '../../src/server/modules.ts';
+import { loadConfig } from '../../src/server/platform/config.ts';
 import { afterCommit, isDuplicate } from '../../src/server/platform/index.ts';
 import { migrate } from '../../src/server/platform/store/migrations.ts';
+import { openStore } from '../../src/server/platform/store/opening.ts';
 import { platformMigrations } from '../../src/server/platform/store/schema.ts';
+import { createDatabase } from '../support/postgres.ts';
+import { scratchDir } from '../support/processes.ts';
 import { type InProcessServer, startTestServer } from '../support/servers.ts';
 import { describeOnEachStore } from '../support/suites.ts';
 
@@ -95,7 +100,14 @@ describeOnEachStore('the store', (kind) => {
   });
 
   test('migrations apply all or none, and data from a newer release is refused', async () => {
-    const { store } = server.platform;
+    // A store of its own, since none is migrated under a running server.
+    const dataDir = scratchDir('data');
+    const env = {
+      AETHER_DATA_DIR: dataDir,
+      AETHER_DATABASE_URL: kind === 'postgres' ? await createDatabase() : '',
+    };
+    const store = await openStore(loadConfig(env), migrations, server.platform.log, 0);
+    onTestFinished(() => store.close().then(() => rmSync(dataDir, { recursive: true })));
     const known = [...platformMigrations, ...migrations];
     const good = {
       name: 'test/1',
