@@ -183,7 +183,8 @@ export function useViewOf(result: ChartedResult | undefined): [View, (view: View
 export function Failure({ error }: { error: unknown }): ReactElement {
   const { message, remedy } = explain(error);
   return (
-    <div role="alert" className={styles.failure}>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
+    <div role="alert" tabIndex={0} className={styles.failure}>
       <CircleAlert />
       <div>
         <p>{message}</p>
