@@ -36,6 +36,12 @@ test('an admin invites someone, promotes them and removes them', async ({ admin,
   await page.getByRole('button', { name: 'Remove', exact: true }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await expect(rowOf(page, 'Invited Guest')).toBeHidden();
+
+  await page.goto('/settings/audit');
+  await page.getByLabel('Member').selectOption('Invited Guest');
+  const entries = page.getByRole('list', { name: 'Audit' }).getByRole('listitem');
+  await expect(entries.filter({ hasNotText: 'Invited Guest' })).toHaveCount(0);
+  await expect(entries.first()).toContainText('Invited Guest');
 });
 
 test('a group is made, filled and deleted', async ({ admin: { page, api }, member }) => {

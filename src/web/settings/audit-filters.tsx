@@ -1,6 +1,7 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import type { AuditFilter } from '../../common/operations/audit.ts';
+import type { Person } from '../../common/operations/fields.ts';
 import { api, useApi } from '../api/index.ts';
 import { Field, Input, SearchInput, Select } from '../ui/index.ts';
 import styles from './settings.module.css';
@@ -26,8 +27,13 @@ function midnight(day = '', daysLater = 0): string | undefined {
   return moment.toJSON()?.match(/^\d.*/)?.[0];
 }
 
+interface Filtering {
+  choices: Choices;
+  choose(name: keyof Choices, value: string): void;
+}
+
 /** The choices are kept in the address, so that a view can be reloaded or sent to another admin. */
-export function useAuditFilter(): { filter: AuditFilter; controls: ReactElement } {
+export function useAuditFilter(): Filtering & { filter: AuditFilter } {
   const navigate = useNavigate();
   const address: Record<string, unknown> = useSearch({ strict: false });
   const [choices, setChoices] = useState<Choices>(() =>
@@ -49,18 +55,19 @@ export function useAuditFilter(): { filter: AuditFilter; controls: ReactElement 
       since: midnight(from),
       before: midnight(to, 1),
     },
-    controls: <Controls choices={choices} choose={choose} />,
+    choices,
+    choose,
   };
 }
 
-function Controls({
-  choices,
-  choose,
-}: {
-  choices: Choices;
-  choose(name: keyof Choices, value: string): void;
-}): ReactElement {
+/** Someone who has left the org can be chosen once they are among the `actors` of the entries that show. */
+export function AuditFilters({ choices, choose, actors }: Filtering & { actors: Person[] }): ReactElement {
   const members = useApi(api.members.list, {}).data?.items ?? [];
+  const others = new Map(actors.map(({ id, name }) => [id, name]));
+  for (const { id } of members) others.delete(id);
+  const { member: chosen } = choices;
+  if (chosen && !others.has(chosen) && !members.some(({ id }) => id === chosen))
+    others.set(chosen, 'Someone who has left');
   const bound = (
     name: keyof Choices,
   ): { value: string; onChange(event: { target: { value: string } }): void } => ({
@@ -78,6 +85,15 @@ function Controls({
               {name}
             </option>
           ))}
+          {members.length > 0 && others.size > 0 && (
+            <optgroup label="Not members now">
+              {[...others].map(([id, name]) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </optgroup>
+          )}
         </Select>
       </Field>
       <Field label="Show">

@@ -19,7 +19,7 @@ import {
   Select,
   useDebounced,
 } from '../ui/index.ts';
-import { useAuditFilter } from './audit-filters.tsx';
+import { AuditFilters, useAuditFilter } from './audit-filters.tsx';
 import { describeDetails, describeOperation, foldRepeats } from './audit-text.ts';
 import styles from './settings.module.css';
 
@@ -43,7 +43,7 @@ function Entry({ entry, times }: { entry: AuditEntry; times: number }): ReactEle
 }
 
 export function Audit(): ReactElement {
-  const { filter, controls } = useAuditFilter();
+  const { filter, ...filtering } = useAuditFilter();
   const search = useDebounced(filter.search, 250);
   const audit = usePagedApi(api.audit.list, { ...filter, search }, { keepPrevious: true });
   const exporting = (
@@ -65,7 +65,7 @@ export function Audit(): ReactElement {
         </>
       }
     >
-      {controls}
+      <AuditFilters {...filtering} actors={audit.data?.flatMap(({ actor }) => actor ?? []) ?? []} />
       <Loaded query={audit}>
         {(rows) =>
           rows.length === 0 ? (
