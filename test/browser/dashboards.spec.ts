@@ -344,3 +344,28 @@ test('two editors who change one widget both keep their work', async ({ admin, m
   await page.getByRole('dialog').getByRole('button', { name: 'Discard' }).click();
   await expect.poll(sources).toEqual(['select 1']);
 });
+
+test('a widget is added only once it is clear which of two tables it reads', async ({ admin }) => {
+  const { page, api } = admin;
+  for (const [name, body] of [
+    ['January', 'total\n1\n'],
+    ['February', 'total\n22\n33\n'],
+  ]) {
+    const notebook = await api.notebooks.create({ name });
+    await api.tables.upload({ name: 'sales.csv', parentId: notebook.id }, { body });
+  }
+  await page.goto(`/dashboards/${(await api.dashboards.create({ name: 'Sales' })).id}`);
+  await page.getByRole('button', { name: 'Add', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Table', exact: true }).click();
+  const editor = page.getByRole('dialog', { name: 'Add a widget' });
+  await editor.getByLabel('Title').fill('Totals');
+  await editor.getByRole('textbox', { name: 'SQL' }).fill('select total from sales');
+  const choice = editor.getByLabel('Which table is sales?');
+  const february = choice.getByRole('option', { name: /^sales.csv in February · 2 rows/ });
+  const add = editor.getByRole('button', { name: 'Add', exact: true });
+  await expect(february).toBeAttached();
+  await expect(add).toBeDisabled();
+  await choice.selectOption(await february.getAttribute('value'));
+  await add.click();
+  await expect(gridRow(widgetOf(page, 'Totals'), 1)).toHaveText(['22']);
+});

@@ -7,7 +7,8 @@ import { ErrorCallout, Field, Muted, SegmentedControl, Switch, Textarea } from '
 import { ChoiceInput } from '../variables/choice-input.tsx';
 import { useDashboard } from './draft.ts';
 import styles from './editor.module.css';
-import { type Query, QueryFields } from './query-fields.tsx';
+import type { Query } from './named-tables.ts';
+import { QueryFields } from './query-fields.tsx';
 import { RunButton } from './run-button.tsx';
 import { usePreview } from './use-preview.ts';
 

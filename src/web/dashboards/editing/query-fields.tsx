@@ -1,16 +1,15 @@
 import { lazy, type ReactElement, Suspense, useEffect, useEffectEvent } from 'react';
 import type { Variable } from '../../../common/dashboards/definition.ts';
 import type { Table } from '../../../common/operations/tables.ts';
-import { tableNamesIn } from '../../../common/sql/names.ts';
 import { api, useApi } from '../../api/index.ts';
+import { countOf } from '../../queries/index.ts';
 import { Field, Select } from '../../ui/index.ts';
 import styles from './editor.module.css';
+import { type Query, type SharedName, sharedNamesIn, tablesFor, useUploadedTables } from './named-tables.ts';
 
 const SqlEditor = lazy(async () => ({
   default: (await import('../../notebooks/editor/sql-editor.tsx')).SqlEditor,
 }));
-
-export type Query = NonNullable<Variable['optionsFrom']>;
 
 interface QueryFieldsProps {
   query: Query;
@@ -23,7 +22,7 @@ interface QueryFieldsProps {
 export function QueryFields({ query, variables, onChange, onRun }: QueryFieldsProps): ReactElement {
   const { sql, connectorId } = query;
   const connectors = useApi(api.connectors.list, { limit: 500 }).data?.items;
-  const files = useApi(api.tables.list, { limit: 500 }, { enabled: !connectorId }).data?.items ?? [];
+  const files = useUploadedTables(query);
   const connector = connectors?.find(({ id }) => id === connectorId);
   const change = (changes: Partial<Query>): void => {
     const next = { ...query, ...changes };
@@ -33,7 +32,6 @@ export function QueryFields({ query, variables, onChange, onRun }: QueryFieldsPr
   const catchUp = useEffectEvent(() => sql && Object.keys(query.tables).length === 0 && change({}));
   const hasFiles = !connectorId && files.length > 0;
   useEffect(() => void (hasFiles && catchUp()), [hasFiles]);
-  const named = connectorId ? [] : [...tableNamesIn(sql, 'duckdb')];
   return (
     <>
       <Field label="Connector">
@@ -64,49 +62,42 @@ export function QueryFields({ query, variables, onChange, onRun }: QueryFieldsPr
           onRun={onRun}
         />
       </Suspense>
-      {named.map((name) => {
-        const namesakes = files.filter(({ sqlName }) => sqlName === name);
-        const choose = (id: string): void => change({ tables: { ...query.tables, [name]: id } });
-        return (
-          namesakes.length > 1 && (
-            <Field
-              key={name}
-              label={`Which table is ${name}?`}
-              error={
-                query.tables[name]
-                  ? undefined
-                  : `${namesakes.length} uploaded tables have this name, so the query cannot run until you choose.`
-              }
-            >
-              <Select
-                required
-                value={query.tables[name] ?? ''}
-                onChange={({ target }) => choose(target.value)}
-              >
-                <option value="" disabled>
-                  Choose…
-                </option>
-                {namesakes.map(({ id, fileName, owner, createdAt }) => (
-                  <option key={id} value={id}>
-                    {fileName} · {owner.name} · {new Date(createdAt).toLocaleString()}
-                  </option>
-                ))}
-              </Select>
-            </Field>
-          )
-        );
-      })}
+      {sharedNamesIn(query, files).map((shared) => (
+        <TableChoice
+          key={shared.name}
+          {...shared}
+          onChoose={(id) => change({ tables: { ...query.tables, [shared.name]: id } })}
+        />
+      ))}
     </>
   );
 }
 
-/** Those already chosen, and each other that the SQL names, unless two have its name. */
-function tablesFor({ sql, tables }: Query, files: Table[]): Query['tables'] {
-  const names = tableNamesIn(sql, 'duckdb');
-  const found = [...names].flatMap((name): [string, string][] => {
-    const [file, namesake] = files.filter(({ sqlName }) => sqlName === name);
-    return file && !namesake ? [[name, file.id]] : [];
-  });
-  const chosen = Object.entries(tables).filter(([name]) => names.has(name.toLowerCase()));
-  return Object.fromEntries([...found, ...chosen]);
+function TableChoice(props: SharedName & { onChoose(id: string): void }): ReactElement {
+  const { name, tables, chosenId, onChoose } = props;
+  const fault = `${tables.length} uploaded tables have this name, so the query cannot run until you choose.`;
+  return (
+    <Field label={`Which table is ${name}?`} error={chosenId ? undefined : fault}>
+      <Select required value={chosenId ?? ''} onChange={({ target }) => onChoose(target.value)}>
+        <option value="" disabled>
+          Choose…
+        </option>
+        {tables.map((table) => (
+          <TableOption key={table.id} table={table} />
+        ))}
+      </Select>
+    </Field>
+  );
+}
+
+function TableOption({ table }: { table: Table }): ReactElement {
+  const { id, fileName, parentId, rowCount, owner, createdAt } = table;
+  const parent = useApi(api.resources.get, { id: parentId ?? '' }, { enabled: parentId !== null }).data;
+  const facts = [
+    parent ? `${fileName} in ${parent.name}` : fileName,
+    countOf(rowCount, 'row'),
+    owner.name,
+    new Date(createdAt).toLocaleString(),
+  ];
+  return <option value={id}>{facts.join(' · ')}</option>;
 }

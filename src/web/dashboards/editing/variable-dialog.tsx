@@ -21,6 +21,7 @@ import { Conflict } from './conflict.tsx';
 import { applied, changesTo, type Draft, revisionOf, useDashboard } from './draft.ts';
 import styles from './editor.module.css';
 import { useCarefulClose } from './leaving.ts';
+import { useIsAmbiguous } from './named-tables.ts';
 import { OptionFields } from './option-fields.tsx';
 
 interface VariableDialogProps {
@@ -93,8 +94,9 @@ export function VariableDialog({ id, values, name, start, onClose }: VariableDia
   const otherNames = draft.variables.flatMap((one) => (one.name === name || save.isPending ? [] : one.name));
   const fault = nameFault(variable.name, otherNames, 'variable');
   const { choices = [], optionsFrom } = variable;
+  const isAmbiguous = useIsAmbiguous(optionsFrom);
   const lacksOptions = optionsFrom
-    ? !optionsFrom.sql.trim()
+    ? !optionsFrom.sql.trim() || isAmbiguous
     : choices.length === 0 || Boolean(choicesFault(choices));
 
   return (

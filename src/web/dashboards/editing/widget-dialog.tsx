@@ -12,6 +12,7 @@ import { applied, BLANK_WIDGET, changesTo, contentOf, useDashboard } from './dra
 import styles from './editor.module.css';
 import { KINDS } from './kinds.ts';
 import { useCarefulClose } from './leaving.ts';
+import { useIsAmbiguous } from './named-tables.ts';
 
 interface WidgetDialogProps {
   id: string;
@@ -57,7 +58,8 @@ export function WidgetDialog({
   const current = draft.widgets.find((one) => one.id === widget?.id);
   const theirs = current && changesTo(original, contentOf(current));
   const isContested = widget && !save.isPending && (!theirs || Object.keys(theirs).length > 0);
-  const isWhole = content.kind === 'text' || Boolean(content.cellId || content.sql?.trim());
+  const isAmbiguous = useIsAmbiguous(content.sql ? { ...content, sql: content.sql } : null);
+  const isWhole = content.kind === 'text' || Boolean(content.cellId || (content.sql?.trim() && !isAmbiguous));
   const button = (label: string, asNew: boolean, variant?: 'primary'): ReactElement => (
     <Button variant={variant} disabled={!isWhole} loading={save.isPending} onClick={() => save.mutate(asNew)}>
       {label}
