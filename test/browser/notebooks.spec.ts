@@ -340,3 +340,25 @@ test('a CSV dropped on the Library becomes a notebook, and one that cannot be re
   await expect(page.getByRole('alert')).toContainText('Empty.csv was not added');
   await photograph(page, 'notebook-upload-failed');
 });
+
+test('files imported together share a notebook, where they can be joined', async ({ admin }) => {
+  const { page, api } = admin;
+  await page.goto('/library');
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(['id,artist\n1,7\n'], 'Albums.csv'));
+    transfer.items.add(new File(['id,name\n7,Queen\n'], 'Artists.csv'));
+    return transfer;
+  });
+  await page.getByRole('heading', { level: 2 }).last().dispatchEvent('drop', { dataTransfer });
+  await expect(page).toHaveTitle('Albums and 1 more · Aether');
+  await expect(cellOf(page, 2)).toContainText('Queen');
+  const [{ id }, ...others] = (await api.resources.list({ types: ['notebook'] })).items;
+  expect(others).toEqual([]);
+  const cell = await api.cells.add({
+    id,
+    source: 'select name from albums join artists on artist = artists.id',
+  });
+  const { items } = await api.notebooks.run({ id, cellIds: [cell.id] });
+  expect(items).toMatchObject([{ state: 'succeeded', result: { rowCount: 1 } }]);
+});

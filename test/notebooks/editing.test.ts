@@ -94,6 +94,16 @@ describeOnEachStore('editing a notebook', (store) => {
     expect(contents(await cellsIn(copy.id))).toEqual(contents(await cellsIn(id)));
   });
 
+  test.each(['\n', '\r\n', '\r'])('a .sql file is one cell, and no table: %j', async (end) => {
+    const source = "-- Größe\nselect '```';\n\nselect 2;";
+    const body = `\ufeff${source}\n`.replaceAll('\n', end);
+    expect(await admin.api.notebooks.import({ filename: 'Sizes.SQL' }, { body })).toMatchObject({
+      name: 'Sizes',
+      cells: [{ kind: 'sql', source }],
+    });
+    await expect(admin.api.tables.upload({ name: 'sizes.sql' }, { body })).rejects.toThrow(/SQL, not rows/);
+  });
+
   test.each([
     [Buffer.from('# Größe', 'latin1'), /not UTF-8/],
     ['\n', /empty/],

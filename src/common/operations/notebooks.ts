@@ -119,7 +119,7 @@ const notebooks = noun('notebooks', {
   },
   import: {
     route: 'POST /notebooks/import',
-    summary: 'Make a notebook from a Jupyter notebook or a Markdown file',
+    summary: 'Make a notebook from a Jupyter notebook, a Markdown file or a `.sql` file',
     upload: true,
     maxBodyBytes: 64 * 1024 ** 2,
     input: z.object({

@@ -22,3 +22,8 @@ export function fileTypeByName(fileName: string): FileType | undefined {
   if (/\.(jsonl|ndjson)$/i.test(fileName)) return 'jsonl';
   return /\.json$/i.test(fileName) ? 'json' : undefined;
 }
+
+/** It would pass for delimited text. */
+export function isSqlFile(fileName: string): boolean {
+  return /\.sql$/i.test(fileName);
+}

@@ -4,9 +4,11 @@ import { AetherError } from '../../common/errors.ts';
 import type { CellContent } from '../../common/notebooks/cell.ts';
 import { readContent } from '../../common/notebooks/content.ts';
 import { MAX_CELLS, MAX_SOURCE_LENGTH } from '../../common/notebooks/limits.ts';
+import { withPlainLineEnds } from '../../common/notebooks/model.ts';
 import { freeName } from '../../common/notebooks/names.ts';
 import { name as resourceName } from '../../common/operations/fields.ts';
 import { notebookOperations } from '../../common/operations/notebooks.ts';
+import { isSqlFile } from '../../common/results/file-types.ts';
 import { mayCreateIn } from '../access/index.ts';
 import { stageImages } from '../attachments/index.ts';
 import { type Handler, implement, may } from '../platform/index.ts';
@@ -30,7 +32,7 @@ export function fileHandlers(parts: NotebookParts): Handler[] {
         const { filename, folderId, connectorId } = call.input;
         const images = new Map<string, Buffer>();
         const file = await readFile(await buffer(call.upload), filename, images);
-        const stem = filename.replace(/(?<=.)\.(ipynb|md|markdown)$/i, '');
+        const stem = filename.replace(/(?<=.)\.(ipynb|md|markdown|sql)$/i, '');
         const name = call.input.name ?? resourceName.safeParse(file.name).data ?? stem;
         const cells = withFreeNames(file.cells).map((cell) => ({ connectorId, ...cell }));
         const { parameters, notes } = file;
@@ -69,9 +71,7 @@ export function fileHandlers(parts: NotebookParts): Handler[] {
 async function readFile(bytes: Buffer, filename: string, images: Map<string, Buffer>): Promise<Imported> {
   const text = decode(bytes);
   if (text.trim() === '') throw unreadable('The file is empty.');
-  const isJupyter =
-    /\.ipynb$/i.test(filename) || (!/\.(md|markdown)$/i.test(filename) && /^\s*\{/.test(text));
-  const file = isJupyter ? readIpynb(text) : (await markdown()).readMarkdown(text);
+  const file = await readText(text, filename);
   if (file.cells.length > MAX_CELLS) {
     throw new AetherError(
       'too_large',
@@ -87,6 +87,14 @@ async function readFile(bytes: Buffer, filename: string, images: Map<string, Buf
     );
   }
   return file;
+}
+
+async function readText(text: string, filename: string): Promise<Imported> {
+  if (isSqlFile(filename))
+    return { cells: [{ kind: 'sql', source: withPlainLineEnds(text).trimEnd() }], notes: [] };
+  const isJupyter =
+    /\.ipynb$/i.test(filename) || (!/\.(md|markdown)$/i.test(filename) && /^\s*\{/.test(text));
+  return isJupyter ? readIpynb(text) : (await markdown()).readMarkdown(text);
 }
 
 function decode(bytes: Buffer): string {

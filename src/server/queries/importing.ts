@@ -1,8 +1,9 @@
 import { createWriteStream } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
+import { AetherError } from '../../common/errors.ts';
 import type { DetectedSettings, FileNote, FileSettings } from '../../common/results/file-settings.ts';
-import { fileTypeByName } from '../../common/results/file-types.ts';
+import { fileTypeByName, isSqlFile } from '../../common/results/file-types.ts';
 import type { Caller } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
 import { type ResultRow, recordResult, withScratch } from './results.ts';
@@ -26,11 +27,16 @@ export interface Imported {
 }
 
 /** Reads a file into a result that is the caller's own. */
-export function importUpload(
+export async function importUpload(
   { platform, pool }: Parts,
   { caller, signal }: { caller: Caller; signal: AbortSignal },
   { bytes, settings, fileName = '', keepsOriginal }: Upload,
 ): Promise<Imported> {
+  if (isSqlFile(fileName) && !settings.fileType) {
+    throw new AetherError('unreadable_file', 'The file holds SQL, not rows.', {
+      remedy: 'To make a notebook of it, drop it on the Library, or use `aether notebooks import`.',
+    });
+  }
   return withScratch(platform, (path) =>
     withScratch(platform, async (toPath) => {
       // Opened first, so that a failed upload cannot create the file after it has been removed.

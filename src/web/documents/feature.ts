@@ -23,7 +23,7 @@ export const documents: Feature = {
     {
       label: 'Markdown',
       extensions: ['.md', '.markdown'],
-      importFile: (file, folderId, signal) =>
+      importFile: (file, { folderId, signal }) =>
         api.documents.import({ filename: file.name, folderId }, { body: file, signal }),
     },
   ],

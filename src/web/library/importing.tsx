@@ -10,11 +10,12 @@ interface Outcome {
   failed: { name: string; message: string; remedy?: string }[];
 }
 
+function takes({ extensions }: Importer, { name }: File): boolean {
+  return extensions.some((extension) => name.toLowerCase().endsWith(extension));
+}
+
 function importerFor(file: File, importers: Importer[]): Importer {
-  const name = file.name.toLowerCase();
-  const importer = importers.find(({ extensions }) =>
-    extensions.some((extension) => name.endsWith(extension)),
-  );
+  const importer = importers.find((each) => takes(each, file));
   if (importer) return importer;
   const known = importers.flatMap(({ extensions }) => extensions);
   throw new AetherError(
@@ -28,12 +29,22 @@ async function importAll(files: File[], folderId: string, importers: Importer[])
   const cancelling = new AbortController();
   const action = { label: 'Cancel', run: () => cancelling.abort() };
   const { made, failed }: Outcome = { made: [], failed: [] };
+  const latest = new Map<Importer, ResourceRef>();
   for (const [index, file] of files.entries()) {
     const description = files.length > 1 ? `${index + 1} of ${files.length}` : undefined;
     const dismiss = toast(`Importing ${file.name}`, { tone: 'progress', description, action });
     try {
-      const resource = await importerFor(file, importers).importFile(file, folderId, cancelling.signal);
-      if (resource) made.push(resource);
+      const importer = importerFor(file, importers);
+      const resource = await importer.importFile(file, {
+        folderId,
+        signal: cancelling.signal,
+        files: files.filter((each) => takes(importer, each)),
+        earlier: latest.get(importer),
+      });
+      if (resource) {
+        made.push(resource);
+        latest.set(importer, resource);
+      }
       void invalidate(api.resources.list);
     } catch (error) {
       if (cancelling.signal.aborted) break;
@@ -82,7 +93,8 @@ export function useImporting(folderId: string): Importing {
       return openDialog((close) => <Failures made={made} failed={failed} onClose={close} />);
     const [first] = made;
     if (!first) return;
-    if (files.length === 1 && location.href === startedAt) await navigate({ to: hrefOf(first) });
+    const isOne = made.length === files.length && made.every(({ id }) => id === first.id);
+    if (isOne && location.href === startedAt) await navigate({ to: hrefOf(first) });
     else toast(`Imported ${countFiles(made)}`);
   }
 

@@ -1,10 +1,10 @@
 import { LayoutTemplate, NotebookText } from 'lucide-react';
 import { TABLE_EXTENSIONS } from '../../common/results/file-types.ts';
 import { api } from '../api/index.ts';
-import type { Feature, ResourceRef } from '../shell/index.ts';
+import type { Batch, Feature, ResourceRef } from '../shell/index.ts';
 import { toast } from '../ui/index.ts';
 
-async function importJupyter(file: File, folderId: string, signal: AbortSignal): Promise<ResourceRef> {
+async function importNotebook(file: File, { folderId, signal }: Batch): Promise<ResourceRef> {
   const notebook = await api.notebooks.import({ filename: file.name, folderId }, { body: file, signal });
   for (const note of notebook.notes) toast(note);
   return notebook;
@@ -30,6 +30,6 @@ export const notebooks: Feature = {
       extensions: TABLE_EXTENSIONS,
       importFile: async (...given) => (await import('./data/import-table.ts')).importTable(...given),
     },
-    { label: 'Jupyter', extensions: ['.ipynb'], importFile: importJupyter },
+    { label: 'Notebook', extensions: ['.ipynb', '.sql'], importFile: importNotebook },
   ],
 };

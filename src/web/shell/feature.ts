@@ -13,7 +13,7 @@ export type ResourceRef = Pick<Resource, 'id' | 'type'>;
  *     importers: [{
  *       label: 'Markdown',
  *       extensions: ['.md'],
- *       importFile: (file, folderId, signal) =>
+ *       importFile: (file, { folderId, signal }) =>
  *         api.documents.import({ name: file.name, folderId }, { body: file, signal }),
  *     }],
  *     commands: [{ label: 'New run', icon: Play, run: (go) => go('/runs?new=true') }],
@@ -52,7 +52,16 @@ export interface Importer {
   /** In lower case, with the dot. */
   extensions: readonly string[];
   /** Gives nothing if the person gave up on the file. */
-  importFile(file: File, folderId: string, signal: AbortSignal): Promise<ResourceRef | undefined>;
+  importFile(file: File, batch: Batch): Promise<ResourceRef | undefined>;
+}
+
+/** The files of one drop that one importer takes. */
+export interface Batch {
+  folderId: string;
+  signal: AbortSignal;
+  files: File[];
+  /** What the importer made of the last of them. */
+  earlier: ResourceRef | undefined;
 }
 
 /** An entry of the Ctrl/Cmd-K palette. */

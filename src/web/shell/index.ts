@@ -17,6 +17,7 @@
  */
 export { useCreate } from './creating.ts';
 export {
+  type Batch,
   type Creator,
   type Feature,
   type FeatureRoute,

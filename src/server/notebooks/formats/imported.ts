@@ -15,7 +15,7 @@ export interface Imported {
 
 export function unreadable(message: string): AetherError {
   return new AetherError('unreadable_file', message, {
-    remedy: 'Import a Jupyter notebook (.ipynb, format 4) or a Markdown file.',
+    remedy: 'Import a Jupyter notebook (.ipynb, format 4), a Markdown file or a .sql file.',
   });
 }
 

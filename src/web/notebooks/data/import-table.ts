@@ -1,29 +1,31 @@
 import { api } from '../../api/index.ts';
 import { sendAsking } from '../../queries/index.ts';
-import type { ResourceRef } from '../../shell/index.ts';
+import type { Batch, ResourceRef } from '../../shell/index.ts';
 
-/** Makes a notebook that holds the file as a table, and shows its rows. */
-export async function importTable(
-  file: File,
-  folderId: string,
-  signal: AbortSignal,
-): Promise<ResourceRef | undefined> {
-  const notebook = await api.notebooks.create({ name: file.name.replace(/(?<=.)\.\w+$/, ''), folderId });
+/** Puts the file in a notebook as a table, and shows its rows. Files that come together share one, to be joined. */
+export async function importTable(file: File, batch: Batch): Promise<ResourceRef | undefined> {
+  const { folderId, signal, files, earlier } = batch;
+  const notebook = earlier ?? (await api.notebooks.create({ name: nameFor(file, files), folderId }));
   const { id } = notebook;
-  let isFilled = false;
+  let cellId: string | undefined;
   try {
     const table = await sendAsking(file, {}, (settings) =>
       api.tables.upload({ ...settings, name: file.name, parentId: id }, { body: file, signal }),
     );
     if (!table) return undefined;
-    await api.cells.add({ id, source: `select *\nfrom ${table.sqlName}` });
-    isFilled = true;
+    cellId = (await api.cells.add({ id, source: `select *\nfrom ${table.sqlName}` })).id;
   } finally {
-    if (!isFilled) {
+    if (!cellId && !earlier) {
       await api.resources.trash({ id });
       await api.resources.purge({ id });
     }
   }
-  await api.notebooks.run({ id, wait: false });
+  await api.notebooks.run({ id, cellIds: [cellId], wait: false });
   return notebook;
+}
+
+function nameFor(first: File, files: File[]): string {
+  const stem = first.name.replace(/(?<=.)\.\w+$/, '');
+  const later = files.length - 1 - files.indexOf(first);
+  return later > 0 ? `${stem} and ${later} more` : stem;
 }
