@@ -18,4 +18,8 @@ test('a terminal starts and reads a thread, and talks in the chat', async () => 
   );
   await run('chat', 'send', 'plan', 'Ready\u001b[2J');
   expect((await run('chat', 'show', 'plan')).stdout).toMatch(/^First Admin .*\n {2}Ready\ufffd\[2J\n$/);
+  expect(await run('chat', 'send', 'plan', '@planner go on')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('the org has no model'),
+  });
 });

@@ -2,7 +2,7 @@ import { Clock, Square, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { PlannerTurn } from '../../common/operations/planner.ts';
 import type { Resource } from '../../common/operations/resources.ts';
-import { addressesPlanner, PLANNER } from '../../common/planner/address.ts';
+import { addressesPlanner, PLANNER, whyUnanswered } from '../../common/planner/address.ts';
 import { api, useAction } from '../api/index.ts';
 import { useAssistantsAvailable } from '../assistant/index.ts';
 import { Avatar, Button, IconButton, Muted } from '../ui/index.ts';
@@ -62,12 +62,6 @@ function Turn({ resource, turn }: { resource: Resource; turn: PlannerTurn }): Re
 /** Tells someone who writes to the Planner if it will not answer. */
 export function PlannerHint({ resource, text }: { resource: Resource; text: string }): ReactNode {
   const hasModel = useAssistantsAvailable();
-  if (!addressesPlanner(text) || (hasModel && resource.actions.includes('edit'))) return null;
-  return (
-    <p className={styles.hint}>
-      {hasModel
-        ? 'The Planner answers only those who may edit this document.'
-        : 'The Planner cannot answer, since the org has no model. An admin adds one in Settings.'}
-    </p>
-  );
+  const why = whyUnanswered({ hasModel, mayEdit: resource.actions.includes('edit') });
+  return why && addressesPlanner(text) ? <p className={styles.hint}>{why}</p> : null;
 }
