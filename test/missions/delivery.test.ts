@@ -86,6 +86,10 @@ describeWith(['bubblewrap'], 'verification and delivery', () => {
       state: 'unverified',
       candidate: { verification: { exitCode: 3 } },
     });
+    const { runId } = (await api.missions.get({ id })).candidate.verification;
+    expect((await api.runs.get({ id: runId })).problem.message).toBe(
+      'The verification command exited with status 3.',
+    );
     await expect(api.missions.deliver({ id })).rejects.toThrow('has failed its verification');
     await api.tasks.retry({ id, taskId: 'a' });
     await mission.settled();

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { SCHEMA_VERSION } from '../../src/common/documents/format.ts';
 import { ended, HOLD, letGo } from '../runs/launching.ts';
+import { aether } from '../support/cli.ts';
 import { share } from '../support/people.ts';
 import { joinRoom } from '../support/rooms.ts';
 import { describeWith } from '../support/suites.ts';
@@ -139,6 +140,7 @@ describeWith(['bubblewrap'], "a mission's tasks", () => {
     const mission = await draft(world, { documentId, tasks });
     const { id } = mission;
     await expect(mission.approve()).rejects.toThrow('an open question');
+    expect((await aether(['missions', 'get', id], { as: world.admin })).stdout).toMatch(/questions +1 open/);
     const seen = await api.missions.get({ id });
     const { decision } = await api.questions.answer({
       id: documentId,

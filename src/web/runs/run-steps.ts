@@ -41,13 +41,14 @@ function launchSteps(run: Run): Step[] {
 }
 
 function agentStep(run: Run): Step {
-  const { state, ending, exitCode, paused } = run;
+  const { state, ending, exitCode, paused, role } = run;
+  const who = role === 'check' ? 'Command' : 'Agent';
   if (!hasStarted(run)) return { label: STEP_WORDS.starting.doing, status: 'waiting' };
-  if (exitCode === 0) return { label: 'Agent finished', status: 'done' };
-  if (exitCode !== null) return { label: `Agent exited with code ${exitCode}`, status: 'failed' };
-  if (paused) return { label: 'Agent paused', status: 'stopped' };
-  if (isLive(state) && !ending) return { label: 'Agent at work', status: 'working' };
-  return { label: 'Agent stopped', status: state === 'interrupted' ? 'stopped' : 'done' };
+  if (exitCode === 0) return { label: `${who} finished`, status: 'done' };
+  if (exitCode !== null) return { label: `${who} exited with code ${exitCode}`, status: 'failed' };
+  if (paused) return { label: `${who} paused`, status: 'stopped' };
+  if (isLive(state) && !ending) return { label: `${who} at work`, status: 'working' };
+  return { label: `${who} stopped`, status: state === 'interrupted' ? 'stopped' : 'done' };
 }
 
 function publishStep(run: Run): Step {
