@@ -9,7 +9,7 @@ import { endpointOf, type Operation } from '../common/operations/contract.ts';
 import { IN_PLAIN_WORDS } from '../common/operations/faults.ts';
 import type { Referent } from '../common/operations/fields.ts';
 import { operations } from '../common/operations/index.ts';
-import { coreOf, fieldFromText } from '../common/operations/text-fields.ts';
+import { coreOf, descriptionOf, fieldFromText } from '../common/operations/text-fields.ts';
 import { requireDatabase, warnIfUnreachable } from './commands/connectors.ts';
 import { connect, serverOf } from './connection.ts';
 import { uploadOf } from './input.ts';
@@ -162,10 +162,9 @@ function helpOf({ schema, referent }: Field): string {
   const core = coreOf(schema)._zod.def;
   const choices = core.type === 'array' ? coreOf(core.element)._zod.def : core;
   const fallback = schema.safeParse(undefined).data;
+  const description = descriptionOf(schema);
   return [
-    referent
-      ? `Name or id. ${schema.description?.replace(/^The \w+'s id$/, '') ?? ''}`.trim()
-      : schema.description,
+    referent ? `Name or id. ${description?.replace(/^The \w+'s id$/, '') ?? ''}`.trim() : description,
     choices.type === 'enum' && `(${Object.values(choices.entries).join(', ')})`,
     fallback !== undefined && `(default: ${JSON.stringify(fallback)})`,
   ]

@@ -111,6 +111,12 @@ test('sharing is granted by name, and says who lost by it', async () => {
   const { stdout, stderr } = await asAdmin('sharing', 'grant', 'Shared', member.email, 'view');
   expect(stdout).toMatch(/Second Member +\S+ +view +Second Member/);
   expect(stderr).toBe('Second Member lost comment, edit.\n');
+  const byLevel = await asAdmin('sharing', 'grant', 'Shared', member.email, 'can-edit');
+  expect(byLevel.stdout).toMatch(/Second Member +\S+ +view, comment, edit, run +Second Member/);
+  expect(await asAdmin('sharing', 'grant', 'Shared', member.email, 'Collaborator')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Give one of "Can view", "Can comment"'),
+  });
 });
 
 test('a saved login is private, goes to its own server only, and is revoked by logging out', async () => {
@@ -168,4 +174,8 @@ test('recover makes no data where there is none', async () => {
   const data = join(configDir, 'mistyped');
   expect((await aether(['recover', admin.email, '--data', data])).stderr).toContain('no Aether data');
   expect(existsSync(data)).toBe(false);
+});
+
+test('an option that may be left out keeps its help', async () => {
+  expect((await aether(['cells', 'add', '--help'])).stdout).toMatch(/--row-limit <n> +The most rows kept/);
 });

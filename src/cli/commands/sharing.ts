@@ -1,5 +1,12 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { ACTIONS, type Action } from '../../common/access/actions.ts';
+import type { Command } from 'commander';
+import {
+  ACTIONS,
+  type Action,
+  PRESETS,
+  type ResourceType,
+  shareableActions,
+} from '../../common/access/actions.ts';
+import { AetherError } from '../../common/errors.ts';
 import type { SharingState } from '../../common/operations/resources.ts';
 import { connect } from '../connection.ts';
 import { resolveId } from '../names.ts';
@@ -7,6 +14,7 @@ import { nounCommand } from '../nouns.ts';
 import { printAnswer, printable, say, wantsJson } from '../output.ts';
 
 const SUBJECT_HELP = "a member's name or email, a group, or Everyone";
+const ACCESS_HELP = `a level of the share dialog, such as "Can edit"; "none"; or actions, separated by commas: ${ACTIONS.join(', ')}`;
 
 export function addSharingCommands(program: Command): void {
   const sharing = nounCommand(program, 'sharing');
@@ -23,9 +31,9 @@ export function addSharingCommands(program: Command): void {
     .description("Set a member's or group's entry")
     .argument('<resource>', 'name or id')
     .argument('<subject>', SUBJECT_HELP)
-    .argument('<actions>', `separated by commas, or "none": ${ACTIONS.join(', ')}`, parseActions)
-    .action((resource: string, subject: string, actions: Action[], _options: unknown, command: Command) =>
-      change(command, { resource, subject, actions }),
+    .argument('<access>', ACCESS_HELP)
+    .action((resource: string, subject: string, access: string, _options: unknown, command: Command) =>
+      change(command, { resource, subject, access }),
     );
   sharing
     .command('revoke')
@@ -33,32 +41,36 @@ export function addSharingCommands(program: Command): void {
     .argument('<resource>', 'name or id')
     .argument('<subject>', SUBJECT_HELP)
     .action((resource: string, subject: string, _options: unknown, command: Command) =>
-      change(command, { resource, subject, actions: null }),
+      change(command, { resource, subject, access: null }),
     );
 }
 
 /** Every action needs `view`, so nobody has to type it. */
-function parseActions(text: string): Action[] {
-  if (text === 'none') return [];
+function actionsIn(text: string, type: ResourceType): Action[] {
+  const spoken = text.toLowerCase().replaceAll('-', ' ');
+  if (spoken === 'none' || spoken === 'no access') return [];
+  const level = PRESETS[type].find(({ label }) => label.toLowerCase() === spoken);
+  if (level) return [...level.actions];
   const words = text.split(',').map((word) => word.trim());
   const unknown = words.find((word) => !ACTIONS.includes(word as Action));
-  if (unknown !== undefined)
-    throw new InvalidArgumentError(`"${unknown}" is not one of ${ACTIONS.join(', ')}.`);
-  return ACTIONS.filter((action) => action === 'view' || words.includes(action));
+  if (unknown === undefined) return ACTIONS.filter((action) => action === 'view' || words.includes(action));
+  const levels = PRESETS[type].map(({ label }) => `"${label}"`);
+  throw new AetherError('invalid_input', `"${unknown}" is no level or action of this ${type}.`, {
+    remedy: `Give one of ${[...levels, ...shareableActions(type), 'none'].join(', ')}.`,
+  });
 }
 
 async function change(
   command: Command,
-  entry: { resource: string; subject: string; actions: Action[] | null },
+  entry: { resource: string; subject: string; access: string | null },
 ): Promise<void> {
   const { api } = await connect();
-  const input = {
-    id: await resolveId(api, 'resource', entry.resource),
-    changes: [{ subjectId: await resolveId(api, 'subject', entry.subject), actions: entry.actions }],
-  };
+  const { id, type } = await api.resources.get({ id: await resolveId(api, 'resource', entry.resource) });
+  const actions = entry.access === null ? null : actionsIn(entry.access, type);
+  const input = { id, changes: [{ subjectId: await resolveId(api, 'subject', entry.subject), actions }] };
   const { narrowed } = await api.sharing.preview(input);
   printSharing(command, await api.sharing.update(input));
-  if (entry.actions?.includes('steer'))
+  if (actions?.includes('steer'))
     say('Whoever steers this run can read your home, with any keys and sign-ins kept there.');
   for (const { member, before, after } of narrowed) {
     say(printable(`${member.name} lost ${before.filter((action) => !after.includes(action)).join(', ')}.`));

@@ -32,7 +32,7 @@ export const widgetContent = z.object({
   text: text.describe("A text widget's Markdown"),
   notebookId: idOf('notebook').nullable().describe('With `cellId`, in place of `sql`'),
   cellId: id.nullable().describe("The cell's id or name"),
-  sql: text.nullable(),
+  sql: text.nullable().describe('Its own query, in place of a cell'),
   connectorId,
   tables,
   rowLimit: z.int().min(1).nullable().describe('For `sql`: the most rows kept; null for no limit'),

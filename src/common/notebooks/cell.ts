@@ -18,8 +18,8 @@ export const cellSettings = z.object({
     .nullable()
     .describe('The connector; null for the built-in DuckDB'),
   rowLimit: z.int().min(1).nullable().describe('The most rows kept; null for no limit'),
-  chart: chartSettings.nullable(),
-  pivot: pivot.nullable(),
+  chart: chartSettings.nullable().describe('How its chart is drawn'),
+  pivot: pivot.nullable().describe('How its pivot groups and measures'),
   view: z.enum(['table', 'pivot', 'chart']).describe('How the result is shown at first'),
   hideSource: z.boolean().describe('Whether its code is folded away'),
   hideOutput: z.boolean().describe('Whether its result is folded away'),

@@ -123,8 +123,8 @@ const invites = noun('invites', {
     input: z.object({
       role: role.default('member'),
       email: email.optional().describe('Let only this address use the link'),
-      maxUses: z.int().min(1).max(1000).default(1),
-      expiresInDays: z.int().min(1).max(90).default(7),
+      maxUses: z.int().min(1).max(1000).default(1).describe('How many people can join by it'),
+      expiresInDays: z.int().min(1).max(90).default(7).describe('How long the link works'),
       send: z.boolean().optional().describe('Also mail the link to that address'),
     }),
     output: invite.extend({ link }),
@@ -252,7 +252,10 @@ const tokens = noun('tokens', {
   create: {
     route: 'POST /tokens',
     summary: 'Make a personal token, which acts as you',
-    input: z.object({ name, expiresInDays: z.int().min(1).max(3650).optional() }),
+    input: z.object({
+      name,
+      expiresInDays: z.int().min(1).max(3650).optional().describe('It does not expire unless given'),
+    }),
     output: newToken,
     cli: { args: ['name'] },
   },

@@ -46,7 +46,7 @@ const filter = z.object({
     .optional()
     .describe("Words in the member's or target's name, or in details such as the SQL"),
   since: moment.optional().describe('A day in UTC, or a time'),
-  before: moment.optional(),
+  before: moment.optional().describe('A day in UTC, or a time, which is itself left out'),
 });
 export type AuditFilter = z.infer<typeof filter>;
 

@@ -11,10 +11,10 @@ const connection = z.object({
   kind: z
     .enum(CONNECTOR_KINDS)
     .describe('`mysql` is also for MariaDB. The URL decides; without one, `postgres` unless given'),
-  host: z.string().trim().min(1).max(255),
+  host: z.string().trim().min(1).max(255).describe("The database server's name or address"),
   port: z.int().min(1).max(65_535),
-  database: z.string().max(200),
-  user: z.string().max(200),
+  database: z.string().max(200).describe('The one that queries run in'),
+  user: z.string().max(200).describe('Whom Aether signs in as'),
   tls: z.enum(TLS_MODES).describe('`verify-full` also checks the certificate; `prefer` unless given'),
   caCertificate: z.string().max(100_000).describe("For `verify-full`, in PEM; empty for the system's"),
   readOnly: z.boolean().describe('Refuse queries that write'),

@@ -153,7 +153,7 @@ const github = noun('github', {
     input: work.extend({
       title: z.string().trim().min(1).max(256).optional().describe('Of a new pull request'),
       body: z.string().max(65_000).optional().describe('Of a new pull request'),
-      draft: z.boolean().default(false),
+      draft: z.boolean().default(false).describe('Open the pull request as a draft'),
       commit: commitId.optional().describe('Refuse unless this is still the work'),
     }),
     output: publication,

@@ -55,7 +55,10 @@ const inbox = noun('inbox', {
   requestAccess: {
     route: 'POST /resources/{id}/request-access',
     summary: "Ask a resource's owner for access. The answer is the same whether or not it exists",
-    input: z.object({ id, note: z.string().trim().max(500).optional() }),
+    input: z.object({
+      id: id.describe("The resource's id"),
+      note: z.string().trim().max(500).optional().describe('Why you need it'),
+    }),
     output: done,
   },
 });

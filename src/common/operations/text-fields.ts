@@ -8,6 +8,13 @@ export function coreOf(schema: z.core.$ZodType): z.core.$ZodTypes {
   return definition.type === 'pipe' ? coreOf(definition.in) : core;
 }
 
+/** What a schema says of itself, or else the nearest that it wraps. `.partial()` hides descriptions so. */
+export function descriptionOf(schema: z.core.$ZodType): string | undefined {
+  const definition = (schema as z.core.$ZodTypes)._zod.def;
+  const own = (schema as z.ZodType).description;
+  return own ?? ('innerType' in definition ? descriptionOf(definition.innerType) : undefined);
+}
+
 function isText(schema: z.core.$ZodType): boolean {
   const definition = coreOf(schema)._zod.def;
   if (definition.type === 'literal') return definition.values.some((value) => typeof value === 'string');

@@ -96,7 +96,7 @@ const workspaces = noun('workspaces', {
   update: {
     route: 'PATCH /workspaces/{id}',
     summary: 'Choose the branch that runs start from',
-    input: target.extend({ baseBranch: branchName }),
+    input: target.extend({ baseBranch: branchName.describe('The branch that runs start from') }),
     output: workspace,
   },
   retry: {
