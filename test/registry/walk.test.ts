@@ -122,6 +122,11 @@ describeOnEachStore(
       return contents;
     }
 
+    /** A mission that a call has set going would change the store under the next example. */
+    async function comeToRest(id: string) {
+      await expect.poll(async () => (await world.admin.api.missions.get({ id })).working).toBe(false);
+    }
+
     async function expectRefusals(operation: Operation, prepared: Prepared<Operation>) {
       const { allowed } = prepared;
       if (allowed === 'anyone') return;
@@ -239,6 +244,7 @@ describeOnEachStore(
             );
           if (/^(PUT|PATCH|DELETE)/.test(operation.route))
             expect(await auditCount(operation), 'audit entries').toBe(audited + 1);
+          if (operation.output === operations.missions.get.output) await comeToRest(answer.id);
         });
       },
     );
