@@ -114,7 +114,7 @@ test('sharing is granted by name, and says who lost by it', async () => {
   const byLevel = await asAdmin('sharing', 'grant', 'Shared', member.email, 'can-edit');
   expect(byLevel.stdout).toMatch(/Second Member +\S+ +view, comment, edit, run +Second Member/);
   expect(await asAdmin('sharing', 'grant', 'Shared', member.email, 'Collaborator')).toMatchObject({
-    code: 1,
+    code: 2,
     stderr: expect.stringContaining('Give one of "Can view", "Can comment"'),
   });
 });

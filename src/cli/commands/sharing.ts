@@ -6,7 +6,6 @@ import {
   type ResourceType,
   shareableActions,
 } from '../../common/access/actions.ts';
-import { AetherError } from '../../common/errors.ts';
 import type { SharingState } from '../../common/operations/resources.ts';
 import { connect } from '../connection.ts';
 import { resolveId } from '../names.ts';
@@ -46,7 +45,7 @@ export function addSharingCommands(program: Command): void {
 }
 
 /** Every action needs `view`, so nobody has to type it. */
-function actionsIn(text: string, type: ResourceType): Action[] {
+function actionsIn(command: Command, text: string, type: ResourceType): Action[] {
   const spoken = text.toLowerCase().replaceAll('-', ' ');
   if (spoken === 'none' || spoken === 'no access') return [];
   const level = PRESETS[type].find(({ label }) => label.toLowerCase() === spoken);
@@ -55,9 +54,8 @@ function actionsIn(text: string, type: ResourceType): Action[] {
   const unknown = words.find((word) => !ACTIONS.includes(word as Action));
   if (unknown === undefined) return ACTIONS.filter((action) => action === 'view' || words.includes(action));
   const levels = PRESETS[type].map(({ label }) => `"${label}"`);
-  throw new AetherError('invalid_input', `"${unknown}" is no level or action of this ${type}.`, {
-    remedy: `Give one of ${[...levels, ...shareableActions(type), 'none'].join(', ')}.`,
-  });
+  const choices = [...levels, ...shareableActions(type), 'none'].join(', ');
+  return command.error(`error: "${unknown}" is no level or action of this ${type}.\nGive one of ${choices}.`);
 }
 
 async function change(
@@ -66,7 +64,7 @@ async function change(
 ): Promise<void> {
   const { api } = await connect();
   const { id, type } = await api.resources.get({ id: await resolveId(api, 'resource', entry.resource) });
-  const actions = entry.access === null ? null : actionsIn(entry.access, type);
+  const actions = entry.access === null ? null : actionsIn(command, entry.access, type);
   const input = { id, changes: [{ subjectId: await resolveId(api, 'subject', entry.subject), actions }] };
   const { narrowed } = await api.sharing.preview(input);
   printSharing(command, await api.sharing.update(input));
