@@ -37,7 +37,7 @@ export type RunEvent =
   | { type: 'exited'; exitCode: number; problem?: Problem }
   | { type: 'lost'; problem?: Problem }
   | { type: 'discarded' }
-  | { type: 'published' }
+  | { type: 'published'; isCheck?: boolean }
   | { type: 'publishing-failed'; problem: Problem }
   | { type: 'checkout-gone' }
   | { type: 'reopened' }
@@ -157,7 +157,7 @@ function whileEnding(run: Progress, event: RunEvent): Progress | null {
     case 'exited':
       return hadExited(run, event.exitCode) ? { ...run, ending: 'exited', exitCode: event.exitCode } : null;
     case 'published':
-      return { ...run, ...verdictOf(run) };
+      return { ...run, ...verdictOf(run, event.isCheck) };
     case 'checkout-gone':
       return { ...run, state: 'interrupted', attention: null, problem: CHECKOUT_GONE };
     case 'publishing-failed':
@@ -191,17 +191,18 @@ function afterEnd(run: Progress, event: RunEvent): Progress | null {
   }
 }
 
-/** How a run that is ending will stand once it is published. */
-export function verdictOf({ ending, exitCode, problem }: Progress): Verdict {
+/** How a run that is ending will stand once it is published. A check runs a command in place of an agent. */
+export function verdictOf({ ending, exitCode, problem }: Progress, isCheck = false): Verdict {
+  const program = isCheck ? 'The verification command' : 'The agent';
   if (ending === 'closed' || exitCode === 0) return { state: 'completed', problem: null };
   if (problem) return { state: 'failed', problem };
   if (exitCode === null) return interrupted(INTERRUPTIONS[ending ?? 'lost'] ?? '');
-  if (SIGNALS[exitCode]) return interrupted(`The agent was ended by ${SIGNALS[exitCode]}.`);
+  if (SIGNALS[exitCode]) return interrupted(`${program} was ended by ${SIGNALS[exitCode]}.`);
   const remedy =
     exitCode === NOT_FOUND_EXIT_CODE
       ? "A program was not found. Install it in the sandbox's ~/.local/bin, in the workspace's image, or for bubblewrap on the server."
       : 'Its terminal shows what it printed last. What it had changed is on its branch.';
-  return { state: 'failed', problem: { message: `The agent exited with status ${exitCode}.`, remedy } };
+  return { state: 'failed', problem: { message: `${program} exited with status ${exitCode}.`, remedy } };
 }
 
 function interrupted(message: string): Verdict {

@@ -11,7 +11,7 @@ import type { Parts } from '../parts.ts';
 import { lockRun, type RunRecord, readLaunch, readRun } from '../records.ts';
 import { clearAttention, raiseAttention, reportCost, reportSummary } from '../reports.ts';
 import { dollarsOf, microsOf } from '../settings/settings.ts';
-import { attentionOf, checkProblemOf, exitProblemOf } from './problems.ts';
+import { attentionOf, exitProblemOf } from './problems.ts';
 import { appendTranscript } from './transcripts.ts';
 
 /** A stream of words is gathered for this long, and so costs few commits. */
@@ -48,7 +48,6 @@ export async function followAgent(
     return exit;
   });
   await takeRemainingEvents(parts, run, signal);
-  if (run.role === 'check') return { exitCode, problem: checkProblemOf(exitCode) };
   const { db } = parts.platform.store;
   const subject = { ...(await readLaunch(db, run.id)), mode: run.mode };
   return { exitCode, problem: exitProblemOf(subject, exitCode, (await readHeard(db, run.id)).failure) };

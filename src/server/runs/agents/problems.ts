@@ -76,15 +76,6 @@ export function attentionOf(
   }
 }
 
-/** A mission's verification runs a command in place of an agent. */
-export function checkProblemOf(exitCode: number): Problem | undefined {
-  if (exitCode === 0) return undefined;
-  return {
-    message: `The verification command exited with status ${exitCode}.`,
-    remedy: 'Its terminal shows what it printed. Its mission says what to do next.',
-  };
-}
-
 /** Why an agent exited with an error, if more is known than its exit code. */
 export function exitProblemOf(
   { mode, command, profile }: Subject,

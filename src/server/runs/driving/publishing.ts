@@ -90,7 +90,7 @@ class Publisher {
     const base = await baseAfter(this.#parts, run, commit);
     const stats = await statsBetween(this.#parts.repositories.of(run.workspace_id), base.base_commit, commit);
     return {
-      event: { type: 'published' },
+      event: { type: 'published', isCheck: run.role === 'check' },
       also: {
         ...base,
         published_commit: commit,
