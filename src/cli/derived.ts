@@ -3,13 +3,13 @@ import { basename } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import * as z from 'zod';
 import { pathAt } from '../common/files/paths.ts';
-import { callEndpoint } from '../common/operations/client.ts';
-import type { Connector } from '../common/operations/connectors.ts';
+import { type Api, callEndpoint } from '../common/operations/client.ts';
 import { endpointOf, type Operation } from '../common/operations/contract.ts';
 import { IN_PLAIN_WORDS } from '../common/operations/faults.ts';
 import type { Referent } from '../common/operations/fields.ts';
 import { operations } from '../common/operations/index.ts';
 import { coreOf, descriptionOf, fieldFromText } from '../common/operations/text-fields.ts';
+import { tellOfPlanner } from './commands/comments.ts';
 import { requireDatabase, warnIfUnreachable } from './commands/connectors.ts';
 import { connect, serverOf } from './connection.ts';
 import { uploadOf } from './input.ts';
@@ -31,6 +31,12 @@ interface Field {
 
 /** An upload's input field of this name is filled in from the file. */
 const FILENAME = 'filename';
+
+/** What a command goes on to say once it has printed its answer. */
+const FOLLOW_UPS = new Map<Operation, (api: Api, input: never, answer: never) => Promise<void>>([
+  [operations.connectors.create, warnIfUnreachable],
+  [operations.chat.send, tellOfPlanner],
+]);
 
 export function addDerivedCommands(program: Command, noun: Noun): void {
   const parent = nounCommand(program, noun);
@@ -109,8 +115,7 @@ async function run(
     if (fault) command.error(`error: ${[field.word, ...fault.path].join('.')}: ${fault.message}`);
   }
 
-  const addsConnector = operation === operations.connectors.create;
-  if (addsConnector) requireDatabase(command);
+  if (operation === operations.connectors.create) requireDatabase(command);
 
   const endpoint = endpointOf(operation);
   const connection = operation === operations.auth.status ? undefined : await connect();
@@ -132,7 +137,7 @@ async function run(
     const shown = wantsJson(command) ? answer : summarize(operation, answer);
     printAnswer(command, shown, operation.cli ? operation.cli.columns : undefined);
   }
-  if (addsConnector) await warnIfUnreachable(answer as Connector);
+  if (connection) await FOLLOW_UPS.get(operation)?.(connection.api, input as never, answer as never);
 }
 
 function fieldOf(key: string, schema: z.ZodType): Field {

@@ -1,5 +1,6 @@
 // A conversation is printed whole, since a table would cut it short.
 import type { Command } from 'commander';
+import type { Api } from '../../common/operations/client.ts';
 import type { ChatMessage, Writing } from '../../common/operations/comments.ts';
 import { addressesPlanner, whyUnanswered } from '../../common/planner/address.ts';
 import { connect } from '../connection.ts';
@@ -38,20 +39,10 @@ export function addCommentCommands(program: Command): void {
       if (page.nextCursor) say('There are earlier messages: see aether chat list.');
       printConversation(page.items.reverse());
     });
-
-  nounCommand(program, 'chat')
-    .command('send')
-    .description("Send a message to a document's chat")
-    .argument('<document>', 'Name or id')
-    .argument('<body>', 'Plain text. @EMAIL mentions a member, and @planner asks the Planner')
-    .option('--key <value>', 'Any text of your own. Sending again with the same key adds nothing')
-    .action(send);
 }
 
-async function send(name: string, body: string, { key }: { key?: string }, command: Command): Promise<void> {
-  const { api } = await connect();
-  const id = await resolveId(api, 'document', name);
-  printAnswer(command, await api.chat.send({ id, body, key }));
+/** Says whether the Planner will answer a message that has been sent to it. */
+export async function tellOfPlanner(api: Api, { id, body }: { id: string; body: string }): Promise<void> {
   if (!addressesPlanner(body)) return;
   const [models, { actions }] = await Promise.all([api.models.list({}), api.resources.get({ id })]);
   const why = whyUnanswered({ hasModel: models.items.length > 0, mayEdit: actions.includes('edit') });
