@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { share } from '../support/people.ts';
 import { createDatabase, runSql } from '../support/postgres.ts';
 import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
-import { cellOf, dropFile, gridRow, openNotebook, sourcesOf } from './notebooks.ts';
+import { cellOf, dropFile, dropFiles, gridRow, openNotebook, sourcesOf } from './notebooks.ts';
 
 const REGIONS = ['North', 'South', 'East', 'West'];
 const ORDERS = [
@@ -344,13 +344,10 @@ test('a CSV dropped on the Library becomes a notebook, and one that cannot be re
 test('files imported together share a notebook, where they can be joined', async ({ admin }) => {
   const { page, api } = admin;
   await page.goto('/library');
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(['id,artist\n1,7\n'], 'Albums.csv'));
-    transfer.items.add(new File(['id,name\n7,Queen\n'], 'Artists.csv'));
-    return transfer;
+  await dropFiles(page.getByRole('heading', { level: 2 }).last(), {
+    'Albums.csv': 'id,artist\n1,7\n',
+    'Artists.csv': 'id,name\n7,Queen\n',
   });
-  await page.getByRole('heading', { level: 2 }).last().dispatchEvent('drop', { dataTransfer });
   await expect(page).toHaveTitle('Albums and 1 more · Aether');
   await expect(cellOf(page, 2)).toContainText('Queen');
   const [{ id }, ...others] = (await api.resources.list({ types: ['notebook'] })).items;

@@ -11,15 +11,16 @@ export function gridRow(within: Page | Locator, number: number) {
   return within.locator(`[role=row][aria-rowindex="${number + 1}"]`).getByRole('gridcell');
 }
 
-export async function dropFile(target: Locator, name: string, text: string) {
-  const dataTransfer = await target.page().evaluateHandle(
-    (file) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([file.text], file.name));
-      return transfer;
-    },
-    { name, text },
-  );
+export function dropFile(target: Locator, name: string, text: string) {
+  return dropFiles(target, { [name]: text });
+}
+
+export async function dropFiles(target: Locator, textsByName: Record<string, string>) {
+  const dataTransfer = await target.page().evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of files) transfer.items.add(new File([text], name));
+    return transfer;
+  }, Object.entries(textsByName));
   await target.dispatchEvent('drop', { dataTransfer });
 }
 

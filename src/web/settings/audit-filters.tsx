@@ -64,10 +64,8 @@ export function useAuditFilter(): Filtering & { filter: AuditFilter } {
 export function AuditFilters({ choices, choose, actors }: Filtering & { actors: Person[] }): ReactElement {
   const members = useApi(api.members.list, {}).data?.items ?? [];
   const others = new Map(actors.map(({ id, name }) => [id, name]));
+  if (choices.member && !others.has(choices.member)) others.set(choices.member, 'Someone who has left');
   for (const { id } of members) others.delete(id);
-  const { member: chosen } = choices;
-  if (chosen && !others.has(chosen) && !members.some(({ id }) => id === chosen))
-    others.set(chosen, 'Someone who has left');
   const bound = (
     name: keyof Choices,
   ): { value: string; onChange(event: { target: { value: string } }): void } => ({

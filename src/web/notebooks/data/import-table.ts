@@ -1,5 +1,5 @@
 import { api } from '../../api/index.ts';
-import { sendAsking } from '../../queries/index.ts';
+import { selectAllFrom, sendAsking } from '../../queries/index.ts';
 import type { Batch, ResourceRef } from '../../shell/index.ts';
 
 /** Puts the file in a notebook as a table, and shows its rows. Files that come together share one, to be joined. */
@@ -13,7 +13,7 @@ export async function importTable(file: File, batch: Batch): Promise<ResourceRef
       api.tables.upload({ ...settings, name: file.name, parentId: id }, { body: file, signal }),
     );
     if (!table) return undefined;
-    cellId = (await api.cells.add({ id, source: `select *\nfrom ${table.sqlName}` })).id;
+    cellId = (await api.cells.add({ id, source: selectAllFrom({ name: table.sqlName }) })).id;
   } finally {
     if (!cellId && !earlier) {
       await api.resources.trash({ id });
