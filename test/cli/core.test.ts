@@ -117,6 +117,9 @@ test('sharing is granted by name, and says who lost by it', async () => {
     code: 2,
     stderr: expect.stringContaining('Give one of "Can view", "Can comment"'),
   });
+  const revoked = await asAdmin('sharing', 'revoke', 'Shared', member.email);
+  expect(revoked.stdout).toMatch(/Second Member +\S+ +view, comment, edit +Everyone/);
+  expect(revoked.stderr).toBe('Second Member lost run.\n');
 });
 
 test('a saved login is private, goes to its own server only, and is revoked by logging out', async () => {

@@ -63,8 +63,9 @@ async function change(
   entry: { resource: string; subject: string; access: string | null },
 ): Promise<void> {
   const { api } = await connect();
-  const { id, type } = await api.resources.get({ id: await resolveId(api, 'resource', entry.resource) });
-  const actions = entry.access === null ? null : actionsIn(command, entry.access, type);
+  const id = await resolveId(api, 'resource', entry.resource);
+  const actions =
+    entry.access === null ? null : actionsIn(command, entry.access, (await api.resources.get({ id })).type);
   const input = { id, changes: [{ subjectId: await resolveId(api, 'subject', entry.subject), actions }] };
   const { narrowed } = await api.sharing.preview(input);
   printSharing(command, await api.sharing.update(input));
