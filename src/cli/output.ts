@@ -7,6 +7,7 @@ import type { Command } from 'commander';
 import { eastAsianWidth } from 'get-east-asian-width';
 import { AetherError, messageOf } from '../common/errors.ts';
 import type { Result } from '../common/operations/results.ts';
+import { countOf, spacedOut } from '../common/words.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -57,7 +58,7 @@ export function announce(command: Command, created: { id: string }, ...messages:
 
 /** What a query did, in a few words. */
 export function outcomeOf({ command, rowCount, cut }: Result): string {
-  return command ?? `${rowCount} ${rowCount === 1 ? 'row' : 'rows'}${cut ? ', cut' : ''}`;
+  return command ?? `${countOf(rowCount, 'row')}${cut ? ', cut' : ''}`;
 }
 
 function printList(items: Fields[], columns: readonly string[] | undefined, nextCursor?: string): void {
@@ -66,7 +67,7 @@ function printList(items: Fields[], columns: readonly string[] | undefined, next
   else
     print(
       aligned([
-        shown.map((column) => labelOf(column).toUpperCase()),
+        shown.map((column) => spacedOut(column).toUpperCase()),
         ...items.map((item) => shown.map((column) => shortened(cellOf(item[column])))),
       ]),
     );
@@ -78,16 +79,12 @@ function printFields(fields: Fields): void {
     Array.isArray(value) && typeof value[0] === 'object' && !Array.isArray(value[0]);
   const entries = Object.entries(fields).filter(([, value]) => cellOf(value) !== '');
   const plain = entries.filter(([, value]) => !isTable(value));
-  if (plain.length > 0) print(aligned(plain.map(([field, value]) => [labelOf(field), cellOf(value)])));
+  if (plain.length > 0) print(aligned(plain.map(([field, value]) => [spacedOut(field), cellOf(value)])));
   for (const [field, value] of entries) {
     if (!isTable(value)) continue;
-    print(`\n${labelOf(field)}:`);
+    print(`\n${spacedOut(field)}:`);
     printList(value, undefined);
   }
-}
-
-function labelOf(field: string): string {
-  return field.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 }
 
 function cellOf(value: unknown): string {

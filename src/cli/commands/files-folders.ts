@@ -11,6 +11,7 @@ import { isPath, nameOf } from '../../common/files/paths.ts';
 import type { Agent } from '../../common/operations/agents.ts';
 import type { Api, CallOptions } from '../../common/operations/client.ts';
 import type { Changed, WrittenFile } from '../../common/operations/files.ts';
+import { countOf } from '../../common/words.ts';
 import { connect } from '../connection.ts';
 import { batchOf, type LocalFolder, surveyFolder } from '../local-folder.ts';
 import { resolveId } from '../names.ts';
@@ -115,5 +116,5 @@ function having(items: WrittenFile[], wanted: WrittenFile['outcome']): WrittenFi
 }
 
 function counted(files: number): string {
-  return files === 1 ? '1 file' : `${files} files`;
+  return countOf(files, 'file');
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { AetherError } from '../../common/errors.ts';
 import type { Mirror } from '../../common/operations/mirrors.ts';
-import { countCommits } from '../../common/repositories/counts.ts';
+import { countOf } from '../../common/words.ts';
 import { connect } from '../connection.ts';
 import { nounCommand } from '../nouns.ts';
 import { announce, print, printAnswer, printable, say, wantsJson } from '../output.ts';
@@ -86,7 +86,7 @@ function linesOf(
   { commits, commitCount, entries }: NonNullable<Mirror['revision']>,
 ): string[] {
   return [
-    `${branch} has ${countCommits(commitCount)}. The newest:`,
+    `${branch} has ${countOf(commitCount, 'commit')}. The newest:`,
     ...commits.map(({ id, subject, author }) => `  ${id.slice(0, 7)}  ${subject} (${author})`),
     `At its top: ${entries.join('  ')}`,
   ];

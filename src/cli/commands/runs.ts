@@ -5,6 +5,7 @@ import { gitPathOf } from '../../common/repositories/refs.ts';
 import { parseSeconds } from '../../common/runs/amounts.ts';
 import { isLive } from '../../common/runs/states.ts';
 import { terminalPath } from '../../common/runs/terminal-socket.ts';
+import { countOf } from '../../common/words.ts';
 import { type Connection, connect } from '../connection.ts';
 import { readStdin } from '../input.ts';
 import { LocalGit } from '../local-git.ts';
@@ -238,7 +239,7 @@ function describe({ id, problem, notices, commit, stats, branch, baseCommit }: R
   const lines = [problem?.message, problem?.remedy, ...notices];
   if (commit === baseCommit) lines.push('The run changed nothing.');
   else if (commit && stats) {
-    const files = `${stats.files} ${stats.files === 1 ? 'file' : 'files'}`;
+    const files = countOf(stats.files, 'file');
     lines.push(
       `${branch}: ${files} changed, +${stats.additions} -${stats.deletions}`,
       `Next: aether pull ${id}`,

@@ -37,10 +37,3 @@ export function spelledOut(body: string, named: { id: string; name: string }[]):
     .map((part) => (typeof part === 'string' ? part : spell(part)))
     .join('');
 }
-
-/** At most `length` characters and an ellipsis, never cut inside an emoji or an accented letter. */
-export function shortened(text: string, length: number): string {
-  if (text.length <= length) return text;
-  const cut = new Intl.Segmenter().segment(text).containing(length)?.index;
-  return `${text.slice(0, cut)}…`;
-}

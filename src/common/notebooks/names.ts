@@ -22,3 +22,8 @@ export function freeName(wanted: string, taken: ReadonlySet<string>): string {
   }
   return name;
 }
+
+/** How a cell is offered in a list: by its name, or else by how it starts. */
+export function labelOfCell({ name, source }: { name: string | null; source: string }): string {
+  return name ?? source.trim().replace(/\s+/g, ' ').slice(0, 80);
+}

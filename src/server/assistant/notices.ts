@@ -1,7 +1,8 @@
 // A chat that waits, or has failed, tells its owner, unless they have seen that in the chat.
+
+import { shortened } from '../../common/words.ts';
 import { notify, withdraw } from '../inbox/index.ts';
 import type { Job, Platform, Tx } from '../platform/index.ts';
-import { shortened } from '../tools/index.ts';
 
 /** Time for a page that shows the chat to say so. */
 const GRACE_MS = 1500;

@@ -1,7 +1,8 @@
 import { hasCode } from '../../common/errors.ts';
 import type { Page } from '../../common/operations/chats.ts';
 import { operations } from '../../common/operations/index.ts';
-import { type CallOperation, shortened } from '../tools/index.ts';
+import { shortened } from '../../common/words.ts';
+import type { CallOperation } from '../tools/index.ts';
 
 const LONGEST_SOURCE = 8000;
 

@@ -2,8 +2,8 @@
 import type { Estimate, EventOf, Usage } from '../../common/chats/events.ts';
 import { textOf } from '../../common/chats/replies.ts';
 import { AetherError } from '../../common/errors.ts';
+import { shortened } from '../../common/words.ts';
 import { BYTES_PER_TOKEN, complete, type Endpoint } from '../models/index.ts';
-import { shortened } from '../tools/index.ts';
 import { shortfallOf, tokensIn, totalOf, weightOf } from './estimates.ts';
 import type { Entry, History } from './history.ts';
 import { wordsOf } from './prompt.ts';

@@ -1,5 +1,5 @@
-import { shortened } from '../../common/comments/body.ts';
 import type { Writing } from '../../common/operations/comments.ts';
+import { shortened } from '../../common/words.ts';
 import { holdersOf } from '../access/index.ts';
 import { notify } from '../inbox/index.ts';
 import type { Tx } from '../platform/index.ts';

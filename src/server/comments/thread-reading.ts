@@ -1,11 +1,11 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import type * as Y from 'yjs';
-import { shortened } from '../../common/comments/body.ts';
 import { QUOTE_LENGTH } from '../../common/comments/limits.ts';
 import type { ThreadState } from '../../common/comments/states.ts';
 import { AetherError, notFound } from '../../common/errors.ts';
 import { cellsOf } from '../../common/notebooks/model.ts';
 import type { Thread } from '../../common/operations/comments.ts';
+import { shortened } from '../../common/words.ts';
 import type { Viewer } from '../access/index.ts';
 import { type Db, iso, type Tables } from '../platform/index.ts';
 import type { Anchor } from './anchors/anchor.ts';

@@ -2,8 +2,8 @@
 import { AetherError, notFound } from '../../common/errors.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { MailItem } from '../../common/operations/mail.ts';
+import { shortened } from '../../common/words.ts';
 import { type Handler, implement, iso, may, readPage, type Tx } from '../platform/index.ts';
-import { shortened } from '../tools/index.ts';
 import { circleOf, selfOf } from './parties.ts';
 import type { Parts } from './parts.ts';
 import { acknowledge, type MailRow, openQuestions, post } from './post.ts';

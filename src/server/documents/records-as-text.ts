@@ -6,6 +6,7 @@ import type { Decision, Question } from '../../common/operations/decisions.ts';
 import type { Evidence } from '../../common/operations/evidence.ts';
 import { operations } from '../../common/operations/index.ts';
 import { isNumeric } from '../../common/results/columns.ts';
+import { countOf } from '../../common/words.ts';
 import type { Call, Registry } from '../platform/index.ts';
 
 const ROWS_WRITTEN = 20;
@@ -108,7 +109,7 @@ function evidenceQuote({ title, pin: { result, sql, runBy } }: Evidence, rows: u
         block('tableCell', [block('paragraph', words(cellText(value)))], { align: aligns[index] }),
       ),
     );
-  const total = `${result.rowCount.toLocaleString('en')} ${result.rowCount === 1 ? 'row' : 'rows'}`;
+  const total = countOf(result.rowCount, 'row');
   const extent = rows.length < result.rowCount ? `The first ${rows.length} of ${total}` : total;
   const cut = result.cut ? ', where the result was cut off' : '';
   return block('blockquote', [

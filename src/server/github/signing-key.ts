@@ -1,6 +1,7 @@
 // SSH signatures, as `ssh-keygen -Y sign` makes them for git (PROTOCOL.sshsig in OpenSSH).
 import { createHash } from 'node:crypto';
 import { AetherError } from '../../common/errors.ts';
+import { keyFingerprint } from '../../common/ssh/public-keys.ts';
 
 export const KEY_FILE = '.ssh/aether_signing';
 
@@ -37,8 +38,7 @@ export async function readSigningKey(privateKey: string): Promise<SigningKey> {
 }
 
 export function fingerprintOf(publicKey: string): string {
-  const blob = Buffer.from(publicKey.split(' ')[1] ?? '', 'base64');
-  return `SHA256:${createHash('sha256').update(blob).digest('base64').replace(/=+$/, '')}`;
+  return keyFingerprint(Buffer.from(publicKey.split(' ')[1] ?? '', 'base64'));
 }
 
 export function unusableKey(): AetherError {

@@ -1,4 +1,4 @@
-import { shortened } from '../tools/index.ts';
+import { shortened } from '../../common/words.ts';
 
 const LONGEST_NAME = 60;
 

@@ -9,8 +9,9 @@ import {
 import type { ToolResult } from '../../common/chats/events.ts';
 import type { Scope } from '../../common/mcp/scopes.ts';
 import { VERSION } from '../../common/version.ts';
+import { shortened } from '../../common/words.ts';
 import type { Caller } from '../platform/index.ts';
-import { performTool, shortened, type Tool } from '../tools/index.ts';
+import { performTool, type Tool } from '../tools/index.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import type { McpParts } from './parts.ts';
 

@@ -1,6 +1,7 @@
 // What a mission's agents are told.
 import { HELPER_COMMAND } from '../../common/coordination/limits.ts';
 import { summaryOf } from '../../common/decisions/answers.ts';
+import { codeBlockOf } from '../../common/documents/markdown/escape.ts';
 import type { Task } from '../../common/missions/tasks.ts';
 import type { Brief } from './plan.ts';
 import { approvedOf, type TaskRow, type Work } from './work.ts';
@@ -19,11 +20,6 @@ function section(heading: string, parts: Part[]): Part {
 
 function list(items: string[]): Part {
   return items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
-}
-
-function fenced(text: string): string {
-  const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return `${fence}\n${text}\n${fence}`;
 }
 
 export function taskPrompt(work: Work, task: Task, { note, is_fix }: TaskRow): string {
@@ -53,11 +49,13 @@ export function taskPrompt(work: Work, task: Task, { note, is_fix }: TaskRow): s
     ]),
     section(
       'Evidence',
-      evidence.map(({ title, sql, rows = '' }) => joined([`### ${title}`, fenced(sql), fenced(rows)])),
+      evidence.map(({ title, sql, rows = '' }) =>
+        joined([`### ${title}`, codeBlockOf(sql), codeBlockOf(rows)]),
+      ),
     ),
     section('How to work', [
       `This is the task \`${task.id}\` of the mission “${work.mission.name}”. Other agents do the other tasks, each in a checkout of its own, so do only this one. Whatever is in your checkout when you exit is your submission. End with a short account of what you did and checked. The combined work must pass:`,
-      fenced(settings.verify),
+      codeBlockOf(settings.verify),
       `The command \`${HELPER_COMMAND}\` connects you with the others. Run its \`inbox\` when you start and before you finish, and \`status\` to see who changes the same files. \`send TASK TEXT\` tells another task what it must know. \`ask TEXT\` asks a person what neither the code nor this text settles. If you cannot finish, say why with \`report --blocked TEXT\`.`,
     ]),
   ]);
@@ -78,7 +76,7 @@ export function conflictPrompt(
     "Edit them so that both sides' intent holds, and leave no conflict marker. The upper side of a conflict is the earlier work, and the lower side is this task's. A file without markers was changed by one side and deleted or moved by the other, or is binary. Change nothing else unless the two cannot work together without it. Then exit.",
     section('Note', [note]),
     section('The task', [task.goal, list(task.acceptance)]),
-    section('The result must pass', [fenced(settings.verify)]),
+    section('The result must pass', [codeBlockOf(settings.verify)]),
   ]);
 }
 
@@ -99,7 +97,7 @@ export function planningPrompt({ mission }: Work, note: string | undefined): str
     section('What to do', [
       `First ask a person whatever would change the plan and the code cannot settle: \`${HELPER_COMMAND} ask "…" --option A B\` prints the answer.`,
       `Read the code, but do not carry the objective out. Write the tasks to \`${GRAPH_FILE}\` at the top of the checkout, in this form, and exit:`,
-      fenced(JSON.stringify({ tasks: [example] }, null, 2)),
+      codeBlockOf(JSON.stringify({ tasks: [example] }, null, 2)),
       'Each task goes to an agent that sees only that task, and the finished work of those that it depends on. So put in each all that it needs, give criteria that can be checked, let tasks that can run side by side touch different files, and add a dependency only where one needs the code of another. A person reviews the graph before anything starts.',
     ]),
   ]);

@@ -2,10 +2,10 @@
 import type { Selectable } from 'kysely';
 import { newId } from '../../common/ids.ts';
 import type { PlannerTurn } from '../../common/operations/planner.ts';
+import { shortened } from '../../common/words.ts';
 import { peopleOf, type Viewer } from '../access/index.ts';
 import { lastBlockOf } from '../documents/index.ts';
 import { type Db, iso, type Tables, type Tx } from '../platform/index.ts';
-import { shortened } from '../tools/index.ts';
 import type { Parts } from './parts.ts';
 
 export type TurnRow = Selectable<Tables['planner_turns']>;

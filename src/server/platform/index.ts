@@ -39,7 +39,7 @@ export { parseInput } from './operations/input.ts';
 export { Registry } from './operations/registry.ts';
 
 export { originOfSlug, slugOfHost } from './org-hosts.ts';
-export { guardedFetch } from './outbound-fetch.ts';
+export { boundedAnswer, guardedFetch } from './outbound-fetch.ts';
 export type { Author } from './outbound-guard.ts';
 export { openPlatform, type Platform, type PlatformOptions } from './platform.ts';
 export { reachBucket, reachRedis, reachStore } from './reaching.ts';

@@ -53,3 +53,16 @@ function responseOf(message: IncomingMessage): Response {
   message.resume();
   return new Response(null, { status, headers });
 }
+
+/** The same answer, whose body fails with `tooLarge` once it is past `maxBytes`. */
+export function boundedAnswer(response: Response, maxBytes: number, tooLarge: () => Error): Response {
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, stream): void {
+      bytes += chunk.length;
+      if (bytes > maxBytes) throw tooLarge();
+      stream.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter), response);
+}

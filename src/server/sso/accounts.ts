@@ -46,7 +46,7 @@ export async function accountOf(db: Db, visitor: Visitor): Promise<Account | und
     .executeTakeFirst();
   if (!user) return undefined;
   const { id: userId, email } = user;
-  const orgIds = await orgIdsOf(db, userId);
+  const orgIds = await orgIdsLatestFirst(db, userId);
   const isShared = provider.realm === SHARED;
   if (!isShared) {
     const isKnown = linkedId !== undefined || orgIds.includes(provider.realm);
@@ -79,7 +79,7 @@ export function ungoverned({ name }: ProviderRow): AetherError {
   );
 }
 
-async function orgIdsOf(db: Db, userId: string): Promise<string[]> {
+async function orgIdsLatestFirst(db: Db, userId: string): Promise<string[]> {
   const rows = await db
     .selectFrom('members')
     .select('org_id')

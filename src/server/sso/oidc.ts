@@ -1,6 +1,6 @@
 import * as client from 'openid-client';
 import { AetherError, messageOf } from '../../common/errors.ts';
-import { type Author, guardedFetch, type Platform } from '../platform/index.ts';
+import { type Author, boundedAnswer, guardedFetch, type Platform } from '../platform/index.ts';
 import { personOf } from './claims.ts';
 import { clientSecretOf, lineOf, type Protocol, providerRefusal, requireFields } from './protocol.ts';
 import type { ProviderRow } from './tables.ts';
@@ -99,15 +99,7 @@ function authentication(secret: string): client.ClientAuth {
 }
 
 function bounded(response: Response): Response {
-  let bytes = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream): void {
-      bytes += chunk.length;
-      if (bytes > MOST_ANSWER_BYTES) throw new Error('its answer is larger than 1 MiB');
-      stream.enqueue(chunk);
-    },
-  });
-  return new Response(response.body?.pipeThrough(limit), response);
+  return boundedAnswer(response, MOST_ANSWER_BYTES, () => new Error('its answer is larger than 1 MiB'));
 }
 
 async function explaining<Result>(name: string, work: () => Promise<Result>): Promise<Result> {

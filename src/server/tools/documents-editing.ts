@@ -3,9 +3,9 @@ import { AetherError, hasCode } from '../../common/errors.ts';
 import type { BlockOperation, EditedBlocks } from '../../common/operations/blocks.ts';
 import { id } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
+import { countOf, shortened } from '../../common/words.ts';
 import type { Answer } from '../platform/index.ts';
 import { defineTool } from './define.ts';
-import { shortened } from './text.ts';
 import type { CallOperation } from './tool.ts';
 
 const { blocks, resources } = operations;
@@ -108,7 +108,7 @@ function partsAround(id: string, text: string | undefined, find: string): string
 function labelOf(items: EditedBlocks['items']): string {
   const counts = (['added', 'changed', 'moved', 'removed'] as const).flatMap((change) => {
     const count = items.filter((item) => item.change === change).length;
-    return count === 0 ? [] : `${count} ${count === 1 ? 'block' : 'blocks'} ${change}`;
+    return count === 0 ? [] : `${countOf(count, 'block')} ${change}`;
   });
   return counts.join(', ');
 }

@@ -10,9 +10,10 @@ import type { Thread } from '../../common/operations/comments.ts';
 import type { Decision, Question } from '../../common/operations/decisions.ts';
 import { id, name } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
+import { shortened } from '../../common/words.ts';
 import { defineTool } from './define.ts';
 import { inputsOf } from './queries.ts';
-import { pageText, resultText, shortened, writingText } from './text.ts';
+import { pageText, resultText, writingText } from './text.ts';
 import { type Tool, timeoutField } from './tool.ts';
 
 const { comments, decisions, evidence, questions, results } = operations;

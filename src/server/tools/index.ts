@@ -3,7 +3,7 @@ import type { Tool } from './tool.ts';
 export { defineTool, withoutPatterns } from './define.ts';
 export { failed, operationsAs, performTool } from './perform.ts';
 export { inputsOf, SQL_TIMEOUT_MS } from './queries.ts';
-export { resultText, shortened, writingText } from './text.ts';
+export { resultText, writingText } from './text.ts';
 export type { CallOperation, Tool, ToolContext } from './tool.ts';
 
 /** Their schemas are built when the first is wanted. */

@@ -5,6 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Approval, ToolResult } from '../../common/chats/events.ts';
 import { MAX_RESULT_LENGTH } from '../../common/chats/limits.ts';
 import { AetherError } from '../../common/errors.ts';
+import { shortened } from '../../common/words.ts';
 import {
   type Answer,
   type Caller,
@@ -13,7 +14,6 @@ import {
   publicError,
   type Registry,
 } from '../platform/index.ts';
-import { shortened } from './text.ts';
 import type { CallOperation, Tool, ToolContext } from './tool.ts';
 
 const LONGEST_MS = 10 * MINUTE;

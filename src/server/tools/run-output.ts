@@ -2,7 +2,7 @@
 import { Readable } from 'node:stream';
 import type { TranscriptEvent } from '../../common/agents/events.ts';
 import { operations } from '../../common/operations/index.ts';
-import { shortened } from './text.ts';
+import { shortened } from '../../common/words.ts';
 import type { CallOperation } from './tool.ts';
 
 const { runs } = operations;

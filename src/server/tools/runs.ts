@@ -4,9 +4,9 @@ import { operations } from '../../common/operations/index.ts';
 import type { RunSummary } from '../../common/operations/runs.ts';
 import { diffLines } from '../../common/runs/diff-lines.ts';
 import { RUN_MODES, RUN_STATES } from '../../common/runs/states.ts';
+import { shortened } from '../../common/words.ts';
 import { defineTool } from './define.ts';
 import { outputOf } from './run-output.ts';
-import { shortened } from './text.ts';
 import type { Tool } from './tool.ts';
 
 const { agents, runs, workspaces } = operations;

@@ -4,6 +4,7 @@ import { spelledOut } from '../../common/comments/body.ts';
 import type { Writing } from '../../common/operations/comments.ts';
 import type { Result } from '../../common/operations/results.ts';
 import type { Column, Row } from '../../common/results/columns.ts';
+import { shortened } from '../../common/words.ts';
 
 const LONGEST_VALUE = 300;
 const ROWS_LENGTH = 20_000;
@@ -16,11 +17,6 @@ const CUT_NOTES = {
   size_limit: 'The query has more rows than one result may store',
   input: 'An input of this query was cut short',
 };
-
-/** Never ends in half a character. */
-export function shortened(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length).replace(/\p{Cs}$/u, '')}…`;
-}
 
 /** A name that is not one word is quoted, so that it can be told from its type. */
 export function columnsText(columns: Column[]): string {

@@ -4,8 +4,9 @@ import { formatBytes } from '../../common/bytes.ts';
 import { id } from '../../common/operations/fields.ts';
 import { operations } from '../../common/operations/index.ts';
 import type { TreeEntry } from '../../common/operations/workspaces.ts';
+import { shortened } from '../../common/words.ts';
 import { defineTool } from './define.ts';
-import { fitting, shortened } from './text.ts';
+import { fitting } from './text.ts';
 import type { Tool } from './tool.ts';
 
 const { workspaces } = operations;

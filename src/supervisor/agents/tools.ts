@@ -2,6 +2,7 @@
 import { structuredPatch } from 'diff';
 import type { EventOf, FileDiff, ToolKind } from '../../common/agents/events.ts';
 import { INSIDE } from '../../common/supervisor/layout.ts';
+import { shortened } from '../../common/words.ts';
 
 const MAX_TITLE_LENGTH = 200;
 const MAX_DETAIL_LENGTH = 32_000;
@@ -26,7 +27,7 @@ export function clipped(text: string): string {
 
 export function shortTitle(text: string): string {
   const line = text.replaceAll(`${INSIDE.checkout}/`, '').replace(/\s+/g, ' ').trim();
-  return line.length > MAX_TITLE_LENGTH ? `${line.slice(0, MAX_TITLE_LENGTH)}…` : line;
+  return shortened(line, MAX_TITLE_LENGTH);
 }
 
 export function diffOf(path: string, before: string, after: string): FileDiff {

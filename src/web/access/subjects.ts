@@ -1,6 +1,7 @@
 import type { Group } from '../../common/operations/accounts.ts';
 import type { Person } from '../../common/operations/fields.ts';
 import type { Subject } from '../../common/operations/resources.ts';
+import { countOf } from '../../common/words.ts';
 import { api, useApi } from '../api/index.ts';
 
 export interface DescribedSubject extends Subject {
@@ -17,7 +18,7 @@ export function groupSubject({ id, name, source, memberIds }: Group): DescribedS
     id,
     name,
     kind: 'group',
-    description: `${memberIds.length} ${memberIds.length === 1 ? 'member' : 'members'}`,
+    description: countOf(memberIds.length, 'member'),
   };
 }
 

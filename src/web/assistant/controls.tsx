@@ -3,7 +3,7 @@ import { useLocation } from '@tanstack/react-router';
 import { Sparkles } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { api, useAction } from '../api/index.ts';
-import { Button, IconButton, useStore } from '../ui/index.ts';
+import { Button, IconButton, onShortcut, useStore } from '../ui/index.ts';
 import { useAssistantsAvailable } from './available.ts';
 import { changePanel, panel, togglePanel } from './panel-state.ts';
 
@@ -21,18 +21,7 @@ export function useIsAssistantOpen(): boolean {
   return useHasPanel() && isOpen;
 }
 
-function toggleOnShortcut(event: KeyboardEvent): void {
-  if (
-    event.key !== 'j' ||
-    !(event.metaKey || event.ctrlKey) ||
-    event.shiftKey ||
-    event.altKey ||
-    event.defaultPrevented
-  )
-    return;
-  event.preventDefault();
-  togglePanel();
-}
+const toggleOnShortcut = onShortcut('j', () => togglePanel());
 
 export function AssistantPanelHost(): ReactNode {
   const hasPanel = useHasPanel();

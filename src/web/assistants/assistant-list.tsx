@@ -7,6 +7,7 @@ import { hrefOf } from '../shell/index.ts';
 import {
   Badge,
   Button,
+  Choice,
   type Column,
   Field,
   FormDialog,
@@ -15,9 +16,9 @@ import {
   Item,
   Loaded,
   Muted,
+  namedOptions,
   openDialog,
   Section,
-  Select,
   Table,
 } from '../ui/index.ts';
 import { useStartChat } from './start-chat.ts';
@@ -118,16 +119,13 @@ function NewAssistant({ onClose }: { onClose(): void }): ReactElement {
       <Field label="Name">
         <Input value={name} maxLength={200} onChange={(event) => setName(event.target.value)} />
       </Field>
-      <Field label="Start from" hint="Copies its instructions and choice of tools, without its add-ons.">
-        <Select value={sourceId} onChange={(event) => setSourceId(event.target.value)}>
-          {sources.map((source) => (
-            <option key={source.id} value={source.id}>
-              {source.name}
-            </option>
-          ))}
-          <option value="">Nothing</option>
-        </Select>
-      </Field>
+      <Choice
+        label="Start from"
+        hint="Copies its instructions and choice of tools, without its add-ons."
+        options={[...namedOptions(sources), ['', 'Nothing']]}
+        value={sourceId}
+        onChange={setSourceId}
+      />
     </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { AssistantSettings } from '../../common/operations/assistants.ts';
 import { api, useApi } from '../api/index.ts';
-import { Field, Input, Select, Textarea } from '../ui/index.ts';
+import { Choice, Field, Input, namedOptions, Textarea } from '../ui/index.ts';
 import styles from './assistants.module.css';
 
 export interface Editing {
@@ -34,20 +34,14 @@ export function Instructions({ settings, mayEdit, change }: Editing): ReactEleme
           onChange={(event) => change({ prompt: event.target.value })}
         />
       </Field>
-      <Field label="Model" hint="A chat can choose another.">
-        <Select
-          value={models.find(({ id }) => id === settings.modelId)?.id ?? ''}
-          disabled={!mayEdit}
-          onChange={(event) => change({ modelId: event.target.value || null })}
-        >
-          <option value="">The org’s default{usual && ` (${usual.name})`}</option>
-          {models.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <Choice
+        label="Model"
+        hint="A chat can choose another."
+        options={[['', `The org’s default${usual ? ` (${usual.name})` : ''}`], ...namedOptions(models)]}
+        value={models.find(({ id }) => id === settings.modelId)?.id ?? ''}
+        disabled={!mayEdit}
+        onChange={(id) => change({ modelId: id || null })}
+      />
     </div>
   );
 }

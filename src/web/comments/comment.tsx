@@ -4,7 +4,7 @@ import { allowsRewriting } from '../../common/comments/states.ts';
 import type { Thread, Writing } from '../../common/operations/comments.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useMe } from '../api/index.ts';
-import { copyText, IconButton, Menu, MenuItem, toast } from '../ui/index.ts';
+import { copyText, IconButton, Menu, MenuItem, reveal, toast } from '../ui/index.ts';
 import { CommentBox } from './comment-box.tsx';
 import { draftOf } from './draft.ts';
 import { useKept } from './kept.ts';
@@ -17,10 +17,6 @@ interface CommentProps {
   comment: Writing;
   hasMenu: boolean;
   isLinked: boolean;
-}
-
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
 }
 
 export function Comment({ resource, thread, comment, hasMenu, isLinked }: CommentProps): ReactElement {

@@ -1,9 +1,9 @@
 import { MessageSquare } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import { shortened } from '../../common/comments/body.ts';
 import { QUOTE_LENGTH } from '../../common/comments/limits.ts';
 import type { Locator, Thread } from '../../common/operations/comments.ts';
 import type { Resource } from '../../common/operations/resources.ts';
+import { shortened } from '../../common/words.ts';
 import { api, useMe } from '../api/index.ts';
 import { SidePanel } from '../shell/index.ts';
 import { Button, Callout, EmptyState, Kbd, Loaded, SegmentedControl } from '../ui/index.ts';

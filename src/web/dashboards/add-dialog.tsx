@@ -6,7 +6,16 @@ import type { ParameterDefinition } from '../../common/parameters/definition.ts'
 import { tableNamesIn } from '../../common/sql/names.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { hrefOf } from '../shell/index.ts';
-import { Checkbox, Field, FormDialog, Input, SegmentedControl, Select, toast } from '../ui/index.ts';
+import {
+  Checkbox,
+  Choice,
+  Field,
+  FormDialog,
+  Input,
+  namedOptions,
+  SegmentedControl,
+  toast,
+} from '../ui/index.ts';
 import type { Addition } from './add-button.tsx';
 import { KINDS } from './editing/kinds.ts';
 
@@ -89,16 +98,12 @@ export function AddDialog({
       onSubmit={add.mutate}
       onClose={onClose}
     >
-      <Field label="Dashboard">
-        <Select value={id} onChange={({ target }) => choose(target.value)}>
-          {editable.map((dashboard) => (
-            <option key={dashboard.id} value={dashboard.id}>
-              {dashboard.name}
-            </option>
-          ))}
-          <option value={NEW}>A new dashboard</option>
-        </Select>
-      </Field>
+      <Choice
+        label="Dashboard"
+        options={[...namedOptions(editable), [NEW, 'A new dashboard']]}
+        value={id}
+        onChange={choose}
+      />
       {id === NEW && !listed.isPending && (
         <Field label="Its name">
           <Input

@@ -5,15 +5,15 @@ import { PushSettings } from '../inbox/index.ts';
 import {
   Badge,
   Button,
+  Choice,
   type Column,
-  Field,
   Item,
   Loaded,
   LoadMore,
   Muted,
+  namedOptions,
   RelativeTime,
   Section,
-  Select,
   Switch,
   Table,
   type Tone,
@@ -87,19 +87,13 @@ function Forwarding(): ReactElement {
               </Muted>
             )}
             {webhooks.length > 0 && (
-              <Field label="Post to" className={styles.webhook}>
-                <Select
-                  value={webhook ?? ''}
-                  onChange={(event) => forward.mutate({ webhook: event.target.value || null })}
-                >
-                  <option value="">No webhook</option>
-                  {webhooks.map(({ id, name }) => (
-                    <option key={id} value={id}>
-                      {name}
-                    </option>
-                  ))}
-                </Select>
-              </Field>
+              <Choice
+                label="Post to"
+                className={styles.webhook}
+                options={[['', 'No webhook'], ...namedOptions(webhooks)]}
+                value={webhook ?? ''}
+                onChange={(value) => forward.mutate({ webhook: value || null })}
+              />
             )}
           </div>
         )}

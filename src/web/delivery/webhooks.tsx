@@ -1,9 +1,8 @@
-import { Plus, Send, Webhook as WebhookIcon, X } from 'lucide-react';
+import { Plus, Send, Webhook as WebhookIcon } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Webhook } from '../../common/operations/delivery.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import {
-  askToConfirm,
   Button,
   type Column,
   EmptyState,
@@ -14,6 +13,7 @@ import {
   Item,
   Loaded,
   openDialog,
+  RemoveButton,
   SecretDialog,
   Section,
   Table,
@@ -66,17 +66,15 @@ export function Webhooks(): ReactElement {
 function Actions({ webhook: { id, name } }: { webhook: Webhook }): ReactElement {
   const test = useAction(api.deliveries.test, { onSuccess: () => toast(`${name} took the test`) });
   const remove = useAction(api.webhooks.delete);
-
-  async function askAndDelete(): Promise<void> {
-    const description = 'Whatever posts to it stops doing so. This cannot be undone.';
-    if (await askToConfirm({ title: `Delete “${name}”?`, description, confirmLabel: 'Delete' }))
-      remove.mutate({ webhook: id });
-  }
-
   return (
     <>
       <IconButton icon={Send} label={`Send a test to ${name}`} onClick={() => test.mutate({ webhook: id })} />
-      <IconButton icon={X} label={`Delete ${name}`} onClick={askAndDelete} />
+      <RemoveButton
+        verb="Delete"
+        name={name}
+        description="Whatever posts to it stops doing so. This cannot be undone."
+        onConfirm={() => remove.mutate({ webhook: id })}
+      />
     </>
   );
 }

@@ -1,7 +1,8 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { EvidenceChanges } from '../../common/operations/evidence.ts';
 import type { Column } from '../../common/results/columns.ts';
-import { countOf, DataGrid, sourceOfRows } from '../queries/index.ts';
+import { countOf } from '../../common/words.ts';
+import { DataGrid, sourceOfRows } from '../queries/index.ts';
 import styles from './evidence.module.css';
 
 const GRID_ROWS = 5;

@@ -1,6 +1,7 @@
 import { NotebookText } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Cell } from '../../common/notebooks/cell.ts';
+import { labelOfCell } from '../../common/notebooks/names.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useApi, usePagedApi } from '../api/index.ts';
 import type { OpenDocument } from '../documents/additions.ts';
@@ -8,6 +9,7 @@ import { placeAtCaret } from '../documents/card-place.ts';
 import {
   Button,
   Callout,
+  Choice,
   Dialog,
   EmptyState,
   Field,
@@ -20,7 +22,6 @@ import {
   openDialog,
   SearchInput,
   SegmentedControl,
-  Select,
   SkeletonRows,
   useDebounced,
 } from '../ui/index.ts';
@@ -103,10 +104,6 @@ function NotebookStep({
   );
 }
 
-function labelOf(cell: Cell): string {
-  return cell.name ?? cell.source.trim().replace(/\s+/g, ' ').slice(0, 80);
-}
-
 function CellStep({
   opened,
   notebook,
@@ -151,15 +148,12 @@ function CellStep({
       {shown && view && (
         <>
           <div className={styles.fields}>
-            <Field label="Cell">
-              <Select value={shown.cell.id} onChange={({ target }) => setChosen({ cellId: target.value })}>
-                {pinnable.map(({ cell }) => (
-                  <option key={cell.id} value={cell.id}>
-                    {labelOf(cell)}
-                  </option>
-                ))}
-              </Select>
-            </Field>
+            <Choice
+              label="Cell"
+              options={pinnable.map(({ cell }) => [cell.id, labelOfCell(cell)])}
+              value={shown.cell.id}
+              onChange={(value) => setChosen({ cellId: value })}
+            />
             <Field label="Title">
               <Input
                 placeholder={shown.cell.name ?? 'Optional'}

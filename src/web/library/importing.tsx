@@ -1,6 +1,7 @@
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, type ReactNode, use } from 'react';
 import { AetherError } from '../../common/errors.ts';
+import { countOf } from '../../common/words.ts';
 import { api, invalidate } from '../api/index.ts';
 import { Features, hrefOf, type Importer, type ResourceRef } from '../shell/index.ts';
 import { Button, Callout, Dialog, DropZone, explain, openDialog, pickFiles, toast } from '../ui/index.ts';
@@ -59,8 +60,8 @@ async function importAll(files: File[], folderId: string, importers: Importer[])
 function Failures({ made, failed, onClose }: Outcome & { onClose(): void }): ReactElement {
   return (
     <Dialog
-      title={`${countFiles(failed)} could not be imported`}
-      description={made.length > 0 && `${countFiles(made)} went into the Library.`}
+      title={`${countOf(failed.length, 'file')} could not be imported`}
+      description={made.length > 0 && `${countOf(made.length, 'file')} went into the Library.`}
       footer={<Button onClick={onClose}>Done</Button>}
       onClose={onClose}
     >
@@ -71,10 +72,6 @@ function Failures({ made, failed, onClose }: Outcome & { onClose(): void }): Rea
       ))}
     </Dialog>
   );
-}
-
-function countFiles({ length }: unknown[]): string {
-  return `${length} ${length === 1 ? 'file' : 'files'}`;
 }
 
 interface Importing {
@@ -95,7 +92,7 @@ export function useImporting(folderId: string): Importing {
     if (!first) return;
     const isOne = made.length === files.length && made.every(({ id }) => id === first.id);
     if (isOne && location.href === startedAt) await navigate({ to: hrefOf(first) });
-    else toast(`Imported ${countFiles(made)}`);
+    else toast(`Imported ${countOf(made.length, 'file')}`);
   }
 
   const accept = importers.flatMap(({ extensions }) => extensions);

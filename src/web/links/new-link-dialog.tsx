@@ -4,7 +4,7 @@ import type { LinkableType } from '../../common/links/paths.ts';
 import type { Link } from '../../common/operations/links.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useApi } from '../api/index.ts';
-import { Button, Callout, CopyField, Dialog, Field, FormDialog, Select } from '../ui/index.ts';
+import { Button, Callout, Choice, CopyField, Dialog, Field, FormDialog, Select } from '../ui/index.ts';
 import styles from './links.module.css';
 
 const WHAT_SHOWS: Record<LinkableType | 'chart', string> = {
@@ -64,15 +64,18 @@ export function NewLinkDialog({ resource, onClose }: { resource: Resource; onClo
           </Select>
         </Field>
       )}
-      <Field label="Expires">
-        <Select value={days} onChange={(event) => setDays(event.target.value)}>
-          <option value="">Never</option>
-          <option value="1">In a day</option>
-          <option value="7">In a week</option>
-          <option value="30">In 30 days</option>
-          <option value="365">In a year</option>
-        </Select>
-      </Field>
+      <Choice
+        label="Expires"
+        options={[
+          ['', 'Never'],
+          ['1', 'In a day'],
+          ['7', 'In a week'],
+          ['30', 'In 30 days'],
+          ['365', 'In a year'],
+        ]}
+        value={days}
+        onChange={setDays}
+      />
       <Callout tone="warning">
         Without signing in, anyone with the link can see{' '}
         {WHAT_SHOWS[chart ? 'chart' : (resource.type as LinkableType)]}

@@ -1,11 +1,11 @@
 import { Link } from '@tanstack/react-router';
 import { Settings } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import type { Mission } from '../../common/operations/missions.ts';
 import { formatDollars } from '../../common/runs/amounts.ts';
-import { countOf } from '../queries/counts.ts';
+import { countOf } from '../../common/words.ts';
 import { hrefOf } from '../shell/index.ts';
-import { Button, Muted, RelativeTime } from '../ui/index.ts';
+import { Button, Fact, FactList, Muted, RelativeTime } from '../ui/index.ts';
 import { editSettings } from './editing/settings-dialog.tsx';
 import styles from './missions.module.css';
 import { MISSION_VIEWS, Progress, StateBadge } from './states.tsx';
@@ -37,7 +37,7 @@ export function Facts({ mission }: { mission: Mission }): ReactElement {
           {mission.objective}
         </p>
       )}
-      <dl className={styles.facts}>
+      <FactList className={styles.facts}>
         {document && (
           <Fact label="Plan">
             <Link to={hrefOf({ type: 'document', id: document.id })}>{document.name}</Link>
@@ -66,7 +66,7 @@ export function Facts({ mission }: { mission: Mission }): ReactElement {
           </Fact>
         )}
         {(isOwnWork || mission.objective || mission.cost > 0) && <Fact label="Cost">{costOf(mission)}</Fact>}
-      </dl>
+      </FactList>
     </div>
   );
 }
@@ -76,13 +76,4 @@ function costOf({ cost, unmeteredRuns }: Mission): string {
   return cost === 0
     ? 'Not reported'
     : `${formatDollars(cost)}, and ${countOf(unmeteredRuns, 'unmetered run')}`;
-}
-
-function Fact({ label, children }: { label: string; children: ReactNode }): ReactElement {
-  return (
-    <div>
-      <dt>{label}</dt>
-      <dd>{children || <Muted>None</Muted>}</dd>
-    </div>
-  );
 }

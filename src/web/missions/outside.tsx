@@ -2,8 +2,8 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Implementation, Report } from '../../common/operations/implementations.ts';
 import type { Mission } from '../../common/operations/missions.ts';
+import { countOf } from '../../common/words.ts';
 import { api, useAction, useApi } from '../api/index.ts';
-import { countOf } from '../queries/counts.ts';
 import { askToConfirm, Button, Callout, CopyField, Muted, RelativeTime } from '../ui/index.ts';
 import styles from './missions.module.css';
 

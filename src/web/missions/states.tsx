@@ -18,8 +18,8 @@ import {
 import type { ReactElement } from 'react';
 import type { MissionState, TaskState } from '../../common/missions/states.ts';
 import type { MissionSummary, MissionTask } from '../../common/operations/missions.ts';
-import { countOf } from '../queries/counts.ts';
-import { countFiles, type StateView } from '../runs/run-state.tsx';
+import { countOf } from '../../common/words.ts';
+import type { StateView } from '../runs/run-state.tsx';
 import { Badge } from '../ui/index.ts';
 import styles from './missions.module.css';
 
@@ -86,7 +86,7 @@ export function TaskFlags({ task }: { task: MissionTask }): ReactElement {
   const outside = outsidePathsOf(task).length;
   return (
     <>
-      {outside > 0 && <Badge tone="warning">{countFiles(outside)} outside its paths</Badge>}
+      {outside > 0 && <Badge tone="warning">{countOf(outside, 'file')} outside its paths</Badge>}
       {task.missingLinks.length > 0 && (
         <Badge tone="danger">{countOf(task.missingLinks.length, 'broken link')}</Badge>
       )}

@@ -2,8 +2,9 @@
 import { FileDiff } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Mission, MissionTask } from '../../common/operations/missions.ts';
+import { countOf } from '../../common/words.ts';
 import { Markdown } from '../markdown/index.ts';
-import { countFiles, LineCounts } from '../runs/run-state.tsx';
+import { LineCounts } from '../runs/run-state.tsx';
 import { Badge, Button, Callout, Dialog, Muted, openDialog, RelativeTime } from '../ui/index.ts';
 import { RunLink } from './links.tsx';
 import styles from './missions.module.css';
@@ -58,7 +59,7 @@ function Submitted({ mission, task, submission }: OnTask & { submission: Submiss
             <Muted>It changed nothing.</Muted>
           ) : (
             <Button size="sm" icon={FileDiff} onClick={() => showSubmission(mission, task, submission)}>
-              {countFiles(stats.files)} <LineCounts {...stats} />
+              {countOf(stats.files, 'file')} <LineCounts {...stats} />
             </Button>
           )}
           {runId && <RunLink id={runId} />}

@@ -8,7 +8,7 @@ import {
   PARAMETER_NAME_PATTERN,
   PARAMETER_NAME_RULE,
 } from '../../common/parameters/limits.ts';
-import { Button, Field, FormDialog, Input, Select, Textarea } from '../ui/index.ts';
+import { Button, Choice, Field, FormDialog, Input, optionsOf, plainOptions, Textarea } from '../ui/index.ts';
 import { isDated, ownTimeZone, withFittingValue } from './new-parameter.ts';
 
 type Type = ParameterDefinition['type'];
@@ -125,17 +125,7 @@ export function ParameterDialog({
 }
 
 export function TypeField({ type, onChange }: { type: Type; onChange(type: Type): void }): ReactElement {
-  return (
-    <Field label="Type">
-      <Select value={type} onChange={(event) => onChange(event.target.value as Type)}>
-        {Object.entries(TYPES).map(([value, text]) => (
-          <option key={value} value={value}>
-            {text}
-          </option>
-        ))}
-      </Select>
-    </Field>
-  );
+  return <Choice label="Type" options={optionsOf(TYPES)} value={type} onChange={onChange} />;
 }
 
 export function TimeZoneField({
@@ -146,12 +136,12 @@ export function TimeZoneField({
   onChange(timeZone: string): void;
 }): ReactElement {
   return (
-    <Field label="Time zone" hint="It decides what day “today” is.">
-      <Select value={timeZone} onChange={(event) => onChange(event.target.value)}>
-        {[...new Set(['UTC', timeZone, ...Intl.supportedValuesOf('timeZone')])].map((zone) => (
-          <option key={zone}>{zone}</option>
-        ))}
-      </Select>
-    </Field>
+    <Choice
+      label="Time zone"
+      hint="It decides what day “today” is."
+      options={plainOptions(new Set(['UTC', timeZone, ...Intl.supportedValuesOf('timeZone')]))}
+      value={timeZone}
+      onChange={onChange}
+    />
   );
 }

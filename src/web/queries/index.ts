@@ -5,7 +5,7 @@ export { type ChartedResult, loadDrawer, rememberAggregate, useGuess } from './c
 export { ChartMessage, ResultChart, usePictureSaver } from './charts/result-chart.tsx';
 export { FilterChips } from './columns/filter-chips.tsx';
 export { openConnectorDialog } from './connectors/connector-dialog.tsx';
-export { countOf, durationOf } from './counts.ts';
+export { durationOf } from './duration.ts';
 export { DataGrid } from './grid/data-grid.tsx';
 export { gridHeight, ResultGrid, rowsWithin } from './grid/result-grid.tsx';
 export { type RowSource, sourceOfRows } from './grid/row-source.ts';

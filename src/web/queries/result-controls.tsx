@@ -4,9 +4,9 @@ import type { CutReason, Result } from '../../common/operations/results.ts';
 import { hasConditions } from '../../common/results/conditions.ts';
 import type { Pivot } from '../../common/results/pivot.ts';
 import type { ExportFormat, View } from '../../common/results/views.ts';
+import { countOf } from '../../common/words.ts';
 import { api } from '../api/index.ts';
 import { Badge, download, IconButton, Menu, MenuItem, MenuLabel, Tooltip } from '../ui/index.ts';
-import { countOf } from './counts.ts';
 
 const CUT_TEXTS: Record<CutReason, { label: string; detail: string }> = {
   row_limit: {

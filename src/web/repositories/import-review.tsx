@@ -3,7 +3,7 @@ import { Check, File, Folder, FolderGit2, RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Mirror } from '../../common/operations/mirrors.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
-import { countCommits } from '../../common/repositories/counts.ts';
+import { countOf } from '../../common/words.ts';
 import { api, useAction } from '../api/index.ts';
 import { Button, Callout, EmptyState, Muted, Section, Spinner, Table } from '../ui/index.ts';
 import { COMMIT_COLUMNS } from './history.tsx';
@@ -73,7 +73,7 @@ function Revision({
     <>
       <p>
         <code>{branch}</code> is at <code>{revision.commit.slice(0, 7)}</code>, and has{' '}
-        {countCommits(revision.commitCount)}.
+        {countOf(revision.commitCount, 'commit')}.
       </p>
       <ul className={styles.entries} aria-label="Files at the top">
         {revision.entries.map((name) => (

@@ -2,17 +2,7 @@ import { type ReactElement, useState } from 'react';
 import type { Mirror } from '../../common/operations/mirrors.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
 import { api, useAction, useApi } from '../api/index.ts';
-import {
-  askToConfirm,
-  Button,
-  Field,
-  FormDialog,
-  Loaded,
-  Muted,
-  openDialog,
-  Section,
-  Select,
-} from '../ui/index.ts';
+import { askToConfirm, Button, Choice, FormDialog, Loaded, Muted, openDialog, Section } from '../ui/index.ts';
 import { UrlField } from './add-dialog.tsx';
 import styles from './workspace.module.css';
 
@@ -61,19 +51,17 @@ function MirrorSettings({ workspace, mirror }: Props): ReactElement {
   }
   return (
     <div className={styles.mirror}>
-      <Field label="Fetch" className={styles.interval}>
-        <Select
-          disabled={!mayManage}
-          value={mirror.intervalMinutes}
-          onChange={(event) => set.mutate({ id, intervalMinutes: Number(event.target.value) })}
-        >
-          {[...new Set([...INTERVALS, mirror.intervalMinutes])].map((minutes) => (
-            <option key={minutes} value={minutes}>
-              {INTERVAL_NAMES[minutes] ?? `Every ${minutes} minutes`}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <Choice
+        label="Fetch"
+        className={styles.interval}
+        options={[...new Set([...INTERVALS, mirror.intervalMinutes])].map((minutes) => [
+          minutes,
+          INTERVAL_NAMES[minutes] ?? `Every ${minutes} minutes`,
+        ])}
+        disabled={!mayManage}
+        value={mirror.intervalMinutes}
+        onChange={(value) => set.mutate({ id, intervalMinutes: value })}
+      />
       {mayManage && (
         <div className={styles.actions}>
           <Button onClick={askForAddress}>Change address or token…</Button>

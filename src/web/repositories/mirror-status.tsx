@@ -4,7 +4,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { hasCode } from '../../common/errors.ts';
 import type { Mirror } from '../../common/operations/mirrors.ts';
 import type { Workspace } from '../../common/operations/workspaces.ts';
-import { countCommits } from '../../common/repositories/counts.ts';
+import { countOf } from '../../common/words.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import {
   Button,
@@ -72,7 +72,7 @@ export function MirrorStatus({ workspace: { id, actions } }: { workspace: Worksp
       {rewrite && (
         <Callout
           tone="warning"
-          title={`The remote's ${branch} lacks ${countCommits(rewrite.lostCount)} that this workspace has`}
+          title={`The remote's ${branch} lacks ${countOf(rewrite.lostCount, 'commit')} that this workspace has`}
           action={review}
         >
           Runs start from the history here until someone who manages the workspace accepts the remote's.
@@ -102,7 +102,7 @@ function RewriteDialog({ id, branch, rewrite, onClose }: RewriteProps): ReactEle
     <FormDialog
       size="lg"
       title={`Take the remote's ${branch}?`}
-      description={`${branch} gains ${countCommits(gainedCount)} and loses ${countCommits(lostCount)}. What it loses is kept on a branch of its own.`}
+      description={`${branch} gains ${countOf(gainedCount, 'commit')} and loses ${countOf(lostCount, 'commit')}. What it loses is kept on a branch of its own.`}
       submitLabel="Take the remote's history"
       onClose={onClose}
       onSubmit={() => accept.mutate({ id, commit })}
@@ -110,7 +110,9 @@ function RewriteDialog({ id, branch, rewrite, onClose }: RewriteProps): ReactEle
       error={accept.error}
     >
       <Table label="Commits that would be lost" rows={lost} columns={COMMIT_COLUMNS} />
-      {lostCount > lost.length && <Muted>and {countCommits(lostCount - lost.length)} before those</Muted>}
+      {lostCount > lost.length && (
+        <Muted>and {countOf(lostCount - lost.length, 'commit')} before those</Muted>
+      )}
     </FormDialog>
   );
 }

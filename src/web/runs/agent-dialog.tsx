@@ -3,7 +3,7 @@ import { type Commands, PROFILE_NAMES, PROFILES, type ProfileName } from '../../
 import type { Agent } from '../../common/operations/agents.ts';
 import { RUN_MODES, type RunMode } from '../../common/runs/states.ts';
 import { api, useAction } from '../api/index.ts';
-import { Field, FormDialog, Input, openDialog, Select, Textarea } from '../ui/index.ts';
+import { Choice, Field, FormDialog, Input, type Option, openDialog, Textarea } from '../ui/index.ts';
 import styles from './agents.module.css';
 import { joinCommand, splitCommand } from './command-line.ts';
 import { MODE_VIEWS } from './modes.ts';
@@ -126,16 +126,13 @@ function AgentDialog({ agent, from, onClose }: AgentDialogProps): ReactElement {
 
 function ProfileField({ value, onChange }: { value: string; onChange(profile: string): void }): ReactElement {
   return (
-    <Field label="Program" hint="A known program's runs have a transcript and a cost, and can be resumed.">
-      <Select value={value} onChange={(event) => onChange(event.target.value)}>
-        <option value="">Any other</option>
-        {PROFILE_NAMES.map((name) => (
-          <option key={name} value={name}>
-            {PROFILES[name].label}
-          </option>
-        ))}
-      </Select>
-    </Field>
+    <Choice
+      label="Program"
+      hint="A known program's runs have a transcript and a cost, and can be resumed."
+      options={[['', 'Any other'], ...PROFILE_NAMES.map((name): Option => [name, PROFILES[name].label])]}
+      value={value}
+      onChange={onChange}
+    />
   );
 }
 

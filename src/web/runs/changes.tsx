@@ -1,9 +1,9 @@
 import { FileDiff, MessageSquareText } from 'lucide-react';
 import { memo, type ReactElement, useDeferredValue, useMemo, useState } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
-import { countCommits } from '../../common/repositories/counts.ts';
 import type { Diff, DiffFile } from '../../common/runs/diff.ts';
 import { isLive } from '../../common/runs/states.ts';
+import { countOf } from '../../common/words.ts';
 import { api } from '../api/index.ts';
 import { Button, Callout, EmptyState, matchesWords, openDialog, SearchInput, useStore } from '../ui/index.ts';
 import styles from './changes.module.css';
@@ -12,7 +12,7 @@ import { UpdateFromBase, useMergeability } from './merge-panel.tsx';
 import { maySteer } from './permissions.ts';
 import { ReviewDialog } from './review-dialog.tsx';
 import { hasText, type ReviewDrafts, useReviewDrafts } from './review-drafts.ts';
-import { countFiles, LineCounts } from './run-state.tsx';
+import { LineCounts } from './run-state.tsx';
 
 /** With more files than this, the list can be filtered, and the rest are drawn after the first screen. */
 const FEW_FILES = 12;
@@ -63,7 +63,7 @@ export function ChangedFiles({ source, diff, drafts }: FilesProps): ReactElement
   return (
     <div className={styles.changes}>
       <nav className={styles.index} aria-label="Changed files">
-        <h2>{countFiles(diff.stats.files)} changed</h2>
+        <h2>{countOf(diff.stats.files, 'file')} changed</h2>
         {(diff.files.length > FEW_FILES || filter !== '') && (
           <div className={styles.filter}>
             <SearchInput
@@ -83,7 +83,7 @@ export function ChangedFiles({ source, diff, drafts }: FilesProps): ReactElement
           <FileChanges key={file.path} source={source} file={file} drafts={drafts} />
         ))}
         {diff.truncated && (
-          <Callout title={`These are the first ${countFiles(diff.files.length)}.`}>
+          <Callout title={`These are the first ${countOf(diff.files.length, 'file')}.`}>
             To see the rest, pull the branch once it is published.
           </Callout>
         )}
@@ -123,7 +123,7 @@ function ReviewBar({ run, diff, drafts }: Props & { drafts: ReviewDrafts }): Rea
   if (count > 0) {
     return (
       <div className={styles.bar}>
-        <p>{count === 1 ? '1 comment' : `${count} comments`}, not sent yet</p>
+        <p>{countOf(count, 'comment')}, not sent yet</p>
         <Button variant="primary" icon={MessageSquareText} onClick={review}>
           Send review…
         </Button>
@@ -132,7 +132,7 @@ function ReviewBar({ run, diff, drafts }: Props & { drafts: ReviewDrafts }): Rea
   }
   const hints = [
     diff.files.length > 0 && "Choose a line's number to comment on it.",
-    isBehind && `${merge.branch} is ${countCommits(merge.behind)} ahead.`,
+    isBehind && `${merge.branch} is ${countOf(merge.behind, 'commit')} ahead.`,
   ].filter(Boolean);
   return (
     <div className={styles.bar}>

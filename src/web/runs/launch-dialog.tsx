@@ -211,9 +211,9 @@ function LaunchForm(props: LaunchProps & { workspaces: Workspace[]; agents: Agen
         <Choice
           label="Mode"
           hint={MODE_VIEWS[mode].description}
-          options={namedOptions(modes.map((id) => ({ id, name: MODE_VIEWS[id].label })))}
+          options={modes.map((each) => [each, MODE_VIEWS[each].label])}
           value={mode}
-          onChange={(next) => change({ mode: next as RunMode })}
+          onChange={(next) => change({ mode: next })}
         />
         {agent?.accounts.some(({ id }) => id !== OWN_ACCOUNT) && (
           <Choice

@@ -4,8 +4,8 @@ import { GitMerge, GitPullRequestArrow } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Mergeability, MergeMethod } from '../../common/operations/run-changes.ts';
 import type { Run } from '../../common/operations/runs.ts';
-import { countCommits } from '../../common/repositories/counts.ts';
 import { mergeMessageOf } from '../../common/runs/review.ts';
+import { countOf } from '../../common/words.ts';
 import { api, invalidate, useAction, useApi, useWatch } from '../api/index.ts';
 import { usePublication } from '../github/pull-request.tsx';
 import {
@@ -20,7 +20,6 @@ import {
   toast,
 } from '../ui/index.ts';
 import styles from './merge-panel.module.css';
-import { countFiles } from './run-state.tsx';
 
 const MAX_NAMED = 8;
 const METHODS = [
@@ -81,10 +80,10 @@ function remarksOn({ branch, behind, inherited, stats }: Mergeability): string {
   return [
     stats?.files === 0 && `${branch} has these changes already.`,
     behind > 0
-      ? `${branch} has ${countCommits(behind)} that the agent has not seen.`
+      ? `${branch} has ${countOf(behind, 'commit')} that the agent has not seen.`
       : `The run has every commit of ${branch}.`,
     inherited > 0 &&
-      `It also brings ${countCommits(inherited)} that the run started from: ${countFiles(stats?.files ?? 0)} in all.`,
+      `It also brings ${countOf(inherited, 'commit')} that the run started from: ${countOf(stats?.files ?? 0, 'file')} in all.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -96,7 +95,7 @@ function Conflict({ run, merge: { branch, conflicts } }: Props): ReactElement {
     <Callout
       tone="warning"
       className={styles.panel}
-      title={`Conflicts with ${branch} in ${countFiles(conflicts.length)}`}
+      title={`Conflicts with ${branch} in ${countOf(conflicts.length, 'file')}`}
       action={maySteer && <UpdateFromBase run={run} />}
     >
       <ul className={styles.files} aria-label="Conflicting files">
@@ -143,7 +142,7 @@ function MergeDialog({ run, merge, onClose }: Props & { onClose(): void }): Reac
   return (
     <FormDialog
       title={`${merge.mirrored ? 'Propose for' : 'Merge into'} ${merge.branch}`}
-      description={merge.mirrored ? mirrored : `${countFiles(merge.stats?.files ?? 0)} will change.`}
+      description={merge.mirrored ? mirrored : `${countOf(merge.stats?.files ?? 0, 'file')} will change.`}
       submitLabel={merge.mirrored ? 'Make proposal' : 'Merge'}
       onClose={onClose}
       onSubmit={() =>

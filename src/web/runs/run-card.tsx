@@ -3,10 +3,11 @@ import type { ReactElement, ReactNode } from 'react';
 import type { RunSummary } from '../../common/operations/runs.ts';
 import { formatDollars } from '../../common/runs/amounts.ts';
 import { isLive } from '../../common/runs/states.ts';
+import { countOf } from '../../common/words.ts';
 import { hrefOf } from '../shell/index.ts';
 import { Avatar, RelativeTime } from '../ui/index.ts';
 import styles from './run-card.module.css';
-import { countFiles, LineCounts, RunStateIcon } from './run-state.tsx';
+import { LineCounts, RunStateIcon } from './run-state.tsx';
 
 /** More than a card has room for. */
 const SUMMARY_LENGTH = 400;
@@ -61,7 +62,7 @@ function Figures({ run: { stats, cost } }: { run: RunSummary }): ReactElement {
     <span className={styles.figures}>
       {stats && (
         <span>
-          {stats.files === 0 ? 'No changes' : countFiles(stats.files)}
+          {stats.files === 0 ? 'No changes' : countOf(stats.files, 'file')}
           {stats.additions + stats.deletions > 0 && <LineCounts {...stats} />}
         </span>
       )}

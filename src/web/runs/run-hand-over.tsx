@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { api, useAction, useApi, useMe } from '../api/index.ts';
-import { Button, Callout, Field, FormDialog, openDialog, Select } from '../ui/index.ts';
+import { Button, Callout, Choice, FormDialog, memberOptions, openDialog } from '../ui/index.ts';
 import styles from './run-page.module.css';
 
 export function handOver(run: Run): void {
@@ -30,15 +30,12 @@ function HandOverDialog({ run, onClose }: { run: Run; onClose(): void }): ReactE
       {members?.length === 0 ? (
         <Callout>Nobody else may launch in {run.workspace.name}. Share it with a collaborator first.</Callout>
       ) : (
-        <Field label="New owner">
-          <Select value={memberId ?? ''} onChange={(event) => setChosen(event.target.value)}>
-            {members?.map(({ id, name, email }) => (
-              <option key={id} value={id}>
-                {name} ({email})
-              </option>
-            ))}
-          </Select>
-        </Field>
+        <Choice
+          label="New owner"
+          options={memberOptions(members)}
+          value={memberId ?? ''}
+          onChange={setChosen}
+        />
       )}
     </FormDialog>
   );

@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { HOLD_WORDS } from '../../common/runs/launch-steps.ts';
 import { isLive } from '../../common/runs/states.ts';
+import { countOf } from '../../common/words.ts';
 import { RunMail } from '../coordination/run-mail.tsx';
 import { PullRequestPanel } from '../github/pull-request.tsx';
 import { hrefOf } from '../shell/index.ts';
@@ -11,7 +12,6 @@ import { Callout, CopyField, Item } from '../ui/index.ts';
 import { MergePanel } from './merge-panel.tsx';
 import { HandOverOffer } from './run-hand-over.tsx';
 import styles from './run-page.module.css';
-import { countFiles } from './run-state.tsx';
 
 /** What went wrong, and once the run has ended, where its work is. */
 export function RunOutcome({ run }: { run: Run }): ReactElement {
@@ -66,7 +66,7 @@ function PartOfMission({ run: { role, mission } }: { run: Run }): ReactElement {
 
 function Published({ run }: { run: Run }): ReactElement {
   const files = run.stats?.files ?? 0;
-  const changed = files > 0 ? `${countFiles(files)} changed` : 'Nothing changed';
+  const changed = files > 0 ? `${countOf(files, 'file')} changed` : 'Nothing changed';
   return (
     <section className={styles.published} aria-label="Published branch">
       <Item

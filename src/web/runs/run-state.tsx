@@ -73,7 +73,3 @@ export function LineCounts({ additions, deletions }: Omit<DiffStats, 'files'>): 
     </span>
   );
 }
-
-export function countFiles(count: number): string {
-  return `${count.toLocaleString()} ${count === 1 ? 'file' : 'files'}`;
-}

@@ -1,22 +1,12 @@
 import { Link } from '@tanstack/react-router';
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import type { Schedule } from '../../common/operations/schedules.ts';
 import { valuesInWords } from '../../common/schedules/values.ts';
 import { api, useApi } from '../api/index.ts';
 import { hrefOf } from '../shell/index.ts';
-import { Muted } from '../ui/index.ts';
-import styles from './schedules.module.css';
+import { Fact, FactList, Muted } from '../ui/index.ts';
 import { CONDITIONS, momentIn } from './states.tsx';
 import { useTarget } from './use-target.ts';
-
-function Fact({ label, children }: { label: string; children: ReactNode }): ReactElement {
-  return (
-    <div>
-      <dt>{label}</dt>
-      <dd>{children}</dd>
-    </div>
-  );
-}
 
 function Reported({ schedule: { target, query } }: { schedule: Schedule }): ReactElement {
   const label = useTarget(target).queries.find(({ id }) => id === query)?.label;
@@ -31,7 +21,7 @@ export function Facts({ schedule }: { schedule: Schedule }): ReactElement {
   const posted = webhooks?.find(({ id }) => id === webhook)?.name ?? 'a webhook';
   const places = [...(inbox ? ['Inbox'] : []), ...emails, ...(webhook ? [posted] : [])];
   return (
-    <dl className={styles.facts}>
+    <FactList>
       <Fact label="Runs">
         {target.name === null ? (
           <Muted>Gone, or not shared with you</Muted>
@@ -45,6 +35,6 @@ export function Facts({ schedule }: { schedule: Schedule }): ReactElement {
       <Fact label="Report">{places.length === 0 ? CONDITIONS.never : CONDITIONS[notify]}</Fact>
       {notify !== 'never' && places.length > 0 && <Fact label="To">{places.join(', ')}</Fact>}
       {schedule.query !== null && <Reported schedule={schedule} />}
-    </dl>
+    </FactList>
   );
 }

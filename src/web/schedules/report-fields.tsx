@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react';
 import type { ScheduleSettings } from '../../common/operations/schedules.ts';
 import { api, useApi } from '../api/index.ts';
 import { openWebhookDialog } from '../delivery/index.ts';
-import { Button, Checkbox, Choice, Field, Input, type Option } from '../ui/index.ts';
+import { Button, Checkbox, Choice, Field, Input, type Option, optionsOf } from '../ui/index.ts';
 import styles from './schedules.module.css';
 import { CONDITIONS } from './states.tsx';
 import type { TargetParts, TargetRef } from './use-target.ts';
@@ -17,12 +17,6 @@ interface ReportFieldsProps extends SettingsProps, Pick<TargetParts, 'queries'> 
   type: TargetRef['type'];
 }
 
-/** What is chosen stays in the list even if it is gone, so that the form does not seem to say something else. */
-function optionsOf(none: string, things: Option[], chosen: string | null): Option[] {
-  const isGone = chosen !== null && !things.some(([id]) => id === chosen);
-  return [['', none], ...things, ...(isGone ? [[chosen, 'One that is gone'] as Option] : [])];
-}
-
 /** Whom a schedule tells, when, and of what. */
 export function ReportFields({ type, queries, settings, onChange }: ReportFieldsProps): ReactElement {
   const { notify, query } = settings;
@@ -33,14 +27,15 @@ export function ReportFields({ type, queries, settings, onChange }: ReportFields
       <div className={styles.fields}>
         <Choice
           label="Send"
-          options={Object.entries(CONDITIONS).filter(([value]) => value !== 'rows' || type !== 'task')}
+          options={optionsOf(CONDITIONS).filter(([value]) => value !== 'rows' || type !== 'task')}
           value={notify}
-          onChange={(next) => onChange({ notify: next as ScheduleSettings['notify'] })}
+          onChange={(next) => onChange({ notify: next })}
         />
         {type !== 'task' && (notify === 'always' || notify === 'rows') && (
           <Choice
             label="Rows from"
-            options={optionsOf(type === 'notebook' ? 'The last query' : 'Every widget', named, query)}
+            options={[['', type === 'notebook' ? 'The last query' : 'Every widget'], ...named]}
+            otherwise="One that is gone"
             value={query ?? ''}
             onChange={(next) => onChange({ query: next || null })}
           />
@@ -77,7 +72,8 @@ function Destinations({ settings: { inbox, emails, webhook }, onChange }: Settin
         <div className={styles.webhook}>
           <Choice
             label="Post to"
-            options={optionsOf('No webhook', webhooks, webhook)}
+            options={[['', 'No webhook'], ...webhooks]}
+            otherwise="One that is gone"
             value={webhook ?? ''}
             onChange={(next) => onChange({ webhook: next || null })}
           />

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { ScheduleSettings } from '../../common/operations/schedules.ts';
 import { api, useApi } from '../api/index.ts';
-import { Choice, ErrorCallout, Field, Input, type Option, useDebounced } from '../ui/index.ts';
+import { Choice, ErrorCallout, Field, Input, type Option, optionsOf, useDebounced } from '../ui/index.ts';
 import { cronOf, REPEATS, type Recurrence, recurrenceOf } from './presets.ts';
 import styles from './schedules.module.css';
 import { momentIn } from './states.tsx';
@@ -35,9 +35,9 @@ export function TimesFields({
       <div className={styles.fields}>
         <Choice
           label="Repeat"
-          options={Object.entries(REPEATS)}
+          options={optionsOf(REPEATS)}
           value={repeat}
-          onChange={(next) => change({ repeat: next as Recurrence['repeat'] })}
+          onChange={(next) => change({ repeat: next })}
         />
         {repeat === 'weekly' && (
           <Choice

@@ -1,14 +1,11 @@
 import { ID_PATTERN } from '../../common/ids.ts';
 import type { AuditEntry } from '../../common/operations/audit.ts';
-
-function words(camelCase: string): string {
-  return camelCase.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-}
+import { spacedOut } from '../../common/words.ts';
 
 /** `groups.addMember` reads "Groups: add member", and a socket's path reads "Live connection". */
 export function describeOperation(operation: string): string {
   if (operation.includes('/')) return 'Live connection';
-  const text = words(operation.replace('.', ': ')).replace(/^ssh|\bsso\b/, (word) => word.toUpperCase());
+  const text = spacedOut(operation.replace('.', ': ')).replace(/^ssh|\bsso\b/, (word) => word.toUpperCase());
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
@@ -24,7 +21,7 @@ export function describeDetails({ details, targetName }: AuditEntry): string[] {
   return Object.entries(details)
     .filter(([, value]) => value !== null && value !== targetName && !ID_PATTERN.test(String(value)))
     .map(([key, value]) =>
-      key === 'on' ? `turned ${value ? 'on' : 'off'}` : `${words(key)}: ${describeValue(value)}`,
+      key === 'on' ? `turned ${value ? 'on' : 'off'}` : `${spacedOut(key)}: ${describeValue(value)}`,
     );
 }
 

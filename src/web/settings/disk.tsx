@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { formatBytes } from '../../common/bytes.ts';
 import type { DiskUsage } from '../../common/operations/environments.ts';
+import { countOf } from '../../common/words.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { Badge, Button, Callout, type Column, Loaded, Muted, Section, Table, toast } from '../ui/index.ts';
 import styles from './disk.module.css';
@@ -78,7 +79,7 @@ function Parts({ parts }: Pick<DiskUsage, 'parts'>): ReactElement {
 
 function Members({ members }: Pick<DiskUsage, 'members'>): ReactElement {
   const reclaiming = useAction(api.disk.reclaim, {
-    onSuccess: ({ pools }) => toast(`Deleted ${pools} ${pools === 1 ? 'cache' : 'caches'}`),
+    onSuccess: ({ pools }) => toast(`Deleted ${countOf(pools, 'cache')}`),
   });
   const spansOrgs = new Set(members.map(({ orgId }) => orgId)).size > 1;
   const rows = members.map((member) => ({

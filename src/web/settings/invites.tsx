@@ -1,9 +1,11 @@
 import { Link2, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Invite, Role } from '../../common/operations/accounts.ts';
+import { countOf } from '../../common/words.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import {
   Checkbox,
+  Choice,
   type Column,
   ErrorCallout,
   Field,
@@ -11,14 +13,14 @@ import {
   IconButton,
   Input,
   Item,
+  optionsOf,
   RelativeTime,
   SecretDialog,
   Section,
-  Select,
   Table,
   toast,
 } from '../ui/index.ts';
-import { ROLE_NAMES, RoleOptions } from './roles.tsx';
+import { ROLE_NAMES } from './roles.ts';
 import styles from './settings.module.css';
 
 export function InviteDialog({ onClose }: { onClose(): void }): ReactElement {
@@ -63,47 +65,32 @@ export function InviteDialog({ onClose }: { onClose(): void }): ReactElement {
         />
       )}
       <div className={styles.trio}>
-        <Field label="Role">
-          <Select value={form.role} onChange={(event) => change({ role: event.target.value as Role })}>
-            <RoleOptions />
-          </Select>
-        </Field>
-        <Field label="Works for">
-          <Select
-            value={maxUses}
-            disabled={Boolean(email)}
-            onChange={(event) => change({ maxUses: Number(event.target.value) })}
-          >
-            <CountOptions counts={[1, 10, 100]} one="person" many="people" />
-          </Select>
-        </Field>
-        <Field label="Expires in">
-          <Select
-            value={form.expiresInDays}
-            onChange={(event) => change({ expiresInDays: Number(event.target.value) })}
-          >
-            <CountOptions counts={[1, 7, 30]} one="day" many="days" />
-          </Select>
-        </Field>
+        <Choice
+          label="Role"
+          options={optionsOf(ROLE_NAMES)}
+          value={form.role}
+          onChange={(role) => change({ role })}
+        />
+        <Choice
+          label="Works for"
+          options={[
+            [1, '1 person'],
+            [10, '10 people'],
+            [100, '100 people'],
+          ]}
+          value={maxUses}
+          disabled={Boolean(email)}
+          onChange={(count) => change({ maxUses: count })}
+        />
+        <Choice
+          label="Expires in"
+          options={[1, 7, 30].map((days) => [days, countOf(days, 'day')])}
+          value={form.expiresInDays}
+          onChange={(expiresInDays) => change({ expiresInDays })}
+        />
       </div>
     </FormDialog>
   );
-}
-
-function CountOptions({
-  counts,
-  one,
-  many,
-}: {
-  counts: number[];
-  one: string;
-  many: string;
-}): ReactElement[] {
-  return counts.map((count) => (
-    <option key={count} value={count}>
-      {count} {count === 1 ? one : many}
-    </option>
-  ));
 }
 
 const COLUMNS: Column<Invite>[] = [

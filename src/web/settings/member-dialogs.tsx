@@ -1,7 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import type { Member } from '../../common/operations/accounts.ts';
+import { countOf } from '../../common/words.ts';
 import { api, useAction, useApi } from '../api/index.ts';
-import { Field, FormDialog, openDialog, SecretDialog, Select } from '../ui/index.ts';
+import { Choice, FormDialog, memberOptions, openDialog, SecretDialog } from '../ui/index.ts';
 
 export function showResetLink(link: string, name: string): void {
   openDialog((close) => (
@@ -21,8 +22,7 @@ export function RemoveDialog({ member, onClose }: { member: Member; onClose(): v
     invalidates: [api.members.list, api.invites.list],
     onSuccess: onClose,
   });
-  const owned =
-    holdings.data?.items.map(({ type, count }) => `${count} ${type}${count === 1 ? '' : 's'}`) ?? [];
+  const owned = holdings.data?.items.map(({ type, count }) => countOf(count, type)) ?? [];
   const hint = heirId
     ? 'Schedules wait until their new owner accepts them, and dashboards lend no data until published again. Chats, runs and the environment are not transferred.'
     : 'It stays shared as it is, and an admin reaches the rest in admin mode.';
@@ -41,16 +41,13 @@ export function RemoveDialog({ member, onClose }: { member: Member; onClose(): v
       {owned.length > 0 && (
         <>
           <p>They own {new Intl.ListFormat('en-GB').format(owned)}.</p>
-          <Field label="Transfer to" hint={hint}>
-            <Select value={heirId} onChange={(event) => setHeirId(event.target.value)}>
-              <option value="">Nobody</option>
-              {others?.map((other) => (
-                <option key={other.id} value={other.id}>
-                  {other.name} ({other.email})
-                </option>
-              ))}
-            </Select>
-          </Field>
+          <Choice
+            label="Transfer to"
+            hint={hint}
+            options={[['', 'Nobody'], ...memberOptions(others)]}
+            value={heirId}
+            onChange={setHeirId}
+          />
         </>
       )}
     </FormDialog>

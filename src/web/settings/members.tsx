@@ -24,7 +24,7 @@ import {
 } from '../ui/index.ts';
 import { InviteDialog, OpenInvites } from './invites.tsx';
 import { RemoveDialog, showResetLink } from './member-dialogs.tsx';
-import { ROLE_NAMES, RoleOptions } from './roles.tsx';
+import { ROLE_NAMES } from './roles.ts';
 import styles from './settings.module.css';
 
 const SEARCHABLE_FROM = 10;
@@ -120,7 +120,11 @@ function RoleSelect({ member }: { member: Member }): ReactElement {
       value={setRole.isPending ? setRole.variables.role : member.role}
       onChange={(event) => choose(event.target.value as Role)}
     >
-      <RoleOptions />
+      {Object.entries(ROLE_NAMES).map(([role, name]) => (
+        <option key={role} value={role}>
+          {name}
+        </option>
+      ))}
     </Select>
   );
 }

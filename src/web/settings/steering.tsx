@@ -5,16 +5,16 @@ import {
   Avatar,
   Button,
   Callout,
-  Field,
+  Choice,
   FormDialog,
   IconButton,
   List,
   ListRow,
   Loaded,
   Muted,
+  memberOptions,
   openDialog,
   Section,
-  Select,
 } from '../ui/index.ts';
 
 export function Steering(): ReactElement {
@@ -75,16 +75,12 @@ function AllowDialog({ onClose }: { onClose(): void }): ReactElement {
       pending={allow.isPending}
       error={allow.error}
     >
-      <Field label="Teammate">
-        <Select value={memberId} onChange={(event) => setMemberId(event.target.value)}>
-          <option value="">Choose…</option>
-          {members?.map(({ id, name, email }) => (
-            <option key={id} value={id}>
-              {name} ({email})
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <Choice
+        label="Teammate"
+        options={[['', 'Choose…'], ...memberOptions(members)]}
+        value={memberId}
+        onChange={setMemberId}
+      />
       <Callout tone="warning">
         They can type in, message and reopen every run of yours that they may view, and so can read your home,
         with any keys and sign-ins kept there.

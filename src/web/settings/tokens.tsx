@@ -1,24 +1,23 @@
-import { KeyRound, Plus, X } from 'lucide-react';
+import { KeyRound, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Token } from '../../common/operations/accounts.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import {
-  askToConfirm,
   Button,
+  Choice,
   type Column,
   CopyField,
   CREDENTIAL_COLUMNS,
   EmptyState,
   Field,
   FormDialog,
-  IconButton,
   Input,
   Item,
   Loaded,
   openDialog,
+  RemoveButton,
   SecretDialog,
   Section,
-  Select,
   Table,
 } from '../ui/index.ts';
 
@@ -29,6 +28,7 @@ const COLUMNS: Column<Token>[] = [
 
 export function Tokens(): ReactElement {
   const tokens = useApi(api.tokens.list, {});
+  const revoke = useAction(api.tokens.revoke);
   const create = (
     <Button
       variant="primary"
@@ -52,7 +52,14 @@ export function Tokens(): ReactElement {
               label="Personal tokens"
               rows={items}
               columns={COLUMNS}
-              actions={(token) => <RevokeButton token={token} />}
+              actions={({ id, name }) => (
+                <RemoveButton
+                  verb="Revoke"
+                  name={name}
+                  description="Whatever uses it stops working at once. This cannot be undone."
+                  onConfirm={() => revoke.mutate({ id })}
+                />
+              )}
               empty={
                 <EmptyState
                   icon={KeyRound}
@@ -69,18 +76,6 @@ export function Tokens(): ReactElement {
       </Section>
     </>
   );
-}
-
-function RevokeButton({ token }: { token: Token }): ReactElement {
-  const revoke = useAction(api.tokens.revoke);
-
-  async function askAndRevoke(): Promise<void> {
-    const description = 'Whatever uses it stops working at once. This cannot be undone.';
-    if (await askToConfirm({ title: `Revoke “${token.name}”?`, description, confirmLabel: 'Revoke' }))
-      revoke.mutate({ id: token.id });
-  }
-
-  return <IconButton icon={X} label={`Revoke ${token.name}`} onClick={askAndRevoke} />;
 }
 
 function TokenDialog({ onClose }: { onClose(): void }): ReactElement {
@@ -109,14 +104,17 @@ function TokenDialog({ onClose }: { onClose(): void }): ReactElement {
       <Field label="Name" hint="What will use it.">
         <Input value={name} maxLength={200} onChange={(event) => setName(event.target.value)} />
       </Field>
-      <Field label="Expires">
-        <Select value={days} onChange={(event) => setDays(event.target.value)}>
-          <option value="30">In 30 days</option>
-          <option value="90">In 90 days</option>
-          <option value="365">In a year</option>
-          <option value="">Never</option>
-        </Select>
-      </Field>
+      <Choice
+        label="Expires"
+        options={[
+          ['30', 'In 30 days'],
+          ['90', 'In 90 days'],
+          ['365', 'In a year'],
+          ['', 'Never'],
+        ]}
+        value={days}
+        onChange={setDays}
+      />
     </FormDialog>
   );
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { createStore, toastError, useStore } from '../ui/index.ts';
+import { createStore, onShortcut, toastError, useStore } from '../ui/index.ts';
 
 const isOpen = createStore(false);
 
@@ -7,13 +7,7 @@ export function togglePalette(): void {
   isOpen.set(!isOpen.get());
 }
 
-/** An editor that uses the shortcut itself, to make a link, keeps it by preventing the default. */
-function toggleOnShortcut(event: KeyboardEvent): void {
-  const plain = !event.shiftKey && !event.altKey && !event.defaultPrevented;
-  if (event.key !== 'k' || !(event.metaKey || event.ctrlKey) || !plain) return;
-  event.preventDefault();
-  togglePalette();
-}
+const toggleOnShortcut = onShortcut('k', () => togglePalette());
 
 export function PaletteHost(): ReactNode {
   const [loaded, setLoaded] = useState<typeof import('./palette.tsx')>();

@@ -1,10 +1,9 @@
-import { KeyRound, Plus, X } from 'lucide-react';
+import { KeyRound, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { SshKey } from '../../common/operations/ssh.ts';
 import { PRIVATE_KEY } from '../../common/ssh/names.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import {
-  askToConfirm,
   Button,
   Callout,
   type Column,
@@ -13,11 +12,11 @@ import {
   EmptyState,
   Field,
   FormDialog,
-  IconButton,
   Input,
   Item,
   Loaded,
   openDialog,
+  RemoveButton,
   Section,
   Table,
   Textarea,
@@ -34,6 +33,7 @@ const COLUMNS: Column<SshKey>[] = [
 
 export function SshSettings(): ReactElement {
   const keys = useApi(api.ssh.listKeys, {});
+  const remove = useAction(api.ssh.removeKey);
   const add = (
     <Button
       variant="primary"
@@ -56,7 +56,14 @@ export function SshSettings(): ReactElement {
               label="SSH keys"
               rows={items}
               columns={COLUMNS}
-              actions={(row) => <RemoveButton sshKey={row} />}
+              actions={({ id, name }) => (
+                <RemoveButton
+                  verb="Remove"
+                  name={name}
+                  description="Every connection that uses it ends at once."
+                  onConfirm={() => remove.mutate({ id })}
+                />
+              )}
               empty={
                 <EmptyState
                   icon={KeyRound}
@@ -99,18 +106,6 @@ function ThisServer(): ReactElement {
       }
     </Loaded>
   );
-}
-
-function RemoveButton({ sshKey: { id, name } }: { sshKey: SshKey }): ReactElement {
-  const remove = useAction(api.ssh.removeKey);
-
-  async function askAndRemove(): Promise<void> {
-    const description = 'Every connection that uses it ends at once.';
-    if (await askToConfirm({ title: `Remove “${name}”?`, description, confirmLabel: 'Remove' }))
-      remove.mutate({ id });
-  }
-
-  return <IconButton icon={X} label={`Remove ${name}`} onClick={askAndRemove} />;
 }
 
 function KeyDialog({ onClose }: { onClose(): void }): ReactElement {

@@ -1,6 +1,7 @@
 import { KeyRound, Plus, SquarePen, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Provider } from '../../common/operations/sso.ts';
+import { countOf } from '../../common/words.ts';
 import { api, useAction, useApi } from '../api/index.ts';
 import { Button, EmptyState, IconButton, List, ListRow, Loaded, Section } from '../ui/index.ts';
 import { KINDS } from './kinds.ts';
@@ -59,7 +60,7 @@ function Row({
     if (await askToDelete(provider)) remove.mutate({ provider: id });
   }
 
-  const use = orgs === 0 ? 'No org has it on' : `On in ${orgs} ${orgs === 1 ? 'org' : 'orgs'}`;
+  const use = orgs === 0 ? 'No org has it on' : `On in ${countOf(orgs, 'org')}`;
   const controls = (
     <div className={styles.controls}>
       <IconButton

@@ -13,13 +13,15 @@
  *   const theme = useTheme(); useEffect(() => paint(readColor('--chart-1')), [theme])
  */
 export { Button, IconButton } from './button.tsx';
-export { Choice, namedOptions, type Option } from './choice.tsx';
+export { Choice, memberOptions, namedOptions, type Option, optionsOf, plainOptions } from './choice.tsx';
 export { cx } from './class-names.ts';
+export { ConversationScroller, MessageText } from './conversation.tsx';
 export { CopyButton, CopyField, copyText } from './copy.tsx';
 export { CREDENTIAL_COLUMNS } from './credential-columns.tsx';
 export { Dialog, FormDialog, Modal, ModalTitle } from './dialog.tsx';
 export { askToConfirm, closeDialogs, DialogHost, openDialog } from './dialog-host.tsx';
 export { DropZone } from './drop-zone.tsx';
+export { Fact, FactList } from './facts.tsx';
 export { Checkbox, Field, Input, SearchInput, Select, Textarea } from './field.tsx';
 export { download, pickFiles } from './files.ts';
 export { SkeletonRows, Spinner } from './loading.tsx';
@@ -30,7 +32,10 @@ export { HeaderEnd, HeaderStart, Page, type PageProps, Section, useDocumentTitle
 export { matchesWords, Picker } from './picker.tsx';
 export { Popover } from './popover.tsx';
 export { RelativeTime } from './relative-time.tsx';
+export { RemoveButton } from './remove-button.tsx';
+export { reveal } from './reveal.ts';
 export { SecretDialog } from './secret-dialog.tsx';
+export { onShortcut } from './shortcuts.ts';
 export { Callout, EmptyState, ErrorCallout, ErrorState, explain, Loaded } from './states.tsx';
 export { createStore, type Store, useStore } from './store.ts';
 export { Switch } from './switch.tsx';

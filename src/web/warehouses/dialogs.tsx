@@ -1,7 +1,16 @@
 import { type ReactElement, useState } from 'react';
 import type { Warehouse } from '../../common/operations/warehouses.ts';
 import { api, invalidate, useAction, useApi } from '../api/index.ts';
-import { Checkbox, Field, FormDialog, Input, NameDialog, openDialog, Select } from '../ui/index.ts';
+import {
+  Checkbox,
+  Choice,
+  Field,
+  FormDialog,
+  Input,
+  NameDialog,
+  namedOptions,
+  openDialog,
+} from '../ui/index.ts';
 
 export function openNewWarehouse(onMade: (warehouse: Warehouse) => void): void {
   openDialog((close) => <NewWarehouse onMade={onMade} onClose={close} />);
@@ -40,16 +49,13 @@ function ConnectorField({ label, hint, value, onChange }: ConnectorFieldProps): 
   );
   const none = 'No ClickHouse connector of yours is free. Add one under Connectors first.';
   return (
-    <Field label={label} hint={free?.length === 0 ? none : hint}>
-      <Select value={value} onChange={(event) => onChange(event.target.value)}>
-        <option value="">Choose a connector</option>
-        {free?.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
-      </Select>
-    </Field>
+    <Choice
+      label={label}
+      hint={free?.length === 0 ? none : hint}
+      options={[['', 'Choose a connector'], ...namedOptions(free)]}
+      value={value}
+      onChange={onChange}
+    />
   );
 }
 

@@ -2,7 +2,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
 import type { Warehouse } from '../../common/operations/warehouses.ts';
 import { api, useAction, useApi } from '../api/index.ts';
-import { Callout, Field, Select } from '../ui/index.ts';
+import { Callout, Choice } from '../ui/index.ts';
 import styles from './warehouses.module.css';
 
 /** Offered only to a member who may use several services. */
@@ -14,24 +14,16 @@ export function ServiceChoice({ warehouse }: { warehouse: Warehouse }): ReactNod
   const usable = services.filter(({ isUsable }) => isUsable);
   if (usable.length < 2) return null;
   return (
-    <Field
+    <Choice
       label="Run my queries on"
       className={styles.choice}
       hint="Also when a notebook or dashboard names another."
       error={serviceId ? undefined : 'Your queries do not run until you choose.'}
-    >
-      <Select
-        value={serviceId ?? ''}
-        onChange={(event) => choose.mutate({ id, connectorId: event.target.value })}
-      >
-        {!serviceId && <option value="">Choose a service</option>}
-        {usable.map((service) => (
-          <option key={service.id} value={service.id}>
-            {service.name}
-          </option>
-        ))}
-      </Select>
-    </Field>
+      options={usable.map((service) => [service.id, service.name ?? ''])}
+      otherwise="Choose a service"
+      value={serviceId ?? ''}
+      onChange={(connectorId) => choose.mutate({ id, connectorId })}
+    />
   );
 }
 

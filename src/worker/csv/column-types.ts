@@ -1,5 +1,6 @@
 import type { FileNote, FileSettings } from '../../common/results/file-settings.ts';
 import type { ChosenType } from '../../common/results/file-types.ts';
+import { shortened } from '../../common/words.ts';
 import { DateReading } from './dates.ts';
 import { type DecimalMark, MachineNumberReading, NumberReading } from './numbers.ts';
 import type { ColumnProfile } from './profile.ts';
@@ -42,7 +43,7 @@ export function chosenFor(column: string, { types = {} }: FileSettings): ChosenT
 }
 
 export function shown(text: string): string {
-  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+  return JSON.stringify(shortened(text, 40));
 }
 
 export function keptAsText(column: string, reason: string, setting?: FileNote['setting']): Choice {

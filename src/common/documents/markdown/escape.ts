@@ -44,3 +44,9 @@ export function fenceFor(text: string, character: '`' | '~', shortest: number): 
     length = Math.max(length, run.length + 1);
   return character.repeat(length);
 }
+
+/** A code block that nothing in `code` can end. */
+export function codeBlockOf(code: string, language = ''): string {
+  const fence = fenceFor(code, '`', 3);
+  return `${fence}${language}\n${code}\n${fence}`;
+}

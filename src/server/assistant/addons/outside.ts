@@ -1,7 +1,8 @@
 // What webhooks and MCP servers share: a guarded way out, approval, audit, and headers that stay secret.
 import { AetherError, messageOf } from '../../../common/errors.ts';
+import { shortened } from '../../../common/words.ts';
 import { type AuditRecord, guardedFetch, type Platform } from '../../platform/index.ts';
-import { shortened, type ToolContext } from '../../tools/index.ts';
+import type { ToolContext } from '../../tools/index.ts';
 import { needOf } from '../definitions/records.ts';
 import type { Parts } from '../parts.ts';
 import { type AddonRow, headersOf } from './records.ts';

@@ -2,8 +2,9 @@
 import type { Tool as ServedTool } from '@modelcontextprotocol/client';
 import { MAX_SERVER_TOOLS } from '../../../common/assistants/limits.ts';
 import { MAX_TOOL_NAME_LENGTH } from '../../../common/chats/limits.ts';
+import { shortened } from '../../../common/words.ts';
 import { digestOf } from '../../platform/index.ts';
-import { shortened, type Tool, withoutPatterns } from '../../tools/index.ts';
+import { type Tool, withoutPatterns } from '../../tools/index.ts';
 import type { OutsideTools, Parts } from '../parts.ts';
 import { callOutside, failureOf, type Remote, remoteOf } from './outside.ts';
 import type { Stored } from './records.ts';

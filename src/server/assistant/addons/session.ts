@@ -9,6 +9,7 @@ import { MAX_BUDGET_MS } from '../../../common/assistants/limits.ts';
 import { formatBytes } from '../../../common/bytes.ts';
 import { AetherError } from '../../../common/errors.ts';
 import { VERSION } from '../../../common/version.ts';
+import { boundedAnswer } from '../../platform/index.ts';
 import { failureOf, type Remote } from './outside.ts';
 
 const PATIENCE_MS = 10_000;
@@ -66,19 +67,8 @@ async function close(client: Client, transport: StreamableHTTPClientTransport): 
 }
 
 function bounded({ url }: Remote, response: Response): Response {
-  let size = 0;
-  const counter = new TransformStream<Uint8Array>({
-    transform(chunk, controller): void {
-      size += chunk.length;
-      if (size > MAX_ANSWER_BYTES)
-        throw new AetherError(
-          'too_large',
-          `${url.host} answered with more than ${formatBytes(MAX_ANSWER_BYTES)}.`,
-        );
-      controller.enqueue(chunk);
-    },
-  });
-  return new Response(response.body?.pipeThrough(counter), response);
+  const message = `${url.host} answered with more than ${formatBytes(MAX_ANSWER_BYTES)}.`;
+  return boundedAnswer(response, MAX_ANSWER_BYTES, () => new AetherError('too_large', message));
 }
 
 async function callTool(

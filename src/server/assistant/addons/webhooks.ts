@@ -1,8 +1,9 @@
 // One HTTP request, to an address that the author fixed, with fields that the model fills in.
 import { MAX_RESULT_LENGTH } from '../../../common/chats/limits.ts';
 import { AetherError } from '../../../common/errors.ts';
+import { shortened } from '../../../common/words.ts';
 import type { Config } from '../../platform/index.ts';
-import { defineTool, shortened, type Tool } from '../../tools/index.ts';
+import { defineTool, type Tool } from '../../tools/index.ts';
 import type { Parts } from '../parts.ts';
 import { inputOf } from './fields.ts';
 import { callOutside, type Remote, remoteOf } from './outside.ts';

@@ -1,12 +1,12 @@
 // From what a caller says about a passage to its anchors. Nothing that they say is trusted.
 import * as Y from 'yjs';
-import { shortened } from '../../../common/comments/body.ts';
 import { MAX_PASSAGE_LENGTH, MAX_PASSAGE_PARTS, QUOTE_LENGTH } from '../../../common/comments/limits.ts';
 import { pointAt, stringOf, textsIn } from '../../../common/comments/places.ts';
 import { CONTENT } from '../../../common/documents/format.ts';
 import { AetherError } from '../../../common/errors.ts';
 import { readCells } from '../../../common/notebooks/model.ts';
 import type { CharacterRange, Locator } from '../../../common/operations/comments.ts';
+import { shortened } from '../../../common/words.ts';
 import { type Anchor, anchorAt, Wording } from './anchor.ts';
 import { type Span, snapshotOf } from './snapshot.ts';
 

@@ -43,10 +43,3 @@ export function settingsOf(cell: Cell): Record<string, unknown> {
     keys.filter((key) => cell[key] !== CELL_DEFAULTS[key]).map((key) => [key, cell[key]]),
   );
 }
-
-/** A Markdown code block whose fence is longer than any run of backticks inside it. */
-export function fenced(language: string, code: string): string {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${code}\n${fence}`;
-}

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { IMAGE_TYPES } from '../../../common/attachments.ts';
+import { codeBlockOf } from '../../../common/documents/markdown/escape.ts';
 import { type Cell, type CellContent, cellSettings } from '../../../common/notebooks/cell.ts';
 import { withPlainLineEnds } from '../../../common/notebooks/model.ts';
 import { type ParameterDefinition, parameterDefinitions } from '../../../common/parameters/definition.ts';
-import { fenced, type Imported, parseJson, settingsOf, unreadable } from './imported.ts';
+import { type Imported, parseJson, settingsOf, unreadable } from './imported.ts';
 
 const MAX_ATTACHED_LENGTH = 64 * 2 ** 20;
 
@@ -45,7 +46,7 @@ export function readIpynb(text: string): Imported {
     keptAsText++;
     return {
       kind: 'markdown',
-      source: fenced(cell_type === 'code' ? kernel.replace(/\W/g, '') : '', source),
+      source: codeBlockOf(source, cell_type === 'code' ? kernel.replace(/\W/g, '') : ''),
     };
   });
   const attached = file.cells

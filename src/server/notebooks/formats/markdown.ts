@@ -1,9 +1,10 @@
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import * as z from 'zod';
+import { codeBlockOf } from '../../../common/documents/markdown/escape.ts';
 import { type Cell, type CellContent, cellSettings } from '../../../common/notebooks/cell.ts';
 import { withPlainLineEnds } from '../../../common/notebooks/model.ts';
 import { type ParameterDefinition, parameterDefinitions } from '../../../common/parameters/definition.ts';
-import { fenced, type Imported, parseJson, settingsOf, unreadable } from './imported.ts';
+import { type Imported, parseJson, settingsOf, unreadable } from './imported.ts';
 
 /*
  * Each cell follows a comment, `<!-- cell {settings} -->`, which no Markdown viewer shows. Parameters
@@ -19,7 +20,7 @@ const ESCAPE = /(?<=^|\n)\\(?=\\*<!-- cell )/g;
 export function writeMarkdown(name: string, cells: Cell[], parameters: ParameterDefinition[] = []): string {
   const blocks = cells.map((cell) => {
     const source = cell.source.replace(LOOKS_MARKED, '\\');
-    return `${comment('cell', settingsOf(cell))}\n${cell.kind === 'markdown' ? source : fenced(cell.kind, source)}\n`;
+    return `${comment('cell', settingsOf(cell))}\n${cell.kind === 'markdown' ? source : codeBlockOf(source, cell.kind)}\n`;
   });
   const head = [comment('notebook', { name }), ...parameters.map((fields) => comment('parameter', fields))];
   return [`${head.join('\n')}\n`, ...blocks].join('\n');

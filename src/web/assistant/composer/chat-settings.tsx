@@ -2,7 +2,7 @@ import { ChevronDown, Zap } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Chat } from '../../../common/operations/chats.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
-import { Badge, Button, Field, Popover, Select, Switch } from '../../ui/index.ts';
+import { Badge, Button, Choice, namedOptions, Popover, plainOptions, Switch } from '../../ui/index.ts';
 import styles from './composer.module.css';
 import type { Choices, Draft } from './use-draft.ts';
 
@@ -43,47 +43,28 @@ export function ChatSettings({ chat, draft }: { chat: Chat | undefined; draft: D
   return (
     <div className={styles.middle}>
       <Popover trigger={trigger} label="Chat settings" side="top" className={styles.settings}>
-        <Field
+        <Choice
           label="Assistant"
           hint={chat || draft.madeId ? 'Start a new chat to use another.' : assistant?.description}
-        >
-          <Select
-            value={assistantId}
-            disabled={Boolean(chat || draft.madeId)}
-            onChange={(event) => choose({ assistantId: event.target.value, modelId: null, effort: null })}
-          >
-            {!assistant && <option value={assistantId}>{name}</option>}
-            {assistants.map((each) => (
-              <option key={each.id} value={each.id}>
-                {each.name}
-              </option>
-            ))}
-          </Select>
-        </Field>
-        <Field label="Model">
-          <Select
-            value={model?.id}
-            onChange={(event) => choose({ modelId: event.target.value, effort: null })}
-          >
-            {models.map((each) => (
-              <option key={each.id} value={each.id}>
-                {each.name}
-              </option>
-            ))}
-          </Select>
-        </Field>
+          options={namedOptions(assistants)}
+          otherwise={name}
+          value={assistantId}
+          disabled={Boolean(chat || draft.madeId)}
+          onChange={(id) => choose({ assistantId: id, modelId: null, effort: null })}
+        />
+        <Choice
+          label="Model"
+          options={namedOptions(models)}
+          value={model?.id ?? ''}
+          onChange={(value) => choose({ modelId: value, effort: null })}
+        />
         {efforts.length > 0 && (
-          <Field label="Reasoning effort">
-            <Select
-              value={shownEffort ?? ''}
-              onChange={(event) => choose({ effort: event.target.value || null })}
-            >
-              <option value="">The model’s own</option>
-              {efforts.map((each) => (
-                <option key={each}>{each}</option>
-              ))}
-            </Select>
-          </Field>
+          <Choice
+            label="Reasoning effort"
+            options={[['', 'The model’s own'], ...plainOptions(efforts)]}
+            value={shownEffort ?? ''}
+            onChange={(value) => choose({ effort: value || null })}
+          />
         )}
         <div>
           <Switch

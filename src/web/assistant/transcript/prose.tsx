@@ -6,12 +6,11 @@ import type { EventOf } from '../../../common/chats/events.ts';
 import { newId } from '../../../common/ids.ts';
 import { api, useAction } from '../../api/index.ts';
 import { Markdown } from '../../markdown/index.ts';
-import { Badge, Button, Callout, CopyButton, Spinner } from '../../ui/index.ts';
+import { Badge, Button, Callout, CopyButton, MessageText, Spinner } from '../../ui/index.ts';
 import { Code } from './call-details.tsx';
 import type { Words } from './entries.ts';
 import styles from './transcript.module.css';
 
-const FOLDED_LENGTH = 1200;
 const FOLD_ICONS = { reasoning: Brain, summary: FoldVertical, subagent: Bot, file: FileText };
 
 interface MessageProps {
@@ -21,7 +20,6 @@ interface MessageProps {
 }
 
 export function Message({ chatId, message: { text, images, files }, isQueued }: MessageProps): ReactElement {
-  const [isWhole, setIsWhole] = useState(text.length <= FOLDED_LENGTH);
   return (
     <div className={styles.message}>
       {images.length > 0 && (
@@ -40,12 +38,7 @@ export function Message({ chatId, message: { text, images, files }, isQueued }: 
           <pre>{file.text}</pre>
         </Fold>
       ))}
-      <p>{isWhole ? text : `${text.slice(0, FOLDED_LENGTH)}…`}</p>
-      {!isWhole && (
-        <Button size="sm" onClick={() => setIsWhole(true)}>
-          Show all
-        </Button>
-      )}
+      <MessageText text={text} />
       {isQueued && <Badge>Read at the next step</Badge>}
     </div>
   );

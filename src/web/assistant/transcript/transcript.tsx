@@ -1,16 +1,8 @@
-import { ArrowDown, Lock } from 'lucide-react';
-import {
-  type MouseEvent,
-  memo,
-  type ReactElement,
-  type ReactNode,
-  useEffect,
-  useEffectEvent,
-  useState,
-} from 'react';
+import { Lock } from 'lucide-react';
+import { type MouseEvent, memo, type ReactElement, type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { api, useApi } from '../../api/index.ts';
-import { Button, cx, EmptyState, SkeletonRows, Spinner, useFollowing } from '../../ui/index.ts';
+import { Button, ConversationScroller, cx, EmptyState, SkeletonRows, Spinner } from '../../ui/index.ts';
 import type { Entry } from './entries.ts';
 import { Ending, Fold, Message, Reply, StreamedWords } from './prose.tsx';
 import { ToolCall } from './tool-call.tsx';
@@ -65,35 +57,14 @@ function Followed({ chatId, inline = false, empty }: TranscriptProps): ReactNode
   return inline ? (
     body
   ) : (
-    <Scroller log={log} sent={isOwner ? sent : undefined}>
+    <ConversationScroller
+      label="Transcript"
+      content={log}
+      latest={log.state === 'waiting' ? 'Waiting for a response' : undefined}
+      sent={isOwner ? sent : undefined}
+    >
       {body}
-    </Scroller>
-  );
-}
-
-interface ScrollerProps {
-  log: FollowedLog;
-  /** The reader's own last message. A new one brings the end into view. */
-  sent: Entry | undefined;
-  children: ReactNode;
-}
-
-function Scroller({ log, sent, children }: ScrollerProps): ReactElement {
-  const { ref, isAtEnd, onScroll, toEnd } = useFollowing(log);
-  const showEnd = useEffectEvent(toEnd);
-  useEffect(() => sent && showEnd(), [sent]);
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <section ref={ref} className={styles.scroller} aria-label="Transcript" tabIndex={0} onScroll={onScroll}>
-      {children}
-      {!isAtEnd && (
-        <div className={styles.latest}>
-          <Button size="sm" icon={ArrowDown} onClick={toEnd}>
-            {log.state === 'waiting' ? 'Waiting for a response' : 'Latest'}
-          </Button>
-        </div>
-      )}
-    </section>
+    </ConversationScroller>
   );
 }
 

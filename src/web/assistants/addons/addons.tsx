@@ -1,10 +1,9 @@
-import { BookOpen, Database, Eye, type LucideIcon, Pencil, Plug, Plus, Trash2, Webhook } from 'lucide-react';
+import { BookOpen, Database, Eye, type LucideIcon, Pencil, Plug, Plus, Webhook } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { isBuiltIn } from '../../../common/assistants/limits.ts';
 import type { Addon, AddonKind, AddonOf } from '../../../common/operations/addons.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
 import {
-  askToConfirm,
   Button,
   IconButton,
   List,
@@ -12,6 +11,7 @@ import {
   Loaded,
   Muted,
   openDialog,
+  RemoveButton,
   Section,
 } from '../../ui/index.ts';
 import type { AddonDialogProps } from './addon-dialog.tsx';
@@ -137,15 +137,12 @@ function KindSection<Kind extends AddonKind>(
 
 function Remove({ id, name }: { id: string; name: string }): ReactElement {
   const remove = useAction(api.addons.delete);
-  async function askAndRemove(): Promise<void> {
-    if (
-      await askToConfirm({
-        title: `Remove “${name}”?`,
-        description: 'This cannot be undone.',
-        confirmLabel: 'Remove',
-      })
-    )
-      remove.mutate({ id, name });
-  }
-  return <IconButton icon={Trash2} label={`Remove ${name}`} onClick={askAndRemove} />;
+  return (
+    <RemoveButton
+      verb="Remove"
+      name={name}
+      description="This cannot be undone."
+      onConfirm={() => remove.mutate({ id, name })}
+    />
+  );
 }

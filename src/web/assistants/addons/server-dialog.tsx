@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react';
+import { countOf } from '../../../common/words.ts';
 import { api, useAction } from '../../api/index.ts';
 import { Button, Callout, Checkbox, ErrorCallout, Field, Input, Muted } from '../../ui/index.ts';
 import styles from '../assistants.module.css';
@@ -73,10 +74,7 @@ function ServedTools({ served, chosen, onChange }: ServedToolsProps): ReactEleme
   }
   return (
     <>
-      <Callout
-        tone="success"
-        title={`Connected. It has ${served.length} ${served.length === 1 ? 'tool' : 'tools'}.`}
-      />
+      <Callout tone="success" title={`Connected. It has ${countOf(served.length, 'tool')}.`} />
       <fieldset className={styles.group} aria-label="Its tools">
         {served.map(({ name, description }) => (
           <Checkbox

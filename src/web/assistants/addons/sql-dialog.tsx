@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { PARAMETER_TYPES } from '../../../common/sql/parameter-types.ts';
 import { api, useApi } from '../../api/index.ts';
-import { Field, Select, Textarea } from '../../ui/index.ts';
+import { Choice, Field, namedOptions, Textarea } from '../../ui/index.ts';
 import styles from '../assistants.module.css';
 import { AddonDialog, type AddonDialogProps, BudgetField, DescriptionField } from './addon-dialog.tsx';
 import { FieldRows } from './field-rows.tsx';
@@ -26,22 +26,13 @@ export function SqlDialog(props: AddonDialogProps<'sql'>): ReactElement {
     >
       <DescriptionField value={description} onChange={setDescription} />
       <div className={styles.columns}>
-        <Field label="Connector">
-          <Select
-            value={connectorId ?? ''}
-            onChange={(event) => setConnectorId(event.target.value || undefined)}
-          >
-            <option value="">DuckDB, over uploaded files</option>
-            {usable.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-            {connectorId && !usable.some(({ id }) => id === connectorId) && (
-              <option value={connectorId}>One that you may not use</option>
-            )}
-          </Select>
-        </Field>
+        <Choice
+          label="Connector"
+          options={[['', 'DuckDB, over uploaded files'], ...namedOptions(usable)]}
+          otherwise="One that you may not use"
+          value={connectorId ?? ''}
+          onChange={(id) => setConnectorId(id || undefined)}
+        />
         <BudgetField ms={timeoutMs} onChange={setTimeoutMs} />
       </div>
       <Field

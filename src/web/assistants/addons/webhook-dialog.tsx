@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { WEBHOOK_FIELD_TYPES, WEBHOOK_METHODS } from '../../../common/assistants/limits.ts';
 import { api, useApi } from '../../api/index.ts';
-import { Field, Input, Select } from '../../ui/index.ts';
+import { Choice, Field, Input, plainOptions } from '../../ui/index.ts';
 import styles from '../assistants.module.css';
 import { AddonDialog, type AddonDialogProps, BudgetField, DescriptionField } from './addon-dialog.tsx';
 import { FieldRows } from './field-rows.tsx';
@@ -29,13 +29,13 @@ export function WebhookDialog(props: AddonDialogProps<'webhook'>): ReactElement 
         <Input mono type="url" value={url} onChange={(event) => setUrl(event.target.value)} />
       </Field>
       <div className={styles.columns}>
-        <Field label="Method" hint="Fields go as JSON, or for GET and DELETE as the query.">
-          <Select value={method} onChange={(event) => setMethod(event.target.value as typeof method)}>
-            {WEBHOOK_METHODS.map((each) => (
-              <option key={each}>{each}</option>
-            ))}
-          </Select>
-        </Field>
+        <Choice
+          label="Method"
+          hint="Fields go as JSON, or for GET and DELETE as the query."
+          options={plainOptions(WEBHOOK_METHODS)}
+          value={method}
+          onChange={setMethod}
+        />
         <BudgetField ms={timeoutMs} onChange={setTimeoutMs} />
       </div>
       <FieldRows word="Field" types={WEBHOOK_FIELD_TYPES} fields={fields} onChange={setFields} />

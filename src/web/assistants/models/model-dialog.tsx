@@ -5,12 +5,13 @@ import {
   Button,
   Callout,
   Checkbox,
+  Choice,
   ErrorCallout,
   Field,
   FormDialog,
   Input,
+  reveal,
   SegmentedControl,
-  Select,
 } from '../../ui/index.ts';
 import styles from '../assistants.module.css';
 import { draftOf, inputOf, type ModelDraft, PRESETS, type TextKey } from './model-draft.ts';
@@ -70,10 +71,6 @@ export function ModelDialog({ saved, onClose }: { saved: Model | undefined; onCl
   );
 }
 
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
-}
-
 function bind({ draft, change }: Form, key: TextKey): ComponentProps<'input'> {
   return { value: draft[key], onChange: (event) => change({ [key]: event.target.value }) };
 }
@@ -94,16 +91,16 @@ function Connection(form: Form & { hasKey: boolean }): ReactElement {
         <Field label="Address" hint="As Aether’s server reaches it.">
           <Input mono type="url" {...bind(form, 'baseUrl')} />
         </Field>
-        <Field label="API">
-          <Select
-            value={draft.provider}
-            onChange={(event) => change({ provider: event.target.value as Model['provider'] })}
-          >
-            <option value="anthropic">Anthropic</option>
-            <option value="openai-responses">OpenAI Responses</option>
-            <option value="openai">OpenAI-compatible</option>
-          </Select>
-        </Field>
+        <Choice
+          label="API"
+          options={[
+            ['anthropic', 'Anthropic'],
+            ['openai-responses', 'OpenAI Responses'],
+            ['openai', 'OpenAI-compatible'],
+          ]}
+          value={draft.provider}
+          onChange={(value) => change({ provider: value })}
+        />
       </div>
       <div className={styles.columns}>
         <Field label="Model" hint="The provider’s name for it.">

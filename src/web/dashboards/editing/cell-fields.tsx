@@ -1,17 +1,14 @@
 import type { ReactElement } from 'react';
 import type { WidgetContent } from '../../../common/dashboards/definition.ts';
 import type { Cell } from '../../../common/notebooks/cell.ts';
+import { labelOfCell } from '../../../common/notebooks/names.ts';
 import { api, useApi } from '../../api/index.ts';
-import { explain, Field, Select } from '../../ui/index.ts';
+import { Choice, explain, namedOptions } from '../../ui/index.ts';
 import styles from './editor.module.css';
 
 interface CellFieldsProps {
   widget: WidgetContent;
   onChange(changes: Partial<WidgetContent>): void;
-}
-
-function labelOf({ name, source }: Cell): string {
-  return name ?? source.trim().replace(/\s+/g, ' ').slice(0, 80);
 }
 
 /** The notebook cell that a widget shows. */
@@ -29,35 +26,22 @@ export function CellFields({ widget, onChange }: CellFieldsProps): ReactElement 
   return (
     <>
       <div className={styles.pair}>
-        <Field label="Notebook" error={notebook.error ? explain(notebook.error).message : undefined}>
-          <Select
-            value={notebookId ?? ''}
-            onChange={({ target }) => onChange({ notebookId: target.value, cellId: null })}
-          >
-            {!notebooks?.some(({ id }) => id === notebookId) && (
-              <option value={notebookId ?? ''}>{notebook.data?.name ?? 'Choose…'}</option>
-            )}
-            {notebooks?.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-          </Select>
-        </Field>
-        <Field label="Cell">
-          <Select
-            value={shown?.id ?? ''}
-            disabled={cells.length === 0}
-            onChange={({ target }) => choose(target.value)}
-          >
-            {!shown && <option value="">Choose…</option>}
-            {cells.map((cell) => (
-              <option key={cell.id} value={cell.id}>
-                {labelOf(cell)}
-              </option>
-            ))}
-          </Select>
-        </Field>
+        <Choice
+          label="Notebook"
+          error={notebook.error ? explain(notebook.error).message : undefined}
+          options={namedOptions(notebooks)}
+          otherwise={notebook.data?.name ?? 'Choose…'}
+          value={notebookId ?? ''}
+          onChange={(id) => onChange({ notebookId: id, cellId: null })}
+        />
+        <Choice
+          label="Cell"
+          options={cells.map((cell) => [cell.id, labelOfCell(cell)])}
+          otherwise="Choose…"
+          value={shown?.id ?? ''}
+          disabled={cells.length === 0}
+          onChange={choose}
+        />
       </div>
       {shown && <pre className={styles.source}>{shown.source}</pre>}
     </>

@@ -6,17 +6,17 @@ import type { VariableValues } from '../../../common/operations/dashboards.ts';
 import { isParameterName } from '../../../common/parameters/limits.ts';
 import { parameterNameOf } from '../../../common/parameters/values.ts';
 import { placeholdersIn } from '../../../common/sql/binding.ts';
+import { countOf } from '../../../common/words.ts';
 import { guessParameter } from '../../parameters/index.ts';
 import {
   ChartEditor,
   type ChartedResult,
   ChartMessage,
   CutMark,
-  countOf,
   durationOf,
   PivotEditor,
 } from '../../queries/index.ts';
-import { Button, Field, Muted, openDialog, SegmentedControl, Select } from '../../ui/index.ts';
+import { Button, Choice, Muted, type Option, openDialog, SegmentedControl } from '../../ui/index.ts';
 import { pivotOf, useChartOf, WidgetBody } from '../view/widget-body.tsx';
 import { Failure, useViewOf } from '../view/widget-card.tsx';
 import { CellFields } from './cell-fields.tsx';
@@ -200,19 +200,12 @@ function LookFields({ widget, result, variables, onChange, onDrawn }: LookFields
       />
       <div className={styles.more}>
         {widget.kind === 'chart' && variables.length > 0 && (
-          <Field label="A click sets">
-            <Select
-              value={widget.setsVariable ?? ''}
-              onChange={({ target }) => onChange({ setsVariable: target.value || null })}
-            >
-              <option value="">Nothing</option>
-              {variables.map(({ name, label }) => (
-                <option key={name} value={name}>
-                  {label || name}
-                </option>
-              ))}
-            </Select>
-          </Field>
+          <Choice
+            label="A click sets"
+            options={[['', 'Nothing'], ...variables.map(({ name, label }): Option => [name, label || name])]}
+            value={widget.setsVariable ?? ''}
+            onChange={(value) => onChange({ setsVariable: value || null })}
+          />
         )}
         {widget.chart && (
           <Button size="sm" variant="ghost" icon={WandSparkles} onClick={() => onChange({ chart: null })}>

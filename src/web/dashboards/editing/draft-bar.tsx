@@ -1,7 +1,7 @@
 import { Check, Eye, Plus, Settings2, Variable } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Dashboard, VariableValues } from '../../../common/operations/dashboards.ts';
-import { countOf } from '../../queries/index.ts';
+import { countOf } from '../../../common/words.ts';
 import { Badge, Button, IconButton, Menu, MenuItem, MenuSeparator, openDialog } from '../../ui/index.ts';
 import styles from '../page.module.css';
 import { editVariable, editWidget } from './dialogs.tsx';

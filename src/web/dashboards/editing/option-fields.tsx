@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import type { Variable } from '../../../common/dashboards/definition.ts';
 import type { VariableValues } from '../../../common/operations/dashboards.ts';
+import { countOf } from '../../../common/words.ts';
 import { choicesFault, choicesIn } from '../../parameters/parameter-dialog.tsx';
-import { countOf } from '../../queries/index.ts';
 import { ErrorCallout, Field, Muted, SegmentedControl, Switch, Textarea } from '../../ui/index.ts';
 import { ChoiceInput } from '../variables/choice-input.tsx';
 import { useDashboard } from './draft.ts';

@@ -1,8 +1,8 @@
 import { lazy, type ReactElement, Suspense, useEffect, useEffectEvent } from 'react';
 import type { Variable } from '../../../common/dashboards/definition.ts';
 import type { Table } from '../../../common/operations/tables.ts';
+import { countOf } from '../../../common/words.ts';
 import { api, useApi } from '../../api/index.ts';
-import { countOf } from '../../queries/index.ts';
 import { Field, Select } from '../../ui/index.ts';
 import styles from './editor.module.css';
 import { type Query, type SharedName, sharedNamesIn, tablesFor, useUploadedTables } from './named-tables.ts';

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { Settings } from '../../../common/dashboards/definition.ts';
 import { api, useAction } from '../../api/index.ts';
-import { Field, FormDialog, Select, Switch } from '../../ui/index.ts';
+import { Choice, FormDialog, Switch } from '../../ui/index.ts';
 import { intervalsWith, labelOfInterval } from '../view/intervals.ts';
 import { applied, useDashboard } from './draft.ts';
 
@@ -37,18 +37,14 @@ export function SettingsDialog({ id, onClose }: { id: string; onClose(): void })
       onClose={onClose}
     >
       {INTERVAL_FIELDS.map(({ name, label, hint }) => (
-        <Field key={name} label={label} hint={hint}>
-          <Select
-            value={settings[name]}
-            onChange={({ target }) => setChanges({ ...changes, [name]: Number(target.value) })}
-          >
-            {intervalsWith(draft.settings[name]).map((seconds) => (
-              <option key={seconds} value={seconds}>
-                {labelOfInterval(seconds)}
-              </option>
-            ))}
-          </Select>
-        </Field>
+        <Choice
+          key={name}
+          label={label}
+          hint={hint}
+          options={intervalsWith(draft.settings[name]).map((seconds) => [seconds, labelOfInterval(seconds)])}
+          value={settings[name]}
+          onChange={(value) => setChanges({ ...changes, [name]: value })}
+        />
       ))}
       <Switch
         label="Public links run the queries, as the publisher"

@@ -3,7 +3,7 @@ import { Check, ChevronDown } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { ALL } from '../../../common/dashboards/limits.ts';
 import type { ParameterValue } from '../../../common/parameters/definition.ts';
-import { countOf } from '../../queries/index.ts';
+import { countOf } from '../../../common/words.ts';
 import { Button, Field, Input, matchesWords, Popover, Spinner } from '../../ui/index.ts';
 import type { VariableControl } from './use-variables.ts';
 import type { Option } from './values.ts';

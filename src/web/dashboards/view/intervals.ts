@@ -1,4 +1,4 @@
-import { countOf } from '../../queries/index.ts';
+import { countOf } from '../../../common/words.ts';
 
 const INTERVALS = [0, 10, 30, 60, 300, 900, 3600];
 

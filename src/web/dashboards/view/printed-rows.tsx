@@ -3,7 +3,8 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { createPortal, flushSync } from 'react-dom';
 import { isNumeric } from '../../../common/results/columns.ts';
 import type { View } from '../../../common/results/views.ts';
-import { type ChartedResult, countOf, useResultRows } from '../../queries/index.ts';
+import { countOf } from '../../../common/words.ts';
+import { type ChartedResult, useResultRows } from '../../queries/index.ts';
 import styles from './board.module.css';
 
 interface PrintedRowsProps {

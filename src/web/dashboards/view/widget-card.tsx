@@ -3,14 +3,8 @@ import { type ReactElement, type ReactNode, useEffect, useEffectEvent, useState 
 import type { ChartSettings } from '../../../common/charts/settings.ts';
 import { isDrawn } from '../../../common/dashboards/kinds.ts';
 import type { View } from '../../../common/results/views.ts';
-import {
-  type ChartedResult,
-  CutMark,
-  countOf,
-  loadDrawer,
-  type Mark,
-  usePictureSaver,
-} from '../../queries/index.ts';
+import { countOf } from '../../../common/words.ts';
+import { type ChartedResult, CutMark, loadDrawer, type Mark, usePictureSaver } from '../../queries/index.ts';
 import {
   Button,
   explain,

@@ -1,5 +1,6 @@
 import { Check, ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { countOf } from '../../../common/words.ts';
 import { Button, IconButton } from '../../ui/index.ts';
 import type { OpenDocument } from '../additions.ts';
 import { labelsIn, showMarks } from './decorations.ts';
@@ -30,7 +31,7 @@ export function Marks({ resource, editor }: OpenDocument): ReactNode {
     setCurrent(index);
   }
 
-  const changes = count === 1 ? '1 change' : `${count} changes`;
+  const changes = countOf(count, 'change');
   return (
     <div className={styles.dock}>
       <div role="toolbar" aria-label="Marked changes" className={styles.bar}>

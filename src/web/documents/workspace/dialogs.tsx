@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { Conflict, FileStatus, Side } from '../../../common/operations/document-files.ts';
 import { api, useAction } from '../../api/index.ts';
-import { Field, FormDialog, Select, Textarea, toast } from '../../ui/index.ts';
+import { Choice, Field, FormDialog, Textarea, toast } from '../../ui/index.ts';
 import { type Place, PlaceFields, usePlace } from './place-fields.tsx';
 import styles from './workspace.module.css';
 
@@ -90,13 +90,16 @@ export function ConflictsDialog({
           <Version title="In the file" text={file} />
         </div>
       ))}
-      <Field label="Where they clash, keep">
-        <Select value={keep} onChange={(event) => setKeep(event.target.value as Side)}>
-          <option value="both">Both, to sort out in the document</option>
-          <option value="document">The document's lines</option>
-          <option value="file">The file's lines</option>
-        </Select>
-      </Field>
+      <Choice
+        label="Where they clash, keep"
+        options={[
+          ['both', 'Both, to sort out in the document'],
+          ['document', "The document's lines"],
+          ['file', "The file's lines"],
+        ]}
+        value={keep}
+        onChange={setKeep}
+      />
     </FormDialog>
   );
 }

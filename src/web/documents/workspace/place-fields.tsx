@@ -2,7 +2,18 @@ import { ChevronLeft, ChevronRight, FileText, Folder } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { MARKDOWN_PATH } from '../../../common/documents/file-names.ts';
 import { api, useApi, usePagedApi } from '../../api/index.ts';
-import { Callout, Field, IconButton, Input, Item, Loaded, LoadMore, Select } from '../../ui/index.ts';
+import {
+  Callout,
+  Choice,
+  Field,
+  IconButton,
+  Input,
+  Item,
+  Loaded,
+  LoadMore,
+  plainOptions,
+  Select,
+} from '../../ui/index.ts';
 import styles from './workspace.module.css';
 
 /** An empty `branch` is the base branch, and an empty `path` is no file. */
@@ -75,18 +86,12 @@ function BranchField({ place, onChange }: PlaceProps): ReactElement {
   const branches = useApi(api.workspaces.branches, { id: place.workspaceId, limit: 500 }).data?.items ?? [];
   const base = branches.find(({ kind }) => kind === 'base')?.name ?? '';
   return (
-    <Field label="Branch">
-      <Select
-        value={place.branch || base}
-        onChange={(event) => onChange({ ...place, branch: event.target.value })}
-      >
-        {branches
-          .filter(({ kind }) => kind !== 'run')
-          .map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-      </Select>
-    </Field>
+    <Choice
+      label="Branch"
+      options={plainOptions(branches.filter(({ kind }) => kind !== 'run').map(({ name }) => name))}
+      value={place.branch || base}
+      onChange={(value) => onChange({ ...place, branch: value })}
+    />
   );
 }
 

@@ -3,7 +3,7 @@ import { summaryOf } from '../../../common/decisions/answers.ts';
 import { cardIdOf } from '../../../common/documents/cards.ts';
 import type { Task } from '../../../common/missions/tasks.ts';
 import { api, useAction, useApi, usePagedApi } from '../../api/index.ts';
-import { ErrorCallout, Field, FormDialog, Input, openDialog, Textarea } from '../../ui/index.ts';
+import { ErrorCallout, Field, FormDialog, Input, openDialog, reveal, Textarea } from '../../ui/index.ts';
 import { useMission } from '../use-mission.ts';
 import { ALL } from './choices.tsx';
 import { cycleOf } from './cycles.ts';
@@ -11,7 +11,7 @@ import { closeUnlessKept } from './discarding.ts';
 import styles from './editing.module.css';
 import { type Option, PickedList } from './picked-list.tsx';
 import { changeTasks, idFor, plainTask } from './saving.ts';
-import { bringIntoView, useEdit } from './use-edit.tsx';
+import { useEdit } from './use-edit.tsx';
 
 const BLANK: Task = {
   id: '',
@@ -148,7 +148,7 @@ function TaskDialog({
       )}
       {warning}
       {save.error && (
-        <div ref={bringIntoView}>
+        <div ref={reveal}>
           <ErrorCallout error={save.error} />
         </div>
       )}

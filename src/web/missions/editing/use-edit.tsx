@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { changedFields, mergeEdits, withFields } from '../../../common/missions/merging.ts';
-import { Callout } from '../../ui/index.ts';
+import { Callout, reveal } from '../../ui/index.ts';
 import styles from '../missions.module.css';
 
 interface Edit<Fields> {
@@ -28,7 +28,7 @@ export function useEdit<Fields extends object>(
     return contested.length === 0 ? merged : undefined;
   }
   const warning = overwritten.length > 0 && (
-    <div ref={bringIntoView}>
+    <div ref={reveal}>
       <Callout tone="danger" title="Not saved: someone else has changed this meanwhile.">
         Save again to replace their version with yours.
         {overwritten.map(([label, text]) => (
@@ -41,8 +41,4 @@ export function useEdit<Fields extends object>(
   );
   const change = (fields: Partial<Fields>): void => setForm((present) => ({ ...present, ...fields }));
   return { form, change, hasChanges: changedFields(base, form).length > 0, onto, warning };
-}
-
-export function bringIntoView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
 }

@@ -2,10 +2,9 @@ import { Link } from '@tanstack/react-router';
 import { GitMerge } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Candidate, Mission } from '../../../common/operations/missions.ts';
-import { countCommits } from '../../../common/repositories/counts.ts';
+import { countOf } from '../../../common/words.ts';
 import { api, invalidate, useAction } from '../../api/index.ts';
 import { PullRequestPanel, usePublication } from '../../github/pull-request.tsx';
-import { countFiles } from '../../runs/run-state.tsx';
 import { hrefOf } from '../../shell/index.ts';
 import { askToConfirm, Button, Callout, CopyField, Muted, RelativeTime } from '../../ui/index.ts';
 import { outsidePathsOf, shortCommit } from '../states.tsx';
@@ -21,8 +20,8 @@ export function Deliver({ mission, candidate }: { mission: Mission; candidate: C
     const description = (
       <>
         <code>{target}</code> moves from <code>{shortCommit(candidate.onto)}</code> to exactly{' '}
-        <code>{shortCommit(commit)}</code>, which passed verification: {countCommits(commits.length)},
-        changing {countFiles(stats.files)}
+        <code>{shortCommit(commit)}</code>, which passed verification: {countOf(commits.length, 'commit')},
+        changing {countOf(stats.files, 'file')}
         {outside > 0 && `, ${outside} of them outside the expected paths`}. A mirrored branch gets a proposal
         branch instead.
       </>

@@ -17,12 +17,12 @@ import type { Result } from '../../../common/operations/results.ts';
 import type { Pivot } from '../../../common/results/pivot.ts';
 import { guessPivot } from '../../../common/results/pivot-guess.ts';
 import type { View } from '../../../common/results/views.ts';
+import { countOf } from '../../../common/words.ts';
 import { AddToDashboard } from '../../dashboards/add-button.tsx';
 import {
   ChartEditor,
   ChartMessage,
   CutMark,
-  countOf,
   durationOf,
   ExportMenu,
   FilterChips,

@@ -9,8 +9,9 @@ import {
 import { takenNames } from '../../../common/notebooks/names.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
 import { sqlNameOf } from '../../../common/sql/names.ts';
+import { countOf } from '../../../common/words.ts';
 import { useMe } from '../../api/index.ts';
-import { countOf, openConnectorDialog } from '../../queries/index.ts';
+import { openConnectorDialog } from '../../queries/index.ts';
 import {
   Button,
   cx,

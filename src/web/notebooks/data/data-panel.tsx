@@ -4,9 +4,9 @@ import type { Cell } from '../../../common/notebooks/cell.ts';
 import type { Connector } from '../../../common/operations/connectors.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
 import type { Table } from '../../../common/operations/tables.ts';
+import { countOf } from '../../../common/words.ts';
 import {
   ColumnList,
-  countOf,
   mentions,
   openConnectorDialog,
   SchemaTree,

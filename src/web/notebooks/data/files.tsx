@@ -15,8 +15,9 @@ import {
 } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import type { Table } from '../../../common/operations/tables.ts';
+import { countOf } from '../../../common/words.ts';
 import { api, useAction } from '../../api/index.ts';
-import { ColumnList, countOf, openTableDialog, replaceFile, TreeItem } from '../../queries/index.ts';
+import { ColumnList, openTableDialog, replaceFile, TreeItem } from '../../queries/index.ts';
 import { hrefOf } from '../../shell/index.ts';
 import { download, IconButton, Menu, MenuItem, MenuSeparator, openDialog, toast } from '../../ui/index.ts';
 import { useSession } from '../session.ts';

@@ -1,10 +1,11 @@
 import { Copy, Plus, ScrollText, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { PastQuery } from '../../../common/operations/query-history.ts';
+import { countOf } from '../../../common/words.ts';
 import { api, useAction, usePagedApi } from '../../api/index.ts';
 import { AddToDashboard } from '../../dashboards/add-button.tsx';
 import styles from '../../history/history.module.css';
-import { countOf, durationOf } from '../../queries/index.ts';
+import { durationOf } from '../../queries/index.ts';
 import { SidePanel } from '../../shell/index.ts';
 import {
   Badge,

@@ -1,4 +1,5 @@
 import type { EChartsOption } from 'echarts';
+import { shortened } from '../../../common/words.ts';
 import type { ChartTheme, Drawing, Tooltip } from './definition.ts';
 
 /**
@@ -25,7 +26,7 @@ export function optionOf(
       itemHeight: 8,
       itemGap: 14,
       textStyle: { color: theme.text, lineHeight: 16 },
-      formatter: (name) => (name.length > 40 ? `${name.slice(0, 39)}…` : name),
+      formatter: (name) => shortened(name, 39),
       pageTextStyle: { color: theme.text },
       pageIconColor: theme.text,
       pageIconInactiveColor: theme.line,

@@ -1,8 +1,8 @@
 import { ImageDown } from 'lucide-react';
 import type { CSSProperties, ReactElement } from 'react';
 import type { ChartSettings } from '../../../common/charts/settings.ts';
+import { countOf } from '../../../common/words.ts';
 import { explain, IconButton, Spinner, toastError } from '../../ui/index.ts';
-import { countOf } from '../counts.ts';
 import styles from './chart.module.css';
 import type { Figures, Graphic, Mark } from './definition.ts';
 import { type ChartedResult, type Drawer, usePlot } from './queries.ts';

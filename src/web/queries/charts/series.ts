@@ -2,7 +2,7 @@
 import type { Aggregated } from '../../../common/charts/aggregated.ts';
 import type { ChartMeasure, ChartSettings } from '../../../common/charts/settings.ts';
 import type { Row, Value } from '../../../common/results/columns.ts';
-import { countOf } from '../counts.ts';
+import { countOf } from '../../../common/words.ts';
 import type { Note } from './definition.ts';
 import { labelOf, measureLabel } from './labels.ts';
 import { amountOf } from './numbers.ts';

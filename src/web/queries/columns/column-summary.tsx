@@ -1,8 +1,8 @@
 import { type CSSProperties, Fragment, type ReactElement, useState } from 'react';
 import type { Value } from '../../../common/results/columns.ts';
 import type { Summary } from '../../../common/results/summary.ts';
+import { countOf } from '../../../common/words.ts';
 import { Checkbox } from '../../ui/index.ts';
-import { countOf } from '../counts.ts';
 import { lineOf } from '../grid/values.ts';
 import styles from './columns.module.css';
 

@@ -2,7 +2,6 @@ import { type ComponentProps, type ReactElement, useState } from 'react';
 import type { Connection, ConnectionInput, Connector } from '../../../common/operations/connectors.ts';
 import {
   CONNECTOR_KINDS,
-  type ConnectorKind,
   DEFAULT_CONNECTION,
   KINDS,
   kindOfUrl,
@@ -13,15 +12,16 @@ import {
   Button,
   Callout,
   Checkbox,
+  Choice,
   Field,
   FormDialog,
   Input,
   openDialog,
+  optionsOf,
   SegmentedControl,
-  Select,
   Textarea,
 } from '../../ui/index.ts';
-import { durationOf } from '../counts.ts';
+import { durationOf } from '../duration.ts';
 import styles from './connectors.module.css';
 
 export const TLS_NAMES: Record<Connection['tls'], string> = {
@@ -172,18 +172,12 @@ function ConnectionFields(props: FieldsProps): ReactElement {
             <Field label="Name">
               <Input {...bind(props, 'name')} maxLength={200} placeholder="Production replica" />
             </Field>
-            <Field label="Kind">
-              <Select
-                value={draft.kind}
-                onChange={({ target }) => change({ kind: target.value as ConnectorKind })}
-              >
-                {CONNECTOR_KINDS.map((kind) => (
-                  <option key={kind} value={kind}>
-                    {KINDS[kind].label}
-                  </option>
-                ))}
-              </Select>
-            </Field>
+            <Choice
+              label="Kind"
+              options={CONNECTOR_KINDS.map((kind) => [kind, KINDS[kind].label])}
+              value={draft.kind}
+              onChange={(value) => change({ kind: value })}
+            />
           </div>
           <SegmentedControl
             label="Connect with"
@@ -229,18 +223,13 @@ function PlaceFields(props: FieldsProps): ReactElement {
           <Input {...bind(props, 'database')} placeholder={needs.includes('database') ? '' : 'Optional'} />
         </Field>
       )}
-      <Field label="TLS" className={hasDatabases ? undefined : styles.whole}>
-        <Select
-          value={draft.tls}
-          onChange={(event) => change({ tls: event.target.value as Connection['tls'] })}
-        >
-          {Object.entries(TLS_NAMES).map(([mode, label]) => (
-            <option key={mode} value={mode}>
-              {label}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <Choice
+        label="TLS"
+        className={hasDatabases ? undefined : styles.whole}
+        options={optionsOf(TLS_NAMES)}
+        value={draft.tls}
+        onChange={(value) => change({ tls: value })}
+      />
       <Field label="User">
         <Input {...bind(props, 'user')} placeholder={needs.includes('user') ? '' : 'Optional'} />
       </Field>

@@ -3,11 +3,21 @@ import { NotebookText, Pencil, PlugZap, RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Connector, SchemaTable } from '../../../common/operations/connectors.ts';
 import { KINDS } from '../../../common/sql/connector-kinds.ts';
+import { countOf } from '../../../common/words.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
 import { hrefOf, ResourcePage } from '../../shell/index.ts';
-import { Button, Callout, ErrorCallout, IconButton, Loaded, SearchInput, Section } from '../../ui/index.ts';
+import {
+  Button,
+  Callout,
+  ErrorCallout,
+  Fact,
+  FactList,
+  IconButton,
+  Loaded,
+  SearchInput,
+  Section,
+} from '../../ui/index.ts';
 import { WarehouseNote } from '../../warehouses/index.ts';
-import { countOf } from '../counts.ts';
 import { SchemaTree } from '../schema-tree.tsx';
 import { selectAllFrom } from '../starter-sql.ts';
 import { useSchema } from '../use-schema.ts';
@@ -69,16 +79,15 @@ function ConnectionSection({ connector }: { connector: Connector }): ReactElemen
   );
   return (
     <Section title={`${KINDS[connector.kind].label} connection`} actions={actions}>
-      <dl className={styles.facts}>
+      <FactList className={styles.facts}>
         {Object.entries(facts)
           .filter(([, value]) => value)
           .map(([term, value]) => (
-            <div key={term}>
-              <dt>{term}</dt>
-              <dd>{value}</dd>
-            </div>
+            <Fact key={term} label={term}>
+              {value}
+            </Fact>
           ))}
-      </dl>
+      </FactList>
       {test.data && <Connected {...test.data} />}
       {test.error && <ErrorCallout error={test.error} />}
     </Section>

@@ -1,5 +1,5 @@
+import { countOf } from '../../../common/words.ts';
 import { copyText, toast, toastError } from '../../ui/index.ts';
-import { countOf } from '../counts.ts';
 import type { RowSource } from './row-source.ts';
 import { type GridSelection, spansOf } from './selection.ts';
 import { clipboardText } from './values.ts';

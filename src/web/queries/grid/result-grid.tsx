@@ -1,9 +1,9 @@
 import { type ReactElement, useRef, useState } from 'react';
 import { hasConditions } from '../../../common/results/conditions.ts';
 import type { SortKey, View } from '../../../common/results/views.ts';
+import { countOf } from '../../../common/words.ts';
 import { Button, Callout, explain } from '../../ui/index.ts';
 import { ColumnPanel } from '../columns/column-panel.tsx';
-import { countOf } from '../counts.ts';
 import { DataGrid } from './data-grid.tsx';
 import { HEADER_HEIGHT, ROW_HEIGHT } from './geometry.ts';
 import styles from './grid.module.css';

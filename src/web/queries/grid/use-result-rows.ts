@@ -1,9 +1,10 @@
 import { keepPreviousData, type UseQueryOptions, useQueries, useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import type { Result } from '../../../common/operations/results.ts';
 import type { Row } from '../../../common/results/columns.ts';
 import type { View } from '../../../common/results/views.ts';
 import { api, keyOf, queryClient } from '../../api/index.ts';
+import { useDebounced } from '../../ui/index.ts';
 import { type Readable, readerOf } from '../reader.ts';
 import { indexesOf, type Span } from './geometry.ts';
 import type { RowSource } from './row-source.ts';
@@ -40,8 +41,11 @@ export function useResultRows(result: ResultRef, view: View): ResultRows {
   const first = useQuery({ ...pageQuery(result, view, 0), placeholderData: keepPreviousData });
   const shown = first.data;
 
-  const from = useSettled(Math.floor(Math.max(0, inView.start - ROWS_AHEAD) / PAGE_ROWS));
-  const to = useSettled(Math.ceil(Math.min(shown?.total ?? 0, inView.end + ROWS_AHEAD) / PAGE_ROWS));
+  const from = useDebounced(Math.floor(Math.max(0, inView.start - ROWS_AHEAD) / PAGE_ROWS), SETTLE_MS);
+  const to = useDebounced(
+    Math.ceil(Math.min(shown?.total ?? 0, inView.end + ROWS_AHEAD) / PAGE_ROWS),
+    SETTLE_MS,
+  );
   const wanted = indexesOf({ start: from, end: Math.min(to, from + 3) });
   const pages = useQueries({
     queries: shown ? wanted.map((page) => pageQuery(shown.result, shown.view, page)) : [],
@@ -73,15 +77,6 @@ export function prefetchFirstRows(result: ResultRef): void {
 /** Fetches the top of a view before it is shown, and so finds out whether the server accepts it. */
 export async function loadFirstRows(result: ResultRef, view: View): Promise<void> {
   await queryClient.fetchQuery(pageQuery(result, view, 0));
-}
-
-function useSettled(value: number): number {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return settled;
 }
 
 function pageQuery(result: ResultRef, view: View, page: number): UseQueryOptions<Page> {

@@ -1,5 +1,6 @@
 import { type Column, isNumeric, type Row, type Value } from '../../../common/results/columns.ts';
 import { asInertText } from '../../../common/results/formulas.ts';
+import { shortened } from '../../../common/words.ts';
 import { clamp } from './geometry.ts';
 
 const LONGEST_SHOWN = 300;
@@ -13,7 +14,7 @@ const WIDEST_NUMBER = 480;
 /** A value on one line. A line end shows as a mark, so that it cannot pass for a space. */
 export function lineOf(value: Exclude<Value, null>): string {
   const text = String(value);
-  const start = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+  const start = shortened(text, LONGEST_SHOWN);
   return start.replace(/\r?\n/g, '↵').replaceAll('\t', '⇥');
 }
 

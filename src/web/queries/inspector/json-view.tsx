@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
+import { countOf } from '../../../common/words.ts';
 import { Button } from '../../ui/index.ts';
-import { countOf } from '../counts.ts';
 import styles from './inspector.module.css';
 import type { JsonNode } from './json-tree.ts';
 

@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { Column } from '../../../common/results/columns.ts';
+import { countOf } from '../../../common/words.ts';
 import { useAction } from '../../api/index.ts';
 import { Button, Dialog, IconButton, Muted, openDialog, SegmentedControl } from '../../ui/index.ts';
-import { countOf } from '../counts.ts';
 import { copyRange } from '../grid/actions.ts';
 import type { RowSource } from '../grid/row-source.ts';
 import type { Place } from '../grid/selection.ts';

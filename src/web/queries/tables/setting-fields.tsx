@@ -2,12 +2,12 @@ import type { ReactElement } from 'react';
 import type { Column } from '../../../common/results/columns.ts';
 import type { DetectedSettings, FileSettings } from '../../../common/results/file-settings.ts';
 import { CHOSEN_TYPES, type ChosenType, type FileType } from '../../../common/results/file-types.ts';
-import { Field, Input, Select } from '../../ui/index.ts';
+import { Choice, Field, Input, plainOptions, Select } from '../../ui/index.ts';
 import styles from './tables.module.css';
 
-type Choice = Exclude<keyof FileSettings, 'skipRows' | 'sheet' | 'types'>;
+type Chosen = Exclude<keyof FileSettings, 'skipRows' | 'sheet' | 'types'>;
 
-const CHOICES: { [Key in Choice]: { label: string; options: [FileSettings[Key], string][] } } = {
+const CHOICES: { [Key in Chosen]: { label: string; options: [FileSettings[Key], string][] } } = {
   fileType: {
     label: 'File type',
     options: [
@@ -65,7 +65,7 @@ const CHOICES: { [Key in Choice]: { label: string; options: [FileSettings[Key], 
 };
 
 /** What can be chosen for each type of file. */
-const OFFERED: Record<FileType, (Choice | 'skipRows')[]> = {
+const OFFERED: Record<FileType, (Chosen | 'skipRows')[]> = {
   csv: ['fileType', 'separator', 'header', 'skipRows', 'footer', 'decimal', 'dateOrder', 'encoding'],
   json: ['fileType', 'decimal', 'dateOrder', 'encoding'],
   jsonl: ['fileType', 'decimal', 'dateOrder', 'encoding'],
@@ -110,7 +110,7 @@ function automatic(found: string | undefined): string {
   return found ? `Automatic: ${found}` : 'Automatic';
 }
 
-function ChoiceField({ name, settings, detected, onChange }: FieldsProps & { name: Choice }): ReactElement {
+function ChoiceField({ name, settings, detected, onChange }: FieldsProps & { name: Chosen }): ReactElement {
   const { label, options } = CHOICES[name];
   const found =
     settings[name] === undefined ? options.find(([value]) => value === detected[name]) : undefined;
@@ -135,19 +135,12 @@ function SheetField({ settings, detected, onChange }: FieldsProps): ReactElement
   const { sheet = '' } = settings;
   const names = [...new Set([...(detected.sheets ?? []), sheet])].filter(Boolean);
   return (
-    <Field label={detected.fileType === 'xlsx' ? 'Sheet' : 'Array'}>
-      <Select
-        value={sheet}
-        onChange={(event) => onChange({ ...settings, sheet: event.target.value || undefined })}
-      >
-        <option value="">{automatic(sheet ? undefined : detected.sheet)}</option>
-        {names.map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
-      </Select>
-    </Field>
+    <Choice
+      label={detected.fileType === 'xlsx' ? 'Sheet' : 'Array'}
+      options={[['', automatic(sheet ? undefined : detected.sheet)], ...plainOptions(names)]}
+      value={sheet}
+      onChange={(value) => onChange({ ...settings, sheet: value || undefined })}
+    />
   );
 }
 

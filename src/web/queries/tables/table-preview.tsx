@@ -3,9 +3,9 @@ import { formatBytes } from '../../../common/bytes.ts';
 import type { Table } from '../../../common/operations/tables.ts';
 import type { FileNote } from '../../../common/results/file-settings.ts';
 import type { View } from '../../../common/results/views.ts';
+import { countOf } from '../../../common/words.ts';
 import { api, useAction, useApi } from '../../api/index.ts';
-import { Callout, Dialog, ErrorCallout, openDialog } from '../../ui/index.ts';
-import { countOf } from '../counts.ts';
+import { Callout, Dialog, ErrorCallout, openDialog, reveal } from '../../ui/index.ts';
 import { ResultGrid } from '../grid/result-grid.tsx';
 import { SettingFields, TypeFields } from './setting-fields.tsx';
 import styles from './tables.module.css';
@@ -70,10 +70,6 @@ export function TablePreview({ table, maxRows }: { table: Table; maxRows: number
       </fieldset>
     </div>
   );
-}
-
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
 }
 
 function Rows({ table, maxRows }: { table: Table; maxRows: number }): ReactElement {

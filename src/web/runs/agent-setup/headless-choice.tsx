@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import { api, useApi } from '../../api/index.ts';
-import { Field, Select } from '../../ui/index.ts';
+import { Choice, type Option } from '../../ui/index.ts';
 import styles from './agent-setup.module.css';
 import { OWN_ACCOUNT, useLaunchChoices } from './launch-choices.ts';
 
@@ -44,17 +44,16 @@ export function HeadlessAgentChoice(props: HeadlessAgentChoiceProps): ReactEleme
     </>
   );
   return (
-    <Field label="Agent" hint={isChecking ? 'Looking for installed agents…' : leftOut}>
-      <Select value={value} required={!blank} onChange={(event) => onChange(event.target.value)}>
-        <option value="" disabled={!blank}>
-          {blank ?? 'Choose…'}
-        </option>
-        {offered.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {wouldStart(id) ? name : `${name} (not installed)`}
-          </option>
-        ))}
-      </Select>
-    </Field>
+    <Choice
+      label="Agent"
+      hint={isChecking ? 'Looking for installed agents…' : leftOut}
+      options={[
+        ['', blank ?? 'Choose…'],
+        ...offered.map(({ id, name }): Option => [id, wouldStart(id) ? name : `${name} (not installed)`]),
+      ]}
+      value={value}
+      required={!blank}
+      onChange={onChange}
+    />
   );
 }

@@ -9,15 +9,15 @@ import {
   askToConfirm,
   Button,
   Callout,
-  Field,
+  Choice,
   FormDialog,
   List,
   ListRow,
   Loaded,
+  memberOptions,
   openDialog,
   RelativeTime,
   Section,
-  Select,
 } from '../../ui/index.ts';
 import { useReadiness } from './readiness.tsx';
 
@@ -49,32 +49,24 @@ function LendDialog({ initial, onClose }: { initial?: ProfileName; onClose(): vo
       pending={lend.isPending}
       error={lend.error}
     >
-      <Field
+      <Choice
         label="Agent"
         hint={
           agents && !signedIn.includes(profile)
             ? 'No login found. The loan works once you have signed in.'
             : undefined
         }
-      >
-        <Select value={profile} onChange={(event) => setProfile(event.target.value as ProfileName)}>
-          {LENDABLE.map((name) => (
-            <option key={name} value={name}>
-              {PROFILES[name].label}
-            </option>
-          ))}
-        </Select>
-      </Field>
-      <Field label="To" hint={others?.length === 0 ? 'Nobody else is in your org yet.' : undefined}>
-        <Select value={memberId} onChange={(event) => setMemberId(event.target.value)}>
-          <option value="">Choose a member</option>
-          {others?.map(({ id, name, email }) => (
-            <option key={id} value={id}>
-              {name} ({email})
-            </option>
-          ))}
-        </Select>
-      </Field>
+        options={LENDABLE.map((name) => [name, PROFILES[name].label])}
+        value={profile}
+        onChange={setProfile}
+      />
+      <Choice
+        label="To"
+        hint={others?.length === 0 ? 'Nobody else is in your org yet.' : undefined}
+        options={[['', 'Choose a member'], ...memberOptions(others)]}
+        value={memberId}
+        onChange={setMemberId}
+      />
       <Callout tone="warning" title="Their use counts against your account.">
         They, and whoever steers their runs, can read the login and could keep a copy.
       </Callout>

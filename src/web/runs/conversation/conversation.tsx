@@ -1,9 +1,18 @@
-import { ArrowDown, Brain, ChevronRight, MessagesSquare } from 'lucide-react';
+import { Brain, ChevronRight, MessagesSquare } from 'lucide-react';
 import { memo, type ReactElement, useState } from 'react';
 import type { Run } from '../../../common/operations/runs.ts';
 import { isLive } from '../../../common/runs/states.ts';
 import { Markdown } from '../../markdown/index.ts';
-import { Avatar, Badge, Button, Callout, EmptyState, Loaded, useFollowing } from '../../ui/index.ts';
+import {
+  Avatar,
+  Badge,
+  Button,
+  Callout,
+  ConversationScroller,
+  EmptyState,
+  Loaded,
+  MessageText,
+} from '../../ui/index.ts';
 import { useMessages } from '../run-composer.tsx';
 import styles from './conversation.module.css';
 import type { Entry, Transcript } from './entries.ts';
@@ -13,7 +22,6 @@ import { useTranscript } from './use-transcript.ts';
 
 /** A long conversation opens with its latest entries. */
 const FIRST_SHOWN = 200;
-const FOLDED_PROMPT_LENGTH = 1200;
 
 type Sender = { id: string; name: string };
 
@@ -39,21 +47,13 @@ export function Conversation({ run }: { run: Run }): ReactElement {
 function Thread({ run, transcript }: { run: Run; transcript: Transcript }): ReactElement {
   const { entries, queued, plan, turnStart } = transcript;
   const [first, setFirst] = useState(Math.max(0, entries.length - FIRST_SHOWN));
-  const { ref, isAtEnd, onScroll, toEnd } = useFollowing(transcript);
   const messages = useMessages(run);
   const senderOf = (id: string): Sender | undefined =>
     id === 'task' ? run.owner : messages.find((message) => message.id === id)?.sender;
   const shared = { runId: run.id, isRunLive: isLive(run.state), canSteer: run.actions.includes('steer') };
   return (
     <div className={styles.conversation}>
-      <section
-        ref={ref}
-        className={styles.scroller}
-        aria-label="Conversation"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        tabIndex={0}
-        onScroll={onScroll}
-      >
+      <ConversationScroller label="Conversation" content={transcript}>
         <div className={styles.entries}>
           {first > 0 && (
             <Button size="sm" onClick={() => setFirst(Math.max(0, first - FIRST_SHOWN))}>
@@ -77,14 +77,7 @@ function Thread({ run, transcript }: { run: Run; transcript: Transcript }): Reac
             />
           ))}
         </div>
-        {!isAtEnd && (
-          <div className={styles.latest}>
-            <Button size="sm" icon={ArrowDown} onClick={toEnd}>
-              Latest
-            </Button>
-          </div>
-        )}
-      </section>
+      </ConversationScroller>
       <TurnBar run={run} plan={plan} isInTurn={shared.isRunLive && !run.ending && turnStart !== null} />
     </div>
   );
@@ -123,7 +116,6 @@ function Prompt({
   sender: Sender | undefined;
   note?: string;
 }): ReactElement {
-  const [isWhole, setIsWhole] = useState(text.length <= FOLDED_PROMPT_LENGTH);
   return (
     <div className={styles.prompt}>
       <div className={styles.sender}>
@@ -131,12 +123,7 @@ function Prompt({
         {sender?.name ?? 'Message'}
         {note && <Badge>{note}</Badge>}
       </div>
-      <p>{isWhole ? text : `${text.slice(0, FOLDED_PROMPT_LENGTH)}…`}</p>
-      {!isWhole && (
-        <Button size="sm" onClick={() => setIsWhole(true)}>
-          Show all
-        </Button>
-      )}
+      <MessageText text={text} />
     </div>
   );
 }

@@ -40,32 +40,6 @@ export function ColumnSelect({ label, columns, none, value, onChange }: ColumnSe
   );
 }
 
-interface ChoiceFieldProps<Choice extends string> {
-  label: string;
-  choices: Record<Choice, string>;
-  value: NoInfer<Choice>;
-  onChange(choice: NoInfer<Choice>): void;
-}
-
-export function ChoiceField<Choice extends string>({
-  label,
-  choices,
-  value,
-  onChange,
-}: ChoiceFieldProps<Choice>): ReactElement {
-  return (
-    <Field label={label}>
-      <Select value={value} onChange={(event) => onChange(event.target.value as Choice)}>
-        {Object.entries<string>(choices).map(([choice, name]) => (
-          <option key={choice} value={choice}>
-            {name}
-          </option>
-        ))}
-      </Select>
-    </Field>
-  );
-}
-
 interface ValueFieldProps<Value> {
   label: string;
   value: Value | undefined;

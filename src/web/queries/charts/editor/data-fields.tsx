@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { isTemporal } from '../../../../common/results/columns.ts';
-import { Checkbox, Field } from '../../../ui/index.ts';
+import { Checkbox, Choice, Field, optionsOf } from '../../../ui/index.ts';
 import type { Slot } from '../definition.ts';
 import { fitsSlot, slotsOf } from '../plot.ts';
-import { ChoiceField, ColumnSelect, NumberField, type PartProps } from './controls.tsx';
+import { ColumnSelect, NumberField, type PartProps } from './controls.tsx';
 import styles from './editor.module.css';
 import { MeasureFields } from './measure-fields.tsx';
 
@@ -40,9 +40,9 @@ export function DataFields(props: PartProps): ReactElement {
         <div className={styles.pair}>
           <SlotField {...props} slot={first} />
           {controls.includes('bucket') && hasDates && (
-            <ChoiceField
+            <Choice
               label="Per"
-              choices={BUCKETS}
+              options={optionsOf(BUCKETS)}
               value={settings.bucket ?? 'none'}
               onChange={(bucket) => change({ bucket: bucket === 'none' ? undefined : bucket })}
             />
@@ -111,16 +111,16 @@ function ArrangementFields({ definition, settings, change }: PartProps): ReactEl
   }
   return (
     <div className={styles.pair}>
-      <ChoiceField
+      <Choice
         label="Order"
-        choices={ORDERS}
+        options={optionsOf(ORDERS)}
         value={reverse && sort && sort !== 'source' ? `-${sort}` : (sort ?? 'auto')}
         onChange={order}
       />
       {definition.controls.includes('stacked') && (
-        <ChoiceField
+        <Choice
           label="Stacking"
-          choices={STACKINGS}
+          options={optionsOf(STACKINGS)}
           value={normalized ? 'normalized' : stacked ? 'stacked' : 'none'}
           onChange={(choice) => change({ stacked: choice !== 'none', normalized: choice === 'normalized' })}
         />

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import type { ChartAxis, NumberFormat } from '../../../../common/charts/settings.ts';
 import { isNumeric } from '../../../../common/results/columns.ts';
-import { Checkbox } from '../../../ui/index.ts';
+import { Checkbox, Choice, optionsOf } from '../../../ui/index.ts';
 import { measureLabel } from '../labels.ts';
-import { ChoiceField, NumberField, type PartProps, TextField } from './controls.tsx';
+import { NumberField, type PartProps, TextField } from './controls.tsx';
 import styles from './editor.module.css';
 
 const STYLES = { number: 'Number', percent: 'Percent', currency: 'Currency' };
@@ -45,9 +45,9 @@ function FormatFields({ settings: { format = {} }, change }: PartProps): ReactEl
   return (
     <>
       <div className={styles.pair}>
-        <ChoiceField
+        <Choice
           label="Format"
-          choices={STYLES}
+          options={optionsOf(STYLES)}
           value={format.style ?? 'number'}
           onChange={(style) => set({ style })}
         />
@@ -59,9 +59,9 @@ function FormatFields({ settings: { format = {} }, change }: PartProps): ReactEl
         />
       </div>
       {format.style === 'currency' && (
-        <ChoiceField
+        <Choice
           label="Currency"
-          choices={CURRENCIES}
+          options={optionsOf(CURRENCIES)}
           value={format.currency ?? 'USD'}
           onChange={(currency) => set({ currency })}
         />

@@ -3,7 +3,7 @@ import { Earth } from 'lucide-react';
 import { guessMap } from '../../../../common/charts/guesses.ts';
 import { countryNames, hasPoints, MOST_PLACES, mapPoints } from '../../../../common/charts/questions.ts';
 import type { Row } from '../../../../common/results/columns.ts';
-import { countOf } from '../../counts.ts';
+import { countOf } from '../../../../common/words.ts';
 import { colourScale } from '../axes.ts';
 import type { ChartDefinition, ChartTheme, Graphic, Note, Plot, PlotRequest } from '../definition.ts';
 import { labelOf } from '../labels.ts';

@@ -1,7 +1,7 @@
 import { ChartPie, Donut } from 'lucide-react';
 import { bestLabel, likelyMeasures } from '../../../../common/charts/profile.ts';
 import { leastSlice, MOST_SLICES, pieSlices } from '../../../../common/charts/questions.ts';
-import { countOf } from '../../counts.ts';
+import { countOf } from '../../../../common/words.ts';
 import { LETTER_WIDTH } from '../axes.ts';
 import type { ChartDefinition, Hit } from '../definition.ts';
 import { labelOf } from '../labels.ts';

@@ -2,7 +2,7 @@ import { Split } from 'lucide-react';
 import { groupingColumns, likelyMeasures } from '../../../../common/charts/profile.ts';
 import { MOST_FLOWS, sankeyFlows } from '../../../../common/charts/questions.ts';
 import type { Row, Value } from '../../../../common/results/columns.ts';
-import { countOf } from '../../counts.ts';
+import { countOf } from '../../../../common/words.ts';
 import type { ChartDefinition } from '../definition.ts';
 import { labelOf } from '../labels.ts';
 import { fullAmountOf, numberOf } from '../numbers.ts';

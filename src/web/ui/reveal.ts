@@ -1,0 +1,4 @@
+/** As a `ref`, scrolls its element into view when it appears. */
+export function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
