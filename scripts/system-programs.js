@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'containerd' | 'cni' | 'ip' | 'ps' | 'apt' | 'chromium' | 'postgres' | 'mariadb' | 'openssl' | 'redis' | 'ssh' | 'rsync' | 'nginx'} ProgramName */
+/** @typedef {'git' | 'gh' | 'bubblewrap' | 'docker' | 'podman' | 'catatonit' | 'runc' | 'containerd' | 'cni' | 'ip' | 'ps' | 'apt' | 'chromium' | 'chromium-headless' | 'postgres' | 'mariadb' | 'openssl' | 'redis' | 'ssh' | 'rsync' | 'nginx'} ProgramName */
 
 /**
  * @typedef {object} Program
@@ -97,6 +97,12 @@ export const PROGRAMS = {
     usedFor: 'browser tests',
     testsOnly: true,
     packages: { apt: 'chromium', dnf: 'chromium', pacman: 'chromium', brew: 'chromium' },
+  },
+  'chromium-headless': {
+    commands: ['chromium-headless-shell'],
+    usedFor: 'the quicker way of running browser tests',
+    testsOnly: true,
+    packages: { apt: 'chromium-headless-shell', dnf: 'chromium-headless', pacman: 'chromium' },
   },
   postgres: {
     commands: ['initdb'],

@@ -101,7 +101,9 @@ test('the board follows runs without asking, and its filters are in its address'
   await expect(page.getByText('No runs match')).toBeVisible();
 });
 
-test('a notification reaches a closed app, and opens its run', async ({ admin }) => {
+test('a notification reaches a closed app, and opens its run', { tag: '@whole-browser' }, async ({
+  admin,
+}) => {
   requires('bubblewrap');
   const { page, api } = admin;
   const context = page.context();

@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
 import { type Browser, test as base, expect, type Page } from '@playwright/test';
 import type { ProgramName } from '../../scripts/system-programs.js';
 import { addMember, firstAdmin, type Person } from '../support/people.ts';
@@ -6,6 +6,8 @@ import { lackOf } from '../support/programs.ts';
 import { type SpawnedServer, spawnServer } from '../support/servers.ts';
 
 export { expect };
+
+const AXE = new URL(import.meta.resolve('axe-core/axe.min.js'));
 
 /** Someone with a browser of their own, signed in, beside their API client. */
 export interface Visitor extends Person {
@@ -46,8 +48,10 @@ async function visit(browser: Browser, person: Person, use: (visitor: Visitor) =
   expect(errors).toEqual([]);
 }
 
-/** Saves test-results/screens/<name>-{light,dark,phone}.png. */
+/** Checks that a screen is accessible. With SCREENS=1, also saves test-results/screens/<name>-{light,dark,phone}.png. */
 export async function photograph(page: Page, name: string) {
+  await expectAccessible(page);
+  if (!process.env.SCREENS) return;
   const desktop = page.viewportSize() ?? { width: 1280, height: 800 };
   const looks = [
     { look: 'dark', colorScheme: 'dark', size: desktop },
@@ -63,7 +67,15 @@ export async function photograph(page: Page, name: string) {
 }
 
 export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(' | ')}`)).toEqual([]);
+  if (await page.evaluate('!window.axe')) await page.evaluate(`${readFileSync(AXE, 'utf8')}; null`);
+  const serious = await page.evaluate(async () => {
+    // Colours are judged where they come to rest.
+    const fading = document.getAnimations().filter(({ effect }) => effect?.getTiming().iterations === 1);
+    for (const animation of fading) animation.finish();
+    const { violations } = await window.axe.run({ resultTypes: ['violations'], selectors: false });
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(' | ')}`);
+  });
+  expect(serious).toEqual([]);
 }

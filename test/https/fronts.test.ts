@@ -63,6 +63,7 @@ for (const { name, needs, start } of FRONTS) {
     });
     afterAll(async () => {
       await front?.stop();
+      vi.unstubAllEnvs();
       authority.remove();
       removeScratchDirs();
     });

@@ -1,21 +1,15 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
 import { Database } from '../../src/worker/duckdb/database.ts';
 import { importFile } from '../../src/worker/files/import.ts';
+import { scratchDir } from '../support/processes.ts';
 
-const directory = mkdtempSync(join(tmpdir(), 'aether-files-'));
+const directory = scratchDir('files');
 let files = 0;
 
 export const database = await Database.open({});
 export const scratchPath = () => join(directory, String(files++));
 const context = { database, scratchPath, signal: new AbortController().signal, sendPage() {} };
-
-afterAll(() => {
-  database.close();
-  rmSync(directory, { recursive: true });
-});
 
 /** Imports a file with this content, as a worker does. */
 export async function read(content, settings = {}) {

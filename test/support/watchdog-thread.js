@@ -1,7 +1,7 @@
 // Ends its process if no test starts in time, and says where the main thread was.
 import { writeSync } from 'node:fs';
 import { Session } from 'node:inspector';
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 
 function end(message) {
   writeSync(2, `${message}\n`);
@@ -26,7 +26,7 @@ function giveUp(test) {
   setTimeout(end, 5000, message);
 }
 
-let timer = setTimeout(giveUp, workerData.limitMs, 'the loading of a test file');
+let timer;
 parentPort.on('message', ({ test, limitMs }) => {
   clearTimeout(timer);
   timer = setTimeout(giveUp, limitMs, test);

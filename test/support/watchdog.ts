@@ -1,20 +1,16 @@
-// Vitest's timeouts need an event loop that turns, and loading a file has none. So a thread watches each file.
-import { Worker } from 'node:worker_threads';
+// Runs before each test file.
 import { beforeEach } from 'vitest';
+import { watch } from './watcher.ts';
 
 const GRACE_MS = 180_000;
 const MAX_TIMEOUTS = 3;
 
-const watcher = new Worker(new URL('./watchdog-thread.js', import.meta.url), {
-  workerData: { limitMs: 2 * GRACE_MS },
-  execArgv: [],
-});
-watcher.unref();
+watch('the loading of a test file', 2 * GRACE_MS);
 
 let timeouts = 0;
 
 beforeEach(({ task, onTestFailed }) => {
-  watcher.postMessage({ test: `${task.file.name} > ${task.name}`, limitMs: task.timeout + GRACE_MS });
+  watch(`${task.file.name} > ${task.name}`, task.timeout + GRACE_MS);
   // Tests that share a stuck server would each wait out their own timeout.
   if (timeouts >= MAX_TIMEOUTS) throw new Error(`Not run: ${MAX_TIMEOUTS} tests before it timed out.`);
   onTestFailed(({ task: { result } }) => {
