@@ -1,24 +1,12 @@
 import { type Api, createClient, type Server } from '../common/operations/client.ts';
-import { routesOf } from '../common/operations/contract.ts';
 import { VERSION, VERSION_HEADER } from '../common/version.ts';
 import { authorityOf } from './authority.ts';
+import { fetchTrusting } from './fetching.ts';
 import { printable, say } from './output.ts';
 import { currentLogin, type Login } from './saved-login.ts';
 
 export interface Connection extends Login {
   api: Api;
-}
-
-/**
- * Node's `fetch` gives up on an answer after five minutes, which a query or an import may rightly pass. Its settings for
- * that, and for whom it trusts, are on the dispatcher, which exists once something has touched `Headers`.
- */
-function setUpFetch(ca: Buffer | undefined): void {
-  const key = Symbol.for('undici.globalDispatcher.1');
-  new Headers();
-  const Dispatcher = Reflect.get(globalThis, key)?.constructor;
-  if (Dispatcher?.name === 'Agent')
-    Reflect.set(globalThis, key, new Dispatcher({ headersTimeout: 0, bodyTimeout: 0, connect: { ca } }));
 }
 
 let hasWarned = false;
@@ -39,14 +27,13 @@ type TrustedServer = Server & { ca: Buffer | undefined };
 
 export function serverOf({ url, token }: { url: string; token?: string }): TrustedServer {
   const ca = authorityOf(url);
-  setUpFetch(ca);
   const headers = token ? { authorization: `Bearer ${token}` } : undefined;
-  return { url, ca, headers, onAnswer: warnOfOtherRelease };
+  return { url, ca, headers, fetch: fetchTrusting(ca), onAnswer: warnOfOtherRelease };
 }
 
 export async function apiOf(login: { url: string; token?: string }): Promise<Api> {
-  const { operations } = await import('../common/operations/index.ts');
-  return createClient(serverOf(login), routesOf(operations));
+  const { ENDPOINTS } = await import('./catalog.ts');
+  return createClient(serverOf(login), ENDPOINTS);
 }
 
 /** The typed client for the login in force. */

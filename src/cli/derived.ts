@@ -1,14 +1,15 @@
 // `aether <noun> <verb>` for each operation, from its contract alone.
 import { basename } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
-import * as z from 'zod';
+import { AetherError } from '../common/errors.ts';
 import { pathAt } from '../common/files/paths.ts';
+import { ID_PATTERN } from '../common/ids.ts';
 import { type Api, callEndpoint } from '../common/operations/client.ts';
-import { endpointOf, type Operation } from '../common/operations/contract.ts';
+import { allOperations, type Endpoint } from '../common/operations/contract.ts';
 import { IN_PLAIN_WORDS } from '../common/operations/faults.ts';
-import type { Referent } from '../common/operations/fields.ts';
-import { operations } from '../common/operations/index.ts';
-import { coreOf, descriptionOf, fieldFromText } from '../common/operations/text-fields.ts';
+import type { OperationName } from '../common/operations/index.ts';
+import { fieldFromText } from '../common/operations/text-fields.ts';
+import { ENDPOINTS, type Field, VERBS, type Verb } from './catalog.ts';
 import { tellOfPlanner } from './commands/comments.ts';
 import { requireDatabase, warnIfUnreachable } from './commands/connectors.ts';
 import { connect, serverOf } from './connection.ts';
@@ -20,64 +21,57 @@ import { deliverFile, printAnswer, wantsJson } from './output.ts';
 import { serverUrl } from './saved-login.ts';
 import { summarize } from './summaries.ts';
 
-interface Field {
-  key: string;
-  schema: z.ZodType;
-  /** On the command line: `folderId` is `folder`, since a name does as well as an id. */
-  word: string;
-  referent: Referent | undefined;
-  isRequired: boolean;
-}
-
 /** An upload's input field of this name is filled in from the file. */
 const FILENAME = 'filename';
 
 /** What a command goes on to say once it has printed its answer. */
-const FOLLOW_UPS = new Map<Operation, (api: Api, input: never, answer: never) => Promise<void>>([
-  [operations.connectors.create, warnIfUnreachable],
-  [operations.chat.send, tellOfPlanner],
+const FOLLOW_UPS = new Map<OperationName, (api: Api, input: never, answer: never) => Promise<void>>([
+  ['connectors.create', warnIfUnreachable],
+  ['chat.send', tellOfPlanner],
 ]);
 
 export function addDerivedCommands(program: Command, noun: Noun): void {
   const parent = nounCommand(program, noun);
-  for (const [verb, operation] of Object.entries<Operation>(operations[noun])) {
-    const isHandWritten = parent.commands.some((command) => command.name() === kebab(verb));
-    if (operation.cli !== false && !isHandWritten) derive(parent.command(kebab(verb)), operation);
+  for (const verb of VERBS.filter(({ name }) => name.startsWith(`${noun}.`))) {
+    const word = kebab(verb.name.slice(noun.length + 1));
+    const isHandWritten = parent.commands.some((command) => command.name() === word);
+    if (!isHandWritten) derive(parent.command(word), verb);
   }
 }
 
-function derive(command: Command, operation: Operation): void {
-  const spec = operation.cli || {};
-  const fields = Object.entries<z.ZodType>(operation.input.shape).map(([key, schema]) =>
-    fieldOf(key, schema),
-  );
+function endpointOf({ name }: Verb): Endpoint {
+  return ENDPOINTS.find((endpoint) => endpoint.name === name) as Endpoint;
+}
+
+function derive(command: Command, verb: Verb): void {
+  const { fields } = verb;
   const named = (keys: readonly string[]): Field[] =>
     keys.flatMap((key) => fields.filter((field) => field.key === key));
-  const inPath = named(endpointOf(operation).pathFields);
-  const positional = [...inPath, ...named(spec.args ?? [])];
+  const inPath = named(endpointOf(verb).pathFields);
+  const positional = [...inPath, ...named(verb.args ?? [])];
   const options = new Map(
-    fields.filter((field) => !positional.includes(field)).map((field) => [field, optionOf(field, operation)]),
+    fields.filter((field) => !positional.includes(field)).map((field) => [field, optionOf(field, verb)]),
   );
 
-  const [fileNamed] = named(spec.namedByFile ? [spec.namedByFile] : []);
+  const [fileNamed] = named(verb.namedByFile ? [verb.namedByFile] : []);
   const args = positional.map((field) =>
     field === fileNamed
-      ? new Argument(`[${field.word}]`, `${helpOf(field)}. The file's own unless given`)
+      ? new Argument(`[${field.word}]`, `${field.help}. The file's own unless given`)
       : argumentOf(field),
   );
-  if (operation.upload)
+  if (verb.isUpload)
     args.splice(inPath.length, 0, new Argument('<file>', 'The file to send; - for the standard input'));
   for (const argument of args) command.addArgument(argument);
   for (const [field, option] of options) {
     command.addOption(option);
     if (option.isBoolean()) command.option(`--no-${field.word}`, `The opposite of --${field.word}`);
   }
-  if (operation.output === 'file')
+  if (endpointOf(verb).answersFile)
     command.option('-o, --output <path>', 'Write to a file, not to the standard output');
 
-  command.description(operation.summary).action(async () => {
+  command.description(verb.summary).action(async () => {
     const words: (string | undefined)[] = [...command.processedArgs];
-    const [file] = operation.upload ? words.splice(inPath.length, 1) : [];
+    const [file] = verb.isUpload ? words.splice(inPath.length, 1) : [];
     const given = new Map<Field, unknown>(positional.map((field, index) => [field, words[index]]));
     if (file && fileNamed && given.get(fileNamed) === undefined) {
       if (file === '-')
@@ -92,7 +86,7 @@ function derive(command: Command, operation: Operation): void {
           (file && isNamedBy(field, file) ? basename(file) : undefined),
       );
     }
-    await run(command, operation, given, file);
+    await run(command, verb, given, file);
   });
 }
 
@@ -100,33 +94,55 @@ function isNamedBy({ key, isRequired }: Field, file: string): boolean {
   return key.toLowerCase() === FILENAME && (isRequired || file !== '-');
 }
 
+/** The server checks the input, so the schemas are loaded only to word a fault as one of usage. */
 async function run(
   command: Command,
-  operation: Operation,
+  verb: Verb,
   given: Map<Field, unknown>,
   file: string | undefined,
 ): Promise<void> {
-  const input: Record<string, unknown> = {};
+  const values = new Map<Field, unknown>();
   for (const [field, value] of given) {
-    if (value === undefined) continue;
-    input[field.key] = typeof value === 'string' ? fieldFromText(field.schema, value) : value;
-    const fault =
-      !field.referent && field.schema.safeParse(input[field.key], IN_PLAIN_WORDS).error?.issues[0];
-    if (fault) command.error(`error: ${[field.word, ...fault.path].join('.')}: ${fault.message}`);
+    if (value !== undefined)
+      values.set(field, typeof value === 'string' ? fieldFromText(field.form, value) : value);
   }
+  // Such as `..`, which would lead to another route.
+  const hasOddPath = [...values].some(
+    ([{ key, referent }, value]) =>
+      !referent && endpointOf(verb).pathFields.includes(key) && !ID_PATTERN.test(String(value)),
+  );
+  if (hasOddPath) await refuseFaults(command, verb, values);
+  await call(command, verb, values, file).catch(async (error: unknown) => {
+    if (error instanceof AetherError) await refuseFaults(command, verb, values);
+    throw error;
+  });
+}
 
-  if (operation === operations.connectors.create) requireDatabase(command);
+async function refuseFaults(command: Command, { name }: Verb, values: Map<Field, unknown>): Promise<void> {
+  const { operations } = await import('../common/operations/index.ts');
+  const schemas = allOperations(operations).find((operation) => operation.name === name)?.input.shape;
+  for (const [{ key, word, referent }, value] of values) {
+    const fault = !referent && schemas?.[key].safeParse(value, IN_PLAIN_WORDS).error?.issues[0];
+    if (fault) command.error(`error: ${[word, ...fault.path].join('.')}: ${fault.message}`);
+  }
+}
 
-  const endpoint = endpointOf(operation);
-  const connection = operation === operations.auth.status ? undefined : await connect();
-  for (const [{ key, referent }, value] of given) {
-    if (!connection || !referent || typeof value !== 'string') continue;
-    input[key] = await resolveId(
-      connection.api,
-      referent,
-      value,
-      endpoint.path.startsWith('/trash/') ? 'trash' : 'all',
-    );
+async function call(
+  command: Command,
+  verb: Verb,
+  values: Map<Field, unknown>,
+  file: string | undefined,
+): Promise<void> {
+  const name = verb.name as OperationName;
+  if (name === 'connectors.create') requireDatabase(command);
+
+  const endpoint = endpointOf(verb);
+  const connection = name === 'auth.status' ? undefined : await connect();
+  const among = endpoint.path.startsWith('/trash/') ? 'trash' : 'all';
+  const input: Record<string, unknown> = {};
+  for (const [{ key, referent }, value] of values) {
+    const isName = connection && referent && typeof value === 'string';
+    input[key] = isName ? await resolveId(connection.api, referent, value, among) : value;
   }
   const body = file === undefined ? undefined : await uploadOf(file);
   const answer = await callEndpoint(serverOf(connection ?? { url: await serverUrl() }), endpoint, input, {
@@ -134,45 +150,25 @@ async function run(
   });
   if (answer instanceof Response) await deliverFile(answer, command.getOptionValue('output'));
   else {
-    const shown = wantsJson(command) ? answer : summarize(operation, answer);
-    printAnswer(command, shown, operation.cli ? operation.cli.columns : undefined);
+    const shown = wantsJson(command) ? answer : summarize(verb.answersLike, answer);
+    printAnswer(command, shown, verb.columns);
   }
-  if (connection) await FOLLOW_UPS.get(operation)?.(connection.api, input as never, answer as never);
-}
-
-function fieldOf(key: string, schema: z.ZodType): Field {
-  const referent = z.globalRegistry.get(coreOf(schema))?.refersTo as Referent | undefined;
-  const word = key === 'id' ? (referent ?? key) : kebab(referent ? key.replace(/Id$/, '') : key);
-  return { key, schema, word, referent, isRequired: !schema.safeParse(undefined).success };
+  if (connection) await FOLLOW_UPS.get(name)?.(connection.api, input as never, answer as never);
 }
 
 function argumentOf(field: Field): Argument {
-  return new Argument(field.isRequired ? `<${field.word}>` : `[${field.word}]`, helpOf(field));
+  return new Argument(field.isRequired ? `<${field.word}>` : `[${field.word}]`, field.help);
 }
 
-function optionOf(field: Field, operation: Operation): Option {
-  const { type } = coreOf(field.schema)._zod.def;
+function optionOf(field: Field, verb: Verb): Option {
+  const { type } = field;
   const placeholder = field.referent
     ? 'name'
-    : ({ number: 'n', array: 'list', object: 'json', record: 'json' }[type as string] ?? 'value');
-  const option = new Option(`--${field.word}${type === 'boolean' ? '' : ` <${placeholder}>`}`, helpOf(field));
+    : ({ number: 'n', array: 'list', object: 'json', record: 'json' }[type] ?? 'value');
+  const option = new Option(`--${field.word}${type === 'boolean' ? '' : ` <${placeholder}>`}`, field.help);
   if (type === 'array')
     option.argParser<string | string[]>((word, earlier) =>
       earlier === undefined ? word : [earlier, word].flat(),
     );
-  return option.makeOptionMandatory(field.isRequired && !(operation.upload && field.key === FILENAME));
-}
-
-function helpOf({ schema, referent }: Field): string {
-  const core = coreOf(schema)._zod.def;
-  const choices = core.type === 'array' ? coreOf(core.element)._zod.def : core;
-  const fallback = schema.safeParse(undefined).data;
-  const description = descriptionOf(schema);
-  return [
-    referent ? `Name or id. ${description?.replace(/^The \w+'s id$/, '') ?? ''}`.trim() : description,
-    choices.type === 'enum' && `(${Object.values(choices.entries).join(', ')})`,
-    fallback !== undefined && `(default: ${JSON.stringify(fallback)})`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  return option.makeOptionMandatory(field.isRequired && !(verb.isUpload && field.key === FILENAME));
 }

@@ -29,7 +29,7 @@ import { addWhyCommand } from './commands/why.ts';
 import { addWorkspaceCommands } from './commands/workspaces.ts';
 import { addNouns, isNoun } from './nouns.ts';
 
-/** The command tree, as far as these words can reach: the operations' schemas load only for the noun that is named. */
+/** The command tree, as far as these words can reach: verbs are derived only for the noun that is named. */
 export async function createProgram(words: string[]): Promise<Command> {
   const program = new Command('aether')
     .description('Go from a question to shipped code, with your team and its agents.')

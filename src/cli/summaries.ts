@@ -1,57 +1,53 @@
 // Answers that nest too deeply to read in a terminal, cut down to what a person looks for. `--json` has the whole.
 import { formatBytes } from '../common/bytes.ts';
 import { summaryOf } from '../common/decisions/answers.ts';
-import type { Operation, OutputOf } from '../common/operations/contract.ts';
+import type { OutputOf } from '../common/operations/contract.ts';
 import type { Dashboard } from '../common/operations/dashboards.ts';
 import type { Decision, Question } from '../common/operations/decisions.ts';
 import type { DiskUsage, Environment } from '../common/operations/environments.ts';
 import type { Evidence } from '../common/operations/evidence.ts';
 import type { Publication } from '../common/operations/github.ts';
 import type { Implementation } from '../common/operations/implementations.ts';
-import { operations } from '../common/operations/index.ts';
+import type { OperationName, Operations } from '../common/operations/index.ts';
 import type { Mission } from '../common/operations/missions.ts';
 import type { Firing, Schedule } from '../common/operations/schedules.ts';
 
-const { questions, decisions, evidence, github, missions, implementations, dashboards, widgets, schedules } =
-  operations;
-const { env, disk } = operations;
-
-export function summarize(operation: Operation, answer: unknown): unknown {
-  const summary = BY_OUTPUT.get(operation.output) ?? SUMMARIES.get(operation);
+/** `name` is that of the operation, or of the one that it `answersLike`. */
+export function summarize(name: string, answer: unknown): unknown {
+  const summary = SUMMARIES.get(name as OperationName);
   return summary ? summary(answer as never) : answer;
 }
 
-const BY_OUTPUT = new Map<Operation['output'], (answer: never) => unknown>([
-  [missions.get.output, ofMission],
-  [dashboards.get.output, ofDashboard],
-  [widgets.add.output, ofDashboard],
-]);
-
-const SUMMARIES = new Map<Operation, (answer: never) => unknown>([
-  [questions.ask, ofQuestion],
-  [questions.draft, ofQuestion],
-  [questions.answer, ofQuestion],
-  [questions.withdraw, ofQuestion],
-  [questions.reopen, ofQuestion],
-  [decisions.list, ({ items }: { items: Decision[] }) => ({ items: items.map(ofDecision) })],
-  [decisions.link, ofDecision],
-  [evidence.pin, ofEvidence],
-  [evidence.refresh, ofEvidence],
-  [evidence.compare, ofComparison],
-  [github.pullRequest, ofPublication],
-  [github.publish, ofPublication],
-  [github.refresh, ofPublication],
-  [schedules.list, (page: { items: Schedule[] }) => ({ ...page, items: page.items.map(ofSchedule) })],
-  [schedules.history, (page: { items: Firing[] }) => ({ ...page, items: page.items.map(ofFiring) })],
-  ...[schedules.get, schedules.update, schedules.pause, schedules.resume, schedules.accept].map(
-    (operation) => [operation, ofWholeSchedule] as const,
-  ),
-  [implementations.get, ofImplementation],
-  [implementations.report, ofImplementation],
-  [env.get, ofEnvironment],
-  [env.save, ofEnvironment],
-  [env.reset, ofEnvironment],
-  [disk.get, ofDisk],
+const SUMMARIES = new Map<OperationName, (answer: never) => unknown>([
+  ['missions.get', ofMission],
+  ['dashboards.get', ofDashboard],
+  ['widgets.add', ofDashboard],
+  ['questions.ask', ofQuestion],
+  ['questions.draft', ofQuestion],
+  ['questions.answer', ofQuestion],
+  ['questions.withdraw', ofQuestion],
+  ['questions.reopen', ofQuestion],
+  ['decisions.list', ({ items }: { items: Decision[] }) => ({ items: items.map(ofDecision) })],
+  ['decisions.link', ofDecision],
+  ['evidence.pin', ofEvidence],
+  ['evidence.refresh', ofEvidence],
+  ['evidence.compare', ofComparison],
+  ['github.pullRequest', ofPublication],
+  ['github.publish', ofPublication],
+  ['github.refresh', ofPublication],
+  ['schedules.list', (page: { items: Schedule[] }) => ({ ...page, items: page.items.map(ofSchedule) })],
+  ['schedules.history', (page: { items: Firing[] }) => ({ ...page, items: page.items.map(ofFiring) })],
+  ['schedules.get', ofWholeSchedule],
+  ['schedules.update', ofWholeSchedule],
+  ['schedules.pause', ofWholeSchedule],
+  ['schedules.resume', ofWholeSchedule],
+  ['schedules.accept', ofWholeSchedule],
+  ['implementations.get', ofImplementation],
+  ['implementations.report', ofImplementation],
+  ['env.get', ofEnvironment],
+  ['env.save', ofEnvironment],
+  ['env.reset', ofEnvironment],
+  ['disk.get', ofDisk],
 ]);
 
 function ofDashboard({ id, name, draft, published }: Dashboard): object {
@@ -170,7 +166,7 @@ function ofImplementation({ tasks, reports, ...implementation }: Implementation)
   };
 }
 
-function ofComparison({ changes, ...state }: OutputOf<typeof evidence.compare>): object {
+function ofComparison({ changes, ...state }: OutputOf<Operations['evidence']['compare']>): object {
   const { columns, added, removed, sqlBefore, sqlAfter, ...rest } = changes;
   const tableOf = (rows: unknown[][]): object[] =>
     rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, row[index]])));

@@ -54,7 +54,9 @@ for (const { name, needs, start } of FRONTS) {
       authority = createAuthority();
       front = await start(authority.issue('server'));
       vi.stubEnv('AETHER_CA_FILE', authority.file);
-      ({ ca } = serverOf(front));
+      const server = serverOf(front);
+      ca = server.ca;
+      vi.stubGlobal('fetch', server.fetch);
       admin = await firstAdmin(front);
       // Only the login is told of the authority.
       env = { AETHER_CONFIG_DIR: join(authority.dir, 'config') };

@@ -17,9 +17,11 @@ import type { Login } from '../saved-login.ts';
 
 /** Resolves when the client has gone. */
 export async function relay(login: Login): Promise<void> {
+  const { headers, fetch } = serverOf(login);
   const local = new StdioServerTransport();
   const remote = new StreamableHTTPClientTransport(new URL(MCP_PATH, login.url), {
-    requestInit: { headers: serverOf(login).headers },
+    requestInit: { headers },
+    fetch,
   });
   const pending = new Map<RequestId | undefined, AbortController>();
 

@@ -6,7 +6,6 @@ import { AetherError, hasCode } from '../../common/errors.ts';
 import type { Api } from '../../common/operations/client.ts';
 import type { Result } from '../../common/operations/results.ts';
 import type { Row } from '../../common/results/columns.ts';
-import { fileSettings } from '../../common/results/file-settings.ts';
 import { fileTypeByName } from '../../common/results/file-types.ts';
 import { sqlNameOf } from '../../common/sql/names.ts';
 import { connect } from '../connection.ts';
@@ -156,6 +155,7 @@ async function uploadFile(
   path: string,
   options: QueryOptions,
 ): Promise<string> {
+  const { fileSettings } = await import('../../common/results/file-settings.ts');
   const settings = fileSettings.parse({ fileType: fileTypeByName(path), ...options });
   const { result, notes } = await api.results
     .upload(settings, { body: await uploadOf(path), signal })

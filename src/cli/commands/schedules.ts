@@ -10,6 +10,7 @@ import { nounCommand } from '../nouns.ts';
 import { printAnswer, say, wantsJson } from '../output.ts';
 import { type Param, paramOption, valuesOf } from '../params.ts';
 import { pollUntil } from '../polling.ts';
+import { summarize } from '../summaries.ts';
 import { printDiff } from './versions.ts';
 
 interface Settings extends Partial<Omit<ScheduleSettings, 'params'>> {
@@ -117,9 +118,7 @@ async function update(
     ...settings,
     ...((usualValues || param.length > 0) && { params }),
   });
-  const { operations } = await import('../../common/operations/index.ts');
-  const { summarize } = await import('../summaries.ts');
-  printAnswer(command, wantsJson(command) ? changed : summarize(operations.schedules.update, changed));
+  printAnswer(command, wantsJson(command) ? changed : summarize('schedules.update', changed));
 }
 
 async function valuesFor(

@@ -30,6 +30,7 @@ export interface Server {
   /** The server's origin; empty in the browser. */
   url: string;
   headers?: Record<string, string>;
+  fetch?(url: string | URL, init?: RequestInit): Promise<Response>;
   /** Sees each answer before it is read. */
   onAnswer?(response: Response): void;
 }
@@ -65,9 +66,11 @@ export async function callEndpoint(
     // To be able to follow a redirect, Node keeps all of an upload in memory.
     ...(options.body !== undefined && { redirect: 'error' as const, window: null }),
   };
-  const response = await fetch(urlOf(server, endpoint, input), request).catch((cause: unknown) => {
-    throw options.signal?.aborted ? cause : unreachable(server, 'did not answer', cause);
-  });
+  const response = await (server.fetch ?? fetch)(urlOf(server, endpoint, input), request).catch(
+    (cause: unknown) => {
+      throw options.signal?.aborted ? cause : unreachable(server, 'did not answer', cause);
+    },
+  );
   server.onAnswer?.(response);
   if (!response.ok) throw await errorOf(server, response);
   return endpoint.answersFile ? response : response.json();

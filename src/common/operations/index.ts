@@ -98,3 +98,7 @@ export const operations = {
 };
 
 export type Operations = typeof operations;
+
+export type OperationName = {
+  [Noun in keyof Operations]: `${Noun}.${keyof Operations[Noun] & string}`;
+}[keyof Operations];

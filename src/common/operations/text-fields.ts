@@ -22,16 +22,19 @@ function isText(schema: z.core.$ZodType): boolean {
   return definition.type === 'string' || definition.type === 'enum';
 }
 
-/**
- * Reads a field from a query string or a command line. Text stays as it is and other types are JSON; a list
- * of texts may also be separated by commas. What is neither is passed on, for the schema to name the fault.
- */
-export function fieldFromText(schema: z.core.$ZodType | undefined, text: string): unknown {
-  if (!schema || isText(schema)) return text;
+/** How a field is written in a query string or on a command line. A list of texts may be JSON, or separated by commas. */
+export type TextForm = 'text' | 'texts' | 'json';
+
+export function textFormOf(schema: z.core.$ZodType | undefined): TextForm {
+  if (!schema || isText(schema)) return 'text';
   const definition = coreOf(schema)._zod.def;
-  if (definition.type === 'array' && isText(definition.element) && !text.startsWith('[')) {
-    return text === '' ? [] : text.split(',');
-  }
+  return definition.type === 'array' && isText(definition.element) ? 'texts' : 'json';
+}
+
+/** What is not in its form is passed on, for the schema to name the fault. */
+export function fieldFromText(form: TextForm, text: string): unknown {
+  if (form === 'text') return text;
+  if (form === 'texts' && !text.startsWith('[')) return text === '' ? [] : text.split(',');
   try {
     return JSON.parse(text);
   } catch {

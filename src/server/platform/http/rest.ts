@@ -3,7 +3,7 @@ import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { AetherError } from '../../../common/errors.ts';
 import { type Endpoint, endpointOf, type Operation } from '../../../common/operations/contract.ts';
-import { fieldFromText } from '../../../common/operations/text-fields.ts';
+import { fieldFromText, textFormOf } from '../../../common/operations/text-fields.ts';
 import type { Config } from '../config.ts';
 import type { Gate } from '../operations/gate.ts';
 import type { FileAnswer, Handler } from '../operations/handler.ts';
@@ -99,7 +99,7 @@ async function answer(
 function fieldsFromText(operation: Operation, texts: Record<string, string>): Record<string, unknown> {
   const shape = new Map(Object.entries(operation.input.shape));
   return Object.fromEntries(
-    Object.entries(texts).map(([field, text]) => [field, fieldFromText(shape.get(field), text)]),
+    Object.entries(texts).map(([field, text]) => [field, fieldFromText(textFormOf(shape.get(field)), text)]),
   );
 }
 
