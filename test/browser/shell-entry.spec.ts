@@ -88,6 +88,10 @@ test('the API reference needs no sign-in, and shows each operation with a curl e
   await page.goto('/docs');
   await expect(page.getByText('Error codes')).toBeVisible();
   await photograph(page, 'docs');
+  await page.getByRole('link', { name: 'tokens', exact: true }).click();
+  await expect(page.getByRole('article', { name: 'tokens.create' })).toBeVisible();
+  await page.getByRole('link', { name: 'groups.delete' }).click();
+  await expect(page.getByRole('article', { name: 'groups.delete' })).toBeInViewport();
   await page.getByLabel('Search operations').fill('sharing preview');
   await expect(page.getByRole('article')).toHaveCount(1);
   await page.getByText('Fields of changes').click();

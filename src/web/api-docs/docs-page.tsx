@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { useLocation } from '@tanstack/react-router';
 import { Download, SearchX } from 'lucide-react';
 import { type ReactElement, useDeferredValue, useEffect, useState } from 'react';
 import { AetherError, ERROR_STATUS } from '../../common/errors.ts';
@@ -8,6 +9,7 @@ import {
   EmptyState,
   Loaded,
   Logo,
+  Muted,
   matchesWords,
   SearchInput,
   useDocumentTitle,
@@ -17,6 +19,9 @@ import { type OpenApi, operationsOf } from './openapi.ts';
 import { Operation } from './operation.tsx';
 
 const SPEC_PATH = '/swagger.json';
+const MOST_FOUND = 20;
+
+type Operations = ReturnType<typeof operationsOf>;
 
 async function fetchSpec(): Promise<OpenApi> {
   const response = await fetch(SPEC_PATH);
@@ -34,17 +39,19 @@ export function DocsPage(): ReactElement {
 function Reference({ spec }: { spec: OpenApi }): ReactElement {
   const [typed, setTyped] = useState('');
   const search = useDeferredValue(typed);
-  const operations = operationsOf(spec).filter(({ id, method, path, summary }) =>
+  const target = useLocation({ select: ({ hash }) => hash });
+  const matches = operationsOf(spec).filter(({ id, method, path, summary }) =>
     matchesWords(`${id} ${method} ${path} ${summary}`, search),
   );
-  const nouns = [...new Set(operations.map(({ noun }) => noun))].sort();
-  const operationsOn = (noun: string): typeof operations =>
-    operations.filter((operation) => operation.noun === noun);
+  // Drawing every operation takes seconds, so the page holds one noun's, or a search's first.
+  const shown = search
+    ? matches.filter(({ id }, index) => index < MOST_FOUND || id === target)
+    : matches.filter(({ noun }) => noun === target.split('.')[0]);
 
   // The browser looked for the fragment's target before it was rendered.
   useEffect(() => {
-    document.getElementById(location.hash.slice(1))?.scrollIntoView();
-  }, []);
+    document.getElementById(target)?.scrollIntoView();
+  }, [target]);
 
   return (
     <div className={styles.page}>
@@ -59,37 +66,30 @@ function Reference({ spec }: { spec: OpenApi }): ReactElement {
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
         />
-        <div className={styles.index}>
-          {nouns.map((noun) => (
-            <div key={noun}>
-              <strong>{noun}</strong>
-              {operationsOn(noun).map(({ id, method }) => (
-                <a key={id} href={`#${id}`} aria-label={id}>
-                  {id.slice(noun.length + 1)}
-                  <span>{method}</span>
-                </a>
-              ))}
-            </div>
-          ))}
-        </div>
+        <Index operations={matches} />
       </nav>
       <main className={styles.main}>
         <div className={styles.title}>
-          <h1>API reference</h1>
+          <h1>
+            <a href="/docs">API reference</a>
+          </h1>
           <Button asChild icon={Download}>
             <a href={SPEC_PATH}>OpenAPI</a>
           </Button>
         </div>
-        {!search && <Introduction />}
-        {nouns.map((noun) => (
-          <section key={noun}>
+        {!search && shown.length === 0 && <Introduction nouns={byNoun(matches).map(([noun]) => noun)} />}
+        {byNoun(shown).map(([noun, operations]) => (
+          <section key={noun} id={noun}>
             <h2>{noun}</h2>
-            {operationsOn(noun).map((operation) => (
+            {operations.map((operation) => (
               <Operation key={operation.id} operation={operation} />
             ))}
           </section>
         ))}
-        {nouns.length === 0 && (
+        {search && matches.length > shown.length && (
+          <Muted>{matches.length - shown.length} more match. Add a word to narrow them down.</Muted>
+        )}
+        {matches.length === 0 && (
           <EmptyState
             icon={SearchX}
             title="No operation matches"
@@ -101,7 +101,30 @@ function Reference({ spec }: { spec: OpenApi }): ReactElement {
   );
 }
 
-function Introduction(): ReactElement {
+function byNoun(operations: Operations): [noun: string, operations: Operations][] {
+  const nouns = [...new Set(operations.map(({ noun }) => noun))].sort();
+  return nouns.map((noun) => [noun, operations.filter((operation) => operation.noun === noun)]);
+}
+
+function Index({ operations }: { operations: Operations }): ReactElement {
+  return (
+    <div className={styles.index}>
+      {byNoun(operations).map(([noun, ofNoun]) => (
+        <div key={noun}>
+          <strong>{noun}</strong>
+          {ofNoun.map(({ id, method }) => (
+            <a key={id} href={`#${id}`} aria-label={id}>
+              {id.slice(noun.length + 1)}
+              <span>{method}</span>
+            </a>
+          ))}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Introduction({ nouns }: { nouns: string[] }): ReactElement {
   return (
     <div className={styles.introduction}>
       <p>
@@ -129,6 +152,13 @@ function Introduction(): ReactElement {
           ))}
         </ul>
       </details>
+      <nav className={styles.nouns} aria-label="Nouns">
+        {nouns.map((noun) => (
+          <a key={noun} href={`#${noun}`}>
+            {noun}
+          </a>
+        ))}
+      </nav>
     </div>
   );
 }
