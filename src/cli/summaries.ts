@@ -142,14 +142,8 @@ function ofMission(mission: Mission): object {
       after: task.dependsOn,
       work: task.branch ? `branch ${task.branch}` : task.run && `run ${task.run.id}`,
     })),
-    needs: [...questionsBlocking(mission), ...mission.needs.map(({ kind, message }) => ({ kind, message }))],
+    needs: mission.needs.map(({ kind, message }) => ({ kind, message })),
   };
-}
-
-function questionsBlocking({ openQuestions, document }: Mission): object[] {
-  if (openQuestions === 0) return [];
-  const where = document ? ` See aether questions list ${document.id}` : '';
-  return [{ kind: 'questions', message: `${openQuestions} open, to answer before approval.${where}` }];
 }
 
 function ofPublication({ repository, pullRequest }: Publication): object {

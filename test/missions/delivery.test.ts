@@ -149,6 +149,16 @@ describeWith(['bubblewrap'], 'verification and delivery', () => {
     expect([git('rev-parse', 'main'), git('rev-parse', 'main~')]).toEqual([candidate.commit, moved]);
   });
 
+  test('a conflict without markers is not passed on until the integrator has chosen a side', async () => {
+    const picture = (letter) => task(letter, `printf '\\0${letter}' > logo.png`);
+    const mission = await draft(world, { tasks: [picture('x'), picture('y')] }, 'true');
+    expect((await mission.run()).integrator.problem).toBe('It did nothing about the conflict in logo.png.');
+    const keeper = await scriptedAgent(world.admin, 'git commit --allow-empty -m "Keep the first"');
+    await world.admin.api.missions.replaceIntegrator({ id: mission.id, agentId: keeper.id });
+    const { candidate } = await mission.settled();
+    expect(mission.git('show', `${candidate.commit}:logo.png`)).toBe('\0x');
+  });
+
   test('an integrator that leaves markers fails, and one that has been replaced counts for nothing', async () => {
     const { api } = world.admin;
     const mission = await draft(world, { tasks: [task('a', line('a')), task('b', line('b'))] }, 'true');

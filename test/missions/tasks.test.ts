@@ -140,7 +140,9 @@ describeWith(['bubblewrap'], "a mission's tasks", () => {
     const mission = await draft(world, { documentId, tasks });
     const { id } = mission;
     await expect(mission.approve()).rejects.toThrow('an open question');
-    expect((await aether(['missions', 'get', id], { as: world.admin })).stdout).toMatch(/questions +1 open/);
+    expect((await aether(['missions', 'get', id], { as: world.admin })).stdout).toMatch(
+      /questions .*“Which cache\?”/,
+    );
     const seen = await api.missions.get({ id });
     const { decision } = await api.questions.answer({
       id: documentId,

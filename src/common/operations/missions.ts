@@ -84,6 +84,7 @@ export type Candidate = z.infer<typeof candidate>;
 
 const need = z.object({
   kind: z.enum([
+    'questions',
     'approval',
     'review',
     'failure',

@@ -6,7 +6,7 @@ import { questionHandlers } from './questions.ts';
 import { threadHooks } from './threads.ts';
 
 export type { SettledHook } from './parts.ts';
-export { countOpenQuestions } from './question-records.ts';
+export { openPromptsOf } from './question-records.ts';
 export { readDecisions } from './records.ts';
 export { decisionMigrations } from './tables.ts';
 

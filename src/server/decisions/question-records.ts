@@ -64,9 +64,15 @@ export async function getQuestion({ platform, rooms }: Parts, ref: QuestionRef):
   return { ...stored, draft: await rooms.read(ref.id, (doc) => readDraft(doc, stored)) };
 }
 
-export async function countOpenQuestions(db: Db, documentId: string): Promise<number> {
-  const open = db.selectFrom('questions').select('id').where('state', '=', 'open');
-  return (await open.where('document_id', '=', documentId).execute()).length;
+/** What each open question asks, oldest first. */
+export async function openPromptsOf(db: Db, documentId: string): Promise<string[]> {
+  const open = await db
+    .selectFrom('questions')
+    .select('prompt')
+    .where((where) => where.and({ document_id: documentId, state: 'open' }))
+    .orderBy('asked_at')
+    .execute();
+  return open.map(({ prompt }) => prompt);
 }
 
 /** Of several who try at once one succeeds, and the others are told what happened. */

@@ -5,8 +5,9 @@ import { inOrder } from '../../common/missions/graph.ts';
 import type { Task } from '../../common/missions/tasks.ts';
 import type { ParsedInputOf } from '../../common/operations/contract.ts';
 import type { Operations } from '../../common/operations/index.ts';
-import type { MissionSettings } from '../../common/operations/missions.ts';
+import type { MissionNeed, MissionSettings } from '../../common/operations/missions.ts';
 import { isBranchName, isReservedBranch } from '../../common/repositories/refs.ts';
+import { shortened } from '../../common/words.ts';
 import type { Call, Caller } from '../platform/index.ts';
 import { titleOf } from '../runs/index.ts';
 import { amend, change, move } from './changing.ts';
@@ -19,6 +20,8 @@ import { readMission, settingsOf, tasksOf, workspaceOf } from './work.ts';
 export type CallOf<Verb extends keyof Operations['missions']> = Call<
   ParsedInputOf<Operations['missions'][Verb]>
 >;
+
+const MAX_QUOTED_LENGTH = 200;
 
 const DEFAULTS: MissionSettings = {
   verify: '',
@@ -37,15 +40,19 @@ export async function readPlan(
   return rooms.read(documentId, await planReader(platform.store.db, documentId, tasks));
 }
 
-export function refuseOpenQuestions({ openQuestions }: Plan): void {
-  if (openQuestions === 0) return;
-  throw new AetherError(
-    'conflict',
-    `The document has ${openQuestions === 1 ? 'an open question' : `${openQuestions} open questions`}.`,
-    {
-      remedy: 'The team must answer or withdraw them first, in the document or with `aether questions`.',
-    },
-  );
+export function questionsNeed({ openQuestions: [first, ...others] }: Plan): MissionNeed | undefined {
+  if (first === undefined) return undefined;
+  const more = others.length > 0 ? `, and ${others.length} more` : '';
+  const message = `The document has an open question: “${shortened(first, MAX_QUOTED_LENGTH)}”${more}.`;
+  return { kind: 'questions', message };
+}
+
+export function refuseOpenQuestions(plan: Plan): void {
+  const need = questionsNeed(plan);
+  if (!need) return;
+  throw new AetherError('conflict', need.message, {
+    remedy: 'The team must answer or withdraw each first, in the document or with `aether questions`.',
+  });
 }
 
 export function refuseMissingLinks({ missing }: Plan): void {

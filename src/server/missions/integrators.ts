@@ -122,8 +122,12 @@ async function takeResolution(
   const marked = (await filesWithMarkers(repository, conflict.ontoTree, commit)).filter((file) =>
     conflict.files.includes(file),
   );
+  const named = (files: string[]): string => files.slice(0, 10).join(', ');
   if (marked.length > 0)
-    throw new AetherError('invalid_input', `It left conflict markers in ${marked.slice(0, 10).join(', ')}.`);
+    throw new AetherError('invalid_input', `It left conflict markers in ${named(marked)}.`);
+  // A binary or deleted file has no markers, and holds just one side.
+  if (commit === integrator.start_commit)
+    throw new AetherError('invalid_input', `It did nothing about the conflict in ${named(conflict.files)}.`);
   const tree = await treeOf(repository, commit);
   await repository.hold(holderOf(mission.id, commit), commit);
   return (tx) => amendIntegrator(tx, integrator, { tree });

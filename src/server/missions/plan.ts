@@ -6,7 +6,7 @@ import { findTarget } from '../../common/decisions/links.ts';
 import { inOrder } from '../../common/missions/graph.ts';
 import type { Task } from '../../common/missions/tasks.ts';
 import type { Person } from '../../common/operations/fields.ts';
-import { countOpenQuestions, readDecisions } from '../decisions/index.ts';
+import { openPromptsOf, readDecisions } from '../decisions/index.ts';
 import { topBlocksOf } from '../documents/index.ts';
 import { latestPins } from '../evidence/index.ts';
 import type { Db } from '../platform/index.ts';
@@ -21,7 +21,8 @@ export interface Brief {
 export interface Plan {
   /** Changes with the words, the standing decisions and the pinned results, and with nothing else. */
   revision: string | null;
-  openQuestions: number;
+  /** What each asks. */
+  openQuestions: string[];
   briefs: Record<string, Brief>;
   /** By task: its links that lead nowhere. */
   missing: Record<string, string[]>;
@@ -39,14 +40,14 @@ function byTask<Value>(tasks: Task[], describe: (task: Task) => Value): Record<s
 
 export function planOfNoDocument(tasks: Task[]): Plan {
   const missing = byTask(tasks, ({ blocks, decisions }) => [...blocks, ...decisions]);
-  return { revision: null, openQuestions: 0, briefs: byTask(tasks, () => NO_BRIEF), missing };
+  return { revision: null, openQuestions: [], briefs: byTask(tasks, () => NO_BRIEF), missing };
 }
 
 /** Reads the records now, and gives what completes the plan from the text, which may be looked at only briefly. */
 export async function planReader(db: Db, documentId: string, tasks: Task[]): Promise<(doc: Y.Doc) => Plan> {
   const decisions = await readDecisions(db, documentId, { reopened_at: null });
   const pins = await latestPins(db, documentId);
-  const openQuestions = await countOpenQuestions(db, documentId);
+  const openQuestions = await openPromptsOf(db, documentId);
   const read = await topBlocksOf();
   return (doc) => {
     const blocks = read(doc);

@@ -73,7 +73,7 @@ export function conflictPrompt(
     `# Resolve conflicts with “${task.title}”`,
     "The last commit of your checkout adds one task's work to the work that was combined before it, and the two conflict in these files:",
     list(files),
-    "Edit them so that both sides' intent holds, and leave no conflict marker. The upper side of a conflict is the earlier work, and the lower side is this task's. A file without markers was changed by one side and deleted or moved by the other, or is binary. Change nothing else unless the two cannot work together without it. Then exit.",
+    "Edit them so that both sides' intent holds, and leave no conflict marker. The upper side of a conflict is the earlier work, and the lower side is this task's. A file without markers was changed by one side and deleted or moved by the other, or is binary. If such files are right as they stand, say so with `git commit --allow-empty`. Change nothing else unless the two cannot work together without it. Then exit.",
     section('Note', [note]),
     section('The task', [task.goal, list(task.acceptance)]),
     section('The result must pass', [codeBlockOf(settings.verify)]),

@@ -15,7 +15,7 @@ import {
   readPage,
 } from '../platform/index.ts';
 import { hasFinishedWork } from './approval.ts';
-import { readPlan } from './drafting.ts';
+import { questionsNeed, readPlan } from './drafting.ts';
 import { conflictOf } from './integrators.ts';
 import { isWorking, needsOf } from './needs.ts';
 import type { Parts } from './parts.ts';
@@ -98,10 +98,11 @@ export async function getMission(parts: Parts, caller: Caller, id: string): Prom
   ];
   const personOf = await peopleOf(db, people);
   const candidate = await candidateOf(parts, work);
+  const questions = plan && questionsNeed(plan);
   const needs =
     candidate?.stale && mission.state === 'verified'
       ? [{ kind: 'rebuild' as const, message: `${approvedOf(work).target} has moved since it was verified.` }]
-      : needsOf(work);
+      : [...(questions ? [questions] : []), ...needsOf(work)];
   const whole: Mission = {
     ...summary,
     ...settingsOf(mission),
@@ -112,7 +113,7 @@ export async function getMission(parts: Parts, caller: Caller, id: string): Prom
     objective: mission.objective,
     graphRevision: mission.graph_revision,
     planRevision: plan ? plan.revision : (version?.plan_revision ?? null),
-    openQuestions: plan?.openQuestions ?? 0,
+    openQuestions: plan?.openQuestions.length ?? 0,
     approval: version
       ? { version: version.number, by: approvedOf(work).by, at: iso(version.approved_at) }
       : null,

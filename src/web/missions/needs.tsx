@@ -77,6 +77,14 @@ function NeedActions({ mission, need }: { mission: Mission; need: MissionNeed })
   const task = mission.tasks.find(({ id }) => id === need.taskId);
   const run = need.runId && mission.workspace && <RunLink id={need.runId} />;
   switch (need.kind) {
+    case 'questions':
+      return (
+        mission.document && (
+          <Button size="sm" asChild>
+            <Link to={hrefOf({ type: 'document', id: mission.document.id })}>Open the document</Link>
+          </Button>
+        )
+      );
     case 'approval':
       return (
         edit && (
