@@ -2,7 +2,6 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { NOUNS } from '../../src/cli/nouns.ts';
 import { secretOf } from '../support/accounts.ts';
 import { aether } from '../support/cli.ts';
 import { listen } from '../support/listening.ts';
@@ -25,14 +24,6 @@ afterAll(async () => {
 const asAdmin = (...args: string[]) => aether(args, { as: admin });
 
 describe('derived commands', () => {
-  test.each(Object.keys(NOUNS))('%s has help, and is in the manual', async (noun) => {
-    expect(await aether([noun, '--help'])).toMatchObject({
-      code: 0,
-      stdout: expect.stringContaining(`aether ${noun}`),
-    });
-    expect(readFileSync('docs/cli.md', 'utf8')).toContain(`\`${noun}\``);
-  });
-
   test('list notebooks, and name the part of a JSON option that is at fault', async () => {
     await admin.api.notebooks.create({
       name: 'Listed',

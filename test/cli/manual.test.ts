@@ -1,9 +1,11 @@
-// The manual is checked against the program: its commands, options and links.
+// The manual is checked against the program: its commands, options, settings and links.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { expect, test } from 'vitest';
+import { NOUNS } from '../../src/cli/nouns.ts';
 import { createProgram } from '../../src/cli/program.ts';
+import { loadConfig, VARIABLES } from '../../src/server/platform/config.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
@@ -35,6 +37,23 @@ test('every command and option in the manual exists', async () => {
   expect(lines.length).toBeGreaterThan(200);
   const faults = await Promise.all(lines.map(async (line) => ({ line, fault: await faultOf(line) })));
   expect(faults.filter(({ fault }) => fault)).toEqual([]);
+});
+
+test.each(Object.keys(NOUNS))('%s has help, and is in the manual', async (noun) => {
+  const { commands } = await createProgram([noun]);
+  expect(commands.find((command) => command.name() === noun).helpInformation()).toContain(`aether ${noun}`);
+  expect(read('docs/cli.md')).toContain(`\`${noun}\``);
+});
+
+test("the manual's settings are the server's, and so are their defaults", () => {
+  const rows = found(read('docs/configuration.md'), /^\| (`AETHER_.*)/gm).map((row) => row.split(' | '));
+  expect(rows.flatMap(([names]) => found(names, /`(\w+)`/g)).sort()).toEqual([...VARIABLES].sort());
+  const defaults = rows.flatMap(([names, given]) => {
+    const [, name, value] = /^`(\w+)` `([^`~]+)`(?: \(.*\))?$/.exec(`${names} ${given}`) ?? [];
+    return name ? [[name, value]] : [];
+  });
+  expect(defaults.length).toBeGreaterThan(20);
+  for (const [name, value] of defaults) expect(loadConfig({ [name]: value }), name).toEqual(loadConfig({}));
 });
 
 test('every link in the manual leads to a file and a heading', () => {

@@ -1,15 +1,7 @@
-import {
-  chmodSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { loadConfig, VARIABLES } from '../../src/server/platform/config.ts';
+import { loadConfig } from '../../src/server/platform/config.ts';
 import { aether } from '../support/cli.ts';
 import { clientOf, firstAdmin, joinBy, PASSWORD } from '../support/people.ts';
 import { scratchDir } from '../support/processes.ts';
@@ -48,11 +40,6 @@ describe('settings', () => {
   ])('name a bad %s without repeating it', (variable, value) => {
     expect(() => loadConfig({ [variable]: value })).toThrow(variable);
     expect(() => loadConfig({ [variable]: value })).not.toThrow(value);
-  });
-
-  test('are all in the manual', () => {
-    const manual = readFileSync('docs/configuration.md', 'utf8');
-    expect(VARIABLES.filter((variable) => !manual.includes(`\`${variable}\``))).toEqual([]);
   });
 });
 

@@ -75,11 +75,17 @@ async function tokenByBrowser(url: string, wantedOrg: string | undefined): Promi
   });
 }
 
+const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
+  darwin: ['open'],
+  win32: ['rundll32', 'url.dll,FileProtocolHandler'],
+};
+
 function openInBrowser(page: string): void {
   // The address is the server's word, and an opener would take a file or another program's scheme too.
   if (!/^https?:\/\//.test(page)) return;
-  const opener = process.env.BROWSER || (process.platform === 'darwin' ? 'open' : 'xdg-open');
-  spawn(opener, [page], { stdio: 'ignore', detached: true })
+  const { BROWSER } = process.env;
+  const [opener = 'xdg-open', ...options] = BROWSER ? [BROWSER] : (OPENERS[process.platform] ?? []);
+  spawn(opener, [...options, page], { stdio: 'ignore', detached: true })
     .on('error', () => say('No browser could be opened here. Any other device will do.'))
     .unref();
 }
