@@ -1,26 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { AetherError } from '../../common/errors.ts';
-import type { Run } from '../../common/operations/runs.ts';
-import { gitPathOf } from '../../common/repositories/refs.ts';
 import { parseSeconds } from '../../common/runs/amounts.ts';
-import { isLive } from '../../common/runs/states.ts';
 import { terminalPath } from '../../common/runs/terminal-socket.ts';
-import { countOf } from '../../common/words.ts';
-import { type Connection, connect } from '../connection.ts';
+import { connect } from '../connection.ts';
 import { readStdin } from '../input.ts';
-import { LocalGit } from '../local-git.ts';
 import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
-import { announce, deliverFile, print, printAnswer, printable, say, wantsJson } from '../output.ts';
-import { pollUntil } from '../polling.ts';
+import { announce, deliverFile, printAnswer, printable, say, wantsJson } from '../output.ts';
 import { diffText } from './runs-diff.ts';
-import { stepTeller } from './runs-steps.ts';
-
-/** What a command on one run works with. */
-interface Target extends Connection {
-  id: string;
-  command: Command;
-}
+import { describe, follow, pull, report, type Target, tellSteps, untilSettled } from './runs-outcome.ts';
 
 interface LaunchOptions {
   workspace: string;
@@ -33,8 +20,6 @@ interface LaunchOptions {
   idempotencyKey?: string;
   wait?: true;
 }
-
-const tellSteps = stepTeller();
 
 export function addRunCommands(program: Command): void {
   program
@@ -196,22 +181,6 @@ async function kill({ api, id, command }: Target): Promise<void> {
   report(command, await api.runs.kill({ id }));
 }
 
-function untilSettled({ api, id }: Pick<Target, 'api' | 'id'>): Promise<Run> {
-  const isSettled = ({ state }: Run): boolean => state === 'needs-attention' || !isLive(state);
-  return follow({ api, id }, isSettled);
-}
-
-/** Tells of the run's launch while it waits. */
-function follow({ api, id }: Pick<Target, 'api' | 'id'>, isAwaited: (run: Run) => boolean): Promise<Run> {
-  return pollUntil(
-    () => api.runs.get({ id }),
-    (run) => {
-      tellSteps(run);
-      return isAwaited(run);
-    },
-  );
-}
-
 function parseTimeLimit(text: string): number {
   const seconds = parseSeconds(text);
   if (!seconds) throw new InvalidArgumentError('Give a time such as 45m or 2h.');
@@ -226,53 +195,4 @@ async function message({ api, id, command }: Target): Promise<void> {
     idempotencyKey: command.opts().idempotencyKey,
   });
   announce(command, sent, 'The agent gets it as soon as it can take it.', `Next: aether wait ${id}`);
-}
-
-function report(command: Command, run: Run): void {
-  describe(run);
-  if (wantsJson(command)) printAnswer(command, run);
-  else print(run.state);
-  if (run.unpublished) process.exitCode = 1;
-}
-
-function describe({ id, problem, notices, commit, stats, branch, baseCommit }: Run): void {
-  const lines = [problem?.message, problem?.remedy, ...notices];
-  if (commit === baseCommit) lines.push('The run changed nothing.');
-  else if (commit && stats) {
-    const files = countOf(stats.files, 'file');
-    lines.push(
-      `${branch}: ${files} changed, +${stats.additions} -${stats.deletions}`,
-      `Next: aether pull ${id}`,
-    );
-  }
-  for (const line of lines) if (line) say(printable(line));
-}
-
-async function pull({ api, id, command, ...login }: Target): Promise<void> {
-  const clone = new LocalGit(process.cwd());
-  await clone.check("Run this inside your clone of the workspace's repository.");
-  const run = await api.runs.get({ id });
-  if (!run.commit) throw nothingPublished(run);
-  const ref = `refs/heads/${run.branch}`;
-  if ((await clone.ask('merge-base', '--is-ancestor', run.commit, ref)) === undefined) {
-    const failure = new AetherError('git_failed', `Git could not fetch ${run.branch}.`, {
-      remedy: 'If you have a different branch of that name, rename it first.',
-    });
-    const source = login.url + gitPathOf(run.workspace.id);
-    await clone.transfer(
-      login,
-      ['fetch', '--no-tags', '--no-recurse-submodules', source, `${ref}:${ref}`],
-      failure,
-    );
-  }
-  say(`This clone has ${run.branch}. To review it: git diff ${run.baseCommit.slice(0, 12)} ${run.branch}`);
-  if (wantsJson(command)) printAnswer(command, run);
-  else print(run.branch);
-}
-
-function nothingPublished({ id, state, problem }: Run): AetherError {
-  const remedy = isLive(state)
-    ? `A branch is published when its run ends: \`aether wait ${id}\` or \`aether close ${id}\`.`
-    : printable([problem?.message, problem?.remedy].filter(Boolean).join(' '));
-  return new AetherError('conflict', `The run has published nothing; its state is ${state}.`, { remedy });
 }

@@ -18,6 +18,7 @@ import { environmentOperations } from './environments.ts';
 import { evidenceOperations } from './evidence.ts';
 import { fileOperations } from './files.ts';
 import { githubOperations } from './github.ts';
+import { groupOperations } from './groups.ts';
 import { implementationOperations } from './implementations.ts';
 import { inboxOperations } from './inbox.ts';
 import { linkOperations } from './links.ts';
@@ -49,6 +50,7 @@ import { workspaceOperations } from './workspaces.ts';
 /** Every operation's contract, by noun and verb. */
 export const operations = {
   ...accountOperations,
+  ...groupOperations,
   ...administrationOperations,
   ...auditOperations,
   ...appOperations,

@@ -1,7 +1,8 @@
 import type { Generated } from 'kysely';
 import type { ResourceType } from '../../common/access/actions.ts';
-import type { Group, Role } from '../../common/operations/accounts.ts';
+import type { Role } from '../../common/operations/accounts.ts';
 import type { AuditEntry } from '../../common/operations/audit.ts';
+import type { Group } from '../../common/operations/groups.ts';
 
 declare module '../platform/index.ts' {
   interface Tables {

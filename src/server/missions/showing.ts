@@ -1,22 +1,13 @@
-// A mission as the API gives it.
-import { sql } from 'kysely';
 import { notFound } from '../../common/errors.ts';
 import type { Task } from '../../common/missions/tasks.ts';
 import type { Person } from '../../common/operations/fields.ts';
-import type { Candidate, Mission, MissionSummary, MissionTask } from '../../common/operations/missions.ts';
-import { peopleOf, resourceOf, selectVisible } from '../access/index.ts';
-import {
-  type Caller,
-  type Db,
-  iso,
-  newestFirst,
-  type Page,
-  type PageRequest,
-  readPage,
-} from '../platform/index.ts';
+import type { Candidate, Mission, MissionTask } from '../../common/operations/missions.ts';
+import { peopleOf } from '../access/index.ts';
+import { type Caller, type Db, iso } from '../platform/index.ts';
 import { hasFinishedWork } from './approval.ts';
 import { questionsNeed, readPlan } from './drafting.ts';
 import { conflictOf } from './integrators.ts';
+import { listMissions, namesOf } from './listing.ts';
 import { isWorking, needsOf } from './needs.ts';
 import type { Parts } from './parts.ts';
 import { fingerprintsOf, type Plan } from './plan.ts';
@@ -33,55 +24,6 @@ import {
   verificationOf,
   type Work,
 } from './work.ts';
-
-interface Filter extends PageRequest {
-  id?: string;
-  workspaceId?: string | undefined;
-  documentId?: string | undefined;
-  needsPerson?: boolean | undefined;
-}
-
-async function namesOf(
-  db: Db,
-  caller: Caller,
-  ids: (string | null)[],
-): Promise<(id: string | null) => { id: string; name: string } | null> {
-  const rows = await selectVisible(db, caller)
-    .where('resources.id', 'in', ['', ...ids.filter((id) => id !== null)])
-    .execute();
-  return (id) => rows.filter((row) => row.id === id).map(({ id, name }) => ({ id, name }))[0] ?? null;
-}
-
-export async function listMissions(db: Db, caller: Caller, filter: Filter): Promise<Page<MissionSummary>> {
-  const accepted = sql<number>`(select count(*) from mission_tasks where mission_id = missions.id and mission_tasks.state = 'accepted')`;
-  const query = selectVisible(db, caller)
-    .innerJoin('missions', 'missions.id', 'resources.id')
-    .select(['state', 'workspace_id', 'document_id', 'tasks', 'needs_person', accepted.as('accepted')])
-    .where((where) =>
-      where.and({
-        'missions.id': filter.id,
-        workspace_id: filter.workspaceId,
-        document_id: filter.documentId,
-        needs_person: filter.needsPerson === undefined ? undefined : Number(filter.needsPerson),
-      }),
-    );
-  const page = await readPage(query, newestFirst('resources'), filter);
-  const named = await namesOf(
-    db,
-    caller,
-    page.items.flatMap((row) => [row.workspace_id, row.document_id]),
-  );
-  const items = page.items.map((row) => ({
-    ...resourceOf(row),
-    state: row.state,
-    workspace: named(row.workspace_id),
-    document: named(row.document_id),
-    taskCount: tasksOf(row).length,
-    acceptedCount: row.accepted,
-    needsPerson: row.needs_person === 1,
-  }));
-  return { ...page, items };
-}
 
 export async function getMission(parts: Parts, caller: Caller, id: string): Promise<Mission> {
   const { db } = parts.platform.store;

@@ -1,5 +1,5 @@
-import type { Group } from '../../common/operations/accounts.ts';
 import type { Person } from '../../common/operations/fields.ts';
+import type { Group } from '../../common/operations/groups.ts';
 import type { Subject } from '../../common/operations/resources.ts';
 import { countOf } from '../../common/words.ts';
 import { api, useApi } from '../api/index.ts';

@@ -1,6 +1,6 @@
 import { Ellipsis, Pencil, Plus, Trash2, Users } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Group } from '../../common/operations/accounts.ts';
+import type { Group } from '../../common/operations/groups.ts';
 import { groupSubject, SubjectAvatar } from '../access/index.ts';
 import { api, invalidate, useAction, useApi, useMe } from '../api/index.ts';
 import {

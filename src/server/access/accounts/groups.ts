@@ -1,7 +1,7 @@
 import { AetherError, notFound } from '../../../common/errors.ts';
 import { newId } from '../../../common/ids.ts';
-import type { Group } from '../../../common/operations/accounts.ts';
 import { DONE } from '../../../common/operations/fields.ts';
+import type { Group } from '../../../common/operations/groups.ts';
 import { operations } from '../../../common/operations/index.ts';
 import {
   type Call,

@@ -1,4 +1,4 @@
-import type { Group } from '../../../common/operations/accounts.ts';
+import type { Group } from '../../../common/operations/groups.ts';
 import type { Resource, SharingState, Subject } from '../../../common/operations/resources.ts';
 import type { Db } from '../../platform/index.ts';
 import { listGroups } from '../accounts/groups.ts';

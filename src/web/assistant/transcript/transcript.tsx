@@ -34,7 +34,7 @@ function Followed({ chatId, inline = false, empty }: TranscriptProps): ReactNode
     setIsLoaded(true);
   if (log.link === 'refused')
     return (
-      <div className={styles.scroller}>
+      <div className={styles.standIn}>
         <EmptyState
           icon={Lock}
           title="This chat is not available"
@@ -46,7 +46,7 @@ function Followed({ chatId, inline = false, empty }: TranscriptProps): ReactNode
     return inline ? (
       <Spinner label="Loading" />
     ) : (
-      <div className={styles.scroller}>
+      <div className={styles.standIn}>
         <SkeletonRows />
       </div>
     );
