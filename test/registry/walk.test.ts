@@ -39,6 +39,8 @@ test('every operation has an example', () => {
 describeOnEachStore(
   'the registry',
   (store) => {
+    // What an operation needs, and how its input is parsed, is the same on each store. test/access tries the rule on both.
+    const triesRefusals = store === 'sqlite';
     let world: World;
     let outsider: Person;
     let tables: { name: string }[] | undefined;
@@ -223,17 +225,19 @@ describeOnEachStore(
     describe.each(examples.map((given) => [given.operation.name, given] as const))(
       '%s',
       (_, { operation, prepare }) => {
-        test('is refused to everyone else and for bad input, changing nothing; then succeeds when granted', async () => {
+        test(`${triesRefusals ? 'is refused to everyone else and for bad input, changing nothing, and ' : ''}succeeds when granted`, async () => {
           const prepared = await prepare(world);
-          await expectEachActionNeeded(operation, prepared, () => prepare(world));
+          if (triesRefusals) await expectEachActionNeeded(operation, prepared, () => prepare(world));
           await grant(prepared);
           const token = await tokenOfAllowed(prepared);
           await world.server.advance(0);
 
-          const before = await contentsOfStore();
-          await expectRefusals(operation, prepared);
-          await expectBadInputRefused(operation, prepared, token);
-          expect(await contentsOfStore()).toEqual(before);
+          if (triesRefusals) {
+            const before = await contentsOfStore();
+            await expectRefusals(operation, prepared);
+            await expectBadInputRefused(operation, prepared, token);
+            expect(await contentsOfStore()).toEqual(before);
+          }
 
           const audited = await auditCount(operation);
           const answer = await call(operation, prepared, token);

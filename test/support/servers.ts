@@ -80,6 +80,8 @@ export async function startTestServer(options: ServerOptions = {}) {
   const parts = {
     distDir: DIST_DIR,
     now: () => Date.now() + ahead,
+    // At the real cost, making members would take a sixth of the suite's time.
+    passwordCost: 16,
     resolve: options.resolve ?? loopbackOnly,
     machine: options.machine,
   };

@@ -26,6 +26,9 @@ import { openStore } from './store/opening.ts';
 import type { Store } from './store/store.ts';
 import type { Clock } from './time.ts';
 
+/** About 32 MiB and a fifth of a second for each guess. A hash records its cost, so this can rise. */
+const PASSWORD_COST = 2 ** 15;
+
 export interface Platform {
   config: Config;
   /** Where the built programs and the web app are. */
@@ -33,6 +36,8 @@ export interface Platform {
   /** The origin for links that are sent to people, which no request can sway. It has its port once the server listens. */
   url: string;
   now: Clock;
+  /** scrypt's N, for new password hashes. */
+  passwordCost: number;
   log: Log;
   store: Store;
   blobs: Blobs;
@@ -51,6 +56,7 @@ export interface PlatformOptions {
   config: Config;
   distDir: string;
   now?: Clock;
+  passwordCost?: number;
   resolve?: Resolver;
   machine?: Machine;
 }
@@ -63,7 +69,7 @@ export async function openPlatform(
   migrations: Migration[],
   purpose: Purpose,
 ): Promise<Platform> {
-  const { config, distDir, now = Date.now } = options;
+  const { config, distDir, now = Date.now, passwordCost = PASSWORD_COST } = options;
   const log = createLog(config.logLevel);
   const closers: (() => void | Promise<void>)[] = [];
   const close = async (): Promise<void> => {
@@ -106,6 +112,7 @@ export async function openPlatform(
       distDir,
       url,
       now,
+      passwordCost,
       log,
       store,
       blobs,

@@ -179,7 +179,7 @@ async function accept(platform: Platform, call: AcceptCall): Promise<Me> {
   const existing = await existingAccount(platform, call);
   if (existing?.onlyOrgId && existing.onlyOrgId !== invite.org_id) throw passwordOfOneOrg();
   const existingId = existing?.userId;
-  const user = { ...input, passwordHash: existingId ? '' : await hashPassword(input.password) };
+  const user = { ...input, passwordHash: existingId ? '' : await hashPassword(platform, input.password) };
 
   return startSession(platform, call, operations.invites.accept.name, async (tx) => {
     await tx

@@ -74,7 +74,7 @@ export function orgHandlers(platform: Platform): Handler[] {
         const user = {
           name: input.name,
           email: input.email,
-          passwordHash: await hashPassword(input.password),
+          passwordHash: await hashPassword(platform, input.password),
         };
         return startSession(platform, call, operations.auth.register.name, async (tx) => {
           await store.lock(tx, 'slugs');

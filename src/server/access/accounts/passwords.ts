@@ -3,29 +3,37 @@ import { promisify } from 'node:util';
 import { AetherError } from '../../../common/errors.ts';
 import { HOUR, MINUTE, type Platform, type RateLimit, spend } from '../../platform/index.ts';
 
-/** About 32 MiB and a fifth of a second for each guess. A hash records its cost, so this can rise. */
-const COST = { N: 2 ** 15, r: 8, p: 3 };
+interface Cost {
+  N: number;
+  r: number;
+  p: number;
+}
 
 const scryptAsync = promisify<string, Buffer, number, ScryptOptions, Buffer>(scrypt);
 let lastDerivation: Promise<unknown> = Promise.resolve();
 
 /** One at a time: a burst of sign-ins would otherwise take every thread that files and the store also need. */
-function derive(password: string, salt: Buffer, cost: typeof COST): Promise<Buffer> {
+function derive(password: string, salt: Buffer, cost: Cost): Promise<Buffer> {
   const options = { ...cost, maxmem: 256 * cost.N * cost.r };
   const key = lastDerivation.then(() => scryptAsync(password.normalize('NFKC'), salt, 32, options));
   lastDerivation = Promise.allSettled([key]);
   return key;
 }
 
-export async function hashPassword(password: string): Promise<string> {
+export async function hashPassword({ passwordCost }: Platform, password: string): Promise<string> {
+  const cost = { N: passwordCost, r: 8, p: 3 };
   const salt = randomBytes(16);
-  const key = await derive(password, salt, COST);
-  return ['scrypt', COST.N, COST.r, COST.p, salt.toString('base64url'), key.toString('base64url')].join('$');
+  const key = await derive(password, salt, cost);
+  return ['scrypt', cost.N, cost.r, cost.p, salt.toString('base64url'), key.toString('base64url')].join('$');
 }
 
-async function matches(password: string, hash: string | null | undefined): Promise<boolean> {
+async function matches(
+  platform: Platform,
+  password: string,
+  hash: string | null | undefined,
+): Promise<boolean> {
   // With no account the same work is done, so that timing does not tell who has one.
-  if (!hash) return hashPassword(password).then(() => false);
+  if (!hash) return hashPassword(platform, password).then(() => false);
   const [, N, r, p, salt = '', key = ''] = hash.split('$');
   const derived = await derive(password, Buffer.from(salt, 'base64url'), {
     N: Number(N),
@@ -64,10 +72,8 @@ export function passwordOfOneOrg(): AetherError {
 }
 
 /** The user with this email and password. Failures are rate-limited. */
-export async function checkPassword(
-  { store, counters }: Platform,
-  attempt: Attempt,
-): Promise<PasswordHolder> {
+export async function checkPassword(platform: Platform, attempt: Attempt): Promise<PasswordHolder> {
+  const { store, counters } = platform;
   // Counted before the check and refunded after it, so that guesses sent all at once are counted too.
   const limits = limitsOn(attempt);
   for (const limit of limits) await spend(counters, limit);
@@ -76,7 +82,7 @@ export async function checkPassword(
     .select(['id', 'password_hash', 'password_org_id'])
     .where('email', '=', attempt.email)
     .executeTakeFirst();
-  if (!(await matches(attempt.password, user?.password_hash)) || !user) {
+  if (!(await matches(platform, attempt.password, user?.password_hash)) || !user) {
     throw new AetherError('invalid_credentials', 'The email or password is wrong.');
   }
   for (const limit of limits) await counters.add(limit.key, -1, limit.windowMs);

@@ -116,7 +116,7 @@ async function changePassword(
     if (!hasCode(error, 'invalid_credentials')) throw error;
     throw new AetherError('forbidden', 'The current password is wrong.');
   });
-  const password_hash = await hashPassword(input.password);
+  const password_hash = await hashPassword(platform, input.password);
   return transact(async (tx) => {
     await tx.updateTable('users').set({ password_hash }).where('id', '=', userId).execute();
     await endSignIns(tx, userId, caller.credentialId ?? '');
@@ -142,7 +142,7 @@ async function resetPassword(
   const { store, now } = platform;
   const { input, address, orgSlug } = call;
   const { email } = await findTicket(store.db, input.secret, now());
-  const password_hash = await hashPassword(input.password);
+  const password_hash = await hashPassword(platform, input.password);
   const session = await store.transact(async (tx) => {
     const ticket = await spendTicket(platform, tx, input.secret, [
       'mailed_reset',

@@ -28,7 +28,7 @@ export async function setUpFirstAdmin(platform: Platform, given: FirstAdmin): Pr
     orgName: input.org,
     email: input.email,
     name: input.name ?? input.email.replace(/@.*/, ''),
-    passwordHash: await hashPassword(input.password),
+    passwordHash: await hashPassword(platform, input.password),
   };
   return platform.store.transact(async (tx) => {
     const member = await createFirstAdmin(platform, tx, admin);
