@@ -157,7 +157,7 @@ async function claimWork(
   refuseUnless(work.mission, 'claimed');
   refuseOtherGraph(work.mission.graph_revision, seen.graphRevision);
   const approved = work.version?.plan_revision;
-  if (seen.plan?.revision !== approved || seen.plan?.openQuestions)
+  if (seen.plan?.revision !== approved || seen.plan?.openQuestions.length)
     throw new AetherError('conflict', 'The document has changed since it was approved.', {
       remedy: 'A person must approve it again.',
     });
