@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { AetherError } from '../../common/errors.ts';
 import type { CellContent } from '../../common/notebooks/cell.ts';
 import { readContent } from '../../common/notebooks/content.ts';
-import { MAX_CELLS, MAX_SOURCE_LENGTH } from '../../common/notebooks/limits.ts';
+import { MAX_SOURCE_LENGTH } from '../../common/notebooks/limits.ts';
 import { withPlainLineEnds } from '../../common/notebooks/model.ts';
 import { freeName } from '../../common/notebooks/names.ts';
 import { name as resourceName } from '../../common/operations/fields.ts';
@@ -13,7 +13,7 @@ import { mayCreateIn } from '../access/index.ts';
 import { stageImages } from '../attachments/index.ts';
 import { type Handler, implement, may } from '../platform/index.ts';
 import { createNotebook, maySeeConnector } from './cells.ts';
-import { type Imported, unreadable } from './formats/imported.ts';
+import { checkCellCount, type Imported, unreadable } from './formats/imported.ts';
 import { readIpynb, writeIpynb } from './formats/ipynb.ts';
 import { withImagesEmbedded, withImagesExtracted } from './images.ts';
 import type { NotebookParts } from './parts.ts';
@@ -72,12 +72,7 @@ async function readFile(bytes: Buffer, filename: string, images: Map<string, Buf
   const text = decode(bytes);
   if (text.trim() === '') throw unreadable('The file is empty.');
   const file = await readText(text, filename);
-  if (file.cells.length > MAX_CELLS) {
-    throw new AetherError(
-      'too_large',
-      `The file has ${file.cells.length} cells, and a notebook holds at most ${MAX_CELLS}.`,
-    );
-  }
+  checkCellCount(file.cells.length);
   file.cells = withImagesExtracted(file.cells, images);
   const long = file.cells.findIndex(({ source = '' }) => source.length > MAX_SOURCE_LENGTH);
   if (long >= 0) {

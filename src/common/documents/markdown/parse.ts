@@ -1,12 +1,13 @@
 import type { Attrs, Node } from '@tiptap/pm/model';
 import type { Token } from 'markdown-it';
-import { MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_LINES, MAX_MARKUP_PER_PARAGRAPH, MAX_NODES } from '../limits.ts';
+import { MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_MARKUP_PER_PARAGRAPH, MAX_NODES } from '../limits.ts';
 import { type NodeName, schema } from '../schema.ts';
 import type { Steps } from '../steps.ts';
 import { FRONT_MATTER, TASK_MARKER } from './dialect.ts';
 import { parseInline } from './parse-inline.ts';
 import {
   blockTokens,
+  countLines,
   type Definition,
   hasTooMuchMarkup,
   type Labels,
@@ -60,9 +61,7 @@ export function nodeNameOf(token: Token): NodeName | undefined {
  */
 export function* parseMarkdown(source: string, labels?: Labels): Steps<ParsedBlock[]> {
   const text = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  if (text.split('\n', MAX_LINES + 1).length > MAX_LINES) {
-    throw tooComplex(`it has over ${MAX_LINES.toLocaleString('en')} lines`);
-  }
+  countLines(text);
   const [header = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
   const blanked = header.replace(/[^\n]+/g, '');
   const tokens = blockTokens(blanked + text.slice(header.length), { limited: true });

@@ -1,6 +1,6 @@
 import MarkdownIt, { type Env, type Token } from 'markdown-it';
 import { AetherError } from '../../errors.ts';
-import { MAX_DEPTH, MAX_MARKUP_PER_PARAGRAPH, MAX_NODES } from '../limits.ts';
+import { MAX_DEPTH, MAX_LINES, MAX_MARKUP_PER_PARAGRAPH, MAX_NODES } from '../limits.ts';
 import { withContainers } from './containers.ts';
 import { dialect, textStart } from './dialect.ts';
 
@@ -20,9 +20,6 @@ export interface Labels {
 export function noLabels(): Labels {
   return { references: Object.create(null), footnotes: new Set() };
 }
-
-/** A paragraph or cell is three tokens, and with its text two nodes. */
-const MAX_TOKENS = 1.5 * MAX_NODES;
 
 /** Real files stay under 2. Quotes that keep breaking off make markdown-it rescan the rest each time. */
 const MAX_SCANS_PER_LINE = 4;
@@ -53,13 +50,22 @@ export function tooManyNodes(): AetherError {
   return tooComplex(`it has over ${MAX_NODES.toLocaleString('en')} blocks, cells and runs of text`);
 }
 
+/** Refuses a text that, after `before` other lines, passes the limit. Gives the count so far. */
+export function countLines(text: string, before = 0): number {
+  const lines = text.split('\n', MAX_LINES + 2);
+  const count = before + lines.length - (lines.at(-1) === '' ? 1 : 0);
+  if (count > MAX_LINES) throw tooComplex(`it has over ${MAX_LINES.toLocaleString('en')} lines`);
+  return count;
+}
+
 /** Past its own nesting limit markdown-it silently drops text, so ours is enforced as each token is made. */
 class BlockState extends markdown.block.State {
   scans = 0;
+  private nodes = 0;
 
   override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
     if (this.env.limited && this.level > MAX_DEPTH + 2) throw tooDeep(this.line);
-    if (this.env.limited && this.tokens.length > MAX_TOKENS) throw tooManyNodes();
+    if (this.env.limited && nesting !== -1 && ++this.nodes > MAX_NODES) throw tooManyNodes();
     if (type === 'tr_close') this.keepSpareCells();
     const token = super.push(type, tag, nesting);
     if (type === 'reference_definition') token.attrs = Object.entries(this.takeDefinition());

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { AetherError, messageOf } from '../../../common/errors.ts';
 import type { Cell, CellContent } from '../../../common/notebooks/cell.ts';
+import { MAX_CELLS } from '../../../common/notebooks/limits.ts';
 import { CELL_DEFAULTS } from '../../../common/notebooks/model.ts';
 import type { ParameterDefinition } from '../../../common/parameters/definition.ts';
 
@@ -17,6 +18,14 @@ export function unreadable(message: string): AetherError {
   return new AetherError('unreadable_file', message, {
     remedy: 'Import a Jupyter notebook (.ipynb, format 4), a Markdown file or a .sql file.',
   });
+}
+
+export function checkCellCount(count: number): void {
+  if (count <= MAX_CELLS) return;
+  throw new AetherError(
+    'too_large',
+    `The file has ${count} cells, and a notebook holds at most ${MAX_CELLS}.`,
+  );
 }
 
 export function parseJson<Shape extends z.ZodType>(

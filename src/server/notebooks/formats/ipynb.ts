@@ -87,7 +87,7 @@ function withAttached(source: string, attachments: Record<string, Record<string,
 
 /** What JupySQL and ipython-sql take before the SQL: options, a connection, and `variable <<`. */
 const MAGIC_ARGUMENT =
-  /^[ \t]*(?:(?:--save|-S)[ =](?<saved>\w+)|(?:--(?:with|alias|section)|-[wAs])[ =]\S+|--no-execute|(?<assigned>\w+)[ \t]*=?[ \t]*<<|[\w+]+:\/\/\S*|\$\S+|\w+@\w+)/;
+  /^[ \t]*(?:(?:--save|-S)[ =](?<saved>\w+)|(?:--(?:with|alias|section)|-[wAs])[ =]\S+|--no-execute|(?<assigned>\w+)[ \t]*(?:=[ \t]*)?<<|[\w+]+:\/\/\S*|\$\S+|\w+@\w+)/;
 
 /** The query of a `%%sql` cell, or of a cell that is one `%sql` line with a query on it. */
 function magicQuery(source: string): Pick<CellContent, 'source' | 'name'> | undefined {
