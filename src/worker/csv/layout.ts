@@ -6,6 +6,7 @@ import { type Fields, isFilled, noRows, RecordSplitter, type Syntax, unreadable 
 /** Earlier ones win a tie, because later ones are more likely to occur inside values. */
 const SEPARATORS = ['\t', ';', '|', ','];
 export const SAMPLE_RECORDS = 500;
+const SAMPLE_STEP = 16_384;
 const MAX_TITLE_ROWS = 50;
 export const MAX_COLUMNS = 2000;
 
@@ -34,9 +35,11 @@ export interface Head {
 function sample(head: Head, syntax: Syntax): Fields[] {
   const records: Fields[] = [];
   const splitter = new RecordSplitter(syntax, (fields) => records.push(fields));
-  const step = 16_384;
-  for (let at = 0; at < head.text.length && records.length < SAMPLE_RECORDS; at += step) {
-    splitter.push(head.text.slice(at, at + step), head.isWhole && at + step >= head.text.length);
+  for (let at = 0; at < head.text.length && records.length < SAMPLE_RECORDS; ) {
+    // Each push reads an unfinished record from its start, so a long one is given ever more at once.
+    const end = at + Math.max(SAMPLE_STEP, 3 * splitter.unfinishedLength);
+    splitter.push(head.text.slice(at, end), head.isWhole && end >= head.text.length);
+    at = end;
   }
   return records;
 }

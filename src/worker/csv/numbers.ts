@@ -14,6 +14,8 @@ const PLAIN = { '.': /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/, ',': /^-?(?:0|[1-9]\d*)$/ }
 const NOT_FINITE = /^(?:nan|[+-]?inf(?:inity)?)$/i;
 const FULL_WIDTH = /[\uff01-\uff5e]/g;
 const CURRENCY = /^([-+−(]?)(\p{Sc})\s?|\s?(\p{Sc})(\)?)$/u;
+/** Accountants write a negative amount as (4.50) or 4.50-. */
+const OWED = /^\((\d[^.,]*[.,].*)\)$|^(\d[^.,]*[.,].*)-$/;
 
 /** No pattern takes a leading zero: `00417` is a code, and would lose digits as a number. */
 function spelled(mark: string, group: string): RegExp {
@@ -88,8 +90,7 @@ export class NumberReading implements Reading {
     const sign = currency?.[2] ?? currency?.[3];
     if (sign && sign !== (this.currency ?? sign)) return undefined;
     this.currency ??= sign;
-    // Accountants write a negative amount as (4.50) or 4.50-.
-    const bare = text.replace(CURRENCY, '$1$4').replace(/^\((\d.*[.,].*)\)$|^(\d.*[.,].*)-$/, '-$1$2');
+    const bare = text.replace(CURRENCY, '$1$4').replace(OWED, '-$1$2');
     const match = SPELLED[this.mark].exec(bare);
     if (!match) return undefined;
     const [, plusOrMinus = '', grouped = '', fraction, exponent] = match;

@@ -74,6 +74,10 @@ export class RecordSplitter {
     this.separator = syntax.separator ? syntax.separator.charCodeAt(0) : -1;
   }
 
+  get unfinishedLength(): number {
+    return this.text.length - this.at;
+  }
+
   push(more: string, isLast = false): void {
     this.text = this.text.slice(this.at) + more;
     this.at = 0;
@@ -85,11 +89,16 @@ export class RecordSplitter {
         this.at = start;
         break;
       }
+      this.checkLength(this.at - start);
       this.longestRecord = Math.max(this.longestRecord, this.at - start);
       this.onRecord(fields, this.line);
       this.line += 1 + this.breaksInRecord;
     }
-    if (this.text.length - this.at > MAX_RECORD_CHARACTERS) {
+    this.checkLength(this.unfinishedLength);
+  }
+
+  private checkLength(length: number): void {
+    if (length > MAX_RECORD_CHARACTERS) {
       throw unreadable(
         `The row on line ${this.line} is longer than 16 MB.`,
         'Look there for a quote that is never closed.',

@@ -116,19 +116,22 @@ export class JsonScanner {
   /** The whole of the next value. */
   async value(): Promise<string> {
     await this.peek();
-    let end = endOfValue(this.text, this.at);
+    let end = this.endOfNext();
     while (end < 0) {
-      if (this.text.length - this.at > MAX_VALUE_CHARACTERS) {
-        const remedy = 'Look there for a quote or bracket that is never closed.';
-        throw unreadable(`The value on line ${this.lineOf(this.at)} is longer than 16 MB.`, remedy);
-      }
       if (!(await this.readMore())) throw this.invalid(this.at, true);
-      end = endOfValue(this.text, this.at);
+      end = this.endOfNext();
     }
     const json = this.text.slice(this.at, end);
     if (this.checks) this.check(json);
     this.at = end;
     return json;
+  }
+
+  private endOfNext(): number {
+    const end = endOfValue(this.text, this.at);
+    if ((end < 0 ? this.text.length : end) - this.at <= MAX_VALUE_CHARACTERS) return end;
+    const remedy = 'Look there for a quote or bracket that is never closed.';
+    throw unreadable(`The value on line ${this.lineOf(this.at)} is longer than 16 MB.`, remedy);
   }
 
   private check(json: string): void {

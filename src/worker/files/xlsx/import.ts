@@ -95,7 +95,9 @@ async function eachRecord(
   const merged = new MergedCells(reader.merges);
   let [place, count, rest] = [0, 0, ''];
   for await (const text of createReadStream(path, { encoding: 'utf8', signal })) {
-    const lines = (rest + text).split('\n');
+    // Only the new text is searched, or a long row would be read again with each piece.
+    const lines = text.split('\n');
+    lines[0] = rest + lines[0];
     rest = lines.pop() ?? '';
     for (const line of lines) {
       const [row, fields]: [number, Fields] = JSON.parse(line.trimStart());

@@ -84,7 +84,9 @@ export class SheetReader implements XmlVisitor {
     const text = value && this.textOf(value);
     if (!text) return;
     if (column >= MAX_COLUMNS)
-      throw tooLarge(`has a value in ${this.place()}, and a table can have ${MAX_COLUMNS} columns`);
+      throw tooLarge(
+        `has a value in column ${column + 1}, in ${this.place()}, and a table can have ${MAX_COLUMNS} columns`,
+      );
     this.fields[column] = text;
     if (column < this.left) this.left = column;
     if (column >= this.right) this.right = column + 1;
