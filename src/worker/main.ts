@@ -30,7 +30,7 @@ const CANCEL_GRACE_MS = 1000;
 const DISK_FULL = /^ENOSPC|Could not write file .*: No space left on device/;
 
 const settings: WorkerSettings = JSON.parse(process.argv[2] ?? '');
-const opening = Database.open({
+let opening = Database.open({
   memory_limit: `${Math.floor(settings.memoryBytes / 4)}B`,
   temp_directory: join(settings.directory, 'spill'),
 });
@@ -89,6 +89,7 @@ async function perform<Name extends TaskName>(name: Name, input: TaskInput<Name>
     });
     send({ type: 'done', output });
   } catch (error) {
+    opening = opening.then((database) => database.recovered());
     send({ type: 'failed', error: failureOf(error).toJSON() });
   } finally {
     running = undefined;

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { JsonScanner } from '../../src/worker/files/json/scanner.ts';
-import { database, read, scratchPath } from './files.ts';
+import { parquetOf, read } from './files.ts';
+import { styled, workbook } from './workbooks.ts';
 
 describe('JSON', () => {
   const objects = [
@@ -104,12 +104,6 @@ describe('JSON', () => {
 });
 
 describe('Parquet', () => {
-  async function parquetOf(select) {
-    const path = scratchPath();
-    await database.run(`COPY (${select}) TO '${path}' (FORMAT parquet)`);
-    return readFileSync(path);
-  }
-
   test('keeps wide and nested values', async () => {
     const wide = '9'.repeat(38);
     const file = await parquetOf(`SELECT ${wide}::DECIMAL(38,0) AS d, 18446744073709551615::UBIGINT AS u,
@@ -137,41 +131,6 @@ describe('Parquet', () => {
 });
 
 describe('xlsx', () => {
-  const FORMATS = ['General', 'dd/mm/yyyy', '00000', '0.0%', '[h]:mm', '#,##0.00 "days"', 'h:mm AM/PM'];
-  const styled = (format, value) => `<c s="${FORMATS.indexOf(format)}"><v>${value}</v></c>`;
-  const relations = (entries) =>
-    `<Relationships>${entries.map(([type, target], id) => `<Relationship Id="r${id}" Type="http://x/${type}" Target="${target}"/>`).join('')}</Relationships>`;
-
-  function cellOf(value) {
-    if (value === null) return '<c/>';
-    if (typeof value === 'number') return styled('General', value);
-    return value.startsWith('<c') ? value : `<c t="inlineStr"><is><t>${value}</t></is></c>`;
-  }
-
-  function workbook(sheets, { properties = '', strings = '', merges = [] } = {}) {
-    const names = Object.keys(sheets);
-    const parts = {
-      '_rels/.rels': relations([['officeDocument', 'xl/workbook.xml']]),
-      'xl/_rels/workbook.xml.rels': relations([
-        ...names.map((_, id) => ['worksheet', `/xl/${id}.xml`]),
-        ['styles', 'styles.xml'],
-        ['sharedStrings', 'strings.xml'],
-      ]),
-      'xl/workbook.xml': `<workbook><workbookPr ${properties}/>${names.map((name, id) => `<sheet name="${name}" r:id="r${id}"/>`).join('')}</workbook>`,
-      'xl/strings.xml': `<sst>${strings}</sst>`,
-      'xl/styles.xml': `<styleSheet><numFmts>${FORMATS.map((code, id) => `<numFmt numFmtId="${164 + id}" formatCode='${code}'/>`).join('')}</numFmts>
-        <cellXfs>${FORMATS.map((_, id) => `<xf numFmtId="${164 + id}"/>`).join('')}</cellXfs></styleSheet>`,
-    };
-    for (const [id, name] of names.entries()) {
-      const rows = sheets[name].map((cells) => `<row>${cells.map(cellOf).join('')}</row>`);
-      parts[`xl/${id}.xml`] =
-        `<worksheet>${rows.join('')}${merges.map((ref) => `<mergeCell ref="${ref}"/>`).join('')}</worksheet>`;
-    }
-    return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])), {
-      level: 1,
-    });
-  }
-
   const cell = async (xml, options) =>
     (
       await read(

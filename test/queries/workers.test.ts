@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { addMember, firstAdmin, type Person } from '../support/people.ts';
 import { type SpawnedServer, spawnServer } from '../support/servers.ts';
 import { type Asker, asker } from './asking.ts';
+import { parquetOf } from './files.ts';
 
 const ENDLESS = 'select sum(hash(range)) from range(1000000000000000)';
 const SOON = { timeout: 20_000 };
@@ -103,6 +104,14 @@ test("DuckDB's own types come back exact, and keep their meaning in a later quer
   expect(await ask.rows('select v1 + 1, v3[1].n - 1 from r', { results: { r: result.id } })).toEqual([
     ['9007199254740994', '1180591620717411303423'],
   ]);
+});
+
+test('a Parquet file whose damage disables DuckDB fails alone', async () => {
+  const file = await parquetOf('SELECT 1 AS a');
+  // A size in the footer, which this makes negative.
+  file[86] = 0x7f;
+  await expect(admin.api.results.upload({}, { body: file })).rejects.toThrow('Parquet (INTERNAL Error');
+  expect(await ask.rows('select 1')).toEqual([[1]]);
 });
 
 test('a query past the memory limit fails alone', async () => {

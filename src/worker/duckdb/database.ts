@@ -24,11 +24,12 @@ export class Database {
   private constructor(
     private readonly instance: DuckDb.DuckDBInstance,
     readonly connection: DuckDb.DuckDBConnection,
+    private readonly settings: Record<string, string>,
   ) {}
 
   static async open(settings: Record<string, string>): Promise<Database> {
     const instance = await duckdb.DuckDBInstance.create(':memory:', { ...WITHOUT_EXTENSIONS, ...settings });
-    const database = new Database(instance, await instance.connect());
+    const database = new Database(instance, await instance.connect(), settings);
     await database.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
     return database;
   }
@@ -55,6 +56,14 @@ export class Database {
     } finally {
       result.closeSync();
     }
+  }
+
+  /** This one, or a new one if it no longer answers: some faults, as in a damaged Parquet file, disable an instance. */
+  async recovered(): Promise<Database> {
+    const [answer] = await Promise.allSettled([this.run('SELECT 1')]);
+    if (answer.status === 'fulfilled') return this;
+    this.close();
+    return Database.open(this.settings);
   }
 
   close(): void {
