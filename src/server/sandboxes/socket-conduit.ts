@@ -1,5 +1,6 @@
 import { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import { AetherError, messageOf } from '../../common/errors.ts';
 import { Conduit, MAX_CONDUIT_FRAME_BYTES } from '../../common/supervisor/conduit.ts';
 import { readFrames } from '../../common/supervisor/frames.ts';
 import type { Connection, Session } from '../platform/index.ts';
@@ -22,7 +23,7 @@ export function conduitSession(
   });
   const conduit = new Conduit(socket);
   let isClosed = false;
-  serve({ conduit, messages: conduit.messages(readFrames(socket, MAX_CONDUIT_FRAME_BYTES)) })
+  serve({ conduit, messages: messagesOf(conduit, socket) })
     .then(() => finished(socket.on('error', () => socket.destroy()).end(), { readable: false }))
     .then(
       () => connection.close(),
@@ -36,4 +37,14 @@ export function conduitSession(
       socket.destroy();
     },
   };
+}
+
+async function* messagesOf(conduit: Conduit, socket: Duplex): AsyncGenerator<unknown> {
+  try {
+    yield* conduit.messages(readFrames(socket, MAX_CONDUIT_FRAME_BYTES));
+  } catch (cause) {
+    throw new AetherError('invalid_input', `This socket's protocol was broken: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
 }
