@@ -1,4 +1,5 @@
 // Results that are used again, and queries that are shared while they run.
+import { setMaxListeners } from 'node:events';
 import type { Selectable } from 'kysely';
 import { AetherError } from '../../common/errors.ts';
 import type { Result } from '../../common/operations/results.ts';
@@ -72,6 +73,8 @@ export class Cache {
         this.#forget(name, flight);
         flight.controller.abort();
       };
+      // One request waits for all its widgets at once, which Node would report as a leak.
+      setMaxListeners(0, signal);
       signal.addEventListener('abort', leave, { once: true });
       flight.entry.then(resolve, reject).finally(() => signal.removeEventListener('abort', leave));
     });
