@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import * as Y from 'yjs';
 import { SCHEMA_VERSION } from '../../src/common/documents/format.ts';
-import { MAX_DEPTH } from '../../src/common/documents/limits.ts';
+import { MAX_DEPTH, MAX_DOCUMENT_BYTES } from '../../src/common/documents/limits.ts';
 import { contentOf } from '../../src/common/documents/shared-tree.ts';
 import { Pace, UPDATES_AT_ONCE } from '../../src/server/rooms/pace.ts';
 import { Network } from '../rooms/faults.ts';
@@ -47,6 +47,15 @@ test('nesting past the limit is refused, and its text handed back', async () => 
     error: { message: expect.stringContaining('40 deep') },
   });
   expect(await stored(id)).toBe('Plan\n');
+});
+
+test('a document that was edited past the size of an import loses nothing in an export', async () => {
+  const id = await create();
+  const { client, type } = await join(id);
+  const words = ' and so on'.repeat(MAX_DOCUMENT_BYTES / 9);
+  type(words);
+  await client.whenSaved();
+  expect((await stored(id)) === `Plan${words}\n`).toBe(true);
 });
 
 test('the edit that takes a document past its size is refused, and its text handed back', async () => {

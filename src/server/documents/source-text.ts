@@ -18,9 +18,13 @@ export function decodeFile(bytes: Buffer): string {
 
 export function checkSource(markdown: string): void {
   if (Buffer.byteLength(markdown) > MAX_DOCUMENT_BYTES) {
-    throw new AetherError('too_large', 'A document can be made from at most 2 MB of Markdown.', {
-      remedy: 'Split the text into several documents.',
-    });
+    throw new AetherError(
+      'too_large',
+      'At most 2 MB of Markdown can be imported, written or committed at once.',
+      {
+        remedy: 'Split the text into several documents.',
+      },
+    );
   }
   if (markdown.includes('\0')) {
     throw new AetherError(
