@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { bytesFrame, jsonFrame, readFrames } from '../../src/common/supervisor/frames.ts';
 import { type Runtime, Supervisor } from '../../src/server/sandboxes/index.ts';
 import { WholeSequences, withoutQueries } from '../../src/supervisor/terminal/sequences.ts';
+import { damagedBytes, damagedJson, expectTakenOrRefused } from '../bad-input/damage.ts';
 import { soon } from './rig.ts';
 
 const seeded = { seed: 20_270_102, numRuns: 300 };
@@ -86,6 +87,21 @@ test.each([
   await expect(supervisorThatSays(...said).ask('commit', {} as never, soon())).rejects.toMatchObject({
     code: 'unavailable',
   });
+});
+
+test.each([
+  ['an answer', { type: 'done', answer: { commit: 'a'.repeat(40), notices: ['One'] } }],
+  ['an event', { type: 'snapshot', cols: 80, rows: 24, data: 'text' }],
+])('damage to %s leaves one that makes sense, or an error', (what, said) => {
+  const withJson = (json: string) => bytesFrame(Buffer.from(json)).fill(0, 0, 1);
+  const streams = fc.oneof(damagedBytes(jsonFrame(said)), damagedJson(said).map(withJson));
+  async function hear(bytes: Uint8Array) {
+    const supervisor = supervisorThatSays(Buffer.from(bytes));
+    if (what === 'an answer')
+      expect((await supervisor.ask('commit', {} as never, soon())).commit).toMatch(/^[\da-f]{40}$/);
+    else await Readable.from((await supervisor.attach({} as never, soon())).events).toArray();
+  }
+  return expectTakenOrRefused(streams, hear, { runs: 200, refusals: ['unavailable', 'too_large'] });
 });
 
 test('more bytes than were asked for are refused', async () => {
