@@ -75,6 +75,12 @@ describeOnEachStore('lists and searches', (store) => {
     expect(hits).toBeGreaterThan(100);
   });
 
+  test('give, of the ids that are asked for, those that may be viewed', async () => {
+    const asked = [true, false].map((shared) => notebooks.find(({ isShared }) => isShared === shared).id);
+    const { items } = await member.api.resources.list({ ids: asked });
+    expect(items.map(({ id }) => id)).toEqual([asked[0]]);
+  });
+
   test.each(['all', 'recent'] as const)(
     'give someone who sees little the same `%s` in pages of one',
     async (view) => {

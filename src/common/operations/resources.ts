@@ -41,6 +41,7 @@ const resources = noun('resources', {
         .default('all')
         .describe('`all` and `shared` go by name, folders first; `recent` and `trash` newest first'),
       parentId: idOf('resource').optional().describe('Only what is directly inside this'),
+      ids: z.array(id).min(1).max(200).optional().describe('Only these, as far as you may view them'),
       types: z.array(resourceType).optional(),
       search: z.string().max(200).optional().describe('Part of the name, in any case'),
       name: z.string().max(200).optional().describe('The whole name, in any case'),

@@ -23,6 +23,7 @@ export type ResourceQuery = SelectQueryBuilder<Tables, 'resources' | 'users', Re
 export interface ResourceFilter extends PageRequest {
   view: 'all' | 'recent' | 'shared' | 'trash';
   parentId?: string | undefined;
+  ids?: string[] | undefined;
   types?: ResourceType[] | undefined;
   search?: string | undefined;
   name?: string | undefined;
@@ -81,7 +82,7 @@ export async function listResources(
   viewer: Viewer,
   filter: ResourceFilter,
 ): Promise<Page<Resource>> {
-  const { view, parentId, name, limit, cursor } = filter;
+  const { view, parentId, ids, name, limit, cursor } = filter;
   const words = wordsOf(filter.search ?? '');
   const filters = [
     ...filtersOf(viewer, filter),
@@ -89,9 +90,12 @@ export async function listResources(
   ];
   if (name !== undefined)
     filters.push(sql`resources.tier in (0, 1, 2) and resources.name_key = ${nameKey(name)}`);
-  const among = parentId
-    ? undefined
-    : ((await fewHolding(store, [NAME_INDEX], words)) ?? (await fewOfTypes(store.db, viewer, filter.types)));
+  if (ids) filters.push(sql`resources.id in (${sql.join(ids)})`);
+  const among =
+    parentId || ids
+      ? undefined
+      : ((await fewHolding(store, [NAME_INDEX], words)) ??
+        (await fewOfTypes(store.db, viewer, filter.types)));
   const [order, action] = [ORDER_OF[view], view === 'trash' ? 'delete' : 'view'] as const;
   const rows = await findPermitted(
     store.db,

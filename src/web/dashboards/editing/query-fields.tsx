@@ -11,6 +11,9 @@ const SqlEditor = lazy(async () => ({
   default: (await import('../../notebooks/editor/sql-editor.tsx')).SqlEditor,
 }));
 
+/** As many as one request may name. */
+const MOST_PARENTS = 200;
+
 interface QueryFieldsProps {
   query: Query;
   variables: Variable[];
@@ -75,6 +78,9 @@ export function QueryFields({ query, variables, onChange, onRun }: QueryFieldsPr
 
 function TableChoice(props: SharedName & { onChoose(id: string): void }): ReactElement {
   const { name, tables, chosenId, onChoose } = props;
+  const ids = [...new Set(tables.flatMap(({ parentId }) => parentId ?? []))].slice(0, MOST_PARENTS);
+  const parents = useApi(api.resources.list, { ids, limit: MOST_PARENTS }, { enabled: ids.length > 0 }).data
+    ?.items;
   const fault = `${tables.length} uploaded tables have this name, so the query cannot run until you choose.`;
   return (
     <Field label={`Which table is ${name}?`} error={chosenId ? undefined : fault}>
@@ -83,21 +89,16 @@ function TableChoice(props: SharedName & { onChoose(id: string): void }): ReactE
           Choose…
         </option>
         {tables.map((table) => (
-          <TableOption key={table.id} table={table} />
+          <option key={table.id} value={table.id}>
+            {describe(table, parents?.find(({ id }) => id === table.parentId)?.name)}
+          </option>
         ))}
       </Select>
     </Field>
   );
 }
 
-function TableOption({ table }: { table: Table }): ReactElement {
-  const { id, fileName, parentId, rowCount, owner, createdAt } = table;
-  const parent = useApi(api.resources.get, { id: parentId ?? '' }, { enabled: parentId !== null }).data;
-  const facts = [
-    parent ? `${fileName} in ${parent.name}` : fileName,
-    countOf(rowCount, 'row'),
-    owner.name,
-    new Date(createdAt).toLocaleString(),
-  ];
-  return <option value={id}>{facts.join(' · ')}</option>;
+function describe({ fileName, rowCount, owner, createdAt }: Table, parentName: string | undefined): string {
+  const place = parentName ? `${fileName} in ${parentName}` : fileName;
+  return [place, countOf(rowCount, 'row'), owner.name, new Date(createdAt).toLocaleString()].join(' · ');
 }
