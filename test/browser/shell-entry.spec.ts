@@ -68,6 +68,29 @@ test('a member who is removed is signed out of their open page', async ({ admin,
   });
 });
 
+test('the app can be installed, with icons of the sizes that it states and a bar in its theme', {
+  tag: '@whole-browser',
+}, async ({ page }) => {
+  await page.goto('/');
+  const devTools = await page.context().newCDPSession(page);
+  const { errors, data } = await devTools.send('Page.getAppManifest');
+  expect(errors).toEqual([]);
+  const { installabilityErrors } = await devTools.send('Page.getInstallabilityErrors');
+  // A test's browser is a private one.
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== 'in-incognito')).toEqual([]);
+
+  const { icons, display } = JSON.parse(data);
+  expect([display, icons.some(({ purpose }) => purpose === 'maskable')]).toEqual(['standalone', true]);
+  for (const { src, sizes } of icons) {
+    const png = await (await page.request.get(src)).body();
+    expect(`${png.readUInt32BE(16)}x${png.readUInt32BE(20)}`).toBe(sizes);
+  }
+  const bar = page.locator('meta[name=theme-color]');
+  await expect(bar).toHaveAttribute('content', 'rgb(255, 255, 255)');
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await expect(bar).toHaveAttribute('content', 'rgb(20, 21, 24)');
+});
+
 test('the API reference needs no sign-in, and shows each operation with a curl example', async ({
   page,
   admin,

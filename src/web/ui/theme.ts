@@ -26,6 +26,8 @@ function applyTheme(): void {
   const chosen = saved === 'light' || saved === 'dark' ? saved : undefined;
   const theme = isPrinting ? 'light' : (chosen ?? (systemIsDark.matches ? 'dark' : 'light'));
   document.documentElement.dataset.theme = theme;
+  // An installed app's title bar, and a phone's status bar.
+  document.querySelector('meta[name=theme-color]')?.setAttribute('content', readColor('--bg'));
   choice.set(chosen ?? 'system');
   shownTheme.set(theme);
 }
