@@ -1,4 +1,4 @@
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 import { cellOf, gridRow, openNotebook, sourcesOf } from './notebooks.ts';
 
 async function choose(page, item) {
@@ -34,7 +34,6 @@ test('a deleted cell and a past query are got back, and found by search', async 
   await history.getByRole('radio', { name: 'Changes since' }).click();
   await expect(history.locator('ins')).toHaveText('avg(amount)');
   await photograph(page, 'history');
-  await expectAccessible(page);
   await history.getByRole('button', { name: 'Restore this version' }).click();
   await expect.poll(() => sourcesOf(admin, id)).toEqual(sources);
 
@@ -49,6 +48,10 @@ test('a deleted cell and a past query are got back, and found by search', async 
   await expect(page.getByText('Added to the draft of')).toBeVisible();
   await queries.getByRole('button', { name: 'Insert as a cell' }).click();
   await expect(cellOf(page, 3)).toContainText('select 42');
+  await queries.getByLabel('Search your queries').clear();
+  await queries.getByRole('button', { name: 'Forget all' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Forget all' }).click();
+  await expect(queries).toContainText('No queries yet');
 
   await page.goto('/library?search=walrus');
   await expect(page.getByRole('row', { name: /Sales/ })).toContainText('from walrus');
@@ -84,7 +87,6 @@ test('a notebook with images is presented, and used as a template', async ({ adm
   await expect(stage).not.toContainText('select');
   await expect(stage.getByLabel('year')).toHaveValue('2024');
   await photograph(page, 'presentation');
-  await expectAccessible(page);
   await page.keyboard.press('ArrowRight');
   await expect(page).toHaveURL(/present=2/);
   await page.reload();

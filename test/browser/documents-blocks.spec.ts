@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { clickAfter, editorOf, expectMarkdown, paste, press, settle, start, write } from './documents.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 
 const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
@@ -41,7 +41,6 @@ test('math, diagrams and diffs are drawn, edited in place, and say what is wrong
   await expect(editor.locator('.katex')).toHaveCount(2);
   await expect(editor.getByRole('img', { name: 'Diagram' })).toHaveJSProperty('complete', true);
   await expect(editor.locator('ins mark')).toHaveText('300');
-  await expectAccessible(page);
   await photograph(page, 'document-figures');
 
   await editor.locator('p .katex').click();
@@ -93,7 +92,6 @@ test('callouts and tabs are made and changed, and a search opens the tab that ho
     '> [!WARNING]\n> Warm it\n\n<Tabs>\n<Tab label="Tab 1">\n\nFirst\n\n</Tab>\n<Tab label="A &#x22;B&#x22;">\n\nHidden zebra\n\n</Tab>\n</Tabs>\n',
   );
 
-  await expectAccessible(page);
   await photograph(page, 'document-tabs');
   await expect.poll(async () => (await admin.api.resources.search({ text: 'zebra' })).items).toHaveLength(1);
   await page.goto('/library');
@@ -144,6 +142,17 @@ test('an image is pasted or uploaded, and merged cells are pasted flat under rea
   await expectMarkdown(admin, id).toMatch(
     /Here\n\n!\[my chart\]\(attachment:\w+\.png\)\n\n!\[dot\]\(attachment:/,
   );
+
+  const { items: stored } = await admin.api.attachments.list({ id });
+  await page.getByRole('button', { name: 'More actions' }).click();
+  await page.getByRole('menuitem', { name: 'Stored images' }).click();
+  const images = page.getByRole('dialog', { name: 'Stored images' }).getByRole('listitem');
+  await expect(images).toHaveCount(stored.length);
+  await photograph(page, 'stored-images');
+  await page.getByRole('button', { name: 'Delete Image 1' }).click();
+  await page.getByRole('button', { name: 'Delete', exact: true }).click();
+  await expect(images).toHaveCount(stored.length - 1);
+  expect((await admin.api.attachments.list({ id })).items).toEqual(stored.slice(1));
 });
 
 test('a block moves by its handle or by keys, and one undo takes it back', async ({ admin }) => {

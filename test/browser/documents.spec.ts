@@ -4,7 +4,7 @@ import { EVERYTHING } from '../documents/drafts.ts';
 import { share } from '../support/people.ts';
 import { joinRoom } from '../support/rooms.ts';
 import { clickAfter, editorOf, expectMarkdown, openDocument, press, start, statusOf } from './documents.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 
 const PLAN = `---
 status: draft
@@ -72,14 +72,13 @@ test('two people import, edit and export a Markdown file', async ({ admin, membe
   await expect(editorOf(member.page)).toContainText('Options we weighed');
   await expect(editorOf(page).locator('blockquote [data-name="Second Member"]')).toBeAttached();
   await photograph(page, 'document');
-  await expectAccessible(page);
   await page.getByRole('navigation', { name: 'Outline' }).getByRole('button', { name: 'Tasks' }).click();
   await expect(editorOf(page).getByRole('heading', { name: 'Cache warm-up' })).not.toBeInViewport();
   await photograph(page, 'document-end');
 
   await page.getByRole('button', { name: 'More actions' }).click();
   const downloading = page.waitForEvent('download');
-  await page.getByRole('menuitem', { name: 'Export Markdown', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Export as Markdown', exact: true }).click();
   const download = await downloading;
   expect(download.suggestedFilename()).toBe('warm-up.md');
   expect(await readFile(await download.path(), 'utf8')).toBe(

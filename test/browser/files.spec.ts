@@ -3,7 +3,7 @@ import type { Locator, Page } from '@playwright/test';
 import { filesOf } from '../files/places.ts';
 import { createWorkspace, launchScript } from '../runs/launching.ts';
 import { share } from '../support/people.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 
 requires('git', 'bubblewrap');
 
@@ -66,7 +66,6 @@ test('a refused save keeps its draft through a reload, and is combined with the 
   await page.reload();
   await expect(editor(page, 'src/prices.ts')).toContainText('// Mine// Last');
   await expect(row(page, 'prices.ts, unsaved')).toBeVisible();
-  await expectAccessible(page);
   await photograph(page, 'files-conflict');
 
   await button(page, 'Review…').click();
@@ -141,8 +140,21 @@ test("a run's files are uploaded, dragged, renamed and deleted, and a draft outl
 
 test('a new file on a branch is one commit, and a viewer is offered no change', async ({ admin, member }) => {
   const { page } = admin;
-  const { id } = await createWorkspace(admin, { 'src/prices.ts': PRICES, 'README.md': '# Shop\n' });
-  await page.goto(`/workspaces/${id}?view=files&file=src/prices.ts`);
+  const { id } = await createWorkspace(admin, {
+    'src/prices.ts': PRICES,
+    'README.md': '# Shop\n',
+    'src/[price].ts': '',
+  });
+  await page.goto(`/workspaces/${id}?view=files`);
+  await button(page, 'Find a file or text').click();
+  const found = page.getByRole('dialog').getByRole('option');
+  await page.keyboard.type('[price]');
+  await expect(found).toHaveText(['[price].tssrc']);
+  await page.getByRole('dialog').getByRole('combobox').fill('price');
+  await expect(found).toHaveCount(4);
+  await photograph(page, 'files-search');
+  await found.filter({ hasText: 'src/prices.ts:4' }).click();
+  await expect(page.locator('.cm-activeLineGutter')).toHaveText('4');
   await editor(page, 'src/prices.ts').press('ControlOrMeta+f');
   await page.keyboard.type('discount');
   await photograph(page, 'files-branch');

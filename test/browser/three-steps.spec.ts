@@ -99,7 +99,7 @@ test('two people ask, decide and build', async ({ page: lead, browser, server })
     await button(second, 'More actions').click();
     const [download] = await Promise.all([
       second.waitForEvent('download'),
-      second.getByRole('menuitem', { name: 'Export Markdown', exact: true }).click(),
+      second.getByRole('menuitem', { name: 'Export as Markdown', exact: true }).click(),
     ]);
     expect(await readFile(await download.path(), 'utf8')).toMatch(
       /Finance prefers 25%\.[\s\S]*- \[ \] Agree on 25%/,

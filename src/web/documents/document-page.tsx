@@ -3,6 +3,7 @@ import { type ReactElement, useRef } from 'react';
 import { SCHEMA_VERSION } from '../../common/documents/format.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction } from '../api/index.ts';
+import { StoredImagesItem } from '../attachments/stored-images.tsx';
 import { useMissionsOf } from '../missions/document/use-missions.ts';
 import { type OpenRoom, Room } from '../rooms/index.ts';
 import { ResourcePage } from '../shell/index.ts';
@@ -27,17 +28,18 @@ export function DocumentPage({ id }: { id: string }): ReactElement {
     const response = await api.documents.export({ id, ...form });
     download(await response.blob(), `${name}.md`);
   });
-  const menuItems = ({ name }: Resource): ReactElement => (
+  const menuItems = ({ name, actions }: Resource): ReactElement => (
     <>
       <MenuItem icon={Download} onSelect={() => exporting.mutate({ name })}>
-        Export Markdown
+        Export as Markdown
       </MenuItem>
       <MenuItem icon={FileCheck} onSelect={() => exporting.mutate({ name, records: true })}>
         Export with decisions and evidence
       </MenuItem>
       <MenuItem icon={FileDown} onSelect={() => exporting.mutate({ name, canonical: true })}>
-        Export Markdown, reformatted
+        Export as Markdown, reformatted
       </MenuItem>
+      {actions.includes('edit') && <StoredImagesItem id={id} />}
     </>
   );
   return (

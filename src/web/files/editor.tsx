@@ -37,12 +37,26 @@ const NAMES = HighlightStyle.define([
   { tag: [tags.atom, tags.regexp], color: 'var(--syntax-number)' },
 ]);
 
+const SEARCH_WORDS = {
+  next: 'Next',
+  previous: 'Previous',
+  all: 'Select all',
+  'match case': 'Match case',
+  regexp: 'Regex',
+  'by word': 'Whole words',
+  replace: 'Replace',
+  'replace all': 'Replace all',
+  close: 'Close',
+};
+
 const language = new Compartment();
 const writing = new Compartment();
 
 interface EditorProps {
   path: string;
   doc: Text;
+  /** A line to select and bring into view. */
+  line: number | undefined;
   readOnly: boolean;
   onChange(doc: Text): void;
   /** Hears which line the cursor is on. */
@@ -51,7 +65,7 @@ interface EditorProps {
 }
 
 export function Editor(props: EditorProps): ReactElement {
-  const { path, doc, readOnly } = props;
+  const { path, doc, line, readOnly } = props;
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const latest = useEffectEvent(() => props);
@@ -81,6 +95,10 @@ export function Editor(props: EditorProps): ReactElement {
     if (view.current && !doc.eq(view.current.state.doc)) replace(view.current, doc);
   }, [doc]);
 
+  useLayoutEffect(() => {
+    if (view.current && line !== undefined) selectLine(view.current, line);
+  }, [line]);
+
   return <div ref={host} className={styles.editor} data-asks={props.onLineNumber && ''} />;
 }
 
@@ -102,6 +120,7 @@ function extensionsOf(latest: () => EditorProps): Extension {
     history(),
     bracketMatching(),
     search({ top: true }),
+    EditorState.phrases.of(SEARCH_WORDS),
     highlighting,
     syntaxHighlighting(NAMES),
     language.of([]),
@@ -117,6 +136,15 @@ function extensionsOf(latest: () => EditorProps): Extension {
       latest().onCursor(state.doc.lineAt(state.selection.main.head).number);
     }),
   ];
+}
+
+function selectLine(view: EditorView, line: number): void {
+  const { doc } = view.state;
+  const { from, to } = doc.line(Math.min(Math.max(Math.trunc(line), 1), doc.lines));
+  view.dispatch({
+    selection: { anchor: from, head: to },
+    effects: EditorView.scrollIntoView(from, { y: 'center' }),
+  });
 }
 
 /** Changes only the lines that differ, so that the cursor and the scroll stay. */

@@ -1,11 +1,12 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import { FilePlus, Files, FolderPlus, Upload } from 'lucide-react';
+import { FilePlus, Files, FolderPlus, Search, Upload } from 'lucide-react';
 import { lazy, type ReactElement, type ReactNode, Suspense, useCallback, useEffect, useState } from 'react';
 import { foldersAbove, parentOf } from '../../common/files/paths.ts';
 import type { FilePlace } from '../../common/operations/files.ts';
 import { useMe, useWatch } from '../api/index.ts';
-import { cx, EmptyState, IconButton, SkeletonRows, toastError, useStore } from '../ui/index.ts';
+import { cx, EmptyState, IconButton, openDialog, SkeletonRows, toastError, useStore } from '../ui/index.ts';
 import { newFile, newFolder } from './actions.tsx';
+import { BranchSearch } from './branch-search.tsx';
 import { draftsOf } from './drafts.ts';
 import { useDropping } from './dropping.ts';
 import styles from './files.module.css';
@@ -26,12 +27,13 @@ interface FileBrowserProps extends Pick<Place, 'label' | 'canWrite' | 'isRunning
   className?: string;
 }
 
-/** The address holds the `file` that is shown, and maybe the `path` of a folder to open. */
+/** The address holds the `file` that is shown, and maybe a `line` of it or the `path` of a folder to open. */
 export function FileBrowser(props: FileBrowserProps): ReactElement {
   const { where, label, canWrite, isRunning, heading, absent, className } = props;
   const navigate = useNavigate();
-  const search: { file?: unknown; path?: unknown } = useSearch({ strict: false });
+  const search: { file?: unknown; path?: unknown; line?: unknown } = useSearch({ strict: false });
   const file = search.file === undefined ? undefined : String(search.file);
+  const line = typeof search.line === 'number' ? search.line : undefined;
   const { open, reveal, toggle } = useOpenFolders(
     file === undefined ? String(search.path ?? '') : parentOf(file),
   );
@@ -43,9 +45,12 @@ export function FileBrowser(props: FileBrowserProps): ReactElement {
   const show: Place['show'] = (next, branch = where.branch) => {
     // An upload or an undo may end after the member has gone elsewhere.
     if (location.pathname !== page) return;
-    void navigate({ to: '.', search: (now: object) => ({ ...now, branch, path: undefined, file: next }) });
+    void navigate({
+      to: '.',
+      search: (now: object) => ({ ...now, branch, path: undefined, line: undefined, file: next }),
+    });
   };
-  const place: Place = { where, label, canWrite, isRunning, drafts, file, show, reveal };
+  const place: Place = { where, label, canWrite, isRunning, drafts, file, line, show, reveal };
   const { over, handlers } = useDropping(place);
   const folder = parentOf(file ?? '');
 
@@ -58,6 +63,7 @@ export function FileBrowser(props: FileBrowserProps): ReactElement {
       <div className={styles.side} data-target={over === '' || undefined}>
         <div className={styles.bar}>
           <div className={styles.title}>{heading ?? <strong>{label}</strong>}</div>
+          {where.workspaceId && <SearchButton workspaceId={where.workspaceId} branch={where.branch} />}
           {canWrite && (
             <>
               <IconButton size="sm" icon={FilePlus} label="New file" onClick={() => newFile(place, folder)} />
@@ -102,6 +108,11 @@ export function FileBrowser(props: FileBrowserProps): ReactElement {
       </div>
     </div>
   );
+}
+
+function SearchButton(props: { workspaceId: string; branch: string | undefined }): ReactElement {
+  const open = (): void => openDialog((close) => <BranchSearch {...props} onClose={close} />);
+  return <IconButton size="sm" icon={Search} label="Find a file or text" onClick={open} />;
 }
 
 interface OpenFolders {

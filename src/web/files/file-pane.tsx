@@ -157,6 +157,7 @@ function TextFile({ place, path, entry, base, draft, saving, notice }: TextFileP
         <Editor
           path={path}
           doc={doc}
+          line={place.line}
           readOnly={!place.canWrite}
           onChange={onChange}
           onCursor={(line) => {

@@ -16,6 +16,8 @@ export interface Place {
   drafts: Drafts;
   /** The file that is shown. */
   file: string | undefined;
+  /** The line of it that the address names. */
+  line: number | undefined;
   /** Shows a file, or none, and maybe on another branch. */
   show(file: string | undefined, branch?: string): void;
   /** Opens a folder in the tree, and those above it. */

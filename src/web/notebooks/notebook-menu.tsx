@@ -3,6 +3,7 @@ import { Copy, History, LayoutTemplate, Presentation, ScrollText } from 'lucide-
 import type { ReactElement } from 'react';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useApi } from '../api/index.ts';
+import { StoredImagesItem } from '../attachments/stored-images.tsx';
 import { ScheduleMenuItem } from '../schedules/index.ts';
 import { hrefOf } from '../shell/index.ts';
 import { MenuItem, MenuSeparator, toast } from '../ui/index.ts';
@@ -39,6 +40,7 @@ export function NotebookMenuItems({ resource: { id, name, actions } }: { resourc
         Duplicate
       </MenuItem>
       {mayEdit && <TemplateItem id={id} />}
+      {mayEdit && <StoredImagesItem id={id} />}
       <MenuSeparator />
     </>
   );

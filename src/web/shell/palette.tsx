@@ -1,34 +1,12 @@
-import { defaultStringifySearch, useNavigate } from '@tanstack/react-router';
-import { Command } from 'cmdk';
-import { type LucideIcon, Search } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { defaultStringifySearch } from '@tanstack/react-router';
+import { type ReactElement, useState } from 'react';
 import type { Resource, SearchHit } from '../../common/operations/resources.ts';
 import { api, useApi, useMe } from '../api/index.ts';
-import {
-  explain,
-  Item,
-  Kbd,
-  Modal,
-  ModalTitle,
-  Muted,
-  matchesWords,
-  toastError,
-  useDebounced,
-  VisuallyHidden,
-} from '../ui/index.ts';
+import { explain, matchesWords, useDebounced } from '../ui/index.ts';
 import { useCommands } from './commands.ts';
-import styles from './palette.module.css';
+import { type Entry, Finder } from './finder.tsx';
 import { hrefOf, nameOf, TYPE_VIEWS } from './resource-types.tsx';
 import { passageSearch, Snippet } from './snippet.tsx';
-
-interface Entry {
-  id: string;
-  label: string;
-  icon: LucideIcon;
-  note?: string;
-  snippet?: ReactNode;
-  run(go: (href: string) => void): unknown;
-}
 
 function useResourceEntries(search: string): { entries: Entry[]; status: string } {
   const me = useMe();
@@ -66,86 +44,22 @@ function useResourceEntries(search: string): { entries: Entry[]; status: string 
 
 export function Palette({ onClose }: { onClose(): void }): ReactElement {
   const [search, setSearch] = useState('');
-  const [highlighted, setHighlighted] = useState('');
   const resources = useResourceEntries(search.trim());
   const commands = useCommands()
     .filter(({ label, keywords = [] }) => matchesWords([label, ...keywords].join(' '), search))
     .map((command) => ({ ...command, id: command.label }));
-  const commandGroup = <Group key="commands" heading="Commands" entries={commands} onChosen={onClose} />;
-  const resourceGroup = (
-    <Group
-      key="resources"
-      heading={search ? 'Results' : 'Recent'}
-      entries={resources.entries}
-      onChosen={onClose}
+  const commandGroup = { heading: 'Commands', entries: commands };
+  const resourceGroup = { heading: search ? 'Results' : 'Recent', entries: resources.entries };
+  return (
+    <Finder
+      title="Search and commands"
+      prompt="Search or type a command"
+      search={search}
+      onSearch={setSearch}
+      // Results arrive late, so during a search they go last, where they move nothing.
+      groups={search ? [commandGroup, resourceGroup] : [resourceGroup, commandGroup]}
+      status={resources.status}
+      onClose={onClose}
     />
-  );
-  // Results arrive late, so during a search they go last, where they move nothing.
-  const all = search ? [...commands, ...resources.entries] : [...resources.entries, ...commands];
-  const current = all.find(({ id }) => id === highlighted) ?? all[0];
-  return (
-    <Modal onClose={onClose} className={styles.palette}>
-      <VisuallyHidden>
-        <ModalTitle>Search and commands</ModalTitle>
-      </VisuallyHidden>
-      <Command
-        label="Search or type a command"
-        shouldFilter={false}
-        loop
-        vimBindings={false}
-        value={current?.id ?? ''}
-        onValueChange={setHighlighted}
-      >
-        <div className={styles.search}>
-          <Search />
-          <Command.Input
-            placeholder="Search or type a command"
-            maxLength={200}
-            value={search}
-            onValueChange={setSearch}
-          />
-          <Kbd keys="Esc" />
-        </div>
-        <Command.List className={styles.list} hidden={!current}>
-          {search ? [commandGroup, resourceGroup] : [resourceGroup, commandGroup]}
-        </Command.List>
-        {!current && (
-          <p className={styles.status} role="status">
-            {resources.status}
-          </p>
-        )}
-      </Command>
-    </Modal>
-  );
-}
-
-interface GroupProps {
-  heading: string;
-  entries: Entry[];
-  onChosen(): void;
-}
-
-function Group({ heading, entries, onChosen }: GroupProps): ReactNode {
-  const navigate = useNavigate();
-  if (entries.length === 0) return null;
-
-  async function choose(entry: Entry): Promise<void> {
-    onChosen();
-    await entry.run((href) => navigate({ href }));
-  }
-
-  return (
-    <Command.Group heading={heading}>
-      {entries.map((entry) => (
-        <Command.Item key={entry.id} value={entry.id} onSelect={() => choose(entry).catch(toastError)}>
-          <Item
-            leading={<entry.icon />}
-            title={entry.label}
-            description={entry.snippet}
-            trailing={<Muted>{entry.note}</Muted>}
-          />
-        </Command.Item>
-      ))}
-    </Command.Group>
   );
 }

@@ -8,7 +8,9 @@ import styles from '../../history/history.module.css';
 import { durationOf } from '../../queries/index.ts';
 import { SidePanel } from '../../shell/index.ts';
 import {
+  askToConfirm,
   Badge,
+  Button,
   copyText,
   EmptyState,
   IconButton,
@@ -48,8 +50,26 @@ export function QueriesPanel(): ReactElement {
           {(all) => (all.length === 0 ? empty : all.map((query) => <Entry key={query.id} query={query} />))}
         </Loaded>
         <LoadMore query={queries} />
+        {!search && Boolean(queries.data?.length) && <ForgetAll />}
       </div>
     </SidePanel>
+  );
+}
+
+function ForgetAll(): ReactElement {
+  const clear = useAction(api.history.clear);
+  async function ask(): Promise<void> {
+    const question = {
+      title: 'Forget all your past queries?',
+      description: 'This cannot be undone. Cells and the audit log keep theirs.',
+      confirmLabel: 'Forget all',
+    };
+    if (await askToConfirm(question)) clear.mutate({});
+  }
+  return (
+    <Button variant="ghost" icon={Trash2} loading={clear.isPending} onClick={ask}>
+      Forget all…
+    </Button>
   );
 }
 
