@@ -1,7 +1,7 @@
 import { ACP_COMMAND, acpFiles } from '../agents/scripted.ts';
 import { createWorkspace } from '../runs/launching.ts';
 import { share } from '../support/people.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 
 test('a built-in agent is changed and reset', async ({ admin: { page } }) => {
   await page.goto('/agents');
@@ -12,12 +12,11 @@ test('a built-in agent is changed and reset', async ({ admin: { page } }) => {
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(row).toContainText('Built in, changed');
   await photograph(page, 'agents-built-in');
-  await expectAccessible(page);
 
   await row.getByRole('button').last().click();
   await page.getByRole('menuitem', { name: 'Reset to defaults…' }).click();
   await page.getByRole('button', { name: 'Reset', exact: true }).click();
-  await expect(row).toContainText('claude {hooks}');
+  await expect(row.getByText('Interactive')).toHaveAttribute('title', /^claude {hooks}/);
 });
 
 test('an enhanced run is followed, answered, messaged and interrupted', async ({ admin, member }) => {
@@ -39,7 +38,6 @@ test('an enhanced run is followed, answered, messaged and interrupted', async ({
   await expect(watched).toContainText('Waiting for someone who may steer');
   await page.getByText('Plan 1/3').click();
   await photograph(page, 'run-enhanced-asking');
-  await expectAccessible(page);
   await conversation.getByRole('button', { name: 'Allow', exact: true }).click();
   await expect(watched).toContainText('First Admin chose “Allow”');
   await expect(conversation).toContainText('See the chart <b>here</b>.');

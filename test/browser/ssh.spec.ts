@@ -29,6 +29,7 @@ test('a key that is added in Settings opens a run, until it is removed', async (
   await inspect(page, 'ssh-settings');
 
   await page.goto(`/workspaces/${workspace.id}`);
+  await page.getByRole('button', { name: 'Clone' }).click();
   const clone = await page.getByRole('figure', { name: 'command to clone over SSH' }).innerText();
   expect((await client.run('git', clone.split(' ').slice(1))).code).toBe(0);
   await inspect(page, 'ssh-clone');

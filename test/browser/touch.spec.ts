@@ -90,7 +90,7 @@ test('a document is written in, its question answered and its thread replied to'
   await expect(thread).toContainText('Those of the catalogue.');
 });
 
-test('a dashboard stacks, and follows a variable', async ({ admin }) => {
+test('a dashboard stacks, follows a variable, and is rearranged', async ({ admin }) => {
   const { page, api } = admin;
   const orders = `(select ['North', 'South'][n % 2 + 1] as region, n as total from range(90) t(n))`;
   const { id } = await api.dashboards.create({
@@ -126,4 +126,9 @@ test('a dashboard stacks, and follows a variable', async ({ admin }) => {
   const [above, below] = [await count.boundingBox(), await chart.boundingBox()];
   expect(below.y).toBeGreaterThanOrEqual(above.y + above.height);
   await inspect(page, 'dashboard');
+
+  await button(page, 'Actions for By region').tap();
+  await page.getByRole('menuitem', { name: 'Move earlier' }).tap();
+  await expect(page.getByText(/unpublished change/)).toBeVisible();
+  expect((await chart.boundingBox()).y).toBeLessThan((await count.boundingBox()).y);
 });

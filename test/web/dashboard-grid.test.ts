@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { overlaps } from '../../src/common/dashboards/placing.ts';
-import { place, settle, step } from '../../src/web/dashboards/grid/arrange.ts';
+import { inReadingOrder, place, reorder, settle, step } from '../../src/web/dashboards/grid/arrange.ts';
 
 const box = fc
   .record({
@@ -45,4 +45,31 @@ test('a step passes one neighbour, and none at the edge', () => {
   expect(rows(step(column, 'a', 1))).toEqual([2, 0, 4]);
   expect(rows(step(column, 'c', -1))).toEqual([0, 4, 2]);
   expect(rows(step(column, 'a', -1))).toEqual([0, 2, 4]);
+});
+
+test('a box that is moved later ends after its neighbour, inside the grid and over no other', () => {
+  const orderOf = (layout) => inReadingOrder(layout).map(([id]) => id);
+  fc.assert(
+    fc.property(layouts, fc.nat(), (layout, pick) => {
+      const [id, neighbour] = orderOf(layout).slice(pick % layout.size);
+      const next = reorder(layout, id, 1);
+      expect(next === undefined).toBe(neighbour === undefined);
+      if (!next) return;
+      expect(reorder(layout, neighbour, -1)).toEqual(next);
+      expect(orderOf(next).indexOf(id)).toBeGreaterThan(orderOf(next).indexOf(neighbour));
+      for (const one of next.values()) {
+        expect(one.x >= 0 && one.x + one.w <= 12).toBe(true);
+        expect([...next.values()].filter((other) => overlaps(one, other))).toEqual([one]);
+      }
+    }),
+    seeded,
+  );
+});
+
+test('boxes side by side change places within their row', () => {
+  const row = new Map([
+    ['a', { x: 0, y: 0, w: 3, h: 2 }],
+    ['b', { x: 3, y: 0, w: 9, h: 2 }],
+  ]);
+  expect(Object.fromEntries(reorder(row, 'a', 1))).toMatchObject({ a: { x: 9, y: 0 }, b: { x: 0, y: 0 } });
 });

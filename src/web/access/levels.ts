@@ -28,10 +28,8 @@ export function levelOf(type: ResourceType, actions: readonly Action[]): string 
       .filter((action) => all.includes(action))
       .join(', ');
   const held = relevant(actions);
-  return (
-    [NO_ACCESS, ...PRESETS[type]].find((preset) => relevant(preset.actions) === held)?.label ??
-    `Can ${spoken(held)}`
-  );
+  const levels = [NO_ACCESS, ...PRESETS[type], { label: 'Full access', actions: actionsOfType(type) }];
+  return levels.find((level) => relevant(level.actions) === held)?.label ?? `Can ${spoken(held)}`;
 }
 
 export function explainActions(actions: readonly Action[]): string {

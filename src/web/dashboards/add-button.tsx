@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { NewWidget } from '../../common/operations/dashboards.ts';
 import type { Result } from '../../common/operations/results.ts';
 import type { ParameterDefinition } from '../../common/parameters/definition.ts';
-import { IconButton, openDialog, toastError } from '../ui/index.ts';
+import { Button, IconButton, openDialog, toastError } from '../ui/index.ts';
 
 export interface Addition {
   widget: NewWidget;
@@ -18,17 +18,23 @@ export function queryOf({ sql, connectorId, inputs }: Result): NewWidget | undef
   return sql && inputs.length === 0 ? { sql, connectorId } : undefined;
 }
 
-export function AddToDashboard({ addition }: { addition(): Addition }): ReactElement {
+interface AddToDashboardProps {
+  addition(): Addition;
+  /** Writes its label out, for a place that is no toolbar. */
+  spelled?: 'sm' | 'md';
+}
+
+export function AddToDashboard({ addition, spelled }: AddToDashboardProps): ReactElement {
   async function open(): Promise<void> {
     const { AddDialog } = await import('./add-dialog.tsx');
     openDialog((close) => <AddDialog {...addition()} onClose={close} />);
   }
-  return (
-    <IconButton
-      size="sm"
-      icon={LayoutDashboard}
-      label="Add to dashboard"
-      onClick={() => open().catch(toastError)}
-    />
-  );
+  const button = { icon: LayoutDashboard, onClick: () => open().catch(toastError) };
+  if (spelled)
+    return (
+      <Button size={spelled} {...button}>
+        Add to dashboard
+      </Button>
+    );
+  return <IconButton size="sm" label="Add to dashboard" {...button} />;
 }

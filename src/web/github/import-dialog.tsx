@@ -123,7 +123,7 @@ function Repository({
       description={description}
       trailing={
         archived || !canPush ? (
-          <Badge>{archived ? 'Archived' : 'Read only'}</Badge>
+          <Badge>{archived ? 'Archived' : 'Read-only'}</Badge>
         ) : (
           <Muted>{pushedAt && <RelativeTime at={pushedAt} />}</Muted>
         )

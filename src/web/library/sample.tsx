@@ -1,5 +1,5 @@
 import { Link, useNavigate } from '@tanstack/react-router';
-import { ArrowRight, Sparkles, X } from 'lucide-react';
+import { ArrowRight, Bot, Sparkles, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { api, invalidate, useAction, useApi, useMe } from '../api/index.ts';
 import { hrefOf, ResourceIcon } from '../shell/index.ts';
@@ -97,7 +97,7 @@ export function Welcome(): ReactElement {
       <div className={styles.start}>
         <span>Or start with your own</span>
         <StartButtons folderId={homeFolderId} />
-        <Button asChild>
+        <Button icon={Bot} asChild>
           <Link to="/start">Run a coding agent</Link>
         </Button>
       </div>

@@ -4,7 +4,7 @@ import type { LinkableType } from '../../common/links/paths.ts';
 import type { Link } from '../../common/operations/links.ts';
 import type { Resource } from '../../common/operations/resources.ts';
 import { api, useAction, useApi } from '../api/index.ts';
-import { Button, Callout, Choice, CopyField, Dialog, Field, FormDialog, Select } from '../ui/index.ts';
+import { Button, Callout, Choice, CopyField, Dialog, Field, FormDialog, Muted, Select } from '../ui/index.ts';
 import styles from './links.module.css';
 
 const WHAT_SHOWS: Record<LinkableType | 'chart', string> = {
@@ -102,7 +102,12 @@ function MadeDialog({ link, onClose }: { link: Link; onClose(): void }): ReactEl
     <Dialog title={link.chart ? 'Your embed' : 'Your public link'} onClose={onClose} footer={footer}>
       <div className={styles.made}>
         <CopyField label="public link" value={url} />
-        {link.chart && <CopyField label="embed code" value={frameOf(url, link.chart.title)} />}
+        {link.chart && (
+          <>
+            <Muted>To show it in another page, paste this HTML there.</Muted>
+            <CopyField label="embed code" value={frameOf(url, link.chart.title)} />
+          </>
+        )}
       </div>
     </Dialog>
   );

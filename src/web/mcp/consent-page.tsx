@@ -64,7 +64,7 @@ function Consent({ me, request, asked }: { me: Me; request: string; asked: AppRe
           loading={answer.isPending && !isAllowing}
           onClick={() => answer.mutate({ request, scopes: [] })}
         >
-          Deny
+          Refuse
         </Button>
         <Button
           size="lg"

@@ -73,7 +73,5 @@ export function Facts({ mission }: { mission: Mission }): ReactElement {
 
 function costOf({ cost, unmeteredRuns }: Mission): string {
   if (unmeteredRuns === 0) return formatDollars(cost);
-  return cost === 0
-    ? 'Not reported'
-    : `${formatDollars(cost)}, and ${countOf(unmeteredRuns, 'unmetered run')}`;
+  return cost === 0 ? 'Unmetered' : `${formatDollars(cost)}, and ${countOf(unmeteredRuns, 'unmetered run')}`;
 }

@@ -17,7 +17,9 @@ type Submission = MissionTask['submissions'][number];
 export function TaskWork({ mission, task }: OnTask): ReactElement {
   return (
     <div className={styles.parts}>
-      {task.problem && <Callout tone="warning">{task.problem}</Callout>}
+      {task.problem && (
+        <Callout tone={task.state === 'failed' ? 'danger' : 'warning'}>{task.problem}</Callout>
+      )}
       {task.branch && (
         <Part title={`Taken over by ${task.assignee?.name}`}>
           <StartingBranch task={task} />

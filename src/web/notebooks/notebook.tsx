@@ -1,4 +1,4 @@
-import { History, PanelRight, Play, Square } from 'lucide-react';
+import { CircleStop, History, PanelRight, Play } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useMemo } from 'react';
 import type { Cell } from '../../common/notebooks/cell.ts';
 import { type Staleness, staleCells } from '../../common/notebooks/staleness.ts';
@@ -115,7 +115,7 @@ function RunControls({ cells, stale, isRunning }: RunControlsProps): ReactElemen
   if (isRunning) {
     return (
       <Button
-        icon={Square}
+        icon={CircleStop}
         aria-label="Stop all"
         className={styles.runAll}
         onClick={() => session.runs.cancel()}

@@ -1,4 +1,4 @@
-import { Clock, Square, X } from 'lucide-react';
+import { CircleStop, Clock, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { PlannerTurn } from '../../common/operations/planner.ts';
 import type { Resource } from '../../common/operations/resources.ts';
@@ -46,7 +46,7 @@ function Turn({ resource, turn }: { resource: Resource; turn: PlannerTurn }): Re
         <strong>{PLANNER.name}</strong>
         <small>for {turn.askedBy.name}</small>
         {mayStop && (
-          <Button size="sm" icon={Square} {...stop}>
+          <Button size="sm" icon={CircleStop} {...stop}>
             Stop
           </Button>
         )}

@@ -16,12 +16,12 @@ import { api, useApi } from '../api/index.ts';
 import { WorkspaceMissions } from '../missions/index.ts';
 import { Board, launchRun, StartReminder } from '../runs/index.ts';
 import { HeaderControls, ResourcePage } from '../shell/index.ts';
-import { SshCloneCommand } from '../ssh/index.ts';
-import { Button, CopyField, EmptyState, Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
+import { Button, EmptyState, Loaded, SkeletonRows, TabPanel, Tabs } from '../ui/index.ts';
+import { CloneButton } from './clone-button.tsx';
 import { Branches, Commits } from './history.tsx';
 import { ImportReview } from './import-review.tsx';
 import { MirrorStatus } from './mirror-status.tsx';
-import { cloneUrlOf, FailedImport, Importing, PushInstructions, TokenHint } from './set-up.tsx';
+import { FailedImport, Importing, PushInstructions } from './set-up.tsx';
 import styles from './workspace.module.css';
 import { WorkspaceSettings } from './workspace-settings.tsx';
 
@@ -106,23 +106,12 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
   );
   return (
     <>
-      <HeaderControls>{launch}</HeaderControls>
-      <div className={styles.clone}>
-        <CopyField
-          label="clone command"
-          value={`git clone ${cloneUrlOf(workspace)} ${folderOf(workspace)}`}
-        />
-        <TokenHint />
-        <SshCloneCommand workspaceId={workspace.id} folder={folderOf(workspace)} />
-        <MirrorStatus workspace={workspace} />
-      </div>
-      <Tabs
-        label="Workspace"
-        className={styles.tabs}
-        options={VIEWS}
-        value={view}
-        onChange={(next) => show({ view: next })}
-      >
+      <HeaderControls>
+        {launch}
+        <CloneButton workspace={workspace} />
+      </HeaderControls>
+      <MirrorStatus workspace={workspace} />
+      <Tabs label="Workspace" options={VIEWS} value={view} onChange={(next) => show({ view: next })}>
         <TabPanel value="runs" className={styles.panel}>
           <Board workspaceId={workspace.id} empty={noRuns} />
         </TabPanel>
@@ -155,10 +144,4 @@ function Overview({ workspace }: { workspace: Workspace }): ReactElement {
       </Tabs>
     </>
   );
-}
-
-/** The name as a folder's, with nothing that a shell would act on. */
-function folderOf({ name }: Workspace): string {
-  const words = name.toLowerCase().match(/[\p{L}\p{N}_]+/gu);
-  return words?.join('-') ?? 'workspace';
 }

@@ -1,6 +1,6 @@
 import { Link, useNavigate } from '@tanstack/react-router';
 import { Bot, Copy, Download, Play, Plus, RotateCcw, SquarePen } from 'lucide-react';
-import { Fragment, type ReactElement, type ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { ProfileName } from '../../common/agents/profiles.ts';
 import type { Agent } from '../../common/operations/agents.ts';
 import { RUN_MODES } from '../../common/runs/states.ts';
@@ -29,8 +29,8 @@ import { MODE_VIEWS } from './modes.ts';
 
 const COLUMNS: Column<Agent>[] = [
   { header: 'Name', cell: (agent) => <AgentName agent={agent} /> },
-  { header: 'For you', width: 150, cell: (agent) => <Standing agent={agent} /> },
-  { header: 'Commands', width: 360, secondary: true, cell: (agent) => <Commands agent={agent} /> },
+  { header: 'For you', cell: (agent) => <Standing agent={agent} /> },
+  { header: 'Modes', width: 250, secondary: true, cell: (agent) => <Modes agent={agent} /> },
   OWNER_COLUMN,
 ];
 
@@ -110,21 +110,15 @@ function SetupItem({ profile }: { profile: ProfileName }): ReactElement {
   );
 }
 
-function Commands({ agent }: { agent: Agent }): ReactElement {
+function Modes({ agent }: { agent: Agent }): ReactElement {
   return (
-    <dl className={styles.commands}>
-      {RUN_MODES.filter((mode) => agent[mode]).map((mode) => {
-        const line = joinCommand(agent[mode] ?? []);
-        return (
-          <Fragment key={mode}>
-            <dt>{MODE_VIEWS[mode].label}</dt>
-            <dd title={line}>
-              <code>{line}</code>
-            </dd>
-          </Fragment>
-        );
-      })}
-    </dl>
+    <div className={styles.modes}>
+      {RUN_MODES.filter((mode) => agent[mode]).map((mode) => (
+        <span key={mode} title={joinCommand(agent[mode] ?? [])}>
+          {MODE_VIEWS[mode].label}
+        </span>
+      ))}
+    </div>
   );
 }
 

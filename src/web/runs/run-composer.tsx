@@ -51,6 +51,7 @@ export function RunComposer({ run }: { run: Run }): ReactNode {
   return (
     <form
       className={styles.composer}
+      data-composer
       onSubmit={(event) => {
         event.preventDefault();
         if (!isEmpty && !send.isPending) send.mutate({ id: run.id, ...draft });

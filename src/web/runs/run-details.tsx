@@ -1,5 +1,5 @@
 import { Circle, CircleCheck, CircleDot, CirclePause, CircleX } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
 import type { Run } from '../../common/operations/runs.ts';
 import { formatDollars, formatSeconds } from '../../common/runs/amounts.ts';
 import { Avatar, Muted, RelativeTime, Spinner } from '../ui/index.ts';
@@ -7,6 +7,8 @@ import { MODE_VIEWS } from './modes.ts';
 import { useMessages } from './run-composer.tsx';
 import styles from './run-details.module.css';
 import { type Step, stepsOf } from './run-steps.ts';
+
+const Markdown = lazy(async () => ({ default: (await import('../markdown/index.ts')).Markdown }));
 
 const STEP_ICONS: Record<Step['status'], ReactElement> = {
   waiting: <Circle />,
@@ -69,7 +71,11 @@ export function RunDetails({ run }: { run: Run }): ReactElement {
       {run.summary && (
         <section>
           <h2>Summary</h2>
-          <p className={styles.task}>{run.summary}</p>
+          <div className={styles.summary}>
+            <Suspense>
+              <Markdown source={run.summary} />
+            </Suspense>
+          </div>
         </section>
       )}
       <section>

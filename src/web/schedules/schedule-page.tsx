@@ -1,4 +1,4 @@
-import { Pause, Pencil, Play, Square, Zap } from 'lucide-react';
+import { CircleStop, Pause, Pencil, Play, Zap } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Schedule } from '../../common/operations/schedules.ts';
 import { api, useAction, useApi, useMe } from '../api/index.ts';
@@ -64,7 +64,7 @@ function Controls({ schedule, isOwn }: { schedule: Schedule; isOwn: boolean }): 
         </Button>
       )}
       {isRunning && (
-        <Button icon={Square} loading={stop.isPending} onClick={() => stop.mutate({ id })}>
+        <Button icon={CircleStop} loading={stop.isPending} onClick={() => stop.mutate({ id })}>
           Stop
         </Button>
       )}

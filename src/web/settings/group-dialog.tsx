@@ -45,7 +45,7 @@ export function GroupDialog({ id, onClose }: { id: string; onClose(): void }): R
           {stagedEmails.map((email) => (
             <ListRow
               key={email}
-              leading={<Mail size={26} strokeWidth={1} />}
+              leading={<Mail width={26} height={16} />}
               title={email}
               description="Added on joining"
               trailing={removing(email, () => unstage.mutate({ id, email }))}

@@ -105,7 +105,7 @@ function SlugDialog({ org, onClose }: { org: PlatformOrg; onClose(): void }): Re
   const save = useAction(api.platform.setSlug, { inlineError: true, onSuccess: onClose });
   const hint = org.url
     ? 'Links to its present address stop working, and its members sign in again.'
-    : 'It becomes the org’s subdomain once AETHER_BASE_DOMAIN is set.';
+    : 'It becomes the org’s subdomain once the server has a base domain.';
   return (
     <FormDialog
       size="sm"

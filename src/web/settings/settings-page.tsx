@@ -1,4 +1,4 @@
-import { Link } from '@tanstack/react-router';
+import { Link, useNavigate } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
 import { type ComponentType, Fragment, type ReactElement } from 'react';
 import { useMe } from '../api/index.ts';
@@ -10,7 +10,7 @@ import { LinkSettings } from '../links/link-settings.tsx';
 import { McpSettings } from '../mcp/index.ts';
 import { SshSettings } from '../ssh/index.ts';
 import { OrgProviders, SharedProviders } from '../sso/index.ts';
-import { EmptyState, Page } from '../ui/index.ts';
+import { EmptyState, Page, reveal, Select } from '../ui/index.ts';
 import { WarehouseSettings } from '../warehouses/settings.tsx';
 import { Audit } from './audit.tsx';
 import { Disk } from './disk.tsx';
@@ -64,11 +64,6 @@ const OF_PLATFORM: Topic[] = [
   { href: '/settings/shared-sso', label: 'Shared sign-on', Body: SharedProviders },
 ];
 
-/** On a phone the links lie in one row, which is wider than the screen. */
-function reveal(link: HTMLElement | null): void {
-  link?.scrollIntoView({ block: 'nearest', inline: 'center' });
-}
-
 export function SettingsPage({ id }: { id?: string }): ReactElement {
   const me = useMe();
   const hasModel = useAssistantsAvailable();
@@ -79,6 +74,10 @@ export function SettingsPage({ id }: { id?: string }): ReactElement {
   ];
   const path = id ? `/settings/${id}` : '/settings';
   const current = groups.flatMap(({ topics }) => topics).find(({ href }) => href === path);
+  const offered = groups.map(({ heading, topics }) => ({
+    heading,
+    topics: topics.filter((topic) => hasModel || !topic.needsModel || topic === current),
+  }));
   const linkTo = ({ href, label }: Topic): ReactElement => (
     <Link
       key={href}
@@ -93,13 +92,14 @@ export function SettingsPage({ id }: { id?: string }): ReactElement {
     <Page title="Settings">
       <div className={styles.settings}>
         <nav aria-label="Settings" className={styles.topics}>
-          {groups.map(({ heading, topics }) => (
+          {offered.map(({ heading, topics }) => (
             <Fragment key={topics[0]?.href}>
               <p>{heading}</p>
-              {topics.filter((topic) => hasModel || !topic.needsModel || topic === current).map(linkTo)}
+              {topics.map(linkTo)}
             </Fragment>
           ))}
         </nav>
+        <TopicSelect groups={offered} current={current} />
         <div className={styles.topic}>
           {current ? (
             <current.Body />
@@ -113,5 +113,35 @@ export function SettingsPage({ id }: { id?: string }): ReactElement {
         </div>
       </div>
     </Page>
+  );
+}
+
+interface TopicSelectProps {
+  groups: { heading: string; topics: Topic[] }[];
+  current: Topic | undefined;
+}
+
+/** Stands in for the list of links on a narrow screen. */
+function TopicSelect({ groups, current }: TopicSelectProps): ReactElement {
+  const navigate = useNavigate();
+  return (
+    <div className={styles.chooser}>
+      <Select
+        aria-label="Settings page"
+        value={current?.href ?? ''}
+        onChange={({ target }) => navigate({ to: target.value })}
+      >
+        {!current && <option value="">Choose…</option>}
+        {groups.map(({ heading, topics }) => (
+          <optgroup key={topics[0]?.href} label={heading}>
+            {topics.map(({ href, label }) => (
+              <option key={href} value={href}>
+                {label}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+      </Select>
+    </div>
   );
 }

@@ -20,7 +20,7 @@ const EDITORS = [
 
 export function OpenInEditor(props: Props): ReactElement {
   const open = (): void => void openDialog((close) => <EditorDialog {...props} onClose={close} />);
-  return <IconButton icon={CodeXml} label="Open in editor" onClick={open} />;
+  return <IconButton icon={CodeXml} label="Open in editor" className={styles.opener} onClick={open} />;
 }
 
 function EditorDialog({ runId, onClose }: Props & { onClose(): void }): ReactElement {

@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { Button } from './button.tsx';
 import { cx } from './class-names.ts';
 import styles from './dialog.module.css';
+import { reveal } from './reveal.ts';
 import { ErrorCallout } from './states.tsx';
 
 interface ModalProps {
@@ -56,6 +57,19 @@ export function Modal({ onClose, className, children }: ModalProps): ReactElemen
 
 export const ModalTitle = Primitive.Title;
 
+/** Says at which edges a body that scrolls has more to show. */
+function markEdges(body: HTMLDivElement): () => void {
+  function mark(): void {
+    const { scrollTop, scrollHeight, clientHeight } = body;
+    body.toggleAttribute('data-more-above', scrollTop > 0);
+    body.toggleAttribute('data-more-below', scrollHeight - scrollTop - clientHeight > 1);
+  }
+  const observer = new ResizeObserver(mark);
+  observer.observe(body);
+  body.onscroll = mark;
+  return () => observer.disconnect();
+}
+
 export interface DialogProps {
   title: string;
   description?: ReactNode;
@@ -84,7 +98,11 @@ export function Dialog(props: DialogProps & { onSubmit?(): void }): ReactElement
           <ModalTitle>{title}</ModalTitle>
           {description && <p>{description}</p>}
         </div>
-        {children && <div className={styles.body}>{children}</div>}
+        {children && (
+          <div ref={markEdges} className={styles.body}>
+            {children}
+          </div>
+        )}
         {footer && <div className={styles.footer}>{footer}</div>}
       </Frame>
       <Button
@@ -124,7 +142,11 @@ export function FormDialog(props: FormDialogProps): ReactElement {
   return (
     <Dialog {...rest} footer={buttons}>
       {children}
-      {Boolean(error) && <ErrorCallout error={error} />}
+      {Boolean(error) && (
+        <div ref={reveal}>
+          <ErrorCallout error={error} />
+        </div>
+      )}
     </Dialog>
   );
 }

@@ -1,15 +1,11 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { AetherError, messageOf } from '../../common/errors.ts';
 import { Button } from './button.tsx';
 import { cx } from './class-names.ts';
+import { explain, withCode } from './explaining.tsx';
 import { SkeletonRows } from './loading.tsx';
 import styles from './states.module.css';
 import type { Tone } from './text.tsx';
-
-export function explain(error: unknown): { message: string; remedy?: string } {
-  return { message: messageOf(error), remedy: error instanceof AetherError ? error.remedy : undefined };
-}
 
 interface EmptyStateProps {
   icon: LucideIcon;
@@ -26,7 +22,7 @@ export function EmptyState({ icon: Icon, title, description, children }: EmptySt
         <Icon size={20} />
       </span>
       <h2>{title}</h2>
-      {description && <p>{description}</p>}
+      {description && <p>{withCode(description)}</p>}
       {children && <div className={styles.actions}>{children}</div>}
     </div>
   );
@@ -87,7 +83,7 @@ export function Callout({
       <Icon />
       <div className={styles.calloutText}>
         {title && <strong>{title}</strong>}
-        {children && <div>{children}</div>}
+        {children && <div>{withCode(children)}</div>}
       </div>
       {action}
     </div>

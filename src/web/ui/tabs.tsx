@@ -13,6 +13,14 @@ interface ChoiceProps<Value extends string> {
   className?: string;
 }
 
+/** Where the row is wider than the screen. `scrollIntoView` would move the page too. */
+function centre(tab: HTMLElement | null): void {
+  const row = tab?.parentElement;
+  if (!tab || !row) return;
+  const [own, all] = [tab.getBoundingClientRect(), row.getBoundingClientRect()];
+  row.scrollLeft += own.left - all.left - (all.width - own.width) / 2;
+}
+
 /** Underlined tabs. Its children are a `TabPanel` for each option. */
 export function Tabs<Value extends string>(
   props: ChoiceProps<Value> & { children: ReactNode },
@@ -22,7 +30,11 @@ export function Tabs<Value extends string>(
     <Primitive.Root className={className} value={value} onValueChange={(next) => onChange(next as Value)}>
       <Primitive.List className={styles.tabs} aria-label={label}>
         {options.map(({ icon: Icon, ...option }) => (
-          <Primitive.Trigger key={option.value} value={option.value}>
+          <Primitive.Trigger
+            key={option.value}
+            value={option.value}
+            ref={option.value === value ? centre : undefined}
+          >
             {Icon && <Icon size={14} />}
             {option.label}
           </Primitive.Trigger>

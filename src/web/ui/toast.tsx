@@ -2,8 +2,8 @@ import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useEffect, useState } from 'react';
 import { Button } from './button.tsx';
+import { explain, withCode } from './explaining.tsx';
 import { Spinner } from './loading.tsx';
-import { explain } from './states.tsx';
 import { createStore, useStore } from './store.ts';
 import styles from './toast.module.css';
 
@@ -91,7 +91,7 @@ function ToastCard({
       </span>
       <div className={styles.text}>
         {message}
-        {description && <p>{description}</p>}
+        {description && <p>{withCode(description)}</p>}
       </div>
       {action && (
         <Button size="sm" onClick={act}>

@@ -66,7 +66,7 @@ function NoWarehouses({
   onAdd: (() => void) | undefined;
 }): ReactElement {
   const purpose = 'A warehouse gives each member a ClickHouse user of their own, with grants table by table.';
-  const next = enabled ? '' : ' To use them, start the server with AETHER_CH_TABLE_PERMISSIONS=true.';
+  const next = enabled ? '' : ' To use them, start the server with `AETHER_CH_TABLE_PERMISSIONS=true`.';
   return (
     <EmptyState icon={WarehouseIcon} title="No warehouses yet" description={purpose + next}>
       {enabled && onAdd && (

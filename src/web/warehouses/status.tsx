@@ -32,7 +32,7 @@ export function Hindrance({ warehouse }: { warehouse: Warehouse }): ReactNode {
   const { state, problem, drift } = warehouse;
   if (state === 'ready' || state === 'pending') return null;
   if (state === 'drift' && drift.length > 0) return <DriftList warehouse={warehouse} />;
-  const cause = state === 'off' ? 'Start the server with AETHER_CH_TABLE_PERMISSIONS=true.' : problem;
+  const cause = state === 'off' ? 'Start the server with `AETHER_CH_TABLE_PERMISSIONS=true`.' : problem;
   return (
     <Callout tone="danger" title="No queries run on this warehouse">
       {cause ?? 'An admin can see why here.'}

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Estimate } from '../../../common/chats/events.ts';
 import type { Chat } from '../../../common/operations/chats.ts';
+import { formatDollars } from '../../../common/runs/amounts.ts';
 import { Button, Popover } from '../../ui/index.ts';
 import styles from './composer.module.css';
 
@@ -14,14 +15,10 @@ const PARTS: [keyof Estimate, string][] = [
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
 
-function dollars(cost: number): string {
-  return cost > 0 && cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`;
-}
-
 export function Usage({ chat: { usage, estimate } }: { chat: Chat }): ReactNode {
   const { inputTokens, cachedTokens, outputTokens, cost } = usage;
   if (inputTokens + outputTokens === 0) return null;
-  const brief = cost > 0 ? dollars(cost) : `${COMPACT.format(inputTokens + outputTokens)} tokens`;
+  const brief = cost > 0 ? formatDollars(cost) : `${COMPACT.format(inputTokens + outputTokens)} tokens`;
   const trigger = (
     <Button variant="ghost" className={styles.cost} aria-label={`Usage: ${brief}`}>
       {brief}
@@ -34,7 +31,7 @@ export function Usage({ chat: { usage, estimate } }: { chat: Chat }): ReactNode 
         <Figure label="Input tokens" value={inputTokens} />
         <Figure label="Of those, cached" value={cachedTokens} />
         <Figure label="Output tokens" value={outputTokens} />
-        <Figure label="Cost" value={`$${cost.toFixed(4)}`} />
+        {cost > 0 && <Figure label="Cost" value={`$${cost.toFixed(4)}`} />}
       </dl>
       {estimate && <Breakdown estimate={estimate} />}
     </Popover>

@@ -100,7 +100,7 @@ export function ToolCall({ children, ...props }: CallProps & { children: ReactNo
           {result && <Output text={result.text} />}
           {addition && (
             <div>
-              <AddToDashboard addition={() => addition} />
+              <AddToDashboard spelled="sm" addition={() => addition} />
             </div>
           )}
         </div>

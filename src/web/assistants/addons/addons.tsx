@@ -13,6 +13,7 @@ import {
   openDialog,
   RemoveButton,
   Section,
+  withCode,
 } from '../../ui/index.ts';
 import type { AddonDialogProps } from './addon-dialog.tsx';
 import { ServerDialog } from './server-dialog.tsx';
@@ -71,7 +72,7 @@ export function Addons(place: Place): ReactElement {
   const { id } = place;
   const addons = useApi(api.addons.list, { id }, { watch: isBuiltIn(id) ? undefined : id });
   const closed =
-    'To have webhooks, whoever runs this server lists their hosts in AETHER_TOOL_ALLOWED_DOMAINS.';
+    'To have webhooks, whoever runs this server lists their hosts in `AETHER_TOOL_ALLOWED_DOMAINS`.';
   return (
     <Loaded query={addons}>
       {({ items, webhookHosts }) => (
@@ -130,7 +131,9 @@ function KindSection<Kind extends AddonKind>(
           ))}
         </List>
       )}
-      {mayEdit ? closedBecause && <Muted>{closedBecause}</Muted> : own.length === 0 && <Muted>None.</Muted>}
+      {mayEdit
+        ? closedBecause && <Muted>{withCode(closedBecause)}</Muted>
+        : own.length === 0 && <Muted>None.</Muted>}
     </Section>
   );
 }

@@ -81,7 +81,7 @@ export function Models(): ReactElement {
               description={
                 enabled
                   ? 'Add one, and everyone in the org gets the Analyst and the Planner.'
-                  : 'Whoever runs this server can unset AETHER_AGENT.'
+                  : 'Whoever runs this server can unset `AETHER_AGENT`.'
               }
             />
           )

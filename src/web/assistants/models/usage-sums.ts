@@ -16,9 +16,9 @@ export interface Group extends Pick<UsageRow, (typeof AMOUNTS)[number]> {
   slots: number[];
 }
 
-/** When each bar begins: whole hours, or for more than a week the reader's own days. */
+/** When each bar begins: whole hours, or for more than a day the reader's own days. */
 export function slotsOf(days: number, now: number): number[] {
-  if (days <= 7)
+  if (days === 1)
     return Array.from({ length: days * 24 }, (_, index) => now - (now % HOUR) - index * HOUR).reverse();
   const today = new Date(now);
   const dayAt = (back: number): number =>

@@ -39,7 +39,7 @@ const AMOUNT_COLUMNS: Column<Group>[] = [
     cell: ({ requests }) => requests.toLocaleString('en-US'),
   },
   { header: 'Input', width: 76, cell: ({ inputTokens }) => count(inputTokens) },
-  { header: 'Of it cached', width: 104, secondary: true, cell: ({ cachedTokens }) => count(cachedTokens) },
+  { header: 'Cached', width: 84, secondary: true, cell: ({ cachedTokens }) => count(cachedTokens) },
   { header: 'Output', width: 76, cell: ({ outputTokens }) => count(outputTokens) },
   { header: 'Cost', width: 84, cell: ({ cost }) => formatDollars(cost) },
 ];
@@ -69,7 +69,7 @@ export function Usage(): ReactElement {
               description="Each reply of a model is counted here."
             />
           ) : (
-            <Breakdown rows={items} starts={starts} per={days > 7 ? 'day' : 'hour'} by={by} onGroup={setBy} />
+            <Breakdown rows={items} starts={starts} per={days > 1 ? 'day' : 'hour'} by={by} onGroup={setBy} />
           )
         }
       </Loaded>

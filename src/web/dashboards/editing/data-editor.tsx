@@ -157,7 +157,7 @@ function PreviewPane({
       className={styles.preview}
       aria-label="Preview"
       aria-busy={isFetching}
-      data-behind={preview.isBehind || undefined}
+      data-behind={(result && preview.isBehind) || undefined}
     >
       {result && widget.kind === 'pivot' && (
         <PivotEditor

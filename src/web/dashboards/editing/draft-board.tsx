@@ -1,11 +1,12 @@
 import { useNavigate } from '@tanstack/react-router';
-import { Copy, LayoutDashboard, NotebookText, Pencil, Trash2 } from 'lucide-react';
+import { ArrowDown, ArrowUp, Copy, LayoutDashboard, NotebookText, Pencil, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Widget } from '../../../common/dashboards/definition.ts';
 import type { Dashboard, VariableValues } from '../../../common/operations/dashboards.ts';
 import { api } from '../../api/index.ts';
 import { HeaderControls, hrefOf } from '../../shell/index.ts';
 import { Button, EmptyState, IconButton, MenuItem, Tooltip, toast, toastError } from '../../ui/index.ts';
+import { type Layout, layoutOf, reorder } from '../grid/arrange.ts';
 import styles from '../page.module.css';
 import { draftSource } from '../sources.tsx';
 import { useVariables } from '../variables/use-variables.ts';
@@ -54,7 +55,12 @@ export function DraftBoard({ dashboard, draft, onShowPublished }: DraftBoardProp
         editing={{
           arrange,
           toolsOf: (shown) =>
-            toolsOf(dashboard, board.widgets.find((one) => one.id === shown.id) as Widget, values),
+            toolsOf(
+              dashboard,
+              board.widgets.find((one) => one.id === shown.id) as Widget,
+              values,
+              <MoveItems layout={layoutOf(board.widgets)} widgetId={shown.id} onChange={arrange} />,
+            ),
           editVariable: (name) => editVariable({ id, values, name }),
         }}
       />
@@ -70,7 +76,12 @@ function useCellEdits({ revision, fingerprint }: Draft): number {
   return seen.count;
 }
 
-function toolsOf({ id, draft, published }: Dashboard, widget: Widget, values: VariableValues): WidgetTools {
+function toolsOf(
+  { id, draft, published }: Dashboard,
+  widget: Widget,
+  values: VariableValues,
+  moveItems: ReactElement,
+): WidgetTools {
   const changes = published ? (draft?.changes.filter(({ widgetId }) => widgetId === widget.id) ?? []) : [];
   const edit = (): void => editWidget({ id, widget, values });
   return {
@@ -80,8 +91,37 @@ function toolsOf({ id, draft, published }: Dashboard, widget: Widget, values: Va
       </Tooltip>
     ),
     buttons: <IconButton size="sm" icon={Pencil} label={`Edit ${nameOf(widget)}`} onClick={edit} />,
-    menuItems: <WidgetItems id={id} widget={widget} />,
+    menuItems: (
+      <>
+        {moveItems}
+        <WidgetItems id={id} widget={widget} />
+      </>
+    ),
   };
+}
+
+const MOVES = [
+  { direction: -1, label: 'Move earlier', icon: ArrowUp },
+  { direction: 1, label: 'Move later', icon: ArrowDown },
+] as const;
+
+interface MoveItemsProps {
+  layout: Layout;
+  widgetId: string;
+  onChange(layout: Layout): void;
+}
+
+/** For where widgets are stacked, and so cannot be dragged. */
+function MoveItems({ layout, widgetId, onChange }: MoveItemsProps): ReactElement[] {
+  return MOVES.flatMap(({ direction, label, icon }) => {
+    const next = reorder(layout, widgetId, direction);
+    if (!next) return [];
+    return (
+      <MenuItem key={label} icon={icon} onSelect={() => onChange(next)}>
+        {label}
+      </MenuItem>
+    );
+  });
 }
 
 function WidgetItems({ id, widget }: { id: string; widget: Widget }): ReactElement {

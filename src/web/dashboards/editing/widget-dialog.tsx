@@ -129,12 +129,12 @@ function shownAs(kind: Widget['kind'], original: WidgetContent): Partial<WidgetC
 
 function TextEditor({ text, onChange }: { text: string; onChange(text: string): void }): ReactElement {
   return (
-    <div className={styles.pair}>
+    <div className={styles.textEditor}>
       <Field label="Markdown">
         <Textarea mono rows={12} value={text} onChange={({ target }) => onChange(target.value)} />
       </Field>
       <section className={styles.textPreview} aria-label="Preview">
-        <WidgetText text={text} />
+        <WidgetText text={text || '*A preview appears here.*'} />
       </section>
     </div>
   );

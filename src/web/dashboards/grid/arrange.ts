@@ -1,5 +1,6 @@
 // Where widgets go when one is moved or resized. They never overlap, and each rises as far as it can.
 import type { Widget } from '../../../common/dashboards/definition.ts';
+import { moved } from './geometry.ts';
 
 export type Box = Widget['layout'];
 
@@ -30,6 +31,10 @@ export function settle(layout: Layout): Layout {
   return stack(inReadingOrder(layout));
 }
 
+export function layoutOf(widgets: readonly Pick<Widget, 'id' | 'layout'>[]): Layout {
+  return settle(new Map(widgets.map(({ id, layout }) => [id, layout])));
+}
+
 /** Every layout in which a box keeps its columns and size and the rest keep their order, the highest first. */
 function placings(layout: Layout, id: string, box: Box): Layout[] {
   const rest = [...layout].filter(([other]) => other !== id);
@@ -57,4 +62,27 @@ export function step(layout: Layout, id: string, direction: -1 | 1): Layout {
   const box = layout.get(id) as Box;
   const beyond = placings(layout, id, box).filter((one) => ((one.get(id) as Box).y - box.y) * direction > 0);
   return nearest(beyond, layout, id, box.y);
+}
+
+/** The layout with a box and the one before (-1) or after (1) it in reading order changed round, if it has one. */
+export function reorder(layout: Layout, id: string, direction: -1 | 1): Layout | undefined {
+  const boxes = inReadingOrder(layout);
+  const at = boxes.findIndex(([each]) => each === id) + Math.min(direction, 0);
+  const [earlier, later] = [boxes[at], boxes[at + 1]];
+  if (!earlier || !later) return undefined;
+  const [[firstId, first], [secondId, second]] = [earlier, later];
+  const atColumn = (box: Box, x: number): Box => moved(box, x - box.x, 0);
+  const swapped = (firstX: number, secondX: number): Layout =>
+    stack(boxes.toSpliced(at, 2, [secondId, atColumn(second, secondX)], [firstId, atColumn(first, firstX)]));
+  const isExact = (one: Layout): boolean =>
+    inReadingOrder(one)
+      .map(([each]) => each)
+      .join() === [...one.keys()].join();
+  const candidates = [
+    swapped(first.x, second.x),
+    ...(first.y === second.y ? [swapped(second.x + second.w - first.w, first.x)] : []),
+    swapped(second.x, first.x),
+  ];
+  // One beneath the other always changes these two round, though others may then rise past them.
+  return candidates.find(isExact) ?? swapped(first.x, first.x);
 }

@@ -31,7 +31,7 @@ export function VariableBar({ variables, onEdit }: VariableBarProps): ReactEleme
       {controls.map((control) => {
         const { name, label, type } = control.variable;
         return (
-          <div key={`${name} ${type}`} className={styles.variable}>
+          <div key={`${name} ${type}`} className={styles.variable} data-type={type}>
             <VariableInput {...control} label={label || name} onChange={(value) => set({ [name]: value })} />
             {onEdit && (
               <IconButton

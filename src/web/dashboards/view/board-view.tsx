@@ -2,7 +2,7 @@ import { Maximize, Minimize, RefreshCw, Timer } from 'lucide-react';
 import { type ComponentProps, type ReactElement, type ReactNode, useState } from 'react';
 import { queryClient } from '../../api/index.ts';
 import { createStore, IconButton, Menu, MenuItem, MenuLabel, toast } from '../../ui/index.ts';
-import { type Layout, settle } from '../grid/arrange.ts';
+import { type Layout, layoutOf } from '../grid/arrange.ts';
 import { Grid } from '../grid/grid.tsx';
 import { useVariables, type Variables } from '../variables/use-variables.ts';
 import { fitted, isSame, only, valueAt } from '../variables/values.ts';
@@ -91,7 +91,7 @@ export function BoardView({ board, source, title, place, empty, ...rest }: Board
         <VariableBar variables={variables} onEdit={editing?.editVariable} />
         {board.widgets.length === 0 && empty}
         <Grid
-          layout={settle(new Map(board.widgets.map(({ id, layout }) => [id, layout])))}
+          layout={layoutOf(board.widgets)}
           render={render}
           nameOf={(id) => nameOf(widgetOf(id))}
           onChange={editing?.arrange}

@@ -15,6 +15,7 @@ import {
   Spinner,
   type Store,
   Tooltip,
+  withCode,
 } from '../../ui/index.ts';
 import type { ShownWidget } from './source.ts';
 import { useWidgetData, type WidgetRequest } from './use-widget-data.ts';
@@ -100,7 +101,13 @@ export function DataCard({ tools, refreshes, picking, ...request }: DataCardProp
   const isBusy = isFetching || request.isWaiting;
   const name = nameOf(widget);
   return (
-    <section className={styles.card} aria-label={name} aria-busy={isBusy} data-kind={widget.kind}>
+    <section
+      className={styles.card}
+      aria-label={name}
+      aria-busy={isBusy}
+      data-kind={widget.kind}
+      data-flows={(!result && Boolean(error)) || undefined}
+    >
       <header data-drags={tools && true}>
         <h2 title={name}>{name}</h2>
         {picking && (
@@ -116,7 +123,6 @@ export function DataCard({ tools, refreshes, picking, ...request }: DataCardProp
               Refresh
             </MenuItem>
             {result && isDrawn(widget) && <PictureItem widget={widget} result={result} />}
-            {tools?.menuItems}
             {result && source.ExportItems && (
               <>
                 <MenuSeparator />
@@ -128,6 +134,8 @@ export function DataCard({ tools, refreshes, picking, ...request }: DataCardProp
                 />
               </>
             )}
+            <MenuSeparator />
+            {tools?.menuItems}
           </WidgetMenu>
         </div>
       </header>
@@ -182,7 +190,7 @@ export function Failure({ error }: { error: unknown }): ReactElement {
       <CircleAlert />
       <div>
         <p>{message}</p>
-        {remedy && <p>{remedy}</p>}
+        {remedy && <p>{withCode(remedy)}</p>}
       </div>
     </div>
   );

@@ -25,7 +25,7 @@ const LABELS: Record<keyof Form, string> = {
   agentId: 'Agent',
   target: 'Target branch',
   verify: 'Verify command',
-  timeout: 'Verify timeout',
+  timeout: 'Verify time limit',
   maxParallel: 'Tasks at once',
   review: "Have a person accept each task's work",
 };

@@ -5,6 +5,7 @@ import type { Staleness } from '../../../common/notebooks/staleness.ts';
 import type { CellOutput } from '../../../common/operations/notebooks.ts';
 import { FixButton } from '../../assistant/index.ts';
 import { DataGrid, type RowSource, sourceOfRows } from '../../queries/index.ts';
+import { withCode } from '../../ui/index.ts';
 import { FileNotes } from '../data/file-notes.tsx';
 import { useSession } from '../session.ts';
 import styles from './output.module.css';
@@ -63,7 +64,7 @@ function Failure({ output }: { output: CellOutput }): ReactElement {
       <CircleAlert size={14} />
       <div>
         <pre>{output.error?.message}</pre>
-        {output.error?.remedy && <p>{output.error.remedy}</p>}
+        {output.error?.remedy && <p>{withCode(output.error.remedy)}</p>}
       </div>
       {line && <span>Line {line}</span>}
       {mayEdit && <FixButton notebookId={id} cellId={output.cellId} />}

@@ -61,10 +61,12 @@ const look = EditorView.theme({
     borderRadius: '3px 3px 3px 0',
     color: 'var(--on-accent)',
     font: '500 10px / 13px var(--font-sans)',
-    opacity: '1',
+    // It covers the line above, so it shows only when the cursor has just come, or is pointed at.
+    animation: 'peer-name 4s',
     pointerEvents: 'none',
     zIndex: '3',
   },
+  '@keyframes peer-name': { '0%, 90%': { opacity: '1' } },
 });
 
 export const editorTheme: Extension = [look, highlighting];

@@ -19,9 +19,10 @@ const COLUMNS: Column<Connector>[] = [
       />
     ),
   },
-  { header: 'Kind', cell: ({ kind }) => <Muted>{KINDS[kind].label}</Muted> },
+  { header: 'Kind', width: 140, cell: ({ kind }) => <Muted>{KINDS[kind].label}</Muted> },
   {
     header: 'Database',
+    secondary: true,
     cell: ({ host, database }) => <Muted>{database ? `${database} on ${host}` : host}</Muted>,
   },
   OWNER_COLUMN,

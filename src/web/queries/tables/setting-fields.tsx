@@ -33,7 +33,7 @@ const CHOICES: { [Key in Chosen]: { label: string; options: [FileSettings[Key], 
     ],
   },
   footer: {
-    label: 'Totals and remarks below',
+    label: 'Totals and remarks',
     options: [
       [true, 'Leave out'],
       [false, 'Keep as rows'],
@@ -107,7 +107,7 @@ export function SettingFields(props: FieldsProps): ReactElement {
 }
 
 function automatic(found: string | undefined): string {
-  return found ? `Automatic: ${found}` : 'Automatic';
+  return found ? `${found} (automatic)` : 'Automatic';
 }
 
 function ChoiceField({ name, settings, detected, onChange }: FieldsProps & { name: Chosen }): ReactElement {

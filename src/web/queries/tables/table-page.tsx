@@ -53,6 +53,7 @@ function Top({ table }: { table: Table }): ReactElement {
     <div className={styles.top}>
       <p>{summaryOf(table)}</p>
       <AddToDashboard
+        spelled="md"
         addition={() => ({
           widget: { title: name, sql: selectAllFrom({ name: sqlName }), tables: { [sqlName]: id } },
         })}
