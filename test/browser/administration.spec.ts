@@ -7,7 +7,7 @@ import { firstAdmin, joinBy, PASSWORD } from '../support/people.ts';
 import { scratchDir, waitForOutput } from '../support/processes.ts';
 import { startSmtp } from '../support/receivers.ts';
 import { DIST_DIR, spawnServer } from '../support/servers.ts';
-import { expect, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 import { chooseFromRow, inspect, rowOf } from './shell-screens.ts';
 
 test('the platform admin makes an org, opens registration, and switches org', async ({
@@ -38,6 +38,7 @@ test('the platform admin makes an org, opens registration, and switches org', as
   await guest.getByLabel('Org name').fill('Start-up');
   await guest.getByLabel('Email').fill('founder@example.com');
   await guest.getByLabel('Password').fill(PASSWORD);
+  await photograph(guest, 'register');
   await guest.getByRole('button', { name: 'Create account' }).click();
   await expect(guest.getByRole('navigation', { name: 'Main' })).toContainText('Start-up');
 
@@ -116,6 +117,7 @@ test("at an org's subdomain a password is reset by mail, and the switcher leads 
     await page.getByRole('link', { name: 'Forgot your password?' }).click();
     await expect(page.getByRole('heading', { name: 'Reset your password' })).toBeVisible();
     await page.getByLabel('Email').fill(email);
+    await photograph(page, 'forgot-password');
     const { link } = await mailedLink(smtp, email, () =>
       page.getByRole('button', { name: 'Send link' }).click(),
     );
@@ -125,10 +127,15 @@ test("at an org's subdomain a password is reset by mail, and the switcher leads 
 
     await page.getByRole('button', { name: 'Switch org: Research' }).click();
     await page.getByRole('menuitemradio', { name: 'Example' }).click();
+    await expect(page.getByRole('heading', { name: 'Switch to Example' })).toBeVisible();
+    await photograph(page, 'enter');
     await page.getByRole('button', { name: 'Continue' }).click();
     await page.getByRole('button', { name: 'Switch org: Example' }).click();
     await page.getByRole('menuitemradio', { name: 'Research' }).click();
     await expect(page).toHaveURL(/research\.aether\.localhost:\d+\/library/);
+    await page.goto(new URL('/prove-address', page.url()).href);
+    await expect(page.getByText('Your address is confirmed')).toBeVisible();
+    await photograph(page, 'prove-address');
   } finally {
     await server.stop().then(smtp.stop);
   }

@@ -37,7 +37,6 @@ test('a member goes from a repository to a first run, and lends their login', as
     await page.getByRole('link', { name: 'Get started' }).click();
     await expect(page.getByRole('link', { name: 'Set up Codex' })).toBeVisible();
     await photograph(page, 'start');
-    await expectAccessible(page);
 
     const { id } = await createWorkspace(admin);
     await share(admin, id, member, ['view', 'launch']);
@@ -84,7 +83,6 @@ test('a member goes from a repository to a first run, and lends their login', as
   await page.getByRole('button', { name: 'Lend', exact: true }).click();
   await expect(page.getByText('Codex, to Second Member')).toBeVisible();
   await photograph(page, 'agents-set-up');
-  await expectAccessible(page);
 
   await member.page.goto('/runs');
   await member.page.getByRole('button', { name: 'Launch a run' }).first().click();

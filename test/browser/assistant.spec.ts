@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { heldReply, PROVIDERS, type ScriptedModel, startModel } from '../support/model.ts';
-import { test as base, expect, expectAccessible, photograph } from './fixtures.ts';
+import { test as base, expect, photograph } from './fixtures.ts';
 import { cellOf, dropFile, gridRow, openNotebook, sourcesOf } from './notebooks.ts';
 
 const test = base.extend<{ model: ScriptedModel }>({
@@ -66,7 +66,6 @@ for (const provider of PROVIDERS) {
     await panel.getByRole('button', { name: /^Run a query/ }).click();
     await expect(panel.getByRole('row')).toHaveText(['regiontotal', 'North30', 'South12']);
     await photograph(page, `assistant-${provider}`);
-    await expectAccessible(page);
 
     await button(panel.getByRole('group', { name: 'Draw a chart' }), 'Undo').click();
     await expect(gridRow(cellOf(page, 2), 1)).toHaveText(['North', '30']);
@@ -181,7 +180,6 @@ test('a draft and its files survive a reload and a lost answer, and a turn is qu
   await button(page, 'Stop').click();
   await button(transcript, 'Go on').click();
   await expect(transcript).toContainText('limit on tokens');
-  await expectAccessible(page);
   await photograph(page, 'chat-endings');
   await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Chats' }).click();
   await expect(page.getByRole('table', { name: 'Chats' }).getByRole('link')).toHaveText(['Compare these']);

@@ -39,6 +39,7 @@ test('an admin adds a model and tests it, then sees what was used', async ({ adm
   await page.goto('/settings/models');
   await chooseFromRow(page, 'Large', 'Make default');
   await expect(rowOf(page, 'Large')).toContainText('Default');
+  await photograph(page, 'models');
   await chooseFromRow(page, 'scripted', 'Remove');
   await dialog.getByRole('button', { name: 'Remove' }).click();
   await expect(page.getByRole('row')).toHaveCount(2);
@@ -50,6 +51,8 @@ test('someone defines an assistant with add-ons, and chats with it', async ({ ad
   const [model, tracker] = await Promise.all([startModel(), startMcpServer()]);
   await model.addTo(admin, 'anthropic');
   await page.goto('/settings/assistants');
+  await expect(page.getByText('Analyst', { exact: true })).toBeVisible();
+  await photograph(page, 'assistants');
   await page.getByRole('button', { name: 'New assistant' }).click();
   const dialog = page.getByRole('dialog');
   const save = async () => {

@@ -1,6 +1,6 @@
 import { pushedWorkspace, removeScratchDirs } from '../repositories/clones.ts';
 import { clickAfter, editorOf, expectMarkdown, start } from './documents.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 
 test.afterAll(removeScratchDirs);
 
@@ -37,7 +37,6 @@ test("an agent's edits are marked while a person types, until they have been see
   await page.getByText('Removed by First Admin').click();
   await expect(page.getByText('An old idea.')).toBeVisible();
   await photograph(page, 'document-marks');
-  await expectAccessible(page);
 
   await expect
     .poll(async () => (await member.api.blocks.marks({ id })).items.map((mark) => mark.change))
@@ -75,7 +74,6 @@ test('a file is opened from a workspace, merged with a later push, and committed
   const panel = page.getByRole('complementary', { name: 'Workspace' });
   await expect(panel).toContainText('Ship in May at last');
   await photograph(page, 'document-workspace');
-  await expectAccessible(page);
 
   await clone.commit({ 'docs/plan.md': plan.replace('May', 'June').replace('platform', 'data') });
   await clone.git('push', url, 'main');

@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test';
 import { startPushService } from '../inbox/push-service.ts';
 import { createWorkspace, launchScript } from '../runs/launching.ts';
 import { copyRun } from '../runs/many-runs.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 
 const column = (page: Page, name: string) => page.getByRole('region', { name });
 const LIVE = { ended_at: null, ending: null, exit_code: null };
@@ -88,7 +88,6 @@ test('the board follows runs without asking, and its filters are in its address'
     /totalsTotals now round.*4 files\+86−12\$1\.37/,
   );
   await photograph(page, 'board');
-  await expectAccessible(page);
 
   await page.getByRole('radio', { name: 'Mine' }).click();
   await expect(column(page, 'Working').getByRole('link')).toHaveCount(1);

@@ -1,5 +1,5 @@
 import { share } from '../support/people.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 import { cellOf, gridRow, openNotebook, sourcesOf } from './notebooks.ts';
 
 test('an editor defines parameters, and someone who may only run sets their own', async ({
@@ -45,7 +45,6 @@ test('an editor defines parameters, and someone who may only run sets their own'
     .poll(async () => (await api.notebooks.get({ id })).parameters.map(({ value }) => value))
     .toEqual(['North', 'last week', ['Shop'], 'true']);
   await photograph(page, 'parameters');
-  await expectAccessible(page);
 });
 
 test('someone formats SQL, runs a selection, reads it in JavaScript, and hides the code', async ({
@@ -84,7 +83,6 @@ test('someone formats SQL, runs a selection, reads it in JavaScript, and hides t
   await expect(script).toBeHidden();
   await expect(cellOf(page, 1).getByRole('grid')).toBeHidden();
   await photograph(page, 'cells-hidden');
-  await expectAccessible(page);
   await page.getByRole('button', { name: 'Show code' }).click();
   await expect(script).toBeVisible();
 });

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 import { cellOf, openNotebook } from './notebooks.ts';
 
 test('a chart is tried as each type, edited and saved as a picture', async ({ admin }) => {
@@ -38,7 +38,6 @@ test('a chart is tried as each type, edited and saved as a picture', async ({ ad
     .poll(async () => (await admin.api.notebooks.get({ id })).cells[0].chart)
     .toMatchObject({ type: 'bar', title: 'Sales', yAxis: { max: 8000 }, format: { style: 'currency' } });
   await photograph(page, 'chart-editor');
-  await expectAccessible(page);
 
   const downloading = page.waitForEvent('download');
   await chart.getByRole('button', { name: 'Save as picture' }).click();

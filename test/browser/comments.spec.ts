@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { share } from '../support/people.ts';
 import { editorOf, expectMarkdown, openDocument, press, settle, start } from './documents.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 
 const PLAN = 'Warm the cache\n\nThen ship it to a tenth of the traffic, and watch the error rate.\n';
 
@@ -87,7 +87,6 @@ test('a commenter starts a thread, which follows its passage until an editor acc
   await admin.page.keyboard.press('Enter');
   await expect(threadsOf(page).first()).toContainText('The page cache.');
   await photograph(admin.page, 'comments');
-  await expectAccessible(admin.page);
   await admin.page.getByRole('button', { name: 'Accept', exact: true }).click();
   await expect(threadsOf(page).first()).toContainText('Accepted by First Admin');
   await expectHighlights(admin.page).toEqual(['a tenth of the traffic']);
@@ -162,5 +161,4 @@ test('the chat counts what is unread, hides private names, and misses nothing ac
   await member.api.chat.send({ id, body: `Thanks, @${admin.email}. Reading it now.` });
   await expect(admin.page.getByRole('log').getByRole('article')).toHaveCount(4);
   await photograph(admin.page, 'chat');
-  await expectAccessible(admin.page);
 });

@@ -1,5 +1,5 @@
 import { startMariaDb } from '../support/mariadb.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 import { gridRow, openNotebook } from './notebooks.ts';
 
 test('a MariaDB connector is added by its fields, and its cells speak its dialect', async ({ admin }) => {
@@ -28,7 +28,6 @@ test('a MariaDB connector is added by its fields, and its cells speak its dialec
     await page.getByRole('button', { name: 'Test connection' }).click();
     await expect(page.getByText(/^MariaDB \d/)).toBeVisible();
     await photograph(page, 'connector-mysql-new');
-    await expectAccessible(page);
     await page.getByRole('button', { name: 'Add connector' }).click();
 
     await expect(page.getByRole('heading', { name: 'MySQL or MariaDB connection' })).toBeVisible();

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { share } from '../support/people.ts';
-import { expect, expectAccessible, photograph, test, type Visitor } from './fixtures.ts';
+import { expect, photograph, test, type Visitor } from './fixtures.ts';
 import { cellOf, gridRow, openNotebook } from './notebooks.ts';
 
 const ORDERS = `(select n as id, ['North', 'South', 'West'][n % 3 + 1] as region,
@@ -88,7 +88,6 @@ test('a viewer sets variables, by hand and by a click, and only the widgets that
   await expect(widgetOf(page, 'Broken').getByRole('alert')).toContainText('nowhere');
   await expect(page.getByRole('img', { name: /chart of/ }).locator('svg')).toHaveCount(3);
   await expect(page.getByRole('button', { name: /^(Publish|Move or resize)/ })).toHaveCount(0);
-  await expectAccessible(page);
   await photograph(page, 'dashboard');
 
   const { published } = await member.api.dashboards.get({ id });
@@ -202,7 +201,6 @@ test('an editor builds a dashboard from a cell and from SQL, arranges it and pub
   await variable.getByRole('button', { name: 'Add', exact: true }).click();
   await editor.getByRole('button', { name: 'Run' }).click();
   await expect(editor.getByRole('img', { name: /^bar chart/ })).toContainText('Southgate');
-  await expectAccessible(page);
   await photograph(page, 'dashboard-widget');
   await editor.getByRole('button', { name: 'Add', exact: true }).click();
 

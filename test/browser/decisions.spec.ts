@@ -1,6 +1,6 @@
 import { share } from '../support/people.ts';
 import { clickAfter, editorOf, openDocument, press, start, write } from './documents.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 
 const PLAN = '# Caching\n\nReads are slow.\n\nWe keep sessions in Redis.\n';
 
@@ -28,7 +28,6 @@ test('two people draft one answer, decide, and link the decision to the prose', 
   await expect(theirs.getByLabel('Note')).toHaveValue('Yes. We run it already.');
   await expect(mine.getByRole('radio', { name: 'Redis' })).toBeChecked();
   await photograph(page, 'question');
-  await expectAccessible(page);
   await page.getByRole('button', { name: 'Decisions' }).click();
   await page.getByRole('button', { name: 'Show in the text' }).click();
   await expect(editorOf(page).locator('[data-related=pinned]')).toContainText('Which cache');
@@ -44,7 +43,6 @@ test('two people draft one answer, decide, and link the decision to the prose', 
   await page.getByRole('menuitem', { name: 'Link to the selected text' }).click();
   await expect(prose).toHaveAttribute('data-related', 'pinned');
   await photograph(page, 'decisions');
-  await expectAccessible(page);
   await decision.getByRole('button', { name: 'Which cache' }).click();
   await expect(prose).toHaveAttribute('data-related', 'hovered');
   await page.mouse.move(0, 0);
@@ -83,7 +81,6 @@ test('a chart is pinned, seen without the notebook, and refreshed on purpose', a
   await seen.getByRole('button', { name: 'Show the query' }).click();
   await expect(seen).toContainText(sales(20));
   await photograph(member.page, 'evidence');
-  await expectAccessible(member.page);
 
   await admin.api.cells.update({ id: notebook.id, cellId: 'sales', source: sales(35) });
   await page.getByRole('button', { name: 'Refresh' }).click();

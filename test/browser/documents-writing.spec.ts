@@ -1,6 +1,6 @@
 import { canonical, EVERYTHING, parse } from '../documents/drafts.ts';
 import { clickAfter, editorOf, expectMarkdown, paste, press, settle, start, write } from './documents.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 
 test('a new document is named, and written with Markdown shortcuts', async ({ admin }) => {
   const { page } = admin;
@@ -67,7 +67,6 @@ test('the slash menu makes a table, whose rows and columns have controls', async
   await write(page, ' and/or\n/');
   await expect(page.getByRole('option').first()).toHaveText(/Heading 1/);
   await photograph(page, 'document-slash');
-  await expectAccessible(page);
   await write(page, 'tab');
   await expect(page.getByRole('option')).toHaveText(['Table', 'Tabs']);
   await write(page, '\nName\tNotes\tCount\ta\tone');

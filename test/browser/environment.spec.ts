@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 
 const terminalOf = (page: Page) => page.getByRole('region', { name: 'Terminal' });
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
@@ -12,7 +12,6 @@ async function enter(page: Page, line: string) {
 
 async function inspect(page: Page, name: string) {
   await photograph(page, name);
-  await expectAccessible(page);
 }
 
 test('a member works in their environment, saves it, and stops it', async ({ admin: { page } }) => {

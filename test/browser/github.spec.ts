@@ -1,7 +1,7 @@
 import { removeScratchDirs } from '../repositories/clones.ts';
 import { type GitHubStandIn, startGitHub } from '../support/github/stand-in.ts';
 import { spawnServer } from '../support/servers.ts';
-import { test as base, expect, expectAccessible, photograph, requires } from './fixtures.ts';
+import { test as base, expect, photograph, requires } from './fixtures.ts';
 
 const test = base.extend<{ github: GitHubStandIn }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -48,7 +48,6 @@ test('from connecting GitHub to a merged pull request', async ({ admin, server, 
   await page.getByRole('dialog').getByText('From GitHub').click();
   await page.getByRole('radio', { name: /first-admin\/shop/ }).check();
   await photograph(page, 'github-picker');
-  await expectAccessible(page);
   await page.getByRole('searchbox', { name: 'Search your repositories' }).fill('checkout');
   await expect(page.getByRole('radiogroup', { name: 'Repository' }).getByRole('radio')).toHaveCount(1);
   await page.getByRole('button', { name: 'Review repository' }).click();
@@ -89,7 +88,6 @@ test('from connecting GitHub to a merged pull request', async ({ admin, server, 
   await panel.getByRole('button', { name: 'Ask GitHub now' }).click();
   await expect(panel).toContainText('Checks: 1 failed, 1 passed');
   await photograph(page, 'github-checks');
-  await expectAccessible(page);
 
   repository.merge(1, 'squash');
   await api.github.refresh({ id: run.id });

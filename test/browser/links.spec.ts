@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 import { image, notebookWithResults } from '../links/visiting.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 
 const SALES = `select ['North', 'South', 'East'][n % 3 + 1] as region, n as orders\nfrom range(300) rows (n)`;
 const CHART = { type: 'bar', title: 'Orders by region', x: 'region', y: [{ fn: 'sum', column: 'orders' }] };
@@ -55,7 +55,6 @@ test('an admin allows links, and a stranger reads a notebook until its link is r
   await expect(visitor.page.getByRole('grid', { name: 'Pivot' })).toContainText('44850');
   await expect(visitor.page.getByAltText('Logo')).toHaveJSProperty('naturalWidth', 192);
   await photograph(visitor.page, 'links-notebook');
-  await expectAccessible(visitor.page);
   expect(visitor.faults).toEqual([]);
   expect(visitor.sent.join()).not.toContain(new URL(url).hash.slice(1));
 
@@ -102,7 +101,6 @@ test('a stranger reads a document, and another site frames a chart but no page',
   await expect(evidence.getByRole('img', { name: /bar chart/ })).toBeVisible();
   await page.setViewportSize({ width: 1280, height: 1300 });
   await photograph(page, 'links-document');
-  await expectAccessible(page);
   expect(faults).toEqual([]);
 
   const frames = [embed.url, link.url.replace('/public', '/embed'), link.url];

@@ -4,7 +4,7 @@ import { appFor, newClient, OAUTH_ON, use as useTool } from '../mcp/clients.ts';
 import { listen } from '../support/listening.ts';
 import { PASSWORD } from '../support/people.ts';
 import { spawnServer } from '../support/servers.ts';
-import { test as base, expect, expectAccessible, photograph } from './fixtures.ts';
+import { test as base, expect, photograph } from './fixtures.ts';
 
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -53,7 +53,6 @@ test('the official client is let in on the consent page, edits a notebook, and i
   await expect(page.getByText(`127.0.0.1:${app.port}`)).toBeVisible();
   expect((await page.reload())?.headers()['content-security-policy']).toContain("frame-ancestors 'none'");
   await page.getByLabel('Read your work').uncheck();
-  await expectAccessible(page);
   await photograph(page, 'mcp-consent');
   await page.getByRole('button', { name: 'Allow' }).click();
   await expect(page.getByText('Back in the app')).toBeVisible();
@@ -74,7 +73,6 @@ test('the official client is let in on the consent page, edits a notebook, and i
   await expect(page.getByText(`claude mcp add --transport http aether ${admin.url}/mcp`)).toBeVisible();
   await expect(page.getByRole('row', { name: /Report Writer/ })).toContainText('Query, Write');
   await page.getByRole('radio', { name: 'Cursor' }).click();
-  await expectAccessible(page);
   await photograph(page, 'mcp-settings');
   await page.getByRole('row', { name: /Report Writer/ }).hover();
   await page.getByRole('button', { name: 'Disconnect Report Writer' }).click();

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { Clone, pushedWorkspace, removeScratchDirs } from '../repositories/clones.ts';
 import { aether } from '../support/cli.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 
 test.afterAll(removeScratchDirs);
 
@@ -23,7 +23,6 @@ const button = (page: Page, name: string) => page.getByRole('button', { name, ex
 
 async function inspect(page: Page, name: string) {
   await photograph(page, name);
-  await expectAccessible(page);
 }
 
 test('a run is reviewed, updated from its base and merged', async ({ admin }) => {

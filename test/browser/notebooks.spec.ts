@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { share } from '../support/people.ts';
 import { createDatabase, runSql } from '../support/postgres.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 import { cellOf, dropFile, dropFiles, gridRow, openNotebook, sourcesOf } from './notebooks.ts';
 
 const REGIONS = ['North', 'South', 'East', 'West'];
@@ -74,7 +74,6 @@ test('one person drops a CSV, queries and charts it, while a second sees it all 
   await expect(theirs.getByRole('img', { name: 'bar chart of total by region' })).toContainText('West');
   await cellOf(page, 2).scrollIntoViewIfNeeded();
   await photograph(page, 'notebook-chart');
-  await expectAccessible(page);
   await page.getByRole('button', { name: 'Pie' }).click();
   await expect(theirs.getByRole('img', { name: /^pie chart/ })).toContainText('%');
 });
@@ -266,7 +265,6 @@ test('a PostgreSQL connector is added, browsed and queried, and its errors and s
   await page.getByRole('button', { name: 'Orders' }).click();
   await expect(page.getByRole('list', { name: 'Columns' })).toContainText('amount');
   await photograph(page, 'connector');
-  await expectAccessible(page);
   await page.getByRole('button', { name: 'Query' }).first().click();
   await page.getByRole('button', { name: 'Run', exact: true }).click();
   await expect(gridRow(page, 1)).toHaveText(['1', '2.50']);
@@ -288,7 +286,6 @@ test('a PostgreSQL connector is added, browsed and queried, and its errors and s
   await expect(gridRow(member.page, 1)).toHaveText(['1', '2.50']);
   await photograph(page, 'notebook-running');
   await photograph(member.page, 'notebook-read-only');
-  await expectAccessible(member.page);
   await page.getByRole('button', { name: 'Stop', exact: true }).click();
   await expect(member.page.getByText('Stopped.')).toBeVisible();
 

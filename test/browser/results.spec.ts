@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 import { gridRow, openNotebook } from './notebooks.ts';
 
 const SALES = `select ['north', 'south', 'east', null][n % 4 + 1] as region, date '2024-01-01' + (n % 90)::int as day,
@@ -47,7 +47,6 @@ test('a result is inspected, summarised, filtered and pivoted, and its exports f
   await page.keyboard.press('Enter');
   await expect(panel.getByRole('alert')).toContainText('cannot be compared');
   await photograph(page, 'result-summary');
-  await expectAccessible(page);
   await panel.getByLabel('Value').fill('999.96');
   await page.keyboard.press('Enter');
   await expect(page.getByText('2 of 100,000 rows')).toBeVisible();

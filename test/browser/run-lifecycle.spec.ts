@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { createWorkspace, HOLD, launchScript, letGo } from '../runs/launching.ts';
 import { share } from '../support/people.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 
 requires('git', 'bubblewrap');
 
@@ -26,7 +26,6 @@ test('a run queues, is set up, paused, messaged and handed over', async ({ serve
   await button(page, 'Save limits').click();
   await expect(page.getByText('Limits saved')).toBeVisible();
   await photograph(page, 'workspace-run-settings');
-  await expectAccessible(page);
 
   const first = await launchScript(admin, id, 'true');
   const script = 'echo "$1" > notes.md; read -r line; echo "heard $line"';
@@ -44,7 +43,6 @@ test('a run queues, is set up, paused, messaged and handed over', async ({ serve
   await page.keyboard.press('Enter');
   await expect(page.getByText('Waiting: Mention the coupons')).toBeVisible();
   await photograph(page, 'run-paused');
-  await expectAccessible(page);
   await button(page, 'Resume').click();
   await expect(stateOf(page)).toHaveText('Completed');
   await expect(page.getByRole('region', { name: 'Terminal' })).toContainText('heard Mention the coupons');

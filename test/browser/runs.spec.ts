@@ -3,7 +3,7 @@ import { Clone, gitUrl, pushedWorkspace, removeScratchDirs } from '../repositori
 import { HOST_ADDRESS, startRemoteHost } from '../repositories/remote-host.ts';
 import { aether } from '../support/cli.ts';
 import { share } from '../support/people.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 
 test.afterAll(removeScratchDirs);
 
@@ -33,7 +33,6 @@ async function enter(page: Page, line: string) {
 
 async function inspect(page: Page, name: string) {
   await photograph(page, name);
-  await expectAccessible(page);
 }
 
 test('a workspace is added by pushing to it, or from an address', async ({ admin, member }) => {

@@ -1,5 +1,5 @@
 import { createWorkspace } from '../runs/launching.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 
 test("a workspace's sandbox is given limits and an allowlist", async ({ admin }) => {
   const { page } = admin;
@@ -22,5 +22,4 @@ test("a workspace's sandbox is given limits and an allowlist", async ({ admin })
     allowlist: ['github.com', '*.npmjs.org'],
   });
   await photograph(page, 'workspace-sandbox');
-  await expectAccessible(page);
 });

@@ -1,7 +1,7 @@
 import { createWorkspace } from '../runs/launching.ts';
 import { share } from '../support/people.ts';
 import { startReceiver } from '../support/receivers.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 
 test("a notebook is scheduled, run, and kept to what its owner accepts of a colleague's edits", async ({
   admin,
@@ -31,7 +31,6 @@ test("a notebook is scheduled, run, and kept to what its owner accepts of a coll
   await dialog.getByLabel('region').selectOption('south');
   await dialog.getByLabel('Send').selectOption('always');
   await photograph(page, 'schedule-editor');
-  await expectAccessible(page);
   await dialog.getByRole('button', { name: 'Schedule' }).click();
 
   await page.getByRole('button', { name: 'Run now' }).click();
@@ -42,7 +41,6 @@ test("a notebook is scheduled, run, and kept to what its owner accepts of a coll
   await member.api.cells.update({ id, cellId: cells[0].id, source: source.replace('1, 4', '1, 6') });
   await expect(page.getByRole('status', { name: 'State' })).toHaveText('Needs review');
   await photograph(page, 'schedule');
-  await expectAccessible(page);
   await page.getByRole('button', { name: 'Review' }).click();
   await expect(dialog.locator('ins')).toContainText('range(1, 6)');
   await photograph(page, 'schedule-review');

@@ -3,12 +3,7 @@ import { CLIENT, startOidc } from '../support/oidc.ts';
 import { addOutsider, firstAdmin, joinBy } from '../support/people.ts';
 import { spawnServer } from '../support/servers.ts';
 import { startTailscaled } from '../support/tailscaled.ts';
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
-
-async function inspect(page: Page, name: string) {
-  await photograph(page, `sso-${name}`);
-  await expectAccessible(page);
-}
+import { expect, photograph, test } from './fixtures.ts';
 
 /** Fills in the New provider dialog, for a provider that has the redirect URI which it shows. */
 async function addProvider(page: Page, name: string) {
@@ -19,7 +14,7 @@ async function addProvider(page: Page, name: string) {
   await page.getByLabel('Client ID').fill(CLIENT.clientId);
   await page.getByLabel('Client secret').fill(CLIENT.clientSecret);
   await page.getByLabel('More scopes').fill('groups');
-  await expectAccessible(page);
+  await photograph(page, 'sso-provider');
   await page.getByRole('button', { name: 'Add', exact: true }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   return oidc;
@@ -42,7 +37,7 @@ test("an admin adds the org's provider, and a colleague signs in to the page tha
   await admin.page.getByLabel('Sync groups').check();
   await admin.page.getByRole('button', { name: 'Save' }).click();
   await expect(admin.page.getByText('Members and @example.com · syncs groups')).toBeVisible();
-  await inspect(admin.page, 'settings');
+  await photograph(admin.page, 'sso-settings');
 
   oidc.people.set('colleague', {
     name: 'New Colleague',
@@ -53,11 +48,11 @@ test("an admin adds the org's provider, and a colleague signs in to the page tha
   const signIn = page.getByRole('button', { name: 'Continue with Company login' });
   await page.goto('/');
   await expect(signIn).toBeVisible();
-  await inspect(page, 'sign-in');
+  await photograph(page, 'sso-sign-in');
   await signIn.click();
   await answerAs(page, 'colleague', 'Deny');
   await expect(page.getByRole('alert')).toContainText('Company login did not allow the sign-in');
-  await inspect(page, 'refused');
+  await photograph(page, 'sso-refused');
 
   // With a second org on the server, it takes the org's own link.
   await addOutsider(admin);
@@ -80,7 +75,7 @@ test("an admin adds the org's provider, and a colleague signs in to the page tha
   await page.context().clearCookies();
   await page.goto((await admin.api.invites.create({ role: 'member', email })).link);
   await expect(signIn).toBeVisible();
-  await inspect(page, 'invite');
+  await photograph(page, 'sso-invite');
   await signIn.click();
   await answerAs(page, 'contractor');
   await expect(page.getByRole('link', { name: 'Settings' })).toBeVisible();
@@ -94,6 +89,7 @@ test('a shared provider is turned on, linked from a profile, and lets a newcomer
   await admin.page.goto('/settings/shared-sso');
   const oidc = await addProvider(admin.page, 'Directory');
   await expect(admin.page.getByText('No org has it on')).toBeVisible();
+  await photograph(admin.page, 'sso-shared');
   oidc.people.set('admin', { email: admin.email, email_verified: true });
   oidc.people.set('guest', { name: 'New Guest', email: 'guest@other.test', email_verified: true });
   await admin.page.getByRole('link', { name: 'Single sign-on' }).click();
@@ -115,7 +111,7 @@ test('a shared provider is turned on, linked from a profile, and lets a newcomer
   await expect(page.getByRole('heading', { name: 'Waiting for approval' })).toBeVisible();
   await admin.page.getByRole('link', { name: 'Members' }).click();
   await expect(admin.page.getByRole('list', { name: 'Newcomers' })).toBeVisible();
-  await inspect(admin.page, 'newcomers');
+  await photograph(admin.page, 'sso-newcomers');
   await admin.page.getByRole('button', { name: 'Approve New Guest' }).click();
   await expect(admin.page.getByRole('table', { name: 'Members' })).toContainText('guest@other.test');
   await page.getByRole('button', { name: 'Check again' }).click();
@@ -159,7 +155,7 @@ test.describe('with a base domain and Tailscale', () => {
       await page.getByRole('button', { name: 'Continue with Directory' }).click();
       await answerAs(page, 'member');
       await expect(page.getByRole('heading', { name: 'This address has an account' })).toBeVisible();
-      await inspect(page, 'unproven');
+      await photograph(page, 'sso-unproven');
       await page.getByRole('button', { name: 'Take over the account' }).click();
       await page.getByRole('button', { name: 'Link Tailscale' }).click();
       await expect(page.getByRole('list', { name: 'Linked identities' })).toContainText('device@example.com');

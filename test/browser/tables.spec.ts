@@ -1,4 +1,4 @@
-import { expect, expectAccessible, photograph, test } from './fixtures.ts';
+import { expect, photograph, test } from './fixtures.ts';
 import { cellOf, dropFile, gridRow, openNotebook } from './notebooks.ts';
 
 test('a table is retyped on its page, used in a notebook, and replaced', async ({ admin }) => {
@@ -10,7 +10,6 @@ test('a table is retyped on its page, used in a notebook, and replaced', async (
   await page.getByLabel('Type of amount').selectOption('Integer');
   await expect(page.getByRole('alert')).toContainText('"3.5" on row 1');
   await photograph(page, 'table-page');
-  await expectAccessible(page);
   await page.getByLabel('Type of zip').selectOption('Integer');
   await expect(gridRow(page, 1)).toHaveText(['417', '3.5', '["new"]']);
 

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { createWorkspace, launchScript } from '../runs/launching.ts';
 import { share } from '../support/people.ts';
-import { expect, expectAccessible, photograph, requires, test } from './fixtures.ts';
+import { expect, photograph, requires, test } from './fixtures.ts';
 
 const terminalOf = (page: Page) => page.getByRole('region', { name: 'Terminal', exact: true });
 const controlOf = (page: Page) => page.getByRole('status', { name: 'Terminal status' });
@@ -55,7 +55,6 @@ test('a shell is shared, takes images, is searched, and is ended', async ({ admi
     const link = terminalOf(page).getByText(admin.url).last();
     await expect(link).toBeVisible();
     await photograph(page, 'run-shell');
-    await expectAccessible(page);
     await page.getByRole('searchbox').fill('nowhere');
     await expect(page.getByText('No match')).toBeVisible();
     await page.keyboard.press('Escape');
