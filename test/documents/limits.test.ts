@@ -52,7 +52,7 @@ test('nesting past the limit is refused, and its text handed back', async () => 
 test('a document that was edited past the size of an import loses nothing in an export', async () => {
   const id = await create();
   const { client, type } = await join(id);
-  const words = ' and so on'.repeat(MAX_DOCUMENT_BYTES / 9);
+  const words = ' and 名 too'.repeat(MAX_DOCUMENT_BYTES / 2);
   type(words);
   await client.whenSaved();
   expect((await stored(id)) === `Plan${words}\n`).toBe(true);

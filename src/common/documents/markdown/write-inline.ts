@@ -6,7 +6,8 @@ import { blockTokens, hasTooMuchMarkup, type Labels } from './tokenizer.ts';
 import { type Caution, writeSpans } from './write-spans.ts';
 
 const CAUTIONS: Caution[] = ['plain', 'escaped', 'strict'];
-const ONLY_WORDS = /^\p{L}[\p{L}\d ,.;'"?()%/-]*$/u;
+/** A search for the exception, since matching millions of characters would overflow the stack. */
+const MORE_THAN_WORDS = /^\P{L}|[^\p{L}\d ,.;'"?()%/-]/u;
 
 /** The plainest Markdown that is read back as this content, so that prose gains no needless backslash. */
 export function writeInline(nodes: readonly Node[], labels: Labels, place: Place): string {
@@ -14,7 +15,7 @@ export function writeInline(nodes: readonly Node[], labels: Labels, place: Place
   const [first] = spans;
   if (!first) return '';
   const isUnmarked = spans.length === 1 && first.node.marks.length === 0;
-  if (isUnmarked && ONLY_WORDS.test(first.text)) return first.text;
+  if (isUnmarked && first.text && !MORE_THAN_WORDS.test(first.text)) return first.text;
 
   const expected = appearanceOf(spans);
   const ignoreBareLinks = !spans.some((span) => span.link?.bare);
