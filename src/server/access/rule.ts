@@ -28,10 +28,24 @@ export function actionsOf(bits: number, type: ResourceType): Action[] {
 export const EVERY_ACTION = 2 ** 30 - 1;
 const IMPERSONAL = sql.lit(EVERY_ACTION & ~bitsOf(PERSONAL_ACTIONS));
 
-/** Whether a row of `grants` is for this user, or for a group of theirs. */
-function entryNames(userId: Expression<string>): RawBuilder<SqlBool> {
-  return sql`(grants.subject_id = ${userId}
-    or grants.subject_id in (select group_id from group_members where group_members.user_id = ${userId}))`;
+/** A user, and whether a row of `grants` is for them or for a group of theirs. */
+interface Named {
+  id: Expression<string>;
+  isNamed: RawBuilder<SqlBool>;
+}
+
+/** For one user and many resources. It goes through each level's entries, which are mostly fewer than their groups. */
+function byEntries(id: Expression<string>): Named {
+  return { id, isNamed: sql`(grants.subject_id = ${id} or grants.subject_id in (${groupsOf(id)}))` };
+}
+
+/** For many users and one resource, which may have an entry for each of them. It looks up each of their groups. */
+function byGroups(id: Expression<string>): Named {
+  return { id, isNamed: sql`grants.subject_id in (select ${id} union all ${groupsOf(id)})` };
+}
+
+function groupsOf(userId: Expression<string>): RawBuilder<string> {
+  return sql`select group_id from group_members where group_members.user_id = ${userId}`;
 }
 
 /** Selects the ids of the resources that have such a row, starting from the user. */
@@ -43,14 +57,14 @@ export function withEntriesFor(userId: string): RawBuilder<{ id: string }> {
 /** Selects from the entries that decide: on the nearest level that has any for the user, the most specific kind. */
 function fromDecidingEntries(
   selection: Expression<number>,
-  userId: Expression<string>,
+  user: Named,
   resourceId = sql.ref('resources.id'),
 ): RawBuilder<number | null> {
   // CROSS JOIN fixes SQLite's order: from the few ancestors to their entries, never from all of a user's entries.
   return sql`(
     select ${selection}
     from resource_ancestors level cross join grants
-    where level.resource_id = ${resourceId} and grants.resource_id = level.ancestor_id and ${entryNames(userId)}
+    where level.resource_id = ${resourceId} and grants.resource_id = level.ancestor_id and ${user.isNamed}
     group by level.depth, grants.precedence
     order by level.depth, grants.precedence
     limit 1)`;
@@ -65,31 +79,33 @@ function standingSteer(userId: Expression<string>): RawBuilder<number> {
 }
 
 /** What a user holds on the row of `resources`, outside admin mode. */
-export function heldByUser(userId: Expression<string>): RawBuilder<number> {
+function heldByUser(user: Named): RawBuilder<number> {
   const added = sql<number>`bit_or(case when level.depth = 0 then grants.actions else grants.actions & ${IMPERSONAL} end)`;
-  return sql`(case when resources.owner_id = ${userId} then ${sql.lit(EVERY_ACTION)}
-    else coalesce(${fromDecidingEntries(added, userId)}, ${viewByFollowing(userId)}, 0) | ${standingSteer(userId)} end)`;
+  return sql`(case when resources.owner_id = ${user.id} then ${sql.lit(EVERY_ACTION)}
+    else coalesce(${fromDecidingEntries(added, user)}, ${viewByFollowing(user)}, 0) | ${standingSteer(user.id)} end)`;
 }
 
 /** Where no entry decides, a resource that follows another can be viewed by whoever may view that one. */
-function viewByFollowing(userId: Expression<string>): RawBuilder<number | null> {
+function viewByFollowing(user: Named): RawBuilder<number | null> {
   const view = sql<number>`bit_or(grants.actions) & ${sql.lit(bitsOf(['view']))}`;
   return sql`(case when resources.follows_id is not null then (
-    select ${fromDecidingEntries(view, userId, sql.ref('followed.id'))}
+    select ${fromDecidingEntries(view, user, sql.ref('followed.id'))}
     from resources followed where followed.id = resources.follows_id and followed.trashed_at is null) end)`;
 }
 
-/** Where the entries that decide for a user are: how far up from the resource, or of which precedence. */
-export function deciding(
-  column: 'level.depth' | 'grants.precedence',
-  userId: Expression<string>,
-): RawBuilder<number | null> {
-  return fromDecidingEntries(sql.ref(column), userId);
+/** For the user in a column: what they hold, and where the entries that decide it are, if there are any. */
+export function holdingOfEach(userColumn: string) {
+  const user = byGroups(sql.ref(userColumn));
+  return [
+    heldByUser(user).as('held'),
+    fromDecidingEntries(sql.ref('level.depth'), user).as('depth'),
+    fromDecidingEntries(sql.ref('grants.precedence'), user).as('precedence'),
+  ] as const;
 }
 
 /** What a viewer holds on the row of `resources`, which must be of their org. */
 export function heldBy(viewer: Viewer): RawBuilder<number> {
-  const own = heldByUser(sql.val(viewer.userId));
+  const own = heldByUser(byEntries(sql.val(viewer.userId)));
   return viewer.adminMode ? sql`(${own} | ${IMPERSONAL})` : own;
 }
 

@@ -1,11 +1,10 @@
 // Who holds what on one resource, for every member at once.
-import { sql } from 'kysely';
 import { type Action, PERSONAL_ACTIONS } from '../../../common/access/actions.ts';
 import { AetherError } from '../../../common/errors.ts';
 import type { Person } from '../../../common/operations/fields.ts';
 import type { Resource } from '../../../common/operations/resources.ts';
 import type { Caller, Db } from '../../platform/index.ts';
-import { actionsOf, deciding, heldByUser } from '../rule.ts';
+import { actionsOf, holdingOfEach } from '../rule.ts';
 
 export interface Holder {
   member: Person;
@@ -19,16 +18,12 @@ export interface Holder {
 export type Holders = Map<string, Holder>;
 
 export async function holdersOf(db: Db, { id, type }: Pick<Resource, 'id' | 'type'>): Promise<Holders> {
-  const userId = sql.ref<string>('users.id');
   const rows = await db
     .selectFrom('resources')
     .innerJoin('members', 'members.org_id', 'resources.org_id')
     .innerJoin('users', 'users.id', 'members.user_id')
-    .select(['users.id', 'users.name', 'users.email', heldByUser(userId).as('held')])
-    .select([
-      deciding('level.depth', userId).as('depth'),
-      deciding('grants.precedence', userId).as('precedence'),
-    ])
+    .select(['users.id', 'users.name', 'users.email'])
+    .select(holdingOfEach('users.id'))
     .where('resources.id', '=', id)
     .execute();
   return new Map(
