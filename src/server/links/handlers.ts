@@ -24,7 +24,7 @@ import {
   type Tx,
 } from '../platform/index.ts';
 import type { Parts } from './parts.ts';
-import { areAllowed, type LinkRow, mayLink, selectLinks, standingOf } from './records.ts';
+import { areAllowed, type LinkRow, linkableAmong, selectLinks, standingsOf } from './records.ts';
 import type { Source } from './source.ts';
 
 const { links } = operations;
@@ -150,7 +150,7 @@ async function refuseUnlinkable(
       remedy: 'An admin can allow them in Settings, under Public links.',
     });
   }
-  if (!(await mayLink(tx, { ...caller, adminMode: false }, target))) {
+  if ((await linkableAmong(tx, { ...caller, adminMode: false }, [target])).size === 0) {
     throw new AetherError(
       'forbidden',
       `A public link needs full access to the ${target.type}, outside admin mode.`,
@@ -184,16 +184,16 @@ async function describe({ platform }: Parts, { caller, origin }: Call, rows: Lin
   );
   const urlOf = (row: LinkRow): string =>
     `${origin}${row.chart_id === null ? PAGE_PATH : EMBED_PATH}#${platform.secrets.open(row.sealed_token, row.id)}`;
-  return Promise.all(
-    rows.map(async (row) => ({
-      id: row.id,
-      url: !caller.via && (await mayLink(db, { ...caller, adminMode: false }, row)) ? urlOf(row) : null,
-      resource: { id: row.resource_id, type: row.type, name: row.name },
-      chart: row.chart_id === null ? null : { id: row.chart_id, title: row.chart_title ?? '' },
-      state: (await standingOf(platform, row)).state,
-      createdBy: personOf(row.created_by),
-      createdAt: iso(row.created_at),
-      expiresAt: iso(row.expires_at),
-    })),
-  );
+  const linkable = await linkableAmong(db, { ...caller, adminMode: false }, caller.via ? [] : rows);
+  const standingOf = await standingsOf(platform, caller.orgId, rows);
+  return rows.map((row) => ({
+    id: row.id,
+    url: linkable.has(row.resource_id) ? urlOf(row) : null,
+    resource: { id: row.resource_id, type: row.type, name: row.name },
+    chart: row.chart_id === null ? null : { id: row.chart_id, title: row.chart_title ?? '' },
+    state: standingOf(row).state,
+    createdBy: personOf(row.created_by),
+    createdAt: iso(row.created_at),
+    expiresAt: iso(row.expires_at),
+  }));
 }

@@ -33,23 +33,42 @@ export async function areAllowed(db: Db, orgId: string): Promise<boolean> {
   return row?.allowed === 1;
 }
 
-/** False too while the resource is in the trash. */
-export async function mayLink(
+/** The ids of those resources that the viewer may link. None that is in the trash is. */
+export async function linkableAmong(
   db: Db,
   viewer: Viewer,
-  { resource_id, type }: Pick<LinkRow, 'resource_id' | 'type'>,
-): Promise<boolean> {
-  const row = await selectVisible(db, viewer).where('resources.id', '=', resource_id).executeTakeFirst();
-  return (
-    row !== undefined && NEEDED_TO_LINK[type].every((action) => resourceOf(row).actions.includes(action))
+  links: Pick<LinkRow, 'resource_id'>[],
+): Promise<Set<string>> {
+  if (links.length === 0) return new Set();
+  const ids = [...new Set(links.map((link) => link.resource_id))];
+  const resources = (await selectVisible(db, viewer).where('resources.id', 'in', ids).execute()).map(
+    resourceOf,
   );
+  const linkable = resources.filter(({ type, actions }) =>
+    NEEDED_TO_LINK[type as LinkableType].every((action) => actions.includes(action)),
+  );
+  return new Set(linkable.map(({ id }) => id));
 }
 
 type Standing = { state: 'active'; maker: Caller } | { state: Exclude<Link['state'], 'active'> };
 
-export async function standingOf({ store: { db }, now }: Platform, link: LinkRow): Promise<Standing> {
-  if ((link.expires_at ?? Number.POSITIVE_INFINITY) <= now()) return { state: 'expired' };
-  const maker = await callerFor(db, { orgId: link.org_id, userId: link.created_by });
-  if (!maker || !(await mayLink(db, maker, link))) return { state: 'maker_lost_access' };
-  return (await areAllowed(db, link.org_id)) ? { state: 'active', maker } : { state: 'turned_off' };
+/** Gives what tells the standing of each of these links, which are all of one org. */
+export async function standingsOf(
+  { store: { db }, now }: Platform,
+  orgId: string,
+  links: LinkRow[],
+): Promise<(link: LinkRow) => Standing> {
+  const makers = new Map<string, { maker: Caller; linkable: Set<string> }>();
+  for (const userId of new Set(links.map((link) => link.created_by))) {
+    const maker = await callerFor(db, { orgId, userId });
+    const own = links.filter((link) => link.created_by === userId);
+    if (maker) makers.set(userId, { maker, linkable: await linkableAmong(db, maker, own) });
+  }
+  const isAllowed = await areAllowed(db, orgId);
+  return (link) => {
+    if ((link.expires_at ?? Number.POSITIVE_INFINITY) <= now()) return { state: 'expired' };
+    const found = makers.get(link.created_by);
+    if (!found?.linkable.has(link.resource_id)) return { state: 'maker_lost_access' };
+    return isAllowed ? { state: 'active', maker: found.maker } : { state: 'turned_off' };
+  };
 }

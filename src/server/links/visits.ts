@@ -15,7 +15,7 @@ import type { DashboardSource } from './dashboard.ts';
 import { type Exhibits, notShown } from './exhibits.ts';
 import { type Asked, spendOn } from './limits.ts';
 import type { Parts } from './parts.ts';
-import { selectLinks, standingOf } from './records.ts';
+import { selectLinks, standingsOf } from './records.ts';
 import type { Shown, Source, Visit } from './source.ts';
 
 /** A link that never was, and one that has ended for any reason, answer alike. */
@@ -23,7 +23,7 @@ async function admit(platform: Platform, call: PublicCall<{ token: string }>, as
   const link = await selectLinks(platform.store.db)
     .where('token_digest', '=', digestOf(call.input.token))
     .executeTakeFirst();
-  const standing = link && (await standingOf(platform, link));
+  const standing = link && (await standingsOf(platform, link.org_id, [link]))(link);
   if (!link || standing?.state !== 'active') {
     throw new AetherError('not_found', 'This link does not work.', {
       remedy: 'It may have expired or been withdrawn. Ask whoever gave it to you for a new one.',

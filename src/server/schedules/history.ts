@@ -75,6 +75,21 @@ export function lastFiring(db: Db, scheduleId: string): Promise<FiringRow | unde
   return query.orderBy('number', 'desc').limit(1).executeTakeFirst();
 }
 
+export function lastFirings(db: Db, scheduleIds: string[]): Promise<FiringRow[]> {
+  const lastIds = db
+    .selectFrom('schedules')
+    .select(({ selectFrom }) =>
+      selectFrom('firings')
+        .select('id')
+        .whereRef('schedule_id', '=', 'schedules.id')
+        .orderBy('number', 'desc')
+        .limit(1)
+        .as('id'),
+    )
+    .where('schedules.id', 'in', scheduleIds);
+  return db.selectFrom('firings').selectAll().where('id', 'in', lastIds).execute();
+}
+
 export async function withSteps(db: Db, rows: FiringRow[], readerId: string): Promise<Firing[]> {
   if (rows.length === 0) return [];
   const steps = new Map(rows.map(({ id }): [string, FiringStep[]] => [id, []]));
