@@ -1,5 +1,6 @@
 // One look at a dashboard: by one person, at one revision, with one set of values.
 
+import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { isChoice } from '../../common/dashboards/choices.ts';
 import type { Definition, Variable, Widget } from '../../common/dashboards/definition.ts';
@@ -66,6 +67,8 @@ export class Viewing {
     const { revision, refresh } = look;
     this.#parts = parts;
     this.#look = look;
+    // Every widget listens to it.
+    setMaxListeners(0, look.signal);
     this.#published = 'publisherId' in revision ? revision : undefined;
     this.#audience = { ...look, publisherId: this.#published?.publisherId ?? null };
     this.#given = new Map(Object.entries(look.values));
