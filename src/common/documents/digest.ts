@@ -13,15 +13,21 @@ export function digestOf(block: Node): string {
 
 function describe(node: Node): unknown[] {
   if (node.isText) return [node.text, ...node.marks.map((mark) => [mark.type.name, attributesOf(mark)])];
-  return [node.type.name, attributesOf(node), ...node.children.map(describe)];
+  const parts: unknown[] = [node.type.name, attributesOf(node)];
+  for (const child of node.children) parts.push(describe(child));
+  return parts;
 }
 
+/** Most nodes state none, and a large document has hundreds of thousands, so this makes nothing that it drops. */
 function attributesOf({ type, attrs }: Node | Mark): unknown[] {
   const stated = type.name === 'definition' ? attrs : withoutDefinedTarget(attrs);
-  return Object.entries(stated)
-    .filter(([name, value]) => name !== 'id' && value !== type.spec.attrs?.[name]?.default)
-    .map(([name, value]) => [name, name === 'link' ? withoutDefinedTarget(value) : value])
-    .sort(([a], [b]) => (a < b ? -1 : 1));
+  const entries: [string, unknown][] = [];
+  for (const name in stated) {
+    const value = stated[name];
+    if (name !== 'id' && value !== type.spec.attrs?.[name]?.default)
+      entries.push([name, name === 'link' ? withoutDefinedTarget(value) : value]);
+  }
+  return entries.length > 1 ? entries.sort(([a], [b]) => (a < b ? -1 : 1)) : entries;
 }
 
 function withoutDefinedTarget(attrs: Attrs): Attrs {

@@ -80,7 +80,8 @@ export function* writeBlocks(parent: Y.XmlFragment, blocks: readonly Node[]): St
 
 function emptyElement(node: Node): Y.XmlElement {
   const element = new Y.XmlElement(node.type.name);
-  for (const [name, value] of Object.entries(node.attrs)) {
+  for (const name in node.attrs) {
+    const value = node.attrs[name];
     if (value !== null && !UNSTORED_ATTRIBUTES.includes(name)) element.setAttribute(name, value);
   }
   return element;
@@ -105,6 +106,7 @@ export function groupToShared(group: Node[]): SharedNode {
 }
 
 export function toRun(text: Node): Run {
-  const formats = text.marks.map((mark) => [mark.type.name, { ...mark.attrs }]);
-  return { insert: text.textContent, attributes: Object.fromEntries(formats) };
+  const attributes: Run['attributes'] = {};
+  for (const mark of text.marks) attributes[mark.type.name] = { ...mark.attrs };
+  return { insert: text.textContent, attributes };
 }

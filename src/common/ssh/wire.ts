@@ -7,7 +7,8 @@ export function encode(...values: WireValue[]): Buffer {
   return Buffer.concat(values.flatMap(partsOf));
 }
 
-function partsOf(value: WireValue): Uint8Array[] {
+/** Bytes are among the parts as they are, uncopied. */
+export function partsOf(value: WireValue): Uint8Array[] {
   if (typeof value === 'string') return partsOf(Buffer.from(value));
   if (typeof value === 'object') return [...partsOf(value.length), value];
   const bytes = Buffer.alloc(typeof value === 'number' ? 4 : 8);

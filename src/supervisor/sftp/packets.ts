@@ -1,5 +1,5 @@
 // SFTP's packets: four bytes of length, one of type, and the fields.
-import { encode, type WireValue } from '../../common/ssh/wire.ts';
+import { encode, partsOf, type WireValue } from '../../common/ssh/wire.ts';
 
 /** As OpenSSH's client and server have them. */
 export const MAX_PACKET_BYTES = 256 * 1024;
@@ -23,9 +23,10 @@ export function status(code: number, message: string): Answer {
   return [ANSWER.status, code, message, 'en'];
 }
 
-export function packetOf(type: number, fields: WireValue[]): Buffer[] {
-  const body = encode(...fields);
-  return [Buffer.concat([encode(body.length + 1), Uint8Array.of(type)]), body];
+export function packetOf(type: number, fields: WireValue[]): Uint8Array[] {
+  const parts = fields.flatMap(partsOf);
+  const length = parts.reduce((sum, part) => sum + part.length, 1);
+  return [encode(length), Uint8Array.of(type), ...parts];
 }
 
 export async function* readPackets(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

@@ -47,7 +47,7 @@ export function serveSftp(data: Duplex): Backend {
   };
 }
 
-async function answerTo(request: WireReader, handles: Handles): Promise<Buffer[]> {
+async function answerTo(request: WireReader, handles: Handles): Promise<Uint8Array[]> {
   const type = request.byte();
   const id = request.uint32();
   if (type === INIT) {

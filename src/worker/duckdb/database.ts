@@ -45,10 +45,12 @@ export class Database {
     return (await this.connection.runAndReadAll(sql)).getRows()[0] ?? [];
   }
 
-  /** Streams, in batches, the rows of a query whose columns are all text. */
-  async *textRows(sql: string): AsyncGenerator<TextRow[]> {
+  /** Streams, in batches, the rows of a query whose columns are all text. Small ones come sooner in one go. */
+  async *textRows(sql: string, isSmall = false): AsyncGenerator<TextRow[]> {
     // The bindings drop a byte-order mark that starts a string, so each is sent behind a space.
-    const result = await this.connection.stream(`SELECT ' ' || COLUMNS(*) FROM (${sql})`);
+    const result = await this.connection[isSmall ? 'run' : 'stream'](
+      `SELECT ' ' || COLUMNS(*) FROM (${sql})`,
+    );
     try {
       for await (const chunk of result) {
         yield (chunk.getRows() as TextRow[]).map((row) => row.map((text) => text?.slice(1) ?? null));

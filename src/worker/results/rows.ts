@@ -13,10 +13,12 @@ export async function readValues(
   database: Database,
   select: string,
   columns: StoredColumn[],
+  isSmall = false,
 ): Promise<Row[]> {
   const rows: Row[] = [];
   let characters = 0;
-  for await (const batch of database.textRows(`SELECT ${columns.map(textSql).join(', ')} FROM (${select})`)) {
+  const sql = `SELECT ${columns.map(textSql).join(', ')} FROM (${select})`;
+  for await (const batch of database.textRows(sql, isSmall)) {
     for (const texts of batch) {
       if (characters > MAX_PAGE_CHARACTERS) return rows;
       for (const text of texts) characters += (text?.length ?? 0) + 4;

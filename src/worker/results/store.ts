@@ -69,7 +69,12 @@ export async function storeRows(
   }
   // Planning a LIMIT would take longer than the read.
   const firstPage = rowCount > FIRST_PAGE_ROWS ? `WHERE file_row_number < ${FIRST_PAGE_ROWS}` : '';
-  const rows = await readValues(database, `FROM ${file} ${firstPage}`, columns);
+  const rows = await readValues(
+    database,
+    `FROM ${file} ${firstPage}`,
+    columns,
+    source.rawBytes < ROW_GROUP_BYTES,
+  );
   const cut = rowCount < source.rowCount ? 'size_limit' : source.cut;
   return { columns, rowCount, byteSize, cut, command: null, rows };
 }
