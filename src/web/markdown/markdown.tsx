@@ -6,6 +6,9 @@ import { type ComponentType, createElement, Fragment, memo, type ReactElement, t
 import { ATTACHMENT_SCHEME } from '../../common/attachments.ts';
 import styles from './markdown.module.css';
 
+/** A list of 300,000 characters takes the parser seconds and half a gigabyte. */
+const MAX_FORMATTED_LENGTH = 200_000;
+
 const TAGS = {
   root: Fragment,
   paragraph: 'p',
@@ -31,6 +34,7 @@ export const Markdown = memo(function Markdown(props: MarkdownProps): ReactEleme
 });
 
 function renderSource({ source, ...parts }: MarkdownProps): ReactNode {
+  if (source.length > MAX_FORMATTED_LENGTH) return <pre>{source}</pre>;
   try {
     const root = fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
     return render(root, { root, ...parts });
