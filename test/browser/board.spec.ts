@@ -141,12 +141,18 @@ test('a notification reaches a closed app, and opens its run', { tag: '@whole-br
 
   const run = await launchScript(admin, workspaceId, 'exit 2', { task: 'Upgrade the test runner' });
   await expect.poll(() => device.received).toHaveLength(1);
+  const [worker] = context.serviceWorkers();
+  // Chromium forgets a notification if it is asked for its list while that one is on its way to the screen.
+  await worker.evaluate(`self.showing = new Promise((resolve) => {
+    const show = registration.showNotification.bind(registration);
+    registration.showNotification = (...given) => show(...given).then(resolve);
+  }); null`);
   await devTools.send('ServiceWorker.deliverPushMessage', {
     origin: admin.url,
     registrationId: await registered,
     data: JSON.stringify(device.received[0]),
   });
-  const [worker] = context.serviceWorkers();
+  await worker.evaluate('showing');
   const shown = 'registration.getNotifications().then((all) => all.map(({ title, body }) => [title, body]))';
   await expect
     .poll(() => worker.evaluate(shown))

@@ -115,10 +115,12 @@ test('a stranger reads a document, and another site frames a chart but no page',
     await expect(frame(0).getByRole('img', { name: /bar chart/ })).toBeVisible();
     await expect(frame(1).getByText('Only a chart can be embedded')).toBeVisible();
     await expect.poll(() => faults.join()).toContain("frame-ancestors 'none'");
-    await photograph(page, 'links-embed');
   } finally {
     site.close().closeAllConnections();
   }
+  await page.goto(embed.url);
+  await expect(page.getByRole('img', { name: /bar chart/ })).toBeVisible();
+  await photograph(page, 'links-embed');
 });
 
 test('a stranger sets a variable of a live dashboard, and sees a widget embedded', async ({

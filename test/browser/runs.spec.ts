@@ -103,7 +103,7 @@ test('two people follow a run from its launch to its branch', async ({ admin, me
     await expect(words).toHaveText(['env', 'PS1=shop$', 'TASK={task}', 'sh']);
     await inspect(page, 'agent-dialog');
     await button(page, 'Create agent').click();
-    await expect(page.getByRole('table', { name: 'Agents' })).toContainText(`env 'PS1=shop$ '`);
+    await expect(page.getByRole('table', { name: 'Agents' }).getByTitle(`env 'PS1=shop$ '`)).toBeVisible();
     await inspect(page, 'agents');
   });
 

@@ -42,7 +42,7 @@ function TaskRow({ mission, task, mayEdit }: OnTask & { mayEdit: boolean }): Rea
       <div className={styles.buttons}>
         <TaskFlags task={task} />
         {(task.state ?? task.effect) && <StateBadge {...view} />}
-        {task.run && mission.workspace && !mayEdit && <RunLink id={task.run.id}>Open run</RunLink>}
+        {task.run && mission.workspace && !mayEdit && <RunLink id={task.run.id} />}
         {mayEdit && (
           <>
             <IconButton
