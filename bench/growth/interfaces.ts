@@ -7,6 +7,8 @@ import { spawnServer } from '../../test/support/servers.ts';
 import { timed } from '../measure.ts';
 
 const QUIET_MS = 150;
+/** What a press starts may go on in the server, which the page hears of only a few times a second. */
+const QUIET_AFTER_PRESS_MS = 500;
 
 /** How an action is taken through each interface that has it. */
 export interface Ways {
@@ -54,10 +56,10 @@ const WATCH_WORK = `{
     .observe({ type: 'longtask' });
   const send = fetch;
   window.fetch = (...request) => (waiting++, send(...request).finally(() => (waiting--, note())));
-  window.settled = async (text) => {
+  window.settled = async (text, quietMs = ${QUIET_MS}) => {
     for (const deadline = note() + 180000; performance.now() < deadline; ) {
       await new Promise((resolve) => setTimeout(resolve, 25));
-      const isQuiet = waiting === 0 && performance.now() - last > ${QUIET_MS};
+      const isQuiet = waiting === 0 && performance.now() - last > quietMs;
       if (isQuiet && document.body.textContent.includes(text)) return last;
     }
     throw new Error(location.href + ' did not come to rest with the text ' + text);
@@ -65,7 +67,7 @@ const WATCH_WORK = `{
 }`;
 
 async function timeVisit(page: Page, { path, shows, press }: Visit): Promise<number> {
-  const settled = `settled(${JSON.stringify(shows)})`;
+  const settled = `settled(${JSON.stringify(shows)}, ${press ? QUIET_AFTER_PRESS_MS : QUIET_MS})`;
   await page.goto(path, { waitUntil: 'commit' });
   let pressedAt = 0;
   if (press) {

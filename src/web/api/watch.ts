@@ -2,8 +2,15 @@ import { useEffect, useEffectEvent } from 'react';
 import { type KeptSocket, keepConnected } from './socket.ts';
 
 const LONGEST_HOLD_MS = 400;
+/** Past this many changes in quick succession, as when all of a notebook runs, watchers hear of them at a pace. */
+const LONGEST_BURST = 6;
+const PACE_MS = 200;
 
 const watches = new Map<string, Watch>();
+
+function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
 
 /** The one socket that all watchers of a path share. */
 class Watch {
@@ -12,6 +19,8 @@ class Watch {
   private readonly socket: KeptSocket;
   private holds = 0;
   private isDue = false;
+  private burst = 0;
+  private toldAt = 0;
 
   constructor(private readonly path: `/${string}`) {
     watches.set(path, this);
@@ -30,12 +39,17 @@ class Watch {
 
   private notify(): void {
     this.isDue = this.holds > 0;
-    if (!this.isDue) for (const listener of this.listeners) listener();
+    if (this.isDue) return;
+    for (const listener of this.listeners) listener();
+    const now = performance.now();
+    this.burst = now - this.toldAt < 2 * PACE_MS ? this.burst + 1 : 0;
+    this.toldAt = now;
+    if (this.burst >= LONGEST_BURST) void this.hold(pause(PACE_MS));
   }
 
   async hold(until: Promise<unknown>): Promise<void> {
     this.holds += 1;
-    await Promise.race([until, new Promise((resolve) => setTimeout(resolve, LONGEST_HOLD_MS))]);
+    await Promise.race([until, pause(LONGEST_HOLD_MS)]);
     this.holds -= 1;
     if (this.isDue) this.notify();
   }
