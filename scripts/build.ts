@@ -1,7 +1,7 @@
 // Builds `dist/`. With `programs` or `web` as its argument, builds that half alone.
 import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { MOST_SHELL_KILOBYTES, shellKilobytes } from './shell-size.ts';
 import { BUILD_STAMP, digestOf, record } from './stamps.js';
@@ -28,9 +28,25 @@ const shared: BuildOptions = {
   logLevel: 'warning',
 };
 
+/** The command line gets what it needs of the contracts as data, so it loads none of their schemas. */
+const catalogAsData: Plugin = {
+  name: 'catalog',
+  setup(bundler) {
+    bundler.onLoad({ filter: /src.cli.catalog\.ts$/ }, async () => ({
+      contents: JSON.stringify({ ...(await import('../src/cli/catalog.ts')) }),
+      loader: 'json',
+    }));
+  },
+};
+
 async function buildPrograms(): Promise<void> {
   await Promise.all([
-    build({ ...shared, entryPoints: { aether: 'src/cli/main.ts' }, splitting: true }),
+    build({
+      ...shared,
+      entryPoints: { aether: 'src/cli/main.ts' },
+      splitting: true,
+      plugins: [catalogAsData],
+    }),
     build({
       ...shared,
       entryPoints: { worker: 'src/worker/main.ts' },
