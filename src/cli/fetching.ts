@@ -1,7 +1,6 @@
-import type { IncomingMessage } from 'node:http';
+import type { ClientRequest } from 'node:http';
 import { Readable } from 'node:stream';
-
-const WITHOUT_BODY = [204, 205, 304];
+import { responseTo } from '../common/http-response.ts';
 
 /**
  * `fetch`, over `node:http`. Node's own first compiles a parser, which takes longer than the rest of a short command.
@@ -13,25 +12,17 @@ export function fetchTrusting(ca: Buffer | undefined) {
     const { method, body, signal } = init;
     const headers = Object.fromEntries(new Headers(init.headers));
     if (body instanceof Blob) headers['content-length'] = String(body.size);
-    const answer = await new Promise<IncomingMessage>((resolve, reject) => {
-      const outgoing = request(url, { method, headers, ca, signal: signal ?? undefined }, resolve);
-      outgoing.on('error', reject);
-      if (!body || typeof body === 'string' || body instanceof Uint8Array) return void outgoing.end(body);
-      const bytes = Readable.from(body instanceof Blob ? body.stream() : (body as AsyncIterable<Uint8Array>));
-      bytes.on('error', (error) => outgoing.destroy(error)).pipe(outgoing);
-      // A refusal may come before the whole of an upload has gone.
-      outgoing.on('response', (refusal) =>
-        refusal.on('end', () => outgoing.writableEnded || outgoing.destroy()),
-      );
-      outgoing.on('close', () => bytes.destroy());
-    });
-    const status = answer.statusCode as number;
-    return new Response(
-      WITHOUT_BODY.includes(status) ? void answer.resume() : (answer as unknown as ReadableStream),
-      {
-        status,
-        headers: answer.headers as Record<string, string>,
-      },
-    );
+    const outgoing = request(url, { method, headers, ca });
+    if (!body || typeof body === 'string' || body instanceof Uint8Array) outgoing.end(body);
+    else upload(outgoing, body instanceof Blob ? body.stream() : (body as AsyncIterable<Uint8Array>));
+    return responseTo(outgoing, signal);
   };
+}
+
+function upload(outgoing: ClientRequest, body: AsyncIterable<Uint8Array>): void {
+  const bytes = Readable.from(body);
+  bytes.on('error', (error) => outgoing.destroy(error)).pipe(outgoing);
+  // A refusal may come before the whole of an upload has gone.
+  outgoing.on('response', (refusal) => refusal.on('end', () => outgoing.writableEnded || outgoing.destroy()));
+  outgoing.on('close', () => bytes.destroy());
 }

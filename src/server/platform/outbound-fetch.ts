@@ -1,12 +1,9 @@
-import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
-import { Readable } from 'node:stream';
 import { AetherError, messageOf } from '../../common/errors.ts';
+import { responseTo } from '../../common/http-response.ts';
 import type { Author, OutboundGuard } from './outbound-guard.ts';
 import { MINUTE } from './time.ts';
 
 const SILENCE_MS = 5 * MINUTE;
-const STATUSES_WITHOUT_BODY = [204, 205, 304];
 
 /**
  * A `fetch` that connects to the address which the guard has checked. It follows no redirect, so credentials go only
@@ -18,21 +15,19 @@ export function guardedFetch(guard: OutboundGuard, author: Author): typeof fetch
     const url = new URL(wanted.url);
     const address = await guard.checkHost(url.hostname, author);
     const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'));
+    const body = wanted.body ? Buffer.from(await wanted.arrayBuffer()) : undefined;
     const sending = request(url, {
       method: wanted.method,
       hostname: address,
       // The certificate is checked against the Host header.
       headers: { ...Object.fromEntries(wanted.headers), host: url.host },
-      // A Request's own signal stops following its source once the Request is collected.
-      signal: init?.signal ?? undefined,
       timeout: SILENCE_MS,
     });
     sending.on('timeout', () => sending.destroy(new Error('it stopped answering')));
-    sending.end(wanted.body ? Buffer.from(await wanted.arrayBuffer()) : undefined);
+    sending.end(body);
     try {
-      const [response] = await once(sending, 'response');
-      sending.on('error', (error) => response.destroy(error));
-      return responseOf(response);
+      // A Request's own signal stops following its source once the Request is collected.
+      return await responseTo(sending, init?.signal);
     } catch (cause) {
       init?.signal?.throwIfAborted();
       throw new AetherError('connection_failed', `Cannot reach ${url.host}: ${messageOf(cause)}.`, {
@@ -41,17 +36,6 @@ export function guardedFetch(guard: OutboundGuard, author: Author): typeof fetch
       });
     }
   };
-}
-
-function responseOf(message: IncomingMessage): Response {
-  const status = message.statusCode as number;
-  const headers = Object.entries(message.headersDistinct).flatMap(([name, values = []]) =>
-    values.map((value): [string, string] => [name, value]),
-  );
-  if (!STATUSES_WITHOUT_BODY.includes(status))
-    return new Response(Readable.toWeb(message) as ReadableStream, { status, headers });
-  message.resume();
-  return new Response(null, { status, headers });
 }
 
 /** The same answer, whose body fails with `tooLarge` once it is past `maxBytes`. */
