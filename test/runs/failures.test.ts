@@ -1,9 +1,10 @@
 // Crashes while a run is provisioned, an engine that is away, and a full disk, on real processes.
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { findProgram } from '../../scripts/system-programs.js';
 import { BubblewrapRuntime } from '../../src/server/sandboxes/index.ts';
 import { describeOnEngine } from '../sandboxes/kinds.ts';
 import { temporaryDir } from '../sandboxes/rig.ts';
@@ -193,4 +194,21 @@ describeOnEngine('docker', 'failures', (engine) => {
     expect(await ended(owner, run)).toMatchObject({ state: 'failed', exitCode: 3, unpublished: false });
     expect([git('show', `${run.branch}:work.txt`), await engine().containers()]).toEqual(['work', []]);
   }, 180_000);
+});
+
+describeWith(['git', 'bubblewrap'], 'a sandbox that fails to start', () => {
+  test('is tried again', async () => {
+    const dir = temporaryDir();
+    const real = findProgram('bubblewrap');
+    const failingOnce = `#!/bin/bash
+      if [[ "$*" = *--memory-mb* ]] && mkdir ${dir}/failed; then exit 1; fi
+      exec ${real} "\${@/#"$0"/${real}}"`;
+    writeFileSync(join(dir, 'bwrap'), failingOnce, { mode: 0o755 });
+    const server = await spawnServer({ env: { PATH: `${dir}:${process.env.PATH}` } });
+    onTestFinished(server.stop);
+    const admin = await firstAdmin(server);
+    const run = await launchScript(admin, (await createWorkspace(admin)).id, 'touch work');
+    expect(await ended(admin, run)).toMatchObject({ state: 'completed', problem: null });
+    expect(readdirSync(dir)).toContain('failed');
+  });
 });

@@ -51,10 +51,12 @@ async function keepTrying(parts: Parts, first: RunRecord, signal: AbortSignal): 
       await throwIfHeldUp(parts, run, error);
       const isAlive = await isRunning(parts, run.id);
       if (step === 'setup' && !isAlive) return { event: { type: 'lost' }, also: NO_CHECKOUT };
-      const isReplyLost = isAlive && hasCode(error, 'unavailable') && tries < MOST_TRIES;
+      // A reply can be lost. And bubblewrap gives up if a mount of the host's goes away while it starts.
+      const isMishap =
+        (isAlive || step === 'checkout') && hasCode(error, 'unavailable') && tries < MOST_TRIES;
       // Whatever the last agent did to its checkout, the branch has the work.
       const isSpoiled = provisioner.reusesFiles && step === 'checkout';
-      if (!isReplyLost && !isSpoiled) {
+      if (!isMishap && !isSpoiled) {
         const problem = await problemOf(parts, run, 'The sandbox could not be prepared', error);
         return {
           event: { type: 'provisioning-failed', problem },
