@@ -65,7 +65,6 @@ for (const { name, needs, start } of FRONTS) {
     });
     afterAll(async () => {
       await front?.stop();
-      vi.unstubAllEnvs();
       authority.remove();
       removeScratchDirs();
     });

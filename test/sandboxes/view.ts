@@ -38,5 +38,5 @@ export function createView() {
 }
 
 export function until<T>(condition: () => T | Promise<T>) {
-  return vi.waitUntil(condition, { timeout: 45_000, interval: 20 });
+  return vi.waitUntil(condition, { timeout: 45_000, interval: 60 });
 }

@@ -1,5 +1,5 @@
 // Runs before each test file.
-import { beforeEach } from 'vitest';
+import { afterAll, beforeEach, vi } from 'vitest';
 import { watch } from './watcher.ts';
 
 const GRACE_MS = 180_000;
@@ -16,4 +16,9 @@ beforeEach(({ task, onTestFailed }) => {
   onTestFailed(({ task: { result } }) => {
     if (result?.errors?.some(({ message }) => /^(Test|Hook) timed out/.test(message))) timeouts += 1;
   });
+});
+
+// The worker goes on to another file.
+afterAll(() => {
+  vi.unstubAllEnvs().unstubAllGlobals().useRealTimers();
 });
