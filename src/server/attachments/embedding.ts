@@ -6,7 +6,8 @@ import type { Attachments, StagedImage } from './attachments.ts';
 import { contentTypeOf, imageName } from './images.ts';
 
 const MAX_EMBEDDED_BYTES = 40 * 2 ** 20;
-const DATA_ADDRESS = /(?<=\]\(<?|\]: <?)data:image\/\w+;base64,([A-Za-z0-9+/=]+)/g;
+/** Only its start: a pattern that repeats over megabytes can overflow the engine's stack. */
+const DATA_ADDRESS = /(?<=\]\(<?|\]: <?)data:image\/\w+;base64,/g;
 
 /** The texts with each of the resource's images in place of the reference to it. */
 export async function embedImages(
@@ -40,13 +41,18 @@ function tooManyImages(): AetherError {
 
 /** The text with a reference in place of each embedded raster image, which is added to `images` by name. */
 export function extractImages(text: string, images: Map<string, Buffer>): string {
-  return text.replace(DATA_ADDRESS, (address, base64: string) => {
-    const bytes = Buffer.from(base64, 'base64');
+  let [done, at] = ['', 0];
+  for (const { index, 0: opening } of text.matchAll(DATA_ADDRESS)) {
+    const start = index + opening.length;
+    const end = start + text.slice(start).search(/[^A-Za-z0-9+/=]|$/);
+    const bytes = Buffer.from(text.slice(start, end), 'base64');
     const name = imageName(bytes);
-    if (!name) return address;
+    if (!name) continue;
     images.set(name, bytes);
-    return ATTACHMENT_SCHEME + name;
-  });
+    done += text.slice(at, index) + ATTACHMENT_SCHEME + name;
+    at = end;
+  }
+  return done + text.slice(at);
 }
 
 export async function stageImages(
