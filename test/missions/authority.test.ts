@@ -100,6 +100,7 @@ describeWith(['bubblewrap'], 'who and what has the last word on a mission', () =
     onTestFinished(host.stop);
     const url = `http://code.localhost:${host.port}/shop.git`;
     const { id: workspaceId } = await api.workspaces.create({ name: 'Mirror', url, mirror: true });
+    await expect.poll(async () => (await api.workspaces.get({ id: workspaceId })).state).toBe('ready');
     const git = repositoryOf(world.server, workspaceId);
     const mission = await draft(world, { workspaceId, tasks: [task('a', 'touch a')] });
     const { id } = mission;

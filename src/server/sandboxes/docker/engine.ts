@@ -88,7 +88,8 @@ export class Engine {
     const socket = response.socket.setTimeout(0);
     const output = socket.pipe(unframed((stream) => stream === STDOUT));
     const both = Duplex.from({ readable: output, writable: socket });
-    return both.on('close', () => socket.destroy());
+    // Unlike a socket, it takes being destroyed for an error.
+    return both.on('close', () => socket.destroy()).on('error', () => socket.destroy());
   }
 
   /** The last of what a container printed. */
