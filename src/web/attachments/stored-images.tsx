@@ -57,7 +57,7 @@ function StoredImage({ id, image, label }: { id: string; image: Attachment; labe
       <RemoveButton
         verb="Delete"
         name={label}
-        description="It goes for good, from the text and from every earlier version."
+        description="It is gone for good. Text that shows it, in any version, is left with a gap."
         onConfirm={() => remove.mutate({ id, name })}
       />
     </li>

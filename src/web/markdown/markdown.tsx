@@ -34,7 +34,15 @@ export const Markdown = memo(function Markdown(props: MarkdownProps): ReactEleme
 });
 
 function renderSource({ source, ...parts }: MarkdownProps): ReactNode {
-  if (source.length > MAX_FORMATTED_LENGTH) return <pre>{source}</pre>;
+  if (source.length > MAX_FORMATTED_LENGTH)
+    return (
+      <>
+        <p>
+          <em>This text is too long to format.</em>
+        </p>
+        <pre>{source}</pre>
+      </>
+    );
   try {
     const root = fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
     return render(root, { root, ...parts });

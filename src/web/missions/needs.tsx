@@ -81,7 +81,9 @@ function NeedActions({ mission, need }: { mission: Mission; need: MissionNeed })
       return (
         mission.document && (
           <Button size="sm" asChild>
-            <Link to={hrefOf({ type: 'document', id: mission.document.id })}>Open the document</Link>
+            <Link to={hrefOf({ type: 'document', id: mission.document.id })} search={{ panel: 'decisions' }}>
+              Answer
+            </Link>
           </Button>
         )
       );

@@ -8,8 +8,9 @@ import {
   PARAMETER_NAME_PATTERN,
   PARAMETER_NAME_RULE,
 } from '../../common/parameters/limits.ts';
-import { Button, Choice, Field, FormDialog, Input, optionsOf, plainOptions, Textarea } from '../ui/index.ts';
+import { Button, Choice, Field, FormDialog, Input, optionsOf, Textarea } from '../ui/index.ts';
 import { isDated, ownTimeZone, withFittingValue } from './new-parameter.ts';
+import { timeZoneOptions } from './time-zones.ts';
 
 type Type = ParameterDefinition['type'];
 
@@ -139,7 +140,7 @@ export function TimeZoneField({
     <Choice
       label="Time zone"
       hint="It decides what day “today” is."
-      options={plainOptions(new Set(['UTC', timeZone, ...Intl.supportedValuesOf('timeZone')]))}
+      options={timeZoneOptions(timeZone)}
       value={timeZone}
       onChange={onChange}
     />

@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { ScheduleSettings } from '../../common/operations/schedules.ts';
 import { api, useApi } from '../api/index.ts';
+import { timeZoneOptions } from '../parameters/time-zones.ts';
 import { Choice, ErrorCallout, Field, Input, type Option, optionsOf, useDebounced } from '../ui/index.ts';
 import { cronOf, REPEATS, type Recurrence, recurrenceOf } from './presets.ts';
 import styles from './schedules.module.css';
@@ -24,7 +25,6 @@ export function TimesFields({
 }: Times & { onChange(times: Partial<Times>): void }): ReactElement {
   const [recurrence, setRecurrence] = useState(() => recurrenceOf(cron));
   const { repeat, weekday, day } = recurrence;
-  const zones = [...new Set(['UTC', timezone, ...Intl.supportedValuesOf('timeZone')])];
   function change(fields: Partial<Recurrence>): void {
     const next = { ...recurrence, custom: cron, ...fields };
     setRecurrence(next);
@@ -53,7 +53,7 @@ export function TimesFields({
         <TimeField recurrence={recurrence} onChange={change} />
         <Choice
           label="Time zone"
-          options={zones.map((zone) => [zone, zone.replaceAll('_', ' ')])}
+          options={timeZoneOptions(timezone)}
           value={timezone}
           onChange={(next) => onChange({ timezone: next })}
         />
