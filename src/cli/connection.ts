@@ -1,3 +1,4 @@
+import { AetherError } from '../common/errors.ts';
 import { type Api, createClient, type Server } from '../common/operations/client.ts';
 import { VERSION, VERSION_HEADER } from '../common/version.ts';
 import { authorityOf } from './authority.ts';
@@ -26,6 +27,11 @@ function warnOfOtherRelease({ headers }: Response): void {
 type TrustedServer = Server & { ca: Buffer | undefined };
 
 export function serverOf({ url, token }: { url: string; token?: string }): TrustedServer {
+  if (token && /[^!-~]/.test(token.trim())) {
+    throw new AetherError('invalid_input', 'The token holds a character that no token has.', {
+      remedy: 'Copy it again, without quotes or spaces.',
+    });
+  }
   const ca = authorityOf(url);
   const headers = token ? { authorization: `Bearer ${token}` } : undefined;
   return { url, ca, headers, fetch: fetchTrusting(ca), onAnswer: warnOfOtherRelease };

@@ -17,7 +17,8 @@ import { uploadOf } from './input.ts';
 import { kebab } from './kebab.ts';
 import { resolveId } from './names.ts';
 import { type Noun, nounCommand } from './nouns.ts';
-import { deliverFile, printAnswer, wantsJson } from './output.ts';
+import { printAnswer, wantsJson } from './output.ts';
+import { deliverFile } from './output-file.ts';
 import { serverUrl } from './saved-login.ts';
 import { summarize } from './summaries.ts';
 

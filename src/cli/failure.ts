@@ -15,7 +15,7 @@ export function explain(error: unknown): { message: string; remedy?: string | un
       };
     if (BAD_CERTIFICATE.test(code))
       return { message, remedy: "Check the server's address, or tell whoever runs it." };
-    if (code === 'ERR_SSL_WRONG_VERSION_NUMBER')
+    if (/wrong version number/.test(cause.message))
       return { message: 'The server does not speak HTTPS on that port.', remedy: 'Check its address.' };
   }
   return { message: messageOf(error), remedy: error instanceof AetherError ? error.remedy : undefined };

@@ -1,11 +1,5 @@
-// Data goes to stdout; progress and messages go to stderr.
-import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { eastAsianWidth } from 'get-east-asian-width';
-import { AetherError, messageOf } from '../common/errors.ts';
 import type { Result } from '../common/operations/results.ts';
 import { countOf, spacedOut } from '../common/words.ts';
 
@@ -119,22 +113,4 @@ export function aligned(rows: string[][]): string {
 function shortened(text: string): string {
   const letters = [...text];
   return letters.length > MAX_LIST_CELL ? `${letters.slice(0, MAX_LIST_CELL - 1).join('')}…` : text;
-}
-
-/** Streams a file answer to stdout, or to a path, which is replaced only once the whole of it has arrived. */
-export async function deliverFile(response: Response, path?: string): Promise<void> {
-  const bytes = Readable.from((response.body ?? []) as AsyncIterable<Uint8Array>);
-  const partial = `${path}.${process.pid}.partial`;
-  try {
-    await (path
-      ? pipeline(bytes, createWriteStream(partial))
-      : pipeline(bytes, process.stdout, { end: false }));
-    if (path) await rename(partial, path);
-  } catch (cause) {
-    if (path) await rm(partial, { force: true });
-    const reason = messageOf(cause).replace(partial, path ?? '');
-    throw new AetherError('unavailable', `Could not write ${path ?? 'the output'} whole: ${reason}.`, {
-      cause,
-    });
-  }
 }

@@ -1,6 +1,7 @@
 // Answers that nest too deeply to read in a terminal, cut down to what a person looks for. `--json` has the whole.
 import { formatBytes } from '../common/bytes.ts';
 import { summaryOf } from '../common/decisions/answers.ts';
+import type { Thread } from '../common/operations/comments.ts';
 import type { OutputOf } from '../common/operations/contract.ts';
 import type { Dashboard } from '../common/operations/dashboards.ts';
 import type { Decision, Question } from '../common/operations/decisions.ts';
@@ -22,6 +23,10 @@ const SUMMARIES = new Map<OperationName, (answer: never) => unknown>([
   ['missions.get', ofMission],
   ['dashboards.get', ofDashboard],
   ['widgets.add', ofDashboard],
+  ['comments.add', ofThread],
+  ['comments.accept', ofThread],
+  ['comments.dismiss', ofThread],
+  ['comments.reopen', ofThread],
   ['questions.ask', ofQuestion],
   ['questions.draft', ofQuestion],
   ['questions.answer', ofQuestion],
@@ -122,6 +127,10 @@ function ofWholeSchedule(schedule: Schedule): object {
     webhook,
     problem: problem?.message,
   };
+}
+
+function ofThread({ id, state, quote, text }: Thread): object {
+  return { id, state, quote, text };
 }
 
 function ofFiring({ status, startedAt, durationMs, error, runId, steps }: Firing): object {

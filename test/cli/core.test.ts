@@ -173,3 +173,26 @@ test('recover makes no data where there is none', async () => {
 test('an option that may be left out keeps its help', async () => {
   expect((await aether(['cells', 'add', '--help'])).stdout).toMatch(/--row-limit <n> +The most rows kept/);
 });
+
+describe('a wrong address or token', () => {
+  test.each([
+    [308, { location: 'https://aether.example.com/' }, 'redirects to https://aether.example.com/'],
+    [200, { 'content-type': 'text/html' }, 'not as Aether does'],
+  ])('that answers %i is explained', async (status, headers, said) => {
+    const other = await listen(createServer((_, response) => response.writeHead(status, headers).end('<p>')));
+    const as = { url: `http://127.0.0.1:${other.port}`, token: 'any' };
+    expect((await aether(['groups', 'list'], { as }).finally(other.stop)).stderr).toContain(said);
+  });
+
+  test('is not taken for a server that is down', async () => {
+    const errorOf = async (change) =>
+      (await aether(['groups', 'list'], { as: { ...admin, ...change } })).stderr;
+    expect(await errorOf({ url: admin.url.replace('http', 'https') })).toContain('does not speak HTTPS');
+    expect(await errorOf({ token: `“${admin.token}”` })).toContain('without quotes');
+  });
+});
+
+test('the MCP relay ends quietly when its client leaves during a call', async () => {
+  const stdin = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' })}\n`;
+  expect(await aether(['mcp'], { as: admin, stdin })).toMatchObject({ code: 0, stderr: '' });
+});

@@ -65,6 +65,9 @@ export async function relay(login: Login): Promise<void> {
   await remote.start();
   await local.start();
   await closed;
+  // Nobody is left to answer.
+  pending.clear();
+  remote.onmessage = undefined;
   await remote.close();
 }
 

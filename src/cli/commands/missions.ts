@@ -107,8 +107,12 @@ async function create(
     command,
     mission,
     `Drafted: ${url}/missions/${mission.id}`,
-    `Next: aether missions ${next} ${mission.id}`,
+    nextForQuestions(mission) ?? `Next: aether missions ${next} ${mission.id}`,
   );
+}
+
+function nextForQuestions({ openQuestions, document }: Mission): string | undefined {
+  return openQuestions > 0 && document ? `Next: aether questions list ${document.id}` : undefined;
 }
 
 async function approve({ api, id, command }: Target): Promise<void> {
@@ -137,7 +141,7 @@ async function wait({ api, id, command }: Target): Promise<void> {
   for (const { kind, message, runId, taskId } of needs) {
     say(printable(runId ? `${message} (run ${runId})` : message));
     const next = NEXT_COMMANDS[kind];
-    if (next) say(`Next: aether ${next} ${id}${taskId ? ` ${taskId}` : ''}`);
+    if (next) say(nextForQuestions(mission) ?? `Next: aether ${next} ${id}${taskId ? ` ${taskId}` : ''}`);
   }
   if (wantsJson(command)) printAnswer(command, mission);
   else print(state);

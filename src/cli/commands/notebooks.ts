@@ -59,8 +59,11 @@ async function run(command: Command, notebook: string, cellNames: string[], para
   });
   printAnswer(command, { items: wantsJson(command) ? outputs : items });
   const failures = cellIds.length - outputs.filter(({ state }) => state === 'succeeded').length;
-  if (failures > 0)
-    throw new AetherError('query_failed', `${failures} of ${cellIds.length} cells did not succeed.`);
+  if (failures > 0) {
+    throw new AetherError('query_failed', `${failures} of ${cellIds.length} cells did not succeed.`, {
+      remedy: outputs.find(({ error }) => error?.remedy)?.error?.remedy,
+    });
+  }
 }
 
 /** Asks again and again, since one request that waited would be cut off by a proxy long before a slow query ended. */

@@ -12,7 +12,8 @@ import { connect } from '../connection.ts';
 import { readStdin, uploadOf } from '../input.ts';
 import { kebab } from '../kebab.ts';
 import { resolveId } from '../names.ts';
-import { deliverFile, printable, say, wantsJson } from '../output.ts';
+import { printable, say, wantsJson } from '../output.ts';
+import { deliverFile } from '../output-file.ts';
 import { FORMATS, type Format, type QueryOptions } from './queries-options.ts';
 import { tableLines } from './queries-table.ts';
 

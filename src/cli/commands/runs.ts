@@ -5,7 +5,8 @@ import { connect } from '../connection.ts';
 import { readStdin } from '../input.ts';
 import { resolveId } from '../names.ts';
 import { nounCommand } from '../nouns.ts';
-import { announce, deliverFile, printAnswer, printable, say, wantsJson } from '../output.ts';
+import { announce, printAnswer, printable, say, wantsJson } from '../output.ts';
+import { deliverFile } from '../output-file.ts';
 import { diffText } from './runs-diff.ts';
 import { describe, follow, pull, report, type Target, tellSteps, untilSettled } from './runs-outcome.ts';
 

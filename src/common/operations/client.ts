@@ -73,7 +73,9 @@ export async function callEndpoint(
   );
   server.onAnswer?.(response);
   if (!response.ok) throw await errorOf(server, response);
-  return endpoint.answersFile ? response : response.json();
+  if (endpoint.answersFile) return response;
+  if (!isJson(response)) throw unreachable(server, 'answered, but not as Aether does');
+  return response.json();
 }
 
 function fieldsOutsidePath(endpoint: Endpoint, input: Fields): [string, unknown][] {
@@ -93,9 +95,18 @@ function urlOf(server: Server, endpoint: Endpoint, input: Fields): string {
   return `${server.url}${API_PREFIX}${path}${query.size > 0 ? `?${query}` : ''}`;
 }
 
+function isJson({ headers }: Response): boolean {
+  return headers.get('content-type')?.startsWith('application/json') ?? false;
+}
+
 async function errorOf(server: Server, response: Response): Promise<AetherError> {
-  const isJson = response.headers.get('content-type')?.startsWith('application/json');
-  const body = isJson ? ((await response.json()) as { error?: ErrorBody }) : {};
+  const elsewhere = response.headers.get('location');
+  if (elsewhere) {
+    return new AetherError('unavailable', `The server at ${server.url} redirects to ${elsewhere}.`, {
+      remedy: 'If Aether is there, use that address, as in `aether login URL`.',
+    });
+  }
+  const body = isJson(response) ? ((await response.json()) as { error?: ErrorBody }) : {};
   return body.error?.code
     ? AetherError.fromBody(body.error)
     : unreachable(server, `answered ${response.status}`);

@@ -194,7 +194,7 @@ function withTablesNamed(error: unknown, { tables, results, keepsTemporaryTables
   const names = Object.keys({ ...tables, ...results }).slice(0, MAX_SUGGESTED_TABLES);
   const otherwise = keepsTemporaryTables
     ? 'Add a file, link a table from the Library (`aether tables link`), name a cell, or choose a connector. A table that another cell makes lasts only if it is temporary.'
-    : 'Say which uploaded table it is, add a file as a table, or choose a connector.';
+    : 'Say which uploaded table it is (`tables`), add a file as a table, or choose a connector.';
   const remedy = names.length > 0 ? `The tables here are: ${names.join(', ')}.` : otherwise;
   return AetherError.fromBody({ ...error.toJSON(), remedy });
 }
