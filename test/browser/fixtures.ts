@@ -15,13 +15,21 @@ export interface Visitor extends Person {
 }
 
 /** Each test gets a new server from the build. `admin` and `member` are two people on it. */
-export const test = base.extend<{ server: SpawnedServer; admin: Visitor; member: Visitor }>({
+export const test = base.extend<{ server: SpawnedServer; admin: Visitor; member: Visitor; tidy: undefined }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   server: async ({}, use) => {
     const server = await spawnServer();
     await use(server);
     await server.stop();
   },
+  // Pages that a test opened itself would go on asking a server that is gone.
+  tidy: [
+    async ({ browser }, use) => {
+      await use(undefined);
+      await Promise.all(browser.contexts().map((context) => context.close()));
+    },
+    { auto: true },
+  ],
   baseURL: ({ server }, use) => use(server.url),
   admin: async ({ browser, server }, use) => visit(browser, await firstAdmin(server), use),
   member: async ({ browser, admin }, use) => visit(browser, await addMember(admin), use),

@@ -31,6 +31,7 @@ test('a result is inspected, summarised, filtered and pivoted, and its exports f
   await page.getByRole('button', { name: 'Close' }).last().click();
 
   await gridRow(grid, 1).first().click();
+  await page.keyboard.press('Home');
   await page.keyboard.press('f');
   await page.getByRole('checkbox', { name: 'south' }).check();
   await page.getByRole('checkbox', { name: 'NULL' }).check();
