@@ -85,6 +85,7 @@ describeWith(['bubblewrap'], 'a sandbox', () => {
     const options = { dataDir: rig.dataDir, distDir: DIST_DIR, allowedHosts: ['127.0.0.1'] };
     const proxies = () => findLabelled(labelOf(realpathSync(rig.dataDir), 'proxy'));
     await new OutboundProxy(options).ensure();
+    await expect.poll(proxies).toHaveLength(1);
     const first = proxies();
     await new OutboundProxy(options).ensure();
     expect([first.length, proxies()]).toEqual([1, first]);
