@@ -17,8 +17,13 @@ export function useDashboard(id: string): Dashboard & { draft: Draft } {
   return { ...dashboard, draft: (dashboard.draft ?? lastDraft) as Draft };
 }
 
+/** It can be newer than the one that is drawn. */
+export function latestDraftOf(id: string): Draft | null | undefined {
+  return queryClient.getQueryData<Dashboard>(keyOf(api.dashboards.get, { id }))?.draft;
+}
+
 export function revisionOf(id: string): number | undefined {
-  return queryClient.getQueryData<Dashboard>(keyOf(api.dashboards.get, { id }))?.draft?.revision;
+  return latestDraftOf(id)?.revision;
 }
 
 /** Shows the answer to an edit. If someone else's edit was in the way, shows theirs before it rejects. */

@@ -2,7 +2,7 @@ import { useRef, useState } from 'react';
 import { api } from '../../api/index.ts';
 import { toastError } from '../../ui/index.ts';
 import type { Layout } from '../grid/arrange.ts';
-import { applied, changesTo, type Draft } from './draft.ts';
+import { applied, changesTo, type Draft, latestDraftOf } from './draft.ts';
 
 /** The draft with moves that are still being saved, and the function that makes one. They are sent in turn. */
 export function useArranging(id: string, draft: Draft): [Draft, (layout: Layout) => void] {
@@ -10,7 +10,7 @@ export function useArranging(id: string, draft: Draft): [Draft, (layout: Layout)
   const wanted = useRef<Layout>(undefined);
 
   async function save(): Promise<void> {
-    let [saved, sent]: [Draft, Layout?] = [draft];
+    let [saved, sent]: [Draft, Layout?] = [latestDraftOf(id) ?? draft];
     while (wanted.current && wanted.current !== sent) {
       sent = wanted.current;
       const stored = Object.fromEntries(saved.widgets.map((widget) => [widget.id, widget.layout]));
