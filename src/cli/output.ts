@@ -1,3 +1,4 @@
+// Data goes to stdout; progress and messages go to stderr.
 import type { Command } from 'commander';
 import { eastAsianWidth } from 'get-east-asian-width';
 import type { Result } from '../common/operations/results.ts';

@@ -3,11 +3,14 @@ export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+let segmenter: Intl.Segmenter | undefined;
+
 /** At most `length` code units and an ellipsis, cut between two characters as a reader sees them. */
 export function shortened(text: string, length: number): string {
   if (text.length <= length) return text;
+  segmenter ??= new Intl.Segmenter();
   // Whether a character ends at a place depends on nothing past the next code point.
-  const cut = new Intl.Segmenter().segment(text.slice(0, length + 2)).containing(length)?.index;
+  const cut = segmenter.segment(text.slice(0, length + 2)).containing(length)?.index;
   return `${text.slice(0, cut)}…`;
 }
 

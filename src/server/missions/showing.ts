@@ -1,3 +1,4 @@
+// A mission as the API gives it.
 import { notFound } from '../../common/errors.ts';
 import type { Task } from '../../common/missions/tasks.ts';
 import type { Person } from '../../common/operations/fields.ts';

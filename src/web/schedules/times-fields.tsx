@@ -2,7 +2,16 @@ import { type ReactElement, useState } from 'react';
 import type { ScheduleSettings } from '../../common/operations/schedules.ts';
 import { api, useApi } from '../api/index.ts';
 import { timeZoneOptions } from '../parameters/time-zones.ts';
-import { Choice, ErrorCallout, Field, Input, type Option, optionsOf, useDebounced } from '../ui/index.ts';
+import {
+  Choice,
+  ErrorCallout,
+  Field,
+  Input,
+  type Option,
+  optionsOf,
+  plainOptions,
+  useDebounced,
+} from '../ui/index.ts';
 import { cronOf, REPEATS, type Recurrence, recurrenceOf } from './presets.ts';
 import styles from './schedules.module.css';
 import { momentIn } from './states.tsx';
@@ -81,7 +90,7 @@ function TimeField(props: {
     return (
       <Choice
         label="At minute"
-        options={minutes.map((minute) => [minute, minute])}
+        options={plainOptions(minutes)}
         value={time.slice(3)}
         onChange={(minute) => onChange({ time: `${time.slice(0, 2) || '09'}:${minute}` })}
       />

@@ -1,13 +1,13 @@
 import type { ReactElement } from 'react';
 import type { ChartAxis, NumberFormat } from '../../../../common/charts/settings.ts';
 import { isNumeric } from '../../../../common/results/columns.ts';
-import { Checkbox, Choice, optionsOf } from '../../../ui/index.ts';
+import { Checkbox, Choice, optionsOf, plainOptions } from '../../../ui/index.ts';
 import { measureLabel } from '../labels.ts';
 import { NumberField, type PartProps, TextField } from './controls.tsx';
 import styles from './editor.module.css';
 
 const STYLES = { number: 'Number', percent: 'Percent', currency: 'Currency' };
-const CURRENCIES = Object.fromEntries(Intl.supportedValuesOf('currency').map((code) => [code, code]));
+const CURRENCIES = plainOptions(Intl.supportedValuesOf('currency'));
 
 /** Titles, names and how numbers are written. */
 export function StyleFields(props: PartProps & { isFramed?: boolean | undefined }): ReactElement {
@@ -61,7 +61,7 @@ function FormatFields({ settings: { format = {} }, change }: PartProps): ReactEl
       {format.style === 'currency' && (
         <Choice
           label="Currency"
-          options={optionsOf(CURRENCIES)}
+          options={CURRENCIES}
           value={format.currency ?? 'USD'}
           onChange={(currency) => set({ currency })}
         />
